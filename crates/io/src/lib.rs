@@ -1,0 +1,1 @@
+//! Readers for graphs, tables, corpora and vectors.

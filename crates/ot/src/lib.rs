@@ -1,0 +1,1 @@
+//! Converged entropic transport between small point clouds.

@@ -1,0 +1,1 @@
+//! Embeddings in which each item is a small cloud of points.
