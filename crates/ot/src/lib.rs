@@ -1,1 +1,34 @@
 //! Converged entropic transport between small point clouds.
+//!
+//! For clouds `x` and `y`, `C[i][j] = d(x[i], y[j])^p` under a [`Ground`] metric `d`. The plan `P`
+//! minimises `<C, P> + reg * sum(P log P)` with the clouds' weights as marginals, and the distance
+//! is `W = <C, P>^(1/p)`.
+//!
+//! - [`transport`] checks its input and solves a batch, in `f32` or `f64`.
+//! - [`Solver`] serves inner loops: it reads clouds from tables and reuses its memory.
+//! - [`mod@reference`] is the plain `f64` solver that defines every result.
+//!
+//! ```
+//! use wasserbed_ot::{Batch, Request, Shape, transport};
+//!
+//! let shape = Shape { left: 2, right: 1, dim: 2 };
+//! let batch = Batch::new(shape, &[0.0_f32, 0.0, 6.0, 8.0], &[3.0, 4.0]);
+//! let result = transport(batch, &Request::default())?;
+//! assert!((result.distance[0] - 5.0).abs() < 1e-4 && result.converged[0]);
+//! # Ok::<(), wasserbed_ot::Error>(())
+//! ```
+
+mod error;
+mod exact;
+mod ground;
+mod names;
+pub mod reference;
+mod settings;
+mod solver;
+mod transport;
+
+pub use error::Error;
+pub use ground::Ground;
+pub use settings::{Accuracy, Gradient, Settings, Shape};
+pub use solver::{Pairs, Solver, Tally};
+pub use transport::{Batch, Real, Request, Transport, transport};

@@ -1,0 +1,19 @@
+/// An argument that transport cannot work with.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("{argument} {problem}")]
+#[non_exhaustive]
+pub struct Error {
+    /// The argument's name, such as `reg` or `x`.
+    pub argument: &'static str,
+    /// The rule that it breaks, and its value.
+    pub problem: String,
+}
+
+impl Error {
+    pub(crate) fn new(argument: &'static str, problem: impl Into<String>) -> Self {
+        Self {
+            argument,
+            problem: problem.into(),
+        }
+    }
+}

@@ -1,0 +1,136 @@
+use serde::{Deserialize, Serialize};
+
+use crate::names::named;
+use crate::{Error, Ground};
+
+/// How the distance is differentiated.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Gradient {
+    /// The true gradient of the converged distance, from one linear system.
+    #[default]
+    Implicit,
+    /// Back-propagation through [`Settings::iterations`] steps. Without a count it is the limit
+    /// of many steps, which is the implicit gradient.
+    Unrolled,
+    /// The plan is held constant: cheapest, and exact only at `reg = 0`.
+    Plan,
+}
+
+named!(Gradient, "gradient", 3: Implicit = "implicit", Unrolled = "unrolled", Plan = "plan");
+
+/// How closely `f32` pairs are solved.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub enum Accuracy {
+    /// Distances within 1e-3 of the true value.
+    #[default]
+    Reported,
+    /// Marginals within about a tenth: enough for a gradient step, never for a reported figure.
+    Training,
+}
+
+/// The transport problem, and how it is solved.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Settings {
+    /// The metric between points.
+    pub ground: Ground,
+    /// The cost is the ground distance to this power, at least 1.
+    pub p: f64,
+    /// The weight λ of the entropy; 0 is exact transport.
+    pub reg: f64,
+    /// Runs this many steps of `u = a / Kv`, `v = b / Kᵀu` from `v = 1`, instead of converging.
+    pub iterations: Option<u32>,
+    /// The tolerance of the `f32` path.
+    pub accuracy: Accuracy,
+    /// Spreads the Chebyshev ground's gradient, and leaves its value alone: coordinate `d` gets a
+    /// share proportional to `max(0, |delta[d]| / max|delta| - (1 - softness))`.
+    pub softness: f32,
+}
+
+impl Default for Settings {
+    fn default() -> Self {
+        Self {
+            ground: Ground::default(),
+            p: 1.0,
+            reg: 0.1,
+            iterations: None,
+            accuracy: Accuracy::default(),
+            softness: 0.0,
+        }
+    }
+}
+
+impl Settings {
+    /// The unrolled gradient stores every step, so the count is bounded.
+    const MOST_ITERATIONS: u32 = 100_000;
+
+    /// Checks that every setting is in range.
+    pub fn validate(&self) -> Result<(), Error> {
+        let Self {
+            p, reg, softness, ..
+        } = *self;
+        for (argument, value, least) in [
+            ("p", p, 1.0),
+            ("reg", reg, 0.0),
+            ("softness", softness.into(), 0.0),
+        ] {
+            if !(value.is_finite() && value >= least) {
+                let problem = format!("must be a finite number of at least {least}, not {value}");
+                return Err(Error::new(argument, problem));
+            }
+        }
+        let most = Self::MOST_ITERATIONS;
+        match self.iterations {
+            Some(count) if !(1..=most).contains(&count) => Err(Error::new(
+                "iterations",
+                format!("must be from 1 to {most}, not {count}"),
+            )),
+            Some(_) if reg == 0.0 => Err(Error::new(
+                "iterations",
+                "needs reg above 0: exact transport has no Sinkhorn iteration",
+            )),
+            _ => Ok(()),
+        }
+    }
+}
+
+/// The sizes of the two clouds of a pair.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Shape {
+    /// Points in a cloud of `x`.
+    pub left: usize,
+    /// Points in a cloud of `y`.
+    pub right: usize,
+    /// Coordinates of a point.
+    pub dim: usize,
+}
+
+impl Shape {
+    /// The cost matrix is dense, and the solver holds several of its size.
+    const MOST_ENTRIES: usize = 1 << 26;
+
+    pub(crate) fn validate(&self) -> Result<(), Error> {
+        let Self { left, right, dim } = *self;
+        for (argument, points) in [("x", left), ("y", right)] {
+            if points == 0 || dim == 0 {
+                let problem =
+                    format!("needs at least one point and one coordinate, not {points} × {dim}");
+                return Err(Error::new(argument, problem));
+            }
+        }
+        let most = Self::MOST_ENTRIES;
+        if left.saturating_mul(right) > most || left.max(right).saturating_mul(dim) > most {
+            let problem = format!(
+                "and y are too large: {left} and {right} points of {dim} coordinates need a matrix \
+                 of more than {most} entries; use fewer points"
+            );
+            return Err(Error::new("x", problem));
+        }
+        Ok(())
+    }
+
+    /// The numbers in a cloud of `x`, and in a cloud of `y`.
+    pub(crate) fn numbers(&self) -> (usize, usize) {
+        (self.left * self.dim, self.right * self.dim)
+    }
+}
