@@ -1,0 +1,217 @@
+//! Kernel density estimates of clouds, their level sets and their blobs.
+
+use contour::ContourBuilder;
+
+use crate::{Point, bounds, squared_distance};
+
+/// Each level of shading is this much denser than the last.
+pub(crate) const LEVEL_RATIO: f64 = 1.3;
+pub(crate) const LEVELS: usize = 8;
+const CELLS_PER_BANDWIDTH: f64 = 5.0;
+const MAX_CELLS: f64 = 600.0;
+
+/// How a cloud becomes a region.
+///
+/// The density at x is the mean over the cloud's points y of exp(−|x − y|² / 2 bandwidth²): the share of
+/// the cloud that is near x, from 0 to 1. The region is where that exceeds the threshold.
+#[derive(Clone, Copy, Debug, PartialEq, serde::Serialize)]
+pub struct Kernel {
+    /// Above 0, in the units of the points.
+    pub bandwidth: f64,
+    /// Between 0 and 1.
+    pub threshold: f64,
+}
+
+/// One connected part of a cloud's region.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Blob {
+    /// The indices of the cloud's points that lie in it.
+    pub members: Vec<usize>,
+    /// The member at which the density is highest.
+    pub peak: Point,
+}
+
+impl Kernel {
+    /// A kernel that suits all of `clouds`, keeping whichever of its two settings are given.
+    ///
+    /// The bandwidth follows the gaps between a cloud's points. The threshold leaves out stray points.
+    pub fn fit(clouds: &[Vec<Point>], bandwidth: Option<f64>, threshold: Option<f64>) -> Kernel {
+        let bandwidth = bandwidth.unwrap_or_else(|| automatic_bandwidth(clouds));
+        let kernel = Kernel {
+            bandwidth,
+            threshold: 0.0,
+        };
+        let threshold = threshold.unwrap_or_else(|| {
+            let at_points = clouds
+                .iter()
+                .flat_map(|cloud| cloud.iter().map(|&at| kernel.density(cloud, at)));
+            two_digits(0.6 * quantile(at_points.collect(), 0.4).unwrap_or(1.0))
+        });
+        Kernel {
+            bandwidth,
+            threshold,
+        }
+    }
+
+    /// The density of `cloud` at a position.
+    pub fn density(&self, cloud: &[Point], at: Point) -> f64 {
+        let total: f64 = cloud
+            .iter()
+            .map(|&point| self.weight(squared_distance(point, at)))
+            .sum();
+        total / cloud.len().max(1) as f64
+    }
+
+    fn weight(&self, squared_distance: f64) -> f64 {
+        (-0.5 * (squared_distance.sqrt() / self.bandwidth).powi(2)).exp()
+    }
+
+    /// The densest point of `cloud`.
+    pub fn peak(&self, cloud: &[Point]) -> Option<Point> {
+        let densities = cloud.iter().map(|&at| (self.density(cloud, at), at));
+        densities
+            .max_by(|a, b| a.0.total_cmp(&b.0))
+            .map(|(_, at)| at)
+    }
+
+    /// How far from the nearest point the region can extend.
+    pub(crate) fn reach(&self) -> f64 {
+        self.bandwidth * (-2.0 * self.threshold.ln()).max(0.0).sqrt()
+    }
+
+    /// The separate parts of the region of `cloud`, the one with most points first.
+    pub fn blobs(&self, cloud: &[Point]) -> Vec<Blob> {
+        let inside = |at: Point| self.density(cloud, at) >= self.threshold;
+        let joined = |a: Point, b: Point| {
+            let along = |t: f64| [a[0] + t * (b[0] - a[0]), a[1] + t * (b[1] - a[1])];
+            (1..16).all(|step| inside(along(f64::from(step) / 16.0)))
+        };
+        let mut left: Vec<usize> = (0..cloud.len())
+            .rev()
+            .filter(|&i| inside(cloud[i]))
+            .collect();
+        let mut blobs = Vec::new();
+        while let Some(first) = left.pop() {
+            let mut members = vec![first];
+            let mut visited = 0;
+            while let Some(&member) = members.get(visited) {
+                members.extend(left.extract_if(.., |other| joined(cloud[member], cloud[*other])));
+                visited += 1;
+            }
+            members.sort_unstable();
+            let points: Vec<Point> = members.iter().map(|&i| cloud[i]).collect();
+            blobs.push(Blob {
+                peak: self.peak(&points).unwrap_or(cloud[first]),
+                members,
+            });
+        }
+        blobs.sort_by_key(|blob| std::cmp::Reverse(blob.members.len()));
+        blobs
+    }
+
+    /// The closed curves that bound each level of shading, from the threshold up.
+    pub(crate) fn contours(&self, cloud: &[Point]) -> Vec<Vec<Vec<Point>>> {
+        let Some((low, high)) = bounds(cloud.iter().copied()) else {
+            return Vec::new();
+        };
+        let room = self.reach() + self.bandwidth;
+        let span = [0, 1].map(|axis| high[axis] - low[axis] + 2.0 * room);
+        let step = (self.bandwidth / CELLS_PER_BANDWIDTH).max(span[0].max(span[1]) / MAX_CELLS);
+        let [columns, rows] = span.map(|span| (span / step).ceil() as usize + 1);
+        let origin = low.map(|low| low - room);
+
+        // A Gaussian is a product of one factor an axis, which saves an exponential for each cell.
+        let mut grid = vec![0.0; columns * rows];
+        for point in cloud {
+            let factor = |axis: usize, cell: usize| {
+                self.weight((origin[axis] + (cell as f64 + 0.5) * step - point[axis]).powi(2))
+            };
+            let across: Vec<f64> = (0..columns)
+                .map(|cell| factor(0, cell) / cloud.len() as f64)
+                .collect();
+            for (cell, row) in grid.chunks_exact_mut(columns).enumerate() {
+                let down = factor(1, cell);
+                row.iter_mut()
+                    .zip(&across)
+                    .for_each(|(sum, across)| *sum += down * across);
+            }
+        }
+        let levels: Vec<f64> = (0..LEVELS)
+            .map(|level| self.threshold * LEVEL_RATIO.powi(level as i32))
+            .collect();
+        let lines = ContourBuilder::new(columns, rows, true)
+            .lines(&grid, &levels)
+            .unwrap_or_default();
+        let place = |x: f64, y: f64| [origin[0] + x * step, origin[1] + y * step];
+        let rings = |line: &contour::Line| {
+            line.geometry()
+                .iter()
+                .map(|ring| ring.coords().map(|at| place(at.x, at.y)).collect())
+                .collect()
+        };
+        lines.iter().map(rings).collect()
+    }
+}
+
+fn automatic_bandwidth(clouds: &[Vec<Point>]) -> f64 {
+    let gaps = clouds.iter().flat_map(|cloud| {
+        // About the √M-th neighbour, so that larger clouds are smoothed over more of their points.
+        let rank = ((cloud.len() as f64).sqrt() / 2.0).round() as usize;
+        cloud.iter().filter_map(move |&from| {
+            let mut squares: Vec<f64> =
+                cloud.iter().map(|&to| squared_distance(from, to)).collect();
+            (rank < squares.len()).then(|| {
+                squares
+                    .select_nth_unstable_by(rank, f64::total_cmp)
+                    .1
+                    .sqrt()
+            })
+        })
+    });
+    let gap = quantile(gaps.collect(), 0.5).unwrap_or(0.0);
+    let extent = [0, 1].map(|axis| {
+        let at = |share| {
+            quantile(
+                clouds.iter().flatten().map(|point| point[axis]).collect(),
+                share,
+            )
+        };
+        at(0.99).unwrap_or(0.0) - at(0.01).unwrap_or(0.0)
+    });
+    // Single points and collapsed clouds have no gaps, and still need a visible size.
+    let bandwidth = (0.8 * gap).max(extent[0].max(extent[1]) / 50.0);
+    if bandwidth > 0.0 {
+        two_digits(bandwidth)
+    } else {
+        1.0
+    }
+}
+
+fn quantile(mut values: Vec<f64>, share: f64) -> Option<f64> {
+    let rank = (values.len().checked_sub(1)? as f64 * share).round() as usize;
+    Some(*values.select_nth_unstable_by(rank, f64::total_cmp).1)
+}
+
+/// Rounded, so that the settings in a caption reproduce its picture exactly.
+fn two_digits(value: f64) -> f64 {
+    format!("{value:.1e}").parse().unwrap_or(value)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_outline_lies_where_the_density_equals_the_threshold() {
+        let kernel = Kernel {
+            bandwidth: 0.5,
+            threshold: 0.1,
+        };
+        let cloud = [[0.0, 0.0], [0.6, 0.3], [7.0, -2.0]];
+        let outline = &kernel.contours(&cloud)[0];
+        assert_eq!(outline.len(), 2);
+        for &at in outline.iter().flatten() {
+            assert!((kernel.density(&cloud, at) - 0.1).abs() < 0.002, "{at:?}");
+        }
+    }
+}

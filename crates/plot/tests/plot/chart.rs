@@ -1,0 +1,72 @@
+use wasserbed_plot::{Chart, ChartPanel, Measurement, Series};
+
+use crate::texts;
+
+fn series(name: &str, means: &[f64]) -> Series {
+    let measure = |(i, &mean): (usize, &f64)| Measurement {
+        x: f64::from(4 << i),
+        mean,
+        low: 0.9 * mean,
+        high: 1.1 * mean,
+    };
+    Series {
+        name: name.into(),
+        measurements: means.iter().enumerate().map(measure).collect(),
+        dashed: false,
+    }
+}
+
+fn chart(panels: Vec<Vec<Series>>) -> Chart {
+    let panel = |(i, series)| ChartPanel {
+        title: format!("graph {i}"),
+        series,
+    };
+    let panels = panels.into_iter().enumerate().map(panel).collect();
+    Chart {
+        log_x: true,
+        log_y: true,
+        panels,
+        ..Chart::default()
+    }
+}
+
+#[test]
+fn panels_share_one_legend_and_tick_the_measured_sizes() {
+    let (cloud, vector) = (
+        series("cloud", &[0.3, 0.1, 0.02]),
+        series("vector", &[0.3, 0.2, 0.1]),
+    );
+    let texts = texts(
+        &chart(vec![
+            vec![cloud.clone(), vector.clone()],
+            vec![vector, cloud],
+        ])
+        .draw(),
+    );
+    let count = |wanted: &str| texts.iter().filter(|text| *text == wanted).count();
+    assert_eq!(
+        [
+            count("cloud"),
+            count("vector"),
+            count("graph 1"),
+            count("16")
+        ],
+        [1, 1, 1, 2]
+    );
+}
+
+#[test]
+fn awkward_values_still_give_a_valid_picture() {
+    for means in [
+        &[][..],
+        &[0.5],
+        &[0.0, 0.0],
+        &[0.1, 0.0, f64::NAN, f64::INFINITY],
+        &[1e-30, 1e30],
+    ] {
+        assert!(
+            texts(&chart(vec![vec![series("only", means)]]).draw()).contains(&"only".to_owned())
+        );
+    }
+    assert!(texts(&Chart::default().draw()).is_empty());
+}
