@@ -1,1 +1,41 @@
-//! Readers for graphs, tables, corpora and vectors.
+//! Readers for graphs, tables, corpora and vectors, as people really have them.
+//!
+//! Every reader takes a path (`-` is standard input) and [`ReadOptions`]. Compression, encoding,
+//! line ends, separator, decimal mark and header are detected, and each result describes what was
+//! guessed. An ambiguous or damaged file is an [`Error`] that names the line and the remedy.
+//!
+//! ```
+//! use wasserbed_io::{ReadOptions, read_graph};
+//!
+//! # let folder = tempfile::tempdir()?;
+//! # let path = folder.path().join("roads.csv");
+//! std::fs::write(&path, "From;To;Length\nKöln;Bonn;2,5\n")?;
+//! let graph = read_graph(&path, &ReadOptions::default())?;
+//! assert_eq!(graph.labels, ["Köln", "Bonn"]);
+//! assert_eq!(graph.edges[0].weight, 2.5);
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+
+#![forbid(unsafe_code)]
+
+mod corpus;
+mod error;
+mod graph;
+mod labels;
+mod limits;
+mod notes;
+mod options;
+mod source;
+mod table;
+mod tokenize;
+mod vectors;
+mod word_pairs;
+
+pub use corpus::Corpus;
+pub use error::Error;
+pub use graph::{Edge, Relations, read_graph, read_pairs};
+pub use labels::read_labels;
+pub use options::{Format, ReadOptions};
+pub use tokenize::{Token, tokenize};
+pub use vectors::{Vectors, read_vectors};
+pub use word_pairs::{WordPairs, read_word_pairs};

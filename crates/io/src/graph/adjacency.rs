@@ -1,0 +1,64 @@
+//! A node and its neighbours on each line.
+
+use std::collections::HashSet;
+
+use super::Relations;
+use super::builder::Builder;
+use crate::ReadOptions;
+use crate::error::Result;
+use crate::table::number::{Numbers, is_integer};
+use crate::table::{Row, Table, commonest};
+
+/// Whether the rows are an adjacency list beyond doubt. An edge list with a damaged row, or with
+/// spaces in its names, is uneven too, and must not pass for one.
+pub(super) fn is_evident(table: &Table) -> bool {
+    let rows = &table.sample;
+    let widths: HashSet<_> = rows.iter().map(Row::width).collect();
+    let (_, usual) = commonest(rows.iter().map(Row::width));
+    let heads: HashSet<_> = rows.iter().map(head).collect();
+    if heads.len() < rows.len() {
+        return false;
+    }
+    let numbered = rows
+        .iter()
+        .all(|row| is_integer(head(row)) && row.filled().skip(1).all(is_integer));
+    // networkx gives every node a line of its own, under a comment with the time.
+    let complete = rows
+        .iter()
+        .all(|row| row.filled().skip(1).all(|node| heads.contains(node)));
+    let stamped = table
+        .preamble
+        .iter()
+        .any(|comment| comment.starts_with("GMT "));
+    let colons = rows.iter().all(|row| row.cell(0).ends_with(':'));
+    let uneven = widths.len() > 2 && usual * 10 < rows.len() * 9;
+    stamped
+        || (colons && table.dialect.is_spaces())
+        || (uneven && (complete || (numbered && rows.len() > 4)))
+}
+
+fn head(row: &Row) -> &str {
+    row.cell(0).strip_suffix(':').unwrap_or(row.cell(0))
+}
+
+pub(super) fn read(mut table: Table, options: &ReadOptions) -> Result<Relations> {
+    if options.header == Some(true) {
+        table.header = table.sample.pop_front();
+    }
+    let colons = table.sample.iter().all(|row| row.cell(0).ends_with(':'));
+    let mut graph = Builder::default();
+    let mut row = Row::default();
+    while table.next_row(&mut row)? {
+        let node = table.label(&row, 0)?;
+        let node = if colons { head(&row) } else { node };
+        graph.node(node)?;
+        for neighbour in row.cells().skip(1).filter(|cell| !cell.is_empty()) {
+            let neighbour = neighbour
+                .strip_suffix(',')
+                .filter(|_| colons)
+                .unwrap_or(neighbour);
+            graph.edge(node, neighbour, 1.0)?;
+        }
+    }
+    Ok(graph.finish(table.notes(Numbers::default()).describe("adjacency list")))
+}

@@ -1,0 +1,115 @@
+//! Finds the weights among the named attributes of edges, in networkx lists, GraphML and GML.
+
+use std::collections::BTreeMap;
+
+use super::builder::{Builder, parse_weight};
+use crate::ReadOptions;
+use crate::error::{Error, Result, quoted};
+use crate::notes::{Notes, count};
+use crate::table::names::{self, WEIGHTS};
+use crate::table::number::{Numbers, is_number};
+
+/// Any edge may bring a better name for the weight, so the choice waits for the end of the file.
+pub(super) struct Attributes<'a> {
+    options: &'a ReadOptions,
+    /// By their rank among the names for weights.
+    candidates: BTreeMap<usize, Candidate>,
+    /// An attribute with numbers and no usual name.
+    passed_over: Option<String>,
+}
+
+struct Candidate {
+    name: String,
+    /// Each edge that has the attribute, with its value; or the first fault among them.
+    values: Result<Vec<(usize, f64)>>,
+    default: Option<f64>,
+    numbers: Numbers,
+}
+
+impl<'a> Attributes<'a> {
+    pub fn new(options: &'a ReadOptions) -> Self {
+        Self {
+            options,
+            candidates: BTreeMap::new(),
+            passed_over: None,
+        }
+    }
+
+    /// Records an attribute of the edge at index `edge`; for `None`, the default for all edges.
+    pub fn record(&mut self, edge: Option<usize>, name: &str, value: &str, line: u64) {
+        let rank = match &self.options.weight {
+            _ if self.options.ignore_weights => return,
+            Some(wanted) => wanted.eq_ignore_ascii_case(name).then_some(0),
+            // One letter is too little to go by: `d` and `r` are often a drawing's.
+            None => WEIGHTS
+                .iter()
+                .position(|usual| usual.len() > 1 && usual.eq_ignore_ascii_case(name)),
+        };
+        let Some(rank) = rank else {
+            if self.passed_over.is_none() && is_number(value) && !names::is_not_weight(name) {
+                self.passed_over = Some(name.into());
+            }
+            return;
+        };
+        let candidate = self.candidates.entry(rank).or_insert_with(|| Candidate {
+            name: name.into(),
+            values: Ok(Vec::new()),
+            default: None,
+            numbers: Numbers::with_point(),
+        });
+        let Ok(values) = &mut candidate.values else {
+            return;
+        };
+        match (
+            parse_weight(&mut candidate.numbers, value.trim(), line),
+            edge,
+        ) {
+            (Ok(weight), Some(edge)) => values.push((edge, weight)),
+            (Ok(weight), None) => candidate.default = Some(weight),
+            (Err(error), _) => candidate.values = Err(error),
+        }
+    }
+
+    /// Gives the graph's edges the values of the best attribute.
+    pub fn apply(self, graph: &mut Builder, notes: &mut Notes) -> Result<()> {
+        let Some(best) = self.candidates.into_values().next() else {
+            if let (Some(wanted), false) = (&self.options.weight, self.options.ignore_weights) {
+                let other = self.passed_over.map_or("leave it out".into(), |name| {
+                    format!("try {}", quoted(&name))
+                });
+                let cause = format!(
+                    "--weight-column {} names no attribute of the edges",
+                    quoted(wanted)
+                );
+                return Err(Error::new(cause).remedy(other));
+            }
+            if let Some(name) = self.passed_over {
+                notes.add(format!(
+                    "attribute {} not used (see --weight-column)",
+                    quoted(&name)
+                ));
+            }
+            return Ok(());
+        };
+        let values = best.values?;
+        let default = best.default.unwrap_or(1.0);
+        graph
+            .edges
+            .iter_mut()
+            .for_each(|edge| edge.weight = default);
+        for &(edge, weight) in &values {
+            graph.edges[edge].weight = weight;
+        }
+        notes.add(format!("weights from attribute {}", quoted(&best.name)));
+        let without = graph.edges.len().saturating_sub(values.len());
+        if without > 0 {
+            notes.add(format!(
+                "{} without one given {default}",
+                count(without, "edge")
+            ));
+        }
+        graph.weighted = true;
+        graph.weight_name = Some(best.name);
+        Ok(())
+    }
+}

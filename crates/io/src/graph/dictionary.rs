@@ -1,0 +1,45 @@
+//! The attributes that networkx writes after an edge: `{'weight': 2.5, 'color': 'red'}`.
+
+/// The keys and values of a Python dictionary or a JSON object; `None` if `cell` is neither.
+pub(super) fn entries(cell: &str) -> Option<Vec<(&str, &str)>> {
+    let inside = cell.strip_prefix('{')?.strip_suffix('}')?;
+    let mut entries = Vec::new();
+    let (mut start, mut colon, mut depth) = (0, None, 0_usize);
+    let (mut quote, mut escaped) = (None, false);
+    for (index, byte) in inside.bytes().chain([b',']).enumerate() {
+        match (quote, byte) {
+            _ if std::mem::take(&mut escaped) => {}
+            (Some(_), b'\\') => escaped = true,
+            (Some(open), _) if open == byte => quote = None,
+            (Some(_), _) => {}
+            (None, b'\'' | b'"') => quote = Some(byte),
+            (None, b'(' | b'[' | b'{') => depth += 1,
+            (None, b')' | b']' | b'}') => depth = depth.checked_sub(1)?,
+            (None, b':') if depth == 0 => _ = colon.get_or_insert(index),
+            (None, b',') if depth == 0 => {
+                match colon.take() {
+                    Some(colon) => entries.push((
+                        plain(&inside[start..colon]),
+                        plain(&inside[colon + 1..index]),
+                    )),
+                    None if inside[start..index].trim().is_empty() => {}
+                    None => return None,
+                }
+                start = index + 1;
+            }
+            (None, _) => {}
+        }
+    }
+    (quote.is_none() && depth == 0).then_some(entries)
+}
+
+/// A value without its quotes, or without the type that NumPy 2 prints: `np.float64(2.5)`.
+fn plain(value: &str) -> &str {
+    let value = value.trim();
+    let typed = value
+        .strip_prefix("np.")
+        .and_then(|call| call.strip_suffix(')')?.split_once('('));
+    typed
+        .map_or(value, |(_, inside)| inside)
+        .trim_matches(['\'', '"'])
+}

@@ -1,0 +1,229 @@
+//! An edge a row: SNAP, KONECT and networkx lists, CSV and TSV.
+
+use super::Relations;
+use super::attributes::Attributes;
+use super::builder::{Builder, parse_weight};
+use super::dictionary;
+use crate::ReadOptions;
+use crate::error::{Error, Result, quoted};
+use crate::notes::Notes;
+use crate::table::names::{self, WEIGHTS};
+use crate::table::number::{Numbers, is_integer, is_number};
+use crate::table::{Row, Table};
+
+#[derive(Clone, Copy)]
+enum Weights {
+    None,
+    Column(usize),
+    /// In networkx dictionaries, in the third column.
+    Dictionaries,
+}
+
+pub(super) fn read(mut table: Table, options: &ReadOptions) -> Result<Relations> {
+    table.settle_header(options, Table::first_row_names_pairs)?;
+    let ends = table.ends(options)?;
+    let declared = Declared::of(&table);
+    let mut guesses = Notes::default();
+    guesses.add(table.describe_ends(ends));
+    let weights = find_weights(&table, ends, &declared, options, &mut guesses)?;
+
+    let mut graph = Builder::default();
+    graph.directed = declared.directed;
+    let mut numbers = Numbers::default();
+    if let Weights::Column(column) = weights {
+        numbers = table.numbers(&[column], options)?;
+        graph.weighted = true;
+        graph.weight_name = Some(table.name(column).to_owned()).filter(|name| !name.is_empty());
+        guesses.add(format!("weights from {}", table.column_name(column)));
+    }
+    let mut attributes = Attributes::new(options);
+    let mut row = Row::default();
+    while table.next_row(&mut row)? {
+        let has_dictionary = matches!(weights, Weights::Dictionaries);
+        if !(has_dictionary && row.len() <= 3) {
+            table.check_width(&row)?;
+        }
+        let (from, to) = (table.label(&row, ends.0)?, table.label(&row, ends.1)?);
+        let weight = match weights {
+            Weights::Column(column) => parse_weight(&mut numbers, row.cell(column), row.line)?,
+            _ => 1.0,
+        };
+        if has_dictionary && !row.cell(2).is_empty() {
+            let entries = dictionary::entries(row.cell(2)).ok_or_else(|| {
+                let cause = format!(
+                    "{} is not a dictionary like those of other rows",
+                    quoted(row.cell(2))
+                );
+                Error::at(row.line, cause).remedy("correct or remove the row")
+            })?;
+            for (name, value) in entries {
+                attributes.record(Some(graph.edges.len()), name, value, row.line);
+            }
+        }
+        if declared.bipartite {
+            graph.edge(&format!("left:{from}"), &format!("right:{to}"), weight)?;
+        } else {
+            graph.edge(from, to, weight)?;
+        }
+    }
+    if matches!(weights, Weights::Dictionaries) {
+        attributes.apply(&mut graph, &mut guesses)?;
+    }
+    if declared.bipartite {
+        guesses.add("bipartite, with nodes named left:ID and right:ID");
+    }
+    let mut notes = table.notes(numbers);
+    notes.extend(guesses);
+    Ok(graph.finish(notes.describe("edge list")))
+}
+
+/// What a file says about itself.
+struct Declared {
+    konect: bool,
+    directed: bool,
+    /// KONECT numbers each side of a bipartite graph from 1.
+    bipartite: bool,
+}
+
+impl Declared {
+    fn of(table: &Table) -> Self {
+        let first: Vec<_> = table
+            .preamble
+            .first()
+            .map_or("", String::as_str)
+            .split_whitespace()
+            .collect();
+        let kind = match first[..] {
+            [kind @ ("sym" | "asym" | "bip"), _] => kind,
+            _ => "",
+        };
+        let snap = table
+            .preamble
+            .iter()
+            .any(|comment| comment.starts_with("Directed graph"));
+        let gephi =
+            (0..table.width).filter(|&column| table.name(column).eq_ignore_ascii_case("type"));
+        let gephi = gephi
+            .flat_map(|column| table.cells(column))
+            .any(|cell| cell.eq_ignore_ascii_case("directed"));
+        Self {
+            konect: !kind.is_empty(),
+            directed: kind == "asym" || snap || gephi,
+            bipartite: kind == "bip",
+        }
+    }
+}
+
+fn find_weights(
+    table: &Table,
+    ends: (usize, usize),
+    declared: &Declared,
+    options: &ReadOptions,
+    notes: &mut Notes,
+) -> Result<Weights> {
+    if table.header.is_none()
+        && table
+            .cells(2)
+            .any(|cell| dictionary::entries(cell).is_some())
+    {
+        return Ok(Weights::Dictionaries);
+    }
+    if options.ignore_weights {
+        return Ok(Weights::None);
+    }
+    if let Some(column) = table.chosen("--weight-column", options.weight.as_deref())? {
+        return Ok(Weights::Column(column));
+    }
+    let others = table.other_columns(ends);
+    let Some(&(next, _)) = others.first() else {
+        return Ok(Weights::None);
+    };
+    if table.header.is_some() {
+        return named_weights(table, &others, notes);
+    }
+    if declared.konect {
+        return Ok(Weights::Column(next));
+    }
+    if !table.is_numeric(next) {
+        if options.source.is_some() && options.target.is_some() {
+            return Ok(Weights::None);
+        }
+        let row = table
+            .sample
+            .iter()
+            .find(|row| !is_number(row.cell(next)))
+            .unwrap_or(&table.sample[0]);
+        let cause = format!(
+            "{} in column {} is not a number",
+            quoted(row.cell(next)),
+            next + 1
+        );
+        return Err(Error::at(row.line, cause).remedy(
+            "pass --weights ignore to use the first two columns alone, choose others with --source and --target, or see --separator and --format adjlist",
+        ));
+    }
+    let line = table.sample[0].line;
+    let choose = format!(
+        "pass --weight-column {} to use it as weights, or --weights ignore",
+        next + 1
+    );
+    if holds_times(table, next) {
+        return Err(Error::at(
+            line,
+            format!("column {} looks like times, not weights", next + 1),
+        )
+        .remedy(choose));
+    }
+    let could_be_nodes = |&(column, _): &(usize, &str)| {
+        table.cells(column).all(is_integer) && !holds_times(table, column)
+    };
+    if others.len() > 1 && others.iter().all(could_be_nodes) && table.is_numeric(ends.0) {
+        let cause = format!(
+            "column {} may hold weights, or neighbours in an adjacency list",
+            next + 1
+        );
+        return Err(Error::at(line, cause).remedy(choose + ", or --format adjlist"));
+    }
+    if others.len() > 1 {
+        notes.add("later columns not used");
+    }
+    Ok(Weights::Column(next))
+}
+
+fn named_weights(table: &Table, others: &[(usize, &str)], notes: &mut Notes) -> Result<Weights> {
+    let mut numeric = others.to_vec();
+    numeric.retain(|&(column, _)| table.is_numeric(column));
+    // A column called "weight" that holds no numbers is a fault to report, not one to pass over.
+    if let Some(column) =
+        names::find(&numeric, WEIGHTS).or_else(|| names::find(others, &WEIGHTS[..4]))
+    {
+        return Ok(Weights::Column(column));
+    }
+    numeric.retain(|&(column, name)| !names::is_not_weight(name) && !holds_times(table, column));
+    match numeric[..] {
+        [] => {
+            notes.add("other columns not used");
+            Ok(Weights::None)
+        }
+        [(only, _)] => Ok(Weights::Column(only)),
+        [(_, first), (_, second), ..] => {
+            let cause = format!(
+                "the weights may be in {} or in {}",
+                quoted(first),
+                quoted(second)
+            );
+            let line = table.header.as_ref().map_or(0, |header| header.line).max(1);
+            Err(Error::at(line, cause)
+                .remedy("choose with --weight-column, or pass --weights ignore"))
+        }
+    }
+}
+
+/// Whether a column holds Unix times from 1990 to 2040, in seconds or milliseconds.
+fn holds_times(table: &Table, column: usize) -> bool {
+    let is_time = |seconds: u64| (631_000_000..2_209_000_000).contains(&seconds);
+    table.cells(column).all(|cell| {
+        cell.parse()
+            .is_ok_and(|time| is_time(time) || is_time(time / 1000))
+    })
+}

@@ -1,0 +1,37 @@
+//! What a file may ask of the readers. `docs/input.md` states the same figures.
+
+use crate::error::{Error, Result};
+
+/// Bytes in a line, in a quoted cell, and in a word of a corpus.
+pub(crate) const LINE_BYTES: usize = 16 << 20;
+/// Lines in a quoted cell.
+pub(crate) const CELL_LINES: usize = 1000;
+/// Bytes of a file that is held whole: GraphML, GML, or a zip archive from a pipe.
+pub(crate) const WHOLE_BYTES: usize = 2 << 30;
+/// Depth of GraphML elements and GML lists.
+#[expect(dead_code)]
+pub(crate) const NESTING: usize = 64;
+/// Layers of compression, as in a gzip file inside a zip archive.
+pub(crate) const COMPRESSION_LAYERS: usize = 3;
+/// Any compressed file may expand to this many bytes.
+pub(crate) const FREE_EXPANSION_BYTES: u64 = 64 << 20;
+/// Past that, the bytes that one compressed byte may become.
+pub(crate) const EXPANSION_RATIO: u64 = 500;
+/// Numbers in a vector.
+pub(crate) const DIMENSIONS: usize = 1 << 20;
+
+/// Refuses a count of nodes that would take far more memory than the file's `lines` account for.
+#[expect(dead_code)]
+pub(crate) fn check_declared_nodes(nodes: u64, lines: u64) -> Result<()> {
+    let most = lines
+        .saturating_mul(20)
+        .saturating_add(1_000_000)
+        .min(u32::MAX.into());
+    if nodes > most {
+        let cause = format!(
+            "{nodes} nodes are declared, and the limit for a file of this length is {most}"
+        );
+        return Err(Error::new(cause).remedy("correct the count, or list the edges alone"));
+    }
+    Ok(())
+}

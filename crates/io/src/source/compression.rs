@@ -1,0 +1,89 @@
+//! Tells compression by a file's first bytes, since names lie.
+
+use std::fs::File;
+use std::io::{self, Read};
+use std::sync::atomic::AtomicU64;
+
+use super::{Reader, zip, zstd};
+use crate::error::{Error, Result};
+
+#[derive(Debug, Clone, Copy)]
+pub(super) enum Compression {
+    Gzip,
+    Bzip2,
+    Zstd,
+    Zip,
+}
+
+impl Compression {
+    pub fn of(head: &[u8]) -> Option<Self> {
+        match head {
+            [0x1F, 0x8B, ..] => Some(Self::Gzip),
+            [b'B', b'Z', b'h', b'1'..=b'9', 0x31, 0x41, 0x59, ..]
+            | [b'B', b'Z', b'h', b'1'..=b'9', 0x17, 0x72, ..] => Some(Self::Bzip2),
+            [0x28, 0xB5, 0x2F, 0xFD, ..] | [0x50..=0x5F, 0x2A, 0x4D, 0x18, ..] => Some(Self::Zstd),
+            [b'P', b'K', 3, 4, ..] | [b'P', b'K', 5, 6, ..] => Some(Self::Zip),
+            _ => None,
+        }
+    }
+
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Gzip => "gzip",
+            Self::Bzip2 => "bzip2",
+            Self::Zstd => "zstd",
+            Self::Zip => "zip",
+        }
+    }
+
+    /// Decompresses `stored`. An archive is read from `file` if there is one, and sets `name`.
+    pub fn decoder(
+        self,
+        stored: Reader,
+        file: Option<File>,
+        name: &mut String,
+        stored_bytes: &AtomicU64,
+    ) -> Result<Reader> {
+        let inner: Reader = match self {
+            Self::Gzip => Box::new(flate2::read::MultiGzDecoder::new(stored)),
+            Self::Bzip2 => Box::new(bzip2::read::MultiBzDecoder::new(stored)),
+            Self::Zstd => Box::new(zstd::Frames::new(stored)),
+            Self::Zip => {
+                let (member, reader) = zip::open(stored, file, stored_bytes)?;
+                *name = member.to_lowercase();
+                reader
+            }
+        };
+        Ok(Box::new(Explained {
+            inner,
+            compression: self,
+        }))
+    }
+
+    pub fn damaged(self, detail: impl std::fmt::Display) -> Error {
+        Error::new(format!(
+            "its {} data is cut short or damaged ({detail})",
+            self.name()
+        ))
+        .remedy("copy or download the file again")
+    }
+}
+
+/// Words a decoder's complaints for the user.
+struct Explained {
+    inner: Reader,
+    compression: Compression,
+}
+
+impl Read for Explained {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        self.inner.read(buffer).map_err(|error| {
+            let ours = error.get_ref().is_some_and(|inner| inner.is::<Error>());
+            if ours || error.raw_os_error().is_some() {
+                error
+            } else {
+                io::Error::other(self.compression.damaged(error))
+            }
+        })
+    }
+}

@@ -1,0 +1,225 @@
+//! From a path to bytes ([`Source`]), and from bytes to lines ([`Text`]).
+
+mod compression;
+mod decode;
+mod text;
+mod zip;
+mod zstd;
+
+use std::fs::File;
+use std::io::{self, Cursor, Read};
+use std::path::Path;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicU64, Ordering};
+
+pub(crate) use decode::Damage;
+pub(crate) use text::Text;
+
+use crate::error::{Error, Result};
+use crate::limits;
+use crate::notes::Notes;
+use compression::Compression;
+
+type Reader = Box<dyn Read + Send>;
+
+/// Enough of a file's start to tell its format.
+const HEAD_BYTES: u64 = 64 << 10;
+
+/// A file's bytes, decompressed.
+pub(crate) struct Source {
+    head: Cursor<Vec<u8>>,
+    tail: Reader,
+    /// The file's name in lower case; for an archive, its member's.
+    name: String,
+    stored_bytes: Arc<AtomicU64>,
+    bytes_read: u64,
+    limit_expansion: bool,
+    pub notes: Notes,
+}
+
+impl Source {
+    /// Opens a file whose contents will be held in memory, so that its expansion is limited.
+    pub fn open(path: &Path) -> Result<Self> {
+        Ok(Self {
+            limit_expansion: true,
+            ..Self::stream(path)?
+        })
+    }
+
+    /// Opens a file that may expand to any size.
+    pub fn stream(path: &Path) -> Result<Self> {
+        let stored_bytes = Arc::new(AtomicU64::new(0));
+        let mut seekable = None;
+        let inner: Reader = if path == Path::new("-") {
+            Box::new(io::stdin())
+        } else {
+            let file = File::open(path)?;
+            if file.metadata()?.is_file() {
+                seekable = Some(file.try_clone()?);
+            }
+            Box::new(file)
+        };
+        let mut tail: Reader = Box::new(Counted {
+            inner,
+            bytes: stored_bytes.clone(),
+        });
+        let mut name = path
+            .file_name()
+            .unwrap_or_default()
+            .to_string_lossy()
+            .to_lowercase();
+        let mut notes = Notes::default();
+        for _ in 0..=limits::COMPRESSION_LAYERS {
+            let mut head = Vec::new();
+            tail.by_ref().take(HEAD_BYTES).read_to_end(&mut head)?;
+            let Some(compression) = Compression::of(&head) else {
+                refuse_foreign(&head)?;
+                let head = Cursor::new(head);
+                return Ok(Self {
+                    head,
+                    tail,
+                    name,
+                    stored_bytes,
+                    bytes_read: 0,
+                    limit_expansion: false,
+                    notes,
+                });
+            };
+            let stored = Box::new(Cursor::new(head).chain(tail));
+            notes.add(compression.name());
+            tail = compression.decoder(stored, seekable.take(), &mut name, &stored_bytes)?;
+        }
+        let cause = format!(
+            "it is compressed more than {} times over",
+            limits::COMPRESSION_LAYERS
+        );
+        Err(Error::new(cause).remedy("decompress it first"))
+    }
+
+    /// The first bytes, however many have been read.
+    pub fn head(&self) -> &[u8] {
+        self.head.get_ref()
+    }
+
+    /// The name's ending, before any that stands for compression.
+    pub fn extension(&self) -> &str {
+        let mut endings = self
+            .name
+            .split('.')
+            .skip(1)
+            .collect::<Vec<_>>()
+            .into_iter()
+            .rev();
+        endings
+            .find(|ending| !["gz", "bz2", "zst", "zip"].contains(ending))
+            .unwrap_or("")
+    }
+}
+
+impl Read for Source {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        let length = match self.head.read(buffer)? {
+            0 => self.tail.read(buffer)?,
+            length => length,
+        };
+        self.bytes_read += length as u64;
+        if self.limit_expansion
+            && self.bytes_read > limits::FREE_EXPANSION_BYTES
+            && self.bytes_read / limits::EXPANSION_RATIO > self.stored_bytes.load(Ordering::Relaxed)
+        {
+            let cause = format!(
+                "it expands to over {} times its size, which is the limit",
+                limits::EXPANSION_RATIO
+            );
+            return Err(io::Error::other(
+                Error::new(cause).remedy("if you trust it, decompress it first"),
+            ));
+        }
+        Ok(length)
+    }
+}
+
+/// Counts the bytes that are read as they are stored.
+struct Counted {
+    inner: Reader,
+    bytes: Arc<AtomicU64>,
+}
+
+impl Read for Counted {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        let length = self.inner.read(buffer)?;
+        self.bytes.fetch_add(length as u64, Ordering::Relaxed);
+        Ok(length)
+    }
+}
+
+/// Names the files that people try and no reader takes, which is more help than "binary data".
+fn refuse_foreign(head: &[u8]) -> Result<()> {
+    const UNPACK: &str = "unpack it first";
+    const EXPORT: &str = "save the table as CSV";
+    const FOREIGN: &[(usize, &[u8], &str, &str)] = &[
+        (
+            0,
+            b"\xFD7zXZ\0",
+            "compressed with xz",
+            "decompress it first, or pipe it in with `xzcat FILE |` and the path -",
+        ),
+        (0, b"7z\xBC\xAF\x27\x1C", "a 7-Zip archive", UNPACK),
+        (0, b"Rar!\x1A\x07", "a RAR archive", UNPACK),
+        (257, b"ustar\0", "a tar archive", UNPACK),
+        (257, b"ustar  \0", "a tar archive", UNPACK),
+        (
+            0,
+            b"\xD0\xCF\x11\xE0",
+            "a binary Office document",
+            "save it as CSV or plain text",
+        ),
+        (0, b"PAR1\x15", "a binary Parquet file", EXPORT),
+        (0, b"ARROW1\0", "a binary Arrow file", EXPORT),
+        (
+            0,
+            b"\x89HDF\r\n",
+            "a binary HDF5 file",
+            "save the array with numpy.save",
+        ),
+        (
+            0,
+            b"%PDF-1.",
+            "a binary PDF document",
+            "extract its text first",
+        ),
+        (
+            0,
+            b"\xBA\x16\x4F\x2F",
+            "a binary fastText model",
+            "use its .vec file",
+        ),
+        (
+            0,
+            b"\x80\x04\x95",
+            "a binary Python pickle",
+            "save the data as text, or with numpy.save",
+        ),
+        (
+            0,
+            b"\x80\x05\x95",
+            "a binary Python pickle",
+            "save the data as text, or with numpy.save",
+        ),
+        (
+            0,
+            b"version https://git-lfs.",
+            "a Git LFS pointer and not the data",
+            "run `git lfs pull`",
+        ),
+    ];
+    for (offset, magic, what, remedy) in FOREIGN {
+        if head
+            .get(*offset..)
+            .is_some_and(|bytes| bytes.starts_with(magic))
+        {
+            return Err(Error::new(format!("it is {what}")).remedy(remedy));
+        }
+    }
+    Ok(())
+}

@@ -1,0 +1,191 @@
+//! A file as lines of text, whatever its encoding and line ends.
+
+use std::io::Read;
+
+use memchr::{memchr, memchr_iter, memrchr};
+
+use super::Source;
+use super::decode::{Damage, Decoder, binary_data};
+use crate::ReadOptions;
+use crate::error::{Error, Result};
+use crate::limits;
+use crate::notes::Notes;
+
+const BLOCK_BYTES: u64 = 256 << 10;
+
+/// Decoded text in which every line ends in `\n`, read as it is needed.
+pub(crate) struct Text {
+    source: Source,
+    decoder: Decoder,
+    damage: Damage,
+    buffer: String,
+    /// Where the unread part of `buffer` starts.
+    position: usize,
+    lines_read: u64,
+    after_carriage_return: bool,
+    ended: bool,
+}
+
+impl Text {
+    pub fn new(source: Source, options: &ReadOptions, damage: Damage) -> Result<Self> {
+        let decoder = Decoder::new(source.head(), options.encoding.as_deref(), damage)?;
+        let mut text = Self {
+            source,
+            decoder,
+            damage,
+            buffer: String::new(),
+            position: 0,
+            lines_read: 0,
+            after_carriage_return: false,
+            ended: false,
+        };
+        for _ in 0..options.skip_rows.unwrap_or(0) {
+            if text.next_line()?.is_none() {
+                return Err(Error::new("the file is empty after the skipped rows")
+                    .remedy("lower --skip-rows"));
+            }
+        }
+        Ok(text)
+    }
+
+    /// Decodes another block. Returns false at the end of the file.
+    fn fill(&mut self) -> Result<bool> {
+        if self.ended {
+            return Ok(false);
+        }
+        self.buffer.drain(..std::mem::take(&mut self.position));
+        let mut block = Vec::new();
+        self.source
+            .by_ref()
+            .take(BLOCK_BYTES)
+            .read_to_end(&mut block)?;
+        self.ended = block.is_empty();
+
+        let mut decoded = String::with_capacity(block.len());
+        let mut outcome = self.decoder.decode(&block, &mut decoded);
+        if let (Damage::Refuse, Some(zero)) = (self.damage, memchr(0, decoded.as_bytes())) {
+            decoded.truncate(zero);
+            outcome = Err(binary_data());
+        }
+        self.append(&decoded);
+        outcome.map_err(|error| error.on_line(self.lines_read + newlines(&self.buffer) + 1))?;
+        Ok(true)
+    }
+
+    fn append(&mut self, decoded: &str) {
+        for (index, part) in decoded.split('\r').enumerate() {
+            if index > 0 && !std::mem::replace(&mut self.after_carriage_return, true) {
+                self.buffer.push('\n');
+            } else if index > 0 && !part.starts_with('\n') {
+                // Python on Windows writes \r\r\n for one line end; only \r\r alone is two.
+                self.buffer.push('\n');
+            }
+            if !part.is_empty() {
+                let continued = std::mem::take(&mut self.after_carriage_return);
+                self.buffer.push_str(
+                    part.strip_prefix('\n')
+                        .filter(|_| continued)
+                        .unwrap_or(part),
+                );
+            }
+        }
+    }
+
+    /// The unread text: at least `bytes` of it, unless the file ends first.
+    pub fn ahead(&mut self, bytes: usize) -> Result<&str> {
+        while self.buffer.len() - self.position < bytes && self.fill()? {}
+        Ok(&self.buffer[self.position..])
+    }
+
+    /// The next whole lines, left unread: enough to guess a layout from.
+    pub fn sample(&mut self) -> Result<&str> {
+        let mut bytes = 1 << 20;
+        while newlines(self.ahead(bytes)?) < 4 && !self.ended && bytes < limits::LINE_BYTES {
+            bytes *= 4;
+        }
+        let unread = &self.buffer[self.position..];
+        Ok(match memrchr(b'\n', unread.as_bytes()) {
+            Some(end) if !self.ended => &unread[..end],
+            _ => unread,
+        })
+    }
+
+    /// Reads the first `bytes` of what [`Self::ahead`] showed.
+    pub fn take(&mut self, bytes: usize) -> &str {
+        let taken = &self.buffer[self.position..][..bytes];
+        self.position += bytes;
+        self.lines_read += newlines(taken);
+        taken
+    }
+
+    /// The next line's number and text.
+    pub fn next_line(&mut self) -> Result<Option<(u64, &str)>> {
+        let mut searched = 0;
+        let length = loop {
+            let unread = &self.buffer.as_bytes()[self.position..];
+            if let Some(offset) = memchr(b'\n', &unread[searched..]) {
+                break searched + offset;
+            }
+            searched = unread.len();
+            if searched > limits::LINE_BYTES {
+                break searched;
+            }
+            if !self.fill()? {
+                if searched == 0 {
+                    return Ok(None);
+                }
+                break searched;
+            }
+        };
+        self.lines_read += 1;
+        if length > limits::LINE_BYTES {
+            let cause = format!(
+                "the line is longer than the limit of {} MiB",
+                limits::LINE_BYTES >> 20
+            );
+            return Err(
+                Error::at(self.lines_read, cause).remedy("check that this is the right file")
+            );
+        }
+        let line = &self.buffer[self.position..][..length];
+        self.position = self.buffer.len().min(self.position + length + 1);
+        // Joined files keep their byte-order marks, and DOS ends a file with Ctrl-Z.
+        Ok(Some((
+            self.lines_read,
+            line.trim_start_matches('\u{FEFF}')
+                .trim_end_matches('\u{1A}'),
+        )))
+    }
+
+    /// All the unread text, and the number of its first line.
+    #[expect(dead_code)]
+    pub fn rest(&mut self) -> Result<(u64, &str)> {
+        if self.ahead(limits::WHOLE_BYTES)?.len() >= limits::WHOLE_BYTES {
+            let cause = format!(
+                "this format is held in memory, up to a limit of {} GiB",
+                limits::WHOLE_BYTES >> 30
+            );
+            return Err(Error::new(cause).remedy("save the graph as an edge list"));
+        }
+        Ok((self.lines_read + 1, &self.buffer[self.position..]))
+    }
+
+    pub fn extension(&self) -> &str {
+        self.source.extension()
+    }
+
+    pub fn invalid_bytes(&self) -> u64 {
+        self.decoder.invalid_bytes
+    }
+
+    /// Compression and encoding, as far as the file has been read.
+    pub fn notes(&self) -> Notes {
+        let mut notes = self.source.notes.clone();
+        notes.extend(self.decoder.notes());
+        notes
+    }
+}
+
+pub(crate) fn newlines(text: impl AsRef<[u8]>) -> u64 {
+    memchr_iter(b'\n', text.as_ref()).count() as u64
+}

@@ -1,0 +1,158 @@
+//! Which columns hold what.
+
+use super::number::{is_number, is_value};
+use super::{Table, names};
+use crate::ReadOptions;
+use crate::error::{Error, Result, quoted};
+
+impl Table {
+    /// The column's name in the header; empty without one.
+    pub fn name(&self, column: usize) -> &str {
+        self.header
+            .as_ref()
+            .map_or("", |header| header.cell(column))
+    }
+
+    /// The column as a message calls it.
+    pub fn column_name(&self, column: usize) -> String {
+        match self.name(column) {
+            "" => format!("column {}", column + 1),
+            name => format!("column {}", quoted(name)),
+        }
+    }
+
+    /// The column that the value of the option `flag` names or numbers, if it was given.
+    pub fn chosen(&self, flag: &str, value: Option<&str>) -> Result<Option<usize>> {
+        let Some(value) = value else { return Ok(None) };
+        let find = |matches: &dyn Fn(&str) -> bool| {
+            (0..self.width).find(|&column| matches(self.name(column)))
+        };
+        let numbered = value
+            .parse()
+            .ok()
+            .filter(|number| (1..=self.width).contains(number));
+        let column = numbered
+            .map(|number| number - 1)
+            .or_else(|| find(&|name| name == value))
+            .or_else(|| find(&|name| names::same(name, value)));
+        column.map(Some).ok_or_else(|| {
+            let mut remedy = format!("give a number from 1 to {}", self.width);
+            if let Some(header) = &self.header {
+                let names: Vec<_> = header.filled().take(12).map(quoted).collect();
+                remedy += &format!(", or one of {}", names.join(", "));
+            }
+            Error::new(format!("{flag} {} names no column", quoted(value))).remedy(remedy)
+        })
+    }
+
+    /// The sampled cells of `column`.
+    pub fn cells(&self, column: usize) -> impl Iterator<Item = &str> + Clone {
+        self.sample.iter().map(move |row| row.cell(column))
+    }
+
+    /// Whether `column` is one of numbers, though some may be missing or mistyped.
+    pub fn is_numeric(&self, column: usize) -> bool {
+        let numbers = self.cells(column).filter(|cell| is_number(cell)).count();
+        let words = self.cells(column).filter(|cell| !is_value(cell)).count();
+        numbers >= words
+            && self
+                .cells(column)
+                .any(|cell| !cell.is_empty() && is_value(cell))
+    }
+
+    /// Whether `column` counts the rows from 0 or 1.
+    pub fn counts_rows(&self, column: usize) -> bool {
+        let counts_from = |start: usize| {
+            self.cells(column)
+                .zip(start..)
+                .all(|(cell, number)| cell.parse() == Ok(number))
+        };
+        counts_from(0) || counts_from(1)
+    }
+
+    /// The columns that are not empty throughout the sample.
+    pub fn filled_columns(&self) -> Vec<usize> {
+        let mut filled = vec![false; self.width];
+        for row in &self.sample {
+            filled
+                .iter_mut()
+                .zip(row.cells())
+                .for_each(|(filled, cell)| *filled |= !cell.is_empty());
+        }
+        (0..self.width).filter(|&column| filled[column]).collect()
+    }
+
+    /// The filled columns, without a first one of row numbers.
+    pub fn data_columns(&self) -> Vec<usize> {
+        let mut columns = self.filled_columns();
+        if let [first, second, third, ..] = columns[..] {
+            let name = self.name(first);
+            let before_words = !self.is_numeric(second) && !self.is_numeric(third);
+            let is_index = match self.header {
+                Some(_) => names::is_index(name) || (names::same(name, "id") && before_words),
+                None => {
+                    self.sample.len() > 1
+                        && self.counts_rows(first)
+                        && before_words
+                        && !self.dialect.is_spaces()
+                }
+            };
+            if is_index {
+                columns.remove(0);
+            }
+        }
+        columns
+    }
+
+    /// The columns of each row's two items: by the options, by name, or else the first two.
+    pub fn ends(&self, options: &ReadOptions) -> Result<(usize, usize)> {
+        let source = self.chosen("--source", options.source.as_deref())?;
+        let target = self.chosen("--target", options.target.as_deref())?;
+        let weight = self
+            .chosen("--weight-column", options.weight.as_deref())
+            .unwrap_or(None);
+        let named = self.header.as_ref().and_then(|header| {
+            names::usual_ends(header.cells()).or_else(|| names::numbered_ends(header.cells()))
+        });
+        let candidates = named
+            .into_iter()
+            .flat_map(<[usize; 2]>::from)
+            .chain(self.data_columns());
+        let mut free =
+            candidates.filter(|&column| ![source, target, weight].contains(&Some(column)));
+        match (
+            source.or_else(|| free.next()),
+            target.or_else(|| free.next()),
+        ) {
+            (Some(source), Some(target)) if source != target => Ok((source, target)),
+            (Some(_), Some(_)) => Err(Error::new("--source and --target name the same column")),
+            _ => Err(Error::at(
+                self.sample[0].line,
+                "a row needs two items, and this has one",
+            )
+            .remedy("name the character between them with --separator")),
+        }
+    }
+
+    /// The data columns other than `ends`, with their names.
+    pub fn other_columns(&self, ends: (usize, usize)) -> Vec<(usize, &str)> {
+        let others = self
+            .data_columns()
+            .into_iter()
+            .filter(|&column| column != ends.0 && column != ends.1);
+        others.map(|column| (column, self.name(column))).collect()
+    }
+
+    /// Says which columns were taken as a row's two items.
+    pub fn describe_ends(&self, (source, target): (usize, usize)) -> String {
+        match &self.header {
+            Some(_) => format!(
+                "columns {} and {}",
+                quoted(self.name(source)),
+                quoted(self.name(target))
+            ),
+            None if (source, target) == (0, 1) => "no header".into(),
+            None => format!("no header, columns {} and {}", source + 1, target + 1),
+        }
+    }
+}

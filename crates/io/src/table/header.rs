@@ -1,0 +1,195 @@
+//! Tells title rows and the header from the data.
+
+use super::number::{is_number, is_value};
+use super::{Row, Table, commonest, names};
+use crate::ReadOptions;
+use crate::error::{Error, Result};
+
+/// Rows at the top that may be titles.
+const MOST_TITLES: usize = 20;
+
+impl Table {
+    /// Drops the title rows, takes the header if `is_header` or the options find one, and sets the
+    /// width. `is_header` judges the first row of the sample.
+    pub fn settle_header(
+        &mut self,
+        options: &ReadOptions,
+        is_header: impl Fn(&Self) -> bool,
+    ) -> Result<()> {
+        if options.skip_rows.is_none() {
+            self.drop_titles();
+        }
+        let first = &self.sample[0];
+        let named = [&options.source, &options.target, &options.weight]
+            .into_iter()
+            .flatten();
+        let mut named = named.filter(|name| name.parse::<usize>().is_err());
+        let is_named = named.any(|name| first.cells().any(|cell| names::same(cell, name)));
+        if options
+            .header
+            .unwrap_or_else(|| is_named || is_header(self))
+        {
+            self.header = self.sample.pop_front();
+        }
+        if self.sample.is_empty() {
+            return Err(Error::new("the file is empty but for its header")
+                .remedy("if that row is data, pass --header false"));
+        }
+        let (usual, _) = commonest(self.sample.iter().map(Row::width));
+        let spaces = self.dialect.is_spaces();
+        if self.header.is_none() && options.header.is_none() {
+            self.header = self.commented_header(usual);
+        }
+        // R leaves the column of row names out of the header.
+        if let Some(header) = &mut self.header
+            && header.len() + 1 == usual
+            && self
+                .sample
+                .iter()
+                .zip(1..)
+                .all(|(row, number)| row.cell(0).parse() == Ok(number))
+        {
+            header.indent();
+        }
+        self.width = match &self.header {
+            Some(header) if !spaces || header.len() == usual => header.len(),
+            // Names with spaces cannot be matched to columns.
+            Some(_) if self.sample.len() > 1 => {
+                self.header = None;
+                self.titles += 1;
+                usual
+            }
+            Some(header) => header.len(),
+            None => usual,
+        };
+        Ok(())
+    }
+
+    /// A header in the last comment above the data, as SNAP and NumPy write it.
+    fn commented_header(&self, width: usize) -> Option<Row> {
+        let mut row = Row::default();
+        self.dialect.split(self.preamble.last()?, &mut row);
+        let ends = names::usual_ends(row.cells()).or_else(|| names::numbered_ends(row.cells()));
+        (row.len() == width && ends.is_some()).then_some(row)
+    }
+
+    /// Drops the rows above the table. A row is a title only on evidence, since a damaged row of
+    /// data must not pass for one.
+    pub fn drop_titles(&mut self) {
+        let rows = &self.sample;
+        let lower = || rows.iter().skip(rows.len() / 2);
+        let (usual, _) = commonest(lower().map(|row| row.filled().count()));
+        let (usual_length, _) = commonest(lower().map(Row::len));
+        let numeric = lower().all(|row| row.filled().all(is_number));
+        let fits = |row: &Row| match row.filled().count() {
+            filled if self.dialect.is_spaces() => filled == usual,
+            filled => {
+                filled == usual || (filled > 1 && filled + 1 >= usual && row.len() >= usual_length)
+            }
+        };
+        let is_prose = |row: &Row| {
+            let one_phrase =
+                row.filled().count() == 1 && row.filled().all(|cell| cell.contains(' '));
+            one_phrase || (numeric && !row.filled().next().is_some_and(is_number))
+        };
+        let names_ends = |row: &Row| fits(row) && names::usual_ends(row.cells()).is_some();
+
+        let top = || rows.iter().take(MOST_TITLES.min(rows.len() - 1));
+        let first_fit = top().take_while(|row| !fits(row)).count();
+        let start = &rows[first_fit];
+        let titles = match top().position(names_ends) {
+            Some(header)
+                if header <= first_fit || self.after_blank.contains(&rows[header].line) =>
+            {
+                header
+            }
+            _ if !fits(start) || usual < 2 => 0,
+            _ if self.after_blank.contains(&start.line) || top().take(first_fit).all(is_prose) => {
+                first_fit
+            }
+            _ if top().take(first_fit).all(|row| row.filled().count() == 1)
+                && self.heads_numbers(first_fit) =>
+            {
+                first_fit
+            }
+            _ => 0,
+        };
+        // R's header is one cell short, and is no title.
+        let is_short_header = titles == 1
+            && usual > 2
+            && rows[0].len() + 1 == usual
+            && rows[1].line == rows[0].line + 1
+            && is_number(rows[1].cell(usual - 1));
+        if !is_short_header {
+            self.sample.drain(..titles);
+            self.titles += titles as u64;
+        }
+    }
+
+    /// Whether the sampled row at `index` has a word where the rows below it have numbers.
+    pub fn heads_numbers(&self, index: usize) -> bool {
+        let (row, below) = (&self.sample[index], || self.sample.iter().skip(index + 1));
+        let data = || below().filter(|other| !other.same_cells(row)).take(100);
+        row.cells().enumerate().any(|(column, name)| {
+            let numbers = || data().filter(|row| is_number(row.cell(column))).count();
+            !is_value(name) && numbers() * 10 > data().count() * 7
+        })
+    }
+
+    /// Whether the first row names the columns of a table whose rows start with two items.
+    pub fn first_row_names_pairs(&self) -> bool {
+        let first = &self.sample[0];
+        let others = || {
+            self.sample
+                .iter()
+                .skip(1)
+                .filter(|row| !row.same_cells(first))
+        };
+        let recurs = |name: &str| others().any(|row| row.cells().any(|cell| cell == name));
+        if let Some((source, target)) = names::usual_ends(first.cells())
+            && !first.filled().any(is_number)
+        {
+            let (source, target) = (first.cell(source), first.cell(target));
+            // Single letters, and a flow network's source, may be nodes.
+            let is_node = recurs(source)
+                || recurs(target)
+                || (source.len() == 1
+                    && first.len() == 2
+                    && others().all(|row| row.cell(0).len() == 1 && !is_number(row.cell(0))));
+            return !is_node || self.heads_numbers(0);
+        }
+        if self.first_row_numbers_columns() {
+            return first.cell(0).is_empty()
+                || (first.len() > 1
+                    && others().count() > 0
+                    && others().all(|row| !is_number(row.cell(0)) && !is_number(row.cell(1))));
+        }
+        if first.filled().any(is_number)
+            || first.filled().take(2).any(recurs)
+            || others().count() == 0
+        {
+            return false;
+        }
+        let stem = |name: &str| name.trim_end_matches(char::is_numeric).to_owned();
+        let numbered = names::numbered_ends(first.cells()).is_some_and(|(source, _)| {
+            let name = first.cell(source);
+            let shared = &name[..name.floor_char_boundary(name.len() - 1)];
+            !others().any(|row| {
+                stem(row.cell(source)) == stem(name)
+                    || row.cell(source).starts_with(shared) && shared.len() > 2
+            })
+        });
+        let has_index = first.cell(0).is_empty() && others().all(|row| !row.cell(0).is_empty());
+        numbered || has_index || first.filled().take(2).all(names::is_item) || self.heads_numbers(0)
+    }
+
+    /// Whether the first row is 0, 1, 2…, perhaps after an empty cell: pandas' default names.
+    pub fn first_row_numbers_columns(&self) -> bool {
+        let first = &self.sample[0];
+        let cells = first.cells().skip(usize::from(first.cell(0).is_empty()));
+        cells.len() > 1
+            && cells
+                .zip(0..)
+                .all(|(cell, number)| cell.parse() == Ok(number))
+    }
+}

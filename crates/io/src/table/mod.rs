@@ -1,0 +1,274 @@
+//! Rows and columns of text: the one reader under edge lists, matrices, word pairs, class labels
+//! and vectors. Guesses are made on a sample from the top, and the rest is streamed.
+
+mod columns;
+mod header;
+pub(crate) mod names;
+pub(crate) mod number;
+mod separator;
+mod split;
+
+use std::collections::VecDeque;
+
+pub(crate) use separator::commonest;
+pub(crate) use split::{Dialect, Row};
+
+use crate::error::{Error, Result};
+use crate::notes::{Notes, count};
+use crate::source::Text;
+use crate::{ReadOptions, limits};
+use number::Numbers;
+
+const SAMPLE_ROWS: usize = 2000;
+const SAMPLE_CELLS: usize = 200_000;
+const COMMENT_MARKS: [char; 2] = ['#', '%'];
+
+pub(crate) struct Table {
+    text: Text,
+    pub dialect: Dialect,
+    /// Rows read ahead and not yet given out.
+    pub sample: VecDeque<Row>,
+    /// Whether the sample reaches the end of the file.
+    pub is_whole: bool,
+    /// The last few comments above the first row, without their marks.
+    pub preamble: Vec<String>,
+    pub header: Option<Row>,
+    /// The number of columns, once the header is settled.
+    pub width: usize,
+    /// Comment marks that start labels in this file, as in `#rust`.
+    label_marks: Vec<char>,
+    /// The lines of sampled rows that come straight after a blank row.
+    after_blank: Vec<u64>,
+    comments: u64,
+    titles: u64,
+    repeated_headers: u64,
+}
+
+impl Table {
+    pub fn open(mut text: Text, options: &ReadOptions) -> Result<Self> {
+        let mut separator = options.separator;
+        // Excel's way to name the separator.
+        let first = text
+            .sample()?
+            .lines()
+            .next()
+            .unwrap_or("")
+            .trim_matches('"');
+        if let Some(named) = first
+            .strip_prefix("sep=")
+            .and_then(|rest| rest.parse().ok())
+        {
+            separator.get_or_insert(named);
+            text.next_line()?;
+        }
+        let lines = text
+            .sample()?
+            .lines()
+            .filter(|line| !line.trim().is_empty())
+            .take(SAMPLE_ROWS);
+        let (marked, plain): (Vec<_>, Vec<_>) =
+            lines.partition(|line| line.trim_start().starts_with(COMMENT_MARKS));
+        let dialect = separator::guess(if plain.is_empty() { &marked } else { &plain }, separator);
+        let label_marks = label_marks(plain.iter().chain(&marked).copied(), dialect);
+        let mut table = Self {
+            text,
+            dialect,
+            sample: VecDeque::new(),
+            is_whole: false,
+            preamble: Vec::new(),
+            header: None,
+            width: 0,
+            label_marks,
+            after_blank: Vec::new(),
+            comments: 0,
+            titles: 0,
+            repeated_headers: 0,
+        };
+        table.read_sample()?;
+        Ok(table)
+    }
+
+    fn read_sample(&mut self) -> Result<()> {
+        let (mut cells, mut after_blank) = (0, false);
+        while self.sample.len() < 4 || (self.sample.len() < SAMPLE_ROWS && cells < SAMPLE_CELLS) {
+            let mut row = Row::default();
+            if !self.read_row(&mut row, self.sample.is_empty())? {
+                self.is_whole = true;
+                break;
+            }
+            if std::mem::replace(&mut after_blank, row.is_blank()) && !row.is_blank() {
+                self.after_blank.push(row.line);
+            }
+            if !row.is_blank() {
+                cells += row.len();
+                self.sample.push_back(row);
+            }
+        }
+        if self.sample.is_empty() {
+            let but = if self.comments > 0 {
+                " but for comments, which start with # or %"
+            } else {
+                ""
+            };
+            return Err(Error::new(format!("the file is empty{but}")));
+        }
+        Ok(())
+    }
+
+    /// Reads the next row that is not a comment. Returns false at the end.
+    fn read_row(&mut self, row: &mut Row, in_preamble: bool) -> Result<bool> {
+        while let Some((number, line)) = self.text.next_line()? {
+            if let Some(comment) = comment(line, &self.label_marks) {
+                self.comments += 1;
+                if in_preamble {
+                    self.preamble.truncate(31);
+                    self.preamble.push(comment.into());
+                }
+                continue;
+            }
+            row.line = number;
+            if !self.dialect.split(line, row) {
+                let start = line.to_owned();
+                self.finish_quoted_cell(start, row)?;
+            }
+            return Ok(true);
+        }
+        Ok(false)
+    }
+
+    fn finish_quoted_cell(&mut self, mut record: String, row: &mut Row) -> Result<()> {
+        for _ in 0..limits::CELL_LINES {
+            let Some((_, line)) = self.text.next_line()? else {
+                break;
+            };
+            record.push('\n');
+            record.push_str(line);
+            if record.len() > limits::LINE_BYTES {
+                break;
+            }
+            if line.contains(self.dialect.quote) && self.dialect.split(&record, row) {
+                return Ok(());
+            }
+        }
+        Err(open_quote(row.line))
+    }
+
+    /// Moves the next row of data into `row`. Returns false at the end.
+    pub fn next_row(&mut self, row: &mut Row) -> Result<bool> {
+        loop {
+            match self.sample.pop_front() {
+                Some(sampled) => *row = sampled,
+                None if self.read_row(row, false)? => {}
+                None => return Ok(false),
+            }
+            // Joined files keep their headers.
+            if self
+                .header
+                .as_ref()
+                .is_some_and(|header| header.same_cells(row))
+            {
+                self.repeated_headers += 1;
+            } else if !row.is_blank() {
+                return Ok(true);
+            }
+        }
+    }
+
+    /// Refuses a row whose cells may have slipped into other columns. Spreadsheets leave out empty
+    /// cells at the end, so only rows separated by spaces must be full.
+    pub fn check_width(&self, row: &Row) -> Result<()> {
+        if row.len() == self.width || (row.width() <= self.width && !self.dialect.is_spaces()) {
+            return Ok(());
+        }
+        let cause = format!(
+            "the row has {} where others have {}",
+            count(row.width(), "column"),
+            self.width
+        );
+        Err(Error::at(row.line, cause).remedy(if row.width() > self.width {
+            "put quotes round a cell that holds the separator, or see --separator and --skip-rows"
+        } else {
+            "complete or remove the row, or see --separator and --skip-rows"
+        }))
+    }
+
+    /// The item that `row` names in `column`.
+    pub fn label<'a>(&self, row: &'a Row, column: usize) -> Result<&'a str> {
+        let label = row.cell(column);
+        if label.is_empty() {
+            let cause = format!("the row has nothing in {}", self.column_name(column));
+            return Err(Error::at(row.line, cause)
+                .remedy("complete or remove the row, or see --separator and --skip-rows"));
+        }
+        // Two stray quotes would otherwise swallow the rows between them.
+        if !self.dialect.is_spaces()
+            && label.contains('\n')
+            && label.contains(self.dialect.separator)
+        {
+            return Err(open_quote(row.line));
+        }
+        Ok(label)
+    }
+
+    /// The reader for the numbers in `columns`.
+    pub fn numbers(&self, columns: &[usize], options: &ReadOptions) -> Result<Numbers> {
+        let cells = self.sample.iter().flat_map(|row| {
+            let present = columns.iter().take_while(|&&column| column < row.len());
+            present.map(|&column| (row.line, row.cell(column)))
+        });
+        Numbers::guess(cells, options.decimal, self.dialect.separator)
+    }
+
+    /// What was guessed and skipped, as far as the file has been read.
+    pub fn notes(&self, numbers: Numbers) -> Notes {
+        let mut notes = self.text.notes();
+        notes.add(match self.dialect.separator {
+            ' ' => "space-separated".into(),
+            '\t' => "tab-separated".into(),
+            ',' => "comma-separated".into(),
+            ';' => "semicolon-separated".into(),
+            other => format!("separated by {other:?}"),
+        });
+        if numbers.has_decimal_commas() {
+            notes.add("decimal commas");
+        }
+        notes.skipped(self.titles, "title row");
+        notes.skipped(self.comments, "comment line");
+        notes.skipped(self.repeated_headers, "repeated header");
+        notes
+    }
+}
+
+fn open_quote(line: u64) -> Error {
+    Error::at(line, "a quote opens here and is not closed")
+        .remedy("close it, or write a quote inside a quoted cell twice")
+}
+
+/// The text of `line` if it is a comment.
+fn comment<'a>(line: &'a str, label_marks: &[char]) -> Option<&'a str> {
+    let line = line.trim_start_matches(' ');
+    let text = line.strip_prefix(COMMENT_MARKS)?;
+    let is_label = line.starts_with(label_marks) && text.starts_with(char::is_alphanumeric);
+    // A spreadsheet's column of row numbers is often headed "#".
+    let is_header = text.starts_with([',', ';']);
+    (!is_label && !is_header).then(|| text.trim())
+}
+
+/// The comment marks that also start a label in the second column, where no comment can start.
+fn label_marks<'a>(lines: impl Iterator<Item = &'a str> + Clone, dialect: Dialect) -> Vec<char> {
+    let mut row = Row::default();
+    let mut starts_label = |mark: char, line: &str| {
+        dialect.split(line, &mut row);
+        comment(line, &[mark]).is_none()
+            && row
+                .cell(1)
+                .strip_prefix(mark)
+                .is_some_and(|rest| rest.starts_with(char::is_alphanumeric))
+    };
+    let is_used = |&mark: &char| {
+        lines
+            .clone()
+            .any(|line| line.contains(mark) && starts_label(mark, line))
+    };
+    COMMENT_MARKS.into_iter().filter(is_used).collect()
+}

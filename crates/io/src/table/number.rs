@@ -1,0 +1,141 @@
+//! Numbers with a decimal point or a decimal comma, and perhaps thousands separators.
+
+use crate::error::{Error, Result, quoted};
+
+/// Reads the numbers of one file, which has one decimal mark throughout.
+#[derive(Debug, Clone, Copy, Default)]
+pub(crate) struct Numbers {
+    /// Unknown until a number shows it.
+    mark: Option<char>,
+}
+
+impl Numbers {
+    /// Takes the decimal mark from the option, or else from a sample of `cells`.
+    pub fn guess<'a>(
+        cells: impl Iterator<Item = (u64, &'a str)>,
+        option: Option<char>,
+        separator: char,
+    ) -> Result<Self> {
+        match option {
+            Some('.' | ',') => return Ok(Self { mark: option }),
+            Some(_) => return Err(Error::new("--decimal must be a point or a comma")),
+            None => {}
+        }
+        let (mut unclear_point, mut unclear_comma, mut whole) = (None, None, false);
+        for (line, cell) in cells {
+            match (parse_with(cell, '.'), parse_with(cell, ',')) {
+                (Some(_), None) => return Ok(Self { mark: Some('.') }),
+                (None, Some(_)) => return Ok(Self { mark: Some(',') }),
+                (Some(_), Some(_)) if cell.contains('.') => {
+                    _ = unclear_point.get_or_insert((line, cell))
+                }
+                (Some(_), Some(_)) if cell.contains(',') => {
+                    _ = unclear_comma.get_or_insert((line, cell))
+                }
+                (Some(_), Some(_)) => whole = true,
+                (None, None) => {}
+            }
+        }
+        // Semicolons come from spreadsheets that write 1,5 and 1.500, but from other programs too.
+        let continental = separator == ';';
+        match (unclear_point, unclear_comma) {
+            (None, None) => Ok(Self::default()),
+            (Some(_), None) if !(continental && whole) => Ok(Self { mark: Some('.') }),
+            (None, Some(_)) if continental && !whole => Ok(Self { mark: Some(',') }),
+            (_, Some((line, cell))) | (Some((line, cell)), _) => Err(ambiguous(cell).on_line(line)),
+        }
+    }
+
+    /// For formats that allow only a decimal point.
+    pub fn with_point() -> Self {
+        Self { mark: Some('.') }
+    }
+
+    pub fn has_decimal_commas(self) -> bool {
+        self.mark == Some(',')
+    }
+
+    /// The value of `cell`, which may be infinite or NaN.
+    pub fn parse(&mut self, cell: &str) -> Result<f64> {
+        if let Some(value) = self.mark.and_then(|mark| parse_with(cell, mark)) {
+            return Ok(value);
+        }
+        if let Ok(whole) = cell.parse::<u32>() {
+            return Ok(whole.into());
+        }
+        let (mark, value) = match (parse_with(cell, '.'), parse_with(cell, ',')) {
+            (None, None) if cell.is_empty() => return Err(Error::new("a number is missing")),
+            (None, None) => return Err(Error::new(format!("{} is not a number", quoted(cell)))),
+            _ if self.mark.is_some() => {
+                let cause = format!(
+                    "{} has another decimal mark than the numbers before it",
+                    quoted(cell)
+                );
+                return Err(
+                    Error::new(cause).remedy("use one mark throughout, or name it with --decimal")
+                );
+            }
+            (Some(_), Some(_)) if cell.contains(',') => return Err(ambiguous(cell)),
+            (Some(value), _) => (cell.contains('.').then_some('.'), value),
+            (None, Some(value)) => (Some(','), value),
+        };
+        self.mark = mark;
+        Ok(value)
+    }
+}
+
+fn ambiguous(cell: &str) -> Error {
+    Error::new(format!(
+        "{} may have a decimal mark or a thousands separator",
+        quoted(cell)
+    ))
+    .remedy("say which with --decimal . or --decimal ,")
+}
+
+/// Whether `cell` is a number in digits, under either decimal mark. `Nan` and `Inf` may be names.
+pub(crate) fn is_number(cell: &str) -> bool {
+    cell.bytes().any(|byte| byte.is_ascii_digit())
+        && !cell.contains(' ')
+        && (parse_with(cell, '.').is_some() || parse_with(cell, ',').is_some())
+}
+
+/// Whether `cell` belongs in a column of numbers, though it may be no usable one.
+pub(crate) fn is_value(cell: &str) -> bool {
+    let missing = ["", "na", "n/a", "#n/a", "null", "none", "-", "?"];
+    parse_with(cell, '.').is_some()
+        || parse_with(cell, ',').is_some()
+        || missing.iter().any(|word| cell.eq_ignore_ascii_case(word))
+}
+
+pub(crate) fn is_integer(cell: &str) -> bool {
+    !cell.is_empty() && cell.bytes().all(|byte| byte.is_ascii_digit())
+}
+
+fn parse_with(cell: &str, mark: char) -> Option<f64> {
+    if (mark == '.' || !cell.contains('.'))
+        && let Ok(value) = cell.parse()
+    {
+        return Some(value);
+    }
+    let (sign, unsigned) = match cell.strip_prefix(['-', '−']) {
+        Some(unsigned) => (-1.0, unsigned),
+        None => (1.0, cell.strip_prefix('+').unwrap_or(cell)),
+    };
+    let (whole, fraction) = unsigned.split_once(mark).unwrap_or((unsigned, ""));
+    let mut groups = whole.split([',', '.', ' ', '\'', '’', '\u{A0}', '\u{202F}']);
+    let mut digits = groups.next()?.to_owned();
+    if !digits.bytes().all(|byte| byte.is_ascii_digit()) {
+        return None;
+    }
+    let may_lead = (1..=3).contains(&digits.len()) && !digits.starts_with('0');
+    for group in groups {
+        if !(may_lead && group.len() == 3 && is_integer(group)) {
+            return None;
+        }
+        digits.push_str(group);
+    }
+    format!("{digits}.{fraction}")
+        .parse::<f64>()
+        .ok()
+        .map(|value| sign * value)
+}

@@ -1,0 +1,166 @@
+//! A line to its cells.
+
+/// How cells are separated and quoted.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) struct Dialect {
+    /// A space stands for any run of spaces and tabs.
+    pub separator: char,
+    pub quote: char,
+}
+
+/// The cells of one row, without their quotes and padding.
+#[derive(Debug, Clone, Default)]
+pub(crate) struct Row {
+    pub line: u64,
+    text: String,
+    ends: Vec<usize>,
+}
+
+impl Row {
+    pub fn len(&self) -> usize {
+        self.ends.len()
+    }
+
+    /// The cell in `column`; empty if the row is shorter.
+    pub fn cell(&self, column: usize) -> &str {
+        let Some(&end) = self.ends.get(column) else {
+            return "";
+        };
+        &self.text[column.checked_sub(1).map_or(0, |before| self.ends[before])..end]
+    }
+
+    pub fn cells(&self) -> impl DoubleEndedIterator<Item = &str> + ExactSizeIterator + Clone {
+        (0..self.len()).map(|column| self.cell(column))
+    }
+
+    /// The cells that are not empty.
+    pub fn filled(&self) -> impl Iterator<Item = &str> + Clone {
+        self.cells().filter(|cell| !cell.is_empty())
+    }
+
+    /// The number of cells up to the last that is not empty.
+    pub fn width(&self) -> usize {
+        self.cells()
+            .rposition(|cell| !cell.is_empty())
+            .map_or(0, |last| last + 1)
+    }
+
+    pub fn is_blank(&self) -> bool {
+        self.text.is_empty()
+    }
+
+    pub fn same_cells(&self, other: &Self) -> bool {
+        self.text == other.text && self.filled().eq(other.filled())
+    }
+
+    /// Moves every cell one column to the right.
+    pub fn indent(&mut self) {
+        self.ends.insert(0, 0);
+    }
+}
+
+enum Quoted<'a> {
+    /// What follows the closing quote.
+    Closed(&'a str),
+    /// The quotes are part of the cell, as in `"Weird Al" Yankovic`.
+    Literal,
+    Open,
+}
+
+impl Dialect {
+    #[expect(dead_code)]
+    pub const SPACES: Self = Self {
+        separator: ' ',
+        quote: '"',
+    };
+
+    pub fn is_spaces(self) -> bool {
+        self.separator == ' '
+    }
+
+    fn separates(self, character: char) -> bool {
+        character == self.separator || (character == '\t' && self.is_spaces())
+    }
+
+    fn pads(self, character: char) -> bool {
+        if self.is_spaces() {
+            self.separates(character)
+        } else {
+            character != self.separator && character.is_whitespace()
+        }
+    }
+
+    /// Splits `line` into `row`. Returns false if a quote is left open, so that the cell may go on
+    /// in the next line; `row` then has that quote as a plain character.
+    pub fn split(self, line: &str, row: &mut Row) -> bool {
+        row.text.clear();
+        row.ends.clear();
+        let mut closed = true;
+        let mut rest = line;
+        loop {
+            rest = rest.trim_start_matches(|character| self.pads(character));
+            if rest.is_empty() && self.is_spaces() {
+                return true;
+            }
+            let start = row.text.len();
+            let quoted = match rest.strip_prefix(self.quote) {
+                Some(inside) => self.unquote(inside, &mut row.text),
+                None => Quoted::Literal,
+            };
+            rest = if let Quoted::Closed(after) = quoted {
+                after
+            } else {
+                closed &= matches!(quoted, Quoted::Literal);
+                let (cell, after) = rest.split_at(self.cell_length(rest, row.len()));
+                row.text.truncate(start);
+                row.text
+                    .push_str(cell.trim_end_matches(|character| self.pads(character)));
+                after
+            };
+            row.ends.push(row.text.len());
+            match rest.strip_prefix(|character| self.separates(character)) {
+                Some(after) => rest = after,
+                None => return closed || self.is_spaces(),
+            }
+        }
+    }
+
+    fn cell_length(self, rest: &str, column: usize) -> usize {
+        // networkx ends a row with a Python dictionary, and quotes nothing.
+        if column == 2 && rest.starts_with('{') && rest.trim_end().ends_with('}') {
+            return rest.len();
+        }
+        rest.find(|character| self.separates(character))
+            .unwrap_or(rest.len())
+    }
+
+    fn unquote<'a>(self, mut rest: &'a str, cell: &mut String) -> Quoted<'a> {
+        while let Some((before, after)) = rest.split_once(self.quote) {
+            let next = if self.is_spaces() {
+                after
+            } else {
+                after.trim_start_matches(|character| self.pads(character))
+            };
+            if next
+                .chars()
+                .next()
+                .is_none_or(|character| self.separates(character))
+            {
+                cell.push_str(before);
+                return Quoted::Closed(next);
+            }
+            // A quote inside a cell is doubled or, by R, put after a backslash.
+            let ends_cell =
+                |text: &str| text.chars().next().is_none_or(|next| self.separates(next));
+            let (kept, beyond) = match (before.strip_suffix('\\'), after.strip_prefix(self.quote)) {
+                (Some(before), beyond) if beyond.is_none_or(ends_cell) => (before, after),
+                (_, Some(beyond)) => (before, beyond),
+                _ => return Quoted::Literal,
+            };
+            rest = beyond;
+            cell.push_str(kept);
+            cell.push(self.quote);
+        }
+        Quoted::Open
+    }
+}

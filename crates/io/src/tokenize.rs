@@ -1,0 +1,150 @@
+//! Text to words and sentence ends.
+
+use std::borrow::Cow;
+
+use unicode_normalization::{IsNormalized, UnicodeNormalization, is_nfc_quick};
+use unicode_segmentation::UnicodeSegmentation;
+
+/// What [`tokenize`] finds.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Token<'a> {
+    /// A word or a number.
+    Word(&'a str),
+    /// The end of a sentence or of a line. Never two in a row.
+    SentenceEnd,
+}
+
+/// Calls `emit` on each word and sentence end of `text`, in order.
+///
+/// Words are those of Unicode's annex 29, in normal form C and with straight apostrophes: `don't`,
+/// `3.14` and `new_york` are one word each, and `well-known` is two. The end of `text` is not the
+/// end of a sentence, so a corpus can be tokenised piece by piece.
+///
+/// ```
+/// use wasserbed_io::{Token, tokenize};
+///
+/// let mut words = Vec::new();
+/// tokenize("Don’t stop. Café!", true, |token| match token {
+///     Token::Word(word) => words.push(word.to_owned()),
+///     Token::SentenceEnd => words.push("|".into()),
+/// });
+/// assert_eq!(words, ["don't", "stop", "|", "café", "|"]);
+/// ```
+pub fn tokenize(text: &str, lowercase: bool, emit: impl FnMut(Token)) {
+    let mut tokens = Tokens {
+        emit,
+        lowercase,
+        lowered: String::new(),
+        after_end: false,
+    };
+    let bytes = text.as_bytes();
+    let mut start = 0;
+    while start < bytes.len() {
+        let plain = bytes[start..]
+            .iter()
+            .take_while(|byte| byte.is_ascii_lowercase())
+            .count();
+        let other = bytes[start + plain..]
+            .iter()
+            .take_while(|byte| !byte.is_ascii_whitespace())
+            .count();
+        let end = start + plain + other;
+        if other > 0 {
+            tokens.chunk(&text[start..end]);
+        } else if plain > 0 {
+            tokens.finished_word(&text[start..end]);
+        }
+        if matches!(bytes.get(end), Some(b'\n' | b'\r')) {
+            tokens.end_sentence();
+        }
+        start = end + 1;
+    }
+}
+
+struct Tokens<F> {
+    emit: F,
+    lowercase: bool,
+    lowered: String,
+    after_end: bool,
+}
+
+impl<F: FnMut(Token)> Tokens<F> {
+    /// Handles a run of text without ASCII spaces.
+    fn chunk(&mut self, chunk: &str) {
+        if chunk.bytes().all(|byte| byte.is_ascii_alphanumeric()) {
+            return self.word(chunk);
+        }
+        let mut previous = "";
+        let mut open_stop = false;
+        for part in chunk.split_word_bounds() {
+            if part.chars().any(char::is_alphanumeric) {
+                // A stop with a word straight after it is inside a URL or a file name.
+                open_stop = false;
+                self.word(part.trim_start());
+            } else if part == "." {
+                open_stop |= !is_abbreviation(previous);
+            } else if part.starts_with(['!', '?', '…']) {
+                open_stop = true;
+            } else if part.starts_with([
+                '。', '！', '？', '।', '؟', '۔', '\u{85}', '\u{2028}', '\u{2029}',
+            ]) || (open_stop && part.starts_with(char::is_whitespace))
+            {
+                self.end_sentence();
+            }
+            previous = part;
+        }
+        if open_stop {
+            self.end_sentence();
+        }
+    }
+
+    fn word(&mut self, word: &str) {
+        if !word.is_ascii() {
+            let word = normalize(word, self.lowercase);
+            return self.finished_word(&word);
+        }
+        if !self.lowercase {
+            return self.finished_word(word);
+        }
+        word.clone_into(&mut self.lowered);
+        self.lowered.make_ascii_lowercase();
+        self.after_end = false;
+        (self.emit)(Token::Word(&self.lowered));
+    }
+
+    fn finished_word(&mut self, word: &str) {
+        self.after_end = false;
+        (self.emit)(Token::Word(word));
+    }
+
+    fn end_sentence(&mut self) {
+        if !std::mem::replace(&mut self.after_end, true) {
+            (self.emit)(Token::SentenceEnd);
+        }
+    }
+}
+
+/// One spelling for words that look the same.
+fn normalize(word: &str, lowercase: bool) -> Cow<'_, str> {
+    const INVISIBLE: [char; 5] = ['\u{AD}', '\u{200E}', '\u{200F}', '\u{2060}', '\u{FEFF}'];
+    let mut word = Cow::from(word);
+    if word.contains(INVISIBLE) || word.contains('’') {
+        word = word.replace(INVISIBLE, "").replace('’', "'").into();
+    }
+    if lowercase {
+        word = word.to_lowercase().into();
+    }
+    if is_nfc_quick(word.chars()) != IsNormalized::Yes {
+        word = word.nfc().collect::<String>().into();
+    }
+    word
+}
+
+/// Whether a full stop after `word` leaves the sentence open, as in "J. Smith" and "e.g. this".
+fn is_abbreviation(word: &str) -> bool {
+    match word.as_bytes() {
+        [initial] => initial.is_ascii_uppercase(),
+        [.., b'.', last] => last.is_ascii_alphabetic(),
+        _ => ["Mr", "Mrs", "Ms", "Dr", "Prof", "St", "Mt", "vs", "cf"].contains(&word),
+    }
+}

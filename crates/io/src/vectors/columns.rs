@@ -1,0 +1,139 @@
+//! A vector a row, in CSV or TSV, with or without a column of labels.
+
+use std::collections::HashSet;
+
+use super::Vectors;
+use super::builder::Builder;
+use crate::ReadOptions;
+use crate::error::{Error, Result};
+use crate::notes::count;
+use crate::table::number::{is_integer, is_number};
+use crate::table::{Row, Table, names};
+
+pub(super) fn read(mut table: Table, options: &ReadOptions) -> Result<Vectors> {
+    table.settle_header(options, has_header)?;
+    let label = label_column(&table, options)?;
+    let mut columns = table.filled_columns();
+    columns.retain(|&column| Some(column) != label);
+    let filled = columns.len();
+    if table.header.is_some() {
+        let is_value = |name| !names::is_index(name) && !names::is_item(name);
+        columns.retain(|&column| table.is_numeric(column) && is_value(table.name(column)));
+    } else if label.is_some_and(|label| label > 0) && table.counts_rows(0) {
+        columns.retain(|&column| column > 0);
+    }
+    let mut numbers = table.numbers(&columns, options)?;
+    let mut vectors = Builder::new(columns.len())?;
+
+    let (mut row, mut vector) = (Row::default(), Vec::new());
+    while table.next_row(&mut row)? {
+        table.check_width(&row)?;
+        vector.clear();
+        for &column in &columns {
+            let value = numbers.parse(row.cell(column));
+            vector.push(value.map_err(|error| {
+                error
+                    .on_line(row.line)
+                    .or_remedy("correct or remove the row")
+            })? as f32);
+        }
+        let label = label.map(|column| table.label(&row, column)).transpose()?;
+        vectors.push(label, &vector, Some(row.line))?;
+    }
+    let mut notes = table.notes(numbers);
+    notes.add(if table.header.is_some() {
+        "with a header"
+    } else {
+        "no header"
+    });
+    notes.add(match label {
+        Some(column) => format!("labels from {}", table.column_name(column)),
+        None => "rows numbered from 0".into(),
+    });
+    if filled > columns.len() {
+        notes.add(format!(
+            "{} not used",
+            count(filled - columns.len(), "column")
+        ));
+    }
+    vectors.finish("table of vectors", notes)
+}
+
+fn has_header(table: &Table) -> bool {
+    let first = &table.sample[0];
+    let Some(second) = table.sample.get(1) else {
+        return false;
+    };
+    let numbered: Vec<_> = first.cells().filter(|cell| is_number(cell)).collect();
+    let counts_from = |start: usize| {
+        numbered
+            .iter()
+            .zip(start..)
+            .all(|(cell, number)| cell.parse() == Ok(number))
+    };
+    if numbered.is_empty() {
+        return table.heads_numbers(0);
+    }
+    // pandas names columns 0, 1, 2…, which could be a vector if others had whole numbers too.
+    let named = first.cells().any(names::is_item)
+        || (first.cell(0).is_empty() && !second.cell(0).is_empty());
+    let fractions = table.sample.iter().skip(1).all(|row| {
+        row.cells()
+            .any(|cell| is_number(cell) && cell.contains(['.', ',']))
+    });
+    (named && (counts_from(0) || counts_from(1)))
+        || (fractions && numbered.len() > 1 && counts_from(0))
+}
+
+fn label_column(table: &Table, options: &ReadOptions) -> Result<Option<usize>> {
+    match options.source.as_deref() {
+        Some("none") => return Ok(None),
+        Some(name) => return table.chosen("--source", Some(name)),
+        None => {}
+    }
+    let columns = table.filled_columns();
+    let is_distinct =
+        |column| table.cells(column).collect::<HashSet<_>>().len() == table.sample.len();
+    let mut words = columns
+        .iter()
+        .copied()
+        .filter(|&column| !table.is_numeric(column));
+    let Some(&first) = columns.first() else {
+        return Ok(None);
+    };
+    if let Some(column) = words.clone().find(|&column| is_distinct(column)) {
+        return Ok(Some(column));
+    }
+    if table.header.is_some() {
+        let is_label = |&column: &usize| names::is_item(table.name(column)) && is_distinct(column);
+        let index = Some(first).filter(|&first| names::is_index(table.name(first)));
+        let repeated = words.next().filter(|&column| column == first);
+        return Ok(columns
+            .iter()
+            .copied()
+            .find(is_label)
+            .or(index)
+            .or(repeated));
+    }
+    if !table.cells(first).all(is_number) && !table.cells(first).all(crate::table::number::is_value)
+    {
+        return Ok(Some(first));
+    }
+    if let Some(column) = words.next() {
+        return Ok(Some(column));
+    }
+    if !table.cells(first).all(is_integer) || !is_distinct(first) {
+        return Ok(None);
+    }
+    let fractions = columns[1..]
+        .iter()
+        .all(|&column| !table.cells(column).all(is_integer));
+    if columns.len() > 1 && (fractions || (table.sample.len() > 3 && table.counts_rows(first))) {
+        return Ok(Some(first));
+    }
+    Err(Error::at(
+        table.sample[0].line,
+        "the first column may hold labels or values",
+    )
+    .remedy("pass --source 1 if it holds labels, or --source none"))
+}
