@@ -19,11 +19,13 @@
 #![forbid(unsafe_code)]
 
 mod corpus;
+mod dictionary;
 mod error;
 mod graph;
 mod labels;
 mod limits;
 mod notes;
+mod npy;
 mod options;
 mod source;
 mod table;

@@ -9,7 +9,6 @@ pub(crate) const CELL_LINES: usize = 1000;
 /// Bytes of a file that is held whole: GraphML, GML, or a zip archive from a pipe.
 pub(crate) const WHOLE_BYTES: usize = 2 << 30;
 /// Depth of GraphML elements and GML lists.
-#[expect(dead_code)]
 pub(crate) const NESTING: usize = 64;
 /// Layers of compression, as in a gzip file inside a zip archive.
 pub(crate) const COMPRESSION_LAYERS: usize = 3;
@@ -21,7 +20,6 @@ pub(crate) const EXPANSION_RATIO: u64 = 500;
 pub(crate) const DIMENSIONS: usize = 1 << 20;
 
 /// Refuses a count of nodes that would take far more memory than the file's `lines` account for.
-#[expect(dead_code)]
 pub(crate) fn check_declared_nodes(nodes: u64, lines: u64) -> Result<()> {
     let most = lines
         .saturating_mul(20)
@@ -34,4 +32,9 @@ pub(crate) fn check_declared_nodes(nodes: u64, lines: u64) -> Result<()> {
         return Err(Error::new(cause).remedy("correct the count, or list the edges alone"));
     }
     Ok(())
+}
+
+pub(crate) fn too_deep() -> Error {
+    Error::new(format!("the nesting is deeper than the limit of {NESTING}"))
+        .remedy("check that this file is a graph")
 }

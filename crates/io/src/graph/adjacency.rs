@@ -60,5 +60,5 @@ pub(super) fn read(mut table: Table, options: &ReadOptions) -> Result<Relations>
             graph.edge(node, neighbour, 1.0)?;
         }
     }
-    Ok(graph.finish(table.notes(Numbers::default()).describe("adjacency list")))
+    graph.finish(table.notes(Numbers::default()).describe("adjacency list"))
 }

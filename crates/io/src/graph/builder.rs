@@ -1,9 +1,12 @@
 //! Collects nodes and edges for every graph format.
 
+use std::collections::HashMap;
+
 use indexmap::IndexSet;
 
 use super::{Edge, Relations};
 use crate::error::{Error, Result, quoted};
+use crate::notes::Notes;
 use crate::table::number::Numbers;
 
 #[derive(Default)]
@@ -40,15 +43,42 @@ impl Builder {
         Ok(())
     }
 
-    pub fn finish(self, description: String) -> Relations {
-        Relations {
+    pub fn nodes(&self) -> usize {
+        self.labels.len()
+    }
+
+    pub fn labels(&self) -> impl Iterator<Item = &str> {
+        self.labels.iter().map(String::as_str)
+    }
+
+    /// Replaces the ids of nodes by their `names`, unless two nodes would then be merged.
+    pub fn rename(&mut self, mut names: HashMap<u32, String>, notes: &mut Notes) {
+        let renamed = self.labels.iter().zip(0..).map(|(id, node)| {
+            names
+                .remove(&node)
+                .filter(|name| !name.is_empty())
+                .unwrap_or_else(|| id.clone())
+        });
+        let renamed: IndexSet<_, _> = renamed.collect();
+        if renamed.len() == self.labels.len() {
+            self.labels = renamed;
+        } else {
+            notes.add("nodes named by id, since their labels repeat");
+        }
+    }
+
+    pub fn finish(self, description: String) -> Result<Relations> {
+        if self.labels.is_empty() {
+            return Err(Error::new("the graph is empty"));
+        }
+        Ok(Relations {
             labels: self.labels.into_iter().collect(),
             edges: self.edges,
             weighted: self.weighted,
             weight_name: self.weight_name,
             directed: self.directed,
             description,
-        }
+        })
     }
 }
 

@@ -3,8 +3,8 @@
 use super::Relations;
 use super::attributes::Attributes;
 use super::builder::{Builder, parse_weight};
-use super::dictionary;
 use crate::ReadOptions;
+use crate::dictionary;
 use crate::error::{Error, Result, quoted};
 use crate::notes::Notes;
 use crate::table::names::{self, WEIGHTS};
@@ -74,7 +74,7 @@ pub(super) fn read(mut table: Table, options: &ReadOptions) -> Result<Relations>
     }
     let mut notes = table.notes(numbers);
     notes.extend(guesses);
-    Ok(graph.finish(notes.describe("edge list")))
+    graph.finish(notes.describe("edge list"))
 }
 
 /// What a file says about itself.

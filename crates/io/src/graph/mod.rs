@@ -3,15 +3,20 @@
 mod adjacency;
 mod attributes;
 mod builder;
-mod dictionary;
 mod edge_list;
+mod gml;
+mod graphml;
+mod matrix;
+mod matrix_market;
+mod pajek;
+mod square;
 
 use std::path::Path;
 
-use crate::error::Result;
+use crate::error::{Error, Result, quoted};
 use crate::source::{Damage, Source, Text};
 use crate::table::Table;
-use crate::{Format, ReadOptions};
+use crate::{Format, ReadOptions, npy};
 
 /// One row of a file: two indices into [`Relations::labels`], and a number.
 #[derive(Debug, Clone, Copy, PartialEq)]
@@ -41,24 +46,112 @@ pub struct Relations {
     pub description: String,
 }
 
-/// Reads a graph. In a matrix, 0 means no edge.
+/// What the numbers of a matrix are.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+enum Entries {
+    /// Zero means no edge.
+    Adjacency,
+    /// Zero is a distance like any other.
+    Distances,
+}
+
+/// Reads a graph: an edge list, an adjacency list or matrix, Matrix Market, GraphML, GML or Pajek.
+///
+/// In a matrix, 0 means no edge.
 pub fn read_graph(path: &Path, options: &ReadOptions) -> Result<Relations> {
-    read(path, options).map_err(|error| error.in_file(path))
+    read(path, options, Entries::Adjacency).map_err(|error| error.in_file(path))
 }
 
-/// Reads rows of two items and perhaps their distance, or a square matrix of distances.
+/// Reads rows of two items and perhaps their distance, or a square matrix of distances as text or
+/// `.npy`, with or without labels.
+///
+/// A symmetric matrix gives each pair once. An empty cell, or a whole triangle of zeros, gives none.
 pub fn read_pairs(path: &Path, options: &ReadOptions) -> Result<Relations> {
-    read(path, options).map_err(|error| error.in_file(path))
+    read(path, options, Entries::Distances).map_err(|error| error.in_file(path))
 }
 
-fn read(path: &Path, options: &ReadOptions) -> Result<Relations> {
-    let text = Text::new(Source::open(path)?, options, Damage::Refuse)?;
-    let named_adjacency = ["adjlist", "adj"].contains(&text.extension());
-    let table = Table::open(text, options)?;
-    match options.format {
-        Some(Format::AdjacencyList) => adjacency::read(table, options),
-        None if named_adjacency || adjacency::is_evident(&table) => adjacency::read(table, options),
-        None | Some(Format::Table) => edge_list::read(table, options),
-        Some(other) => Err(other.cannot_hold("a graph")),
+fn read(path: &Path, options: &ReadOptions, entries: Entries) -> Result<Relations> {
+    let source = Source::open(path)?;
+    if options
+        .format
+        .map_or(source.head().starts_with(npy::MAGIC), |format| {
+            format == Format::Npy
+        })
+    {
+        return matrix::read_array(source, entries, options);
+    }
+    let mut text = Text::new(source, options, Damage::Refuse)?;
+    let format = match options.format {
+        None => announced_format(&mut text)?,
+        chosen => chosen,
+    };
+    match format {
+        Some(Format::MatrixMarket) => matrix_market::read(text, entries, options),
+        Some(Format::GraphMl) => graphml::read(text, options),
+        Some(Format::Gml) => gml::read(text, options),
+        Some(Format::Pajek) => pajek::read(text, options),
+        Some(Format::AdjacencyList) => adjacency::read(Table::open(text, options)?, options),
+        Some(Format::Matrix) => matrix::read(Table::open(text, options)?, entries, options),
+        Some(Format::Table) => edge_list::read(Table::open(text, options)?, options),
+        Some(other) => Err(other.cannot_hold("a graph or distances")),
+        None => read_table(Table::open(text, options)?, entries, options),
+    }
+}
+
+fn read_table(mut table: Table, entries: Entries, options: &ReadOptions) -> Result<Relations> {
+    let names_columns =
+        options.source.is_some() || options.target.is_some() || options.weight.is_some();
+    if names_columns {
+        edge_list::read(table, options)
+    } else if entries == Entries::Adjacency && adjacency::is_evident(&table) {
+        adjacency::read(table, options)
+    } else if matrix::is_evident(&mut table, entries, options) {
+        matrix::read(table, entries, options)
+    } else {
+        edge_list::read(table, options)
+    }
+}
+
+/// The format that a file's first words show or, where they cannot, its name.
+fn announced_format(text: &mut Text) -> Result<Option<Format>> {
+    let by_name = match text.extension() {
+        "adjlist" | "adj" => Some(Format::AdjacencyList),
+        "mtx" => Some(Format::MatrixMarket),
+        _ => None,
+    };
+    let sample = text.ahead(1 << 16)?.trim_start();
+    let starts = |text: &str, start: &str| {
+        text.get(..start.len())
+            .is_some_and(|text| text.eq_ignore_ascii_case(start))
+    };
+    let first = sample
+        .lines()
+        .map(str::trim)
+        .find(|line| !line.is_empty() && !line.starts_with(['#', '%']));
+    let first = first.unwrap_or("");
+    let is_markup = ["<?xml", "<!--", "<!doctype", "<graphml", "<gexf", "<html"]
+        .iter()
+        .any(|start| starts(sample, start));
+    if is_markup {
+        Ok(Some(Format::GraphMl))
+    } else if starts(sample.trim_start_matches(['%', ' ']), "matrixmarket") {
+        Ok(Some(Format::MatrixMarket))
+    } else if starts(first, "*vertices") || starts(first, "*network") {
+        Ok(Some(Format::Pajek))
+    } else if gml::is_evident(sample) {
+        Ok(Some(Format::Gml))
+    } else if ["{", "["].contains(&first)
+        || ["{\"", "[{", "[[", "[\"", "digraph ", "graph {"]
+            .iter()
+            .any(|start| first.starts_with(start) && first.contains(['{', '"', ',']))
+    {
+        let cause = format!(
+            "it starts with {}, like JSON or DOT, which are not read",
+            quoted(first)
+        );
+        Err(Error::new(cause)
+            .remedy("save the graph as an edge list or GraphML, or pass --format table"))
+    } else {
+        Ok(by_name)
     }
 }

@@ -13,7 +13,7 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
 
 pub(crate) use decode::Damage;
-pub(crate) use text::Text;
+pub(crate) use text::{Text, newlines};
 
 use crate::error::{Error, Result};
 use crate::limits;

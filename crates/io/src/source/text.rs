@@ -158,7 +158,6 @@ impl Text {
     }
 
     /// All the unread text, and the number of its first line.
-    #[expect(dead_code)]
     pub fn rest(&mut self) -> Result<(u64, &str)> {
         if self.ahead(limits::WHOLE_BYTES)?.len() >= limits::WHOLE_BYTES {
             let cause = format!(

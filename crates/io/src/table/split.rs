@@ -68,7 +68,6 @@ enum Quoted<'a> {
 }
 
 impl Dialect {
-    #[expect(dead_code)]
     pub const SPACES: Self = Self {
         separator: ' ',
         quote: '"',

@@ -1,15 +1,16 @@
 //! Vectors that users already have: one file a format, and here the choice between them.
 
+mod binary;
 mod builder;
 mod columns;
 mod word_lines;
 
 use std::path::Path;
 
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::source::{Damage, Source, Text};
 use crate::table::Table;
-use crate::{Format, ReadOptions};
+use crate::{Format, ReadOptions, npy};
 
 /// Labelled vectors of one size.
 #[derive(Debug, Clone, Default, PartialEq)]
@@ -31,6 +32,13 @@ pub fn read_vectors(path: &Path, options: &ReadOptions) -> Result<Vectors> {
 
 fn read(path: &Path, options: &ReadOptions) -> Result<Vectors> {
     let source = Source::open(path)?;
+    match options.format {
+        Some(Format::Npy) => return read_array(source),
+        Some(Format::Word2VecBinary) => return binary::read(source),
+        None if source.head().starts_with(npy::MAGIC) => return read_array(source),
+        None if binary::is_evident(source.head()) => return binary::read(source),
+        _ => {}
+    }
     // word2vec cuts long words in the middle of a character.
     let mut text = Text::new(source, options, Damage::Count)?;
     let describes_table = options.separator.is_some_and(|separator| separator != ' ')
@@ -44,4 +52,20 @@ fn read(path: &Path, options: &ReadOptions) -> Result<Vectors> {
         None | Some(Format::Table) => columns::read(Table::open(text, options)?, options),
         Some(other) => Err(other.cannot_hold("vectors")),
     }
+}
+
+fn read_array(mut source: Source) -> Result<Vectors> {
+    let array = npy::read(&mut source, |value| value as f32)?;
+    if let Some(index) = array.values.iter().position(|value| !value.is_finite()) {
+        let (row, value) = (index / array.columns, array.values[index]);
+        let cause = format!("row {row} holds {value}, which is not a finite 32-bit number");
+        return Err(Error::new(cause).remedy("correct or remove it"));
+    }
+    source.notes.add("rows numbered from 0");
+    Ok(Vectors {
+        labels: (0..array.rows).map(|row| row.to_string()).collect(),
+        dim: array.columns,
+        values: array.values,
+        description: source.notes.describe("NumPy array"),
+    })
 }

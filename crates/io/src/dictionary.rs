@@ -1,7 +1,7 @@
-//! The attributes that networkx writes after an edge: `{'weight': 2.5, 'color': 'red'}`.
+//! Python dictionaries, as networkx writes after an edge and NumPy above an array.
 
 /// The keys and values of a Python dictionary or a JSON object; `None` if `cell` is neither.
-pub(super) fn entries(cell: &str) -> Option<Vec<(&str, &str)>> {
+pub(crate) fn entries(cell: &str) -> Option<Vec<(&str, &str)>> {
     let inside = cell.strip_prefix('{')?.strip_suffix('}')?;
     let mut entries = Vec::new();
     let (mut start, mut colon, mut depth) = (0, None, 0_usize);

@@ -1,0 +1,262 @@
+//! A square matrix as text, with or without labels, or as a NumPy array.
+
+use std::collections::{HashMap, HashSet};
+
+use super::builder::{parse_weight, weight_fault};
+use super::square::{Square, is_nearly_zero};
+use super::{Entries, Relations};
+use crate::error::{Error, Result, quoted};
+use crate::notes::count;
+use crate::source::Source;
+use crate::table::number::{Numbers, is_number, is_value};
+use crate::table::{Row, Table};
+use crate::{ReadOptions, npy};
+
+/// Where the numbers start.
+#[derive(Debug, Clone, Copy)]
+struct Layout {
+    has_header: bool,
+    /// 1 if rows start with a label.
+    first_column: usize,
+    size: usize,
+}
+
+impl Layout {
+    /// The layouts whose shape the sample allows, those with more labels first.
+    fn possible(table: &Table, options: &ReadOptions) -> impl Iterator<Item = Self> {
+        let width = table.sample.iter().map(Row::width).max().unwrap_or(0);
+        let header = options.header;
+        [(true, 1), (true, 0), (false, 1), (false, 0)]
+            .into_iter()
+            .filter_map(move |(has_header, first_column)| {
+                let rows = table.sample.len() - usize::from(has_header);
+                let size = width - first_column;
+                let fits = if table.is_whole {
+                    rows == size
+                } else {
+                    rows <= size
+                };
+                (fits && rows > 0 && header.is_none_or(|header| header == has_header)).then_some(
+                    Self {
+                        has_header,
+                        first_column,
+                        size,
+                    },
+                )
+            })
+    }
+
+    fn rows(self, table: &Table) -> impl Iterator<Item = &Row> + Clone {
+        table.sample.iter().skip(usize::from(self.has_header))
+    }
+
+    /// The header's labels. R writes no cell above the rows' labels.
+    fn column_labels(self, header: &Row) -> impl Iterator<Item = &str> {
+        header
+            .cells()
+            .skip(header.width().saturating_sub(self.size))
+            .take(self.size)
+    }
+
+    fn holds_numbers(self, table: &Table) -> bool {
+        let cells = || {
+            self.rows(table)
+                .flat_map(|row| row.cells().skip(self.first_column))
+        };
+        cells().filter(|cell| !is_value(cell)).count() * 20 <= cells().count()
+    }
+
+    /// Whether the sample is a matrix by its labels, its diagonal or its symmetry. Three rows of
+    /// three numbers are more often three edges, so a small matrix must show more.
+    fn is_evident(self, table: &Table, entries: Entries) -> bool {
+        let rows: Vec<_> = self.rows(table).collect();
+        if self.size < 2 || !self.holds_numbers(table) {
+            return false;
+        }
+        let cell = |row: usize, column: usize| rows[row].cell(self.first_column + column);
+        let is_zero = |cell: &str| Numbers::default().parse(cell).is_ok_and(is_nearly_zero);
+        let blank = |cell: &str| is_zero(cell) || cell.is_empty() || cell == "-";
+        let hollow = (0..rows.len()).all(|row| blank(cell(row, row)));
+        let upper = || {
+            (0..rows.len()).flat_map(|row| (row + 1..rows.len()).map(move |column| (row, column)))
+        };
+        let symmetric = upper().all(|(row, column)| cell(row, column) == cell(column, row));
+        let triangular = upper().all(|(row, column)| blank(cell(row, column)))
+            || upper().all(|(row, column)| blank(cell(column, row)));
+        let labelled = self.has_header && self.first_column == 1 && {
+            let columns: HashSet<_> = self.column_labels(&table.sample[0]).collect();
+            let corner = table.sample[0].cell(0);
+            columns.len() == self.size
+                && rows.iter().all(|row| columns.contains(row.cell(0)))
+                && (!is_number(corner) || table.sample[0].width() == self.size)
+        };
+        match self.size + self.first_column {
+            _ if labelled => true,
+            ..=2 => hollow && symmetric && entries == Entries::Distances,
+            3 => hollow && (symmetric || (triangular && entries == Entries::Distances)),
+            _ => hollow || symmetric,
+        }
+    }
+}
+
+/// Whether the table is a matrix. If so, its title rows are dropped.
+pub(super) fn is_evident(table: &mut Table, entries: Entries, options: &ReadOptions) -> bool {
+    let is_matrix = |table: &Table| {
+        Layout::possible(table, options).any(|layout| layout.is_evident(table, entries))
+    };
+    if is_matrix(table) {
+        return true;
+    }
+    if options.skip_rows.is_none() {
+        table.drop_titles();
+    }
+    is_matrix(table)
+}
+
+fn find_layout(table: &Table, entries: Entries, options: &ReadOptions) -> Option<Layout> {
+    let evident = Layout::possible(table, options).find(|layout| layout.is_evident(table, entries));
+    evident.or_else(|| {
+        Layout::possible(table, options)
+            .filter(|layout| layout.holds_numbers(table))
+            .last()
+    })
+}
+
+pub(super) fn read(mut table: Table, entries: Entries, options: &ReadOptions) -> Result<Relations> {
+    is_evident(&mut table, entries, options);
+    let layout = find_layout(&table, entries, options).ok_or_else(|| {
+        Error::at(
+            table.sample[0].line,
+            "the rows do not make a square of numbers",
+        )
+        .remedy("complete the matrix, or see --header, --skip-rows and --separator")
+    })?;
+    let Layout {
+        first_column, size, ..
+    } = layout;
+    let header = if layout.has_header {
+        table.sample.pop_front()
+    } else {
+        None
+    };
+    let mut numbers = table.numbers(
+        &(first_column..first_column + size).collect::<Vec<_>>(),
+        options,
+    )?;
+    let columns: Vec<String> = match &header {
+        Some(header) => layout.column_labels(header).map(str::to_owned).collect(),
+        None => (0..size).map(|index| index.to_string()).collect(),
+    };
+    let positions: HashMap<_, _> = columns.iter().map(String::as_str).zip(0..).collect();
+    let is_triangle = is_lower_triangle(&table, first_column);
+
+    let mut rows: Vec<(usize, String, Vec<f64>)> = Vec::new();
+    let mut row = Row::default();
+    while table.next_row(&mut row)? {
+        let cells = row.len().saturating_sub(first_column);
+        let is_short = cells < size && !(is_triangle && cells >= rows.len());
+        if is_short || row.width() > first_column + size || rows.len() == size {
+            let cause = format!(
+                "row {} has {}, in a matrix of {size} × {size}",
+                rows.len() + 1,
+                count(cells, "number")
+            );
+            return Err(Error::at(row.line, cause)
+                .remedy("make the matrix square, or pass --format table for rows of pairs"));
+        }
+        let label = if first_column == 1 {
+            table.label(&row, 0)?
+        } else {
+            columns.get(rows.len()).map_or("", String::as_str)
+        };
+        let place = positions
+            .get(label)
+            .copied()
+            .filter(|_| header.is_some())
+            .unwrap_or(rows.len());
+        let value = |column: usize| match row.cell(first_column + column) {
+            "" | "-" => Ok(f64::NAN),
+            cell if column == place && numbers.parse(cell).is_ok_and(is_nearly_zero) => Ok(0.0),
+            cell => parse_weight(&mut numbers, cell, row.line)
+                .map_err(|error| error.remedy(CELL_REMEDY)),
+        };
+        let values = (0..cells.min(size)).map(value).collect::<Result<_>>()?;
+        rows.push((place, label.into(), values));
+    }
+    if rows.len() < size {
+        let cause = format!(
+            "the matrix has {size} columns and {}",
+            count(rows.len(), "row")
+        );
+        return Err(Error::new(cause)
+            .remedy("check that the file is whole, or pass --format table for rows of pairs"));
+    }
+    // Rows may come in another order than columns.
+    rows.sort_by_key(|row| row.0);
+    if let Some((_, (_, label, _))) = rows.iter().enumerate().find(|(index, row)| row.0 != *index) {
+        let cause = format!(
+            "the labels of the rows do not match those of the columns, near {}",
+            quoted(label)
+        );
+        return Err(Error::new(cause).remedy("give each item one row and one column"));
+    }
+
+    let mut notes = table.notes(numbers);
+    let is_labelled = header.is_some() || first_column == 1;
+    notes.add(if is_labelled {
+        "with labels"
+    } else {
+        "rows numbered from 0"
+    });
+    let mut square = Square {
+        labels: Vec::new(),
+        values: Vec::new(),
+    };
+    for (_, label, mut values) in rows {
+        values.resize(size, f64::NAN);
+        square.labels.push(label);
+        square.values.append(&mut values);
+    }
+    square.into_relations(entries, options, notes)
+}
+
+const CELL_REMEDY: &str = "correct it, or leave the cell empty if the pair is unknown";
+
+/// Whether each row stops at the diagonal, as in PHYLIP's files.
+fn is_lower_triangle(table: &Table, first_column: usize) -> bool {
+    table
+        .sample
+        .iter()
+        .zip(1..)
+        .all(|(row, number)| row.len() == first_column + number)
+}
+
+pub(super) fn read_array(
+    mut source: Source,
+    entries: Entries,
+    options: &ReadOptions,
+) -> Result<Relations> {
+    let npy::Array {
+        rows,
+        columns,
+        mut values,
+    } = npy::read(&mut source, |value| value)?;
+    if rows != columns {
+        let cause = format!("the array is {rows} × {columns}, and must be square");
+        return Err(Error::new(cause).remedy("save rows of pairs as text, with numpy.savetxt"));
+    }
+    for (index, value) in values.iter_mut().enumerate() {
+        let (row, column) = (index / columns, index % columns);
+        if row == column && is_nearly_zero(*value) {
+            *value = 0.0;
+        } else if let Some(fault) = weight_fault(*value) {
+            let cause = format!("the value at [{row}, {column}] is {fault}");
+            return Err(
+                Error::new(cause).remedy("correct it, or save the known pairs as rows of text")
+            );
+        }
+    }
+    source.notes.add("NumPy array, rows numbered from 0");
+    let labels = (0..rows).map(|row| row.to_string()).collect();
+    Square { labels, values }.into_relations(entries, options, source.notes)
+}

@@ -1,0 +1,225 @@
+//! Pajek networks: `*Vertices`, then `*Edges`, `*Arcs`, their lists, or `*Matrix`.
+
+use std::collections::HashMap;
+
+use super::builder::{Builder, parse_weight};
+use super::{Edge, Relations};
+use crate::error::{Error, Result, quoted};
+use crate::source::Text;
+use crate::table::number::{Numbers, is_value};
+use crate::table::{Dialect, Row};
+use crate::{ReadOptions, limits};
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+enum Section {
+    Start,
+    Vertices,
+    Edges,
+    Lists,
+    Matrix,
+    /// A project's partitions and vectors, each with a `*Vertices` line of its own.
+    Extras,
+}
+
+struct Network {
+    graph: Builder,
+    names: HashMap<u32, String>,
+    section: Section,
+    section_line: u64,
+    is_arcs: bool,
+    /// Rows read in this section, and how many it must have at least.
+    rows: u32,
+    declared_rows: u32,
+    nodes: Option<u32>,
+    nodes_line: u64,
+    /// In a two-mode network, the nodes of the first mode.
+    first_mode: Option<u32>,
+    numbers: Numbers,
+    ignore_weights: bool,
+}
+
+pub(super) fn read(mut text: Text, options: &ReadOptions) -> Result<Relations> {
+    let mut network = Network {
+        graph: Builder::default(),
+        names: HashMap::new(),
+        section: Section::Start,
+        section_line: 0,
+        is_arcs: false,
+        rows: 0,
+        declared_rows: 0,
+        nodes: None,
+        nodes_line: 0,
+        first_mode: None,
+        numbers: Numbers::guess([].into_iter(), options.decimal, ' ')?,
+        ignore_weights: options.ignore_weights,
+    };
+    let mut row = Row::default();
+    while let Some((number, line)) = text.next_line()? {
+        row.line = number;
+        Dialect::SPACES.split(line, &mut row);
+        let outcome = match row.cell(0).chars().next() {
+            None | Some('%' | '#') => Ok(()),
+            Some('*') => network.start_section(&row),
+            Some(_) => network.read_row(&row),
+        };
+        outcome.map_err(|error| {
+            error
+                .on_line(number)
+                .or_remedy("correct or remove the line")
+        })?;
+    }
+    network.end_section()?;
+
+    let Network {
+        mut graph,
+        names,
+        nodes,
+        nodes_line,
+        ..
+    } = network;
+    let nodes = nodes.unwrap_or(0);
+    limits::check_declared_nodes(nodes.into(), (names.len() + graph.edges.len()) as u64)
+        .map_err(|error| error.on_line(nodes_line))?;
+    (1..=nodes).try_for_each(|node| graph.node(&node.to_string()).map(drop))?;
+    let mut notes = text.notes();
+    graph.rename(names, &mut notes);
+    graph.finish(notes.describe("Pajek"))
+}
+
+impl Network {
+    fn start_section(&mut self, row: &Row) -> Result<()> {
+        self.end_section()?;
+        let keyword = row.cell(0).to_lowercase();
+        let count = row.cell(1).parse::<u32>().ok();
+        (self.rows, self.declared_rows, self.section_line) = (0, 0, row.line);
+        self.section = match (keyword.as_str(), self.nodes) {
+            ("*network", None) => Section::Start,
+            ("*vertices", None) => {
+                self.nodes =
+                    Some(count.ok_or_else(|| {
+                        Error::new("*Vertices needs the number of nodes after it")
+                    })?);
+                self.nodes_line = row.line;
+                self.first_mode = row
+                    .cell(2)
+                    .parse()
+                    .ok()
+                    .filter(|&first| Some(first) < count);
+                Section::Vertices
+            }
+            ("*vertices", _) if self.section == Section::Extras => Section::Extras,
+            ("*network" | "*vertices", _) => {
+                return Err(Error::new("a second network starts here")
+                    .remedy("save each to a file of its own"));
+            }
+            (_, None) => return Err(Error::new("*Vertices must come first")),
+            ("*edges" | "*arcs", _) => {
+                self.declared_rows = count.unwrap_or(0);
+                Section::Edges
+            }
+            ("*edgeslist" | "*arcslist", _) => Section::Lists,
+            ("*matrix", Some(nodes)) => {
+                self.declared_rows = self.first_mode.unwrap_or(nodes);
+                Section::Matrix
+            }
+            ("*partition" | "*vector" | "*permutation" | "*cluster" | "*hierarchy", _) => {
+                Section::Extras
+            }
+            _ => {
+                return Err(Error::new(format!(
+                    "{} is not a section of a Pajek file",
+                    quoted(row.cell(0))
+                )));
+            }
+        };
+        self.is_arcs =
+            keyword.starts_with("*arcs") || (keyword == "*matrix" && self.first_mode.is_none());
+        Ok(())
+    }
+
+    fn end_section(&self) -> Result<()> {
+        if self.rows >= self.declared_rows {
+            return Ok(());
+        }
+        let cause = format!(
+            "this section has {} of its {} rows",
+            self.rows, self.declared_rows
+        );
+        Err(Error::at(self.section_line, cause).remedy("if the file is whole, correct the count"))
+    }
+
+    fn read_row(&mut self, row: &Row) -> Result<()> {
+        match self.section {
+            Section::Start => return Err(Error::new("*Vertices must come first")),
+            Section::Vertices => {
+                if self
+                    .names
+                    .insert(self.node(row.cell(0))?, row.cell(1).into())
+                    .is_some()
+                {
+                    return Err(Error::new(format!("vertex {} is given twice", row.cell(0))));
+                }
+            }
+            Section::Edges => {
+                // Words after the ends set how the edge is drawn.
+                let value = Some(row.cell(2)).filter(|cell| {
+                    !cell.is_empty() && (is_value(cell) || !cell.starts_with(char::is_alphabetic))
+                });
+                self.add(
+                    self.node(row.cell(0))?,
+                    self.node(row.cell(1))?,
+                    value,
+                    row.line,
+                )?;
+            }
+            Section::Lists => {
+                let from = self.node(row.cell(0))?;
+                for neighbour in row.cells().skip(1) {
+                    self.add(from, self.node(neighbour)?, None, row.line)?;
+                }
+            }
+            Section::Matrix => self.read_matrix_row(row)?,
+            Section::Extras => {}
+        }
+        self.rows = self.rows.saturating_add(1);
+        Ok(())
+    }
+
+    fn read_matrix_row(&mut self, row: &Row) -> Result<()> {
+        let columns = self.first_mode.unwrap_or(0)..self.nodes.unwrap_or(0);
+        if row.len() != columns.len() || self.rows >= self.declared_rows {
+            return Err(Error::new(format!(
+                "the matrix must be {} × {}",
+                self.declared_rows,
+                columns.len()
+            )));
+        }
+        for (cell, column) in row.cells().zip(columns) {
+            if self.numbers.parse(cell)? != 0.0 {
+                self.add(self.rows, column, Some(cell), row.line)?;
+            }
+        }
+        Ok(())
+    }
+
+    fn node(&self, cell: &str) -> Result<u32> {
+        let nodes = self.nodes.unwrap_or(0);
+        match cell.parse() {
+            Ok(node) if (1..=nodes).contains(&node) => Ok(node - 1),
+            _ => Err(Error::new(format!(
+                "{} is not a vertex from 1 to {nodes}",
+                quoted(cell)
+            ))),
+        }
+    }
+
+    fn add(&mut self, from: u32, to: u32, value: Option<&str>, line: u64) -> Result<()> {
+        let value = value.filter(|_| !self.ignore_weights);
+        let weight = value.map_or(Ok(1.0), |cell| parse_weight(&mut self.numbers, cell, line))?;
+        // Most programs write a 1 after every edge of a graph that has no weights.
+        self.graph.weighted |= weight != 1.0;
+        self.graph.directed |= self.is_arcs;
+        self.graph.edges.push(Edge { from, to, weight });
+        Ok(())
+    }
+}

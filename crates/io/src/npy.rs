@@ -1,0 +1,180 @@
+//! NumPy's `.npy` format, for two-dimensional arrays of real numbers.
+
+use std::io::Read;
+
+use crate::error::{Error, Result, quoted};
+use crate::{dictionary, limits};
+
+pub(crate) const MAGIC: &[u8] = b"\x93NUMPY";
+
+/// An array's values, row by row.
+pub(crate) struct Array<T> {
+    pub rows: usize,
+    pub columns: usize,
+    pub values: Vec<T>,
+}
+
+/// Reads an array, passing each value through `convert`. Memory follows the bytes that are there,
+/// not the declared shape.
+pub(crate) fn read<T: Copy>(
+    source: &mut impl Read,
+    convert: impl Fn(f64) -> T,
+) -> Result<Array<T>> {
+    let header = read_header(source)?;
+    let entries = dictionary::entries(header.trim()).ok_or_else(damaged)?;
+    let entry = |key| {
+        entries
+            .iter()
+            .find(|(name, _)| *name == key)
+            .map(|&(_, value)| value)
+            .ok_or_else(damaged)
+    };
+    let element = Element::named(entry("descr")?)?;
+    let (rows, columns) = shape(entry("shape")?)?;
+    let by_columns = entry("fortran_order")? == "True";
+
+    let total = rows.checked_mul(columns).ok_or_else(damaged)?;
+    let (mut values, mut block) = (Vec::new(), Vec::new());
+    while values.len() < total {
+        let wanted = (total - values.len()).min(1 << 16) * element.size;
+        block.clear();
+        if source
+            .by_ref()
+            .take(wanted as u64)
+            .read_to_end(&mut block)?
+            < wanted
+        {
+            let cause =
+                format!("it is cut short of the {rows} × {columns} numbers that it declares");
+            return Err(Error::new(cause).remedy("copy or save the array again"));
+        }
+        for bytes in block.chunks_exact_mut(element.size) {
+            if element.big_endian {
+                bytes.reverse();
+            }
+            values.push(convert(element.value(bytes)));
+        }
+    }
+    if source.read(&mut [0])? > 0 {
+        return Err(Error::new("more data follows the array").remedy("save one array to a file"));
+    }
+    if by_columns {
+        values = (0..total)
+            .map(|index| values[index % columns * rows + index / columns])
+            .collect();
+    }
+    Ok(Array {
+        rows,
+        columns,
+        values,
+    })
+}
+
+fn damaged() -> Error {
+    Error::new("its NumPy header is cut short or damaged").remedy("copy or save the array again")
+}
+
+fn read_header(source: &mut impl Read) -> Result<String> {
+    let mut take = |length: usize| {
+        let mut bytes = Vec::new();
+        let read = source
+            .by_ref()
+            .take(length as u64)
+            .read_to_end(&mut bytes)?;
+        if read == length {
+            Ok(bytes)
+        } else {
+            Err(damaged())
+        }
+    };
+    let length_bytes = match take(MAGIC.len() + 2)?.strip_prefix(MAGIC) {
+        Some([1, _]) => 2,
+        Some([2 | 3, _]) => 4,
+        _ => return Err(damaged()),
+    };
+    let length = little_endian(&take(length_bytes)?) as usize;
+    if length > limits::LINE_BYTES {
+        return Err(damaged());
+    }
+    String::from_utf8(take(length)?).map_err(|_| damaged())
+}
+
+fn shape(tuple: &str) -> Result<(usize, usize)> {
+    let sizes = tuple
+        .trim_matches(['(', ')'])
+        .split(',')
+        .map(|size| size.trim().trim_end_matches('L'));
+    let sizes: Vec<usize> = sizes
+        .filter(|size| !size.is_empty())
+        .map(|size| size.parse().map_err(|_| damaged()))
+        .collect::<Result<_>>()?;
+    match sizes[..] {
+        [0, _] | [_, 0] => Err(Error::new("the array is empty")),
+        [rows, columns] => Ok((rows, columns)),
+        _ => Err(Error::new(format!("the array has the shape {}, and must have two dimensions", quoted(tuple)))
+            .remedy("reshape it to a row for each item; scipy's squareform does that for condensed distances")),
+    }
+}
+
+struct Element {
+    kind: u8,
+    size: usize,
+    big_endian: bool,
+}
+
+impl Element {
+    fn named(name: &str) -> Result<Self> {
+        match *name.as_bytes() {
+            [order, kind @ b'f', size @ (b'2' | b'4' | b'8')]
+            | [
+                order,
+                kind @ (b'i' | b'u' | b'b'),
+                size @ (b'1' | b'2' | b'4' | b'8'),
+            ] => Ok(Self {
+                kind,
+                size: usize::from(size - b'0'),
+                big_endian: order == b'>',
+            }),
+            _ => Err(Error::new(format!(
+                "the array's type is {}, not real numbers",
+                quoted(name)
+            ))
+            .remedy("save array.astype(\"float32\")")),
+        }
+    }
+
+    fn value(&self, bytes: &[u8]) -> f64 {
+        let bits = little_endian(bytes);
+        let unused = 64 - 8 * self.size;
+        match (self.kind, self.size) {
+            (b'f', 8) => f64::from_bits(bits),
+            (b'f', 4) => f32::from_bits(bits as u32).into(),
+            (b'f', _) => half_float(bits as u16),
+            (b'i', _) => ((bits << unused).cast_signed() >> unused) as f64,
+            _ => bits as f64,
+        }
+    }
+}
+
+fn little_endian(bytes: &[u8]) -> u64 {
+    bytes
+        .iter()
+        .rev()
+        .fold(0, |bits, &byte| bits << 8 | u64::from(byte))
+}
+
+/// IEEE 754 binary16: a sign, 5 bits of exponent and 10 of fraction.
+fn half_float(bits: u16) -> f64 {
+    let (exponent, fraction) = (i32::from(bits >> 10 & 0x1F), f64::from(bits & 0x3FF));
+    let magnitude = match exponent {
+        0 => fraction * 2_f64.powi(-24),
+        31 if fraction == 0.0 => f64::INFINITY,
+        31 => f64::NAN,
+        _ => (1024.0 + fraction) * 2_f64.powi(exponent - 25),
+    };
+    if bits >> 15 == 1 {
+        -magnitude
+    } else {
+        magnitude
+    }
+}
