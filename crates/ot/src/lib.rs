@@ -18,8 +18,10 @@
 //! # Ok::<(), wasserbed_ot::Error>(())
 //! ```
 
+mod check;
 mod error;
 mod exact;
+mod fast;
 mod ground;
 mod names;
 pub mod reference;

@@ -1,7 +1,8 @@
 use std::ops::AddAssign;
 
-use crate::reference::{self, Problem};
-use crate::{Error, Gradient, Settings, Shape};
+use crate::fast::{self, Engine, Job, Outcome, Results};
+use crate::reference::{self, Problem, Solution};
+use crate::{Error, Gradient, Real, Settings, Shape};
 
 /// Pair `t` is cloud `left[t]` of table `x` against cloud `right[t]` of table `y`.
 #[derive(Clone, Copy, Debug)]
@@ -34,9 +35,15 @@ impl AddAssign for Tally {
 }
 
 /// Solves batches of `f32` pairs of one shape, with equal masses. Keep one a thread.
+///
+/// A pair's result does not depend on the rest of its batch. The methods panic if an index is
+/// outside its table, or an output is too short; a longer output keeps its tail.
 pub struct Solver {
     settings: Settings,
     shape: Shape,
+    /// Absent if the problem is beyond `f32`.
+    engine: Option<Box<dyn Engine>>,
+    outcomes: Vec<Outcome>,
 }
 
 impl Solver {
@@ -44,7 +51,24 @@ impl Solver {
     pub fn new(settings: Settings, shape: Shape) -> Result<Self, Error> {
         settings.validate()?;
         shape.validate()?;
-        Ok(Self { settings, shape })
+        Ok(Self::with_engine(
+            settings,
+            shape,
+            fast::engine(&settings, shape),
+        ))
+    }
+
+    pub(crate) fn with_engine(
+        settings: Settings,
+        shape: Shape,
+        engine: Option<Box<dyn Engine>>,
+    ) -> Self {
+        Self {
+            settings,
+            shape,
+            engine,
+            outcomes: Vec::new(),
+        }
     }
 
     /// Changes [`Settings::softness`].
@@ -54,18 +78,7 @@ impl Solver {
 
     /// Writes `W = <C, P>^(1/p)` for each pair.
     pub fn distances(&mut self, pairs: Pairs, distances: &mut [f32]) -> Tally {
-        let mut tally = Tally::default();
-        for (pair, distance) in distances[..pairs.left.len()].iter_mut().enumerate() {
-            let (x, y) = self.widen(pairs, pair);
-            let solution = reference::solve(
-                &self.settings,
-                Problem::uniform(&x, &y, self.shape.dim),
-                None,
-            );
-            *distance = solution.distance as f32;
-            tally.unconverged += usize::from(!solution.converged);
-        }
-        tally
+        self.solve_uniform(pairs, None, distances, &mut [], &mut [])
     }
 
     /// Writes `W`, `dW/dx` as `[pairs, left * dim]` and `dW/dy` as `[pairs, right * dim]`.
@@ -77,50 +90,120 @@ impl Solver {
         grad_x: &mut [f32],
         grad_y: &mut [f32],
     ) -> Tally {
-        let mut tally = Tally::default();
-        for (pair, distance) in distances[..pairs.left.len()].iter_mut().enumerate() {
-            let (x, y) = self.widen(pairs, pair);
-            let solution = reference::solve(
-                &self.settings,
-                Problem::uniform(&x, &y, self.shape.dim),
-                Some(rule),
-            );
-            *distance = solution.distance as f32;
-            for (out, found) in [
-                (&mut *grad_x, solution.grad_x),
-                (&mut *grad_y, solution.grad_y),
-            ] {
-                out[pair * found.len()..]
-                    .iter_mut()
-                    .zip(found)
-                    .for_each(|(out, found)| *out = found as f32);
+        let (count, (x_len, y_len)) = (pairs.left.len(), self.shape.numbers());
+        let (grad_x, grad_y) = (&mut grad_x[..count * x_len], &mut grad_y[..count * y_len]);
+        self.solve_uniform(pairs, Some(rule), distances, grad_x, grad_y)
+    }
+
+    /// Writes a number for each pair that is at most its converged distance: the row minima of
+    /// the cost, plus the column minima of what remains.
+    pub fn lower_bounds(&mut self, pairs: Pairs, bounds: &mut [f32]) {
+        let bounds = &mut bounds[..pairs.left.len()];
+        match &mut self.engine {
+            Some(engine) => engine.lower_bounds(&self.settings, pairs, bounds),
+            None => bounds.fill(0.0),
+        }
+    }
+
+    fn solve_uniform(
+        &mut self,
+        pairs: Pairs,
+        rule: Option<Gradient>,
+        distances: &mut [f32],
+        grad_x: &mut [f32],
+        grad_y: &mut [f32],
+    ) -> Tally {
+        let mut outcomes = std::mem::take(&mut self.outcomes);
+        outcomes.resize(pairs.left.len(), Outcome::Unsolved);
+        let job = Job {
+            settings: self.settings,
+            rule,
+            pairs,
+            a: None,
+            b: None,
+            a_rows: &[],
+            b_rows: &[],
+        };
+        let distance = &mut distances[..pairs.left.len()];
+        let tally = self.solve(
+            &job,
+            Results {
+                distance,
+                outcome: &mut outcomes,
+                grad_x,
+                grad_y,
+                plan: &mut [],
+            },
+        );
+        self.outcomes = outcomes;
+        tally
+    }
+
+    /// Solves in `f32` what can be, and the rest in `f64`.
+    pub(crate) fn solve(&mut self, job: &Job, mut results: Results) -> Tally {
+        match &mut self.engine {
+            Some(engine) => engine.solve(job, results.reborrow()),
+            None => results.outcome.fill(Outcome::Unsolved),
+        }
+        let (mut tally, mut passed) = (Tally::default(), 0);
+        let missed = |&outcome: &Outcome| outcome != Outcome::Converged;
+        while let Some(skipped) = results.outcome.iter().position(missed) {
+            results.split_off(skipped, self.shape);
+            let mut place = results.split_off(1, self.shape);
+            if place.outcome[0] == Outcome::Unsolved {
+                tally.fallbacks += 1;
+                write(
+                    self.solve_precisely(job, passed + skipped),
+                    place.reborrow(),
+                );
             }
-            tally.unconverged += usize::from(!solution.converged);
+            tally.unconverged += usize::from(missed(&place.outcome[0]));
+            passed += skipped + 1;
         }
         tally
     }
 
-    /// Writes a number for each pair that is at most its converged distance.
-    pub fn lower_bounds(&mut self, pairs: Pairs, bounds: &mut [f32]) {
-        for (pair, bound) in bounds[..pairs.left.len()].iter_mut().enumerate() {
-            let (x, y) = self.widen(pairs, pair);
-            *bound = 0.998
-                * reference::lower_bound(&self.settings, Problem::uniform(&x, &y, self.shape.dim))
-                    as f32;
-        }
-    }
-
-    fn widen(&self, pairs: Pairs, pair: usize) -> (Vec<f64>, Vec<f64>) {
-        let cloud = |table: &[f32], index: u32, len: usize| {
-            table[index as usize * len..][..len]
-                .iter()
-                .map(|&z| f64::from(z))
-                .collect()
+    fn solve_precisely(&self, job: &Job, pair: usize) -> Solution {
+        let (Shape { left, right, dim }, pairs) = (self.shape, job.pairs);
+        let x = widen(pairs.x, pairs.left[pair] as usize, left * dim);
+        let y = widen(pairs.y, pairs.right[pair] as usize, right * dim);
+        let a = job.a.map(|a| widen(a, job.a_rows[pair] as usize, left));
+        let b = job.b.map(|b| widen(b, job.b_rows[pair] as usize, right));
+        let problem = Problem {
+            x: &x,
+            y: &y,
+            dim,
+            a: a.as_deref(),
+            b: b.as_deref(),
         };
-        let (x_len, y_len) = self.shape.numbers();
-        (
-            cloud(pairs.x, pairs.left[pair], x_len),
-            cloud(pairs.y, pairs.right[pair], y_len),
-        )
+        reference::solve(&job.settings, problem, job.rule)
+    }
+}
+
+/// One row of a table, in `f64`.
+pub(crate) fn widen<T: Real>(table: &[T], row: usize, len: usize) -> Vec<f64> {
+    table[row * len..][..len]
+        .iter()
+        .map(|&z| z.into())
+        .collect()
+}
+
+/// Puts a solution in the place of one pair.
+pub(crate) fn write<T: Real>(solution: Solution, place: Results<T>) {
+    place.distance[0] = T::narrow(solution.distance);
+    let converged = solution.converged && place.distance[0].into().is_finite();
+    place.outcome[0] = if converged {
+        Outcome::Converged
+    } else {
+        Outcome::Unconverged
+    };
+    for (out, found) in [
+        (place.grad_x, solution.grad_x),
+        (place.grad_y, solution.grad_y),
+        (place.plan, solution.plan),
+    ] {
+        for (out, found) in out.iter_mut().zip(found) {
+            *out = T::narrow(found);
+        }
     }
 }

@@ -1,0 +1,170 @@
+//! The converged plan: Sinkhorn steps while the temperature halves down to `reg`, then Newton's.
+//!
+//! Each lane has its own schedule and its own end. While it waits for the others its numbers do
+//! not change, so a pair's result does not depend on its group.
+
+use fearless_simd::prelude::*;
+
+use super::coupling::{Coupling, marginal_error};
+use super::lanes::{Lanes, vectorized};
+use super::matrix::{Size, blocks, by_block, by_size, column_sums, scale_columns, scale_rows};
+
+/// The first temperature is high enough that no reduced cost is more than this many times it.
+const FIRST_RANGE: f32 = 12.0;
+/// Sinkhorn steps before a halving, and after the last.
+const STAGE_SWEEPS: usize = 3;
+const LAST_SWEEPS: usize = 4;
+/// Sinkhorn alone falls behind after this many halvings, so later stages add Newton's steps, until
+/// the marginals are within [`STAGE_TOLERANCE`].
+const EASY_HALVINGS: f32 = 3.0;
+const STAGE_TOLERANCE: f32 = 0.03;
+const MOST_STEPS: usize = 40;
+/// Entries are raised to this before they are squared. That is harmless while the scalings stay
+/// within [`MOST_DRIFT`] of each other.
+const FLOOR: f32 = 1e-9;
+const MOST_DRIFT: f32 = 1e9;
+
+impl<V: Lanes> Coupling<V> {
+    /// Finds `K`, `u` and `v` for a cost that has been reduced to `range`. The rows are exact, and
+    /// the result is the total error of the columns: at most `tolerance`, if all goes well.
+    /// Unless all masses are `even`, no stage is easy: a small surplus may have far to go.
+    pub fn converge(&mut self, cost: &[V], range: V, reg: V, tolerance: V, even: bool) -> V {
+        vectorized!(self.isa, {
+            let (mut temperature, mut halvings, mut most) = (reg, reg.all(0.0), 0);
+            loop {
+                let cold = range.simd_gt(temperature * FIRST_RANGE);
+                if !cold.any_true() {
+                    break;
+                }
+                temperature = cold.select(temperature * 2.0, temperature);
+                halvings = cold.select(halvings + 1.0, halvings);
+                most += 1;
+            }
+            self.exponentiate(cost, temperature);
+            let never = reg.all(f32::INFINITY);
+            let mut penalty = reg.all(0.0);
+            for left in (1..=most).rev() {
+                let done = halvings - left as f32;
+                let late = done.simd_ge(if even { EASY_HALVINGS } else { 0.0 });
+                self.v.copy_from_slice(&self.b);
+                by_block!(self.size, self.sweep(STAGE_SWEEPS, late.any_true()));
+                if late.any_true() {
+                    self.newton(late.select(reg.all(STAGE_TOLERANCE), never));
+                    penalty = (late & !self.steady()).select(never, penalty);
+                }
+                by_size!(self.size, self.square(done));
+            }
+            self.v.copy_from_slice(&self.b);
+            by_block!(self.size, self.sweep(LAST_SWEEPS, true));
+            let error = self.newton(tolerance);
+            self.steady().select(error + penalty, never)
+        })
+    }
+
+    /// Runs `count` Sinkhorn steps, makes the rows exact, and may sum the columns.
+    fn sweep<const N: usize, const B: usize>(&mut self, count: usize, measure: bool) {
+        vectorized!(self.isa, {
+            let (m, n) = self.size.known::<N>();
+            let (kernel, a, b) = (&self.matrix[..m * n], &self.a[..m], &self.b[..n]);
+            let (u, v) = (&mut self.u[..m], &mut self.v[..n]);
+            for left in (0..=count).rev() {
+                scale_rows::<V, B>(kernel, a, v, u);
+                if left > 0 {
+                    scale_columns::<V, B>(kernel, b, u, v);
+                }
+            }
+            if measure {
+                let masses = &mut self.column_mass[..n];
+                for first in blocks::<B>(n) {
+                    let sums = column_sums::<V, B>(u, kernel, n, first);
+                    for at in 0..B {
+                        masses[first + at] = sums[at] * v[first + at];
+                    }
+                }
+            }
+        })
+    }
+
+    /// Halves the temperature of the lanes that have begun, where `done` is not negative, by
+    /// squaring `P / (a × b)`.
+    fn square<const N: usize>(&mut self, done: V) {
+        vectorized!(self.isa, {
+            let (m, n) = self.size.known::<N>();
+            let (begun, floor) = (done.simd_ge(0.0), done.all(FLOOR));
+            let v = &mut self.v[..n];
+            for (v, &b) in v.iter_mut().zip(&self.b) {
+                *v /= b;
+            }
+            for (row, (&u, &a)) in self.matrix[..m * n]
+                .chunks_exact_mut(n)
+                .zip(self.u.iter().zip(&self.a))
+            {
+                let u = u / a;
+                for (entry, &v) in row.iter_mut().zip(&*v) {
+                    let ratio = (*entry * (u * v)).larger(floor);
+                    *entry = begun.select(ratio * ratio, *entry);
+                }
+            }
+        })
+    }
+
+    /// Takes damped Newton steps on `log v`, and returns the error of the columns.
+    fn newton(&mut self, tolerance: V) -> V {
+        vectorized!(self.isa, {
+            let mut steps = 0;
+            loop {
+                let error = marginal_error(&self.column_mass, &self.b);
+                let active = error.simd_gt(tolerance);
+                if !active.any_true() || steps == MOST_STEPS {
+                    break error;
+                }
+                let mut worst = error.all(0.0);
+                for ((step, &mass), &b) in self.step.iter_mut().zip(&self.column_mass).zip(&self.b)
+                {
+                    *step = b - mass;
+                    worst = worst.larger(step.abs() / b);
+                }
+                by_size!(self.size, self.scale_plan());
+                let damping = worst.min(1.0).mul_add(0.3, 2e-6);
+                self.laplacian.factor(&self.column_mass, &self.b, damping);
+                self.laplacian.solve(&mut self.step);
+                for (v, step) in self.v.iter_mut().zip(&self.step) {
+                    // This ratio is `e^step` to second order.
+                    let half = (*step * 0.5).max(-0.76).min(0.76);
+                    *v = active.select(*v * (half + 1.0) / (-half + 1.0), *v);
+                }
+                by_block!(self.size, self.sweep(0, true));
+                steps += 1;
+            }
+        })
+    }
+
+    /// Gives the linear system its `Q`.
+    fn scale_plan<const N: usize>(&mut self) {
+        vectorized!(self.isa, {
+            let (m, n) = self.size.known::<N>();
+            let v = &self.v[..n];
+            let rows = self
+                .laplacian
+                .scaled_plan()
+                .chunks_exact_mut(n)
+                .zip(self.matrix[..m * n].chunks_exact(n));
+            for ((scaled, row), (&u, &a)) in rows.zip(self.u.iter().zip(&self.a)) {
+                let u = u / a.sqrt();
+                for ((scaled, &entry), &v) in scaled.iter_mut().zip(row).zip(v) {
+                    *scaled = entry * (u * v);
+                }
+            }
+        })
+    }
+
+    /// The lanes in which no entry at the floor can have grown to matter.
+    #[inline(always)]
+    fn steady(&self) -> V::Mask {
+        let (mut low, mut high) = (self.v[0].all(f32::INFINITY), self.v[0].all(0.0));
+        for (&v, &b) in self.v.iter().zip(&self.b) {
+            (low, high) = (low.smaller(v / b), high.larger(v / b));
+        }
+        high.simd_lt(low * MOST_DRIFT)
+    }
+}

@@ -1,0 +1,214 @@
+//! A group's plans `P = diag(u) K diag(v)`, and the passes that every method shares.
+
+use std::f32::consts::LOG2_E;
+
+use super::lanes::{Lanes, SEED, vectorized};
+use super::laplacian::Laplacian;
+use super::matrix::{Size, by_size};
+
+/// The kernel is never below 2 to this power.
+pub const LEAST_EXPONENT: f32 = -80.0;
+
+/// What subtracting row minima, and then column minima, tells about a cost matrix.
+#[derive(Clone, Copy)]
+pub struct Reduction<V> {
+    /// A lower bound on the cost of any plan.
+    pub bound: V,
+    /// The widest range of a row. It bounds the price of a unit of misplaced mass.
+    pub spread: V,
+    /// The largest entry that is left.
+    pub range: V,
+}
+
+/// The state of the solver for one group.
+pub struct Coupling<V: Lanes> {
+    pub isa: V::Isa,
+    pub size: Size,
+    /// The masses of the rows and of the columns, each summing to 1.
+    pub a: Vec<V>,
+    pub b: Vec<V>,
+    /// `K`; after [`Self::settle`] the plan; at last the derivative of `<C, P>` by `C`.
+    pub matrix: Vec<V>,
+    pub u: Vec<V>,
+    pub v: Vec<V>,
+    /// What [`Self::reduce`] took from each row and column.
+    pub row_least: Vec<V>,
+    pub column_least: Vec<V>,
+    /// The sums of the rows of `P` and of `P ∘ C`, from [`Self::settle`].
+    pub row_mass: Vec<V>,
+    pub row_cost: Vec<V>,
+    pub column_mass: Vec<V>,
+    /// The right side of the linear system, and then its solution.
+    pub step: Vec<V>,
+    pub laplacian: Laplacian<V>,
+}
+
+impl<V: Lanes> Coupling<V> {
+    pub fn new(isa: V::Isa, size: Size) -> Self {
+        let Size(m, n) = size;
+        let filled = |value: f32, len: usize| vec![V::splat(isa, value); len];
+        Self {
+            isa,
+            size,
+            a: filled(1.0 / m as f32, m),
+            b: filled(1.0 / n as f32, n),
+            matrix: filled(0.0, m * n),
+            u: filled(0.0, m),
+            v: filled(0.0, n),
+            row_least: filled(0.0, m),
+            column_least: filled(0.0, n),
+            row_mass: filled(0.0, m),
+            row_cost: filled(0.0, m),
+            column_mass: filled(0.0, n),
+            step: filled(0.0, n),
+            laplacian: Laplacian::new(isa, size),
+        }
+    }
+
+    /// Finds the row minima of the cost, and the column minima of what remains.
+    pub fn reduce(&mut self, cost: &[V]) -> Reduction<V> {
+        by_size!(self.size, self.reduce_sized(cost))
+    }
+
+    fn reduce_sized<const N: usize>(&mut self, cost: &[V]) -> Reduction<V> {
+        vectorized!(self.isa, {
+            let (m, n) = self.size.known::<N>();
+            let (cost, row_least) = (&cost[..m * n], &mut self.row_least[..m]);
+            let zero = cost[0].all(0.0);
+            let (mut bound, mut spread, mut range) = (zero, zero, zero);
+            for ((row, least), &a) in cost.chunks_exact(n).zip(&mut *row_least).zip(&self.a) {
+                let mut found = row[0];
+                for &entry in &row[1..] {
+                    found = found.smaller(entry);
+                }
+                *least = found;
+                bound = found.mul_add(a, bound);
+            }
+            for (j, (least, &b)) in self.column_least[..n].iter_mut().zip(&self.b).enumerate() {
+                let (mut low, mut high) = (zero.all(f32::INFINITY), zero);
+                for (row, &taken) in cost.chunks_exact(n).zip(&*row_least) {
+                    low = low.smaller(row[j] - taken);
+                    high = high.larger(row[j] - taken);
+                }
+                *least = low;
+                bound = low.mul_add(b, bound);
+                spread = spread.larger(high);
+                range = range.larger(high - low);
+            }
+            Reduction {
+                bound,
+                spread,
+                range,
+            }
+        })
+    }
+
+    /// Sets `K = exp(-(C - minima) / temperature)`.
+    pub fn exponentiate(&mut self, cost: &[V], temperature: V) {
+        vectorized!(self.isa, {
+            let n = self.size.1;
+            let (rate, floor) = (
+                temperature.all(LOG2_E) / temperature,
+                temperature.all(LEAST_EXPONENT),
+            );
+            let column_least = &self.column_least[..];
+            for ((row, costs), &least) in self
+                .matrix
+                .chunks_mut(n)
+                .zip(cost.chunks(n))
+                .zip(&self.row_least)
+            {
+                for ((entry, &cost), &also) in row.iter_mut().zip(costs).zip(column_least) {
+                    *entry = ((least - cost + also) * rate).max(floor).rough_exp2();
+                }
+            }
+        })
+    }
+
+    /// Turns the kernel into the plan, sums its rows, and returns `<C, P>`.
+    pub fn settle(&mut self, cost: &[V]) -> V {
+        by_size!(self.size, self.settle_sized(cost))
+    }
+
+    fn settle_sized<const N: usize>(&mut self, cost: &[V]) -> V {
+        vectorized!(self.isa, {
+            let (m, n) = self.size.known::<N>();
+            let (u, v) = (&self.u[..m], &self.v[..n]);
+            let (row_mass, row_cost) = (&mut self.row_mass[..m], &mut self.row_cost[..m]);
+            let mut total = u[0].all(0.0);
+            let rows = self.matrix.chunks_exact_mut(n).zip(cost.chunks_exact(n));
+            for (i, (row, costs)) in (0..m).zip(rows) {
+                let (scale, mut mass, mut paid) = (u[i], total.all(0.0), total.all(SEED));
+                for ((entry, &cost), &v) in row.iter_mut().zip(costs).zip(v) {
+                    let moved = *entry * (scale * v);
+                    *entry = moved;
+                    mass += moved;
+                    paid = moved.mul_add(cost, paid);
+                }
+                (row_mass[i], row_cost[i]) = (mass, paid);
+                total += paid;
+            }
+            total
+        })
+    }
+
+    /// Turns the plan into `∂<C, P>/∂C = P ∘ (1 + (α + β - C) / reg)`, where `α[i] + β[j]` is the
+    /// least-squares fit of `C` with weights `P`.
+    pub fn differentiate(&mut self, cost: &[V], reg: V) {
+        by_size!(self.size, self.differentiate_sized(cost, reg))
+    }
+
+    fn differentiate_sized<const N: usize>(&mut self, cost: &[V], reg: V) {
+        vectorized!(self.isa, {
+            let (m, n) = self.size.known::<N>();
+            let (plan, cost) = (&mut self.matrix[..m * n], &cost[..m * n]);
+            let (masses, means, roots) = (
+                &self.row_mass[..m],
+                &mut self.row_cost[..m],
+                &mut self.u[..m],
+            );
+            for i in 0..m {
+                let inverse = masses[i].recip();
+                means[i] *= inverse;
+                roots[i] = inverse.sqrt();
+            }
+            let (beta, column_mass) = (&mut self.step[..n], &mut self.column_mass[..n]);
+            let scaled = &mut self.laplacian.scaled_plan()[..m * n];
+            for j in 0..n {
+                let (mut mass, mut excess) = (reg.all(0.0), reg.all(SEED));
+                for i in 0..m {
+                    let moved = plan[i * n + j];
+                    scaled[i * n + j] = moved * roots[i];
+                    mass += moved;
+                    excess = moved.mul_add(cost[i * n + j] - means[i], excess);
+                }
+                (column_mass[j], beta[j]) = (mass, excess);
+            }
+            self.laplacian
+                .factor(column_mass, column_mass, reg.all(1e-5));
+            self.laplacian.solve(beta);
+            let rate = reg.recip();
+            for (i, (row, costs)) in (0..m).zip(plan.chunks_exact_mut(n).zip(cost.chunks_exact(n)))
+            {
+                let mut fitted = reg.all(SEED);
+                for (entry, &beta) in row.iter().zip(&*beta) {
+                    fitted = entry.mul_add(beta, fitted);
+                }
+                let alpha = means[i] - fitted / masses[i];
+                for ((entry, &cost), &beta) in row.iter_mut().zip(costs).zip(&*beta) {
+                    *entry *= (alpha - cost + beta).mul_add(rate, 1.0);
+                }
+            }
+        })
+    }
+}
+
+/// `sum |masses - wanted|`.
+#[inline(always)]
+pub fn marginal_error<V: Lanes>(masses: &[V], wanted: &[V]) -> V {
+    let mut error = masses[0].all(0.0);
+    for (&mass, &wanted) in masses.iter().zip(wanted) {
+        error += (mass - wanted).abs();
+    }
+    error
+}

@@ -1,0 +1,317 @@
+//! One group of pairs, a pair a lane, from clouds to results.
+
+use fearless_simd::prelude::*;
+
+use super::coupling::{Coupling, marginal_error};
+use super::direct::ExactLanes;
+use super::fixed::Tape;
+use super::flat::{self, Points, Pull};
+use super::hyperbolic::Hyperbolic;
+use super::lanes::{Lanes, vectorized};
+use super::matrix::Size;
+use super::transpose::{gather, scatter};
+use super::{Engine, Job, Outcome, Results, tolerance};
+use crate::{Accuracy, Gradient, Ground, Pairs, Settings, Shape};
+
+/// The solver's memory at one SIMD level.
+pub struct Group<V: Lanes> {
+    isa: V::Isa,
+    shape: Shape,
+    x: Vec<V>,
+    y: Vec<V>,
+    grad_x: Vec<V>,
+    grad_y: Vec<V>,
+    distances: Vec<V>,
+    /// The distances to the power `p`; unused at `p = 1`.
+    powers: Vec<V>,
+    coupling: Coupling<V>,
+    hyperbolic: Hyperbolic<V>,
+    tape: Tape<V>,
+    exact: ExactLanes,
+}
+
+/// `<C, P>`, the lanes in which it can be trusted, and those that met the tolerance.
+struct Solved<V: Lanes> {
+    total: V,
+    sound: V::Mask,
+    converged: V::Mask,
+}
+
+impl<V: Lanes> Engine for Group<V> {
+    fn solve(&mut self, job: &Job, mut results: Results) {
+        let count = job.pairs.left.len();
+        for first in (0..count).step_by(V::LEN) {
+            let len = V::LEN.min(count - first);
+            self.solve_group(job, first, results.split_off(len, self.shape));
+        }
+    }
+
+    fn lower_bounds(&mut self, settings: &Settings, pairs: Pairs, bounds: &mut [f32]) {
+        vectorized!(self.isa, {
+            let p = settings.p as f32;
+            for (group, bounds) in bounds.chunks_mut(V::LEN).enumerate() {
+                self.load(pairs, group * V::LEN, bounds.len());
+                let largest = self.measure(settings);
+                let cost = if p == 1.0 {
+                    &self.distances
+                } else {
+                    &self.powers
+                };
+                let total = self.coupling.reduce(cost).bound;
+                let sound = tolerance::in_range(total, largest);
+                let bound = sound.select(
+                    total.power(1.0 / p) * tolerance::BOUND_MARGIN,
+                    total.all(0.0),
+                );
+                bounds.copy_from_slice(&bound.as_slice()[..bounds.len()]);
+            }
+        })
+    }
+}
+
+impl<V: Lanes> Group<V> {
+    pub fn new(isa: V::Isa, shape: Shape) -> Self {
+        let zeros = |len: usize| vec![V::splat(isa, 0.0); len];
+        let (x_len, y_len) = shape.numbers();
+        Self {
+            isa,
+            shape,
+            x: zeros(x_len),
+            y: zeros(y_len),
+            grad_x: zeros(x_len),
+            grad_y: zeros(y_len),
+            distances: zeros(shape.left * shape.right),
+            powers: Vec::new(),
+            coupling: Coupling::new(isa, Size(shape.left, shape.right)),
+            hyperbolic: Hyperbolic::new(),
+            tape: Tape::new(),
+            exact: ExactLanes::default(),
+        }
+    }
+
+    fn load(&mut self, pairs: Pairs, first: usize, len: usize) {
+        gather(self.isa, pairs.x, &pairs.left[first..][..len], &mut self.x);
+        gather(self.isa, pairs.y, &pairs.right[first..][..len], &mut self.y);
+    }
+
+    /// Fills the cost matrix and returns its largest entry.
+    fn measure(&mut self, settings: &Settings) -> V {
+        let points = Points {
+            x: &self.x,
+            y: &self.y,
+            dim: self.shape.dim,
+        };
+        let largest = match settings.ground {
+            Ground::Hyperbolic => self.hyperbolic.distances(points, &mut self.distances),
+            ground => flat::distances(ground, points, &mut self.distances),
+        };
+        let p = settings.p as f32;
+        if p == 1.0 {
+            return largest;
+        }
+        vectorized!(self.isa, {
+            self.powers.resize(self.distances.len(), largest);
+            for (power, distance) in self.powers.iter_mut().zip(&self.distances) {
+                *power = distance.power(p);
+            }
+            largest.power(p)
+        })
+    }
+
+    fn solve_group(&mut self, job: &Job, first: usize, results: Results) {
+        vectorized!(self.isa, {
+            let (len, p) = (results.distance.len(), job.settings.p as f32);
+            self.load(job.pairs, first, len);
+            for (weights, rows, masses) in [
+                (job.a, job.a_rows, &mut self.coupling.a),
+                (job.b, job.b_rows, &mut self.coupling.b),
+            ] {
+                if let Some(weights) = weights {
+                    gather(self.isa, weights, &rows[first..][..len], masses);
+                    normalise(masses);
+                }
+            }
+            let largest = self.measure(&job.settings);
+            let Solved {
+                total,
+                mut sound,
+                converged,
+            } = self.couple(job, largest, len, results.plan);
+            sound &= match job.settings.accuracy {
+                Accuracy::Reported => tolerance::in_range(total, largest),
+                Accuracy::Training => tolerance::in_range(largest, largest),
+            };
+            let distance = total.power(1.0 / p);
+            results
+                .distance
+                .copy_from_slice(&distance.as_slice()[..len]);
+            let (sound, converged) = (sound.to_bitmask(), converged.to_bitmask());
+            for (lane, outcome) in results.outcome.iter_mut().enumerate() {
+                *outcome = match (sound >> lane & 1, converged >> lane & 1) {
+                    (0, _) => Outcome::Unsolved,
+                    (_, 0) => Outcome::Unconverged,
+                    _ => Outcome::Converged,
+                };
+            }
+            if job.rule.is_some() {
+                self.pull(&job.settings, distance, total);
+                scatter(self.isa, &self.grad_x, results.grad_x);
+                scatter(self.isa, &self.grad_y, results.grad_y);
+            }
+        })
+    }
+
+    /// Finds the plans, copies them to `plans` unless that is empty, and leaves `∂<C, P>/∂C`.
+    #[inline(always)]
+    fn couple(&mut self, job: &Job, largest: V, len: usize, plans: &mut [f32]) -> Solved<V> {
+        let Job { settings, rule, .. } = *job;
+        let (coupling, Shape { left, right, .. }) = (&mut self.coupling, self.shape);
+        let cost = if settings.p == 1.0 {
+            &self.distances
+        } else {
+            &self.powers
+        };
+        let (reg, every) = (
+            largest.all(settings.reg as f32),
+            V::Mask::splat(self.isa, true),
+        );
+        let through_plan = matches!(rule, Some(Gradient::Implicit | Gradient::Unrolled));
+        let detailed = rule.is_some() || !plans.is_empty();
+        let even = left == right && job.a.is_none() && job.b.is_none();
+        let training = settings.accuracy == Accuracy::Training;
+        let sharpest = if detailed || training {
+            tolerance::SHARPEST_PLAN
+        } else {
+            tolerance::SHARPEST_VALUE
+        };
+        let resolved = largest.simd_le(reg * sharpest);
+        let direct = |total, sound| Solved {
+            total,
+            sound,
+            converged: every,
+        };
+        let isa = self.isa;
+        let mut keep = |plan: &[V]| {
+            if !plans.is_empty() {
+                scatter(isa, plan, plans);
+            }
+        };
+
+        if left == 1 || right == 1 {
+            let total = coupling.spread_out(cost);
+            keep(&coupling.matrix);
+            direct(total, every)
+        } else if let Some(count) = settings.iterations {
+            let tape = (rule == Some(Gradient::Unrolled)).then_some(&mut self.tape);
+            let sound = coupling.iterate(cost, largest, reg, count as usize, tape) & resolved;
+            let total = coupling.settle(cost);
+            let error = marginal_error(&coupling.row_mass, &coupling.a);
+            keep(&coupling.matrix);
+            match rule {
+                Some(Gradient::Unrolled) => coupling.unroll(cost, total, reg, &mut self.tape),
+                Some(Gradient::Implicit) => coupling.differentiate(cost, reg),
+                _ => {}
+            }
+            Solved {
+                total,
+                sound,
+                converged: tolerance::met(&settings, error, total, largest, largest),
+            }
+        } else if even && left == 2 {
+            let mut total = coupling.mix_matchings(cost, settings.reg as f32, false);
+            keep(&coupling.matrix);
+            if through_plan && settings.reg > 0.0 {
+                total = coupling.mix_matchings(cost, settings.reg as f32, true);
+            }
+            direct(
+                total,
+                if detailed && !training && settings.reg > 0.0 {
+                    resolved
+                } else {
+                    every
+                },
+            )
+        } else if settings.reg == 0.0 {
+            let finite = largest.is_finite();
+            coupling.match_exactly(
+                cost,
+                finite.to_bitmask() & ((1 << len) - 1),
+                &mut self.exact,
+            );
+            coupling.u.fill(largest.all(1.0));
+            coupling.v.fill(largest.all(1.0));
+            let total = coupling.settle(cost);
+            keep(&coupling.matrix);
+            direct(total, finite)
+        } else {
+            // A gradient step gains nothing from a plan too sharp for `f32`. A reported figure goes
+            // to `f64`, and until then its lane must not hold up the others.
+            let usable = largest.is_finite() & if training { every } else { resolved };
+            let reg = reg.max(largest * (1.0 / sharpest));
+            let reduction = coupling.reduce(cost);
+            let range = usable.select(reduction.range, reg.all(0.0));
+            let goal = tolerance::goal(&settings, reduction.bound, reduction.spread, largest);
+            let error = coupling.converge(
+                cost,
+                range,
+                reg,
+                usable.select(goal, reg.all(f32::INFINITY)),
+                even,
+            );
+            let total = coupling.settle(cost);
+            keep(&coupling.matrix);
+            if through_plan {
+                coupling.differentiate(cost, reg);
+            }
+            direct(
+                total,
+                usable & tolerance::met(&settings, error, total, reduction.spread, largest),
+            )
+        }
+    }
+
+    /// Turns `∂<C, P>/∂C` into the gradients of the distance.
+    #[inline(always)]
+    fn pull(&mut self, settings: &Settings, distance: V, total: V) {
+        if settings.p != 1.0 {
+            let outer = total.zero_where(total.simd_lt(tolerance::LEAST_COST), distance / total);
+            for ((slope, &power), &base) in self
+                .coupling
+                .matrix
+                .iter_mut()
+                .zip(&self.powers)
+                .zip(&self.distances)
+            {
+                *slope *= outer * (power / base.larger(base.all(1e-30)));
+            }
+        }
+        let points = Points {
+            x: &self.x,
+            y: &self.y,
+            dim: self.shape.dim,
+        };
+        let pull = Pull {
+            slopes: &self.coupling.matrix,
+            distances: &self.distances,
+            grad_x: &mut self.grad_x,
+            grad_y: &mut self.grad_y,
+        };
+        match settings.ground {
+            Ground::Hyperbolic => self.hyperbolic.pull(points.dim, pull),
+            ground => flat::pull(ground, settings.softness, points, pull),
+        }
+    }
+}
+
+/// Scales masses to sum to 1, and raises those too small to divide by.
+#[inline(always)]
+fn normalise<V: Lanes>(masses: &mut [V]) {
+    let least = tolerance::ROUNDING / 4.0 / masses.len() as f32;
+    let mut total = masses[0].all(0.0);
+    for &mass in &*masses {
+        total += mass;
+    }
+    for mass in masses {
+        *mass = (*mass / total).max(least);
+    }
+}

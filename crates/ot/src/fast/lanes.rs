@@ -1,0 +1,156 @@
+//! A vector of `f32` lanes at any SIMD level, and its elementary functions.
+
+use std::f32::consts::{FRAC_1_SQRT_2, LN_2, LOG2_E};
+
+use fearless_simd::prelude::*;
+use fearless_simd::{f32x4, f32x8, f32x16};
+
+/// The lanes of the widest vector.
+pub const MOST_LANES: usize = 16;
+/// Sums of products start here, so that they never pass through the slow subnormal numbers.
+pub const SEED: f32 = 1e-30;
+/// Adding this leaves the nearest integer in the low bits.
+const ROUNDER: f32 = 12_582_912.0;
+
+/// Compiles `$body` as a function of its own, with the instructions of a level.
+macro_rules! vectorized {
+    ($isa:expr, $body:expr) => {
+        $crate::fast::lanes::outlined(
+            $isa,
+            #[inline(always)]
+            move || $body,
+        )
+    };
+}
+pub(super) use vectorized;
+
+#[inline(never)]
+pub fn outlined<S: Simd, R>(isa: S, body: impl FnOnce() -> R) -> R {
+    isa.vectorize(body)
+}
+
+/// One number of each pair of a group.
+pub trait Lanes: SimdFloat<<Self as Lanes>::Isa, Element = f32> {
+    /// The proof that the processor has this level.
+    type Isa: Simd;
+
+    /// `value` in every lane.
+    #[inline(always)]
+    fn all(self, value: f32) -> Self {
+        Self::splat(self.token(), value)
+    }
+
+    /// The larger of two numbers without a sign. It keeps a NaN, and leaves the multipliers free.
+    #[inline(always)]
+    fn larger(self, other: Self) -> Self {
+        Self::from_bits(self.to_bits().max(other.to_bits()))
+    }
+
+    /// The smaller of two numbers without a sign.
+    #[inline(always)]
+    fn smaller(self, other: Self) -> Self {
+        Self::from_bits(self.to_bits().min(other.to_bits()))
+    }
+
+    /// −1, 0 or 1.
+    #[inline(always)]
+    fn sign(self) -> Self {
+        self.zero_where(self.simd_eq(0.0), self.all(1.0).copysign(self))
+    }
+
+    /// `value`, with zeros in the lanes of `mask`.
+    #[inline(always)]
+    fn zero_where(self, mask: Self::Mask, value: Self) -> Self {
+        mask.select(self.all(0.0), value)
+    }
+
+    /// The polynomial with these coefficients, the highest power first.
+    #[inline(always)]
+    fn polynomial<const N: usize>(self, coefficients: [f32; N]) -> Self {
+        let mut sum = self.all(coefficients[0]);
+        for &coefficient in &coefficients[1..] {
+            sum = sum.mul_add(self, coefficient);
+        }
+        sum
+    }
+
+    /// `2^self` to 3e-6, from −125 to 127.
+    #[inline(always)]
+    fn rough_exp2(self) -> Self {
+        let rounded = self + ROUNDER;
+        let minimax = [
+            0.009_570_1,
+            0.055_917_86,
+            0.240_247_45,
+            0.693_121_8,
+            0.999_999_3,
+        ];
+        let mantissa = (self - (rounded - ROUNDER)).polynomial(minimax);
+        Self::from_bits(mantissa.to_bits() + (rounded.to_bits() << 23))
+    }
+
+    /// `e^self`, held between 1e-37 and 1e38.
+    #[inline(always)]
+    fn exp(self) -> Self {
+        let held = self.max(-85.0).min(87.5);
+        let rounded = held.mul_add(LOG2_E, ROUNDER);
+        let rest = (rounded - ROUNDER).mul_add(-LN_2, held);
+        let taylor = [
+            1.0 / 720.0,
+            1.0 / 120.0,
+            1.0 / 24.0,
+            1.0 / 6.0,
+            0.5,
+            1.0,
+            1.0,
+        ];
+        let power = Self::from_bits(rest.polynomial(taylor).to_bits() + (rounded.to_bits() << 23));
+        self.mul_add(0.0, power)
+    }
+
+    /// The logarithm of a positive number; NaN if it is not finite.
+    #[inline(always)]
+    fn ln(self) -> Self {
+        let (low, one) = (self.all(FRAC_1_SQRT_2).to_bits(), self.all(1.0).to_bits());
+        let biased = (self.to_bits() + (one - low)) >> 23;
+        let mantissa = Self::from_bits(self.to_bits() + one - (biased << 23));
+        let exponent = Self::from_bits(biased + self.all(ROUNDER).to_bits()) - (ROUNDER + 127.0);
+        let ratio = (mantissa - 1.0) / (mantissa + 1.0);
+        let series = (ratio * ratio).polynomial([2.0 / 7.0, 2.0 / 5.0, 2.0 / 3.0, 2.0]);
+        self.mul_add(0.0, exponent.mul_add(LN_2, ratio * series))
+    }
+
+    /// `self^exponent` for a number without a sign.
+    #[inline(always)]
+    fn power(self, exponent: f32) -> Self {
+        match exponent {
+            1.0 => self,
+            2.0 => self * self,
+            0.5 => self.sqrt(),
+            _ => self.zero_where(self.simd_eq(0.0), (self.ln() * exponent).exp()),
+        }
+    }
+
+    /// The hyperbolic sine and cosine.
+    #[inline(always)]
+    fn sinh_cosh(self) -> (Self, Self) {
+        let half = self.exp() * 0.5;
+        let inverse = self.all(0.25) / half;
+        let square = self.mul_add(self, SEED);
+        let series = self * square.polynomial([1.0 / 5040.0, 1.0 / 120.0, 1.0 / 6.0, 1.0]);
+        let sinh = square.simd_lt(0.25).select(series, half - inverse);
+        (sinh, half + inverse)
+    }
+}
+
+impl<S: Simd> Lanes for f32x4<S> {
+    type Isa = S;
+}
+
+impl<S: Simd> Lanes for f32x8<S> {
+    type Isa = S;
+}
+
+impl<S: Simd> Lanes for f32x16<S> {
+    type Isa = S;
+}

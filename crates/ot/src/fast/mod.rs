@@ -1,0 +1,146 @@
+//! The `f32` path: one pair in each SIMD lane, written once and compiled for every level.
+
+// Kernels index several small arrays in step, which iterators would only obscure.
+#![allow(clippy::needless_range_loop)]
+
+mod converge;
+mod coupling;
+mod direct;
+mod fixed;
+mod flat;
+mod group;
+mod hyperbolic;
+mod lanes;
+mod laplacian;
+mod matrix;
+#[cfg(test)]
+mod tests;
+mod tolerance;
+mod transpose;
+
+use fearless_simd::Level;
+
+use crate::{Gradient, Pairs, Settings, Shape};
+use group::Group;
+use lanes::Lanes;
+pub use lanes::MOST_LANES;
+
+/// The most vectors of working memory. Larger problems go to `f64`, one pair at a time.
+const MOST_VECTORS: usize = (128 << 20) / (4 * MOST_LANES);
+
+/// What became of a pair.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Outcome {
+    Converged,
+    /// The result is what was asked for, but its marginals miss the tolerance.
+    Unconverged,
+    /// The result means nothing.
+    Unsolved,
+}
+
+/// Pairs, and what is wanted of them.
+#[derive(Clone, Copy)]
+pub struct Job<'a> {
+    pub settings: Settings,
+    pub rule: Option<Gradient>,
+    pub pairs: Pairs<'a>,
+    /// Tables of masses, and each pair's row in them. An engine that has been given masses must
+    /// always be given them.
+    pub a: Option<&'a [f32]>,
+    pub b: Option<&'a [f32]>,
+    pub a_rows: &'a [u32],
+    pub b_rows: &'a [u32],
+}
+
+/// Where results go, pair after pair. What is not wanted is empty.
+pub struct Results<'a, T = f32> {
+    pub distance: &'a mut [T],
+    pub outcome: &'a mut [Outcome],
+    pub grad_x: &'a mut [T],
+    pub grad_y: &'a mut [T],
+    pub plan: &'a mut [T],
+}
+
+impl<T> Results<'_, T> {
+    /// Takes away the places of the first `pairs`.
+    #[inline]
+    pub fn split_off(&mut self, pairs: usize, shape: Shape) -> Self {
+        let (x_len, y_len) = shape.numbers();
+        Self {
+            distance: self.distance.split_off_mut(..pairs).unwrap_or_default(),
+            outcome: self.outcome.split_off_mut(..pairs).unwrap_or_default(),
+            grad_x: self
+                .grad_x
+                .split_off_mut(..pairs * x_len)
+                .unwrap_or_default(),
+            grad_y: self
+                .grad_y
+                .split_off_mut(..pairs * y_len)
+                .unwrap_or_default(),
+            plan: self
+                .plan
+                .split_off_mut(..pairs * shape.left * shape.right)
+                .unwrap_or_default(),
+        }
+    }
+
+    pub fn reborrow(&mut self) -> Results<'_, T> {
+        Results {
+            distance: self.distance,
+            outcome: self.outcome,
+            grad_x: self.grad_x,
+            grad_y: self.grad_y,
+            plan: self.plan,
+        }
+    }
+}
+
+/// The solver for one shape at one SIMD level.
+pub trait Engine: Send + Sync {
+    fn solve(&mut self, job: &Job, results: Results);
+    fn lower_bounds(&mut self, settings: &Settings, pairs: Pairs, bounds: &mut [f32]);
+}
+
+/// The engine of the best level that this processor has, if the problem suits one.
+pub fn engine(settings: &Settings, shape: Shape) -> Option<Box<dyn Engine>> {
+    let Shape { left, right, dim } = shape;
+    let steps = settings.iterations.unwrap_or(0) as usize;
+    let vectors = (left + right)
+        .saturating_mul(4 * dim + 2 * steps + right)
+        .saturating_add(10 * left * right);
+    let reg_fits = settings.reg == 0.0 || (1e-25..1e25).contains(&settings.reg);
+    (vectors <= MOST_VECTORS && reg_fits && settings.p <= 64.0).then(|| best(shape))
+}
+
+fn boxed<V: Lanes>(isa: V::Isa, shape: Shape) -> Box<dyn Engine> {
+    Box::new(Group::<V>::new(isa, shape))
+}
+
+fn best(shape: Shape) -> Box<dyn Engine> {
+    #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
+    {
+        if let Some(isa) = Level::new().as_avx512() {
+            return boxed::<fearless_simd::f32x16<_>>(isa, shape);
+        }
+        if let Some(isa) = Level::new().as_avx2() {
+            return boxed::<fearless_simd::f32x8<_>>(isa, shape);
+        }
+    }
+    baseline(shape)
+}
+
+/// Four lanes of what every processor of the target has: SSE2, NEON, or plain arithmetic.
+fn baseline(shape: Shape) -> Box<dyn Engine> {
+    std::cfg_select! {
+        target_arch = "x86_64" => {
+            let isa = Level::baseline().as_sse2().expect("x86-64 has SSE2");
+        }
+        all(target_arch = "aarch64", target_feature = "neon") => {
+            let isa = Level::baseline().as_neon().expect("the target has NEON");
+        }
+        _ => {
+            let isa = fearless_simd::Fallback::new();
+        }
+    }
+    boxed::<fearless_simd::f32x4<_>>(isa, shape)
+}
