@@ -80,7 +80,7 @@ pub fn row_sums<V: Lanes, const B: usize>(matrix: &[V], right: &[V], first: usiz
     }
     let mut sums = [right[0].all(SEED); B];
     for (j, &factor) in right.iter().enumerate() {
-        for (sum, row) in sums.iter_mut().zip(rows) {
+        for (sum, row) in sums.iter_mut().zip(&rows) {
             *sum = row[j].mul_add(factor, *sum);
         }
     }

@@ -28,7 +28,7 @@ pub fn gather<V: Lanes>(isa: V::Isa, table: &[f32], rows: &[u32], out: &mut [V])
                 for lane in 0..4 {
                     block[lane] = f32x4::load_array_ref(isa, &sources[lane].0[at]);
                 }
-                for (vector, part) in tile.iter_mut().zip(flip(block)) {
+                for (vector, part) in tile.iter_mut().zip(&flip(block)) {
                     part.store_slice(&mut vector.as_mut_slice()[4 * quad..][..4]);
                 }
             }
@@ -59,7 +59,7 @@ pub fn scatter<V: Lanes>(isa: V::Isa, vectors: &[V], out: &mut [f32]) {
                 for (part, vector) in block.iter_mut().zip(tile) {
                     *part = f32x4::from_slice(isa, &vector.as_slice()[first..][..4]);
                 }
-                for (target, part) in targets.iter_mut().zip(flip(block)) {
+                for (target, part) in targets.iter_mut().zip(&flip(block)) {
                     part.store_array(&mut target.0[at]);
                 }
             }
