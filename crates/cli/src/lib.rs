@@ -1,1 +1,54 @@
-//! The wasserbed command.
+//! The `wasserbed` command, as a function so that the Python package can install it too.
+
+mod args;
+mod commands;
+mod console;
+mod signals;
+
+use std::ffi::OsString;
+use std::io::ErrorKind;
+
+use clap::Parser;
+use wasserbed::Error;
+
+use console::Console;
+
+/// Learn, query and draw embeddings in which each item is a small cloud of points.
+#[derive(Parser)]
+#[command(name = "wasserbed", bin_name = "wasserbed", version, max_term_width = 100, after_help = "Start with: wasserbed demo")]
+struct Cli {
+    #[command(subcommand)]
+    command: commands::Command,
+    /// Print one JSON value on standard output
+    #[arg(long, global = true, help_heading = "Output")]
+    json: bool,
+    /// Show no progress and no notes
+    #[arg(long, short, global = true, help_heading = "Output")]
+    quiet: bool,
+}
+
+const FAILURE: u8 = 1;
+const USAGE: u8 = 2;
+
+/// Runs a command line, whose first word is the program's name, and gives its exit status. It takes
+/// over the process's Ctrl-C and termination signals.
+pub fn run(args: impl IntoIterator<Item = impl Into<OsString> + Clone>) -> u8 {
+    let cli = match Cli::try_parse_from(args) {
+        Ok(cli) => cli,
+        Err(error) => {
+            let _ = error.print();
+            return if error.use_stderr() { USAGE } else { 0 };
+        }
+    };
+    let mut console = Console::new(cli.json, cli.quiet);
+    let (status, message) = match cli.command.run(&mut console) {
+        Ok(()) => return console.signals().exit_status().unwrap_or(0),
+        // The reader has all that it wanted.
+        Err(Error::File { cause, .. }) if cause.kind() == ErrorKind::BrokenPipe => return 0,
+        Err(Error::Option { name, problem }) => (USAGE, format!("error: --{} {problem}", name.replace('_', "-"))),
+        Err(error @ Error::Interrupted { .. }) => (console.signals().exit_status().unwrap_or(FAILURE), error.to_string()),
+        Err(error) => (FAILURE, format!("error: {error}")),
+    };
+    console.complain(&message);
+    status
+}

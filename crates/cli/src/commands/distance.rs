@@ -1,0 +1,27 @@
+use std::path::PathBuf;
+
+use serde_json::json;
+use wasserbed::{Model, Result};
+
+use crate::console::{Console, number};
+
+/// Print the distance between two items, in the input's units
+#[derive(clap::Args)]
+pub struct Args {
+    /// The model
+    model: PathBuf,
+    /// An item
+    #[arg(allow_negative_numbers = true)]
+    a: String,
+    /// Another item
+    #[arg(allow_negative_numbers = true)]
+    b: String,
+}
+
+impl Args {
+    pub fn run(self, console: &mut Console) -> Result<()> {
+        let Self { model, a, b } = self;
+        let distance = Model::load_items(model, &[&a, &b])?.distance(&a, &b)?;
+        console.result(&json!({ "a": a, "b": b, "distance": distance }), || number(distance))
+    }
+}

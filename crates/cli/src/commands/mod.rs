@@ -1,0 +1,58 @@
+//! One file a command: its arguments, one call into the library, and its printing.
+
+mod completions;
+mod demo;
+mod distance;
+mod eval_distortion;
+mod info;
+mod train_graph;
+mod train_pairs;
+mod training;
+
+use clap::Subcommand;
+use wasserbed::Result;
+
+use crate::console::Console;
+
+#[derive(Subcommand)]
+pub enum Command {
+    Demo(demo::Args),
+    /// Learn a cloud for each item
+    #[command(subcommand)]
+    Train(Box<Train>),
+    /// Score a model
+    #[command(subcommand)]
+    Eval(Eval),
+    Distance(distance::Args),
+    Info(info::Args),
+    Completions(completions::Args),
+}
+
+#[derive(Subcommand)]
+pub enum Train {
+    Graph(train_graph::Args),
+    Pairs(train_pairs::Args),
+}
+
+#[derive(Subcommand)]
+pub enum Eval {
+    Distortion(eval_distortion::Args),
+}
+
+impl Command {
+    pub fn run(self, console: &mut Console) -> Result<()> {
+        match self {
+            Self::Demo(args) => args.run(console),
+            Self::Train(task) => match *task {
+                Train::Graph(args) => args.run(console),
+                Train::Pairs(args) => args.run(console),
+            },
+            Self::Eval(score) => match score {
+                Eval::Distortion(args) => args.run(console),
+            },
+            Self::Distance(args) => args.run(console),
+            Self::Info(args) => args.run(console),
+            Self::Completions(args) => args.run(console),
+        }
+    }
+}

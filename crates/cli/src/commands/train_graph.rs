@@ -1,0 +1,54 @@
+use std::path::PathBuf;
+
+use wasserbed::task::{self, Fit, GraphOptions};
+use wasserbed::{Graph, Result, Weights};
+
+use super::training::train_and_save;
+use crate::args::{ReadArgs, TrainArgs, one_of};
+use crate::console::Console;
+
+/// Embed a graph's nodes, by default as 8 points in R^4 that match its shortest paths
+#[derive(clap::Args)]
+pub struct Args {
+    /// An edge list, adjacency list, CSV, Matrix Market, GraphML, GML or Pajek file; - is standard input
+    file: PathBuf,
+    #[command(flatten)]
+    fit: FitArgs,
+    /// What the number on an edge means [default: lengths; strengths for --fit links]
+    #[arg(long, value_parser = one_of::<Weights>(Weights::NAMES))]
+    weights: Option<Weights>,
+    #[command(flatten)]
+    train: TrainArgs,
+    #[command(flatten)]
+    read: ReadArgs,
+}
+
+/// The arguments that graphs and pairs share.
+#[derive(clap::Args)]
+pub struct FitArgs {
+    /// Where to save the model
+    #[arg(long, short, value_name = "MODEL")]
+    pub output: PathBuf,
+    /// What the distances between clouds should express
+    #[arg(long, default_value_t, value_parser = one_of::<Fit>(Fit::NAMES))]
+    fit: Fit,
+}
+
+impl FitArgs {
+    pub fn options(&self) -> GraphOptions {
+        let mut task = GraphOptions::default();
+        task.fit = self.fit;
+        task
+    }
+}
+
+impl Args {
+    pub fn run(self, console: &mut Console) -> Result<()> {
+        train_and_save(&self.train, &[&self.file], &self.fit.output, console, |options, console| {
+            let task = self.fit.options();
+            let weights = self.weights.unwrap_or(task.fit.default_weights());
+            let graph = Graph::read(&self.file, &self.read.options(), weights)?;
+            task::train_graph(&graph, &task, options, console)
+        })
+    }
+}

@@ -1,0 +1,175 @@
+//! Undirected graphs and tables of pairs, as training and scoring see them.
+
+mod adjacency;
+mod karate;
+mod order;
+mod pair_table;
+mod paths;
+
+use std::path::Path;
+
+use wasserbed_io::{ReadOptions, Relations};
+
+pub(crate) use adjacency::{Adjacency, Components};
+pub use pair_table::PairTable;
+pub(crate) use paths::PathFinder;
+
+use crate::choice::choice;
+use crate::train::Fingerprint;
+use crate::{Error, Model, Result};
+
+choice! {
+    /// What the number on an edge means.
+    #[derive(Default)]
+    Weights, "weights" {
+        /// Larger is farther.
+        #[default]
+        Lengths = "lengths",
+        /// Larger is closer: the length is 1 / strength, and 0 is no edge.
+        Strengths = "strengths",
+        /// Every edge has length 1.
+        Ignore = "ignore",
+    }
+}
+
+impl Weights {
+    /// How a model's training took weights, which is how more edges for it should be taken.
+    pub fn of(model: &Model) -> Self {
+        let name = model.training().get("weights").and_then(|weights| weights.as_str());
+        name.and_then(|name| name.parse().ok()).unwrap_or_default()
+    }
+}
+
+/// A simple undirected graph whose edges have lengths.
+///
+/// Nodes are in the order of their labels (whole numbers by value, then the rest), so the order of
+/// the input's rows has no effect on a model.
+#[derive(Clone, Debug)]
+pub struct Graph {
+    labels: Vec<String>,
+    adjacency: Adjacency,
+    weights: Weights,
+    notes: Vec<String>,
+}
+
+impl Graph {
+    /// Reads a graph in any supported format.
+    pub fn read(path: impl AsRef<Path>, options: &ReadOptions, weights: Weights) -> Result<Self> {
+        let mut options = options.clone();
+        options.ignore_weights |= weights == Weights::Ignore;
+        let path = path.as_ref();
+        let relations = wasserbed_io::read_graph(path, &options)?;
+        Self::from_relations(relations, weights).map_err(|error| error.in_file(path))
+    }
+
+    /// The graph of rows that a reader gave.
+    pub fn from_relations(relations: Relations, weights: Weights) -> Result<Self> {
+        let weights = if relations.weighted { weights } else { Weights::Ignore };
+        let edges = relations.edges.iter().map(|edge| (edge.from, edge.to, edge.weight));
+        let mut graph = Self::new(relations.labels, edges, weights)?;
+        graph.notes[0] = format!("read {}: {}", relations.description, graph.notes[0]);
+        if relations.directed {
+            graph.notes.push("the graph is directed; each edge was made undirected".into());
+        }
+        Ok(graph)
+    }
+
+    /// A graph of edges `(from, to, weight)`, whose ends are positions in `labels`. Self-loops are
+    /// dropped, and of repeated edges, in either direction, the shortest is kept.
+    pub fn new(
+        labels: Vec<String>,
+        edges: impl IntoIterator<Item = (u32, u32, f64)>,
+        weights: Weights,
+    ) -> Result<Self> {
+        let edges = edges.into_iter().map(|(from, to, weight)| match weights {
+            Weights::Ignore => (from, to, 1.0),
+            _ => (from, to, weight),
+        });
+        let order::Sorted { labels, mut rows, loops } = order::sort(labels, edges)?;
+        let listed = rows.len();
+        if weights == Weights::Strengths {
+            rows.retain(|&(_, _, strength)| strength > 0.0);
+            rows.reverse();
+        }
+        let absent = listed - rows.len();
+        let conflicts = order::count_conflicts(&rows);
+        rows.dedup_by_key(|&mut (from, to, _)| (from, to));
+        if weights == Weights::Strengths {
+            rows.reverse();
+            rows.iter_mut().for_each(|(_, _, weight)| *weight = weight.recip());
+        }
+        if !rows.iter().map(|&(_, _, length)| length).sum::<f64>().is_finite() {
+            return Err(Error::Data("the edges' lengths are too large to add up; change their unit".into()));
+        }
+
+        let mut summary = format!("{} nodes and {} edges", labels.len(), rows.len());
+        for (count, what) in [
+            (listed - absent - rows.len(), "repeated or reversed edges merged"),
+            (conflicts, "of them with differing weights, of which the closest was kept"),
+            (loops, "self-loops dropped"),
+            (absent, "edges of strength 0 dropped"),
+        ] {
+            if count > 0 {
+                summary += &format!(", {count} {what}");
+            }
+        }
+        let mut notes = vec![summary];
+        notes.extend(match weights {
+            Weights::Lengths => Some("weights are taken as lengths; use --weights strengths if larger means closer".into()),
+            Weights::Strengths => Some("weights are taken as strengths, so a length is 1 / weight; use --weights lengths if larger means farther".into()),
+            Weights::Ignore => None,
+        });
+        let adjacency = Adjacency::new(labels.len(), &rows);
+        Ok(Self { labels, adjacency, weights, notes })
+    }
+
+    /// The nodes' labels.
+    pub fn labels(&self) -> &[String] {
+        &self.labels
+    }
+
+    /// The number of nodes.
+    pub fn node_count(&self) -> usize {
+        self.labels.len()
+    }
+
+    /// The number of distinct undirected edges.
+    pub fn edge_count(&self) -> usize {
+        self.adjacency.arc_count() / 2
+    }
+
+    /// The neighbours of a node, in rising order.
+    pub fn neighbors(&self, node: u32) -> &[u32] {
+        self.adjacency.neighbors(node)
+    }
+
+    /// Each edge once, as `(lower node, higher node, length)`.
+    pub fn edges(&self) -> impl Iterator<Item = (u32, u32, f64)> {
+        (0..self.node_count() as u32).flat_map(move |from| {
+            let onward = self.adjacency.arcs(from).filter(move |&(to, _)| to > from);
+            onward.map(move |(to, length)| (from, to, length))
+        })
+    }
+
+    /// How the input's weights were taken; [`Weights::Ignore`] if it had none.
+    pub fn weights(&self) -> Weights {
+        self.weights
+    }
+
+    /// Lines that tell the user what was read, assumed and merged.
+    pub fn notes(&self) -> &[String] {
+        &self.notes
+    }
+
+    pub(crate) fn adjacency(&self) -> &Adjacency {
+        &self.adjacency
+    }
+
+    pub(crate) fn degrees(&self) -> Vec<u64> {
+        (0..self.node_count() as u32).map(|node| self.neighbors(node).len() as u64).collect()
+    }
+
+    pub(crate) fn fingerprint(&self) -> Fingerprint {
+        order::fingerprint(&self.labels, self.edges())
+    }
+}

@@ -1,0 +1,77 @@
+use std::path::Path;
+
+use wasserbed_io::{ReadOptions, Relations};
+
+use super::order;
+use crate::Result;
+use crate::train::Fingerprint;
+
+/// Rows of two items and their relation `r`, such as a distance. They may cover only some pairs.
+/// Items are in the same order as a [`Graph`](crate::Graph)'s nodes.
+#[derive(Clone, Debug)]
+pub struct PairTable {
+    labels: Vec<String>,
+    rows: Vec<(u32, u32, f64)>,
+    has_values: bool,
+    notes: Vec<String>,
+}
+
+impl PairTable {
+    /// Reads rows of `u v r`, or a square matrix.
+    pub fn read(path: impl AsRef<Path>, options: &ReadOptions) -> Result<Self> {
+        let path = path.as_ref();
+        Self::from_relations(wasserbed_io::read_pairs(path, options)?).map_err(|error| error.in_file(path))
+    }
+
+    /// The table of rows that a reader gave.
+    pub fn from_relations(relations: Relations) -> Result<Self> {
+        let rows = relations.edges.iter().map(|edge| (edge.from, edge.to, edge.weight));
+        let mut table = Self::new(relations.labels, rows)?;
+        table.has_values = relations.weighted;
+        table.notes[0] = format!("read {}: {}", relations.description, table.notes[0]);
+        Ok(table)
+    }
+
+    /// A table of rows `(u, v, r)`, whose items are positions in `labels`. Rows of an item with
+    /// itself are dropped, and equal rows, in either order, are merged.
+    pub fn new(labels: Vec<String>, rows: impl IntoIterator<Item = (u32, u32, f64)>) -> Result<Self> {
+        let order::Sorted { labels, mut rows, loops } = order::sort(labels, rows)?;
+        let listed = rows.len();
+        rows.dedup();
+        let mut summary = format!("{} items and {} pairs", labels.len(), rows.len());
+        for (count, what) in [
+            (listed - rows.len(), "repeated or reversed rows merged"),
+            (order::count_conflicts(&rows), "further values of a pair, all of which are fitted"),
+            (loops, "pairs of an item with itself dropped"),
+        ] {
+            if count > 0 {
+                summary += &format!(", {count} {what}");
+            }
+        }
+        Ok(Self { labels, rows, has_values: true, notes: vec![summary] })
+    }
+
+    /// The items' labels.
+    pub fn labels(&self) -> &[String] {
+        &self.labels
+    }
+
+    /// `(lower item, higher item, r)`, sorted.
+    pub fn rows(&self) -> &[(u32, u32, f64)] {
+        &self.rows
+    }
+
+    /// Whether the input gave `r`. If not, it is 1 in every row.
+    pub fn has_values(&self) -> bool {
+        self.has_values
+    }
+
+    /// Lines that tell the user what was read and merged.
+    pub fn notes(&self) -> &[String] {
+        &self.notes
+    }
+
+    pub(crate) fn fingerprint(&self) -> Fingerprint {
+        order::fingerprint(&self.labels, self.rows.iter().copied())
+    }
+}

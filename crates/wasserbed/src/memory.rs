@@ -1,0 +1,35 @@
+use sysinfo::System;
+
+use crate::{Error, Result};
+
+/// Asking the system costs more than a need this small is worth.
+const ALWAYS_FITS: f64 = 32e6;
+
+/// Refuses work of an estimated size in `bytes` that cannot fit.
+pub(crate) fn require(bytes: f64, work: &str, remedy: &str) -> Result<()> {
+    if bytes < ALWAYS_FITS {
+        return Ok(());
+    }
+    let limit = match limit() {
+        Some(limit) if bytes > limit => format!("there is {}", size(limit)),
+        // This catches a limit on the address space, without touching a page.
+        _ if Vec::<u8>::new().try_reserve_exact(bytes as usize).is_err() => {
+            "the system refuses that much".into()
+        }
+        _ => return Ok(()),
+    };
+    let need = size(bytes);
+    Err(Error::Resources(format!("{work} needs about {need} of memory, and {limit}; {remedy}")))
+}
+
+fn limit() -> Option<f64> {
+    let mut system = System::new();
+    system.refresh_memory();
+    let machine = system.available_memory() + system.free_swap();
+    let container = system.cgroup_limits().map_or(u64::MAX, |limits| limits.total_memory);
+    Some(machine.min(container) as f64).filter(|&bytes| bytes > 0.0)
+}
+
+fn size(bytes: f64) -> String {
+    format!("{:.1} GiB", bytes / f64::from(1 << 30))
+}

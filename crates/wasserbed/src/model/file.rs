@@ -1,0 +1,129 @@
+//! The model file: which tensors it holds. docs/model-file.md describes it.
+
+use std::io::{self, Write};
+use std::path::Path;
+use std::sync::Arc;
+
+use safetensors::Dtype;
+use serde::Deserialize;
+use serde_json::{Map, Value, json};
+use wasserbed_ot::Ground;
+
+use super::tensors::{self, Bytes, Floats, Tensor, TensorFile};
+use super::{Geometry, Labels, Model};
+use crate::{Result, output};
+
+const POINTS: &str = "points";
+const LABEL_BYTES: &str = "label_bytes";
+const LABEL_OFFSETS: &str = "label_offsets";
+const COUNTS: &str = "counts";
+
+#[derive(Deserialize)]
+struct Description {
+    ground: Ground,
+    p: f64,
+    reg: f64,
+    scale: f64,
+    #[serde(default)]
+    training: Value,
+}
+
+impl Model {
+    /// The version of the file format that this release writes. It reads this one and all earlier.
+    pub const FORMAT: u64 = 1;
+
+    /// Maps a model or a checkpoint into memory, and checks all of it.
+    pub fn load(path: impl AsRef<Path>) -> Result<Self> {
+        Self::read(&TensorFile::open(path.as_ref(), Self::FORMAT)?)
+    }
+
+    /// A model of just the given items, which reads and checks no other cloud of the file.
+    pub fn load_items(path: impl AsRef<Path>, items: &[&str]) -> Result<Self> {
+        let file = TensorFile::open(path.as_ref(), Self::FORMAT)?;
+        let (labels, geometry, training) = read_heading(&file)?;
+        let mut rows = items.iter().map(|item| labels.row(item)).collect::<Result<Vec<_>>>()?;
+        rows.sort_unstable();
+        rows.dedup();
+        let size = geometry.numbers() * size_of::<f32>();
+        let mut points = Vec::new();
+        for row in &rows {
+            let cloud = file.bytes(POINTS, Dtype::F32, Some(row * size..(row + 1) * size))?;
+            points.extend(bytemuck::pod_collect_to_vec::<u8, f32>(cloud));
+        }
+        check_finite(&file, &points)?;
+        Ok(Self::new(rows.iter().map(|&row| &labels[row]), points, geometry)?.with_training(training))
+    }
+
+    /// Reads a model from the contents of its file.
+    pub fn from_bytes(bytes: &[u8]) -> Result<Self> {
+        let bytes = Bytes::Owned(bytes.into());
+        Self::read(&TensorFile::parse(Path::new("the model"), bytes, Self::FORMAT)?)
+    }
+
+    /// Writes the model. If that fails, an earlier file at `path` stays as it was.
+    pub fn save(&self, path: impl AsRef<Path>) -> Result<()> {
+        output::write(path.as_ref(), |writer| self.write(writer, Map::new(), Vec::new()))
+    }
+
+    /// The contents of the model's file.
+    pub fn to_bytes(&self) -> Vec<u8> {
+        let mut bytes = Vec::new();
+        self.write(&mut bytes, Map::new(), Vec::new()).expect("writing to memory does not fail");
+        bytes
+    }
+
+    /// Writes the model, with `more` fields of its description and more `tensors`.
+    pub(crate) fn write<'a>(
+        &'a self,
+        writer: &mut impl Write,
+        more: Map<String, Value>,
+        mut tensors: Vec<Tensor<'a>>,
+    ) -> io::Result<()> {
+        let Geometry { points, dim, ground, p, reg, scale } = self.geometry;
+        let mut description = json!({
+            "format": Self::FORMAT, "ground": ground, "p": p, "reg": reg, "scale": scale,
+            "training": self.training,
+        });
+        more.into_iter().for_each(|(key, value)| description[key] = value);
+        let (label_bytes, label_offsets) = self.labels.parts();
+        tensors.extend([
+            Tensor { shape: vec![self.len(), points, dim], ..Tensor::flat(POINTS, Dtype::F32, self.points()) },
+            Tensor::flat(LABEL_BYTES, Dtype::U8, label_bytes),
+            Tensor::flat(LABEL_OFFSETS, Dtype::U64, label_offsets),
+        ]);
+        tensors.extend(self.counts().map(|counts| Tensor::flat(COUNTS, Dtype::U64, counts)));
+        tensors::write(writer, &description, tensors)
+    }
+
+    pub(crate) fn read(file: &TensorFile) -> Result<Self> {
+        let (labels, geometry, training) = read_heading(file)?;
+        let points: Floats = file.floats(POINTS)?;
+        check_finite(file, points.as_slice())?;
+        // Other programs may store anything under this name, so only ours is taken.
+        let has_counts = file.has(COUNTS) && file.entry(COUNTS, Dtype::U64).is_ok_and(|entry| entry.shape == [labels.len()]);
+        let counts = has_counts.then(|| file.values::<u64>(COUNTS, Dtype::U64)).transpose()?;
+        file.check_others(&[POINTS, LABEL_BYTES, LABEL_OFFSETS])?;
+        Ok(Self { labels: Arc::new(labels), points: Arc::new(points), counts: counts.map(Into::into), geometry, training })
+    }
+}
+
+fn read_heading(file: &TensorFile) -> Result<(Labels, Geometry, Map<String, Value>)> {
+    let Description { ground, p, reg, scale, training } = Description::deserialize(&file.description)
+        .map_err(|cause| file.damaged(&format!("in its metadata, {cause}")))?;
+    let [items, points, dim] = file.entry(POINTS, Dtype::F32)?.shape[..] else {
+        return Err(file.damaged("its points do not have three axes"));
+    };
+    let geometry = Geometry { points, dim, ground, p, reg, scale };
+    geometry.validate().map_err(|cause| file.damaged(&cause.to_string()))?;
+    let offsets = file.values(LABEL_OFFSETS, Dtype::U64)?;
+    let labels = Labels::from_parts(file.bytes(LABEL_BYTES, Dtype::U8, None)?, offsets)
+        .filter(|labels| labels.len() == items && (1..=u32::MAX as usize).contains(&items))
+        .ok_or_else(|| file.damaged("it does not have one UTF-8 label for each cloud"))?;
+    Ok((labels, geometry, training.as_object().cloned().unwrap_or_default()))
+}
+
+fn check_finite(file: &TensorFile, points: &[f32]) -> Result<()> {
+    // A fold has no early exit, so it vectorises.
+    let finite = points.iter().fold(true, |finite, number| finite & number.is_finite());
+    finite.then_some(()).ok_or_else(|| file.damaged("a point is NaN or infinite"))
+}

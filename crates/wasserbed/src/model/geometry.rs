@@ -1,0 +1,79 @@
+use serde::Serialize;
+use wasserbed_ot::{Ground, Settings, Shape, Solver};
+
+use crate::{Error, Result};
+
+/// The shape of a model's clouds, and how they are compared: the distance between two items is
+/// `scale` × W of their clouds, converged.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+#[non_exhaustive]
+pub struct Geometry {
+    /// Points in a cloud, M.
+    pub points: usize,
+    /// Coordinates of a point, k.
+    pub dim: usize,
+    /// The metric between points.
+    pub ground: Ground,
+    /// The cost is the ground distance to this power.
+    pub p: f64,
+    /// The weight λ of the entropy; 0 is exact transport.
+    pub reg: f64,
+    /// The input's units in one unit of the clouds.
+    pub scale: f64,
+}
+
+impl Geometry {
+    /// The most points in a cloud.
+    pub const MOST_POINTS: usize = 512;
+    /// The most coordinates of a point.
+    pub const MOST_DIM: usize = 4096;
+
+    /// Clouds of `points` points in `dim` dimensions, with the solver's defaults and a scale of 1.
+    pub fn new(points: usize, dim: usize) -> Self {
+        let Settings { ground, p, reg, .. } = Settings::default();
+        Self { points, dim, ground, p, reg, scale: 1.0 }
+    }
+
+    /// The numbers that one item takes, M·k.
+    pub fn numbers(&self) -> usize {
+        self.points * self.dim
+    }
+
+    /// The converged transport problem between two clouds.
+    pub fn settings(&self) -> Settings {
+        Settings { ground: self.ground, p: self.p, reg: self.reg, ..Settings::default() }
+    }
+
+    /// The sizes of a pair of clouds.
+    pub fn shape(&self) -> Shape {
+        Shape { left: self.points, right: self.points, dim: self.dim }
+    }
+
+    pub(crate) fn solver(&self) -> Result<Solver> {
+        Ok(Solver::new(self.settings(), self.shape())?)
+    }
+
+    pub(crate) fn validate(&self) -> Result<()> {
+        let sizes = [("points", self.points, Self::MOST_POINTS), ("dim", self.dim, Self::MOST_DIM)];
+        for (name, size, most) in sizes {
+            if !(1..=most).contains(&size) {
+                return Err(Error::option(name, format!("must be from 1 to {most}, not {size}")));
+            }
+        }
+        if !(self.scale.is_finite() && self.scale > 0.0) {
+            let problem = format!("must be a finite number above 0, not {}", self.scale);
+            return Err(Error::option("scale", problem));
+        }
+        Ok(self.settings().validate()?)
+    }
+}
+
+impl std::fmt::Display for Geometry {
+    fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        let Self { points, dim, ground, .. } = self;
+        formatter.pad(&match points {
+            1 => format!("a {ground} vector of {dim} numbers"),
+            _ => format!("{points} points in R^{dim} ({ground})"),
+        })
+    }
+}

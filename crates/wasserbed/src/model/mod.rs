@@ -1,0 +1,170 @@
+//! The trained table: labels, clouds, and the distances between them.
+
+mod file;
+mod geometry;
+mod labels;
+pub(crate) mod tensors;
+
+use std::sync::Arc;
+
+use rayon::prelude::*;
+use serde_json::{Map, Value};
+use wasserbed_ot::{Pairs, Solver};
+
+pub use geometry::Geometry;
+pub use labels::Labels;
+use tensors::Floats;
+
+use crate::{Error, Result};
+
+/// A cloud of points for each item. A clone shares the clouds, and is cheap.
+#[derive(Clone, Debug)]
+pub struct Model {
+    labels: Arc<Labels>,
+    points: Arc<Floats>,
+    counts: Option<Arc<[u64]>>,
+    geometry: Geometry,
+    training: Map<String, Value>,
+}
+
+impl Model {
+    /// A model of the given clouds; `points` is `[labels, geometry.points, geometry.dim]`.
+    pub fn new(
+        labels: impl IntoIterator<Item = impl AsRef<str>>,
+        points: Vec<f32>,
+        geometry: Geometry,
+    ) -> Result<Self> {
+        geometry.validate()?;
+        let labels = Labels::new(labels);
+        if labels.is_empty() || u32::try_from(labels.len()).is_err() {
+            return Err(Error::option("labels", format!("must hold from 1 to {} items", u32::MAX)));
+        }
+        if let Some(label) = labels.repeated() {
+            return Err(Error::option("labels", format!("must be distinct, but {label:?} is repeated")));
+        }
+        if points.len() != labels.len() * geometry.numbers() {
+            let (items, numbers, given) = (labels.len(), geometry.numbers(), points.len());
+            let problem = format!("must hold {numbers} numbers for each of {items} labels, not {given} in all");
+            return Err(Error::option("points", problem));
+        }
+        if let Some(at) = points.iter().position(|number| !number.is_finite()) {
+            let label = &labels[at / geometry.numbers()];
+            return Err(Error::option("points", format!("must be finite, but {label:?} has {}", points[at])));
+        }
+        Ok(Self {
+            labels: Arc::new(labels),
+            points: Arc::new(Floats::Owned(points)),
+            counts: None,
+            geometry,
+            training: Map::new(),
+        })
+    }
+
+    pub(crate) fn with_counts(mut self, counts: Vec<u64>) -> Self {
+        assert_eq!(counts.len(), self.len());
+        self.counts = Some(counts.into());
+        self
+    }
+
+    pub(crate) fn with_training(mut self, training: Map<String, Value>) -> Self {
+        self.training = training;
+        self
+    }
+
+    /// The same items with other clouds of the same shape.
+    pub(crate) fn with_points(&self, points: Vec<f32>, scale: f64) -> Self {
+        assert_eq!(points.len(), self.points().len());
+        let points = Arc::new(Floats::Owned(points));
+        Self { points, geometry: Geometry { scale, ..self.geometry }, ..self.clone() }
+    }
+
+    /// The number of items, at least 1.
+    #[expect(clippy::len_without_is_empty, reason = "a model is never empty")]
+    pub fn len(&self) -> usize {
+        self.labels.len()
+    }
+
+    /// The items' names.
+    pub fn labels(&self) -> &Labels {
+        &self.labels
+    }
+
+    /// The row of an item, or an error that suggests near spellings.
+    pub fn index(&self, label: &str) -> Result<usize> {
+        self.labels.row(label)
+    }
+
+    /// Every cloud, `[items, points, dim]`.
+    pub fn points(&self) -> &[f32] {
+        self.points.as_slice()
+    }
+
+    /// The cloud of a row, `[points, dim]`.
+    pub fn cloud(&self, row: usize) -> &[f32] {
+        let numbers = self.geometry.numbers();
+        &self.points()[row * numbers..][..numbers]
+    }
+
+    /// How frequent each item was in training: a word's count, or a node's degree.
+    pub fn counts(&self) -> Option<&[u64]> {
+        self.counts.as_deref()
+    }
+
+    /// The clouds' shape, and how they are compared.
+    pub fn geometry(&self) -> &Geometry {
+        &self.geometry
+    }
+
+    /// How the model was trained: the task and its settings.
+    pub fn training(&self) -> &Map<String, Value> {
+        &self.training
+    }
+
+    /// What the model was trained on: `graph`, `pairs`, `words` or `vectors`.
+    pub fn task(&self) -> Option<&str> {
+        self.training.get("task")?.as_str()
+    }
+
+    /// The converged distance between two items, in the input's units. With `reg` above 0, an item
+    /// is slightly apart from itself.
+    pub fn distance(&self, a: &str, b: &str) -> Result<f64> {
+        Ok(self.distances(&[(a, b)], Some(1))?[0])
+    }
+
+    /// The distance of each pair of items, on `threads` threads or on all cores.
+    pub fn distances(
+        &self,
+        pairs: &[(impl AsRef<str>, impl AsRef<str>)],
+        threads: Option<usize>,
+    ) -> Result<Vec<f64>> {
+        let row = |label: &str| self.index(label).map(|row| row as u32);
+        let rows = pairs.iter().map(|(a, b)| Ok((row(a.as_ref())?, row(b.as_ref())?)));
+        let rows = rows.collect::<Result<Vec<_>>>()?;
+        if rows.len() <= PAIRS_AT_ONCE {
+            return self.solve(&mut self.geometry.solver()?, &rows);
+        }
+        crate::run::pool(threads)?.install(|| self.row_distances(&rows))
+    }
+
+    /// The distance of each pair of rows, in the current rayon pool.
+    pub(crate) fn row_distances(&self, rows: &[(u32, u32)]) -> Result<Vec<f64>> {
+        let parts = rows.par_chunks(PAIRS_AT_ONCE).map(|rows| self.solve(&mut self.geometry.solver()?, rows));
+        Ok(parts.collect::<Result<Vec<_>>>()?.concat())
+    }
+
+    /// The distance of each pair of rows. The lower row goes left, so that d(a, b) = d(b, a) exactly.
+    pub(crate) fn solve(&self, solver: &mut Solver, rows: &[(u32, u32)]) -> Result<Vec<f64>> {
+        let (left, right): (Vec<_>, Vec<_>) = rows.iter().map(|&(a, b)| (a.min(b), a.max(b))).unzip();
+        let pairs = Pairs { x: self.points(), y: self.points(), left: &left, right: &right };
+        let mut distances = vec![0.0; rows.len()];
+        let tally = solver.distances(pairs, &mut distances);
+        let scaled: Vec<_> = distances.iter().map(|&w| self.geometry.scale * f64::from(w)).collect();
+        if tally.unconverged > 0 || !scaled.iter().all(|distance| distance.is_finite()) {
+            let cause = "a distance did not converge to a finite number: the model's clouds are too far apart for its p and reg";
+            return Err(Error::NotFinite(cause.into()));
+        }
+        Ok(scaled)
+    }
+}
+
+const PAIRS_AT_ONCE: usize = 2048;

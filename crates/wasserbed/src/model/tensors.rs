@@ -1,0 +1,240 @@
+//! A safetensors file with one JSON description and checksums.
+//!
+//! The tensor `checksums` holds CRC-32s: of the description, then, for each other tensor in the
+//! order of their names, of its name, type and shape, and of each block of its data. Blocks let a
+//! query check only what it reads. A file without the tensor is not checked.
+
+use std::collections::HashMap;
+use std::fs::File;
+use std::io::{self, Read, Write};
+use std::ops::Range;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use memmap2::Mmap;
+use safetensors::{Dtype, SafeTensors};
+use serde_json::{Map, Value, json};
+
+use crate::{Error, Result};
+
+const DESCRIPTION_KEY: &str = "wasserbed";
+const CHECKSUMS: &str = "checksums";
+const BLOCK: usize = 1 << 16;
+
+const _: () = assert!(cfg!(target_endian = "little"), "tensors are used in place");
+
+/// A tensor to write.
+pub(crate) struct Tensor<'a> {
+    pub name: &'a str,
+    pub dtype: Dtype,
+    pub shape: Vec<usize>,
+    pub data: &'a [u8],
+}
+
+impl<'a> Tensor<'a> {
+    pub fn flat<T: bytemuck::Pod>(name: &'a str, dtype: Dtype, values: &'a [T]) -> Self {
+        Self { name, dtype, shape: vec![values.len()], data: bytemuck::cast_slice(values) }
+    }
+}
+
+fn heading_checksum(name: &str, dtype: Dtype, shape: &[usize]) -> u32 {
+    crc32fast::hash(json!([name, dtype, shape]).to_string().as_bytes())
+}
+
+/// Streams the file; the library's own writers want a path or all of it in memory.
+pub(crate) fn write(writer: &mut impl Write, description: &Value, mut tensors: Vec<Tensor>) -> io::Result<()> {
+    let description = description.to_string();
+    tensors.sort_by_key(|tensor| tensor.name);
+    let mut checksums = vec![crc32fast::hash(description.as_bytes())];
+    for tensor in &tensors {
+        checksums.push(heading_checksum(tensor.name, tensor.dtype, &tensor.shape));
+        checksums.extend(tensor.data.chunks(BLOCK).map(crc32fast::hash));
+    }
+    let mut tensors: Vec<Tensor> = tensors;
+    tensors.push(Tensor::flat(CHECKSUMS, Dtype::U32, &checksums));
+    // Wide types go first, which keeps every tensor aligned.
+    tensors.sort_by_key(|tensor| std::cmp::Reverse(tensor.dtype.bitsize()));
+
+    let mut header = Map::new();
+    header.insert("__metadata__".into(), json!({ DESCRIPTION_KEY: description }));
+    let mut end = 0;
+    for Tensor { name, dtype, shape, data } in &tensors {
+        let offsets = [end, end + data.len()];
+        header.insert((*name).into(), json!({ "dtype": dtype, "shape": shape, "data_offsets": offsets }));
+        end += data.len();
+    }
+    let mut header = Value::Object(header).to_string().into_bytes();
+    header.resize(header.len().next_multiple_of(8), b' ');
+    writer.write_all(&(header.len() as u64).to_le_bytes())?;
+    writer.write_all(&header)?;
+    tensors.iter().try_for_each(|tensor| writer.write_all(tensor.data))
+}
+
+#[derive(Debug)]
+pub(crate) enum Bytes {
+    Mapped(Mmap),
+    Owned(Vec<u8>),
+}
+
+impl Bytes {
+    fn as_slice(&self) -> &[u8] {
+        match self {
+            Self::Mapped(map) => map,
+            Self::Owned(bytes) => bytes,
+        }
+    }
+}
+
+/// Numbers in memory, or in place in a file.
+#[derive(Debug)]
+pub(crate) enum Floats {
+    Owned(Vec<f32>),
+    InFile(Arc<Bytes>, Range<usize>),
+}
+
+impl Floats {
+    pub fn as_slice(&self) -> &[f32] {
+        match self {
+            Self::Owned(values) => values,
+            Self::InFile(bytes, range) => bytemuck::cast_slice(&bytes.as_slice()[range.clone()]),
+        }
+    }
+}
+
+/// Where a tensor lies in its file.
+pub(crate) struct Entry {
+    pub shape: Vec<usize>,
+    dtype: Dtype,
+    range: Range<usize>,
+    block_checksums: Option<Vec<u32>>,
+}
+
+/// An open file, whose data is checked as it is asked for.
+pub(crate) struct TensorFile {
+    pub path: PathBuf,
+    pub description: Value,
+    bytes: Arc<Bytes>,
+    entries: HashMap<String, Entry>,
+}
+
+impl TensorFile {
+    pub fn open(path: &Path, newest_format: u64) -> Result<Self> {
+        let read = || {
+            let mut file = File::open(path)?;
+            if file.metadata()?.is_file() {
+                // SAFETY: the map is read-only, and this crate replaces a file by renaming another
+                // over it, never in place. The docs ask the same of other programs.
+                if let Ok(map) = unsafe { Mmap::map(&file) } {
+                    return Ok(Bytes::Mapped(map));
+                }
+            }
+            let mut bytes = Vec::new();
+            file.read_to_end(&mut bytes).map(|_| Bytes::Owned(bytes))
+        };
+        Self::parse(path, read().map_err(Error::file("read", path))?, newest_format)
+    }
+
+    pub fn parse(path: &Path, bytes: Bytes, newest_format: u64) -> Result<Self> {
+        let (header_length, header) = SafeTensors::read_metadata(bytes.as_slice()).map_err(|cause| {
+            match bytes.as_slice() {
+                [] => Error::model(path, "is empty, not a model"),
+                [_, _, _, _, 0, 0, 0, 0, b'{', ..] => damaged(path, &format!("it is cut short, or its header is broken: {cause}")),
+                _ => Error::model(path, "is not a model, or is damaged; `wasserbed train` makes one"),
+            }
+        })?;
+        let text = (header.metadata().as_ref()).and_then(|metadata| metadata.get(DESCRIPTION_KEY)).ok_or_else(|| {
+            Error::model(path, "is a safetensors file, but not a wasserbed model: it has no \"wasserbed\" metadata")
+        })?;
+        let description: Value = serde_json::from_str(text).map_err(|_| damaged(path, "its metadata is not JSON"))?;
+        // Before the checksums, which a later format may lay out differently.
+        match description["format"].as_u64() {
+            None | Some(0) => return Err(damaged(path, "its metadata gives no format version")),
+            Some(format) if format > newest_format => {
+                let problem = format!(
+                    "has format {format}, from a newer version of wasserbed; this one reads up to format {newest_format}, so upgrade it"
+                );
+                return Err(Error::model(path, problem));
+            }
+            Some(_) => {}
+        }
+        let start = size_of::<u64>() + header_length;
+        let entries = header.tensors().into_iter().map(|(name, info)| {
+            let range = start + info.data_offsets.0..start + info.data_offsets.1;
+            (name, Entry { shape: info.shape.clone(), dtype: info.dtype, range, block_checksums: None })
+        });
+        let mut file = Self { path: path.into(), description, bytes: Arc::new(bytes), entries: entries.collect() };
+        file.assign_checksums(text).ok_or_else(|| file.mismatch("header"))?;
+        Ok(file)
+    }
+
+    fn assign_checksums(&mut self, description: &str) -> Option<()> {
+        let Some(entry) = self.entries.remove(CHECKSUMS) else { return Some(()) };
+        let checksums: Vec<u32> = bytemuck::pod_collect_to_vec(&self.bytes.as_slice()[entry.range]);
+        let mut checksums = checksums.into_iter();
+        let mut sound = checksums.next()? == crc32fast::hash(description.as_bytes());
+        let mut entries: Vec<_> = self.entries.iter_mut().collect();
+        entries.sort_by_key(|(name, _)| *name);
+        for (name, entry) in entries {
+            sound &= checksums.next()? == heading_checksum(name, entry.dtype, &entry.shape);
+            let blocks = (0..entry.range.len().div_ceil(BLOCK)).map(|_| checksums.next());
+            entry.block_checksums = Some(blocks.collect::<Option<_>>()?);
+        }
+        (sound && checksums.next().is_none()).then_some(())
+    }
+
+    pub fn has(&self, name: &str) -> bool {
+        self.entries.contains_key(name)
+    }
+
+    pub fn entry(&self, name: &str, dtype: Dtype) -> Result<&Entry> {
+        let entry = self.entries.get(name).filter(|entry| entry.dtype == dtype);
+        entry.ok_or_else(|| self.damaged(&format!("it has no tensor {name:?} of type {dtype:?}")))
+    }
+
+    /// The bytes `within` a tensor, or all of them, once their blocks have passed the check.
+    pub fn bytes(&self, name: &str, dtype: Dtype, within: Option<Range<usize>>) -> Result<&[u8]> {
+        let entry = self.entry(name, dtype)?;
+        let data = &self.bytes.as_slice()[entry.range.clone()];
+        let within = within.unwrap_or(0..data.len());
+        let blocks = data.chunks(BLOCK).zip(entry.block_checksums.iter().flatten());
+        let mut blocks = blocks.take(within.end.div_ceil(BLOCK)).skip(within.start / BLOCK);
+        if blocks.any(|(block, &checksum)| crc32fast::hash(block) != checksum) {
+            return Err(self.mismatch(name));
+        }
+        Ok(&data[within])
+    }
+
+    /// A checked copy of a tensor.
+    pub fn values<T: bytemuck::Pod>(&self, name: &str, dtype: Dtype) -> Result<Vec<T>> {
+        Ok(bytemuck::pod_collect_to_vec(self.bytes(name, dtype, None)?))
+    }
+
+    /// A checked tensor, in place if it is aligned.
+    pub fn floats(&self, name: &str) -> Result<Floats> {
+        let bytes = self.bytes(name, Dtype::F32, None)?;
+        Ok(match bytemuck::try_cast_slice::<u8, f32>(bytes) {
+            Ok(_) => Floats::InFile(self.bytes.clone(), self.entries[name].range.clone()),
+            Err(_) => Floats::Owned(bytemuck::pod_collect_to_vec(bytes)),
+        })
+    }
+
+    /// Checks the tensors that a model does not use, such as a checkpoint's.
+    pub fn check_others(&self, used: &[&str]) -> Result<()> {
+        let mut others = self.entries.iter().filter(|(name, _)| !used.contains(&name.as_str()));
+        others.try_for_each(|(name, entry)| self.bytes(name, entry.dtype, None).map(drop))
+    }
+
+    pub fn damaged(&self, cause: &str) -> Error {
+        damaged(&self.path, cause)
+    }
+
+    fn mismatch(&self, part: &str) -> Error {
+        self.damaged(&format!(
+            "the checksum of its {part} is wrong; after an edit on purpose, drop the tensor {CHECKSUMS:?}"
+        ))
+    }
+}
+
+fn damaged(path: &Path, cause: &str) -> Error {
+    Error::model(path, format!("is damaged ({cause}); copy it again, or train it again"))
+}

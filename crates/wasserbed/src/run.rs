@@ -1,0 +1,138 @@
+//! Long work: its threads, its progress, and stopping it.
+
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::mpsc::{self, RecvTimeoutError};
+use std::time::{Duration, Instant};
+
+use crate::{Error, Result};
+
+/// How far a stage of the work has come.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Progress {
+    /// What is being done, such as `training`.
+    pub stage: String,
+    /// The share of the stage that is done, from 0 to 1.
+    pub done: f64,
+    /// The recent mean loss, in a stage that has one.
+    pub loss: Option<f64>,
+}
+
+/// Follows long work. Every method is called on the thread that started the work. `()` ignores it all.
+pub trait Observer {
+    /// One line about what was assumed, merged or left out.
+    fn note(&mut self, _text: &str) {}
+
+    /// Called several times a second.
+    fn progress(&mut self, _progress: &Progress) {}
+
+    /// The mean loss of an epoch, counted from 1.
+    fn epoch(&mut self, _epoch: usize, _loss: f64) {}
+
+    /// Asked several times a second; `true` ends the work with [`Error::Interrupted`].
+    fn should_stop(&mut self) -> bool {
+        false
+    }
+}
+
+impl Observer for () {}
+
+enum Event {
+    Note(String),
+    Progress(Progress),
+    Epoch(usize, f64),
+}
+
+/// The work's side of an [`Observer`]. Any thread may use it.
+pub(crate) struct Run<'a> {
+    events: mpsc::Sender<Event>,
+    stop: &'a AtomicBool,
+    started: Instant,
+}
+
+const POLL: Duration = Duration::from_millis(20);
+const MOST_THREADS: usize = 1024;
+
+impl Run<'_> {
+    /// Does `work` in a new rayon pool, while this thread serves the observer. Rayon's global pool
+    /// is never used: it would hang in a process that has forked.
+    pub fn start<T: Send>(
+        threads: Option<usize>,
+        observer: &mut dyn Observer,
+        work: impl FnOnce(&Run) -> Result<T> + Send,
+    ) -> Result<T> {
+        let pool = pool(threads)?;
+        let stop = AtomicBool::new(observer.should_stop());
+        let (events, inbox) = mpsc::channel();
+        let run = Run { events, stop: &stop, started: Instant::now() };
+        let mut result = None;
+        pool.in_place_scope(|scope| {
+            let result = &mut result;
+            scope.spawn(move |_| *result = Some(work(&run)));
+            loop {
+                match inbox.recv_timeout(POLL) {
+                    Ok(Event::Note(text)) => observer.note(&text),
+                    Ok(Event::Progress(progress)) => observer.progress(&progress),
+                    Ok(Event::Epoch(epoch, loss)) => observer.epoch(epoch, loss),
+                    Err(RecvTimeoutError::Timeout) => {}
+                    Err(RecvTimeoutError::Disconnected) => break,
+                }
+                stop.fetch_or(observer.should_stop(), Ordering::Relaxed);
+            }
+        });
+        result.expect("the scope waits for the work")
+    }
+
+    pub fn note(&self, text: impl Into<String>) {
+        self.send(Event::Note(text.into()));
+    }
+
+    /// Reports the share of a stage that is done, and fails if the work should stop.
+    pub fn progress(&self, stage: &str, done: f64) -> Result<()> {
+        self.progress_with_loss(stage, done, None);
+        self.check()
+    }
+
+    pub fn progress_with_loss(&self, stage: &str, done: f64, loss: Option<f64>) {
+        let stage = stage.into();
+        self.send(Event::Progress(Progress { stage, done, loss }));
+    }
+
+    pub fn epoch(&self, epoch: usize, loss: f64) {
+        self.send(Event::Epoch(epoch, loss));
+    }
+
+    /// Fails if the work should stop.
+    pub fn check(&self) -> Result<()> {
+        if self.stop.load(Ordering::Relaxed) {
+            return Err(Error::Interrupted { checkpoint: None });
+        }
+        Ok(())
+    }
+
+    /// The time since the work began.
+    pub fn seconds(&self) -> f64 {
+        self.started.elapsed().as_secs_f64()
+    }
+
+    fn send(&self, event: Event) {
+        // The receiver is gone only if the observer panicked.
+        self.stop.fetch_or(self.events.send(event).is_err(), Ordering::Relaxed);
+    }
+}
+
+/// A pool of `threads` threads, or of one a core.
+pub(crate) fn pool(threads: Option<usize>) -> Result<rayon::ThreadPool> {
+    check_threads(threads)?;
+    let threads = threads.unwrap_or_else(|| std::thread::available_parallelism().map_or(1, usize::from));
+    rayon::ThreadPoolBuilder::new().num_threads(threads).build().map_err(|cause| {
+        Error::Resources(format!("cannot start {threads} threads: {cause}; lower --threads"))
+    })
+}
+
+pub(crate) fn check_threads(threads: Option<usize>) -> Result<()> {
+    match threads.filter(|threads| !(1..=MOST_THREADS).contains(threads)) {
+        Some(threads) => Err(Error::option("threads", format!("must be from 1 to {MOST_THREADS}, not {threads}"))),
+        None => Ok(()),
+    }
+}

@@ -1,0 +1,77 @@
+//! What the loop needs from the device that computes its steps.
+
+use std::ops::{AddAssign, Range};
+
+use wasserbed_ot::{Gradient, Settings};
+
+use super::{Batching, Loss, Optimizer, Sampler, Schedule};
+use crate::{Geometry, Result};
+
+/// Everything that defines a step, with the user's options applied.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Recipe {
+    pub geometry: Geometry,
+    pub settings: Settings,
+    pub gradient: Gradient,
+    pub batching: Batching,
+    pub loss: Loss,
+    pub optimizer: Optimizer,
+    pub schedule: Schedule,
+    /// The spread penalty's weight for each pair that a cloud is in.
+    pub compactness: f32,
+    /// This many rows at the start of the table never move.
+    pub frozen: usize,
+    pub learn_scale: bool,
+    pub seed: u64,
+}
+
+/// All that a run has learned, and all that it needs to carry on.
+#[derive(Clone, Debug)]
+pub(crate) struct State {
+    /// `[rows, numbers]`.
+    pub points: Vec<f32>,
+    /// `[rows, optimizer.state_size(numbers)]`.
+    pub moments: Vec<f32>,
+    /// The logarithm of a factor on every distance, then its two Adam moments.
+    pub scale: [f32; 3],
+}
+
+/// Totals over some steps.
+#[derive(Clone, Copy, Debug, Default, serde::Serialize, serde::Deserialize)]
+pub(crate) struct Totals {
+    /// The weighted sum of the pairs' losses.
+    pub loss: f64,
+    /// The sum of the pairs' weights.
+    pub weight: f64,
+    pub fallbacks: u64,
+    /// Pairs that missed the tolerance although no fixed number of iterations was asked for.
+    pub unconverged: u64,
+    /// The time in the solver, summed over threads.
+    #[serde(skip)]
+    pub solver_seconds: f64,
+}
+
+impl Totals {
+    pub fn mean_loss(&self) -> f64 {
+        self.loss / self.weight.max(f64::MIN_POSITIVE)
+    }
+}
+
+impl AddAssign for Totals {
+    fn add_assign(&mut self, other: Self) {
+        self.loss += other.loss;
+        self.weight += other.weight;
+        self.fallbacks += other.fallbacks;
+        self.unconverged += other.unconverged;
+        self.solver_seconds += other.solver_seconds;
+    }
+}
+
+/// Holds a [`State`] and advances it.
+pub(crate) trait Backend {
+    /// Takes these steps. How a run is cut into calls must not change the state that it ends in.
+    fn advance(&mut self, sampler: &mut dyn Sampler, steps: Range<u64>) -> Result<Totals>;
+
+    /// The state after the steps so far.
+    fn state(&mut self) -> Result<&State>;
+}

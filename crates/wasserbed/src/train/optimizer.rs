@@ -1,0 +1,65 @@
+/// A rule that moves one row by its gradient. Rows that a step does not touch keep their state.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Optimizer {
+    /// Adam with decays 0.9 and 0.99. Their biases cancel on a row's first step, and the warm-up
+    /// covers the rest, so no count of steps is kept.
+    Adam,
+    /// AdaGrad with one sum of mean squared gradients a row.
+    RowAdagrad,
+}
+
+/// Keeps the state of an idle coordinate from decaying into slow, subnormal numbers.
+const TINY: f32 = 1e-20;
+
+impl Optimizer {
+    /// The numbers of state for a row of `numbers` numbers. They start at 0.
+    pub fn state_size(self, numbers: usize) -> usize {
+        match self {
+            Self::Adam => 2 * numbers,
+            Self::RowAdagrad => 1,
+        }
+    }
+
+    #[inline(always)]
+    pub fn update(self, rate: f32, gradient: &[f32], state: &mut [f32], row: &mut [f32]) {
+        match self {
+            Self::Adam => {
+                let (means, squares) = state.split_at_mut(row.len());
+                for ((number, slope), (mean, square)) in row.iter_mut().zip(gradient).zip(means.iter_mut().zip(squares)) {
+                    *mean = 0.9 * *mean + 0.1 * slope + TINY;
+                    *square = 0.99 * *square + 0.01 * slope * slope + TINY;
+                    *number -= rate * *mean / square.sqrt();
+                }
+            }
+            Self::RowAdagrad => {
+                state[0] += sum_of_squares(gradient) / row.len() as f32 + TINY;
+                let step = rate / state[0].sqrt();
+                row.iter_mut().zip(gradient).for_each(|(number, slope)| *number -= step * slope);
+            }
+        }
+    }
+}
+
+/// Eight separate sums vectorise, where one cannot.
+#[inline(always)]
+fn sum_of_squares(values: &[f32]) -> f32 {
+    let (chunks, rest) = values.as_chunks::<8>();
+    let mut sums = [0.0; 8];
+    for chunk in chunks {
+        sums.iter_mut().zip(chunk).for_each(|(sum, value)| *sum += value * value);
+    }
+    sums.iter().sum::<f32>() + rest.iter().map(|value| value * value).sum::<f32>()
+}
+
+/// Adds the gradient of `weight` × the mean squared distance of a cloud's points from their centre.
+#[inline(always)]
+pub(super) fn add_spread_gradient(weight: f32, dim: usize, cloud: &[f32], gradient: &mut [f32]) {
+    let points = (cloud.len() / dim) as f32;
+    for axis in 0..dim {
+        let coordinates = cloud[axis..].iter().step_by(dim);
+        let centre = coordinates.clone().sum::<f32>() / points;
+        for (slope, coordinate) in gradient[axis..].iter_mut().step_by(dim).zip(coordinates) {
+            *slope += 2.0 * weight / points * (coordinate - centre);
+        }
+    }
+}

@@ -1,0 +1,97 @@
+use crate::Result;
+use crate::random::Random;
+
+/// The pairs of one shard of a step.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Batch {
+    pub left: Vec<u32>,
+    pub right: Vec<u32>,
+    /// What the [`Loss`](super::Loss) compares each distance with.
+    pub targets: Vec<f32>,
+    /// Each pair's weight in the loss; empty if all are 1.
+    pub weights: Vec<f32>,
+}
+
+impl Batch {
+    pub fn push(&mut self, left: u32, right: u32, target: f32) {
+        self.left.push(left);
+        self.right.push(right);
+        self.targets.push(target);
+    }
+
+    pub fn len(&self) -> usize {
+        self.left.len()
+    }
+
+    pub fn clear(&mut self) {
+        self.left.clear();
+        self.right.clear();
+        self.targets.clear();
+        self.weights.clear();
+    }
+}
+
+/// Which pairs a sampler is asked for.
+pub(crate) struct Draw {
+    /// The number of pairs.
+    pub pairs: usize,
+    /// How many pairs the run has drawn before these.
+    pub position: u64,
+    /// A stream that depends on the seed, the step and the shard alone.
+    pub random: Random,
+}
+
+/// A task's pairs. They depend on the [`Draw`] alone, so a run is the same on any number of
+/// threads, and can resume at any step.
+pub(crate) trait Sampler: Send + Sync {
+    /// Called before each step with its first position, to renew what is too large to hold for a
+    /// whole run. What it leaves must depend on that position alone.
+    fn prepare(&mut self, _position: u64) -> Result<()> {
+        Ok(())
+    }
+
+    /// Pushes `draw.pairs` pairs onto an empty batch.
+    fn sample(&self, draw: Draw, batch: &mut Batch);
+}
+
+/// How a run is cut into epochs, steps and shards. The number of threads has no part in it.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Batching {
+    pub epochs: usize,
+    pub epoch_steps: u64,
+    pub shards: usize,
+    pub shard_pairs: usize,
+}
+
+impl Batching {
+    /// A shard's gradients stay in the second-level cache.
+    const SHARD_NUMBERS: usize = 1 << 14;
+    const WIDEST_SIMD: usize = 16;
+
+    /// Steps of about `step_pairs` pairs, in whole groups of `group`, for clouds of `numbers` numbers.
+    pub fn new(epochs: usize, epoch_pairs: u64, step_pairs: usize, group: usize, numbers: usize) -> Self {
+        let shard_pairs = (step_pairs / 8).min(Self::SHARD_NUMBERS / numbers).max(64);
+        let shard_pairs = (shard_pairs / (group * Self::WIDEST_SIMD)).max(1) * group * Self::WIDEST_SIMD;
+        // An even number keeps two cores busy to the end of a step.
+        let shards = (step_pairs / shard_pairs).max(1).next_multiple_of(2);
+        let epoch_steps = epoch_pairs.div_ceil((shards * shard_pairs) as u64).max(1);
+        Self { epochs, epoch_steps, shards, shard_pairs }
+    }
+
+    pub fn steps(&self) -> u64 {
+        self.epoch_steps * self.epochs as u64
+    }
+
+    pub fn step_pairs(&self) -> usize {
+        self.shards * self.shard_pairs
+    }
+
+    pub fn position(&self, step: u64, shard: usize) -> u64 {
+        (step * self.shards as u64 + shard as u64) * self.shard_pairs as u64
+    }
+
+    pub fn draw(&self, seed: u64, step: u64, shard: usize) -> Draw {
+        let random = crate::random::stream(seed, "pairs", [step, shard as u64]);
+        Draw { pairs: self.shard_pairs, position: self.position(step, shard), random }
+    }
+}

@@ -1,0 +1,68 @@
+/// How the learning rate falls to 0.
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum Decay {
+    Linear,
+    Cosine,
+    /// Geometrically to this share of the highest rate, for runs that end in fine detail.
+    Geometric(f32),
+}
+
+/// A value that moves geometrically from its first to its last over a run.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Anneal(pub f32, pub f32);
+
+impl Anneal {
+    fn at(self, done: f32) -> f32 {
+        self.0.powf(1.0 - done) * self.1.powf(done)
+    }
+}
+
+/// What changes over a run.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Schedule {
+    /// The task's highest learning rate; the user's option replaces it.
+    pub rate: f32,
+    pub decay: Decay,
+    /// The relative error within which the distortion loss is rounded.
+    pub smoothing: Anneal,
+    /// How far the Chebyshev ground's gradient is spread over nearly largest coordinates.
+    pub softness: Anneal,
+}
+
+/// The schedule at one step.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Step {
+    pub index: u64,
+    pub rate: f32,
+    /// The rate of the logarithm of a learned scale.
+    pub scale_rate: f32,
+    pub smoothing: f32,
+    pub softness: f32,
+}
+
+impl Schedule {
+    const WARM_UP_STEPS: u64 = 30;
+    const SCALE_RATE: f32 = 0.01;
+
+    pub fn new(rate: f32, decay: Decay) -> Self {
+        Self { rate, decay, smoothing: Anneal::default(), softness: Anneal::default() }
+    }
+
+    pub fn at(&self, index: u64, steps: u64) -> Step {
+        let done = (index as f64 / steps as f64) as f32;
+        let warmth = ((index + 1) as f32 / Self::WARM_UP_STEPS.min(steps / 10 + 1) as f32).min(1.0);
+        let share = warmth
+            * match self.decay {
+                Decay::Linear => 1.0 - done,
+                Decay::Cosine => 0.5 + 0.5 * (std::f32::consts::PI * done).cos(),
+                Decay::Geometric(last) => last.powf(done) * (10.0 * (1.0 - done)).min(1.0),
+            };
+        Step {
+            index,
+            rate: self.rate * share,
+            scale_rate: Self::SCALE_RATE * share,
+            smoothing: self.smoothing.at(done),
+            softness: self.softness.at(done),
+        }
+    }
+}
