@@ -21,9 +21,18 @@ where
 
 /// Refuses an output that cannot be written, or that would replace one of the command's inputs.
 pub fn check_output(output: &Path, inputs: &[impl AsRef<Path>]) -> Result<()> {
-    if inputs.iter().any(|input| input.as_ref().is_file() && output::is_same_file(input.as_ref(), output)) {
-        let problem = format!("{} is also an input, which would be lost; choose another name", output.display());
-        return Err(Error::Option { name: "output", problem });
+    if inputs
+        .iter()
+        .any(|input| input.as_ref().is_file() && output::is_same_file(input.as_ref(), output))
+    {
+        let problem = format!(
+            "{} is also an input, which would be lost; choose another name",
+            output.display()
+        );
+        return Err(Error::Option {
+            name: "output",
+            problem,
+        });
     }
     output::check(output)
 }
@@ -64,7 +73,9 @@ fn separator(text: &str) -> Result<char, &'static str> {
     match text {
         "tab" | "\\t" => Ok('\t'),
         "space" => Ok(' '),
-        _ => text.parse().map_err(|_| "give one character, or \"tab\" or \"space\""),
+        _ => text
+            .parse()
+            .map_err(|_| "give one character, or \"tab\" or \"space\""),
     }
 }
 
@@ -156,21 +167,28 @@ pub struct TrainArgs {
 impl TrainArgs {
     /// The checked options, for a run that reads `inputs`.
     pub fn options(&self, inputs: &[impl AsRef<Path>]) -> Result<TrainOptions> {
-        let every = Duration::try_from_secs_f64(self.checkpoint_every).map_err(|_| Error::Option {
-            name: "checkpoint_every",
-            problem: format!("must be a number of seconds of at least 0, not {}", self.checkpoint_every),
-        })?;
+        let every =
+            Duration::try_from_secs_f64(self.checkpoint_every).map_err(|_| Error::Option {
+                name: "checkpoint_every",
+                problem: format!(
+                    "must be a number of seconds of at least 0, not {}",
+                    self.checkpoint_every
+                ),
+            })?;
         let mut options = TrainOptions::default();
         (options.points, options.dim, options.ground) = (self.points, self.dim, self.ground);
         (options.p, options.reg, options.compactness) = (self.p, self.reg, self.compactness);
         (options.epochs, options.rate) = (self.epochs, self.rate);
         (options.iterations, options.gradient) = (self.iterations, self.gradient);
-        (options.seed, options.threads, options.device) = (self.run.seed, self.run.threads, self.device);
+        (options.seed, options.threads, options.device) =
+            (self.run.seed, self.run.threads, self.device);
         (options.checkpoint, options.checkpoint_every) = (self.checkpoint.clone(), Some(every));
         options.resume = self.resume;
         options.init = self.init.as_ref().map(Model::load).transpose()?;
         options.validate()?;
-        self.checkpoint.iter().try_for_each(|checkpoint| check_output(checkpoint, inputs))?;
+        self.checkpoint
+            .iter()
+            .try_for_each(|checkpoint| check_output(checkpoint, inputs))?;
         Ok(options)
     }
 }

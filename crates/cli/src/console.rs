@@ -33,7 +33,13 @@ const LOG_EVERY: Duration = Duration::from_secs(10);
 
 impl Console {
     pub fn new(json: bool, quiet: bool) -> Self {
-        Self { json, quiet, signals: Signals::listen(), stage: None, logged: Instant::now() }
+        Self {
+            json,
+            quiet,
+            signals: Signals::listen(),
+            stage: None,
+            logged: Instant::now(),
+        }
     }
 
     pub fn signals(&self) -> &Signals {
@@ -54,7 +60,11 @@ impl Console {
         self.stage = None;
         let mut out = std::io::stdout().lock();
         let written = writeln!(out, "{}", text.trim_end_matches('\n')).and_then(|()| out.flush());
-        written.map_err(|cause| Error::File { action: "write", path: "standard output".into(), cause })
+        written.map_err(|cause| Error::File {
+            action: "write",
+            path: "standard output".into(),
+            cause,
+        })
     }
 
     /// Prints a line on standard error, even with `--quiet`.
@@ -73,19 +83,39 @@ fn log(message: &str) {
 
 /// Text from a file with its control characters spelt out, so that it cannot steer a terminal.
 pub fn plain(text: &str) -> Cow<'_, str> {
-    let steers = |letter: char| letter.is_control() || matches!(letter, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
+    let steers = |letter: char| {
+        letter.is_control() || matches!(letter, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
+    };
     if !text.contains(steers) {
         return text.into();
     }
-    let spell = |letter: char| if steers(letter) { letter.escape_default().to_string() } else { letter.into() };
+    let spell = |letter: char| {
+        if steers(letter) {
+            letter.escape_default().to_string()
+        } else {
+            letter.into()
+        }
+    };
     text.chars().map(spell).collect::<String>().into()
 }
 
 /// Rows of a name and a value, aligned.
 pub fn fields(rows: impl IntoIterator<Item = (impl AsRef<str>, impl AsRef<str>)>) -> String {
     let rows: Vec<_> = rows.into_iter().collect();
-    let width = rows.iter().map(|(name, _)| name.as_ref().chars().count()).max().unwrap_or(0);
-    rows.iter().map(|(name, value)| format!("{:width$}  {}\n", plain(name.as_ref()), plain(value.as_ref()))).collect()
+    let width = rows
+        .iter()
+        .map(|(name, _)| name.as_ref().chars().count())
+        .max()
+        .unwrap_or(0);
+    rows.iter()
+        .map(|(name, value)| {
+            format!(
+                "{:width$}  {}\n",
+                plain(name.as_ref()),
+                plain(value.as_ref())
+            )
+        })
+        .collect()
 }
 
 /// A number to five significant digits, whatever its unit.
@@ -106,16 +136,28 @@ impl Drop for Stage {
 impl Stage {
     fn new(progress: &Progress) -> Self {
         let bar = std::io::stderr().is_terminal().then(|| {
-            let style = ProgressStyle::with_template("{prefix} [{bar:30}] {percent:>3}% {wide_msg}").expect("the template is valid");
-            ProgressBar::new(TICKS).with_style(style.progress_chars("=> ")).with_prefix(progress.stage.clone())
+            let style =
+                ProgressStyle::with_template("{prefix} [{bar:30}] {percent:>3}% {wide_msg}")
+                    .expect("the template is valid");
+            ProgressBar::new(TICKS)
+                .with_style(style.progress_chars("=> "))
+                .with_prefix(progress.stage.clone())
         });
-        Self { name: progress.stage.clone(), began: Instant::now(), first_done: progress.done, bar }
+        Self {
+            name: progress.stage.clone(),
+            began: Instant::now(),
+            first_done: progress.done,
+            bar,
+        }
     }
 
     fn outlook(&self, progress: &Progress) -> String {
         let pace = self.began.elapsed().as_secs_f64() / (progress.done - self.first_done);
         let left = Duration::try_from_secs_f64(pace * (1.0 - progress.done)).ok();
-        let parts = [progress.loss.map(|loss| format!("loss {}", number(loss))), left.map(|left| format!("{} left", HumanDuration(left)))];
+        let parts = [
+            progress.loss.map(|loss| format!("loss {}", number(loss))),
+            left.map(|left| format!("{} left", HumanDuration(left))),
+        ];
         parts.into_iter().flatten().collect::<Vec<_>>().join(", ")
     }
 }
@@ -133,14 +175,20 @@ impl Observer for Console {
         if self.quiet {
             return;
         }
-        self.stage.take_if(|stage| stage.name != progress.stage || progress.done < stage.first_done);
+        self.stage
+            .take_if(|stage| stage.name != progress.stage || progress.done < stage.first_done);
         let stage = self.stage.get_or_insert_with(|| Stage::new(progress));
         if let Some(bar) = &stage.bar {
             bar.set_message(stage.outlook(progress));
             bar.set_position((progress.done * TICKS as f64) as u64);
         } else if self.logged.elapsed() >= LOG_EVERY {
             self.logged = Instant::now();
-            log(&format!("{} {:.0}% {}", stage.name, 100.0 * progress.done, stage.outlook(progress)));
+            log(&format!(
+                "{} {:.0}% {}",
+                stage.name,
+                100.0 * progress.done,
+                stage.outlook(progress)
+            ));
         }
     }
 

@@ -15,7 +15,13 @@ use console::Console;
 
 /// Learn, query and draw embeddings in which each item is a small cloud of points.
 #[derive(Parser)]
-#[command(name = "wasserbed", bin_name = "wasserbed", version, max_term_width = 100, after_help = "Start with: wasserbed demo")]
+#[command(
+    name = "wasserbed",
+    bin_name = "wasserbed",
+    version,
+    max_term_width = 100,
+    after_help = "Start with: wasserbed demo"
+)]
 struct Cli {
     #[command(subcommand)]
     command: commands::Command,
@@ -45,8 +51,14 @@ pub fn run(args: impl IntoIterator<Item = impl Into<OsString> + Clone>) -> u8 {
         Ok(()) => return console.signals().exit_status().unwrap_or(0),
         // The reader has all that it wanted.
         Err(Error::File { cause, .. }) if cause.kind() == ErrorKind::BrokenPipe => return 0,
-        Err(Error::Option { name, problem }) => (USAGE, format!("error: --{} {problem}", name.replace('_', "-"))),
-        Err(error @ Error::Interrupted { .. }) => (console.signals().exit_status().unwrap_or(FAILURE), error.to_string()),
+        Err(Error::Option { name, problem }) => (
+            USAGE,
+            format!("error: --{} {problem}", name.replace('_', "-")),
+        ),
+        Err(error @ Error::Interrupted { .. }) => (
+            console.signals().exit_status().unwrap_or(FAILURE),
+            error.to_string(),
+        ),
         Err(error) => (FAILURE, format!("error: {error}")),
     };
     console.complain(&message);

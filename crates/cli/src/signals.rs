@@ -48,7 +48,9 @@ impl Signals {
 
     /// The shell's status for the signal that came, if one did.
     pub fn exit_status(&self) -> Option<u8> {
-        Some(self.received.load(Relaxed) as u8).filter(|&signal| signal != 0).map(|signal| 128 + signal)
+        Some(self.received.load(Relaxed) as u8)
+            .filter(|&signal| signal != 0)
+            .map(|signal| 128 + signal)
     }
 
     /// Whether to stop. After a `true` the caller has all the time it needs, until a second Ctrl-C.

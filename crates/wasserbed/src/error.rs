@@ -83,7 +83,11 @@ impl Error {
 
     /// For `map_err`.
     pub(crate) fn file(action: &'static str, path: &Path) -> impl Fn(std::io::Error) -> Self {
-        move |cause| Self::File { action, path: path.into(), cause }
+        move |cause| Self::File {
+            action,
+            path: path.into(),
+            cause,
+        }
     }
 }
 
@@ -94,7 +98,10 @@ impl From<wasserbed_ot::Error> for Error {
 }
 
 fn did_you_mean(suggestions: &[String]) -> String {
-    let quoted: Vec<_> = suggestions.iter().map(|label| format!("{label:?}")).collect();
+    let quoted: Vec<_> = suggestions
+        .iter()
+        .map(|label| format!("{label:?}"))
+        .collect();
     if quoted.is_empty() {
         String::new()
     } else {
@@ -104,6 +111,9 @@ fn did_you_mean(suggestions: &[String]) -> String {
 
 fn how_to_resume(checkpoint: Option<&Path>) -> String {
     checkpoint.map_or_else(String::new, |path| {
-        format!("; the run is saved in {}, and --resume carries it on", path.display())
+        format!(
+            "; the run is saved in {}, and --resume carries it on",
+            path.display()
+        )
     })
 }

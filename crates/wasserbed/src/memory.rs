@@ -19,14 +19,18 @@ pub(crate) fn require(bytes: f64, work: &str, remedy: &str) -> Result<()> {
         _ => return Ok(()),
     };
     let need = size(bytes);
-    Err(Error::Resources(format!("{work} needs about {need} of memory, and {limit}; {remedy}")))
+    Err(Error::Resources(format!(
+        "{work} needs about {need} of memory, and {limit}; {remedy}"
+    )))
 }
 
 fn limit() -> Option<f64> {
     let mut system = System::new();
     system.refresh_memory();
     let machine = system.available_memory() + system.free_swap();
-    let container = system.cgroup_limits().map_or(u64::MAX, |limits| limits.total_memory);
+    let container = system
+        .cgroup_limits()
+        .map_or(u64::MAX, |limits| limits.total_memory);
     Some(machine.min(container) as f64).filter(|&bytes| bytes > 0.0)
 }
 

@@ -10,11 +10,16 @@ use crate::{Error, Result};
 
 /// Checks that [`write()`] could replace `path`, and changes nothing. Call it before long work.
 pub fn check(path: &Path) -> Result<()> {
-    Destination::open(path).map(drop).map_err(Error::file("write", path))
+    Destination::open(path)
+        .map(drop)
+        .map_err(Error::file("write", path))
 }
 
 /// Replaces `path` with what `fill` writes, in one step, once all of it is on the disk.
-pub fn write(path: &Path, fill: impl FnOnce(&mut BufWriter<&File>) -> io::Result<()>) -> Result<()> {
+pub fn write(
+    path: &Path,
+    fill: impl FnOnce(&mut BufWriter<&File>) -> io::Result<()>,
+) -> Result<()> {
     let fill_file = |file: &File| {
         let mut writer = BufWriter::with_capacity(1 << 16, file);
         fill(&mut writer)?;
@@ -52,7 +57,10 @@ pub fn is_same_file(a: &Path, b: &Path) -> bool {
 enum Destination {
     /// A device or a pipe, which must not be replaced.
     Stream,
-    File { draft: NamedTempFile, target: PathBuf },
+    File {
+        draft: NamedTempFile,
+        target: PathBuf,
+    },
 }
 
 impl Destination {
@@ -62,7 +70,10 @@ impl Destination {
         let refuse = |kind, reason: &str| Err(io::Error::new(kind, reason));
         match &existing {
             _ if path.is_dir() || ends_as_folder || path.file_name().is_none() => {
-                return refuse(ErrorKind::IsADirectory, "it is a folder; give a file's name");
+                return refuse(
+                    ErrorKind::IsADirectory,
+                    "it is a folder; give a file's name",
+                );
             }
             Some(old) if !old.is_file() => return Ok(Self::Stream),
             Some(old) if old.permissions().readonly() => {
@@ -72,7 +83,10 @@ impl Destination {
         }
         let target = resolve(path);
         if !folder_of(&target).is_dir() {
-            return refuse(ErrorKind::NotFound, "its folder does not exist; create it first");
+            return refuse(
+                ErrorKind::NotFound,
+                "its folder does not exist; create it first",
+            );
         }
         // Unlike `tempfile_in`, this gives the file the permissions of any other new one.
         let draft = tempfile::Builder::new()
@@ -89,9 +103,14 @@ impl Destination {
 /// Follows links, so that the file is replaced and the link stays.
 fn resolve(path: &Path) -> PathBuf {
     let in_real_folder = || Some(folder_of(path).canonicalize().ok()?.join(path.file_name()?));
-    path.canonicalize().ok().or_else(in_real_folder).unwrap_or_else(|| path.into())
+    path.canonicalize()
+        .ok()
+        .or_else(in_real_folder)
+        .unwrap_or_else(|| path.into())
 }
 
 fn folder_of(path: &Path) -> &Path {
-    path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."))
+    path.parent()
+        .filter(|folder| !folder.as_os_str().is_empty())
+        .unwrap_or(Path::new("."))
 }

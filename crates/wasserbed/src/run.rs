@@ -64,7 +64,11 @@ impl Run<'_> {
         let pool = pool(threads)?;
         let stop = AtomicBool::new(observer.should_stop());
         let (events, inbox) = mpsc::channel();
-        let run = Run { events, stop: &stop, started: Instant::now() };
+        let run = Run {
+            events,
+            stop: &stop,
+            started: Instant::now(),
+        };
         let mut result = None;
         pool.in_place_scope(|scope| {
             let result = &mut result;
@@ -117,22 +121,32 @@ impl Run<'_> {
 
     fn send(&self, event: Event) {
         // The receiver is gone only if the observer panicked.
-        self.stop.fetch_or(self.events.send(event).is_err(), Ordering::Relaxed);
+        self.stop
+            .fetch_or(self.events.send(event).is_err(), Ordering::Relaxed);
     }
 }
 
 /// A pool of `threads` threads, or of one a core.
 pub(crate) fn pool(threads: Option<usize>) -> Result<rayon::ThreadPool> {
     check_threads(threads)?;
-    let threads = threads.unwrap_or_else(|| std::thread::available_parallelism().map_or(1, usize::from));
-    rayon::ThreadPoolBuilder::new().num_threads(threads).build().map_err(|cause| {
-        Error::Resources(format!("cannot start {threads} threads: {cause}; lower --threads"))
-    })
+    let threads =
+        threads.unwrap_or_else(|| std::thread::available_parallelism().map_or(1, usize::from));
+    rayon::ThreadPoolBuilder::new()
+        .num_threads(threads)
+        .build()
+        .map_err(|cause| {
+            Error::Resources(format!(
+                "cannot start {threads} threads: {cause}; lower --threads"
+            ))
+        })
 }
 
 pub(crate) fn check_threads(threads: Option<usize>) -> Result<()> {
     match threads.filter(|threads| !(1..=MOST_THREADS).contains(threads)) {
-        Some(threads) => Err(Error::option("threads", format!("must be from 1 to {MOST_THREADS}, not {threads}"))),
+        Some(threads) => Err(Error::option(
+            "threads",
+            format!("must be from 1 to {MOST_THREADS}, not {threads}"),
+        )),
         None => Ok(()),
     }
 }

@@ -30,7 +30,11 @@ impl Args {
         let model = self.output.join("karate.safetensors");
         clouds.model.save(&model)?;
 
-        let [ours, theirs] = [&clouds, &vectors].map(|trained| trained.report.details["distortion"].as_f64().unwrap_or_default());
+        let [ours, theirs] = [&clouds, &vectors].map(|trained| {
+            trained.report.details["distortion"]
+                .as_f64()
+                .unwrap_or_default()
+        });
         let value = json!({
             "items": graph.node_count(), "edges": graph.edge_count(), "distortion": ours,
             "vector_distortion": theirs, "model": model.to_string_lossy(),

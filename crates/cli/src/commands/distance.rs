@@ -22,6 +22,8 @@ impl Args {
     pub fn run(self, console: &mut Console) -> Result<()> {
         let Self { model, a, b } = self;
         let distance = Model::load_items(model, &[&a, &b])?.distance(&a, &b)?;
-        console.result(&json!({ "a": a, "b": b, "distance": distance }), || number(distance))
+        console.result(&json!({ "a": a, "b": b, "distance": distance }), || {
+            number(distance)
+        })
     }
 }

@@ -36,14 +36,25 @@ impl Args {
         let mut scores = Vec::new();
         for file in &self.files {
             let score = match are_pairs {
-                true => eval::pair_distortion(&model, &PairTable::read(file, &read)?, &options, console),
-                false => eval::graph_distortion(&model, &Graph::read(file, &read, weights)?, &options, console),
+                true => {
+                    eval::pair_distortion(&model, &PairTable::read(file, &read)?, &options, console)
+                }
+                false => eval::graph_distortion(
+                    &model,
+                    &Graph::read(file, &read, weights)?,
+                    &options,
+                    console,
+                ),
             };
             scores.push(score.map_err(|error| error.in_file(file))?);
         }
 
         let mean = scores.iter().map(|score| score.distortion).sum::<f64>() / scores.len() as f64;
-        let mut value = if let [only] = &scores[..] { json!(only) } else { json!({ "distortion": mean }) };
+        let mut value = if let [only] = &scores[..] {
+            json!(only)
+        } else {
+            json!({ "distortion": mean })
+        };
         let files = self.files.iter().zip(&scores);
         let named = files.clone().map(|(file, score)| {
             let mut value = json!(score);
@@ -51,16 +62,37 @@ impl Args {
             value
         });
         value["files"] = named.collect();
-        console.result(&value, || files.map(|(file, score)| describe(file.display().to_string(), score)).collect::<Vec<_>>().join("\n"))
+        console.result(&value, || {
+            files
+                .map(|(file, score)| describe(file.display().to_string(), score))
+                .collect::<Vec<_>>()
+                .join("\n")
+        })
     }
 }
 
 fn describe(file: String, score: &Distortion) -> String {
-    let basis = if score.estimate { "an estimate, from" } else { "all" };
+    let basis = if score.estimate {
+        "an estimate, from"
+    } else {
+        "all"
+    };
     let mut rows = vec![
         ("file", file),
-        ("distortion", format!("{} ({basis} {} pairs)", number(score.distortion), score.pairs)),
-        ("worst case", score.worst_case.map_or("unbounded: two items coincide".into(), number)),
+        (
+            "distortion",
+            format!(
+                "{} ({basis} {} pairs)",
+                number(score.distortion),
+                score.pairs
+            ),
+        ),
+        (
+            "worst case",
+            score
+                .worst_case
+                .map_or("unbounded: two items coincide".into(), number),
+        ),
     ];
     rows.extend(score.map.map(|map| ("neighbour mAP", number(map))));
     fields(rows)

@@ -20,21 +20,40 @@ impl Args {
         (value["items"], value["format"]) = (json!(model.len()), json!(Model::FORMAT));
         value["training"] = json!(model.training());
         console.result(&value, || {
-            let first: Vec<_> = model.labels().iter().take(5).map(|label| format!("{label:?}")).collect();
-            let more = if model.len() > first.len() { ", …" } else { "" };
-            let settings = model.training().iter().filter(|(name, setting)| !setting.is_null() && value.get(name).is_none());
+            let first: Vec<_> = model
+                .labels()
+                .iter()
+                .take(5)
+                .map(|label| format!("{label:?}"))
+                .collect();
+            let more = if model.len() > first.len() {
+                ", …"
+            } else {
+                ""
+            };
+            let settings = model
+                .training()
+                .iter()
+                .filter(|(name, setting)| !setting.is_null() && value.get(name).is_none());
             let settings = settings.map(|(name, setting)| match setting {
                 Value::String(text) => (name.replace('_', " "), text.clone()),
                 other => (name.replace('_', " "), other.to_string()),
             });
             let rows = [
-                ("items", format!("{} ({}{more})", model.len(), first.join(", "))),
+                (
+                    "items",
+                    format!("{} ({}{more})", model.len(), first.join(", ")),
+                ),
                 ("each", geometry.to_string()),
                 ("p", geometry.p.to_string()),
                 ("reg", geometry.reg.to_string()),
                 ("scale", number(geometry.scale)),
             ];
-            fields(rows.map(|(name, text)| (name.to_owned(), text)).into_iter().chain(settings))
+            fields(
+                rows.map(|(name, text)| (name.to_owned(), text))
+                    .into_iter()
+                    .chain(settings),
+            )
         })
     }
 }

@@ -44,11 +44,17 @@ impl FitArgs {
 
 impl Args {
     pub fn run(self, console: &mut Console) -> Result<()> {
-        train_and_save(&self.train, &[&self.file], &self.fit.output, console, |options, console| {
-            let task = self.fit.options();
-            let weights = self.weights.unwrap_or(task.fit.default_weights());
-            let graph = Graph::read(&self.file, &self.read.options(), weights)?;
-            task::train_graph(&graph, &task, options, console)
-        })
+        train_and_save(
+            &self.train,
+            &[&self.file],
+            &self.fit.output,
+            console,
+            |options, console| {
+                let task = self.fit.options();
+                let weights = self.weights.unwrap_or(task.fit.default_weights());
+                let graph = Graph::read(&self.file, &self.read.options(), weights)?;
+                task::train_graph(&graph, &task, options, console)
+            },
+        )
     }
 }

@@ -22,9 +22,15 @@ pub struct Args {
 
 impl Args {
     pub fn run(self, console: &mut Console) -> Result<()> {
-        train_and_save(&self.train, &[&self.file], &self.fit.output, console, |options, console| {
-            let table = PairTable::read(&self.file, &self.read.options())?;
-            task::train_pairs(&table, &self.fit.options(), options, console)
-        })
+        train_and_save(
+            &self.train,
+            &[&self.file],
+            &self.fit.output,
+            console,
+            |options, console| {
+                let table = PairTable::read(&self.file, &self.read.options())?;
+                task::train_pairs(&table, &self.fit.options(), options, console)
+            },
+        )
     }
 }

@@ -20,7 +20,9 @@ pub fn train_and_save(
     let started = Instant::now();
     let options = args.options(inputs)?;
     check_output(output, inputs)?;
-    let Trained { model, mut report, .. } = task(&options, console).map_err(|error| match inputs {
+    let Trained {
+        model, mut report, ..
+    } = task(&options, console).map_err(|error| match inputs {
         [only] => error.in_file(only.as_ref()),
         _ => error,
     })?;
@@ -30,15 +32,27 @@ pub fn train_and_save(
     let geometry = model.geometry();
     let mut value = json!(report);
     value["model"] = json!(output.to_string_lossy());
-    (value["points"], value["dim"], value["ground"]) = (json!(geometry.points), json!(geometry.dim), json!(geometry.ground));
+    (value["points"], value["dim"], value["ground"]) = (
+        json!(geometry.points),
+        json!(geometry.dim),
+        json!(geometry.ground),
+    );
     console.result(&value, || {
         let mut rows = vec![
             ("model", output.display().to_string()),
             ("items", format!("{}, each {geometry}", model.len())),
             ("seconds", format!("{:.1}", report.seconds)),
         ];
-        let estimate = if value["estimate"] == true { " (an estimate, from fresh pairs)" } else { "" };
-        rows.extend(value["distortion"].as_f64().map(|distortion| ("distortion", number(distortion) + estimate)));
+        let estimate = if value["estimate"] == true {
+            " (an estimate, from fresh pairs)"
+        } else {
+            ""
+        };
+        rows.extend(
+            value["distortion"]
+                .as_f64()
+                .map(|distortion| ("distortion", number(distortion) + estimate)),
+        );
         fields(rows)
     })
 }

@@ -23,7 +23,10 @@ pub(crate) struct Components {
 impl Components {
     /// The number of unordered pairs of nodes that a path joins.
     pub fn pairs(&self) -> u64 {
-        self.sizes.iter().map(|&size| size as u64 * (size as u64 - 1) / 2).sum()
+        self.sizes
+            .iter()
+            .map(|&size| size as u64 * (size as u64 - 1) / 2)
+            .sum()
     }
 
     pub fn size_around(&self, node: u32) -> usize {
@@ -42,8 +45,14 @@ impl Adjacency {
         (0..nodes).for_each(|node| starts[node + 1] += starts[node]);
         let mut next = starts.clone();
         let mut ends = vec![0; 2 * edges.len()];
-        let mut lengths = edges.iter().any(|edge| edge.2 != 1.0).then(|| vec![0.0; ends.len()]);
-        for (from, to, length) in edges.iter().flat_map(|&(a, b, length)| [(a, b, length), (b, a, length)]) {
+        let mut lengths = edges
+            .iter()
+            .any(|edge| edge.2 != 1.0)
+            .then(|| vec![0.0; ends.len()]);
+        for (from, to, length) in edges
+            .iter()
+            .flat_map(|&(a, b, length)| [(a, b, length), (b, a, length)])
+        {
             let slot = &mut next[from as usize];
             ends[*slot] = to;
             if let Some(lengths) = &mut lengths {
@@ -51,7 +60,11 @@ impl Adjacency {
             }
             *slot += 1;
         }
-        Self { starts, ends, lengths }
+        Self {
+            starts,
+            ends,
+            lengths,
+        }
     }
 
     pub fn node_count(&self) -> usize {
@@ -72,7 +85,12 @@ impl Adjacency {
 
     /// `(neighbour, length)`.
     pub fn arcs(&self, node: u32) -> impl Iterator<Item = (u32, f64)> {
-        self.slots(node).map(|slot| (self.ends[slot], self.lengths.as_ref().map_or(1.0, |lengths| lengths[slot])))
+        self.slots(node).map(|slot| {
+            (
+                self.ends[slot],
+                self.lengths.as_ref().map_or(1.0, |lengths| lengths[slot]),
+            )
+        })
     }
 
     fn slots(&self, node: u32) -> Range<usize> {
@@ -94,7 +112,11 @@ impl Adjacency {
             }
             starts.push(ends.len());
         }
-        Self { starts, ends, lengths: self.has_lengths().then_some(lengths) }
+        Self {
+            starts,
+            ends,
+            lengths: self.has_lengths().then_some(lengths),
+        }
     }
 
     pub fn components(&self) -> Components {
@@ -104,7 +126,9 @@ impl Adjacency {
         for first in 0..self.node_count() {
             if of_node[first] == u32::MAX {
                 let reached = finder.by_hops(first as u32, usize::MAX);
-                reached.iter().for_each(|&(node, _)| of_node[node as usize] = sizes.len() as u32);
+                reached
+                    .iter()
+                    .for_each(|&(node, _)| of_node[node as usize] = sizes.len() as u32);
                 sizes.push(reached.len());
             }
         }

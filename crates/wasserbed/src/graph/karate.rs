@@ -35,7 +35,9 @@ impl Graph {
     /// Zachary's karate club: 78 friendships among members `1` (the instructor) to `34` (the president).
     pub fn karate_club() -> Self {
         let labels = (1..=34).map(|member: u32| member.to_string()).collect();
-        let edges = FRIENDS.iter().flat_map(|&(a, friends)| friends.iter().map(move |b| (a - 1, b - 1, 1.0)));
+        let edges = FRIENDS
+            .iter()
+            .flat_map(|&(a, friends)| friends.iter().map(move |b| (a - 1, b - 1, 1.0)));
         Self::new(labels, edges, Weights::Ignore).expect("the edges are valid")
     }
 }

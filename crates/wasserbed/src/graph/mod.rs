@@ -35,7 +35,10 @@ choice! {
 impl Weights {
     /// How a model's training took weights, which is how more edges for it should be taken.
     pub fn of(model: &Model) -> Self {
-        let name = model.training().get("weights").and_then(|weights| weights.as_str());
+        let name = model
+            .training()
+            .get("weights")
+            .and_then(|weights| weights.as_str());
         name.and_then(|name| name.parse().ok()).unwrap_or_default()
     }
 }
@@ -64,12 +67,21 @@ impl Graph {
 
     /// The graph of rows that a reader gave.
     pub fn from_relations(relations: Relations, weights: Weights) -> Result<Self> {
-        let weights = if relations.weighted { weights } else { Weights::Ignore };
-        let edges = relations.edges.iter().map(|edge| (edge.from, edge.to, edge.weight));
+        let weights = if relations.weighted {
+            weights
+        } else {
+            Weights::Ignore
+        };
+        let edges = relations
+            .edges
+            .iter()
+            .map(|edge| (edge.from, edge.to, edge.weight));
         let mut graph = Self::new(relations.labels, edges, weights)?;
         graph.notes[0] = format!("read {}: {}", relations.description, graph.notes[0]);
         if relations.directed {
-            graph.notes.push("the graph is directed; each edge was made undirected".into());
+            graph
+                .notes
+                .push("the graph is directed; each edge was made undirected".into());
         }
         Ok(graph)
     }
@@ -85,7 +97,11 @@ impl Graph {
             Weights::Ignore => (from, to, 1.0),
             _ => (from, to, weight),
         });
-        let order::Sorted { labels, mut rows, loops } = order::sort(labels, edges)?;
+        let order::Sorted {
+            labels,
+            mut rows,
+            loops,
+        } = order::sort(labels, edges)?;
         let listed = rows.len();
         if weights == Weights::Strengths {
             rows.retain(|&(_, _, strength)| strength > 0.0);
@@ -96,16 +112,30 @@ impl Graph {
         rows.dedup_by_key(|&mut (from, to, _)| (from, to));
         if weights == Weights::Strengths {
             rows.reverse();
-            rows.iter_mut().for_each(|(_, _, weight)| *weight = weight.recip());
+            rows.iter_mut()
+                .for_each(|(_, _, weight)| *weight = weight.recip());
         }
-        if !rows.iter().map(|&(_, _, length)| length).sum::<f64>().is_finite() {
-            return Err(Error::Data("the edges' lengths are too large to add up; change their unit".into()));
+        if !rows
+            .iter()
+            .map(|&(_, _, length)| length)
+            .sum::<f64>()
+            .is_finite()
+        {
+            return Err(Error::Data(
+                "the edges' lengths are too large to add up; change their unit".into(),
+            ));
         }
 
         let mut summary = format!("{} nodes and {} edges", labels.len(), rows.len());
         for (count, what) in [
-            (listed - absent - rows.len(), "repeated or reversed edges merged"),
-            (conflicts, "of them with differing weights, of which the closest was kept"),
+            (
+                listed - absent - rows.len(),
+                "repeated or reversed edges merged",
+            ),
+            (
+                conflicts,
+                "of them with differing weights, of which the closest was kept",
+            ),
             (loops, "self-loops dropped"),
             (absent, "edges of strength 0 dropped"),
         ] {
@@ -120,7 +150,12 @@ impl Graph {
             Weights::Ignore => None,
         });
         let adjacency = Adjacency::new(labels.len(), &rows);
-        Ok(Self { labels, adjacency, weights, notes })
+        Ok(Self {
+            labels,
+            adjacency,
+            weights,
+            notes,
+        })
     }
 
     /// The nodes' labels.
@@ -166,7 +201,9 @@ impl Graph {
     }
 
     pub(crate) fn degrees(&self) -> Vec<u64> {
-        (0..self.node_count() as u32).map(|node| self.neighbors(node).len() as u64).collect()
+        (0..self.node_count() as u32)
+            .map(|node| self.neighbors(node).len() as u64)
+            .collect()
     }
 
     pub(crate) fn fingerprint(&self) -> Fingerprint {

@@ -15,25 +15,42 @@ pub(super) struct Sorted {
 /// Checks the rows, and numbers the items by the order of their labels.
 pub(super) fn sort(mut labels: Vec<String>, rows: impl IntoIterator<Item = Row>) -> Result<Sorted> {
     if u32::try_from(labels.len()).is_err() {
-        return Err(Error::Data(format!("a model holds at most {} items", u32::MAX)));
+        return Err(Error::Data(format!(
+            "a model holds at most {} items",
+            u32::MAX
+        )));
     }
-    let mut order: Vec<_> = labels.iter().zip(0_u32..).map(|(label, old)| (digits(label), label.as_str(), old)).collect();
+    let mut order: Vec<_> = labels
+        .iter()
+        .zip(0_u32..)
+        .map(|(label, old)| (digits(label), label.as_str(), old))
+        .collect();
     order.sort_unstable();
     if let Some([(_, label, _), _]) = order.array_windows().find(|[a, b]| a.1 == b.1) {
-        return Err(Error::Data(format!("two items have the label {label:?}; rename one")));
+        return Err(Error::Data(format!(
+            "two items have the label {label:?}; rename one"
+        )));
     }
     let order: Vec<_> = order.into_iter().map(|(_, _, old)| old as usize).collect();
     let mut position = vec![0; labels.len()];
-    order.iter().zip(0..).for_each(|(&old, new)| position[old] = new);
+    order
+        .iter()
+        .zip(0..)
+        .for_each(|(&old, new)| position[old] = new);
 
     let (mut sorted, mut loops) = (Vec::new(), 0);
     for (from, to, value) in rows {
         let (Some(&a), Some(&b)) = (position.get(from as usize), position.get(to as usize)) else {
-            return Err(Error::Data(format!("a row joins items {from} and {to}, but there are {} labels", labels.len())));
+            return Err(Error::Data(format!(
+                "a row joins items {from} and {to}, but there are {} labels",
+                labels.len()
+            )));
         };
         if !(value.is_finite() && value >= 0.0) {
             let (from, to) = (&labels[from as usize], &labels[to as usize]);
-            return Err(Error::Data(format!("{from:?} and {to:?} have the value {value}; it must be finite and not negative")));
+            return Err(Error::Data(format!(
+                "{from:?} and {to:?} have the value {value}; it must be finite and not negative"
+            )));
         }
         if a == b {
             loops += 1;
@@ -43,18 +60,31 @@ pub(super) fn sort(mut labels: Vec<String>, rows: impl IntoIterator<Item = Row>)
         }
     }
     sorted.sort_unstable_by_key(|&(a, b, value)| (a, b, value.to_bits()));
-    let labels = order.into_iter().map(|old| std::mem::take(&mut labels[old])).collect();
-    Ok(Sorted { labels, rows: sorted, loops })
+    let labels = order
+        .into_iter()
+        .map(|old| std::mem::take(&mut labels[old]))
+        .collect();
+    Ok(Sorted {
+        labels,
+        rows: sorted,
+        loops,
+    })
 }
 
 /// Sorts shorter whole numbers before longer ones, and both before other labels.
 fn digits(label: &str) -> usize {
-    if label.bytes().all(|byte| byte.is_ascii_digit()) { label.len() } else { usize::MAX }
+    if label.bytes().all(|byte| byte.is_ascii_digit()) {
+        label.len()
+    } else {
+        usize::MAX
+    }
 }
 
 /// How many sorted rows repeat the pair before them with another value.
 pub(super) fn count_conflicts(rows: &[Row]) -> usize {
-    rows.array_windows().filter(|[a, b]| (a.0, a.1) == (b.0, b.1) && a.2 != b.2).count()
+    rows.array_windows()
+        .filter(|[a, b]| (a.0, a.1) == (b.0, b.1) && a.2 != b.2)
+        .count()
 }
 
 pub(super) fn fingerprint(labels: &[String], rows: impl Iterator<Item = Row>) -> Fingerprint {

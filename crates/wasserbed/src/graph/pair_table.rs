@@ -20,12 +20,16 @@ impl PairTable {
     /// Reads rows of `u v r`, or a square matrix.
     pub fn read(path: impl AsRef<Path>, options: &ReadOptions) -> Result<Self> {
         let path = path.as_ref();
-        Self::from_relations(wasserbed_io::read_pairs(path, options)?).map_err(|error| error.in_file(path))
+        Self::from_relations(wasserbed_io::read_pairs(path, options)?)
+            .map_err(|error| error.in_file(path))
     }
 
     /// The table of rows that a reader gave.
     pub fn from_relations(relations: Relations) -> Result<Self> {
-        let rows = relations.edges.iter().map(|edge| (edge.from, edge.to, edge.weight));
+        let rows = relations
+            .edges
+            .iter()
+            .map(|edge| (edge.from, edge.to, edge.weight));
         let mut table = Self::new(relations.labels, rows)?;
         table.has_values = relations.weighted;
         table.notes[0] = format!("read {}: {}", relations.description, table.notes[0]);
@@ -34,21 +38,36 @@ impl PairTable {
 
     /// A table of rows `(u, v, r)`, whose items are positions in `labels`. Rows of an item with
     /// itself are dropped, and equal rows, in either order, are merged.
-    pub fn new(labels: Vec<String>, rows: impl IntoIterator<Item = (u32, u32, f64)>) -> Result<Self> {
-        let order::Sorted { labels, mut rows, loops } = order::sort(labels, rows)?;
+    pub fn new(
+        labels: Vec<String>,
+        rows: impl IntoIterator<Item = (u32, u32, f64)>,
+    ) -> Result<Self> {
+        let order::Sorted {
+            labels,
+            mut rows,
+            loops,
+        } = order::sort(labels, rows)?;
         let listed = rows.len();
         rows.dedup();
         let mut summary = format!("{} items and {} pairs", labels.len(), rows.len());
         for (count, what) in [
             (listed - rows.len(), "repeated or reversed rows merged"),
-            (order::count_conflicts(&rows), "further values of a pair, all of which are fitted"),
+            (
+                order::count_conflicts(&rows),
+                "further values of a pair, all of which are fitted",
+            ),
             (loops, "pairs of an item with itself dropped"),
         ] {
             if count > 0 {
                 summary += &format!(", {count} {what}");
             }
         }
-        Ok(Self { labels, rows, has_values: true, notes: vec![summary] })
+        Ok(Self {
+            labels,
+            rows,
+            has_values: true,
+            notes: vec![summary],
+        })
     }
 
     /// The items' labels.

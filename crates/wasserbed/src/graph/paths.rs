@@ -18,12 +18,22 @@ pub(crate) struct PathFinder<'a> {
 impl<'a> PathFinder<'a> {
     pub fn new(adjacency: &'a Adjacency) -> Self {
         let seen = vec![false; adjacency.node_count()];
-        Self { adjacency, reached: Vec::new(), seen, best: Vec::new(), frontier: BinaryHeap::new() }
+        Self {
+            adjacency,
+            reached: Vec::new(),
+            seen,
+            best: Vec::new(),
+            frontier: BinaryHeap::new(),
+        }
     }
 
     /// The `most` nodes nearest to `source` with their distances, nearest first; `source` leads.
     pub fn from(&mut self, source: u32, most: usize) -> &[(u32, f64)] {
-        if self.adjacency.has_lengths() { self.by_length(source, most) } else { self.by_hops(source, most) }
+        if self.adjacency.has_lengths() {
+            self.by_length(source, most)
+        } else {
+            self.by_hops(source, most)
+        }
     }
 
     /// Breadth-first search, which takes every length as 1.
@@ -98,7 +108,11 @@ mod tests {
                 if a == b {
                     truth[a][a] = 0.0;
                 } else if random.random_bool(if a == 0 { 0.5 } else { 0.05 }) {
-                    let length = if seed % 2 == 0 { 1.0 } else { f64::from(random.random_range(0..9)) };
+                    let length = if seed % 2 == 0 {
+                        1.0
+                    } else {
+                        f64::from(random.random_range(0..9))
+                    };
                     (truth[a][b], truth[b][a]) = (length, length);
                     edges.push((a as u32, b as u32, length));
                 }
@@ -112,8 +126,15 @@ mod tests {
                 let mut finder = PathFinder::new(adjacency);
                 for (source, row) in (0..).zip(&truth) {
                     let found = finder.from(source, most);
-                    assert_eq!(found.len(), row.iter().filter(|d| d.is_finite()).count().min(most));
-                    assert!(found.iter().all(|&(node, distance)| distance == row[node as usize]));
+                    assert_eq!(
+                        found.len(),
+                        row.iter().filter(|d| d.is_finite()).count().min(most)
+                    );
+                    assert!(
+                        found
+                            .iter()
+                            .all(|&(node, distance)| distance == row[node as usize])
+                    );
                 }
             }
         }

@@ -41,7 +41,10 @@ impl Model {
     pub fn load_items(path: impl AsRef<Path>, items: &[&str]) -> Result<Self> {
         let file = TensorFile::open(path.as_ref(), Self::FORMAT)?;
         let (labels, geometry, training) = read_heading(&file)?;
-        let mut rows = items.iter().map(|item| labels.row(item)).collect::<Result<Vec<_>>>()?;
+        let mut rows = items
+            .iter()
+            .map(|item| labels.row(item))
+            .collect::<Result<Vec<_>>>()?;
         rows.sort_unstable();
         rows.dedup();
         let size = geometry.numbers() * size_of::<f32>();
@@ -51,24 +54,34 @@ impl Model {
             points.extend(bytemuck::pod_collect_to_vec::<u8, f32>(cloud));
         }
         check_finite(&file, &points)?;
-        Ok(Self::new(rows.iter().map(|&row| &labels[row]), points, geometry)?.with_training(training))
+        Ok(
+            Self::new(rows.iter().map(|&row| &labels[row]), points, geometry)?
+                .with_training(training),
+        )
     }
 
     /// Reads a model from the contents of its file.
     pub fn from_bytes(bytes: &[u8]) -> Result<Self> {
         let bytes = Bytes::Owned(bytes.into());
-        Self::read(&TensorFile::parse(Path::new("the model"), bytes, Self::FORMAT)?)
+        Self::read(&TensorFile::parse(
+            Path::new("the model"),
+            bytes,
+            Self::FORMAT,
+        )?)
     }
 
     /// Writes the model. If that fails, an earlier file at `path` stays as it was.
     pub fn save(&self, path: impl AsRef<Path>) -> Result<()> {
-        output::write(path.as_ref(), |writer| self.write(writer, Map::new(), Vec::new()))
+        output::write(path.as_ref(), |writer| {
+            self.write(writer, Map::new(), Vec::new())
+        })
     }
 
     /// The contents of the model's file.
     pub fn to_bytes(&self) -> Vec<u8> {
         let mut bytes = Vec::new();
-        self.write(&mut bytes, Map::new(), Vec::new()).expect("writing to memory does not fail");
+        self.write(&mut bytes, Map::new(), Vec::new())
+            .expect("writing to memory does not fail");
         bytes
     }
 
@@ -79,19 +92,33 @@ impl Model {
         more: Map<String, Value>,
         mut tensors: Vec<Tensor<'a>>,
     ) -> io::Result<()> {
-        let Geometry { points, dim, ground, p, reg, scale } = self.geometry;
+        let Geometry {
+            points,
+            dim,
+            ground,
+            p,
+            reg,
+            scale,
+        } = self.geometry;
         let mut description = json!({
             "format": Self::FORMAT, "ground": ground, "p": p, "reg": reg, "scale": scale,
             "training": self.training,
         });
-        more.into_iter().for_each(|(key, value)| description[key] = value);
+        more.into_iter()
+            .for_each(|(key, value)| description[key] = value);
         let (label_bytes, label_offsets) = self.labels.parts();
         tensors.extend([
-            Tensor { shape: vec![self.len(), points, dim], ..Tensor::flat(POINTS, Dtype::F32, self.points()) },
+            Tensor {
+                shape: vec![self.len(), points, dim],
+                ..Tensor::flat(POINTS, Dtype::F32, self.points())
+            },
             Tensor::flat(LABEL_BYTES, Dtype::U8, label_bytes),
             Tensor::flat(LABEL_OFFSETS, Dtype::U64, label_offsets),
         ]);
-        tensors.extend(self.counts().map(|counts| Tensor::flat(COUNTS, Dtype::U64, counts)));
+        tensors.extend(
+            self.counts()
+                .map(|counts| Tensor::flat(COUNTS, Dtype::U64, counts)),
+        );
         tensors::write(writer, &description, tensors)
     }
 
@@ -100,30 +127,64 @@ impl Model {
         let points: Floats = file.floats(POINTS)?;
         check_finite(file, points.as_slice())?;
         // Other programs may store anything under this name, so only ours is taken.
-        let has_counts = file.has(COUNTS) && file.entry(COUNTS, Dtype::U64).is_ok_and(|entry| entry.shape == [labels.len()]);
-        let counts = has_counts.then(|| file.values::<u64>(COUNTS, Dtype::U64)).transpose()?;
+        let has_counts = file.has(COUNTS)
+            && file
+                .entry(COUNTS, Dtype::U64)
+                .is_ok_and(|entry| entry.shape == [labels.len()]);
+        let counts = has_counts
+            .then(|| file.values::<u64>(COUNTS, Dtype::U64))
+            .transpose()?;
         file.check_others(&[POINTS, LABEL_BYTES, LABEL_OFFSETS])?;
-        Ok(Self { labels: Arc::new(labels), points: Arc::new(points), counts: counts.map(Into::into), geometry, training })
+        Ok(Self {
+            labels: Arc::new(labels),
+            points: Arc::new(points),
+            counts: counts.map(Into::into),
+            geometry,
+            training,
+        })
     }
 }
 
 fn read_heading(file: &TensorFile) -> Result<(Labels, Geometry, Map<String, Value>)> {
-    let Description { ground, p, reg, scale, training } = Description::deserialize(&file.description)
+    let Description {
+        ground,
+        p,
+        reg,
+        scale,
+        training,
+    } = Description::deserialize(&file.description)
         .map_err(|cause| file.damaged(&format!("in its metadata, {cause}")))?;
     let [items, points, dim] = file.entry(POINTS, Dtype::F32)?.shape[..] else {
         return Err(file.damaged("its points do not have three axes"));
     };
-    let geometry = Geometry { points, dim, ground, p, reg, scale };
-    geometry.validate().map_err(|cause| file.damaged(&cause.to_string()))?;
+    let geometry = Geometry {
+        points,
+        dim,
+        ground,
+        p,
+        reg,
+        scale,
+    };
+    geometry
+        .validate()
+        .map_err(|cause| file.damaged(&cause.to_string()))?;
     let offsets = file.values(LABEL_OFFSETS, Dtype::U64)?;
     let labels = Labels::from_parts(file.bytes(LABEL_BYTES, Dtype::U8, None)?, offsets)
         .filter(|labels| labels.len() == items && (1..=u32::MAX as usize).contains(&items))
         .ok_or_else(|| file.damaged("it does not have one UTF-8 label for each cloud"))?;
-    Ok((labels, geometry, training.as_object().cloned().unwrap_or_default()))
+    Ok((
+        labels,
+        geometry,
+        training.as_object().cloned().unwrap_or_default(),
+    ))
 }
 
 fn check_finite(file: &TensorFile, points: &[f32]) -> Result<()> {
     // A fold has no early exit, so it vectorises.
-    let finite = points.iter().fold(true, |finite, number| finite & number.is_finite());
-    finite.then_some(()).ok_or_else(|| file.damaged("a point is NaN or infinite"))
+    let finite = points
+        .iter()
+        .fold(true, |finite, number| finite & number.is_finite());
+    finite
+        .then_some(())
+        .ok_or_else(|| file.damaged("a point is NaN or infinite"))
 }

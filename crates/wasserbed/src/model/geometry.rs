@@ -31,7 +31,14 @@ impl Geometry {
     /// Clouds of `points` points in `dim` dimensions, with the solver's defaults and a scale of 1.
     pub fn new(points: usize, dim: usize) -> Self {
         let Settings { ground, p, reg, .. } = Settings::default();
-        Self { points, dim, ground, p, reg, scale: 1.0 }
+        Self {
+            points,
+            dim,
+            ground,
+            p,
+            reg,
+            scale: 1.0,
+        }
     }
 
     /// The numbers that one item takes, M·k.
@@ -41,12 +48,21 @@ impl Geometry {
 
     /// The converged transport problem between two clouds.
     pub fn settings(&self) -> Settings {
-        Settings { ground: self.ground, p: self.p, reg: self.reg, ..Settings::default() }
+        Settings {
+            ground: self.ground,
+            p: self.p,
+            reg: self.reg,
+            ..Settings::default()
+        }
     }
 
     /// The sizes of a pair of clouds.
     pub fn shape(&self) -> Shape {
-        Shape { left: self.points, right: self.points, dim: self.dim }
+        Shape {
+            left: self.points,
+            right: self.points,
+            dim: self.dim,
+        }
     }
 
     pub(crate) fn solver(&self) -> Result<Solver> {
@@ -54,10 +70,16 @@ impl Geometry {
     }
 
     pub(crate) fn validate(&self) -> Result<()> {
-        let sizes = [("points", self.points, Self::MOST_POINTS), ("dim", self.dim, Self::MOST_DIM)];
+        let sizes = [
+            ("points", self.points, Self::MOST_POINTS),
+            ("dim", self.dim, Self::MOST_DIM),
+        ];
         for (name, size, most) in sizes {
             if !(1..=most).contains(&size) {
-                return Err(Error::option(name, format!("must be from 1 to {most}, not {size}")));
+                return Err(Error::option(
+                    name,
+                    format!("must be from 1 to {most}, not {size}"),
+                ));
             }
         }
         if !(self.scale.is_finite() && self.scale > 0.0) {
@@ -70,7 +92,12 @@ impl Geometry {
 
 impl std::fmt::Display for Geometry {
     fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        let Self { points, dim, ground, .. } = self;
+        let Self {
+            points,
+            dim,
+            ground,
+            ..
+        } = self;
         formatter.pad(&match points {
             1 => format!("a {ground} vector of {dim} numbers"),
             _ => format!("{points} points in R^{dim} ({ground})"),

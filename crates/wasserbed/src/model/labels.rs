@@ -38,7 +38,12 @@ impl Labels {
     }
 
     fn assemble(text: String, offsets: Vec<u64>) -> Self {
-        Self { text, offsets, rows: OnceLock::new(), lookups: AtomicUsize::new(0) }
+        Self {
+            text,
+            offsets,
+            rows: OnceLock::new(),
+            lookups: AtomicUsize::new(0),
+        }
     }
 
     pub(super) fn parts(&self) -> (&[u8], &[u64]) {
@@ -62,7 +67,9 @@ impl Labels {
 
     /// The row of a label.
     pub fn find(&self, label: &str) -> Option<usize> {
-        if self.rows.get().is_none() && self.lookups.fetch_add(1, Ordering::Relaxed) < SCANS_BEFORE_INDEX {
+        if self.rows.get().is_none()
+            && self.lookups.fetch_add(1, Ordering::Relaxed) < SCANS_BEFORE_INDEX
+        {
             return self.iter().position(|other| other == label);
         }
         self.rows().get(label).copied()
@@ -79,11 +86,19 @@ impl Labels {
     /// A label that occurs twice.
     pub(super) fn repeated(&self) -> Option<&str> {
         let rows = self.rows();
-        self.iter().enumerate().find(|(row, label)| rows[*label] != *row).map(|(_, label)| label)
+        self.iter()
+            .enumerate()
+            .find(|(row, label)| rows[*label] != *row)
+            .map(|(_, label)| label)
     }
 
     fn rows(&self) -> &HashMap<Box<str>, usize> {
-        self.rows.get_or_init(|| (0..self.len()).rev().map(|row| (self[row].into(), row)).collect())
+        self.rows.get_or_init(|| {
+            (0..self.len())
+                .rev()
+                .map(|row| (self[row].into(), row))
+                .collect()
+        })
     }
 
     fn suggestions(&self, label: &str) -> Vec<String> {
@@ -97,10 +112,15 @@ impl Labels {
             _ => Some(strsim::osa_distance(&wanted, &other.to_lowercase())),
         };
         let mut near: Vec<_> = (self.iter().enumerate())
-            .filter_map(|(row, other)| Some((edits(other).filter(|&edits| edits <= most_edits)?, row)))
+            .filter_map(|(row, other)| {
+                Some((edits(other).filter(|&edits| edits <= most_edits)?, row))
+            })
             .collect();
         near.sort_unstable();
-        near.iter().take(3).map(|&(_, row)| self[row].into()).collect()
+        near.iter()
+            .take(3)
+            .map(|&(_, row)| self[row].into())
+            .collect()
     }
 }
 

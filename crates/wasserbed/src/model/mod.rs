@@ -37,19 +37,30 @@ impl Model {
         geometry.validate()?;
         let labels = Labels::new(labels);
         if labels.is_empty() || u32::try_from(labels.len()).is_err() {
-            return Err(Error::option("labels", format!("must hold from 1 to {} items", u32::MAX)));
+            return Err(Error::option(
+                "labels",
+                format!("must hold from 1 to {} items", u32::MAX),
+            ));
         }
         if let Some(label) = labels.repeated() {
-            return Err(Error::option("labels", format!("must be distinct, but {label:?} is repeated")));
+            return Err(Error::option(
+                "labels",
+                format!("must be distinct, but {label:?} is repeated"),
+            ));
         }
         if points.len() != labels.len() * geometry.numbers() {
             let (items, numbers, given) = (labels.len(), geometry.numbers(), points.len());
-            let problem = format!("must hold {numbers} numbers for each of {items} labels, not {given} in all");
+            let problem = format!(
+                "must hold {numbers} numbers for each of {items} labels, not {given} in all"
+            );
             return Err(Error::option("points", problem));
         }
         if let Some(at) = points.iter().position(|number| !number.is_finite()) {
             let label = &labels[at / geometry.numbers()];
-            return Err(Error::option("points", format!("must be finite, but {label:?} has {}", points[at])));
+            return Err(Error::option(
+                "points",
+                format!("must be finite, but {label:?} has {}", points[at]),
+            ));
         }
         Ok(Self {
             labels: Arc::new(labels),
@@ -75,7 +86,14 @@ impl Model {
     pub(crate) fn with_points(&self, points: Vec<f32>, scale: f64) -> Self {
         assert_eq!(points.len(), self.points().len());
         let points = Arc::new(Floats::Owned(points));
-        Self { points, geometry: Geometry { scale, ..self.geometry }, ..self.clone() }
+        Self {
+            points,
+            geometry: Geometry {
+                scale,
+                ..self.geometry
+            },
+            ..self.clone()
+        }
     }
 
     /// The number of items, at least 1.
@@ -138,7 +156,9 @@ impl Model {
         threads: Option<usize>,
     ) -> Result<Vec<f64>> {
         let row = |label: &str| self.index(label).map(|row| row as u32);
-        let rows = pairs.iter().map(|(a, b)| Ok((row(a.as_ref())?, row(b.as_ref())?)));
+        let rows = pairs
+            .iter()
+            .map(|(a, b)| Ok((row(a.as_ref())?, row(b.as_ref())?)));
         let rows = rows.collect::<Result<Vec<_>>>()?;
         if rows.len() <= PAIRS_AT_ONCE {
             return self.solve(&mut self.geometry.solver()?, &rows);
@@ -148,17 +168,28 @@ impl Model {
 
     /// The distance of each pair of rows, in the current rayon pool.
     pub(crate) fn row_distances(&self, rows: &[(u32, u32)]) -> Result<Vec<f64>> {
-        let parts = rows.par_chunks(PAIRS_AT_ONCE).map(|rows| self.solve(&mut self.geometry.solver()?, rows));
+        let parts = rows
+            .par_chunks(PAIRS_AT_ONCE)
+            .map(|rows| self.solve(&mut self.geometry.solver()?, rows));
         Ok(parts.collect::<Result<Vec<_>>>()?.concat())
     }
 
     /// The distance of each pair of rows. The lower row goes left, so that d(a, b) = d(b, a) exactly.
     pub(crate) fn solve(&self, solver: &mut Solver, rows: &[(u32, u32)]) -> Result<Vec<f64>> {
-        let (left, right): (Vec<_>, Vec<_>) = rows.iter().map(|&(a, b)| (a.min(b), a.max(b))).unzip();
-        let pairs = Pairs { x: self.points(), y: self.points(), left: &left, right: &right };
+        let (left, right): (Vec<_>, Vec<_>) =
+            rows.iter().map(|&(a, b)| (a.min(b), a.max(b))).unzip();
+        let pairs = Pairs {
+            x: self.points(),
+            y: self.points(),
+            left: &left,
+            right: &right,
+        };
         let mut distances = vec![0.0; rows.len()];
         let tally = solver.distances(pairs, &mut distances);
-        let scaled: Vec<_> = distances.iter().map(|&w| self.geometry.scale * f64::from(w)).collect();
+        let scaled: Vec<_> = distances
+            .iter()
+            .map(|&w| self.geometry.scale * f64::from(w))
+            .collect();
         if tally.unconverged > 0 || !scaled.iter().all(|distance| distance.is_finite()) {
             let cause = "a distance did not converge to a finite number: the model's clouds are too far apart for its p and reg";
             return Err(Error::NotFinite(cause.into()));

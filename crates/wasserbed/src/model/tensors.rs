@@ -33,7 +33,12 @@ pub(crate) struct Tensor<'a> {
 
 impl<'a> Tensor<'a> {
     pub fn flat<T: bytemuck::Pod>(name: &'a str, dtype: Dtype, values: &'a [T]) -> Self {
-        Self { name, dtype, shape: vec![values.len()], data: bytemuck::cast_slice(values) }
+        Self {
+            name,
+            dtype,
+            shape: vec![values.len()],
+            data: bytemuck::cast_slice(values),
+        }
     }
 }
 
@@ -42,7 +47,11 @@ fn heading_checksum(name: &str, dtype: Dtype, shape: &[usize]) -> u32 {
 }
 
 /// Streams the file; the library's own writers want a path or all of it in memory.
-pub(crate) fn write(writer: &mut impl Write, description: &Value, mut tensors: Vec<Tensor>) -> io::Result<()> {
+pub(crate) fn write(
+    writer: &mut impl Write,
+    description: &Value,
+    mut tensors: Vec<Tensor>,
+) -> io::Result<()> {
     let description = description.to_string();
     tensors.sort_by_key(|tensor| tensor.name);
     let mut checksums = vec![crc32fast::hash(description.as_bytes())];
@@ -56,18 +65,32 @@ pub(crate) fn write(writer: &mut impl Write, description: &Value, mut tensors: V
     tensors.sort_by_key(|tensor| std::cmp::Reverse(tensor.dtype.bitsize()));
 
     let mut header = Map::new();
-    header.insert("__metadata__".into(), json!({ DESCRIPTION_KEY: description }));
+    header.insert(
+        "__metadata__".into(),
+        json!({ DESCRIPTION_KEY: description }),
+    );
     let mut end = 0;
-    for Tensor { name, dtype, shape, data } in &tensors {
+    for Tensor {
+        name,
+        dtype,
+        shape,
+        data,
+    } in &tensors
+    {
         let offsets = [end, end + data.len()];
-        header.insert((*name).into(), json!({ "dtype": dtype, "shape": shape, "data_offsets": offsets }));
+        header.insert(
+            (*name).into(),
+            json!({ "dtype": dtype, "shape": shape, "data_offsets": offsets }),
+        );
         end += data.len();
     }
     let mut header = Value::Object(header).to_string().into_bytes();
     header.resize(header.len().next_multiple_of(8), b' ');
     writer.write_all(&(header.len() as u64).to_le_bytes())?;
     writer.write_all(&header)?;
-    tensors.iter().try_for_each(|tensor| writer.write_all(tensor.data))
+    tensors
+        .iter()
+        .try_for_each(|tensor| writer.write_all(tensor.data))
 }
 
 #[derive(Debug)]
@@ -131,21 +154,33 @@ impl TensorFile {
             let mut bytes = Vec::new();
             file.read_to_end(&mut bytes).map(|_| Bytes::Owned(bytes))
         };
-        Self::parse(path, read().map_err(Error::file("read", path))?, newest_format)
+        Self::parse(
+            path,
+            read().map_err(Error::file("read", path))?,
+            newest_format,
+        )
     }
 
     pub fn parse(path: &Path, bytes: Bytes, newest_format: u64) -> Result<Self> {
-        let (header_length, header) = SafeTensors::read_metadata(bytes.as_slice()).map_err(|cause| {
-            match bytes.as_slice() {
-                [] => Error::model(path, "is empty, not a model"),
-                [_, _, _, _, 0, 0, 0, 0, b'{', ..] => damaged(path, &format!("it is cut short, or its header is broken: {cause}")),
-                _ => Error::model(path, "is not a model, or is damaged; `wasserbed train` makes one"),
-            }
-        })?;
+        let (header_length, header) =
+            SafeTensors::read_metadata(bytes.as_slice()).map_err(|cause| {
+                match bytes.as_slice() {
+                    [] => Error::model(path, "is empty, not a model"),
+                    [_, _, _, _, 0, 0, 0, 0, b'{', ..] => damaged(
+                        path,
+                        &format!("it is cut short, or its header is broken: {cause}"),
+                    ),
+                    _ => Error::model(
+                        path,
+                        "is not a model, or is damaged; `wasserbed train` makes one",
+                    ),
+                }
+            })?;
         let text = (header.metadata().as_ref()).and_then(|metadata| metadata.get(DESCRIPTION_KEY)).ok_or_else(|| {
             Error::model(path, "is a safetensors file, but not a wasserbed model: it has no \"wasserbed\" metadata")
         })?;
-        let description: Value = serde_json::from_str(text).map_err(|_| damaged(path, "its metadata is not JSON"))?;
+        let description: Value =
+            serde_json::from_str(text).map_err(|_| damaged(path, "its metadata is not JSON"))?;
         // Before the checksums, which a later format may lay out differently.
         match description["format"].as_u64() {
             None | Some(0) => return Err(damaged(path, "its metadata gives no format version")),
@@ -160,15 +195,31 @@ impl TensorFile {
         let start = size_of::<u64>() + header_length;
         let entries = header.tensors().into_iter().map(|(name, info)| {
             let range = start + info.data_offsets.0..start + info.data_offsets.1;
-            (name, Entry { shape: info.shape.clone(), dtype: info.dtype, range, block_checksums: None })
+            (
+                name,
+                Entry {
+                    shape: info.shape.clone(),
+                    dtype: info.dtype,
+                    range,
+                    block_checksums: None,
+                },
+            )
         });
-        let mut file = Self { path: path.into(), description, bytes: Arc::new(bytes), entries: entries.collect() };
-        file.assign_checksums(text).ok_or_else(|| file.mismatch("header"))?;
+        let mut file = Self {
+            path: path.into(),
+            description,
+            bytes: Arc::new(bytes),
+            entries: entries.collect(),
+        };
+        file.assign_checksums(text)
+            .ok_or_else(|| file.mismatch("header"))?;
         Ok(file)
     }
 
     fn assign_checksums(&mut self, description: &str) -> Option<()> {
-        let Some(entry) = self.entries.remove(CHECKSUMS) else { return Some(()) };
+        let Some(entry) = self.entries.remove(CHECKSUMS) else {
+            return Some(());
+        };
         let checksums: Vec<u32> = bytemuck::pod_collect_to_vec(&self.bytes.as_slice()[entry.range]);
         let mut checksums = checksums.into_iter();
         let mut sound = checksums.next()? == crc32fast::hash(description.as_bytes());
@@ -196,8 +247,12 @@ impl TensorFile {
         let entry = self.entry(name, dtype)?;
         let data = &self.bytes.as_slice()[entry.range.clone()];
         let within = within.unwrap_or(0..data.len());
-        let blocks = data.chunks(BLOCK).zip(entry.block_checksums.iter().flatten());
-        let mut blocks = blocks.take(within.end.div_ceil(BLOCK)).skip(within.start / BLOCK);
+        let blocks = data
+            .chunks(BLOCK)
+            .zip(entry.block_checksums.iter().flatten());
+        let mut blocks = blocks
+            .take(within.end.div_ceil(BLOCK))
+            .skip(within.start / BLOCK);
         if blocks.any(|(block, &checksum)| crc32fast::hash(block) != checksum) {
             return Err(self.mismatch(name));
         }
@@ -220,7 +275,10 @@ impl TensorFile {
 
     /// Checks the tensors that a model does not use, such as a checkpoint's.
     pub fn check_others(&self, used: &[&str]) -> Result<()> {
-        let mut others = self.entries.iter().filter(|(name, _)| !used.contains(&name.as_str()));
+        let mut others = self
+            .entries
+            .iter()
+            .filter(|(name, _)| !used.contains(&name.as_str()));
         others.try_for_each(|(name, entry)| self.bytes(name, entry.dtype, None).map(drop))
     }
 
@@ -236,5 +294,8 @@ impl TensorFile {
 }
 
 fn damaged(path: &Path, cause: &str) -> Error {
-    Error::model(path, format!("is damaged ({cause}); copy it again, or train it again"))
+    Error::model(
+        path,
+        format!("is damaged ({cause}); copy it again, or train it again"),
+    )
 }

@@ -41,7 +41,12 @@ impl GraphOptions {
 
 /// Learns a cloud for each node. The report adds `edges`, `components` and, for
 /// [`Fit::Distances`], `distortion`.
-pub fn train_graph(graph: &Graph, task: &GraphOptions, options: &TrainOptions, observer: &mut dyn Observer) -> Result<Trained> {
+pub fn train_graph(
+    graph: &Graph,
+    task: &GraphOptions,
+    options: &TrainOptions,
+    observer: &mut dyn Observer,
+) -> Result<Trained> {
     options.validate()?;
     Run::start(options.threads, observer, |run| {
         graph.notes().iter().for_each(|note| run.note(note));
@@ -49,7 +54,9 @@ pub fn train_graph(graph: &Graph, task: &GraphOptions, options: &TrainOptions, o
             Fit::Distances => distances::fit(Source::Graph(graph), options, run)?,
         };
         trained.report.add("edges", graph.edge_count());
-        trained.report.add("components", graph.adjacency().components().sizes.len());
+        trained
+            .report
+            .add("components", graph.adjacency().components().sizes.len());
         trained.report.seconds = run.seconds();
         Ok(trained)
     })
@@ -57,7 +64,12 @@ pub fn train_graph(graph: &Graph, task: &GraphOptions, options: &TrainOptions, o
 
 /// Learns a cloud for each item of a table, from the listed pairs alone. The report adds `rows`
 /// and, for [`Fit::Distances`], `distortion`.
-pub fn train_pairs(table: &PairTable, task: &GraphOptions, options: &TrainOptions, observer: &mut dyn Observer) -> Result<Trained> {
+pub fn train_pairs(
+    table: &PairTable,
+    task: &GraphOptions,
+    options: &TrainOptions,
+    observer: &mut dyn Observer,
+) -> Result<Trained> {
     options.validate()?;
     Run::start(options.threads, observer, |run| {
         table.notes().iter().for_each(|note| run.note(note));

@@ -45,7 +45,9 @@ impl Fingerprint {
 
     pub fn add_labels<'a>(&mut self, labels: impl Iterator<Item = &'a str>) -> &mut Self {
         // No UTF-8 text holds the byte 255.
-        labels.fold(self, |digest, label| digest.add(label.as_bytes()).add(&[u8::MAX]))
+        labels.fold(self, |digest, label| {
+            digest.add(label.as_bytes()).add(&[u8::MAX])
+        })
     }
 
     pub fn finish(&self) -> String {
@@ -57,14 +59,20 @@ impl Fingerprint {
 pub(super) fn check_ready(options: &TrainOptions) -> Result<()> {
     let Some(path) = &options.checkpoint else {
         return match options.resume {
-            true => Err(Error::option("resume", "needs the file to carry on from; set --checkpoint")),
+            true => Err(Error::option(
+                "resume",
+                "needs the file to carry on from; set --checkpoint",
+            )),
             false => Ok(()),
         };
     };
     output::check(path)?;
     if options.resume {
         if !path.exists() {
-            return Err(Error::model(path, "does not exist, so there is no checkpoint to resume; leave out --resume to start the run"));
+            return Err(Error::model(
+                path,
+                "does not exist, so there is no checkpoint to resume; leave out --resume to start the run",
+            ));
         }
         return open(path).map(drop);
     }
@@ -73,23 +81,36 @@ pub(super) fn check_ready(options: &TrainOptions) -> Result<()> {
     }
     match open(path) {
         Ok((_, record)) if record.step == 0 || record.step == record.steps => Ok(()),
-        Ok(_) => Err(Error::model(path, "holds an unfinished run; add --resume to carry it on, or delete it to start again")),
-        Err(_) => Err(Error::model(path, "exists and is not a checkpoint; delete it, or give --checkpoint another name")),
+        Ok(_) => Err(Error::model(
+            path,
+            "holds an unfinished run; add --resume to carry it on, or delete it to start again",
+        )),
+        Err(_) => Err(Error::model(
+            path,
+            "exists and is not a checkpoint; delete it, or give --checkpoint another name",
+        )),
     }
 }
 
 fn open(path: &Path) -> Result<(TensorFile, Record)> {
     let file = TensorFile::open(path, Model::FORMAT)?;
     let record = file.description.get(RECORD).ok_or_else(|| {
-        Error::model(path, "is a model, not a checkpoint; to train on from its clouds, give it to --init")
+        Error::model(
+            path,
+            "is a model, not a checkpoint; to train on from its clouds, give it to --init",
+        )
     })?;
-    let record = Record::deserialize(record).map_err(|cause| file.damaged(&format!("in its checkpoint record, {cause}")))?;
+    let record = Record::deserialize(record)
+        .map_err(|cause| file.damaged(&format!("in its checkpoint record, {cause}")))?;
     Ok((file, record))
 }
 
 pub(super) fn save(path: &Path, model: &Model, state: &State, record: &Record) -> Result<()> {
     let more = Map::from_iter([(RECORD.into(), json!(record))]);
-    let tensors = vec![Tensor::flat(MOMENTS, Dtype::F32, &state.moments), Tensor::flat(SCALE, Dtype::F32, &state.scale)];
+    let tensors = vec![
+        Tensor::flat(MOMENTS, Dtype::F32, &state.moments),
+        Tensor::flat(SCALE, Dtype::F32, &state.scale),
+    ];
     output::write(path, |writer| model.write(writer, more, tensors))
 }
 
@@ -104,24 +125,50 @@ pub(super) fn resume(path: &Path, state: &mut State, record: &mut Record) -> Res
     for (name, then) in &saved.settings {
         let now = record.settings.get(name).unwrap_or(&Value::Null);
         if now != then {
-            let show = |value: &Value| if value.is_null() { "not set".into() } else { value.to_string() };
-            changes.push(format!("{} was {} and is now {}", name.replace('_', "-"), show(then), show(now)));
+            let show = |value: &Value| {
+                if value.is_null() {
+                    "not set".into()
+                } else {
+                    value.to_string()
+                }
+            };
+            changes.push(format!(
+                "{} was {} and is now {}",
+                name.replace('_', "-"),
+                show(then),
+                show(now)
+            ));
         }
     }
     if changes.is_empty() && saved.steps != record.steps {
-        changes.push(format!("it had {} steps and now has {}", saved.steps, record.steps));
+        changes.push(format!(
+            "it had {} steps and now has {}",
+            saved.steps, record.steps
+        ));
     }
     if !changes.is_empty() {
         let changes = changes.join("; ");
-        let problem = format!("is from another run: {changes}. Resume with the same input and settings, or give it to --init");
+        let problem = format!(
+            "is from another run: {changes}. Resume with the same input and settings, or give it to --init"
+        );
         return Err(Error::model(path, problem));
     }
     let points = Model::read(&file)?.points().to_vec();
     let moments: Vec<f32> = file.values(MOMENTS, Dtype::F32)?;
-    let fits = points.len() == state.points.len() && moments.len() == state.moments.len() && saved.step <= saved.steps;
-    let scale = file.values::<f32>(SCALE, Dtype::F32)?.try_into().ok().filter(|_| fits);
+    let fits = points.len() == state.points.len()
+        && moments.len() == state.moments.len()
+        && saved.step <= saved.steps;
+    let scale = file
+        .values::<f32>(SCALE, Dtype::F32)?
+        .try_into()
+        .ok()
+        .filter(|_| fits);
     let scale = scale.ok_or_else(|| file.damaged("its optimiser state does not fit its clouds"))?;
-    *state = State { points, moments, scale };
+    *state = State {
+        points,
+        moments,
+        scale,
+    };
     (record.step, record.epoch) = (saved.step, saved.epoch);
     Ok(())
 }

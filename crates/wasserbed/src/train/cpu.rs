@@ -75,8 +75,12 @@ impl Cpu {
         Ok(Self {
             recipe,
             state,
-            workers: (0..rayon::current_num_threads()).map(worker).collect::<Result<_>>()?,
-            shards: (0..recipe.batching.shards).map(|_| Shard::default()).collect(),
+            workers: (0..rayon::current_num_threads())
+                .map(worker)
+                .collect::<Result<_>>()?,
+            shards: (0..recipe.batching.shards)
+                .map(|_| Shard::default())
+                .collect(),
             owners: Vec::new(),
             owner_of_row: vec![0; rows],
         })
@@ -84,13 +88,24 @@ impl Cpu {
 
     /// Cuts the table into ranges of equal work, judged by the rows that a few shards touch.
     fn assign_owners(&mut self, sampler: &dyn Sampler, step: u64) {
-        let Recipe { batching, seed, frozen, .. } = self.recipe;
+        let Recipe {
+            batching,
+            seed,
+            frozen,
+            ..
+        } = self.recipe;
         let mut touched = Vec::new();
         for shard in 0..batching.shards.min(8) {
             let mut batch = Batch::default();
             sampler.sample(batching.draw(seed, step, shard), &mut batch);
             batch.left.dedup();
-            touched.extend(batch.left.into_iter().chain(batch.right).map(|row| row as usize));
+            touched.extend(
+                batch
+                    .left
+                    .into_iter()
+                    .chain(batch.right)
+                    .map(|row| row as usize),
+            );
         }
         touched.retain(|&row| row >= frozen);
         touched.sort_unstable();
@@ -98,11 +113,16 @@ impl Cpu {
             1 => 1,
             threads => threads * (batching.step_pairs() / (2048 * threads)).clamp(1, 4),
         };
-        let cuts = (1..count).filter_map(|owner| touched.get(owner * touched.len() / count).copied());
+        let cuts =
+            (1..count).filter_map(|owner| touched.get(owner * touched.len() / count).copied());
         let mut start = 0;
         for (owner, end) in cuts.chain([self.owner_of_row.len()]).enumerate() {
             self.owner_of_row[start..end].fill(owner as u16);
-            self.owners.push(Owner { rows: start..end, slots: Slots::new(start..end), sums: RowSums::default() });
+            self.owners.push(Owner {
+                rows: start..end,
+                slots: Slots::new(start..end),
+                sums: RowSums::default(),
+            });
             start = end;
         }
         for shard in &mut self.shards {
@@ -111,23 +131,43 @@ impl Cpu {
     }
 
     fn compute_gradients(&mut self, sampler: &dyn Sampler, step: &Step) {
-        let Self { recipe, state, workers, shards, owner_of_row, .. } = self;
-        shards.par_iter_mut().with_max_len(1).enumerate().for_each(|(index, shard)| {
-            let worker = &workers[rayon::current_thread_index().unwrap_or(0)];
-            let worker = &mut *worker.lock().expect("a panic has already ended the step");
-            worker.batch.clear();
-            sampler.sample(recipe.batching.draw(recipe.seed, step.index, index), &mut worker.batch);
-            worker.solve(recipe, state, step, shard);
-            sum_by_row(recipe, worker, &mut shard.sums);
-            shard.slots_by_owner.iter_mut().for_each(Vec::clear);
-            for (slot, &row) in shard.sums.rows.iter().enumerate() {
-                shard.slots_by_owner[usize::from(owner_of_row[row as usize])].push(slot as u32);
-            }
-        });
+        let Self {
+            recipe,
+            state,
+            workers,
+            shards,
+            owner_of_row,
+            ..
+        } = self;
+        shards
+            .par_iter_mut()
+            .with_max_len(1)
+            .enumerate()
+            .for_each(|(index, shard)| {
+                let worker = &workers[rayon::current_thread_index().unwrap_or(0)];
+                let worker = &mut *worker.lock().expect("a panic has already ended the step");
+                worker.batch.clear();
+                sampler.sample(
+                    recipe.batching.draw(recipe.seed, step.index, index),
+                    &mut worker.batch,
+                );
+                worker.solve(recipe, state, step, shard);
+                sum_by_row(recipe, worker, &mut shard.sums);
+                shard.slots_by_owner.iter_mut().for_each(Vec::clear);
+                for (slot, &row) in shard.sums.rows.iter().enumerate() {
+                    shard.slots_by_owner[usize::from(owner_of_row[row as usize])].push(slot as u32);
+                }
+            });
     }
 
     fn update(&mut self, step: &Step) {
-        let Self { recipe, state, shards, owners, .. } = self;
+        let Self {
+            recipe,
+            state,
+            shards,
+            owners,
+            ..
+        } = self;
         let numbers = recipe.geometry.numbers();
         let state_size = recipe.optimizer.state_size(numbers);
         let (mut points, mut moments) = (&mut state.points[..], &mut state.moments[..]);
@@ -139,10 +179,12 @@ impl Cpu {
                 (owner, points, moments)
             })
             .collect();
-        parts.into_par_iter().with_max_len(1).enumerate().for_each(|(index, (owner, points, moments))| {
-            gather(numbers, shards, index, owner);
-            move_rows(recipe, step.rate, owner, points, moments);
-        });
+        parts.into_par_iter().with_max_len(1).enumerate().for_each(
+            |(index, (owner, points, moments))| {
+                gather(numbers, shards, index, owner);
+                move_rows(recipe, step.rate, owner, points, moments);
+            },
+        );
         if recipe.learn_scale {
             let slope = shards.iter().map(|shard| shard.scale_slope).sum();
             let (log_scale, moments) = state.scale.split_at_mut(1);
@@ -153,7 +195,9 @@ impl Cpu {
 
 impl Backend for Cpu {
     fn advance(&mut self, sampler: &mut dyn Sampler, steps: Range<u64>) -> Result<Totals> {
-        let Recipe { batching, schedule, .. } = self.recipe;
+        let Recipe {
+            batching, schedule, ..
+        } = self.recipe;
         let mut totals = Totals::default();
         for index in steps {
             sampler.prepare(batching.position(index, 0))?;
@@ -179,7 +223,16 @@ impl Backend for Cpu {
 impl Worker {
     /// Leaves the batch's gradients, and in `slopes` the factor on each.
     fn solve(&mut self, recipe: &Recipe, state: &State, step: &Step, shard: &mut Shard) {
-        let Self { solver, batch, distances, losses, slopes, grad_left, grad_right, .. } = self;
+        let Self {
+            solver,
+            batch,
+            distances,
+            losses,
+            slopes,
+            grad_left,
+            grad_right,
+            ..
+        } = self;
         for values in [&mut *distances, losses, slopes] {
             values.resize(batch.len(), 0.0);
         }
@@ -188,7 +241,12 @@ impl Worker {
         }
         batch.weights.resize(batch.len(), 1.0);
 
-        let pairs = Pairs { x: &state.points, y: &state.points, left: &batch.left, right: &batch.right };
+        let pairs = Pairs {
+            x: &state.points,
+            y: &state.points,
+            left: &batch.left,
+            right: &batch.right,
+        };
         let started = Instant::now();
         solver.set_softness(step.softness);
         let tally = solver.gradients(pairs, recipe.gradient, distances, grad_left, grad_right);
@@ -196,8 +254,13 @@ impl Worker {
 
         let scale = state.scale[0].exp();
         distances.iter_mut().for_each(|distance| *distance *= scale);
-        recipe.loss.evaluate(step.smoothing, distances, &batch.targets, losses, slopes);
-        slopes.iter_mut().zip(&batch.weights).for_each(|(slope, weight)| *slope *= weight * scale);
+        recipe
+            .loss
+            .evaluate(step.smoothing, distances, &batch.targets, losses, slopes);
+        slopes
+            .iter_mut()
+            .zip(&batch.weights)
+            .for_each(|(slope, weight)| *slope *= weight * scale);
         if recipe.learn_scale {
             shard.scale_slope = dot(slopes, distances) / scale;
         }
@@ -205,7 +268,11 @@ impl Worker {
             loss: dot(losses, &batch.weights).into(),
             weight: batch.weights.iter().sum::<f32>().into(),
             fallbacks: tally.fallbacks as u64,
-            unconverged: if recipe.settings.iterations.is_some() { 0 } else { tally.unconverged as u64 },
+            unconverged: if recipe.settings.iterations.is_some() {
+                0
+            } else {
+                tally.unconverged as u64
+            },
             solver_seconds,
         };
     }
@@ -217,7 +284,14 @@ fn dot(a: &[f32], b: &[f32]) -> f32 {
 
 #[multiversion(targets("x86_64+avx2"))]
 fn sum_by_row(recipe: &Recipe, worker: &mut Worker, sums: &mut RowSums) {
-    let Worker { batch, slopes, grad_left, grad_right, slots, .. } = worker;
+    let Worker {
+        batch,
+        slopes,
+        grad_left,
+        grad_right,
+        slots,
+        ..
+    } = worker;
     let numbers = recipe.geometry.numbers();
     sums.clear();
     for (rows, gradients) in [(&batch.left, grad_left), (&batch.right, grad_right)] {
@@ -234,26 +308,58 @@ fn sum_by_row(recipe: &Recipe, worker: &mut Worker, sums: &mut RowSums) {
 #[multiversion(targets("x86_64+avx2"))]
 fn gather(numbers: usize, shards: &[Shard], index: usize, owner: &mut Owner) {
     owner.sums.clear();
-    for Shard { sums, slots_by_owner, .. } in shards {
+    for Shard {
+        sums,
+        slots_by_owner,
+        ..
+    } in shards
+    {
         for slot in slots_by_owner[index].iter().map(|&slot| slot as usize) {
             let gradient = &sums.sums[slot * numbers..][..numbers];
-            owner.slots.add(&mut owner.sums, sums.rows[slot], sums.touches[slot], 1.0, gradient);
+            owner.slots.add(
+                &mut owner.sums,
+                sums.rows[slot],
+                sums.touches[slot],
+                1.0,
+                gradient,
+            );
         }
     }
     owner.slots.release(&owner.sums);
 }
 
 #[multiversion(targets("x86_64+avx2"))]
-fn move_rows(recipe: &Recipe, rate: f32, owner: &mut Owner, points: &mut [f32], moments: &mut [f32]) {
+fn move_rows(
+    recipe: &Recipe,
+    rate: f32,
+    owner: &mut Owner,
+    points: &mut [f32],
+    moments: &mut [f32],
+) {
     let numbers = recipe.geometry.numbers();
     let state_size = recipe.optimizer.state_size(numbers);
-    let RowSums { rows, touches, sums } = &mut owner.sums;
-    for ((&row, touches), gradient) in rows.iter().zip(touches).zip(sums.chunks_exact_mut(numbers)) {
+    let RowSums {
+        rows,
+        touches,
+        sums,
+    } = &mut owner.sums;
+    for ((&row, touches), gradient) in rows.iter().zip(touches).zip(sums.chunks_exact_mut(numbers))
+    {
         let row = row as usize - owner.rows.start;
         let cloud = &mut points[row * numbers..][..numbers];
         if recipe.compactness > 0.0 {
-            add_spread_gradient(recipe.compactness * *touches, recipe.geometry.dim, cloud, gradient);
+            add_spread_gradient(
+                recipe.compactness * *touches,
+                recipe.geometry.dim,
+                cloud,
+                gradient,
+            );
         }
-        recipe.optimizer.update(rate, gradient, &mut moments[row * state_size..][..state_size], cloud);
+        recipe.optimizer.update(
+            rate,
+            gradient,
+            &mut moments[row * state_size..][..state_size],
+            cloud,
+        );
     }
 }

@@ -17,10 +17,22 @@ pub(crate) enum Loss {
 impl Loss {
     /// Writes each pair's share of the loss, and the loss's derivative by its distance. Distortion
     /// has a rounded tip within a relative error of `smoothing`.
-    pub fn evaluate(self, smoothing: f32, distances: &[f32], targets: &[f32], losses: &mut [f32], slopes: &mut [f32]) {
-        let pairs = distances.iter().zip(targets).zip(losses.iter_mut().zip(slopes.iter_mut()));
+    pub fn evaluate(
+        self,
+        smoothing: f32,
+        distances: &[f32],
+        targets: &[f32],
+        losses: &mut [f32],
+        slopes: &mut [f32],
+    ) {
+        let pairs = distances
+            .iter()
+            .zip(targets)
+            .zip(losses.iter_mut().zip(slopes.iter_mut()));
         match self {
-            Self::Distortion { zero } => distortion(zero, smoothing, distances, targets, losses, slopes),
+            Self::Distortion { zero } => {
+                distortion(zero, smoothing, distances, targets, losses, slopes)
+            }
             Self::Contrastive { margin } => pairs.for_each(|((&w, &r), (loss, slope))| {
                 let shortfall = (margin - w).max(0.0);
                 *loss = r * w * w + (1.0 - r) * shortfall * shortfall;
@@ -48,9 +60,20 @@ impl Loss {
 const FLAT: f32 = 30.0;
 
 #[multiversion(targets("x86_64+avx2"))]
-fn distortion(zero: f32, smoothing: f32, distances: &[f32], targets: &[f32], losses: &mut [f32], slopes: &mut [f32]) {
+fn distortion(
+    zero: f32,
+    smoothing: f32,
+    distances: &[f32],
+    targets: &[f32],
+    losses: &mut [f32],
+    slopes: &mut [f32],
+) {
     let sharpness = 1.0 / smoothing.max(1e-6);
-    for ((&w, &r), (loss, slope)) in distances.iter().zip(targets).zip(losses.iter_mut().zip(slopes)) {
+    for ((&w, &r), (loss, slope)) in distances
+        .iter()
+        .zip(targets)
+        .zip(losses.iter_mut().zip(slopes))
+    {
         let inverse = 1.0 / if r > 0.0 { r } else { zero };
         let error = (w - r) * inverse;
         *loss = error.abs();
@@ -58,7 +81,13 @@ fn distortion(zero: f32, smoothing: f32, distances: &[f32], targets: &[f32], los
     }
 }
 
-fn ranking(steepness: f32, distances: &[f32], targets: &[f32], losses: &mut [f32], slopes: &mut [f32]) {
+fn ranking(
+    steepness: f32,
+    distances: &[f32],
+    targets: &[f32],
+    losses: &mut [f32],
+    slopes: &mut [f32],
+) {
     let nearest = distances.iter().copied().fold(f32::INFINITY, f32::min);
     let mut total = 0.0;
     for (odds, w) in slopes.iter_mut().zip(distances) {
@@ -66,7 +95,11 @@ fn ranking(steepness: f32, distances: &[f32], targets: &[f32], losses: &mut [f32
         total += *odds;
     }
     let log_total = total.ln();
-    for ((w, r), (loss, slope)) in distances.iter().zip(targets).zip(losses.iter_mut().zip(slopes)) {
+    for ((w, r), (loss, slope)) in distances
+        .iter()
+        .zip(targets)
+        .zip(losses.iter_mut().zip(slopes))
+    {
         *loss = r * (steepness * (w - nearest) + log_total);
         *slope = steepness * (r - *slope / total);
     }
@@ -82,8 +115,14 @@ mod tests {
         for loss in [
             Loss::Distortion { zero: 0.5 },
             Loss::Contrastive { margin: 1.0 },
-            Loss::Logistic { margin: 1.0, steepness: 3.0 },
-            Loss::Ranking { group: 2, steepness: 3.0 },
+            Loss::Logistic {
+                margin: 1.0,
+                steepness: 3.0,
+            },
+            Loss::Ranking {
+                group: 2,
+                steepness: 3.0,
+            },
         ] {
             let at = |pair: usize, shift: f32| {
                 let (mut distances, mut losses, mut slopes) = (distances, [0.0; 4], [0.0; 4]);
@@ -93,7 +132,10 @@ mod tests {
             };
             for pair in 0..4 {
                 let difference = (at(pair, 0.01).0 - at(pair, -0.01).0) / 0.02;
-                assert!((difference - at(pair, 0.0).1).abs() < 2e-3, "{loss:?}, pair {pair}");
+                assert!(
+                    (difference - at(pair, 0.0).1).abs() < 2e-3,
+                    "{loss:?}, pair {pair}"
+                );
             }
         }
     }

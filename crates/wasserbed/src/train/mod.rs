@@ -53,7 +53,10 @@ pub(crate) enum Role {
         input: Fingerprint,
     },
     /// A short run on the way, shown as part of a stage.
-    Trial { stage: &'static str, done: std::ops::Range<f64> },
+    Trial {
+        stage: &'static str,
+        done: std::ops::Range<f64>,
+    },
 }
 
 /// How long the loop goes without reporting progress or looking for a reason to stop.
@@ -64,16 +67,30 @@ pub(crate) fn check_memory(items: usize, geometry: &Geometry, other_bytes: f64) 
     // The start, the points, two moments, a step's gradients, and the copy that is saved.
     let table = 6.0 * (items * size_of::<f32>()) as f64 * geometry.numbers() as f64;
     let work = format!("training {items} items, each {geometry},");
-    memory::require(table + other_bytes, &work, "use fewer items, --points or --dim")
+    memory::require(
+        table + other_bytes,
+        &work,
+        "use fewer items, --points or --dim",
+    )
 }
 
 /// Trains on from the clouds of `start`, in the current rayon pool. The task has already put the
 /// clouds of [`TrainOptions::init`] there, with [`copy_known_clouds`].
 pub(crate) fn train(start: &Model, job: Job, options: &TrainOptions, run: &Run) -> Result<Trained> {
     let recipe = recipe(start, &job, options);
-    let Batching { epoch_steps, epochs, .. } = recipe.batching;
+    let Batching {
+        epoch_steps,
+        epochs,
+        ..
+    } = recipe.batching;
     let steps = recipe.batching.steps();
-    let mut record = Record { step: 0, steps, epoch: Totals::default(), input: String::new(), settings: Map::new() };
+    let mut record = Record {
+        step: 0,
+        steps,
+        epoch: Totals::default(),
+        input: String::new(),
+        settings: Map::new(),
+    };
     let mut start = start.clone();
     let (stage, span, checkpoint) = match &job.role {
         Role::Main { settings, input } => {
@@ -85,26 +102,40 @@ pub(crate) fn train(start: &Model, job: Job, options: &TrainOptions, run: &Run) 
         Role::Trial { stage, done } => (*stage, done.clone(), None),
     };
     let moments = vec![0.0; start.len() * recipe.optimizer.state_size(recipe.geometry.numbers())];
-    let mut state = State { points: start.points().to_vec(), moments, scale: [0.0; 3] };
+    let mut state = State {
+        points: start.points().to_vec(),
+        moments,
+        scale: [0.0; 3],
+    };
     if let Some(path) = checkpoint.filter(|_| options.resume) {
         checkpoint::resume(path, &mut state, &mut record)?;
-        run.note(format!("resuming from {} at step {} of {steps}", path.display(), record.step));
+        run.note(format!(
+            "resuming from {} at step {} of {steps}",
+            path.display(),
+            record.step
+        ));
     }
     let mut backend = open_backend(recipe, state, options.device)?;
     let save = |backend: &mut dyn Backend, record: &Record| {
-        let Some(path) = checkpoint else { return Ok(()) };
+        let Some(path) = checkpoint else {
+            return Ok(());
+        };
         let state = backend.state()?;
         checkpoint::save(path, &model_of(&start, state, &recipe)?, state, record)
     };
     save(&mut *backend, &record)?;
 
-    let save_every = options.checkpoint_every.unwrap_or(TrainOptions::CHECKPOINT_EVERY);
+    let save_every = options
+        .checkpoint_every
+        .unwrap_or(TrainOptions::CHECKPOINT_EVERY);
     let (started, mut saved, mut shown) = (Instant::now(), Instant::now(), Instant::now());
     let (mut totals, mut stretch) = (Totals::default(), 1);
     while record.step < steps {
         if run.check().is_err() {
             save(&mut *backend, &record)?;
-            return Err(Error::Interrupted { checkpoint: checkpoint.map(Into::into) });
+            return Err(Error::Interrupted {
+                checkpoint: checkpoint.map(Into::into),
+            });
         }
         if record.step.is_multiple_of(epoch_steps) {
             record.epoch = Totals::default();
@@ -121,7 +152,10 @@ pub(crate) fn train(start: &Model, job: Job, options: &TrainOptions, run: &Run) 
         record.epoch += latest;
         totals += latest;
         if record.step.is_multiple_of(epoch_steps) && matches!(job.role, Role::Main { .. }) {
-            run.epoch((record.step / epoch_steps) as usize, record.epoch.mean_loss());
+            run.epoch(
+                (record.step / epoch_steps) as usize,
+                record.epoch.mean_loss(),
+            );
         }
         if shown.elapsed() >= STRETCH || record.step == steps {
             let done = span.start + (span.end - span.start) * record.step as f64 / steps as f64;
@@ -135,7 +169,10 @@ pub(crate) fn train(start: &Model, job: Job, options: &TrainOptions, run: &Run) 
     }
     let loop_seconds = started.elapsed().as_secs_f64();
     if totals.unconverged > 0 {
-        run.note(format!("{} training pairs did not converge; reported distances are not affected", totals.unconverged));
+        run.note(format!(
+            "{} training pairs did not converge; reported distances are not affected",
+            totals.unconverged
+        ));
     }
     let report = Report {
         items: start.len(),
@@ -145,21 +182,39 @@ pub(crate) fn train(start: &Model, job: Job, options: &TrainOptions, run: &Run) 
         loss: record.epoch.mean_loss(),
         fallbacks: totals.fallbacks,
         loop_seconds,
-        solver_share: totals.solver_seconds / (loop_seconds.max(1e-9) * rayon::current_num_threads() as f64),
+        solver_share: totals.solver_seconds
+            / (loop_seconds.max(1e-9) * rayon::current_num_threads() as f64),
         details: Map::new(),
     };
-    Ok(Trained { model: model_of(&start, backend.state()?, &recipe)?, report })
+    Ok(Trained {
+        model: model_of(&start, backend.state()?, &recipe)?,
+        report,
+    })
 }
 
 /// Gives each label that [`TrainOptions::init`] has its cloud from there, and says which those are.
-pub(crate) fn copy_known_clouds(labels: &[String], points: &mut [f32], options: &TrainOptions) -> Result<Vec<bool>> {
-    let Some(init) = &options.init else { return Ok(vec![false; labels.len()]) };
+pub(crate) fn copy_known_clouds(
+    labels: &[String],
+    points: &mut [f32],
+    options: &TrainOptions,
+) -> Result<Vec<bool>> {
+    let Some(init) = &options.init else {
+        return Ok(vec![false; labels.len()]);
+    };
     let clouds = points.chunks_exact_mut(init.geometry().numbers());
     let known: Vec<_> = (labels.iter().zip(clouds))
-        .map(|(label, cloud)| init.labels().find(label).map(|row| cloud.copy_from_slice(init.cloud(row))).is_some())
+        .map(|(label, cloud)| {
+            init.labels()
+                .find(label)
+                .map(|row| cloud.copy_from_slice(init.cloud(row)))
+                .is_some()
+        })
         .collect();
     if !known.contains(&true) {
-        return Err(Error::Data("the existing model has none of the input's items; check that both use the same labels".into()));
+        return Err(Error::Data(
+            "the existing model has none of the input's items; check that both use the same labels"
+                .into(),
+        ));
     }
     Ok(known)
 }
@@ -172,7 +227,10 @@ fn recipe(start: &Model, job: &Job, options: &TrainOptions) -> Recipe {
         batching: job.batching,
         loss: job.loss,
         optimizer: job.optimizer,
-        schedule: Schedule { rate: options.rate.unwrap_or(job.schedule.rate), ..job.schedule },
+        schedule: Schedule {
+            rate: options.rate.unwrap_or(job.schedule.rate),
+            ..job.schedule
+        },
         compactness: options.compactness.unwrap_or(job.compactness),
         frozen: job.frozen,
         learn_scale: job.learn_scale,
@@ -183,13 +241,22 @@ fn recipe(start: &Model, job: &Job, options: &TrainOptions) -> Recipe {
 fn open_backend(recipe: Recipe, state: State, device: Device) -> Result<Box<dyn Backend>> {
     match device {
         Device::Cpu => Ok(Box::new(cpu::Cpu::new(recipe, state)?)),
-        Device::Gpu => Err(Error::Resources("this build cannot use a GPU; use --device cpu".into())),
+        Device::Gpu => Err(Error::Resources(
+            "this build cannot use a GPU; use --device cpu".into(),
+        )),
     }
 }
 
 /// What the result depends on, beside the input. Threads and the device are not part of it.
 fn describe(recipe: &Recipe, task: &Value, options: &TrainOptions) -> Map<String, Value> {
-    let Geometry { points, dim, ground, p, reg, .. } = recipe.geometry;
+    let Geometry {
+        points,
+        dim,
+        ground,
+        p,
+        reg,
+        ..
+    } = recipe.geometry;
     // Through text, so that 0.1 stays 0.1 when it widens.
     let short = |value: f32| value.to_string().parse::<f64>().ok();
     let shared = json!({
@@ -199,7 +266,12 @@ fn describe(recipe: &Recipe, task: &Value, options: &TrainOptions) -> Map<String
         "compactness": short(recipe.compactness),
         "init": options.init.as_ref().map(|init| Fingerprint::default().add(init.points()).finish()),
     });
-    [&shared, task].into_iter().filter_map(Value::as_object).flatten().map(|(name, value)| (name.clone(), value.clone())).collect()
+    [&shared, task]
+        .into_iter()
+        .filter_map(Value::as_object)
+        .flatten()
+        .map(|(name, value)| (name.clone(), value.clone()))
+        .collect()
 }
 
 fn model_of(start: &Model, state: &State, recipe: &Recipe) -> Result<Model> {

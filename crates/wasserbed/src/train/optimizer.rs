@@ -25,7 +25,11 @@ impl Optimizer {
         match self {
             Self::Adam => {
                 let (means, squares) = state.split_at_mut(row.len());
-                for ((number, slope), (mean, square)) in row.iter_mut().zip(gradient).zip(means.iter_mut().zip(squares)) {
+                for ((number, slope), (mean, square)) in row
+                    .iter_mut()
+                    .zip(gradient)
+                    .zip(means.iter_mut().zip(squares))
+                {
                     *mean = 0.9 * *mean + 0.1 * slope + TINY;
                     *square = 0.99 * *square + 0.01 * slope * slope + TINY;
                     *number -= rate * *mean / square.sqrt();
@@ -34,7 +38,9 @@ impl Optimizer {
             Self::RowAdagrad => {
                 state[0] += sum_of_squares(gradient) / row.len() as f32 + TINY;
                 let step = rate / state[0].sqrt();
-                row.iter_mut().zip(gradient).for_each(|(number, slope)| *number -= step * slope);
+                row.iter_mut()
+                    .zip(gradient)
+                    .for_each(|(number, slope)| *number -= step * slope);
             }
         }
     }
@@ -46,7 +52,9 @@ fn sum_of_squares(values: &[f32]) -> f32 {
     let (chunks, rest) = values.as_chunks::<8>();
     let mut sums = [0.0; 8];
     for chunk in chunks {
-        sums.iter_mut().zip(chunk).for_each(|(sum, value)| *sum += value * value);
+        sums.iter_mut()
+            .zip(chunk)
+            .for_each(|(sum, value)| *sum += value * value);
     }
     sums.iter().sum::<f32>() + rest.iter().map(|value| value * value).sum::<f32>()
 }

@@ -69,17 +69,29 @@ impl TrainOptions {
         self.solver_settings(&geometry).validate()?;
         let most = Self::MOST_EPOCHS;
         if let Some(epochs) = self.epochs.filter(|epochs| !(1..=most).contains(epochs)) {
-            return Err(Error::option("epochs", format!("must be from 1 to {most}, not {epochs}")));
+            return Err(Error::option(
+                "epochs",
+                format!("must be from 1 to {most}, not {epochs}"),
+            ));
         }
         if let Some(rate) = self.rate.filter(|&rate| !(rate.is_finite() && rate > 0.0)) {
-            return Err(Error::option("rate", format!("must be a finite number above 0, not {rate}")));
+            return Err(Error::option(
+                "rate",
+                format!("must be a finite number above 0, not {rate}"),
+            ));
         }
-        if let Some(weight) = self.compactness.filter(|&weight| !(weight.is_finite() && weight >= 0.0)) {
+        if let Some(weight) = self
+            .compactness
+            .filter(|&weight| !(weight.is_finite() && weight >= 0.0))
+        {
             let problem = format!("must be a finite number of at least 0, not {weight}");
             return Err(Error::option("compactness", problem));
         }
         if self.gradient == Some(Gradient::Unrolled) && self.iterations.is_none() {
-            return Err(Error::option("gradient", "unrolled needs a number of steps to unroll; set --iterations"));
+            return Err(Error::option(
+                "gradient",
+                "unrolled needs a number of steps to unroll; set --iterations",
+            ));
         }
         crate::run::check_threads(self.threads)?;
         super::checkpoint::check_ready(self)
@@ -104,10 +116,15 @@ impl TrainOptions {
             ("p", geometry.p != base.p),
             ("reg", geometry.reg != base.reg),
         ];
-        match changes.into_iter().find(|&(_, changed)| changed && self.init.is_some()) {
+        match changes
+            .into_iter()
+            .find(|&(_, changed)| changed && self.init.is_some())
+        {
             Some((name, _)) => {
                 let Geometry { p, reg, .. } = base;
-                let problem = format!("must match the existing model, which has {base}, p {p} and reg {reg}; leave it out");
+                let problem = format!(
+                    "must match the existing model, which has {base}, p {p} and reg {reg}; leave it out"
+                );
                 Err(Error::option(name, problem))
             }
             None => Ok(geometry),
@@ -117,9 +134,15 @@ impl TrainOptions {
     /// Options for adding items to `model`, whose geometry is kept.
     pub(crate) fn extending(&self, model: &Model) -> Result<Self> {
         if self.init.is_some() {
-            return Err(Error::option("init", "cannot be used when adding items to a model"));
+            return Err(Error::option(
+                "init",
+                "cannot be used when adding items to a model",
+            ));
         }
-        Ok(Self { init: Some(model.clone()), ..self.clone() })
+        Ok(Self {
+            init: Some(model.clone()),
+            ..self.clone()
+        })
     }
 
     pub(crate) fn gradient_rule(&self) -> Gradient {
@@ -130,6 +153,10 @@ impl TrainOptions {
     }
 
     pub(crate) fn solver_settings(&self, geometry: &Geometry) -> Settings {
-        Settings { iterations: self.iterations, accuracy: Accuracy::Training, ..geometry.settings() }
+        Settings {
+            iterations: self.iterations,
+            accuracy: Accuracy::Training,
+            ..geometry.settings()
+        }
     }
 }

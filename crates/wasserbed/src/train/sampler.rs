@@ -69,13 +69,25 @@ impl Batching {
     const WIDEST_SIMD: usize = 16;
 
     /// Steps of about `step_pairs` pairs, in whole groups of `group`, for clouds of `numbers` numbers.
-    pub fn new(epochs: usize, epoch_pairs: u64, step_pairs: usize, group: usize, numbers: usize) -> Self {
+    pub fn new(
+        epochs: usize,
+        epoch_pairs: u64,
+        step_pairs: usize,
+        group: usize,
+        numbers: usize,
+    ) -> Self {
         let shard_pairs = (step_pairs / 8).min(Self::SHARD_NUMBERS / numbers).max(64);
-        let shard_pairs = (shard_pairs / (group * Self::WIDEST_SIMD)).max(1) * group * Self::WIDEST_SIMD;
+        let shard_pairs =
+            (shard_pairs / (group * Self::WIDEST_SIMD)).max(1) * group * Self::WIDEST_SIMD;
         // An even number keeps two cores busy to the end of a step.
         let shards = (step_pairs / shard_pairs).max(1).next_multiple_of(2);
         let epoch_steps = epoch_pairs.div_ceil((shards * shard_pairs) as u64).max(1);
-        Self { epochs, epoch_steps, shards, shard_pairs }
+        Self {
+            epochs,
+            epoch_steps,
+            shards,
+            shard_pairs,
+        }
     }
 
     pub fn steps(&self) -> u64 {
@@ -92,6 +104,10 @@ impl Batching {
 
     pub fn draw(&self, seed: u64, step: u64, shard: usize) -> Draw {
         let random = crate::random::stream(seed, "pairs", [step, shard as u64]);
-        Draw { pairs: self.shard_pairs, position: self.position(step, shard), random }
+        Draw {
+            pairs: self.shard_pairs,
+            position: self.position(step, shard),
+            random,
+        }
     }
 }

@@ -45,7 +45,12 @@ impl Schedule {
     const SCALE_RATE: f32 = 0.01;
 
     pub fn new(rate: f32, decay: Decay) -> Self {
-        Self { rate, decay, smoothing: Anneal::default(), softness: Anneal::default() }
+        Self {
+            rate,
+            decay,
+            smoothing: Anneal::default(),
+            softness: Anneal::default(),
+        }
     }
 
     pub fn at(&self, index: u64, steps: u64) -> Step {

@@ -18,12 +18,22 @@ pub(super) struct Slots {
 
 impl Slots {
     pub fn new(rows: std::ops::Range<usize>) -> Self {
-        Self { first_row: rows.start, slots: vec![0; rows.len()] }
+        Self {
+            first_row: rows.start,
+            slots: vec![0; rows.len()],
+        }
     }
 
     /// Adds `factor` × `gradient` to the sum of `row`.
     #[inline(always)]
-    pub fn add(&mut self, into: &mut RowSums, row: u32, touches: f32, factor: f32, gradient: &[f32]) {
+    pub fn add(
+        &mut self,
+        into: &mut RowSums,
+        row: u32,
+        touches: f32,
+        factor: f32,
+        gradient: &[f32],
+    ) {
         let numbers = gradient.len();
         let slot = &mut self.slots[row as usize - self.first_row];
         if *slot == 0 {
@@ -67,5 +77,8 @@ fn combine(sums: &mut [f32], gradient: &[f32], rule: impl Fn(f32, f32) -> f32) {
     for (sums, chunk) in sum_chunks.iter_mut().zip(chunks) {
         *sums = std::array::from_fn(|lane| rule(sums[lane], chunk[lane]));
     }
-    sum_rest.iter_mut().zip(rest).for_each(|(sum, &slope)| *sum = rule(*sum, slope));
+    sum_rest
+        .iter_mut()
+        .zip(rest)
+        .for_each(|(sum, &slope)| *sum = rule(*sum, slope));
 }

@@ -22,11 +22,21 @@ pub(crate) fn set_apart(model: Model, components: &Components, gap: f32) -> Mode
         return model;
     }
     let (dim, axes) = (geometry.dim, geometry.dim.min(2));
-    let mut extents = vec![Extent { low: [f32::MAX; 2], high: [f32::MIN; 2] }; components.sizes.len()];
+    let mut extents = vec![
+        Extent {
+            low: [f32::MAX; 2],
+            high: [f32::MIN; 2]
+        };
+        components.sizes.len()
+    ];
     for (row, &component) in components.of_node.iter().enumerate() {
         let Extent { low, high } = &mut extents[component as usize];
         for axis in 0..2 {
-            let centre = model.cloud(row)[axis % axes..].iter().step_by(dim).sum::<f32>() / geometry.points as f32;
+            let centre = model.cloud(row)[axis % axes..]
+                .iter()
+                .step_by(dim)
+                .sum::<f32>()
+                / geometry.points as f32;
             (low[axis], high[axis]) = (low[axis].min(centre), high[axis].max(centre));
         }
     }
@@ -56,9 +66,15 @@ pub(crate) fn set_apart(model: Model, components: &Components, gap: f32) -> Mode
         corner[0] += side;
     }
     let mut points = model.points().to_vec();
-    for (cloud, &component) in points.chunks_exact_mut(geometry.numbers()).zip(&components.of_node) {
+    for (cloud, &component) in points
+        .chunks_exact_mut(geometry.numbers())
+        .zip(&components.of_node)
+    {
         for point in cloud.chunks_exact_mut(dim) {
-            point.iter_mut().zip(shifts[component as usize]).for_each(|(number, shift)| *number += shift);
+            point
+                .iter_mut()
+                .zip(shifts[component as usize])
+                .for_each(|(number, shift)| *number += shift);
         }
     }
     model.with_points(points, geometry.scale)

@@ -38,8 +38,12 @@ impl<'a> SampledPaths<'a> {
 
     pub fn new(adjacency: &'a Adjacency, components: &Components, unit: f64, seed: u64) -> Self {
         let nodes = 0..adjacency.node_count() as u32;
-        let partners = nodes.clone().map(|node| (components.size_around(node) - 1) as f64);
-        let connected: Vec<_> = nodes.filter(|&node| components.size_around(node) > 1).collect();
+        let partners = nodes
+            .clone()
+            .map(|node| (components.size_around(node) - 1) as f64);
+        let connected: Vec<_> = nodes
+            .filter(|&node| components.size_around(node) > 1)
+            .collect();
         let far = (connected.len() * FAR_PAIRS_A_NODE).next_multiple_of(SOURCES);
         Self {
             adjacency,
@@ -47,38 +51,61 @@ impl<'a> SampledPaths<'a> {
             sources: WeightedIndex::new(partners).expect("a large graph has pairs"),
             unit,
             round: None,
-            targets: Targets { list: vec![Target::default(); far + connected.len() * NEAR_PAIRS_A_NODE], seed },
+            targets: Targets {
+                list: vec![Target::default(); far + connected.len() * NEAR_PAIRS_A_NODE],
+                seed,
+            },
             connected,
         }
     }
 
     fn draw_round(&mut self, round: u64) {
-        let Self { adjacency, trimmed, sources, connected, unit, targets: Targets { list, seed }, .. } = self;
+        let Self {
+            adjacency,
+            trimmed,
+            sources,
+            connected,
+            unit,
+            targets: Targets { list, seed },
+            ..
+        } = self;
         let (near, far) = list.split_at_mut(connected.len() * NEAR_PAIRS_A_NODE);
         let far = far.par_chunks_mut(far.len() / SOURCES).enumerate();
-        far.for_each_init(|| PathFinder::new(adjacency), |finder, (index, targets)| {
-            let mut random = random::stream(*seed, "far pairs", [round, index as u64]);
-            let source = sources.sample(&mut random) as u32;
-            let reached = finder.from(source, usize::MAX);
-            targets.fill_with(|| {
-                let (node, distance) = reached[random.random_range(1..reached.len())];
-                Target::new(source, node, distance / *unit)
-            });
-        });
-        const CHUNK: usize = 4096;
-        let near = near.par_chunks_mut(CHUNK * NEAR_PAIRS_A_NODE).zip(connected.par_chunks(CHUNK)).enumerate();
-        near.for_each_init(|| PathFinder::new(trimmed), |finder, (index, (targets, sources))| {
-            let mut random = random::stream(*seed, "near pairs", [round, index as u64]);
-            for (targets, &source) in targets.chunks_mut(NEAR_PAIRS_A_NODE).zip(sources) {
-                let reached = finder.from(source, NEAR);
+        far.for_each_init(
+            || PathFinder::new(adjacency),
+            |finder, (index, targets)| {
+                let mut random = random::stream(*seed, "far pairs", [round, index as u64]);
+                let source = sources.sample(&mut random) as u32;
+                let reached = finder.from(source, usize::MAX);
                 targets.fill_with(|| {
-                    // Log-uniform in rank, so that the very nearest are not outnumbered.
-                    let rank = (reached.len() as f32).powf(random.random()) as usize;
-                    let (node, distance) = reached[rank.clamp(1, reached.len() - 1)];
-                    Target { weight: NEAR_WEIGHT, ..Target::new(source, node, distance / *unit) }
+                    let (node, distance) = reached[random.random_range(1..reached.len())];
+                    Target::new(source, node, distance / *unit)
                 });
-            }
-        });
+            },
+        );
+        const CHUNK: usize = 4096;
+        let near = near
+            .par_chunks_mut(CHUNK * NEAR_PAIRS_A_NODE)
+            .zip(connected.par_chunks(CHUNK))
+            .enumerate();
+        near.for_each_init(
+            || PathFinder::new(trimmed),
+            |finder, (index, (targets, sources))| {
+                let mut random = random::stream(*seed, "near pairs", [round, index as u64]);
+                for (targets, &source) in targets.chunks_mut(NEAR_PAIRS_A_NODE).zip(sources) {
+                    let reached = finder.from(source, NEAR);
+                    targets.fill_with(|| {
+                        // Log-uniform in rank, so that the very nearest are not outnumbered.
+                        let rank = (reached.len() as f32).powf(random.random()) as usize;
+                        let (node, distance) = reached[rank.clamp(1, reached.len() - 1)];
+                        Target {
+                            weight: NEAR_WEIGHT,
+                            ..Target::new(source, node, distance / *unit)
+                        }
+                    });
+                }
+            },
+        );
     }
 }
 

@@ -17,7 +17,12 @@ pub(super) struct Target {
 
 impl Target {
     pub fn new(left: u32, right: u32, distance: f64) -> Self {
-        Self { left, right, distance: distance as f32, weight: 1.0 }
+        Self {
+            left,
+            right,
+            distance: distance as f32,
+            weight: 1.0,
+        }
     }
 }
 
@@ -51,12 +56,21 @@ impl Targets {
         let mut random = random::stream(self.seed, "pass", [pass, 0]);
         let first = random.random_range(0..blocks);
         let mut strides = random.random_range(blocks / 4..=blocks / 2)..;
-        (first, strides.find(|&stride| greatest_common_divisor(stride, blocks) == 1).unwrap_or(1))
+        (
+            first,
+            strides
+                .find(|&stride| greatest_common_divisor(stride, blocks) == 1)
+                .unwrap_or(1),
+        )
     }
 }
 
 fn greatest_common_divisor(a: u64, b: u64) -> u64 {
-    if b == 0 { a } else { greatest_common_divisor(b, a % b) }
+    if b == 0 {
+        a
+    } else {
+        greatest_common_divisor(b, a % b)
+    }
 }
 
 impl Sampler for Targets {
@@ -74,7 +88,13 @@ impl Sampler for Targets {
             let start = block as usize * BLOCK;
             match self.list.get(start..start + BLOCK) {
                 Some(targets) => append(batch, targets.iter()),
-                None => append(batch, self.list[start..].iter().chain(self.list.iter().cycle()).take(BLOCK)),
+                None => append(
+                    batch,
+                    self.list[start..]
+                        .iter()
+                        .chain(self.list.iter().cycle())
+                        .take(BLOCK),
+                ),
             }
             block = (block + stride) % blocks;
         }
@@ -83,7 +103,11 @@ impl Sampler for Targets {
 
 fn append<'a>(batch: &mut Batch, targets: impl Iterator<Item = &'a Target> + Clone) {
     batch.left.extend(targets.clone().map(|target| target.left));
-    batch.right.extend(targets.clone().map(|target| target.right));
-    batch.targets.extend(targets.clone().map(|target| target.distance));
+    batch
+        .right
+        .extend(targets.clone().map(|target| target.right));
+    batch
+        .targets
+        .extend(targets.clone().map(|target| target.distance));
     batch.weights.extend(targets.map(|target| target.weight));
 }
