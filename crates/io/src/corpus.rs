@@ -17,6 +17,7 @@ const PIECE_BYTES: usize = 1 << 20;
 pub struct Corpus {
     text: Text,
     path: PathBuf,
+    bytes: u64,
 }
 
 impl Corpus {
@@ -27,6 +28,7 @@ impl Corpus {
         Ok(Self {
             text: text.map_err(|error| error.in_file(path))?,
             path: path.into(),
+            bytes: 0,
         })
     }
 
@@ -45,6 +47,19 @@ impl Corpus {
         self.text.notes().describe("text")
     }
 
+    /// Some damage is usual, but a large share means that this is not the text it was taken for.
+    fn check_damage(&self) -> Result<()> {
+        if self.invalid_bytes() > 100 && self.invalid_bytes() * 10 > self.bytes {
+            return Err(Error::new(
+                "much of it is not valid text: it is binary data, or in another encoding",
+            )
+            .remedy(
+                "check the file, or name its encoding with --encoding, such as windows-1251 or gbk",
+            ));
+        }
+        Ok(())
+    }
+
     fn read_piece(&mut self) -> Result<Option<String>> {
         let mut wanted = PIECE_BYTES;
         while wanted <= limits::LINE_BYTES {
@@ -56,7 +71,11 @@ impl Corpus {
             };
             match length {
                 Some(0) => return Ok(None),
-                Some(length) => return Ok(Some(self.text.take(length).into())),
+                Some(length) => {
+                    self.bytes += length as u64;
+                    self.check_damage()?;
+                    return Ok(Some(self.text.take(length).into()));
+                }
                 None => wanted *= 2,
             }
         }

@@ -16,6 +16,10 @@ impl Notes {
         }
     }
 
+    pub fn is_empty(&self) -> bool {
+        self.0.is_empty()
+    }
+
     pub fn extend(&mut self, other: Self) {
         self.0.extend(other.0);
     }

@@ -59,9 +59,11 @@ fn read(path: &Path, options: &ReadOptions) -> Result<WordPairs> {
     while table.next_row(&mut row)? {
         table.check_width(&row)?;
         let (first, second) = (table.label(&row, ends.0)?, table.label(&row, ends.1)?);
-        let score = numbers
-            .parse(row.cell(column))
-            .map_err(|error| error.on_line(row.line))?;
+        let score = numbers.parse(row.cell(column)).map_err(|error| {
+            error
+                .on_line(row.line)
+                .or_remedy("correct or remove the row")
+        })?;
         if !score.is_finite() {
             let cause = format!(
                 "the score {} is not a finite number",

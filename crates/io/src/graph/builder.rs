@@ -3,6 +3,7 @@
 use std::collections::HashMap;
 
 use indexmap::IndexSet;
+use unicode_normalization::{UnicodeNormalization, is_nfc};
 
 use super::{Edge, Relations};
 use crate::error::{Error, Result, quoted};
@@ -67,7 +68,27 @@ impl Builder {
         }
     }
 
-    pub fn finish(self, description: String) -> Result<Relations> {
+    /// Two labels that were probably meant as one: `7` and `7.0`, or two encodings of an accent.
+    fn lookalikes(&self) -> Option<(&str, &str)> {
+        self.labels().find_map(|label| {
+            let other = match label.strip_suffix(".0") {
+                Some(whole) => self.labels.get(whole),
+                None if label.is_ascii() || is_nfc(label) => None,
+                None => self.labels.get(&label.nfc().collect::<String>()),
+            };
+            Some((other?.as_str(), label))
+        })
+    }
+
+    pub fn finish(self, mut description: String) -> Result<Relations> {
+        if let Some((one, other)) = self.lookalikes() {
+            description += &format!(
+                ", {} and {} written differently and kept apart",
+                quoted(one),
+                quoted(other)
+            );
+        }
+
         if self.labels.is_empty() {
             return Err(Error::new("the graph is empty"));
         }

@@ -8,7 +8,7 @@ use crate::dictionary;
 use crate::error::{Error, Result, quoted};
 use crate::notes::Notes;
 use crate::table::names::{self, WEIGHTS};
-use crate::table::number::{Numbers, is_integer, is_number};
+use crate::table::number::{Numbers, is_number};
 use crate::table::{Row, Table};
 
 #[derive(Clone, Copy)]
@@ -36,6 +36,7 @@ pub(super) fn read(mut table: Table, options: &ReadOptions) -> Result<Relations>
         graph.weight_name = Some(table.name(column).to_owned()).filter(|name| !name.is_empty());
         guesses.add(format!("weights from {}", table.column_name(column)));
     }
+    let first_line = table.sample[0].line;
     let mut attributes = Attributes::new(options);
     let mut row = Row::default();
     while table.next_row(&mut row)? {
@@ -69,12 +70,38 @@ pub(super) fn read(mut table: Table, options: &ReadOptions) -> Result<Relations>
     if matches!(weights, Weights::Dictionaries) {
         attributes.apply(&mut graph, &mut guesses)?;
     }
+    let is_guessed =
+        table.header.is_none() && options.header.is_none() && options.skip_rows.is_none();
+    if is_guessed && starts_with_counts(&graph) {
+        return Err(Error::at(
+            first_line,
+            "this row may be an edge, or the numbers of nodes and edges",
+        )
+        .remedy(
+            "pass --header true if it holds those numbers, or --header false if it is an edge",
+        ));
+    }
     if declared.bipartite {
         guesses.add("bipartite, with nodes named left:ID and right:ID");
     }
     let mut notes = table.notes(numbers);
     notes.extend(guesses);
     graph.finish(notes.describe("edge list"))
+}
+
+/// Whether the first edge reads as the numbers of nodes and edges that follow it.
+fn starts_with_counts(graph: &Builder) -> bool {
+    let count = |node: u32| graph.labels().nth(node as usize)?.parse::<usize>().ok();
+    let counts = graph
+        .edges
+        .first()
+        .and_then(|first| count(first.from).zip(count(first.to)));
+    let Some((nodes, edges)) = counts else {
+        return false;
+    };
+    edges > 3
+        && edges == graph.edges.len() - 1
+        && (nodes..=nodes.saturating_add(2)).contains(&graph.nodes())
 }
 
 /// What a file says about itself.
@@ -174,15 +201,13 @@ fn find_weights(
         )
         .remedy(choose));
     }
-    let could_be_nodes = |&(column, _): &(usize, &str)| {
-        table.cells(column).all(is_integer) && !holds_times(table, column)
-    };
-    if others.len() > 1 && others.iter().all(could_be_nodes) && table.is_numeric(ends.0) {
-        let cause = format!(
-            "column {} may hold weights, or neighbours in an adjacency list",
-            next + 1
-        );
-        return Err(Error::at(line, cause).remedy(choose + ", or --format adjlist"));
+    let holds_amounts =
+        |&(column, _): &(usize, &str)| table.is_numeric(column) && !holds_times(table, column);
+    if others.len() > 1 && others.iter().all(holds_amounts) && table.is_numeric(ends.1) {
+        let cause = "rows of four or more numbers may be edges, an adjacency list or a matrix that is not square";
+        return Err(Error::at(line, cause).remedy(format!(
+            "for edges pass --weight-column {} or --weights ignore; otherwise pass --format adjlist or --format matrix", next + 1
+        )));
     }
     if others.len() > 1 {
         notes.add("later columns not used");

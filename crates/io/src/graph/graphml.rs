@@ -32,7 +32,7 @@ struct Document<'a> {
     keys: HashMap<String, String>,
     names: HashMap<u32, String>,
     open: Vec<Element>,
-    /// The text since the last tag.
+    /// The text since the last value began.
     text: String,
     graphs: usize,
 }
@@ -126,8 +126,10 @@ impl Document<'_> {
             Event::Start(_) if self.open.len() == limits::NESTING => return Err(limits::too_deep()),
             Event::Start(tag) => {
                 let element = self.start(&tag)?;
+                if matches!(element, Element::Value(_)) {
+                    self.text.clear();
+                }
                 self.open.push(element);
-                self.text.clear();
             }
             Event::End(_) => self.end(line),
             Event::Text(text) => self.text += &text.decode().map_err(malformed)?,
@@ -214,10 +216,13 @@ impl Document<'_> {
     }
 
     fn end(&mut self, line: u64) {
-        let text = std::mem::take(&mut self.text);
-        let Some(Element::Value(name)) = self.open.pop().filter(|_| !text.trim().is_empty()) else {
+        let Some(Element::Value(name)) = self.open.pop() else {
             return;
         };
+        let text = std::mem::take(&mut self.text).trim().to_owned();
+        if text.is_empty() {
+            return;
+        }
         let owner = self
             .open
             .iter()

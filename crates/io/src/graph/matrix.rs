@@ -58,20 +58,39 @@ impl Layout {
             .take(self.size)
     }
 
-    fn holds_numbers(self, table: &Table) -> bool {
+    /// The share of the cells that are neither numbers nor left out.
+    fn share_of_words(self, table: &Table) -> f64 {
         let cells = || {
             self.rows(table)
                 .flat_map(|row| row.cells().skip(self.first_column))
         };
-        cells().filter(|cell| !is_value(cell)).count() * 20 <= cells().count()
+        cells().filter(|cell| !is_value(cell)).count() as f64 / cells().count().max(1) as f64
+    }
+
+    /// Whether what this layout takes for labels can be labels. The first row and column of a
+    /// matrix without any also agree with each other.
+    fn allows_labels(self, table: &Table) -> bool {
+        let first = &table.sample[0];
+        let has_corner = self.has_header && first.width() > self.size;
+        !(has_corner && is_number(first.cell(0)))
+            && (!self.has_header || distinct(self.column_labels(first)) == self.size)
+            && (self.first_column == 0
+                || distinct(self.rows(table).map(|row| row.cell(0))) * 10
+                    >= self.rows(table).count() * 9)
     }
 
     /// Whether the sample is a matrix by its labels, its diagonal or its symmetry. Three rows of
     /// three numbers are more often three edges, so a small matrix must show more.
     fn is_evident(self, table: &Table, entries: Entries) -> bool {
         let rows: Vec<_> = self.rows(table).collect();
-        if self.size < 2 || !self.holds_numbers(table) {
+        if self.size < 2 || !self.allows_labels(table) || self.share_of_words(table) > 0.25 {
             return false;
+        }
+        if self.has_header && self.first_column == 1 {
+            let columns: HashSet<_> = self.column_labels(&table.sample[0]).collect();
+            if rows.iter().all(|row| columns.contains(row.cell(0))) {
+                return true;
+            }
         }
         let cell = |row: usize, column: usize| rows[row].cell(self.first_column + column);
         let is_zero = |cell: &str| Numbers::default().parse(cell).is_ok_and(is_nearly_zero);
@@ -83,20 +102,29 @@ impl Layout {
         let symmetric = upper().all(|(row, column)| cell(row, column) == cell(column, row));
         let triangular = upper().all(|(row, column)| blank(cell(row, column)))
             || upper().all(|(row, column)| blank(cell(column, row)));
-        let labelled = self.has_header && self.first_column == 1 && {
-            let columns: HashSet<_> = self.column_labels(&table.sample[0]).collect();
-            let corner = table.sample[0].cell(0);
-            columns.len() == self.size
-                && rows.iter().all(|row| columns.contains(row.cell(0)))
-                && (!is_number(corner) || table.sample[0].width() == self.size)
-        };
         match self.size + self.first_column {
-            _ if labelled => true,
             ..=2 => hollow && symmetric && entries == Entries::Distances,
             3 => hollow && (symmetric || (triangular && entries == Entries::Distances)),
             _ => hollow || symmetric,
         }
     }
+}
+
+fn distinct<'a>(labels: impl Iterator<Item = &'a str>) -> usize {
+    labels
+        .filter(|label| !label.is_empty())
+        .collect::<HashSet<_>>()
+        .len()
+}
+
+/// Whether the rows start with the labels of the columns, even if they make no square.
+fn starts_like_a_matrix(table: &Table) -> bool {
+    let first = &table.sample[0];
+    first.cell(0).is_empty()
+        && table.sample.len() > 2
+        && (1..3).all(|index| {
+            !is_value(first.cell(index)) && first.cell(index) == table.sample[index].cell(0)
+        })
 }
 
 /// Whether the table is a matrix. If so, its title rows are dropped.
@@ -110,14 +138,14 @@ pub(super) fn is_evident(table: &mut Table, entries: Entries, options: &ReadOpti
     if options.skip_rows.is_none() {
         table.drop_titles();
     }
-    is_matrix(table)
+    is_matrix(table) || starts_like_a_matrix(table)
 }
 
 fn find_layout(table: &Table, entries: Entries, options: &ReadOptions) -> Option<Layout> {
     let evident = Layout::possible(table, options).find(|layout| layout.is_evident(table, entries));
     evident.or_else(|| {
         Layout::possible(table, options)
-            .filter(|layout| layout.holds_numbers(table))
+            .filter(|layout| layout.allows_labels(table) && layout.share_of_words(table) < 0.05)
             .last()
     })
 }

@@ -40,7 +40,7 @@ impl Header {
                 sizes,
             });
         }
-        Err(Error::new("the file is empty but for comments"))
+        Err(Error::new("the file is empty of entries"))
     }
 
     fn says(&self, word: &str) -> bool {
@@ -118,7 +118,9 @@ fn read_sparse(
         );
         let value = cells.next();
         if graph.edges.is_empty() {
-            graph.weighted = !options.ignore_weights && !header.says("pattern") && value.is_some();
+            let declared = header.says("real") || header.says("integer");
+            graph.weighted =
+                !options.ignore_weights && !header.says("pattern") && (declared || value.is_some());
         }
         let weight = if graph.weighted {
             parse_weight(&mut numbers, value.unwrap_or(""), number)?

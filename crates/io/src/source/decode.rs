@@ -51,17 +51,17 @@ impl Decoder {
         })
     }
 
-    /// Appends the text of `block` to `out`; an empty block ends the file. After an error, `out`
+    /// Appends the text of `block` to `out`. After an error, `out`
     /// ends where the fault is.
-    pub fn decode(&mut self, block: &[u8], out: &mut String) -> Result<()> {
+    pub fn decode(&mut self, block: &[u8], last: bool, out: &mut String) -> Result<()> {
         if let Some(mut decoder) = self.known.take() {
-            self.run(&mut decoder, block, block.is_empty(), out)?;
+            self.run(&mut decoder, block, last, out)?;
             self.known = Some(decoder);
             return Ok(());
         }
         let mut bytes = std::mem::take(&mut self.carried);
         bytes.extend_from_slice(block);
-        if !block.is_empty() {
+        if !last {
             let unfinished = bytes.iter().rev().take(3).position(|&byte| byte >= 0xC0);
             self.carried = bytes.split_off(bytes.len() - unfinished.map_or(0, |back| back + 1));
         }

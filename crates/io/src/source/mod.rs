@@ -2,6 +2,7 @@
 
 mod compression;
 mod decode;
+mod read_ahead;
 mod text;
 mod zip;
 mod zstd;
@@ -19,6 +20,7 @@ use crate::error::{Error, Result};
 use crate::limits;
 use crate::notes::Notes;
 use compression::Compression;
+use read_ahead::ReadAhead;
 
 type Reader = Box<dyn Read + Send>;
 
@@ -42,12 +44,21 @@ impl Source {
     pub fn open(path: &Path) -> Result<Self> {
         Ok(Self {
             limit_expansion: true,
-            ..Self::stream(path)?
+            ..Self::decompress(path)?
         })
     }
 
     /// Opens a file that may expand to any size.
     pub fn stream(path: &Path) -> Result<Self> {
+        let mut source = Self::decompress(path)?;
+        // So far, the only notes are the layers of compression.
+        if !source.notes.is_empty() && source.head().len() as u64 == HEAD_BYTES {
+            source.tail = Box::new(ReadAhead::new(source.tail)?);
+        }
+        Ok(source)
+    }
+
+    fn decompress(path: &Path) -> Result<Self> {
         let stored_bytes = Arc::new(AtomicU64::new(0));
         let mut seekable = None;
         let inner: Reader = if path == Path::new("-") {

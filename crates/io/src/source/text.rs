@@ -59,10 +59,10 @@ impl Text {
             .by_ref()
             .take(BLOCK_BYTES)
             .read_to_end(&mut block)?;
-        self.ended = block.is_empty();
+        self.ended = block.len() < BLOCK_BYTES as usize;
 
         let mut decoded = String::with_capacity(block.len());
-        let mut outcome = self.decoder.decode(&block, &mut decoded);
+        let mut outcome = self.decoder.decode(&block, self.ended, &mut decoded);
         if let (Damage::Refuse, Some(zero)) = (self.damage, memchr(0, decoded.as_bytes())) {
             decoded.truncate(zero);
             outcome = Err(binary_data());
@@ -72,13 +72,15 @@ impl Text {
         Ok(true)
     }
 
+    /// Adds `decoded` to the buffer with its line ends as `\n`. Python's `csv` on Windows writes
+    /// `\r\r\n`, which counts as one.
     fn append(&mut self, decoded: &str) {
         for (index, part) in decoded.split('\r').enumerate() {
-            if index > 0 && !std::mem::replace(&mut self.after_carriage_return, true) {
-                self.buffer.push('\n');
-            } else if index > 0 && !part.starts_with('\n') {
-                // Python on Windows writes \r\r\n for one line end; only \r\r alone is two.
-                self.buffer.push('\n');
+            if index > 0 {
+                let repeated = std::mem::replace(&mut self.after_carriage_return, true);
+                if !(repeated && part.starts_with('\n')) {
+                    self.buffer.push('\n');
+                }
             }
             if !part.is_empty() {
                 let continued = std::mem::take(&mut self.after_carriage_return);

@@ -1,6 +1,6 @@
 //! Tells title rows and the header from the data.
 
-use super::number::{is_number, is_value};
+use super::number::{is_number, is_spreadsheet_error, is_value};
 use super::{Row, Table, commonest, names};
 use crate::ReadOptions;
 use crate::error::{Error, Result};
@@ -132,7 +132,7 @@ impl Table {
         let data = || below().filter(|other| !other.same_cells(row)).take(100);
         row.cells().enumerate().any(|(column, name)| {
             let numbers = || data().filter(|row| is_number(row.cell(column))).count();
-            !is_value(name) && numbers() * 10 > data().count() * 7
+            could_name_column(name) && numbers() * 10 > data().count() * 7
         })
     }
 
@@ -158,6 +158,14 @@ impl Table {
                     && others().all(|row| row.cell(0).len() == 1 && !is_number(row.cell(0))));
             return !is_node || self.heads_numbers(0);
         }
+        let numbered_ends = names::numbered_ends(first.cells());
+        let has_ends = numbered_ends
+            .or_else(|| names::usual_ends(first.cells()))
+            .is_some();
+        // Further columns may be headed by numbers, as the judges of a word-pair set are.
+        if has_ends && self.heads_numbers(0) {
+            return true;
+        }
         if self.first_row_numbers_columns() {
             return first.cell(0).is_empty()
                 || (first.len() > 1
@@ -171,7 +179,7 @@ impl Table {
             return false;
         }
         let stem = |name: &str| name.trim_end_matches(char::is_numeric).to_owned();
-        let numbered = names::numbered_ends(first.cells()).is_some_and(|(source, _)| {
+        let numbered = numbered_ends.is_some_and(|(source, _)| {
             let name = first.cell(source);
             let shared = &name[..name.floor_char_boundary(name.len() - 1)];
             !others().any(|row| {
@@ -192,4 +200,15 @@ impl Table {
                 .zip(0..)
                 .all(|(cell, number)| cell.parse() == Ok(number))
     }
+}
+
+/// A mistyped number in the first row must not turn that row into a header.
+fn could_name_column(cell: &str) -> bool {
+    let has_fraction = cell
+        .split(' ')
+        .any(|word| is_number(word) && word.contains(['.', ',']));
+    !is_value(cell)
+        && !is_spreadsheet_error(cell)
+        && !has_fraction
+        && !cell.starts_with(char::is_numeric)
 }

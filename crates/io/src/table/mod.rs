@@ -30,7 +30,7 @@ pub(crate) struct Table {
     pub sample: VecDeque<Row>,
     /// Whether the sample reaches the end of the file.
     pub is_whole: bool,
-    /// The last few comments above the first row, without their marks.
+    /// Comments above the first row, without their marks.
     pub preamble: Vec<String>,
     pub header: Option<Row>,
     /// The number of columns, once the header is settled.
@@ -40,8 +40,11 @@ pub(crate) struct Table {
     /// The lines of sampled rows that come straight after a blank row.
     after_blank: Vec<u64>,
     comments: u64,
+    /// The first comment below the top that is shaped like a row.
+    rowlike_comment: Option<u64>,
     titles: u64,
     repeated_headers: u64,
+    totals: u64,
 }
 
 impl Table {
@@ -81,8 +84,10 @@ impl Table {
             label_marks,
             after_blank: Vec::new(),
             comments: 0,
+            rowlike_comment: None,
             titles: 0,
             repeated_headers: 0,
+            totals: 0,
         };
         table.read_sample()?;
         Ok(table)
@@ -121,8 +126,13 @@ impl Table {
             if let Some(comment) = comment(line, &self.label_marks) {
                 self.comments += 1;
                 if in_preamble {
+                    // The first may declare the format, and the last name the columns.
                     self.preamble.truncate(31);
                     self.preamble.push(comment.into());
+                } else if self.rowlike_comment.is_none() && !line.starts_with("# ") {
+                    self.dialect.split(line, row);
+                    self.rowlike_comment =
+                        Some(number).filter(|_| row.len() > 1 && row.cell(0).len() > 1);
                 }
                 continue;
             }
@@ -168,6 +178,8 @@ impl Table {
                 .is_some_and(|header| header.same_cells(row))
             {
                 self.repeated_headers += 1;
+            } else if is_total(row.cell(0)) && row.cell(1).is_empty() && row.len() > 2 {
+                self.totals += 1;
             } else if !row.is_blank() {
                 return Ok(true);
             }
@@ -219,6 +231,10 @@ impl Table {
         Numbers::guess(cells, options.decimal, self.dialect.separator)
     }
 
+    pub fn invalid_bytes(&self) -> u64 {
+        self.text.invalid_bytes()
+    }
+
     /// What was guessed and skipped, as far as the file has been read.
     pub fn notes(&self, numbers: Numbers) -> Notes {
         let mut notes = self.text.notes();
@@ -233,10 +249,21 @@ impl Table {
             notes.add("decimal commas");
         }
         notes.skipped(self.titles, "title row");
+        notes.skipped(self.totals, "total row");
         notes.skipped(self.comments, "comment line");
+        if let Some(line) = self.rowlike_comment {
+            notes.add(format!(
+                "line {line} among them (if it is a row, put its first cell in quotes)"
+            ));
+        }
         notes.skipped(self.repeated_headers, "repeated header");
         notes
     }
+}
+
+/// Whether `label` is what spreadsheets put beside a row of sums.
+pub(crate) fn is_total(label: &str) -> bool {
+    ["Total", "TOTAL", "Grand Total", "Sum"].contains(&label)
 }
 
 fn open_quote(line: u64) -> Error {
@@ -251,7 +278,7 @@ fn comment<'a>(line: &'a str, label_marks: &[char]) -> Option<&'a str> {
     let is_label = line.starts_with(label_marks) && text.starts_with(char::is_alphanumeric);
     // A spreadsheet's column of row numbers is often headed "#".
     let is_header = text.starts_with([',', ';']);
-    (!is_label && !is_header).then(|| text.trim())
+    (!is_label && !is_header && !number::is_spreadsheet_error(line)).then(|| text.trim())
 }
 
 /// The comment marks that also start a label in the second column, where no comment can start.

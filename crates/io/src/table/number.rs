@@ -107,6 +107,13 @@ pub(crate) fn is_value(cell: &str) -> bool {
         || missing.iter().any(|word| cell.eq_ignore_ascii_case(word))
 }
 
+/// Whether `text` starts with what a spreadsheet writes for a failed formula.
+pub(crate) fn is_spreadsheet_error(text: &str) -> bool {
+    ["#N/A", "#DIV/0!", "#VALUE!", "#REF!", "#NAME?", "#NUM!"]
+        .iter()
+        .any(|error| text.starts_with(error))
+}
+
 pub(crate) fn is_integer(cell: &str) -> bool {
     !cell.is_empty() && cell.bytes().all(|byte| byte.is_ascii_digit())
 }

@@ -17,6 +17,14 @@ pub(super) fn guess(lines: &[&str], separator: Option<char>) -> Dialect {
     if let Some(separator) = separator {
         return dialect(separator);
     }
+    // An adjacency list: `a: b, c`.
+    if lines.iter().all(|line| {
+        line.split_whitespace()
+            .next()
+            .is_some_and(|first| first.ends_with(':'))
+    }) {
+        return dialect(' ');
+    }
     let spaces = Fit::of(dialect(' '), lines);
     // The last of equals wins: a comma is likelier than a tab or a semicolon to be inside a cell.
     let best = ['|', ',', ';', '\t']

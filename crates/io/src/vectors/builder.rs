@@ -76,6 +76,29 @@ impl Builder {
         Ok(())
     }
 
+    /// Whether `vector` is the sum of those so far, to a spreadsheet's rounding.
+    pub fn sums_to(&self, vector: &[f32]) -> bool {
+        self.labels.len() > 1
+            && vector.iter().enumerate().all(|(index, &total)| {
+                let sum: f64 = self.values[index..]
+                    .iter()
+                    .step_by(self.dim)
+                    .copied()
+                    .map(f64::from)
+                    .sum();
+                (sum - f64::from(total)).abs() <= 1e-3 * sum.abs().max(1.0)
+            })
+    }
+
+    /// word2vec cuts a few long words inside a character. More damage than that is a wrong encoding.
+    pub fn check_damage(&self, invalid_bytes: u64) -> Result<()> {
+        if invalid_bytes > 3 + self.rows() / 100 {
+            return Err(Error::new("many labels are not valid UTF-8")
+                .remedy("name their encoding with --encoding, such as windows-1252 or shift_jis"));
+        }
+        Ok(())
+    }
+
     /// Holds the file to the number of vectors that its first line declares.
     pub fn check_count(&self, declared: u64) -> Result<()> {
         if declared == self.rows() {

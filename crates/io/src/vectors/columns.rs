@@ -7,8 +7,8 @@ use super::builder::Builder;
 use crate::ReadOptions;
 use crate::error::{Error, Result};
 use crate::notes::count;
-use crate::table::number::{is_integer, is_number};
-use crate::table::{Row, Table, names};
+use crate::table::number::{is_integer, is_number, is_value};
+use crate::table::{Row, Table, is_total, names};
 
 pub(super) fn read(mut table: Table, options: &ReadOptions) -> Result<Vectors> {
     table.settle_header(options, has_header)?;
@@ -17,15 +17,15 @@ pub(super) fn read(mut table: Table, options: &ReadOptions) -> Result<Vectors> {
     columns.retain(|&column| Some(column) != label);
     let filled = columns.len();
     if table.header.is_some() {
-        let is_value = |name| !names::is_index(name) && !names::is_item(name);
-        columns.retain(|&column| table.is_numeric(column) && is_value(table.name(column)));
+        let is_coordinate = |name| !names::is_index(name) && !names::is_item(name);
+        columns.retain(|&column| table.is_numeric(column) && is_coordinate(table.name(column)));
     } else if label.is_some_and(|label| label > 0) && table.counts_rows(0) {
         columns.retain(|&column| column > 0);
     }
     let mut numbers = table.numbers(&columns, options)?;
     let mut vectors = Builder::new(columns.len())?;
 
-    let (mut row, mut vector) = (Row::default(), Vec::new());
+    let (mut row, mut vector, mut totals) = (Row::default(), Vec::new(), 0);
     while table.next_row(&mut row)? {
         table.check_width(&row)?;
         vector.clear();
@@ -38,9 +38,15 @@ pub(super) fn read(mut table: Table, options: &ReadOptions) -> Result<Vectors> {
             })? as f32);
         }
         let label = label.map(|column| table.label(&row, column)).transpose()?;
+        if label.is_some_and(is_total) && vectors.sums_to(&vector) {
+            totals += 1;
+            continue;
+        }
         vectors.push(label, &vector, Some(row.line))?;
     }
+    vectors.check_damage(table.invalid_bytes())?;
     let mut notes = table.notes(numbers);
+    notes.skipped(totals, "total row");
     notes.add(if table.header.is_some() {
         "with a header"
     } else {
@@ -115,8 +121,11 @@ fn label_column(table: &Table, options: &ReadOptions) -> Result<Option<usize>> {
             .or(index)
             .or(repeated));
     }
-    if !table.cells(first).all(is_number) && !table.cells(first).all(crate::table::number::is_value)
-    {
+    let fractional = table
+        .cells(first)
+        .filter(|cell| is_number(cell) && !is_integer(cell))
+        .count();
+    if fractional == 0 && !table.cells(first).all(is_value) {
         return Ok(Some(first));
     }
     if let Some(column) = words.next() {

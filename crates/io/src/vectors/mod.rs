@@ -39,7 +39,7 @@ fn read(path: &Path, options: &ReadOptions) -> Result<Vectors> {
         None if binary::is_evident(source.head()) => return binary::read(source),
         _ => {}
     }
-    // word2vec cuts long words in the middle of a character.
+
     let mut text = Text::new(source, options, Damage::Count)?;
     let describes_table = options.separator.is_some_and(|separator| separator != ' ')
         || options.source.is_some()

@@ -88,6 +88,7 @@ pub(super) fn read(mut text: Text, options: &ReadOptions) -> Result<Vectors> {
         let label = split(line, dim, &mut vector).map_err(|error| error.on_line(number))?;
         vectors.push(Some(label), &vector, Some(number))?;
     }
+    vectors.check_damage(text.invalid_bytes())?;
     if let Some((count, _)) = declared {
         vectors.check_count(count)?;
     }

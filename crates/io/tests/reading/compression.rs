@@ -1,0 +1,111 @@
+use std::io::{Cursor, Write};
+
+use ruzstd::encoding::{CompressionLevel, compress_to_vec};
+use wasserbed_io::{ReadOptions, read_graph};
+use zip::write::SimpleFileOptions;
+
+use crate::support::*;
+
+fn bzip2(text: &str) -> Vec<u8> {
+    let mut encoder = bzip2::write::BzEncoder::new(Vec::new(), bzip2::Compression::fast());
+    encoder.write_all(text.as_bytes()).unwrap();
+    encoder.finish().unwrap()
+}
+
+fn zstd(text: &str) -> Vec<u8> {
+    compress_to_vec(text.as_bytes(), CompressionLevel::Fastest)
+}
+
+fn zip(members: &[(&str, &[u8])]) -> Vec<u8> {
+    let mut archive = zip::ZipWriter::new(Cursor::new(Vec::new()));
+    for (name, bytes) in members {
+        archive
+            .start_file(*name, SimpleFileOptions::default())
+            .unwrap();
+        archive.write_all(bytes).unwrap();
+    }
+    archive.finish().unwrap().into_inner()
+}
+
+const STREAMS: [fn(&str) -> Vec<u8>; 3] = [|text| gzip(text), bzip2, zstd];
+
+#[test]
+fn every_member_of_a_stream_is_read() {
+    for compress in STREAMS {
+        assert_eq!(
+            spelled(graph([compress("a b\nb "), compress("c\n")].concat())),
+            "a>b b>c"
+        );
+    }
+    let skippable = b"\x50\x2A\x4D\x18\x02\0\0\0xy".to_vec();
+    assert_eq!(spelled(graph([skippable, zstd("a b\n")].concat())), "a>b");
+}
+
+#[test]
+fn no_cut_or_changed_byte_gives_another_graph() {
+    let text = "alpha beta 1\nbeta gamma 2\ngamma delta 3\n";
+    let clean = spelled(graph(text));
+    let files = STREAMS.map(|compress| compress(text));
+    for bytes in files
+        .into_iter()
+        .chain([zip(&[("g.txt", text.as_bytes())])])
+    {
+        // Without its first bytes, a file no longer claims to be compressed.
+        for index in 8..bytes.len() {
+            assert!(
+                graph(&bytes[..index]).is_err(),
+                "cut at {index} of {bytes:?}"
+            );
+            let mut changed = bytes.clone();
+            changed[index] ^= 0x10;
+            let outcome = graph(changed);
+            assert!(
+                outcome.is_err() || spelled(outcome) == clean,
+                "byte {index} of {bytes:?}"
+            );
+        }
+    }
+}
+
+#[test]
+fn an_archive_gives_its_one_data_file() {
+    let archive = zip(&[
+        ("readme.html", b"<p>"),
+        ("net/g.adjlist", b"a b c\n"),
+        ("__MACOSX/._g", b"\0"),
+    ]);
+    assert_eq!(spelled(graph(archive)), "a>b a>c");
+    assert_eq!(spelled(graph(zip(&[("g.gz", &gzip("a b\n"))]))), "a>b");
+    assert_eq!(spelled(graph(gzip(zip(&[("g", b"a b\n")])))), "a>b");
+    assert_refused(
+        graph(zip(&[("a.csv", b"a,b"), ("b.csv", b"b,c")])),
+        &["2 files", "a.csv"],
+    );
+    assert_refused(
+        graph(zip(&[("[Content_Types].xml", b"")])),
+        &["workbook", "CSV"],
+    );
+}
+
+#[test]
+fn contents_outrank_the_name() {
+    let options = ReadOptions::default();
+    assert_eq!(
+        spelled(read_named(read_graph, "g.txt.gz", "a b\n", &options)),
+        "a>b"
+    );
+    assert_eq!(
+        spelled(read_named(read_graph, "g.net", "a b\n", &options)),
+        "a>b"
+    );
+    assert_eq!(
+        spelled(read_named(
+            read_graph,
+            "g.adjlist.gz",
+            gzip("a b 1\n"),
+            &options
+        )),
+        "a>b a>1"
+    );
+    assert_refused(graph(b"\xFD7zXZ\0\0\x04"), &["xz"]);
+}

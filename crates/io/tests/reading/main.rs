@@ -1,0 +1,13 @@
+//! The readers, through their public entry points.
+
+mod awkward_files;
+mod compression;
+mod corpora;
+mod edge_lists;
+mod graph_formats;
+mod limits;
+mod matrices;
+mod round_trips;
+mod support;
+mod tables;
+mod vectors;

@@ -1,0 +1,119 @@
+use wasserbed_io::{Format, read_pairs};
+
+use crate::support::*;
+
+#[test]
+fn distance_matrices_read_in_every_layout() {
+    let (named, numbered) = ("a>b=3 a>c=5 b>c=4", "0>1=3 0>2=5 1>2=4");
+    for (text, expected) in [
+        ("0 3 5\n3 0 4\n5 4 0\n", numbered),
+        ("0,3,5\n0,0,4\n0,0,0\n", numbered),
+        (",0,1,2\n0,0,3,5\n1,3,0,4\n2,5,4,0\n", numbered),
+        ("0,1,2\n0,3,5\n3,0,4\n5,4,0\n", numbered),
+        ("a,b,c\n0,3,5\n3,0,4\n5,4,0\n", named),
+        ("a,0,3,5\nb,3,-1e-16,4\nc,5,4,0\n", named),
+        (
+            "\"a\" \"b\" \"c\"\n\"a\" 0 3 5\n\"b\" 3 0 4\n\"c\" 5 4 0\n",
+            named,
+        ),
+        ("city;a;b;c\nc;5;4;0\na;0;3,0;5\nb;3,0;0;4\n", named),
+        (
+            "Distances in km,,,\n,,,\n,a,b,c\na,,3,5\nb,,,4\nc,,,\n",
+            named,
+        ),
+        ("a 0\nb 3 0\nc 5 4 0\n", "b>a=3 c>a=5 c>b=4"),
+        (",a,b,c\na,0,0,\nb,0,0,4\nc,,2,0\n", "a>b=0 b>c=4 c>b=2"),
+        (
+            "0 1 2 3\n1 0 4 5\n2 4 0 6\n3 5 6 0\n",
+            "0>1=1 0>2=2 0>3=3 1>2=4 1>3=5 2>3=6",
+        ),
+    ] {
+        assert_eq!(spelled(read(read_pairs, text)), expected, "{text:?}");
+    }
+}
+
+#[test]
+fn three_rows_of_pairs_are_not_a_matrix() {
+    assert_eq!(
+        spelled(read(read_pairs, "0 1 3\n0 2 5\n1 2 0\n")),
+        "0>1=3 0>2=5 1>2=0"
+    );
+    assert_eq!(spelled(read(read_pairs, "a b\nb c\n")), "a>b b>c");
+    let forced = read_with(read_pairs, "0 1 3\n2 0 5\n1 2 0\n", |o| {
+        o.format = Some(Format::Matrix)
+    });
+    assert!(forced.unwrap().directed);
+}
+
+#[test]
+fn a_matrix_larger_than_the_sample_is_read_whole() {
+    let row = |row: usize| {
+        (0..500)
+            .map(|column| row.abs_diff(column).to_string())
+            .collect::<Vec<_>>()
+            .join(",")
+    };
+    let rows: Vec<_> = (0..500).map(row).collect();
+    let pairs = read(read_pairs, rows.join("\n")).unwrap();
+    assert_eq!(
+        (pairs.labels.len(), pairs.edges.len()),
+        (500, 500 * 499 / 2)
+    );
+    assert!(
+        pairs
+            .edges
+            .iter()
+            .all(|edge| edge.weight == f64::from(edge.to - edge.from))
+    );
+    assert_refused(
+        read(read_pairs, rows[..499].join("\n")),
+        &["500 columns and 499 rows"],
+    );
+}
+
+#[test]
+fn in_a_graph_zero_is_no_edge() {
+    assert_graphs(&[
+        (",a,b,c\na,0,1,0\nb,1,0,0\nc,0,0,0\n", "a>b c"),
+        ("0 2 0 0\n2 0 3 0\n0 3 0 0\n0 0 0 0\n", "0>1=2 1>2=3 3"),
+    ]);
+}
+
+#[test]
+fn a_damaged_matrix_is_refused() {
+    for (text, mentions) in [
+        (
+            ",a,b,c\na,0,3,5\nb,3,0,x\nc,5,4,0\n",
+            &["line 3", "\"x\""][..],
+        ),
+        (",a,b,c\na,0,3,5\nb,3,0,4\nc,5,4\n", &["line 4", "3 × 3"]),
+        (",a,b,c\na,0,3,5\nb,3,0,4\n", &["square"]),
+        (",a,b\na,0,-3\nb,-3,0\n", &["line 2", "negative"]),
+        (",a,b\na,1,0.2\nb,0.2,1\n", &["itself", "similarities"]),
+        ("0 1.5 2 3\n1.5 0 4 5\n2 4 0 6\n", &["not square"]),
+    ] {
+        assert_refused(read(read_pairs, text), mentions);
+    }
+}
+
+#[test]
+fn an_array_is_a_matrix() {
+    let array = |shape, values: &[f64]| {
+        read(
+            read_pairs,
+            npy(
+                "<f8",
+                false,
+                shape,
+                values.iter().flat_map(|value| value.to_le_bytes()),
+            ),
+        )
+    };
+    assert_eq!(spelled(array("(2, 2)", &[0.0, 0.1, 0.1, 0.0])), "0>1=0.1");
+    assert_refused(
+        array("(2, 2)", &[0.0, f64::NAN, 1.0, 0.0]),
+        &["[0, 1]", "NaN"],
+    );
+    assert_refused(array("(1, 2)", &[0.0, 1.0]), &["square"]);
+    assert_refused(array("(3,)", &[1.0, 1.0, 1.0]), &["squareform"]);
+}
