@@ -1,0 +1,111 @@
+//! The model: its file, its contents and its queries.
+
+use std::path::PathBuf;
+
+use numpy::ndarray::ArrayView3;
+use numpy::{PyArray1, PyArray3, PyArrayMethods, PyReadonlyArray3, PyUntypedArrayMethods};
+use pyo3::prelude::*;
+use pyo3::pybacked::PyBackedStr;
+use serde_json::json;
+use wasserbed::Geometry;
+
+use crate::error::raise;
+use crate::options::{Keywords, optional};
+
+/// The pairs that are solved between two looks for Ctrl-C, for clouds of one point.
+const PAIRS_AT_ONCE: usize = 1 << 25;
+
+#[pyclass(frozen, module = "wasserbed._native")]
+pub struct Model(pub wasserbed::Model);
+
+#[pymethods]
+impl Model {
+    #[new]
+    fn new(
+        labels: Vec<PyBackedStr>,
+        points: PyReadonlyArray3<f32>,
+        mut keywords: Keywords,
+    ) -> PyResult<Self> {
+        let mut geometry = Geometry::new(points.shape()[1], points.shape()[2]);
+        geometry.ground = keywords.choice("ground")?.unwrap_or(geometry.ground);
+        keywords.set("p", &mut geometry.p)?;
+        keywords.set("reg", &mut geometry.reg)?;
+        keywords.set("scale", &mut geometry.scale)?;
+        keywords.finish()?;
+        let model = wasserbed::Model::new(labels, points.as_slice()?.to_vec(), geometry);
+        model.map(Self).map_err(raise)
+    }
+
+    #[staticmethod]
+    fn load(py: Python, path: PathBuf) -> PyResult<Self> {
+        let model = py.detach(|| wasserbed::Model::load(path));
+        model.map(Self).map_err(raise)
+    }
+
+    #[staticmethod]
+    fn from_bytes(data: &[u8]) -> PyResult<Self> {
+        wasserbed::Model::from_bytes(data).map(Self).map_err(raise)
+    }
+
+    fn save(&self, py: Python, path: PathBuf) -> PyResult<()> {
+        py.detach(|| self.0.save(path)).map_err(raise)
+    }
+
+    fn to_bytes(&self) -> Vec<u8> {
+        self.0.to_bytes()
+    }
+
+    fn labels(&self) -> Vec<&str> {
+        self.0.labels().iter().collect()
+    }
+
+    fn find(&self, label: &str) -> Option<usize> {
+        self.0.labels().find(label)
+    }
+
+    fn index(&self, label: &str) -> PyResult<usize> {
+        self.0.index(label).map_err(raise)
+    }
+
+    fn points<'py>(this: &Bound<'py, Self>) -> Bound<'py, PyArray3<f32>> {
+        let model = &this.get().0;
+        let shape = (model.len(), model.geometry().points, model.geometry().dim);
+        let view = ArrayView3::from_shape(shape, model.points()).expect("the shape is the model's");
+        // SAFETY: the array keeps `this` alive, whose points never move or change. NumPy refuses to
+        // make it writeable again, because `this` offers no writeable buffer.
+        let array = unsafe { PyArray3::borrow_from_array(&view, this.clone().into_any()) };
+        array.readwrite().make_nonwriteable();
+        array
+    }
+
+    fn counts<'py>(&self, py: Python<'py>) -> Option<Bound<'py, PyArray1<u64>>> {
+        Some(PyArray1::from_slice(py, self.0.counts()?))
+    }
+
+    fn info(&self) -> String {
+        let mut info = json!(self.0.geometry());
+        info["items"] = json!(self.0.len());
+        info["format"] = json!(wasserbed::Model::FORMAT);
+        info["training"] = json!(self.0.training());
+        info.to_string()
+    }
+
+    fn describe(&self) -> String {
+        format!("{} items, each {}", self.0.len(), self.0.geometry())
+    }
+
+    fn distances<'py>(
+        &self,
+        pairs: Vec<(PyBackedStr, PyBackedStr)>,
+        threads: &Bound<'py, PyAny>,
+    ) -> PyResult<Bound<'py, PyArray1<f64>>> {
+        let (py, threads) = (threads.py(), optional("threads", threads)?);
+        let mut distances = Vec::with_capacity(pairs.len());
+        for pairs in pairs.chunks(PAIRS_AT_ONCE / self.0.geometry().points.pow(2)) {
+            py.check_signals()?;
+            let solved = py.detach(|| self.0.distances(pairs, threads));
+            distances.extend(solved.map_err(raise)?);
+        }
+        Ok(PyArray1::from_vec(py, distances))
+    }
+}

@@ -1,0 +1,95 @@
+"""What users hold, as the arrays and labels that the native module takes."""
+
+from __future__ import annotations
+
+import math
+import os
+import sys
+from collections.abc import Hashable, Iterable
+from typing import Any, TypeAlias, TypeGuard
+
+import numpy as np
+from numpy.typing import DTypeLike, NDArray
+
+Path: TypeAlias = str | os.PathLike[str]
+
+
+def is_path(value: object) -> TypeGuard[Path]:
+    return isinstance(value, (str, os.PathLike))
+
+
+def is_a(value: object, module: str, name: str) -> bool:
+    """`isinstance` for a class of an optional package, which is never imported for this."""
+    kind = getattr(sys.modules.get(module), name, None)
+    return kind is not None and isinstance(value, kind)
+
+
+def is_sparse(value: object) -> bool:
+    sparse = sys.modules.get("scipy.sparse")
+    return sparse is not None and bool(sparse.issparse(value))
+
+
+def as_numbers(name: str, value: Any) -> NDArray[Any]:
+    """An array of real numbers, of whatever type and layout it has."""
+    if is_a(value, "torch", "Tensor"):
+        value = value.detach().cpu()
+    try:
+        array = np.asarray(value)
+        if array.dtype.kind == "O":
+            array = array.astype(np.float64)
+    except (TypeError, ValueError) as error:
+        raise ValueError(f"{name} must be an array of numbers: {error}") from None
+    if array.dtype.kind not in "biuf":
+        raise ValueError(f"{name} must hold real numbers, not {array.dtype}")
+    return array
+
+
+def as_floats(name: str, value: Any, dtype: DTypeLike) -> NDArray[Any]:
+    """An aligned array in C order. It is `value` itself if that is one."""
+    if type(value) is not np.ndarray or value.dtype != dtype:
+        # A number too large for the type becomes infinite, which is refused later by name.
+        with np.errstate(over="ignore"):
+            value = as_numbers(name, value).astype(dtype, order="C", copy=False)
+    array: NDArray[Any] = value
+    flags = array.flags
+    return array if flags.c_contiguous and flags.aligned else array.copy(order="C")
+
+
+def as_label(item: object) -> str:
+    """An item's name in a model: 7, 7.0 and "7" are the same item."""
+    if type(item) is str:
+        return item
+    if isinstance(item, np.generic) or is_a(item, "torch", "Tensor"):
+        item = item.item()  # type: ignore[attr-defined]
+    if isinstance(item, bytes):
+        return item.decode()
+    if isinstance(item, float) and item.is_integer():
+        return str(int(item))
+    if isinstance(item, tuple):
+        return str(tuple(part.item() if isinstance(part, np.generic) else part for part in item))
+    if not isinstance(item, Hashable):
+        raise ValueError(f"a label must be a string or a number, not a {type(item).__name__}")
+    return str(item)
+
+
+def is_missing(item: object) -> bool:
+    return (
+        item is None
+        or (isinstance(item, (float, np.floating)) and math.isnan(item))
+        or item is getattr(sys.modules.get("pandas"), "NA", None)
+    )
+
+
+def as_labels(name: str, items: Iterable[object]) -> list[str]:
+    """The labels of several items. One string is refused, as it would be taken for letters."""
+    if isinstance(items, (str, bytes)) or not isinstance(items, Iterable):
+        raise ValueError(f"{name} must be a list of items, not {items!r}")
+    return [as_label(item) for item in items]
+
+
+def row_labels(labels: Iterable[object] | None, rows: int) -> list[str]:
+    """One label for each row, which is its number unless the user gives one."""
+    names = as_labels("labels", range(rows) if labels is None else labels)
+    if len(names) != rows:
+        raise ValueError(f"labels must name each of the {rows} rows, but has {len(names)} items")
+    return names

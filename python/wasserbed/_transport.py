@@ -1,0 +1,97 @@
+"""The batched solver on its own."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from . import _native
+from ._arrays import as_floats, as_numbers
+from ._options import Gradient, Ground
+
+_SINGLE, _DOUBLE = np.dtype(np.float32), np.dtype(np.float64)
+
+
+@dataclass(slots=True, eq=False)
+class Transport:
+    """The results of `transport`. For one pair, each lacks its leading axis."""
+
+    distance: Any
+    """W, or the Sinkhorn divergence: (pairs,)."""
+    converged: Any
+    """Whether each pair met the tolerance: (pairs,)."""
+    grad_x: Any
+    """Each distance's gradient with respect to x: (pairs, m, k), or None without `gradient`."""
+    grad_y: Any
+    """The same for y: (pairs, n, k)."""
+    plan: Any
+    """The mass moved from each x[i] to each y[j]: (pairs, m, n), or None without `plan`."""
+
+
+def transport(
+    x: ArrayLike,
+    y: ArrayLike,
+    a: ArrayLike | None = None,
+    b: ArrayLike | None = None,
+    reg: float = 0.1,
+    p: float = 1,
+    ground: Ground = "euclidean",
+    debias: bool = False,
+    iterations: int | None = None,
+    gradient: Gradient | None = None,
+    plan: bool = False,
+    threads: int | None = None,
+) -> Transport:
+    """Solves entropic transport between two clouds, or between each pair of a batch.
+
+    With C[i, j] = d(x[i], y[j]) ** p, the plan P minimises <C, P> + reg * sum(P log P), and the
+    distance is W = <C, P> ** (1 / p).
+
+    Two float32 clouds take the fast path (1e-3 relative), and anything else the float64 one
+    (1e-6). Contiguous input of those types is not copied.
+
+    Args:
+        x: (m, k) or (pairs, m, k). An argument without the leading axis is shared by all pairs.
+        y: (n, k) or (pairs, n, k).
+        a: The masses of x's points, (m,) or (pairs, m), summing to 1; equal by default.
+        b: The masses of y's points, (n,) or (pairs, n).
+        reg: The weight of the entropy; 0 is exact transport.
+        p: The power of the ground distance, at least 1.
+        ground: The metric d between points.
+        debias: Gives the Sinkhorn divergence, which is 0 between equal clouds, instead of W.
+        iterations: Runs this many Sinkhorn iterations instead of converging.
+        gradient: Also gives both gradients: "implicit" (the true one), "unrolled" (through the
+            iterations) or "plan" (with the plan held constant).
+        plan: Also gives the plans.
+        threads: All cores by default.
+
+    Example:
+        >>> result = transport([[0, 0], [6, 8]], [[3, 4]], gradient="implicit")
+        >>> round(float(result.distance), 6), result.grad_x.shape
+        (5.0, (2, 2))
+    """
+    x = x if type(x) is np.ndarray else as_numbers("x", x)
+    y = y if type(y) is np.ndarray else as_numbers("y", y)
+    dtype = _SINGLE if x.dtype.char in "ef" and y.dtype.char in "ef" else _DOUBLE
+    options = {
+        "reg": reg,
+        "p": p,
+        "ground": ground,
+        "debias": debias,
+        "iterations": iterations,
+        "gradient": gradient,
+        "plan": plan,
+        "threads": threads,
+    }
+    return Transport(
+        *_native.transport(
+            as_floats("x", x, dtype),
+            as_floats("y", y, dtype),
+            None if a is None else as_floats("a", a, dtype),
+            None if b is None else as_floats("b", b, dtype),
+            options,
+        )
+    )
