@@ -108,7 +108,7 @@ fn linear_ticks(low: f64, high: f64) -> Vec<f64> {
 }
 
 /// `value` to at most `digits` significant digits, without trailing zeros.
-pub(crate) fn number(value: f64, digits: usize) -> String {
+pub fn number(value: f64, digits: usize) -> String {
     let rounded: f64 = format!("{value:.*e}", digits - 1).parse().unwrap_or(value);
     let text = match rounded.abs() {
         0.0 => "0".to_owned(),

@@ -5,8 +5,8 @@ use contour::ContourBuilder;
 use crate::{Point, bounds, squared_distance};
 
 /// Each level of shading is this much denser than the last.
-pub(crate) const LEVEL_RATIO: f64 = 1.3;
-pub(crate) const LEVELS: usize = 8;
+const LEVEL_RATIO: f64 = 1.3;
+const LEVELS: usize = 8;
 const CELLS_PER_BANDWIDTH: f64 = 5.0;
 const MAX_CELLS: f64 = 600.0;
 
@@ -14,7 +14,7 @@ const MAX_CELLS: f64 = 600.0;
 ///
 /// The density at x is the mean over the cloud's points y of exp(−|x − y|² / 2 bandwidth²): the share of
 /// the cloud that is near x, from 0 to 1. The region is where that exceeds the threshold.
-#[derive(Clone, Copy, Debug, PartialEq, serde::Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Kernel {
     /// Above 0, in the units of the points.
     pub bandwidth: f64,
@@ -109,6 +109,11 @@ impl Kernel {
         blobs
     }
 
+    /// The densities at which the shading darkens, from the threshold up.
+    pub(crate) fn levels(&self) -> [f64; LEVELS] {
+        std::array::from_fn(|level| self.threshold * LEVEL_RATIO.powi(level as i32))
+    }
+
     /// The closed curves that bound each level of shading, from the threshold up.
     pub(crate) fn contours(&self, cloud: &[Point]) -> Vec<Vec<Vec<Point>>> {
         let Some((low, high)) = bounds(cloud.iter().copied()) else {
@@ -136,11 +141,8 @@ impl Kernel {
                     .for_each(|(sum, across)| *sum += down * across);
             }
         }
-        let levels: Vec<f64> = (0..LEVELS)
-            .map(|level| self.threshold * LEVEL_RATIO.powi(level as i32))
-            .collect();
         let lines = ContourBuilder::new(columns, rows, true)
-            .lines(&grid, &levels)
+            .lines(&grid, &self.levels())
             .unwrap_or_default();
         let place = |x: f64, y: f64| [origin[0] + x * step, origin[1] + y * step];
         let rings = |line: &contour::Line| {

@@ -43,6 +43,12 @@ pub struct Flow {
     pub share: f64,
 }
 
+impl Flow {
+    /// Flows below this fraction of the largest are not worth drawing: an entropic plan moves a little
+    /// mass between every two points.
+    pub const LEAST: f64 = 0.1;
+}
+
 /// One set of axes.
 #[derive(Clone, Debug, Default)]
 pub struct Panel {

@@ -1,11 +1,13 @@
 //! Pictures of point clouds, and line charts, as SVG and PNG.
 //!
 //! A [`Projection`] takes clouds to the plane, a [`Kernel`] turns them into densities, and a [`Figure`]
-//! draws those. A [`Chart`] draws measurements. Both give a [`Picture`].
+//! draws those. A [`Chart`] draws measurements. Both give a [`Picture`]. An [`Explorer`] is an
+//! interactive page.
 
 mod axis;
 mod chart;
 mod density;
+mod explorer;
 mod figure;
 mod labels;
 mod legend;
@@ -15,8 +17,10 @@ mod projection;
 mod svg;
 mod text;
 
+pub use axis::number;
 pub use chart::{Chart, ChartPanel, Measurement, Series};
 pub use density::{Blob, Kernel};
+pub use explorer::{Explorer, Metric};
 pub use figure::{Figure, Flow, Layer, Panel, Tag};
 pub use picture::{Picture, RenderError};
 pub use projection::Projection;

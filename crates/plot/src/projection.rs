@@ -5,7 +5,7 @@ use crate::Point;
 const POWER_STEPS: usize = 200;
 
 /// An orthogonal projection of Rᵏ onto a plane. For k ≤ 2 it leaves coordinates as they are.
-#[derive(Clone, Debug, serde::Serialize)]
+#[derive(Clone, Debug)]
 pub struct Projection {
     axes: [Vec<f64>; 2],
     variance_kept: f64,
@@ -36,6 +36,10 @@ impl Projection {
                 1.0
             },
         }
+    }
+
+    pub(crate) fn axes(&self) -> &[Vec<f64>; 2] {
+        &self.axes
     }
 
     /// The share of the points' variance that the plane shows.

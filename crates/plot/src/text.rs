@@ -100,7 +100,7 @@ impl Font {
 }
 
 /// Spells out the characters that XML forbids or that would reorder the text around them.
-fn visible(text: &str) -> String {
+pub(crate) fn visible(text: &str) -> String {
     let mut shown = String::with_capacity(text.len());
     for c in text.chars() {
         let reorders = matches!(c, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}');

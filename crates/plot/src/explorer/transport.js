@@ -1,0 +1,206 @@
+// The model's distance, converged in double precision. A plan's rows and columns each sum to 1.
+
+/** The distance between the points at offsets `a` and `b` of `z`, on each ground. */
+const GROUNDS = {
+  euclidean(z, a, b, dim) {
+    let sum = 0;
+    for (let d = 0; d < dim; d++) sum += (z[a + d] - z[b + d]) * (z[a + d] - z[b + d]);
+    return Math.sqrt(sum);
+  },
+  manhattan(z, a, b, dim) {
+    let sum = 0;
+    for (let d = 0; d < dim; d++) sum += Math.abs(z[a + d] - z[b + d]);
+    return sum;
+  },
+  chebyshev(z, a, b, dim) {
+    let most = 0;
+    for (let d = 0; d < dim; d++) most = Math.max(most, Math.abs(z[a + d] - z[b + d]));
+    return most;
+  },
+  hyperbolic(z, a, b, dim) {
+    let r = 1e-300, s = 1e-300, chord = 0;
+    for (let d = 0; d < dim; d++) {
+      r += z[a + d] ** 2;
+      s += z[b + d] ** 2;
+    }
+    r = Math.sqrt(r);
+    s = Math.sqrt(s);
+    for (let d = 0; d < dim; d++) chord += (z[a + d] / r - z[b + d] / s) ** 2;
+    return 2 * Math.asinh(Math.sqrt(Math.sinh((r - s) / 2) ** 2 + (Math.sinh(r) * Math.sinh(s) * chord) / 4));
+  },
+};
+
+/** Subtracts row minima and then column minima in place, and returns their sum. */
+function reduce(cost, size) {
+  let total = 0;
+  for (const [along, across] of [[1, size], [size, 1]]) {
+    for (let line = 0; line < size; line++) {
+      let least = Infinity;
+      for (let k = 0, at = line * across; k < size; k++, at += along) if (cost[at] < least) least = cost[at];
+      for (let k = 0, at = line * across; k < size; k++, at += along) cost[at] -= least;
+      total += least;
+    }
+  }
+  return total;
+}
+
+/** Solves a symmetric positive definite system in place, reading only its upper triangle. */
+function solveSymmetric(matrix, rhs) {
+  const size = rhs.length;
+  for (let k = 0; k < size; k++) {
+    for (let i = k + 1; i < size; i++) {
+      const factor = matrix[k * size + i] / matrix[k * size + k];
+      for (let j = i; j < size; j++) matrix[i * size + j] -= factor * matrix[k * size + j];
+      rhs[i] -= factor * rhs[k];
+    }
+  }
+  for (let k = size - 1; k >= 0; k--) {
+    for (let j = k + 1; j < size; j++) rhs[k] -= matrix[k * size + j] * rhs[j];
+    rhs[k] /= matrix[k * size + k];
+  }
+}
+
+/** Damped Newton steps on the columns of `logs`, until `plan`, its row-wise softmax, is balanced. */
+function balance(logs, plan, size, tolerance) {
+  const shortfall = new Float64Array(size), hessian = new Float64Array(size * size);
+  for (let step = 0; step < 5000; step++) {
+    shortfall.fill(1);
+    for (let row = 0; row < size * size; row += size) {
+      let top = -Infinity, sum = 0;
+      for (let j = 0; j < size; j++) top = Math.max(top, logs[row + j]);
+      for (let j = 0; j < size; j++) sum += plan[row + j] = Math.exp((logs[row + j] -= top));
+      for (let j = 0; j < size; j++) shortfall[j] -= plan[row + j] /= sum;
+    }
+    const error = shortfall.reduce((most, gap) => Math.max(most, Math.abs(gap)), 0);
+    if (error < tolerance) return;
+    hessian.fill(0);
+    for (let i = 0; i < size; i++) {
+      hessian[i * size + i] = 1 - shortfall[i] + error / 2;
+      for (let row = 0; row < size * size; row += size) {
+        const mass = plan[row + i];
+        if (mass > 1e-30) for (let j = i; j < size; j++) hessian[i * size + j] -= mass * plan[row + j];
+      }
+    }
+    solveSymmetric(hessian, shortfall);
+    for (let j = 0; j < size; j++) {
+      const change = Math.max(-1, Math.min(1, shortfall[j]));
+      for (let at = j; at < size * size; at += size) logs[at] += change;
+    }
+  }
+  throw new Error("The transport plan did not converge.");
+}
+
+function entropicPlan(cost, size, reg) {
+  const logs = cost.slice(), plan = new Float64Array(cost.length);
+  reduce(logs, size);
+  const range = logs.reduce((a, b) => Math.max(a, b));
+  // Beyond this, rounding outweighs the entropy, and the exact plan has the same cost to every digit.
+  if (range / reg > 1e12) return exactPlan(cost, size);
+  const halvings = Math.max(0, Math.ceil(Math.log2(range / reg / 4)));
+  for (let at = 0; at < logs.length; at++) logs[at] /= -reg * 2 ** halvings;
+  for (let stage = 0; stage < halvings; stage++) {
+    balance(logs, plan, size, 1e-2);
+    for (let at = 0; at < logs.length; at++) logs[at] *= 2;
+  }
+  balance(logs, plan, size, 1e-7);
+  return plan;
+}
+
+/** The cheapest assignment, by shortest augmenting paths from a spare column. */
+function exactPlan(cost, size) {
+  const rowPrice = new Float64Array(size), columnPrice = new Float64Array(size + 1);
+  const owner = new Int32Array(size + 1).fill(-1), previous = new Int32Array(size);
+  for (let row = 0; row < size; row++) {
+    const slack = new Float64Array(size + 1).fill(Infinity), reached = new Uint8Array(size + 1);
+    let column = size;
+    owner[column] = row;
+    while (owner[column] >= 0) {
+      reached[column] = 1;
+      const i = owner[column];
+      let next = -1;
+      for (let j = 0; j < size; j++) {
+        if (reached[j]) continue;
+        const reduced = cost[i * size + j] - rowPrice[i] - columnPrice[j];
+        if (reduced < slack[j]) [slack[j], previous[j]] = [reduced, column];
+        if (next < 0 || slack[j] < slack[next]) next = j;
+      }
+      const rise = slack[next];
+      for (let j = 0; j <= size; j++) {
+        if (reached[j]) {
+          rowPrice[owner[j]] += rise;
+          columnPrice[j] -= rise;
+        } else slack[j] -= rise;
+      }
+      column = next;
+    }
+    for (; column !== size; column = previous[column]) owner[column] = owner[previous[column]];
+  }
+  const plan = new Float64Array(cost.length);
+  for (let j = 0; j < size; j++) plan[owner[j] * size + j] = 1;
+  return plan;
+}
+
+/** Clouds of `size` points in `dim` coordinates, and the distance between them. */
+class Space {
+  constructor(points, size, dim, { ground, p, reg, scale }) {
+    Object.assign(this, { points, size, dim, p, reg, scale, ground: GROUNDS[ground] });
+    this.count = points.length / (size * dim);
+    this.scratch = new Float64Array(size * size);
+  }
+
+  /** Valid until the next call. */
+  cost(a, b) {
+    const { points, size, dim, p, ground, scratch } = this;
+    for (let i = 0; i < size; i++) {
+      for (let j = 0; j < size; j++) {
+        const length = ground(points, (a * size + i) * dim, (b * size + j) * dim, dim);
+        scratch[i * size + j] = p === 1 ? length : length ** p;
+      }
+    }
+    if (!scratch.every(Number.isFinite)) throw new Error("These clouds are too far apart to measure.");
+    return scratch;
+  }
+
+  /** A cost for each unit of mass, as a length in the input's units. */
+  length(cost) {
+    return this.scale * cost ** (1 / this.p);
+  }
+
+  solve(a, b) {
+    const { size, reg } = this, cost = this.cost(a, b);
+    const plan = reg > 0 ? entropicPlan(cost, size, reg) : exactPlan(cost, size);
+    const total = plan.reduce((sum, mass, at) => sum + mass * cost[at], 0);
+    return { cost, plan, total, distance: this.length(total / size) };
+  }
+
+  /** The distance, and each move of at least `least` times the largest, the costliest first. */
+  explain(a, b, least) {
+    const { size } = this, { cost, plan, total, distance } = this.solve(a, b);
+    const moves = Array.from(plan, (ofPoint, at) => ({
+      from: Math.floor(at / size),
+      to: at % size,
+      ofPoint,
+      mass: ofPoint / size,
+      length: this.length(cost[at]),
+      share: total > 0 ? (ofPoint * cost[at]) / total : 0,
+    }));
+    const largest = plan.reduce((x, y) => Math.max(x, y));
+    return { distance, moves: moves.filter((move) => move.ofPoint >= least * largest).sort((x, y) => y.share - x.share) };
+  }
+
+  /** Returns the exact `n` nearest items. It yields often, so that the caller can keep the page alive. */
+  *nearest(query, n) {
+    const candidates = [], best = [];
+    for (let item = 0; item < this.count; item++) {
+      if (item !== query) candidates.push([this.length(reduce(this.cost(query, item), this.size) / this.size), item]);
+      if (item % 32 === 0) yield;
+    }
+    for (const [bound, item] of candidates.sort((x, y) => x[0] - y[0])) {
+      if (best.length === n && bound > best[n - 1].distance * (1 + 1e-6)) break;
+      best.push({ item, distance: this.solve(query, item).distance });
+      best.sort((x, y) => x.distance - y.distance || x.item - y.item).splice(n);
+      yield;
+    }
+    return best;
+  }
+}
