@@ -4,6 +4,7 @@ mod args;
 mod commands;
 mod console;
 mod signals;
+mod table;
 
 use std::ffi::OsString;
 use std::io::ErrorKind;

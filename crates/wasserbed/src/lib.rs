@@ -15,24 +15,35 @@
 //! # Ok::<(), wasserbed::Error>(())
 //! ```
 
-#![allow(dead_code, reason = "the loop has parts for tasks that are not here yet")]
+#![allow(
+    dead_code,
+    reason = "the loop has parts for tasks that are not here yet"
+)]
 
 mod choice;
 mod error;
 pub mod eval;
+mod export;
 mod graph;
 mod memory;
 mod model;
 pub mod output;
+mod picture;
 mod random;
 mod run;
+mod search;
 pub mod task;
 mod train;
 
 pub use error::{Error, Result};
+pub use export::{ExportOptions, tsv_cell};
 pub use graph::{Graph, PairTable, Weights};
 pub use model::{Geometry, Labels, Model};
+pub use picture::{
+    Class, Explanation, ExploreOptions, Explorer, Move, PaperWords, Picture, PlotOptions,
+};
 pub use run::{Observer, Progress};
+pub use search::{FeatureMap, Neighbor, Query};
 pub use train::{Device, Report, TrainOptions, Trained};
 pub use wasserbed_io as io;
 pub use wasserbed_ot as ot;

@@ -2,7 +2,7 @@ use std::path::PathBuf;
 
 use serde_json::json;
 use wasserbed::task::{self, GraphOptions};
-use wasserbed::{Graph, Observer, Result, TrainOptions, output};
+use wasserbed::{ExploreOptions, Graph, Observer, PlotOptions, Result, TrainOptions, output};
 
 use crate::args::RunArgs;
 use crate::console::{Console, fields, number};
@@ -29,6 +29,15 @@ impl Args {
         let vectors = task::train_graph(&graph, &GraphOptions::default(), &options, &mut ())?;
         let model = self.output.join("karate.safetensors");
         clouds.model.save(&model)?;
+        let [picture, explorer] = ["karate.svg", "karate.html"].map(|name| self.output.join(name));
+        let (mut look, mut page) = (PlotOptions::default(), ExploreOptions::default());
+        look.title = Some("The instructor (1), a friend (2) and the club's president (34)".into());
+        page.title = Some("Zachary's karate club".into());
+        clouds
+            .model
+            .plot(&["1", "2", "34"], &look)?
+            .save(&picture)?;
+        clouds.model.explore(&page)?.save(&explorer)?;
 
         let [ours, theirs] = [&clouds, &vectors].map(|trained| {
             trained.report.details["distortion"]
@@ -38,13 +47,14 @@ impl Args {
         let value = json!({
             "items": graph.node_count(), "edges": graph.edge_count(), "distortion": ours,
             "vector_distortion": theirs, "model": model.to_string_lossy(),
+            "picture": picture.to_string_lossy(), "explorer": explorer.to_string_lossy(),
         });
         console.result(&value, || {
             let scores = fields([(&clouds, ours), (&vectors, theirs)].map(|(trained, distortion)| {
                 (format!("  {}", trained.model.geometry()), number(distortion))
             }));
-            let model = model.display();
-            format!("Distortion, the mean relative error of a distance:\n{scores}\nTry: wasserbed distance {model} 1 34")
+            let [model, picture, explorer] = [&model, &picture, &explorer].map(|path| path.display());
+            format!("Distortion, the mean relative error of a distance:\n{scores}\nOpen {picture} and {explorer} in a browser.\nTry: wasserbed neighbors {model} 1")
         })
     }
 }

@@ -4,7 +4,13 @@ mod completions;
 mod demo;
 mod distance;
 mod eval_distortion;
+mod explain;
+mod explore;
+mod export;
 mod info;
+mod neighbors;
+mod plot;
+mod reproduce_pictures;
 mod train_graph;
 mod train_pairs;
 mod training;
@@ -23,8 +29,16 @@ pub enum Command {
     /// Score a model
     #[command(subcommand)]
     Eval(Eval),
+    Neighbors(neighbors::Args),
     Distance(distance::Args),
+    Explain(explain::Args),
+    Plot(plot::Args),
+    Explore(explore::Args),
     Info(info::Args),
+    Export(export::Args),
+    /// Repeat one of the paper's studies
+    #[command(subcommand)]
+    Reproduce(Box<Reproduce>),
     Completions(completions::Args),
 }
 
@@ -39,6 +53,11 @@ pub enum Eval {
     Distortion(eval_distortion::Args),
 }
 
+#[derive(Subcommand)]
+pub enum Reproduce {
+    Pictures(reproduce_pictures::Args),
+}
+
 impl Command {
     pub fn run(self, console: &mut Console) -> Result<()> {
         match self {
@@ -51,7 +70,15 @@ impl Command {
                 Eval::Distortion(args) => args.run(console),
             },
             Self::Distance(args) => args.run(console),
+            Self::Neighbors(args) => args.run(console),
+            Self::Explain(args) => args.run(console),
+            Self::Plot(args) => args.run(console),
+            Self::Explore(args) => args.run(console),
             Self::Info(args) => args.run(console),
+            Self::Export(args) => args.run(console),
+            Self::Reproduce(study) => match *study {
+                Reproduce::Pictures(args) => args.run(console),
+            },
             Self::Completions(args) => args.run(console),
         }
     }

@@ -1,0 +1,46 @@
+use std::path::PathBuf;
+
+use serde_json::json;
+use wasserbed::{ExploreOptions, Model, Observer, Result};
+
+use super::plot::KernelArgs;
+use crate::args::check_output;
+use crate::console::Console;
+
+/// Write a web page for browsing the model, which works offline
+#[derive(clap::Args)]
+pub struct Args {
+    /// The model
+    model: PathBuf,
+    /// The page to write, ending in .html
+    #[arg(long, short, value_name = "FILE")]
+    output: PathBuf,
+    /// Take only this many of the most frequent items
+    #[arg(long, value_name = "N", default_value_t = ExploreOptions::MAX_ITEMS)]
+    max_items: usize,
+    /// The page's heading [default: the model's file name]
+    #[arg(long)]
+    title: Option<String>,
+    #[command(flatten)]
+    kernel: KernelArgs,
+}
+
+impl Args {
+    pub fn run(self, console: &mut Console) -> Result<()> {
+        check_output(&self.output, &[&self.model])?;
+        let mut options = ExploreOptions::default();
+        options.title = self
+            .title
+            .or_else(|| Some(self.model.file_stem()?.to_string_lossy().into()));
+        options.max_items = Some(self.max_items);
+        (options.bandwidth, options.threshold) = (self.kernel.bandwidth, self.kernel.threshold);
+        let explorer = Model::load(&self.model)?.explore(&options)?;
+        explorer.save(&self.output)?;
+        console.note(&explorer.summary);
+        let output = self.output.to_string_lossy();
+        console.result(
+            &json!({ "output": output, "items": explorer.items }),
+            || output.to_string(),
+        )
+    }
+}

@@ -1,0 +1,35 @@
+use std::path::PathBuf;
+
+use serde_json::json;
+use wasserbed::{ExportOptions, Model, Result};
+
+use crate::args::check_output;
+use crate::console::Console;
+
+/// Write the clouds, or a vector for each item, for NumPy or a spreadsheet
+#[derive(clap::Args)]
+pub struct Args {
+    /// The model
+    model: PathBuf,
+    /// The file to write, ending in .npz or .tsv
+    #[arg(long, short, value_name = "FILE")]
+    output: PathBuf,
+    /// Give each item N numbers that ignore the order of its points, for classifiers
+    #[arg(long, value_name = "N")]
+    features: Option<usize>,
+    /// The number of threads [default: all cores]
+    #[arg(long, value_name = "N")]
+    threads: Option<usize>,
+}
+
+impl Args {
+    pub fn run(self, console: &mut Console) -> Result<()> {
+        check_output(&self.output, &[&self.model])?;
+        let model = Model::load(&self.model)?;
+        let mut options = ExportOptions::default();
+        (options.features, options.threads) = (self.features, self.threads);
+        model.export(&self.output, &options, console)?;
+        let value = json!({ "output": self.output.to_string_lossy(), "items": model.len() });
+        console.result(&value, || self.output.display().to_string())
+    }
+}

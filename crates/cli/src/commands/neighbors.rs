@@ -1,0 +1,76 @@
+use std::io::IsTerminal;
+use std::path::PathBuf;
+
+use serde::Serialize;
+use wasserbed::{Error, Model, Neighbor, Observer, Query, Result};
+
+use crate::console::{Console, number};
+use crate::table::table;
+
+/// List the exact nearest items
+#[derive(clap::Args)]
+pub struct Args {
+    /// The model
+    model: PathBuf,
+    /// The items to start from [default: one a line from standard input]
+    #[arg(value_name = "ITEM", allow_negative_numbers = true)]
+    items: Vec<String>,
+    /// Start from every item of the model
+    #[arg(long, conflicts_with = "items")]
+    all: bool,
+    /// How many neighbours to list for each item
+    #[arg(short, long, default_value_t = Model::NEIGHBORS)]
+    n: usize,
+    /// The number of threads [default: all cores]
+    #[arg(long, value_name = "N")]
+    threads: Option<usize>,
+}
+
+#[derive(Serialize)]
+struct Entry<'a> {
+    item: &'a str,
+    neighbors: Vec<Neighbor<'a>>,
+}
+
+impl Args {
+    pub fn run(mut self, console: &mut Console) -> Result<()> {
+        let model = Model::load(&self.model)?;
+        if self.all {
+            self.items = model.labels().iter().map(String::from).collect();
+        } else if self.items.is_empty() {
+            if std::io::stdin().is_terminal() {
+                console.note("Type one item a line, and end with Ctrl-D.");
+            }
+            self.items = read_items()?;
+        }
+        let queries: Vec<Query> = self.items.iter().map(Query::from).collect();
+        let found = model.neighbor_table(Some(&queries), self.n, self.threads, console)?;
+        let entries: Vec<Entry> = self
+            .items
+            .iter()
+            .zip(found)
+            .map(|(item, neighbors)| Entry { item, neighbors })
+            .collect();
+        console.result(&entries, || {
+            let rows = entries.iter().flat_map(|Entry { item, neighbors }| {
+                neighbors
+                    .iter()
+                    .map(|near| [item.to_string(), near.item.into(), number(near.distance)])
+            });
+            table(["item", "neighbor", "distance"], rows)
+        })
+    }
+}
+
+fn read_items() -> Result<Vec<String>> {
+    let text = std::io::read_to_string(std::io::stdin()).map_err(|cause| Error::File {
+        action: "read",
+        path: "standard input".into(),
+        cause,
+    })?;
+    let lines = text.trim_start_matches('\u{feff}').lines();
+    Ok(lines
+        .filter(|line| !line.is_empty())
+        .map(String::from)
+        .collect())
+}

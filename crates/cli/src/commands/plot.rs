@@ -1,0 +1,94 @@
+use std::path::PathBuf;
+
+use serde_json::json;
+use wasserbed::{Class, Model, PlotOptions, Result};
+
+use crate::args::check_output;
+use crate::console::Console;
+
+/// Draw the clouds of some items, or of classes of items
+#[derive(clap::Args)]
+#[command(group = clap::ArgGroup::new("subject").required(true))]
+pub struct Args {
+    /// The model
+    model: PathBuf,
+    /// The items to draw
+    #[arg(value_name = "ITEM", allow_negative_numbers = true, group = "subject")]
+    items: Vec<String>,
+    /// The picture to write, ending in .svg or .png
+    #[arg(long, short, value_name = "FILE")]
+    output: PathBuf,
+    /// Draw these items as one density; repeat it for each class
+    #[arg(long, value_name = "NAME=ITEM,ITEM", value_parser = class, group = "subject")]
+    class: Vec<Class>,
+    /// Draw the classes of a table whose rows are an item and its class
+    #[arg(long, value_name = "FILE", group = "subject")]
+    classes: Option<PathBuf>,
+    /// Give each item or class its own panel, on shared axes
+    #[arg(long)]
+    side_by_side: bool,
+    #[command(flatten)]
+    look: LookArgs,
+}
+
+#[derive(clap::Args)]
+pub struct LookArgs {
+    /// Label each blob with up to N related items that have most mass there
+    #[arg(long, value_name = "N", default_value_t = PlotOptions::default().blob_labels)]
+    blob_labels: usize,
+    /// A title for the picture
+    #[arg(long)]
+    title: Option<String>,
+    #[command(flatten)]
+    kernel: KernelArgs,
+}
+
+#[derive(clap::Args)]
+pub struct KernelArgs {
+    /// The width of the smoothing kernel, in the axes' units [default: chosen for the model]
+    #[arg(long, value_name = "WIDTH")]
+    pub bandwidth: Option<f64>,
+    /// The density at the outline, between 0 and 1 [default: chosen for the model]
+    #[arg(long, value_name = "DENSITY")]
+    pub threshold: Option<f64>,
+}
+
+impl KernelArgs {
+    pub fn options(&self) -> PlotOptions {
+        let mut options = PlotOptions::default();
+        (options.bandwidth, options.threshold) = (self.bandwidth, self.threshold);
+        options
+    }
+}
+
+impl LookArgs {
+    pub fn options(self) -> PlotOptions {
+        let mut options = self.kernel.options();
+        (options.blob_labels, options.title) = (self.blob_labels, self.title);
+        options
+    }
+}
+
+pub fn class(text: &str) -> Result<Class, &'static str> {
+    let (name, items) = text
+        .split_once('=')
+        .ok_or("write a name, = and items with commas between")?;
+    Ok(Class::new(name, items.split(',')))
+}
+
+impl Args {
+    pub fn run(self, console: &mut Console) -> Result<()> {
+        check_output(&self.output, &[&self.model])?;
+        let model = Model::load(&self.model)?;
+        let mut options = self.look.options();
+        options.side_by_side = self.side_by_side;
+        let picture = match self.classes {
+            Some(file) => model.plot_classes(&Class::read(file, &model, console)?, &options)?,
+            None if self.items.is_empty() => model.plot_classes(&self.class, &options)?,
+            None => model.plot(&self.items, &options)?,
+        };
+        picture.save(&self.output)?;
+        let output = self.output.to_string_lossy();
+        console.result(&json!({ "output": output }), || output.to_string())
+    }
+}

@@ -1,0 +1,112 @@
+//! NumPy's archive: a zip file of arrays, none of which needs pickle.
+
+use std::io::{self, Seek, Write};
+
+use zip::write::SimpleFileOptions;
+use zip::{CompressionMethod, ZipWriter};
+
+use crate::{Geometry, Model};
+
+pub(super) fn write(
+    writer: impl Write + Seek,
+    model: &Model,
+    features: Option<&[f32]>,
+) -> io::Result<()> {
+    let Geometry {
+        points,
+        dim,
+        ground,
+        p,
+        reg,
+        scale,
+    } = *model.geometry();
+    let items = model.len();
+    let mut archive = Archive(ZipWriter::new(writer));
+    archive.strings("labels", &[items], model.labels().iter())?;
+    archive.numbers(
+        "points",
+        "f4",
+        &[items, points, dim],
+        bytemuck::cast_slice(model.points()),
+    )?;
+    if let Some(features) = features {
+        archive.numbers(
+            "features",
+            "f4",
+            &[items, features.len() / items],
+            bytemuck::cast_slice(features),
+        )?;
+    }
+    if let Some(counts) = model.counts() {
+        archive.numbers("counts", "u8", &[items], bytemuck::cast_slice(counts))?;
+    }
+    archive.strings("ground", &[], [&*ground.to_string()].into_iter())?;
+    for (name, value) in [("p", p), ("reg", reg), ("scale", scale)] {
+        archive.numbers(name, "f8", &[], &value.to_ne_bytes())?;
+    }
+    archive.0.finish()?;
+    Ok(())
+}
+
+struct Archive<W: Write + Seek>(ZipWriter<W>);
+
+impl<W: Write + Seek> Archive<W> {
+    fn numbers(&mut self, name: &str, kind: &str, shape: &[usize], bytes: &[u8]) -> io::Result<()> {
+        self.start(name, kind, shape, CompressionMethod::Stored)?;
+        self.0.write_all(bytes)
+    }
+
+    /// NumPy pads every string to the longest, which compression undoes.
+    fn strings<'a>(
+        &mut self,
+        name: &str,
+        shape: &[usize],
+        strings: impl Iterator<Item = &'a str> + Clone,
+    ) -> io::Result<()> {
+        let width = strings
+            .clone()
+            .map(|string| string.chars().count())
+            .fold(1, usize::max);
+        self.start(
+            name,
+            &format!("U{width}"),
+            shape,
+            CompressionMethod::Deflated,
+        )?;
+        let mut writer = io::BufWriter::new(&mut self.0);
+        for string in strings {
+            let mut letters: Vec<u32> = string.chars().map(u32::from).collect();
+            letters.resize(width, 0);
+            writer.write_all(bytemuck::cast_slice(&letters))?;
+        }
+        writer.flush()
+    }
+
+    /// Opens an array in version 1.0 of the .npy format.
+    fn start(
+        &mut self,
+        name: &str,
+        kind: &str,
+        shape: &[usize],
+        method: CompressionMethod,
+    ) -> io::Result<()> {
+        const MAGIC: &[u8] = b"\x93NUMPY\x01\x00";
+        let order = if cfg!(target_endian = "little") {
+            '<'
+        } else {
+            '>'
+        };
+        let shape: String = shape.iter().map(|size| format!("{size},")).collect();
+        let header =
+            format!("{{'descr': '{order}{kind}', 'fortran_order': False, 'shape': ({shape})}}");
+        let before = MAGIC.len() + size_of::<u16>();
+        let length = (before + header.len() + 1).next_multiple_of(64) - before;
+        let options = SimpleFileOptions::default()
+            .compression_method(method)
+            .large_file(true);
+        self.0.start_file(format!("{name}.npy"), options)?;
+        self.0.write_all(MAGIC)?;
+        self.0.write_all(&(length as u16).to_le_bytes())?;
+        writeln!(self.0, "{header:0$}", length - 1)
+    }
+}

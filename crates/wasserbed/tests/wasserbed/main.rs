@@ -1,0 +1,5 @@
+//! Tests of the public API.
+
+mod export;
+mod picture;
+mod search;

@@ -1,0 +1,164 @@
+use rand::{Rng, SeedableRng};
+use rand_chacha::ChaCha8Rng;
+use wasserbed::ot::reference::{self, Problem};
+use wasserbed::{Geometry, Ground, Model, Query};
+
+/// Clouds around five centres. On a coarse `grid`, many distances tie; the last ten clouds are copies.
+pub fn clustered(items: usize, geometry: Geometry, grid: bool) -> Model {
+    let mut random = ChaCha8Rng::seed_from_u64(7);
+    let mut points: Vec<f32> = (0..(items - 10) * geometry.numbers())
+        .map(|at| (at / geometry.numbers() % 5) as f32 * 0.5 + random.random::<f32>())
+        .map(|x| if grid { (2.0 * x).round() / 2.0 } else { x })
+        .collect();
+    (0..10).for_each(|_| points.extend_from_within(..geometry.numbers()));
+    Model::new((0..items).map(|row| format!("n{row}")), points, geometry).unwrap()
+}
+
+fn scan(model: &Model, query: Query, n: usize) -> Vec<(usize, f64)> {
+    let mut all: Vec<_> = model
+        .distances_from(query, Some(1))
+        .unwrap()
+        .into_iter()
+        .enumerate()
+        .collect();
+    all.retain(|&(row, _)| !matches!(query, Query::Item(own) if own == &model.labels()[row]));
+    all.sort_by(|a, b| a.1.total_cmp(&b.1));
+    all.truncate(n);
+    all
+}
+
+#[test]
+fn neighbors_are_those_of_a_full_scan_on_every_ground_and_p() {
+    for ground in [
+        Ground::Euclidean,
+        Ground::Manhattan,
+        Ground::Chebyshev,
+        Ground::Hyperbolic,
+    ] {
+        for p in [1.0, 1.5, 2.0] {
+            for (points, reg, grid) in [
+                (4, 0.05, false),
+                (3, 0.0, true),
+                (3, 0.5, true),
+                (1, 0.1, true),
+            ] {
+                let mut geometry = Geometry::new(points, 2);
+                (geometry.ground, geometry.p, geometry.reg, geometry.scale) = (ground, p, reg, 0.3);
+                let model = clustered(160, geometry, grid);
+                let new = [0.5, 1.0, 1.5, 1.0];
+                for query in ["n0".into(), "n81".into(), "n155".into(), Query::Cloud(&new)] {
+                    let all = scan(&model, query, usize::MAX);
+                    for n in [1, 7, 40, usize::MAX] {
+                        let found = model.neighbors(query, n).unwrap();
+                        let found: Vec<_> =
+                            found.iter().map(|near| (near.row, near.distance)).collect();
+                        assert_eq!(found, all[..n.min(all.len())], "{geometry:?} {query:?} {n}");
+                    }
+                }
+            }
+        }
+    }
+}
+
+#[test]
+fn more_ties_than_one_batch_come_in_row_order() {
+    let model = Model::new(
+        (0..200).map(|row| row.to_string()),
+        vec![1.0; 800],
+        Geometry::new(2, 2),
+    )
+    .unwrap();
+    let items: Vec<_> = model
+        .neighbors("1", 3)
+        .unwrap()
+        .iter()
+        .map(|near| near.item)
+        .collect();
+    assert_eq!(items, ["0", "2", "3"]);
+}
+
+#[test]
+fn every_route_gives_the_converged_distance() {
+    let mut geometry = Geometry::new(5, 3);
+    geometry.scale = 4.0;
+    let model = clustered(40, geometry, false);
+    let matrix = model.pairwise(None, Some(2), &mut ()).unwrap();
+    let table = model.neighbor_table(None, 3, Some(2), &mut ()).unwrap();
+    let widen = |row| {
+        model
+            .cloud(row)
+            .iter()
+            .map(|&x| f64::from(x))
+            .collect::<Vec<_>>()
+    };
+    for (row, label) in model.labels().iter().enumerate() {
+        assert_eq!(
+            matrix[row * 40..][..40],
+            model.distances_from(label, None).unwrap()
+        );
+        assert_eq!(table[row], model.neighbors(label, 3).unwrap());
+        let near = table[row][2];
+        assert_eq!(near.distance, model.distance(label, near.item).unwrap());
+        let exact = reference::solve(
+            &geometry.settings(),
+            Problem::uniform(&widen(row), &widen(near.row), 3),
+            None,
+        );
+        let as_cloud = model.distances_from(model.cloud(row), None).unwrap()[near.row];
+        for distance in [near.distance, as_cloud] {
+            assert!((distance / (4.0 * exact.distance) - 1.0).abs() < 1e-3);
+        }
+    }
+    let some = model.pairwise(Some(&["n9", "n2"]), None, &mut ()).unwrap();
+    assert_eq!(
+        some,
+        [9 * 40 + 9, 9 * 40 + 2, 2 * 40 + 9, 2 * 40 + 2].map(|at| matrix[at])
+    );
+}
+
+#[test]
+fn bad_queries_are_refused_and_a_lone_item_has_no_neighbors() {
+    let model = Model::new(["Paris"], vec![0.0, 0.0], Geometry::new(1, 2)).unwrap();
+    assert!(model.neighbors("Paris", 5).unwrap().is_empty());
+    for (query, n, complaint) in [
+        (Query::Item("paris"), 1, "did you mean \"Paris\""),
+        (Query::Item("Paris"), 0, "at least 1"),
+        (Query::Cloud(&[]), 1, "2 coordinates"),
+        (Query::Cloud(&[1.0, 2.0, 3.0]), 1, "2 coordinates"),
+        (Query::Cloud(&[1.0, f32::NAN]), 1, "finite"),
+    ] {
+        let error = model.neighbors(query, n).unwrap_err().to_string();
+        assert!(error.contains(complaint), "{error}");
+    }
+}
+
+#[test]
+fn features_ignore_point_order_and_keep_clusters_together() {
+    let model = clustered(100, Geometry::new(6, 3), false);
+    let features = model.features(8, Some(1), &mut ()).unwrap();
+    assert_eq!(features, model.features(8, Some(3), &mut ()).unwrap());
+    let of = |row: usize| &features[row * 8..][..8];
+    let gap = |a: &[f32], b: &[f32]| {
+        a.iter()
+            .zip(b)
+            .map(|(x, y)| (x - y).powi(2))
+            .sum::<f32>()
+            .sqrt()
+    };
+    assert!((0..80).all(|row| gap(of(row), of(row + 5)) < gap(of(row), of(row + 2))));
+
+    let reversed: Vec<f32> = model.cloud(33).chunks(3).rev().flatten().copied().collect();
+    let map = model.feature_map(8, None, &mut ()).unwrap();
+    let again = map
+        .apply(Some(&[Query::Cloud(&reversed)]), None, &mut ())
+        .unwrap();
+    assert!(gap(&again, of(33)) < 0.01 * gap(of(33), &[0.0; 8]));
+}
+
+#[test]
+fn features_have_the_length_asked_for_even_of_equal_clouds() {
+    let model = Model::new(["a", "b"], vec![1.0; 2], Geometry::new(1, 1)).unwrap();
+    let features = model.features(5, None, &mut ()).unwrap();
+    assert!(features.len() == 10 && features.iter().all(|x| x.is_finite()));
+    assert!(model.features(0, None, &mut ()).is_err());
+}
