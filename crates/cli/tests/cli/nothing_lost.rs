@@ -1,0 +1,116 @@
+use std::process::{Child, Command, Stdio};
+use std::time::{Duration, Instant};
+
+use rand::{Rng, SeedableRng};
+use rand_chacha::ChaCha8Rng;
+
+use crate::support::{BINARY, Shell};
+
+const TRAIN: &str = "train graph ring.txt --points 4 --dim 2 --quiet";
+
+/// Starts a run, and returns once it has written a new checkpoint or has ended.
+fn start(shell: &Shell, line: &str) -> Child {
+    let saved = || std::fs::read(shell.path("run")).ok();
+    let before = saved();
+    let resume = if before.is_some() { " --resume" } else { "" };
+    let mut command = shell.command(&format!("{line} -o model --checkpoint run{resume}"));
+    let mut child = command
+        .stdout(Stdio::null())
+        .stderr(Stdio::piped())
+        .spawn()
+        .unwrap();
+    let started = Instant::now();
+    while saved() == before && child.try_wait().unwrap().is_none() {
+        assert!(
+            started.elapsed() < Duration::from_secs(120),
+            "{line} wrote no checkpoint"
+        );
+        std::thread::sleep(Duration::from_millis(2));
+    }
+    child
+}
+
+/// Kills a run at random moments, many of them during a write, and resumes it to the end.
+pub fn assert_survives_kills(shell: &Shell, line: &str) {
+    shell.run(&format!("{line} -o unbroken"), 0);
+    let mut random = ChaCha8Rng::seed_from_u64(0);
+    let mut kills = 0;
+    for _ in 0..5 {
+        let mut child = start(shell, &format!("{line} --checkpoint-every 0"));
+        std::thread::sleep(Duration::from_micros(random.random_range(0..20_000)));
+        child.kill().unwrap();
+        kills += usize::from(child.wait().unwrap().code().is_none());
+        shell.run("info run", 0);
+    }
+    assert!(kills > 0, "{line} is too short to be killed");
+    shell.run(
+        &format!("{line} -o model --checkpoint run --resume --threads 1"),
+        0,
+    );
+    assert!(shell.read("model") == shell.read("unbroken"), "{line}");
+}
+
+#[test]
+fn a_killed_run_resumes_to_the_same_model() {
+    assert_survives_kills(&Shell::with_ring(60), &format!("{TRAIN} --epochs 100"));
+}
+
+#[test]
+fn a_signal_saves_the_run_first() {
+    for (signal, status) in [("INT", 130), ("TERM", 143)] {
+        let shell = Shell::with_ring(60);
+        let child = start(&shell, &format!("{TRAIN} --epochs 1000000"));
+        let first = shell.read("run");
+        std::thread::sleep(Duration::from_millis(300));
+        let kill = format!("kill -{signal} {}", child.id());
+        assert!(
+            Command::new("sh")
+                .args(["-c", &kill])
+                .status()
+                .unwrap()
+                .success()
+        );
+        let output = child.wait_with_output().unwrap();
+        assert_eq!(output.status.code(), Some(status));
+        assert!(
+            String::from_utf8(output.stderr)
+                .unwrap()
+                .contains("--resume")
+        );
+        assert!(shell.read("run") != first && !shell.path("model").exists());
+    }
+}
+
+#[test]
+fn a_full_disk_leaves_the_previous_files_whole() {
+    let shell = Shell::with_ring(600);
+    shell.run(&format!("{TRAIN} --epochs 1 -o model --checkpoint run"), 0);
+    let before = (shell.read("model"), shell.read("run"));
+    for more in ["", "--checkpoint run"] {
+        // A limit on file size fails a write part of the way through, as a full disk does.
+        let script = format!("ulimit -f 8; exec \"$0\" {TRAIN} --epochs 2 -o model {more}");
+        let output = Command::new("sh")
+            .args(["-c", &script, BINARY])
+            .current_dir(shell.path(""))
+            .output()
+            .unwrap();
+        assert_eq!(output.status.code(), Some(1));
+        assert!(
+            String::from_utf8(output.stderr)
+                .unwrap()
+                .contains("cannot write")
+        );
+        assert!((shell.read("model"), shell.read("run")) == before);
+        assert_eq!(std::fs::read_dir(shell.path("")).unwrap().count(), 3);
+    }
+}
+
+#[test]
+fn a_link_to_the_output_stays_a_link() {
+    let shell = Shell::with_ring(10);
+    shell.write("real", "old");
+    std::os::unix::fs::symlink("real", shell.path("model")).unwrap();
+    shell.run(&format!("{TRAIN} --epochs 1 -o model"), 0);
+    assert!(shell.path("model").is_symlink());
+    assert_eq!(shell.json("info real")["items"], 10);
+}

@@ -1,0 +1,238 @@
+use wasserbed::eval::{self, EvalOptions};
+use wasserbed::task::{self, GraphOptions};
+use wasserbed::{
+    Error, Geometry, Gradient, Graph, Ground, Model, PairTable, TrainOptions, Trained, Weights,
+};
+
+use crate::support::{Recorder, brief, fit_distances, graph_of, numbered};
+
+fn distortion(trained: &Trained) -> f64 {
+    trained.report.details["distortion"].as_f64().unwrap()
+}
+
+fn vectors(options: &mut TrainOptions, dim: usize, ground: Ground) {
+    (options.points, options.dim, options.ground) = (Some(1), Some(dim), Some(ground));
+}
+
+#[test]
+fn clouds_hold_the_karate_club_better_than_vectors_of_their_size() {
+    let graph = Graph::karate_club();
+    assert_eq!((graph.node_count(), graph.edge_count()), (34, 78));
+    let clouds = fit_distances(&graph, &brief(|options| options.epochs = Some(60)));
+    let mut options = TrainOptions::default();
+    vectors(&mut options, 32, Ground::Euclidean);
+    assert!(distortion(&clouds) < 0.85 * distortion(&fit_distances(&graph, &options)));
+}
+
+#[test]
+fn every_ground_and_solver_learns_a_tree() {
+    let tree = graph_of(31, (1..31).map(|node| (node, (node - 1) / 2)));
+    let changes: [fn(&mut TrainOptions); 9] = [
+        |options| options.ground = Some(Ground::Manhattan),
+        |options| options.ground = Some(Ground::Chebyshev),
+        |options| options.ground = Some(Ground::Hyperbolic),
+        |options| vectors(options, 10, Ground::Hyperbolic),
+        |options| vectors(options, 10, Ground::Chebyshev),
+        |options| options.p = Some(2.0),
+        |options| (options.reg, options.points) = (Some(0.0), Some(3)),
+        |options| options.gradient = Some(Gradient::Plan),
+        |options| (options.iterations, options.reg) = (Some(20), Some(0.3)),
+    ];
+    for change in changes {
+        let options = brief(change);
+        let found = distortion(&fit_distances(&tree, &options));
+        assert!(found < 0.12, "{found} with {options:?}");
+    }
+}
+
+#[test]
+fn a_seed_gives_the_same_bytes_at_any_thread_count() {
+    for ground in [Ground::Euclidean, Ground::Hyperbolic] {
+        let bytes = |seed, threads| {
+            let options = brief(|options| {
+                (
+                    options.seed,
+                    options.threads,
+                    options.ground,
+                    options.epochs,
+                ) = (seed, Some(threads), Some(ground), Some(2));
+            });
+            fit_distances(&Graph::karate_club(), &options)
+                .model
+                .to_bytes()
+        };
+        assert!(bytes(1, 1) == bytes(1, 2) && bytes(1, 1) == bytes(1, 5));
+        assert!(bytes(1, 1) != bytes(2, 1));
+    }
+}
+
+#[test]
+fn the_unit_of_length_only_changes_the_scale() {
+    let karate = Graph::karate_club();
+    let fit = |unit: f64| {
+        let edges = karate
+            .edges()
+            .map(|(a, b, _)| (a, b, unit * f64::from(1 + (a + b) % 4)));
+        fit_distances(
+            &Graph::new(numbered(34), edges, Weights::Lengths).unwrap(),
+            &brief(|_| ()),
+        )
+        .model
+    };
+    let plain = fit(1.0);
+    for unit in [2_f64.powi(-200), 2_f64.powi(200)] {
+        let scaled = fit(unit);
+        assert!(scaled.points() == plain.points());
+        assert!((scaled.geometry().scale / plain.geometry().scale / unit - 1.0).abs() < 1e-12);
+    }
+}
+
+#[test]
+fn the_order_of_labels_and_edges_does_not_matter() {
+    let fit = |labels: [&str; 3], edges: [(u32, u32, f64); 3]| {
+        let graph = Graph::new(labels.map(Into::into).into(), edges, Weights::Lengths).unwrap();
+        fit_distances(&graph, &brief(|_| ())).model
+    };
+    let model = fit(["10", "x", "9"], [(0, 1, 2.0), (1, 2, 1.0), (1, 0, 7.0)]);
+    assert!(model.labels().iter().eq(["9", "10", "x"]));
+    assert!(
+        model.to_bytes()
+            == fit(["x", "9", "10"], [(0, 1, 1.0), (2, 2, 4.0), (0, 2, 2.0)]).to_bytes()
+    );
+}
+
+#[test]
+fn strengths_become_lengths_and_the_strongest_repeat_is_kept() {
+    let edges = [(0, 1, 2.0), (1, 0, 4.0), (1, 2, 0.0), (0, 2, 0.5)];
+    let graph = Graph::new(numbered(3), edges, Weights::Strengths).unwrap();
+    assert_eq!(
+        graph.edges().collect::<Vec<_>>(),
+        [(0, 1, 0.25), (0, 2, 2.0)]
+    );
+}
+
+#[test]
+fn components_are_noted_and_set_apart() {
+    let graph = graph_of(10, [(0, 1), (1, 2), (2, 3), (4, 5), (5, 6), (7, 8)]);
+    let mut recorder = Recorder::default();
+    let trained = task::train_graph(
+        &graph,
+        &GraphOptions::default(),
+        &brief(|_| ()),
+        &mut recorder,
+    )
+    .unwrap();
+    assert!(recorder.notes.contains("4 components"));
+    assert!(distortion(&trained) < 0.03);
+    assert!(recorder.losses.len() == 10 && recorder.losses[9] < recorder.losses[0]);
+    for (a, b) in (0..4).flat_map(|a| (4..10).map(move |b| (a, b))) {
+        assert!(
+            trained
+                .model
+                .distance(&a.to_string(), &b.to_string())
+                .unwrap()
+                > 3.0
+        );
+    }
+}
+
+#[test]
+fn a_table_may_be_partial_and_hold_zeros() {
+    let table = PairTable::new(numbered(4), [(0, 1, 0.0), (1, 2, 200.0), (2, 3, 100.0)]).unwrap();
+    let model = task::train_pairs(
+        &table,
+        &GraphOptions::default(),
+        &TrainOptions::default(),
+        &mut (),
+    )
+    .unwrap()
+    .model;
+    for (a, b, wanted) in [("0", "1", 0.0), ("1", "2", 200.0), ("2", "3", 100.0)] {
+        assert!(
+            (model.distance(a, b).unwrap() - wanted).abs() < 5.0,
+            "{a} {b}"
+        );
+    }
+}
+
+#[test]
+fn a_large_graph_is_sampled_and_scored_on_fresh_pairs() {
+    const SIDE: u32 = 80;
+    let edges = (0..SIDE * SIDE).flat_map(|node| {
+        let right = (node % SIDE + 1 < SIDE).then_some((node, node + 1));
+        right
+            .into_iter()
+            .chain((node + SIDE < SIDE * SIDE).then_some((node, node + SIDE)))
+    });
+    let grid = graph_of((SIDE * SIDE) as usize, edges);
+    let trained = fit_distances(
+        &grid,
+        &brief(|options| vectors(options, 6, Ground::Manhattan)),
+    );
+    assert_eq!(trained.report.details["estimate"], true);
+    assert!(distortion(&trained) < 0.05, "{}", distortion(&trained));
+    let near: f64 = (3000..3030)
+        .map(|node| {
+            trained
+                .model
+                .distance(&node.to_string(), &(node + SIDE).to_string())
+                .unwrap()
+        })
+        .sum();
+    assert!((0.7..1.3).contains(&(near / 30.0)), "{near}");
+}
+
+#[test]
+fn scores_match_a_worked_example() {
+    // A path 0-1-2 whose nodes lie at 0, 2 and 1: the ratios are 2, 1 and 1/2.
+    let model = Model::new(numbered(3), vec![0.0, 2.0, 1.0], Geometry::new(1, 1)).unwrap();
+    let score = eval::graph_distortion(
+        &model,
+        &graph_of(3, [(0, 1), (1, 2)]),
+        &EvalOptions::default(),
+        &mut (),
+    )
+    .unwrap();
+    assert_eq!((score.pairs, score.estimate), (3, false));
+    for (found, wanted) in [
+        (score.distortion, 0.5),
+        (score.worst_case.unwrap(), 4.0),
+        (score.map.unwrap(), 2.0 / 3.0),
+    ] {
+        assert!((found - wanted).abs() < 1e-5, "{score:?}");
+    }
+}
+
+#[test]
+fn training_starts_from_an_existing_model() {
+    let graph = Graph::karate_club();
+    let first = fit_distances(&graph, &brief(|options| options.points = Some(4)));
+    let mut options =
+        brief(|options| (options.init, options.rate) = (Some(first.model.clone()), Some(1e-6)));
+    assert!((distortion(&fit_distances(&graph, &options)) - distortion(&first)).abs() < 1e-3);
+    options.points = Some(8);
+    assert!(matches!(
+        options.validate(),
+        Err(Error::Option { name: "points", .. })
+    ));
+}
+
+#[test]
+fn hopeless_runs_are_refused_with_their_cause() {
+    let failure = |graph: &Graph, change: fn(&mut TrainOptions)| {
+        task::train_graph(graph, &GraphOptions::default(), &brief(change), &mut ())
+            .unwrap_err()
+            .to_string()
+    };
+    assert!(
+        failure(&Graph::karate_club(), |options| options.rate = Some(1e38))
+            .contains("no longer finite")
+    );
+    assert!(failure(&graph_of(2, [(0, 0)]), |_| ()).contains("nothing to fit"));
+    let many = graph_of(100_000, [(0, 1)]);
+    assert!(
+        failure(&many, |options| (options.points, options.dim) =
+            (Some(512), Some(4096)))
+        .contains("of memory")
+    );
+}

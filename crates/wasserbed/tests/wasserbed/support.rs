@@ -1,0 +1,48 @@
+use wasserbed::task::{self, GraphOptions};
+use wasserbed::{Graph, Observer, TrainOptions, Trained, Weights};
+
+/// The labels `0`, `1`, and so on.
+pub fn numbered(count: usize) -> Vec<String> {
+    (0..count).map(|item| item.to_string()).collect()
+}
+
+/// A graph of numbered nodes whose edges have length 1.
+pub fn graph_of(nodes: usize, edges: impl IntoIterator<Item = (u32, u32)>) -> Graph {
+    let edges = edges.into_iter().map(|(a, b)| (a, b, 1.0));
+    Graph::new(numbered(nodes), edges, Weights::Ignore).unwrap()
+}
+
+/// Options for a short run, with a change.
+pub fn brief(change: impl FnOnce(&mut TrainOptions)) -> TrainOptions {
+    let mut options = TrainOptions::default();
+    options.epochs = Some(10);
+    change(&mut options);
+    options
+}
+
+pub fn fit_distances(graph: &Graph, options: &TrainOptions) -> Trained {
+    task::train_graph(graph, &GraphOptions::default(), options, &mut ()).unwrap()
+}
+
+/// Keeps what it is told, and asks to stop once it has seen `stop_after` epochs.
+#[derive(Default)]
+pub struct Recorder {
+    pub notes: String,
+    pub losses: Vec<f64>,
+    pub stop_after: Option<usize>,
+}
+
+impl Observer for Recorder {
+    fn note(&mut self, text: &str) {
+        self.notes += text;
+    }
+
+    fn epoch(&mut self, _: usize, loss: f64) {
+        self.losses.push(loss);
+    }
+
+    fn should_stop(&mut self) -> bool {
+        self.stop_after
+            .is_some_and(|epochs| self.losses.len() >= epochs)
+    }
+}
