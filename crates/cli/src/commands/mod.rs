@@ -1,5 +1,6 @@
 //! One file a command: its arguments, one call into the library, and its printing.
 
+mod add;
 mod completions;
 mod demo;
 mod distance;
@@ -26,6 +27,7 @@ pub enum Command {
     /// Learn a cloud for each item
     #[command(subcommand)]
     Train(Box<Train>),
+    Add(Box<add::Args>),
     /// Score a model
     #[command(subcommand)]
     Eval(Eval),
@@ -66,6 +68,7 @@ impl Command {
                 Train::Graph(args) => args.run(console),
                 Train::Pairs(args) => args.run(console),
             },
+            Self::Add(args) => args.run(console),
             Self::Eval(score) => match score {
                 Eval::Distortion(args) => args.run(console),
             },

@@ -32,12 +32,15 @@ pub struct FitArgs {
     /// What the distances between clouds should express
     #[arg(long, default_value_t, value_parser = one_of::<Fit>(Fit::NAMES))]
     fit: Fit,
+    /// Try shapes and grounds of at most N numbers an item, and train the best
+    #[arg(long, value_name = "N")]
+    budget: Option<usize>,
 }
 
 impl FitArgs {
     pub fn options(&self) -> GraphOptions {
         let mut task = GraphOptions::default();
-        task.fit = self.fit;
+        (task.fit, task.budget) = (self.fit, self.budget);
         task
     }
 }

@@ -3,7 +3,7 @@
 use std::path::Path;
 use std::time::Instant;
 
-use serde_json::json;
+use serde_json::{Value, json};
 use wasserbed::{Result, TrainOptions, Trained};
 
 use crate::args::{TrainArgs, check_output};
@@ -53,6 +53,36 @@ pub fn train_and_save(
                 .as_f64()
                 .map(|distortion| ("distortion", number(distortion) + estimate)),
         );
+        rows.extend(
+            value["added"]
+                .as_u64()
+                .map(|added| ("added", added.to_string())),
+        );
         fields(rows)
+            + &value["candidates"]
+                .as_array()
+                .map_or_else(String::new, |candidates| describe_candidates(candidates))
     })
+}
+
+fn describe_candidates(candidates: &[Value]) -> String {
+    let rows = candidates.iter().map(|tried| {
+        let shape = format!(
+            "  {} × {}, {}",
+            tried["points"],
+            tried["dim"],
+            tried["ground"].as_str().unwrap_or_default()
+        );
+        let distortion = tried["distortion"]
+            .as_f64()
+            .map_or_else(String::new, number);
+        (
+            shape,
+            format!("{distortion} after {} epochs", tried["epochs"]),
+        )
+    });
+    format!(
+        "\nTrials (points × dim, ground), the winner first:\n{}",
+        fields(rows)
+    )
 }

@@ -1,3 +1,4 @@
+use std::collections::VecDeque;
 use std::ops::Range;
 
 use rand::seq::SliceRandom;
@@ -117,6 +118,22 @@ impl Adjacency {
             ends,
             lengths: self.has_lengths().then_some(lengths),
         }
+    }
+
+    /// For each node, the node fewest hops away that `is_wanted`, if a path leads to one.
+    pub fn nearest_where(&self, is_wanted: impl Fn(u32) -> bool) -> Vec<Option<u32>> {
+        let nodes = 0..self.node_count() as u32;
+        let mut nearest: Vec<_> = nodes.map(|node| is_wanted(node).then_some(node)).collect();
+        let mut waiting: VecDeque<u32> = nearest.iter().flatten().copied().collect();
+        while let Some(node) = waiting.pop_front() {
+            for &neighbor in self.neighbors(node) {
+                if nearest[neighbor as usize].is_none() {
+                    nearest[neighbor as usize] = nearest[node as usize];
+                    waiting.push_back(neighbor);
+                }
+            }
+        }
+        nearest
     }
 
     pub fn components(&self) -> Components {

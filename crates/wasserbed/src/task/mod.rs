@@ -3,4 +3,4 @@
 pub(crate) mod distances;
 mod relations;
 
-pub use relations::{Fit, GraphOptions, train_graph, train_pairs};
+pub use relations::{Fit, GraphOptions, add_graph, add_pairs, train_graph, train_pairs};

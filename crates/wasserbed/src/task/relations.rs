@@ -3,7 +3,9 @@
 use super::distances::{self, Source};
 use crate::choice::choice;
 use crate::run::Run;
-use crate::{Geometry, Graph, Observer, PairTable, Result, TrainOptions, Trained, Weights};
+use crate::{
+    Error, Geometry, Graph, Model, Observer, PairTable, Result, TrainOptions, Trained, Weights,
+};
 
 choice! {
     /// What the distances between clouds should express.
@@ -16,6 +18,12 @@ choice! {
 }
 
 impl Fit {
+    /// What a model was fitted to.
+    pub fn of(model: &Model) -> Self {
+        let name = model.training().get("fit").and_then(|fit| fit.as_str());
+        name.and_then(|name| name.parse().ok()).unwrap_or_default()
+    }
+
     /// How edge weights are taken unless the user says.
     pub fn default_weights(self) -> Weights {
         match self {
@@ -30,12 +38,28 @@ impl Fit {
 pub struct GraphOptions {
     /// What the distances between clouds should express.
     pub fit: Fit,
+    /// Tries shapes and grounds of at most this many numbers an item, and trains the one with the
+    /// least distortion. The report adds `candidates`.
+    pub budget: Option<usize>,
 }
 
 impl GraphOptions {
     /// The default shape: 8 points in R⁴.
     pub fn default_geometry() -> Geometry {
         Geometry::new(8, 4)
+    }
+
+    /// Checks these options and the shared ones, before any input is read.
+    pub fn validate(&self, options: &TrainOptions) -> Result<()> {
+        options.validate()?;
+        match self.budget {
+            Some(_) if self.fit != Fit::Distances => Err(Error::option(
+                "budget",
+                "chooses by distortion, so it needs --fit distances; set --points and --dim instead",
+            )),
+            Some(budget) => distances::shapes(budget, options).map(drop),
+            None => Ok(()),
+        }
     }
 }
 
@@ -47,11 +71,11 @@ pub fn train_graph(
     options: &TrainOptions,
     observer: &mut dyn Observer,
 ) -> Result<Trained> {
-    options.validate()?;
+    task.validate(options)?;
     Run::start(options.threads, observer, |run| {
         graph.notes().iter().for_each(|note| run.note(note));
         let mut trained = match task.fit {
-            Fit::Distances => distances::fit(Source::Graph(graph), options, run)?,
+            Fit::Distances => distances::fit(Source::Graph(graph), task.budget, options, run)?,
         };
         trained.report.add("edges", graph.edge_count());
         trained
@@ -70,13 +94,65 @@ pub fn train_pairs(
     options: &TrainOptions,
     observer: &mut dyn Observer,
 ) -> Result<Trained> {
-    options.validate()?;
+    task.validate(options)?;
     Run::start(options.threads, observer, |run| {
         table.notes().iter().for_each(|note| run.note(note));
         let mut trained = match task.fit {
-            Fit::Distances => distances::fit(Source::Table(table), options, run)?,
+            Fit::Distances => distances::fit(Source::Table(table), task.budget, options, run)?,
         };
         trained.report.add("rows", table.rows().len());
+        trained.report.seconds = run.seconds();
+        Ok(trained)
+    })
+}
+
+/// Adds the nodes of `graph` that `model` lacks, and leaves its clouds as they are. The graph may be
+/// the whole new one, which fits best, or just the new nodes' edges. The report adds `added` and, for
+/// [`Fit::Distances`], the `distortion` of the pairs that have a new node.
+pub fn add_graph(
+    model: &Model,
+    graph: &Graph,
+    options: &TrainOptions,
+    observer: &mut dyn Observer,
+) -> Result<Trained> {
+    add(
+        model,
+        Source::Graph(graph),
+        graph.notes(),
+        options,
+        observer,
+    )
+}
+
+/// Adds the items of `table` that `model` lacks, as [`add_graph`] does.
+pub fn add_pairs(
+    model: &Model,
+    table: &PairTable,
+    options: &TrainOptions,
+    observer: &mut dyn Observer,
+) -> Result<Trained> {
+    add(
+        model,
+        Source::Table(table),
+        table.notes(),
+        options,
+        observer,
+    )
+}
+
+fn add(
+    model: &Model,
+    source: Source,
+    notes: &[String],
+    options: &TrainOptions,
+    observer: &mut dyn Observer,
+) -> Result<Trained> {
+    options.validate()?;
+    Run::start(options.threads, observer, |run| {
+        notes.iter().for_each(|note| run.note(note));
+        let mut trained = match Fit::of(model) {
+            Fit::Distances => distances::add(model, source, options, run)?,
+        };
         trained.report.seconds = run.seconds();
         Ok(trained)
     })

@@ -236,3 +236,60 @@ fn hopeless_runs_are_refused_with_their_cause() {
         .contains("of memory")
     );
 }
+
+#[test]
+fn a_budget_finds_the_ground_that_holds_a_star_exactly() {
+    let mut task = GraphOptions::default();
+    task.budget = Some(4);
+    let star = graph_of(9, (1..9).map(|leaf| (0, leaf)));
+    let trained = task::train_graph(
+        &star,
+        &task,
+        &brief(|options| options.epochs = Some(200)),
+        &mut (),
+    )
+    .unwrap();
+    assert!(distortion(&trained) < 0.01, "{:?}", trained.report);
+    let geometry = trained.model.geometry();
+    assert!(geometry.numbers() <= 4);
+    let candidates = trained.report.details["candidates"].as_array().unwrap();
+    assert!(candidates.len() > 4 && candidates[0]["ground"] == geometry.ground.name());
+    let too_many = task.validate(&brief(|options| options.points = Some(5)));
+    assert!(matches!(
+        too_many,
+        Err(Error::Option { name: "budget", .. })
+    ));
+}
+
+#[test]
+fn added_nodes_fit_and_old_clouds_stay() {
+    let edges = |nodes: std::ops::Range<u32>| nodes.map(|node| (node, (node - 1) / 2));
+    let old = fit_distances(
+        &graph_of(25, edges(1..25)),
+        &brief(|options| options.epochs = Some(40)),
+    )
+    .model;
+    let whole = graph_of(31, edges(1..31));
+    for graph in [&whole, &graph_of(31, edges(25..31))] {
+        let added = task::add_graph(
+            &old,
+            graph,
+            &brief(|options| options.epochs = Some(60)),
+            &mut (),
+        )
+        .unwrap();
+        assert_eq!(
+            (added.model.len(), &added.report.details["added"]),
+            (31, &6.into())
+        );
+        assert!(
+            added.model.points().starts_with(old.points())
+                && added.model.geometry() == old.geometry()
+        );
+        let score =
+            eval::graph_distortion(&added.model, &whole, &EvalOptions::default(), &mut ()).unwrap();
+        assert!(score.distortion < 0.04, "{score:?}");
+    }
+    let nothing = task::add_graph(&old, &graph_of(25, edges(1..25)), &brief(|_| ()), &mut ());
+    assert!(nothing.unwrap_err().to_string().contains("nothing to add"));
+}

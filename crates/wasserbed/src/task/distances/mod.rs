@@ -1,89 +1,106 @@
 //! Fitting clouds to distances: the mean relative distortion is the loss.
 
+mod add;
 mod apart;
+mod budget;
+mod fitter;
 mod large;
 mod source;
 mod targets;
 
+pub(super) use add::add;
 pub(crate) use apart::set_apart;
+pub(super) use budget::shapes;
+use fitter::{Fitter, Start, default_epochs};
 pub(crate) use source::Source;
 use source::Survey;
-use wasserbed_ot::Ground;
 
 use super::GraphOptions;
 use crate::run::Run;
-use crate::train::{self, Anneal, Batching, Decay, Job, Loss, Optimizer, Role, Schedule};
-use crate::{Model, Result, TrainOptions, Trained, eval, random};
+use crate::train::{self, Role};
+use crate::{Model, Result, TrainOptions, Trained, eval};
 
-/// An epoch is this many pairs for each item.
-const EPOCH_PAIRS_AN_ITEM: u64 = 256;
 /// The typical distance is at most this many units, which keeps cost / reg where `f32` can solve it.
 const MOST_TYPICAL: f64 = 20.0;
 
-pub(super) fn fit(source: Source, options: &TrainOptions, run: &Run) -> Result<Trained> {
+pub(super) fn fit(
+    source: Source,
+    budget: Option<usize>,
+    options: &TrainOptions,
+    run: &Run,
+) -> Result<Trained> {
     let survey = Survey::new(source)?;
-    let items = source.labels().len();
+    let Survey { near, typical, .. } = survey;
+    let labels = source.labels();
     let components = survey.components.sizes.len();
     if components > 1 {
         run.note(format!("{components} components: pairs in different ones are left out, and their distances mean nothing"));
     }
-    let mut geometry = options.geometry(GraphOptions::default_geometry())?;
-    if options.init.is_none() {
-        geometry.scale = survey.near.max(survey.typical / MOST_TYPICAL);
-    }
-    train::check_memory(items, &geometry, survey.bytes())?;
-    let typical = (survey.typical / geometry.scale) as f32;
-    // Hyperbolic space has a size of its own.
-    let hyperbolic = geometry.ground == Ground::Hyperbolic;
-    let (spread, rate) = if hyperbolic {
-        (0.1, 0.1)
-    } else {
-        (0.1 * typical, 0.08 * typical)
+    let shapes = match budget {
+        Some(budget) => shapes(budget, options)?,
+        None => vec![options.geometry(GraphOptions::default_geometry())?],
+    };
+    train::check_memory(labels.len(), &shapes[0], survey.bytes())?;
+    let unit = near.max(typical / MOST_TYPICAL);
+    let sampler = survey.sampler(unit, options.seed, run)?;
+    let mut fitter = Fitter {
+        sampler,
+        unit,
+        near,
+        typical,
+        frozen: 0,
     };
 
-    let mut points = random::normal(
-        &mut random::stream(options.seed, "start", [0, 0]),
-        items * geometry.numbers(),
-        spread,
-    );
-    train::copy_known_clouds(source.labels(), &mut points, options)?;
-    let degrees = (0..items as u32).map(|item| survey.adjacency.neighbors(item).len() as u64);
-    let start = Model::new(source.labels(), points, geometry)?.with_counts(degrees.collect());
-
+    let mut settings = source.settings();
+    settings["budget"] = budget.into();
+    let length = if budget.is_some() { budget::LENGTH } else { 1 };
     let epochs = options
         .epochs
-        .unwrap_or((3400.0 / (items as f64).sqrt()).clamp(8.0, 300.0) as usize);
-    let step_pairs = (8 * items).clamp(256, 1 << 16);
-    let job = Job {
-        sampler: &mut *survey.sampler(geometry.scale, options.seed, run)?,
-        batching: Batching::new(
-            epochs,
-            items as u64 * EPOCH_PAIRS_AN_ITEM,
-            step_pairs,
-            1,
-            geometry.numbers(),
-        ),
-        loss: Loss::Distortion {
-            zero: (survey.near / geometry.scale) as f32,
-        },
-        optimizer: Optimizer::Adam,
-        schedule: Schedule {
-            smoothing: Anneal(0.3, 0.003),
-            softness: Anneal(0.3, 0.003),
-            ..Schedule::new(rate, Decay::Cosine)
-        },
-        compactness: 0.0,
-        frozen: 0,
-        learn_scale: hyperbolic,
-        role: Role::Main {
-            settings: source.settings(),
-            input: source.fingerprint(),
-        },
+        .unwrap_or(length * default_epochs(labels.len()));
+    let (model, start, candidates) = if budget.is_some() {
+        let (best, candidates) = budget::search(
+            &mut fitter,
+            labels,
+            &shapes,
+            epochs.div_ceil(length),
+            options,
+            run,
+        )?;
+        run.note(format!("the best trial was {}", best.geometry()));
+        (best, Start::Warm, Some(candidates))
+    } else {
+        let geometry = if options.init.is_some() {
+            shapes[0]
+        } else {
+            fitter.scaled(shapes[0])
+        };
+        let mut points = fitter.random_points(labels.len(), &geometry, options.seed, 0);
+        let known = train::copy_known_clouds(labels, &mut points, options)?;
+        let mostly_known = 2 * known.iter().filter(|&&known| known).count() > known.len();
+        let start = if mostly_known {
+            Start::Warm
+        } else {
+            Start::Random
+        };
+        (Model::new(labels, points, geometry)?, start, None)
     };
-    let mut trained = train::train(&start, job, options, run)?;
-    trained.model = set_apart(trained.model, &survey.components, typical.min(1.0));
+    let degrees =
+        (0..labels.len() as u32).map(|item| survey.adjacency.neighbors(item).len() as u64);
+    let model = model.with_counts(degrees.collect());
+
+    let role = Role::Main {
+        settings,
+        input: source.fingerprint(),
+    };
+    let mut trained = fitter.train(&model, start, epochs, role, options, run)?;
+    drop(fitter);
+    let gap = (near / trained.model.geometry().scale) as f32;
+    trained.model = set_apart(trained.model, &survey.components, gap);
     let score = eval::distortion::measure(&trained.model, source, options.seed, run)?;
     trained.report.add("distortion", score.distortion);
     trained.report.add("estimate", score.estimate);
+    if let Some(candidates) = candidates {
+        trained.report.add("candidates", candidates);
+    }
     Ok(trained)
 }

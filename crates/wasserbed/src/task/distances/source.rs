@@ -19,7 +19,7 @@ pub(crate) enum Source<'a> {
 }
 
 /// A graph with more connected pairs than this is sampled.
-const MOST_PAIRS_HELD: u64 = 1 << 24;
+pub(super) const MOST_PAIRS_HELD: u64 = 1 << 24;
 
 impl<'a> Source<'a> {
     pub fn labels(self) -> &'a [String] {

@@ -111,3 +111,23 @@ fn append<'a>(batch: &mut Batch, targets: impl Iterator<Item = &'a Target> + Clo
         .extend(targets.clone().map(|target| target.distance));
     batch.weights.extend(targets.map(|target| target.weight));
 }
+
+/// A sampler whose distances are multiplied by a factor.
+pub(super) struct InUnits<'a> {
+    pub sampler: &'a mut dyn Sampler,
+    pub factor: f32,
+}
+
+impl Sampler for InUnits<'_> {
+    fn prepare(&mut self, position: u64) -> crate::Result<()> {
+        self.sampler.prepare(position)
+    }
+
+    fn sample(&self, draw: Draw, batch: &mut Batch) {
+        self.sampler.sample(draw, batch);
+        batch
+            .targets
+            .iter_mut()
+            .for_each(|distance| *distance *= self.factor);
+    }
+}

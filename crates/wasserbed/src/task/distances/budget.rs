@@ -1,0 +1,217 @@
+//! The lowest distortion for a size: every likely shape and ground briefly, then the best few for
+//! longer from several starts. The main run carries on from the best of those.
+
+use serde::Serialize;
+use wasserbed_ot::Ground;
+
+use super::fitter::{Fitter, Start};
+use crate::run::Run;
+use crate::train::{Batch, Draw, Role};
+use crate::{Error, Geometry, Model, Result, TrainOptions, random};
+
+/// The main run is this many times as long as one without a budget.
+pub(super) const LENGTH: usize = 8;
+const FINALISTS: usize = 3;
+/// More starts for the best finalist: runs end in local minima of differing depth.
+const RESTARTS: usize = 3;
+const SCORED_PAIRS: usize = 1 << 17;
+const STAGE: &str = "trying shapes";
+
+/// A shape and ground that was tried.
+#[derive(Clone, Copy, Debug, Serialize)]
+pub(super) struct Candidate {
+    points: usize,
+    dim: usize,
+    ground: Ground,
+    /// The best of its trials, on a sample of pairs.
+    distortion: f64,
+    /// The length of its longest trial.
+    epochs: usize,
+}
+
+/// The shapes within `budget` numbers that agree with the options that the user has set.
+pub(super) fn shapes(budget: usize, options: &TrainOptions) -> Result<Vec<Geometry>> {
+    let most = Geometry::MOST_DIM;
+    if !(1..=most).contains(&budget) {
+        return Err(Error::option(
+            "budget",
+            format!("must be from 1 to {most}, not {budget}"),
+        ));
+    }
+    if options.init.is_some() {
+        return Err(Error::option(
+            "budget",
+            "cannot choose a shape when --init sets it",
+        ));
+    }
+    // Clouds beyond this many points are slow, and have not been seen to win.
+    const MOST_POINTS: usize = 16;
+    let mut sizes = match (options.points, options.dim) {
+        (Some(points), _) => vec![points],
+        (None, Some(dim)) => vec![(budget / dim).clamp(1, Geometry::MOST_POINTS)],
+        (None, None) => [1, 2, 3, budget / 4, budget / 2]
+            .into_iter()
+            .filter(|&points| points == 1 || (2..=MOST_POINTS.min(budget / 2)).contains(&points))
+            .collect(),
+    };
+    sizes.sort_unstable();
+    sizes.dedup();
+    let mut shapes = Vec::new();
+    for points in sizes {
+        let dim = options.dim.unwrap_or((budget / points).max(1));
+        if points * dim > budget {
+            let problem = format!(
+                "is {budget}, but {points} points of {dim} coordinates are {} numbers",
+                points * dim
+            );
+            return Err(Error::option("budget", problem));
+        }
+        let likely: &[Ground] = match points {
+            1 => &Ground::ALL,
+            2 => &[Ground::Euclidean, Ground::Manhattan, Ground::Chebyshev],
+            _ => &[Ground::Euclidean, Ground::Chebyshev],
+        };
+        for &ground in options.ground.as_ref().map_or(likely, std::slice::from_ref) {
+            shapes.push(options.geometry(Geometry {
+                ground,
+                ..Geometry::new(points, dim)
+            })?);
+        }
+    }
+    Ok(shapes)
+}
+
+struct Search<'a, 'b> {
+    fitter: &'a mut Fitter<'b>,
+    labels: &'a [String],
+    scored: Batch,
+    /// Epochs so far, and in all.
+    progress: (usize, usize),
+    best: Option<(f64, Model)>,
+    options: &'a TrainOptions,
+    run: &'a Run<'a>,
+}
+
+/// The best model of the trials, whose length is `epochs` or less, and the candidates, best first.
+pub(super) fn search(
+    fitter: &mut Fitter,
+    labels: &[String],
+    shapes: &[Geometry],
+    epochs: usize,
+    options: &TrainOptions,
+    run: &Run,
+) -> Result<(Model, Vec<Candidate>)> {
+    // Where pairs are drawn in rounds, these are from one that no run reaches.
+    let position = 1 << 60;
+    let mut scored = Batch::default();
+    fitter.sampler.prepare(position)?;
+    let random = random::stream(options.seed, "scored", [0, 0]);
+    fitter.sampler.sample(
+        Draw {
+            pairs: SCORED_PAIRS,
+            position,
+            random,
+        },
+        &mut scored,
+    );
+
+    let brief = epochs.div_ceil(4);
+    let finalists = FINALISTS.min(shapes.len());
+    let progress = (0, shapes.len() * brief + (finalists + RESTARTS) * epochs);
+    let mut search = Search {
+        fitter,
+        labels,
+        scored,
+        progress,
+        best: None,
+        options,
+        run,
+    };
+    let mut candidates: Vec<_> = (shapes.iter())
+        .map(|&shape| {
+            (
+                shape,
+                Candidate {
+                    points: shape.points,
+                    dim: shape.dim,
+                    ground: shape.ground,
+                    distortion: f64::MAX,
+                    epochs: 0,
+                },
+            )
+        })
+        .collect();
+    let rounds = [(shapes.len(), brief), (finalists, epochs)]
+        .into_iter()
+        .chain([(1, epochs); RESTARTS]);
+    for (attempt, (count, epochs)) in (0..).zip(rounds) {
+        for (shape, candidate) in &mut candidates[..count] {
+            candidate.distortion = candidate
+                .distortion
+                .min(search.try_shape(*shape, epochs, attempt)?);
+            candidate.epochs = epochs;
+        }
+        candidates.sort_by(|a, b| a.1.distortion.total_cmp(&b.1.distortion));
+    }
+    let (_, best) = search.best.expect("there is always a shape");
+    Ok((
+        best,
+        candidates
+            .into_iter()
+            .map(|(_, candidate)| candidate)
+            .collect(),
+    ))
+}
+
+impl Search<'_, '_> {
+    fn try_shape(&mut self, shape: Geometry, epochs: usize, attempt: u64) -> Result<f64> {
+        let geometry = self.fitter.scaled(shape);
+        let points =
+            self.fitter
+                .random_points(self.labels.len(), &geometry, self.options.seed, attempt);
+        let start = Model::new(self.labels, points, geometry)?;
+        let (before, all) = self.progress;
+        self.progress.0 += epochs;
+        let role = Role::Trial {
+            stage: STAGE,
+            done: before as f64 / all as f64..self.progress.0 as f64 / all as f64,
+        };
+        let model = self
+            .fitter
+            .train(&start, Start::Random, epochs, role, self.options, self.run)?
+            .model;
+        let distortion = self.distortion(&model)?;
+        if self
+            .best
+            .as_ref()
+            .is_none_or(|(least, _)| distortion < *least)
+        {
+            self.best = Some((distortion, model));
+        }
+        Ok(distortion)
+    }
+
+    fn distortion(&self, model: &Model) -> Result<f64> {
+        let Batch {
+            left,
+            right,
+            targets,
+            weights,
+        } = &self.scored;
+        let pairs: Vec<_> = left.iter().copied().zip(right.iter().copied()).collect();
+        let (mut error, mut total) = (0.0, 0.0);
+        for ((distance, &target), &weight) in model
+            .row_distances(&pairs)?
+            .into_iter()
+            .zip(targets)
+            .zip(weights)
+        {
+            if target > 0.0 {
+                error += f64::from(weight)
+                    * (distance / (f64::from(target) * self.fitter.unit) - 1.0).abs();
+                total += f64::from(weight);
+            }
+        }
+        Ok(error / f64::max(total, f64::MIN_POSITIVE))
+    }
+}

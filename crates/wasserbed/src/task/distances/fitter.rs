@@ -1,0 +1,141 @@
+//! One run of the loop on distances: its start, its rates and its length.
+
+use wasserbed_ot::Ground;
+
+use super::targets::InUnits;
+use crate::run::Run;
+use crate::train::{self, Anneal, Batching, Decay, Job, Loss, Optimizer, Role, Sampler, Schedule};
+use crate::{Geometry, Model, Result, TrainOptions, Trained, random};
+
+/// An epoch is this many pairs for each item that moves.
+const EPOCH_PAIRS_AN_ITEM: u64 = 256;
+
+/// Trains models on one set of pairs. Its figures are in the input's units.
+pub(super) struct Fitter<'a> {
+    pub sampler: Box<dyn Sampler + 'a>,
+    /// What the sampler calls 1.
+    pub unit: f64,
+    /// The usual distance from an item to its nearest other.
+    pub near: f64,
+    /// The usual distance between two items.
+    pub typical: f64,
+    /// This many rows at the start of the table never move.
+    pub frozen: usize,
+}
+
+/// How far a run may take the clouds from where they start.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Start {
+    Random,
+    /// The clouds are good already.
+    Warm,
+}
+
+/// The default length: more pairs in all for a larger graph, but fewer for each node.
+pub(super) fn default_epochs(items: usize) -> usize {
+    (3400.0 / (items as f64).sqrt()).clamp(8.0, 300.0) as usize
+}
+
+impl Fitter<'_> {
+    /// `geometry` with the scale that suits these pairs.
+    pub fn scaled(&self, geometry: Geometry) -> Geometry {
+        // A hyperbolic scale is learned, and ends lower if it starts low.
+        let share = if geometry.ground == Ground::Hyperbolic {
+            k("HU", 0.25) as f64
+        } else {
+            1.0
+        };
+        Geometry {
+            scale: share * self.unit,
+            ..geometry
+        }
+    }
+
+    pub fn random_points(
+        &self,
+        items: usize,
+        geometry: &Geometry,
+        seed: u64,
+        attempt: u64,
+    ) -> Vec<f32> {
+        let mut random = random::stream(seed, "start", [attempt, 0]);
+        random::normal(
+            &mut random,
+            items * geometry.numbers(),
+            0.1 * self.size(geometry),
+        )
+    }
+
+    /// The length that a start and a step are proportional to. Hyperbolic space has its own.
+    fn size(&self, geometry: &Geometry) -> f32 {
+        match geometry.ground {
+            Ground::Hyperbolic => 1.0,
+            _ => (self.typical / geometry.scale) as f32,
+        }
+    }
+
+    fn schedule(&self, geometry: &Geometry, start: Start) -> Schedule {
+        let (rate, decay, smoothing) = match (geometry.ground, geometry.points) {
+            (Ground::Hyperbolic, _) => (
+                k("HR", 0.04),
+                Decay::Geometric(k("HG", 0.005)),
+                Anneal(k("HS", 0.03), 0.001),
+            ),
+            (Ground::Chebyshev, 1) => (k("CR", 0.04), Decay::Cosine, Anneal(0.3, 0.003)),
+            (_, 1) => (0.06, Decay::Cosine, Anneal(0.3, 0.003)),
+            // A cloud's points must be free to pass each other, to change how it is matched.
+            (Ground::Chebyshev, _) => (k("CCR", 0.08), Decay::Cosine, Anneal(0.3, 0.003)),
+            _ => (k("R", 0.16), Decay::Cosine, Anneal(0.3, 0.003)),
+        };
+        // With a hard maximum from the start, coordinates settle on their pairs far too early.
+        let (heat, softness) = match start {
+            Start::Random => (1.0, Anneal(1.0, 0.01)),
+            Start::Warm => (k("WH", 0.4), Anneal(k("WS", 0.4), 0.01)),
+        };
+        Schedule {
+            smoothing,
+            softness,
+            ..Schedule::new(heat * rate * self.size(geometry), decay)
+        }
+    }
+
+    pub fn train(
+        &mut self,
+        model: &Model,
+        start: Start,
+        epochs: usize,
+        role: Role,
+        options: &TrainOptions,
+        run: &Run,
+    ) -> Result<Trained> {
+        let geometry = model.geometry();
+        let moving = model.len() - self.frozen;
+        let step_pairs = (8 * moving).clamp(256, 1 << 16);
+        let job = Job {
+            schedule: self.schedule(geometry, start),
+            sampler: &mut InUnits {
+                sampler: &mut *self.sampler,
+                factor: (self.unit / geometry.scale) as f32,
+            },
+            batching: Batching::new(
+                epochs,
+                moving as u64 * EPOCH_PAIRS_AN_ITEM,
+                step_pairs,
+                1,
+                geometry.numbers(),
+            ),
+            loss: Loss::Distortion {
+                zero: (self.near / geometry.scale) as f32,
+            },
+            optimizer: Optimizer::Adam,
+            compactness: 0.0,
+            frozen: self.frozen,
+            learn_scale: geometry.ground == Ground::Hyperbolic && self.frozen == 0,
+            role,
+        };
+        train::train(model, job, options, run)
+    }
+}
+pub(crate) fn k(name: &str, default: f32) -> f32 {
+    std::env::var(name).map_or(default, |v| v.parse().unwrap())
+}
