@@ -1,5 +1,5 @@
 //! The lowest distortion for a size: every likely shape and ground briefly, then the best few for
-//! longer from several starts. The main run carries on from the best of those.
+//! longer. The main run anneals the best of those again, far more slowly.
 
 use serde::Serialize;
 use wasserbed_ot::Ground;
@@ -10,10 +10,8 @@ use crate::train::{Batch, Draw, Role};
 use crate::{Error, Geometry, Model, Result, TrainOptions, random};
 
 /// The main run is this many times as long as one without a budget.
-pub(super) const LENGTH: usize = 8;
+pub(super) const LENGTH: usize = 10;
 const FINALISTS: usize = 3;
-/// More starts for the best finalist: runs end in local minima of differing depth.
-const RESTARTS: usize = 3;
 const SCORED_PAIRS: usize = 1 << 17;
 const STAGE: &str = "trying shapes";
 
@@ -30,7 +28,7 @@ pub(super) struct Candidate {
 }
 
 /// The shapes within `budget` numbers that agree with the options that the user has set.
-pub(super) fn shapes(budget: usize, options: &TrainOptions) -> Result<Vec<Geometry>> {
+pub(crate) fn shapes(budget: usize, options: &TrainOptions) -> Result<Vec<Geometry>> {
     let most = Geometry::MOST_DIM;
     if !(1..=most).contains(&budget) {
         return Err(Error::option(
@@ -117,7 +115,7 @@ pub(super) fn search(
 
     let brief = epochs.div_ceil(4);
     let finalists = FINALISTS.min(shapes.len());
-    let progress = (0, shapes.len() * brief + (finalists + RESTARTS) * epochs);
+    let progress = (0, shapes.len() * brief + finalists * epochs);
     let mut search = Search {
         fitter,
         labels,
@@ -141,9 +139,7 @@ pub(super) fn search(
             )
         })
         .collect();
-    let rounds = [(shapes.len(), brief), (finalists, epochs)]
-        .into_iter()
-        .chain([(1, epochs); RESTARTS]);
+    let rounds = [(shapes.len(), brief), (finalists, epochs)];
     for (attempt, (count, epochs)) in (0..).zip(rounds) {
         for (shape, candidate) in &mut candidates[..count] {
             candidate.distortion = candidate
@@ -178,7 +174,7 @@ impl Search<'_, '_> {
         };
         let model = self
             .fitter
-            .train(&start, Start::Random, epochs, role, self.options, self.run)?
+            .train(&start, Start::Free, epochs, role, self.options, self.run)?
             .model;
         let distortion = self.distortion(&model)?;
         if self

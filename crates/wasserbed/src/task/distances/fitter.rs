@@ -2,6 +2,7 @@
 
 use wasserbed_ot::Ground;
 
+use super::MOST_TYPICAL;
 use super::targets::InUnits;
 use crate::run::Run;
 use crate::train::{self, Anneal, Batching, Decay, Job, Loss, Optimizer, Role, Sampler, Schedule};
@@ -26,7 +27,8 @@ pub(super) struct Fitter<'a> {
 /// How far a run may take the clouds from where they start.
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Start {
-    Random,
+    /// As far as from random points.
+    Free,
     /// The clouds are good already.
     Warm,
 }
@@ -39,16 +41,12 @@ pub(super) fn default_epochs(items: usize) -> usize {
 impl Fitter<'_> {
     /// `geometry` with the scale that suits these pairs.
     pub fn scaled(&self, geometry: Geometry) -> Geometry {
-        // A hyperbolic scale is learned, and ends lower if it starts low.
-        let share = if geometry.ground == Ground::Hyperbolic {
-            k("HU", 0.25) as f64
-        } else {
-            1.0
+        let scale = match geometry.ground {
+            // This scale is learned, and finds a better optimum from below than from above.
+            Ground::Hyperbolic => self.typical / MOST_TYPICAL,
+            _ => self.unit,
         };
-        Geometry {
-            scale: share * self.unit,
-            ..geometry
-        }
+        Geometry { scale, ..geometry }
     }
 
     pub fn random_points(
@@ -76,21 +74,16 @@ impl Fitter<'_> {
 
     fn schedule(&self, geometry: &Geometry, start: Start) -> Schedule {
         let (rate, decay, smoothing) = match (geometry.ground, geometry.points) {
-            (Ground::Hyperbolic, _) => (
-                k("HR", 0.04),
-                Decay::Geometric(k("HG", 0.005)),
-                Anneal(k("HS", 0.03), 0.001),
-            ),
-            (Ground::Chebyshev, 1) => (k("CR", 0.04), Decay::Cosine, Anneal(0.3, 0.003)),
+            (Ground::Hyperbolic, _) => (0.025, Decay::Geometric(0.02), Anneal(0.03, 0.001)),
             (_, 1) => (0.06, Decay::Cosine, Anneal(0.3, 0.003)),
             // A cloud's points must be free to pass each other, to change how it is matched.
-            (Ground::Chebyshev, _) => (k("CCR", 0.08), Decay::Cosine, Anneal(0.3, 0.003)),
-            _ => (k("R", 0.16), Decay::Cosine, Anneal(0.3, 0.003)),
+            (Ground::Chebyshev, _) => (0.08, Decay::Cosine, Anneal(0.3, 0.003)),
+            _ => (0.16, Decay::Cosine, Anneal(0.3, 0.003)),
         };
         // With a hard maximum from the start, coordinates settle on their pairs far too early.
         let (heat, softness) = match start {
-            Start::Random => (1.0, Anneal(1.0, 0.01)),
-            Start::Warm => (k("WH", 0.4), Anneal(k("WS", 0.4), 0.01)),
+            Start::Free => (1.0, Anneal(1.0, 0.005)),
+            Start::Warm => (0.4, Anneal(0.4, 0.005)),
         };
         Schedule {
             smoothing,
@@ -135,7 +128,4 @@ impl Fitter<'_> {
         };
         train::train(model, job, options, run)
     }
-}
-pub(crate) fn k(name: &str, default: f32) -> f32 {
-    std::env::var(name).map_or(default, |v| v.parse().unwrap())
 }

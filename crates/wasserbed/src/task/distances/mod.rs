@@ -67,7 +67,7 @@ pub(super) fn fit(
             run,
         )?;
         run.note(format!("the best trial was {}", best.geometry()));
-        (best, Start::Warm, Some(candidates))
+        (best, Start::Free, Some(candidates))
     } else {
         let geometry = if options.init.is_some() {
             shapes[0]
@@ -80,7 +80,7 @@ pub(super) fn fit(
         let start = if mostly_known {
             Start::Warm
         } else {
-            Start::Random
+            Start::Free
         };
         (Model::new(labels, points, geometry)?, start, None)
     };
