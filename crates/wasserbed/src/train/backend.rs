@@ -21,6 +21,8 @@ pub(crate) struct Recipe {
     pub compactness: f32,
     /// This many rows at the start of the table never move.
     pub frozen: usize,
+    /// See [`Sampler::most_touches`].
+    pub most_touches: f32,
     pub learn_scale: bool,
     pub seed: u64,
 }

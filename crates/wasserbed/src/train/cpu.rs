@@ -355,6 +355,10 @@ fn move_rows(
                 gradient,
             );
         }
+        if *touches > recipe.most_touches {
+            let factor = recipe.most_touches / *touches;
+            gradient.iter_mut().for_each(|slope| *slope *= factor);
+        }
         recipe.optimizer.update(
             rate,
             gradient,

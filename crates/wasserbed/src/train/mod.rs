@@ -233,6 +233,7 @@ fn recipe(start: &Model, job: &Job, options: &TrainOptions) -> Recipe {
         },
         compactness: options.compactness.unwrap_or(job.compactness),
         frozen: job.frozen,
+        most_touches: job.sampler.most_touches(job.batching.step_pairs()),
         learn_scale: job.learn_scale,
         seed: options.seed,
     }

@@ -42,7 +42,8 @@ pub(crate) struct Step {
 
 impl Schedule {
     const WARM_UP_STEPS: u64 = 30;
-    const SCALE_RATE: f32 = 0.01;
+    /// The sum of the scale's highest rate over a run, so that a short one can move it far enough.
+    const SCALE_TRAVEL: f32 = 50.0;
 
     pub fn new(rate: f32, decay: Decay) -> Self {
         Self {
@@ -65,7 +66,7 @@ impl Schedule {
         Step {
             index,
             rate: self.rate * share,
-            scale_rate: Self::SCALE_RATE * share,
+            scale_rate: (Self::SCALE_TRAVEL / steps as f32).clamp(0.01, 0.2) * share,
             smoothing: self.smoothing.at(done),
             softness: self.softness.at(done),
         }

@@ -118,6 +118,11 @@ impl Sampler for SampledPaths<'_> {
         Ok(())
     }
 
+    /// A round's sources are in far more pairs than other nodes.
+    fn most_touches(&self, step_pairs: usize) -> f32 {
+        4.0 + 2.0 * step_pairs as f32 / self.connected.len() as f32
+    }
+
     fn sample(&self, draw: Draw, batch: &mut Batch) {
         self.targets.sample(draw, batch);
     }

@@ -123,6 +123,10 @@ impl Sampler for InUnits<'_> {
         self.sampler.prepare(position)
     }
 
+    fn most_touches(&self, step_pairs: usize) -> f32 {
+        self.sampler.most_touches(step_pairs)
+    }
+
     fn sample(&self, draw: Draw, batch: &mut Batch) {
         self.sampler.sample(draw, batch);
         batch
