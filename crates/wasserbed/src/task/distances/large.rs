@@ -11,7 +11,7 @@ use crate::train::{Batch, Draw, Sampler};
 use crate::{Result, random};
 
 /// A round draws far pairs from this many new sources, and near pairs around every node.
-const SOURCES: usize = 128;
+const SOURCES: usize = 64;
 const FAR_PAIRS_A_NODE: usize = 30;
 const NEAR_PAIRS_A_NODE: usize = 2;
 /// Near pairs come from a node's nearest this many.

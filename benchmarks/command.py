@@ -1,0 +1,56 @@
+"""Runs the wasserbed command for a benchmark.
+
+It is the one that WASSERBED_BIN names, or else this checkout's release build, or else the one that
+the Python package installs.
+"""
+
+import json
+import os
+import subprocess
+import sys
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+BUILT = Path(__file__).resolve().parent.parent / "target" / "release" / "wasserbed"
+
+
+@dataclass
+class Outcome:
+    """A command's JSON result, and what it cost."""
+
+    result: Any
+    cpu_seconds: float
+    peak_mib: float
+
+
+def program() -> list[str]:
+    if binary := os.environ.get("WASSERBED_BIN"):
+        return [binary]
+    return [str(BUILT)] if BUILT.exists() else [sys.executable, "-m", "wasserbed"]
+
+
+def measure(*words: object) -> Outcome:
+    command = [*program(), *map(str, words), "--json", "--quiet"]
+    with subprocess.Popen(command, stdout=subprocess.PIPE) as process:
+        assert process.stdout is not None
+        output = process.stdout.read()
+        _, status, usage = os.wait4(process.pid, 0)
+    if status:
+        sys.exit(f"failed: {' '.join(command)}")
+    # Linux counts in KiB, and macOS in bytes.
+    peak_mib = usage.ru_maxrss / 2 ** (20 if sys.platform == "darwin" else 10)
+    return Outcome(json.loads(output), usage.ru_utime + usage.ru_stime, peak_mib)
+
+
+def run(*words: object) -> Any:
+    return measure(*words).result
+
+
+def print_heading(*names: str) -> None:
+    print_row(*names)
+    print("|" + "---|" * len(names))
+
+
+def print_row(*cells: object) -> None:
+    print("| " + " | ".join(map(str, cells)) + " |", flush=True)
