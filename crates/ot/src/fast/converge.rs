@@ -7,18 +7,26 @@ use fearless_simd::prelude::*;
 
 use super::coupling::{Coupling, marginal_error};
 use super::lanes::{Lanes, vectorized};
-use super::matrix::{Size, blocks, by_block, by_size, column_sums, scale_columns, scale_rows};
+use super::laplacian::stride;
+use super::matrix::{
+    Scaling, Size, blocks, by_block, by_size, column_sums, scale_rows, sinkhorn_step,
+};
 
 /// The first temperature is high enough that no reduced cost is more than this many times it.
-const FIRST_RANGE: f32 = 12.0;
+const FIRST_RANGE: f32 = 24.0;
 /// Sinkhorn steps before a halving, and after the last.
-const STAGE_SWEEPS: usize = 3;
-const LAST_SWEEPS: usize = 4;
+const STAGE_SWEEPS: usize = 4;
+const LAST_SWEEPS: usize = 7;
 /// Sinkhorn alone falls behind after this many halvings, so later stages add Newton's steps, until
 /// the marginals are within [`STAGE_TOLERANCE`].
-const EASY_HALVINGS: f32 = 3.0;
-const STAGE_TOLERANCE: f32 = 0.03;
-const MOST_STEPS: usize = 40;
+const EASY_HALVINGS: f32 = 4.0;
+const STAGE_TOLERANCE: f32 = 0.05;
+const MOST_STEPS: usize = 90;
+/// A factorisation costs as much as the rest of two steps, and serves almost as well when stale.
+const STEPS_A_FACTOR: usize = 3;
+/// Newton's system is damped by this times the worst column's error, and always a little.
+const DAMPING: f32 = 0.2;
+const LEAST_DAMPING: f32 = 2e-6;
 /// Entries are raised to this before they are squared. That is harmless while the scalings stay
 /// within [`MOST_DRIFT`] of each other.
 const FLOOR: f32 = 1e-9;
@@ -67,12 +75,15 @@ impl<V: Lanes> Coupling<V> {
             let (m, n) = self.size.known::<N>();
             let (kernel, a, b) = (&self.matrix[..m * n], &self.a[..m], &self.b[..n]);
             let (u, v) = (&mut self.u[..m], &mut self.v[..n]);
-            for left in (0..=count).rev() {
-                scale_rows::<V, B>(kernel, a, v, u);
-                if left > 0 {
-                    scale_columns::<V, B>(kernel, b, u, v);
+            // Any scalings will do on the way, so these steps use the rough reciprocal.
+            for step in 0..count {
+                if step == 0 {
+                    sinkhorn_step::<V, B>(kernel, (a, b), u, v, Scaling::Rough);
+                } else {
+                    sinkhorn_step::<V, B>(kernel, (a, b), u, v, Scaling::Ahead);
                 }
             }
+            scale_rows::<V, B>(kernel, a, v, u, Scaling::Exact);
             if measure {
                 let masses = &mut self.column_mass[..n];
                 for first in blocks::<B>(n) {
@@ -90,19 +101,19 @@ impl<V: Lanes> Coupling<V> {
     fn square<const N: usize>(&mut self, done: V) {
         vectorized!(self.isa, {
             let (m, n) = self.size.known::<N>();
-            let (begun, floor) = (done.simd_ge(0.0), done.all(FLOOR));
+            // Factors of 1 keep the other lanes as they are: a masked store is slow on some cores.
+            let (begun, one) = (done.simd_ge(0.0), done.all(1.0));
+            let floor = begun.select(done.all(FLOOR), done.all(0.0));
             let v = &mut self.v[..n];
-            for (v, &b) in v.iter_mut().zip(&self.b) {
-                *v /= b;
+            for (v, &inverse) in v.iter_mut().zip(&self.inverse_b) {
+                *v = begun.select(*v * inverse, one);
             }
-            for (row, (&u, &a)) in self.matrix[..m * n]
-                .chunks_exact_mut(n)
-                .zip(self.u.iter().zip(&self.a))
-            {
-                let u = u / a;
+            let factors = self.u.iter().zip(&self.inverse_root_a);
+            for (row, (&u, &root)) in self.matrix[..m * n].chunks_exact_mut(n).zip(factors) {
+                let u = begun.select(u * root * root, one);
                 for (entry, &v) in row.iter_mut().zip(&*v) {
                     let ratio = (*entry * (u * v)).larger(floor);
-                    *entry = begun.select(ratio * ratio, *entry);
+                    *entry = ratio * begun.select(ratio, one);
                 }
             }
         })
@@ -118,15 +129,19 @@ impl<V: Lanes> Coupling<V> {
                 if !active.any_true() || steps == MOST_STEPS {
                     break error;
                 }
-                let mut worst = error.all(0.0);
                 for ((step, &mass), &b) in self.step.iter_mut().zip(&self.column_mass).zip(&self.b)
                 {
                     *step = b - mass;
-                    worst = worst.larger(step.abs() / b);
                 }
-                by_size!(self.size, self.scale_plan());
-                let damping = worst.min(1.0).mul_add(0.3, 2e-6);
-                self.laplacian.factor(&self.column_mass, &self.b, damping);
+                if steps % STEPS_A_FACTOR == 0 {
+                    let mut worst = error.all(0.0);
+                    for (step, &inverse) in self.step.iter().zip(&self.inverse_b) {
+                        worst = worst.larger(step.abs() * inverse);
+                    }
+                    by_size!(self.size, self.scale_plan());
+                    let damping = worst.min(1.0).mul_add(DAMPING, LEAST_DAMPING);
+                    self.laplacian.factor(&self.column_mass, &self.b, damping);
+                }
                 self.laplacian.solve(&mut self.step);
                 for (v, step) in self.v.iter_mut().zip(&self.step) {
                     // This ratio is `e^step` to second order.
@@ -147,10 +162,10 @@ impl<V: Lanes> Coupling<V> {
             let rows = self
                 .laplacian
                 .scaled_plan()
-                .chunks_exact_mut(n)
+                .chunks_exact_mut(stride(n))
                 .zip(self.matrix[..m * n].chunks_exact(n));
-            for ((scaled, row), (&u, &a)) in rows.zip(self.u.iter().zip(&self.a)) {
-                let u = u / a.sqrt();
+            for ((scaled, row), (&u, &root)) in rows.zip(self.u.iter().zip(&self.inverse_root_a)) {
+                let u = u * root;
                 for ((scaled, &entry), &v) in scaled.iter_mut().zip(row).zip(v) {
                     *scaled = entry * (u * v);
                 }
@@ -162,8 +177,8 @@ impl<V: Lanes> Coupling<V> {
     #[inline(always)]
     fn steady(&self) -> V::Mask {
         let (mut low, mut high) = (self.v[0].all(f32::INFINITY), self.v[0].all(0.0));
-        for (&v, &b) in self.v.iter().zip(&self.b) {
-            (low, high) = (low.smaller(v / b), high.larger(v / b));
+        for (&v, &inverse) in self.v.iter().zip(&self.inverse_b) {
+            (low, high) = (low.smaller(v * inverse), high.larger(v * inverse));
         }
         high.simd_lt(low * MOST_DRIFT)
     }

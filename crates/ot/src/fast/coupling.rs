@@ -5,6 +5,7 @@ use std::f32::consts::LOG2_E;
 use super::lanes::{Lanes, SEED, vectorized};
 use super::laplacian::Laplacian;
 use super::matrix::{Size, by_size};
+use super::tolerance::ROUNDING;
 
 /// The kernel is never below 2 to this power.
 pub const LEAST_EXPONENT: f32 = -80.0;
@@ -27,6 +28,9 @@ pub struct Coupling<V: Lanes> {
     /// The masses of the rows and of the columns, each summing to 1.
     pub a: Vec<V>,
     pub b: Vec<V>,
+    /// `1 / sqrt(a)` and `1 / b`, which [`Self::set_masses`] keeps in step.
+    pub inverse_root_a: Vec<V>,
+    pub inverse_b: Vec<V>,
     /// `K`; after [`Self::settle`] the plan; at last the derivative of `<C, P>` by `C`.
     pub matrix: Vec<V>,
     pub u: Vec<V>,
@@ -52,6 +56,8 @@ impl<V: Lanes> Coupling<V> {
             size,
             a: filled(1.0 / m as f32, m),
             b: filled(1.0 / n as f32, n),
+            inverse_root_a: filled((m as f32).sqrt(), m),
+            inverse_b: filled(n as f32, n),
             matrix: filled(0.0, m * n),
             u: filled(0.0, m),
             v: filled(0.0, n),
@@ -62,6 +68,28 @@ impl<V: Lanes> Coupling<V> {
             column_mass: filled(0.0, n),
             step: filled(0.0, n),
             laplacian: Laplacian::new(isa, size),
+        }
+    }
+
+    /// Scales the masses in `a` and `b` to sum to 1, and raises those too small to divide by.
+    #[inline(always)]
+    pub fn set_masses(&mut self) {
+        for (masses, inverses) in [
+            (&mut self.a, &mut self.inverse_root_a),
+            (&mut self.b, &mut self.inverse_b),
+        ] {
+            let least = ROUNDING / 4.0 / masses.len() as f32;
+            let mut total = masses[0].all(0.0);
+            for &mass in &*masses {
+                total += mass;
+            }
+            for (mass, inverse) in masses.iter_mut().zip(inverses) {
+                *mass = (*mass / total).max(least);
+                *inverse = mass.recip();
+            }
+        }
+        for inverse in &mut self.inverse_root_a {
+            *inverse = inverse.sqrt();
         }
     }
 
@@ -105,22 +133,48 @@ impl<V: Lanes> Coupling<V> {
 
     /// Sets `K = exp(-(C - minima) / temperature)`.
     pub fn exponentiate(&mut self, cost: &[V], temperature: V) {
+        by_size!(self.size, self.exponentiate_sized(cost, temperature))
+    }
+
+    fn exponentiate_sized<const N: usize>(&mut self, cost: &[V], temperature: V) {
         vectorized!(self.isa, {
-            let n = self.size.1;
+            let n = self.size.known::<N>().1;
             let (rate, floor) = (
                 temperature.all(LOG2_E) / temperature,
                 temperature.all(LEAST_EXPONENT),
             );
-            let column_least = &self.column_least[..];
+            let column_least = &self.column_least[..n];
             for ((row, costs), &least) in self
                 .matrix
-                .chunks_mut(n)
-                .zip(cost.chunks(n))
+                .chunks_exact_mut(n)
+                .zip(cost.chunks_exact(n))
                 .zip(&self.row_least)
             {
                 for ((entry, &cost), &also) in row.iter_mut().zip(costs).zip(column_least) {
-                    *entry = ((least - cost + also) * rate).max(floor).rough_exp2();
+                    *entry = ((least - cost + also) * rate).max(floor);
                 }
+            }
+            let (fours, rest) = self.matrix.as_chunks_mut::<4>();
+            for four in fours {
+                *four = V::rough_exp2(*four);
+            }
+            for entry in rest {
+                [*entry] = V::rough_exp2([*entry]);
+            }
+        })
+    }
+
+    /// The same with minima of 0, for a cost that cannot reach the kernel's floor.
+    pub fn exponentiate_whole(&mut self, cost: &[V], temperature: V) {
+        vectorized!(self.isa, {
+            let rate = temperature.all(-LOG2_E) / temperature;
+            let ((fours, rest), (costs, last)) =
+                (self.matrix.as_chunks_mut::<4>(), cost.as_chunks::<4>());
+            for (four, &[a, b, c, d]) in fours.iter_mut().zip(costs) {
+                *four = V::rough_exp2([a * rate, b * rate, c * rate, d * rate]);
+            }
+            for (entry, &cost) in rest.iter_mut().zip(last) {
+                [*entry] = V::rough_exp2([cost * rate]);
             }
         })
     }
@@ -149,56 +203,6 @@ impl<V: Lanes> Coupling<V> {
                 total += paid;
             }
             total
-        })
-    }
-
-    /// Turns the plan into `∂<C, P>/∂C = P ∘ (1 + (α + β - C) / reg)`, where `α[i] + β[j]` is the
-    /// least-squares fit of `C` with weights `P`.
-    pub fn differentiate(&mut self, cost: &[V], reg: V) {
-        by_size!(self.size, self.differentiate_sized(cost, reg))
-    }
-
-    fn differentiate_sized<const N: usize>(&mut self, cost: &[V], reg: V) {
-        vectorized!(self.isa, {
-            let (m, n) = self.size.known::<N>();
-            let (plan, cost) = (&mut self.matrix[..m * n], &cost[..m * n]);
-            let (masses, means, roots) = (
-                &self.row_mass[..m],
-                &mut self.row_cost[..m],
-                &mut self.u[..m],
-            );
-            for i in 0..m {
-                let inverse = masses[i].recip();
-                means[i] *= inverse;
-                roots[i] = inverse.sqrt();
-            }
-            let (beta, column_mass) = (&mut self.step[..n], &mut self.column_mass[..n]);
-            let scaled = &mut self.laplacian.scaled_plan()[..m * n];
-            for j in 0..n {
-                let (mut mass, mut excess) = (reg.all(0.0), reg.all(SEED));
-                for i in 0..m {
-                    let moved = plan[i * n + j];
-                    scaled[i * n + j] = moved * roots[i];
-                    mass += moved;
-                    excess = moved.mul_add(cost[i * n + j] - means[i], excess);
-                }
-                (column_mass[j], beta[j]) = (mass, excess);
-            }
-            self.laplacian
-                .factor(column_mass, column_mass, reg.all(1e-5));
-            self.laplacian.solve(beta);
-            let rate = reg.recip();
-            for (i, (row, costs)) in (0..m).zip(plan.chunks_exact_mut(n).zip(cost.chunks_exact(n)))
-            {
-                let mut fitted = reg.all(SEED);
-                for (entry, &beta) in row.iter().zip(&*beta) {
-                    fitted = entry.mul_add(beta, fitted);
-                }
-                let alpha = means[i] - fitted / masses[i];
-                for ((entry, &cost), &beta) in row.iter_mut().zip(costs).zip(&*beta) {
-                    *entry *= (alpha - cost + beta).mul_add(rate, 1.0);
-                }
-            }
         })
     }
 }

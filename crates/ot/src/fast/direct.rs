@@ -38,7 +38,7 @@ impl<V: Lanes> Coupling<V> {
     pub fn mix_matchings(&mut self, cost: &[V], reg: f32, implicit: bool) -> V {
         let (straight, crossed) = (cost[0] + cost[3], cost[1] + cost[2]);
         let odds = ((crossed - straight).abs() * (0.5 / reg).min(f32::MAX)).min(MOST_ODDS);
-        let ratio = odds.zero_where(odds.simd_ge(MOST_ODDS), (-odds).exp());
+        let ratio = (-odds).exp().zero_where(odds.simd_ge(MOST_ODDS));
         let mut better = odds.all(0.5) / (ratio + 1.0);
         let mut worse = ratio * better;
         let total = better.mul_add(straight.smaller(crossed), worse * straight.larger(crossed));

@@ -1,13 +1,14 @@
-//! A fixed number of Sinkhorn steps from `v = 1`, and back-propagation through them.
+//! A fixed number of Sinkhorn steps from `v = 1`, and back-propagation through them. Each cloud's
+//! masses are equal here.
 
-use std::f32::consts::{LN_2, LOG2_E};
+use std::f32::consts::LN_2;
 
 use fearless_simd::prelude::*;
 
 use super::coupling::{Coupling, LEAST_EXPONENT};
 use super::lanes::{Lanes, SEED, vectorized};
 use super::matrix::{
-    Size, blocks, by_block, by_size, column_sums, row_sums, scale_columns, scale_rows, window,
+    Even, Scaling, Size, blocks, by_block, by_size, column_sums, row_sums, sinkhorn_step, window,
 };
 
 /// Up to this `u[i] · v[j]`, an entry at the kernel's floor moves no mass that matters.
@@ -48,8 +49,7 @@ impl<V: Lanes> Coupling<V> {
             // those of the rows, and those of the columns go into the first `v`.
             let narrow = largest.simd_lt(reg * (-LEAST_EXPONENT * LN_2));
             if narrow.all_true() {
-                self.row_least.fill(zero);
-                self.column_least.fill(zero);
+                self.exponentiate_whole(cost, reg);
                 self.v.fill(one);
             } else {
                 self.reduce(cost);
@@ -57,10 +57,10 @@ impl<V: Lanes> Coupling<V> {
                     *least = narrow.select(zero, *least);
                 }
                 for (v, &least) in self.v.iter_mut().zip(&self.column_least) {
-                    *v = narrow.select(one, (least * -LOG2_E / reg).max(-40.0).rough_exp2());
+                    *v = narrow.select(one, (-least / reg).max(-28.0).exp());
                 }
+                self.exponentiate(cost, reg);
             }
-            self.exponentiate(cost, reg);
             let Size(m, n) = self.size;
             let history = match tape {
                 Some(tape) => {
@@ -86,15 +86,14 @@ impl<V: Lanes> Coupling<V> {
     fn forward<const N: usize, const B: usize>(&mut self, count: usize, history: &mut [V]) {
         vectorized!(self.isa, {
             let (m, n) = self.size.known::<N>();
-            let (kernel, a, b) = (&self.matrix[..m * n], &self.a[..m], &self.b[..n]);
+            let (kernel, masses) = (&self.matrix[..m * n], (Even(self.a[0]), Even(self.b[0])));
             let (u, v) = (&mut self.u[..m], &mut self.v[..n]);
             let mut history = history;
             if let Some(kept) = history.split_off_mut(..n) {
                 kept.copy_from_slice(v);
             }
             for _ in 0..count {
-                scale_rows::<V, B>(kernel, a, v, u);
-                scale_columns::<V, B>(kernel, b, u, v);
+                sinkhorn_step::<V, B>(kernel, masses, u, v, Scaling::Exact);
                 if let Some(kept) = history.split_off_mut(..m + n) {
                     kept[..m].copy_from_slice(u);
                     kept[m..].copy_from_slice(v);

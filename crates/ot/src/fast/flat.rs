@@ -162,7 +162,7 @@ fn any_pull<V: Lanes>(ground: Ground, softness: f32, points: Points<V>, pull: Pu
                         for (&x, &y) in x.iter().zip(y) {
                             total += share(x - y, distance, margin);
                         }
-                        let weight = zero.zero_where(total.simd_eq(0.0), slope / total);
+                        let weight = (slope / total).zero_where(total.simd_eq(0.0));
                         add!(|gap| gap.sign() * share(gap, distance, margin) * weight)
                     }
                     _ => {

@@ -49,8 +49,14 @@ impl<V: Lanes> Engine for Group<V> {
     fn lower_bounds(&mut self, settings: &Settings, pairs: Pairs, bounds: &mut [f32]) {
         vectorized!(self.isa, {
             let p = settings.p as f32;
-            for (group, bounds) in bounds.chunks_mut(V::LEN).enumerate() {
-                self.load(pairs, group * V::LEN, bounds.len());
+            let mut loaded: &[u32] = &[];
+            let groups = pairs.left.chunks(V::LEN).zip(pairs.right.chunks(V::LEN));
+            for ((left, right), bounds) in groups.zip(bounds.chunks_mut(V::LEN)) {
+                // A search holds one cloud against many.
+                if left != std::mem::replace(&mut loaded, left) {
+                    gather(self.isa, pairs.x, left, &mut self.x);
+                }
+                gather(self.isa, pairs.y, right, &mut self.y);
                 let largest = self.measure(settings);
                 let cost = if p == 1.0 {
                     &self.distances
@@ -89,9 +95,17 @@ impl<V: Lanes> Group<V> {
         }
     }
 
-    fn load(&mut self, pairs: Pairs, first: usize, len: usize) {
-        gather(self.isa, pairs.x, &pairs.left[first..][..len], &mut self.x);
-        gather(self.isa, pairs.y, &pairs.right[first..][..len], &mut self.y);
+    fn weigh(&mut self, job: &Job, first: usize, len: usize) {
+        vectorized!(self.isa, {
+            let Coupling { a, b, .. } = &mut self.coupling;
+            for (table, rows, masses) in [(job.a, job.a_rows, a), (job.b, job.b_rows, b)] {
+                match table {
+                    Some(table) => gather(self.isa, table, &rows[first..][..len], masses),
+                    None => masses.fill(V::splat(self.isa, 1.0)),
+                }
+            }
+            self.coupling.set_masses();
+        })
     }
 
     /// Fills the cost matrix and returns its largest entry.
@@ -121,15 +135,20 @@ impl<V: Lanes> Group<V> {
     fn solve_group(&mut self, job: &Job, first: usize, results: Results) {
         vectorized!(self.isa, {
             let (len, p) = (results.distance.len(), job.settings.p as f32);
-            self.load(job.pairs, first, len);
-            for (weights, rows, masses) in [
-                (job.a, job.a_rows, &mut self.coupling.a),
-                (job.b, job.b_rows, &mut self.coupling.b),
-            ] {
-                if let Some(weights) = weights {
-                    gather(self.isa, weights, &rows[first..][..len], masses);
-                    normalise(masses);
-                }
+            gather(
+                self.isa,
+                job.pairs.x,
+                &job.pairs.left[first..][..len],
+                &mut self.x,
+            );
+            gather(
+                self.isa,
+                job.pairs.y,
+                &job.pairs.right[first..][..len],
+                &mut self.y,
+            );
+            if job.a.is_some() || job.b.is_some() {
+                self.weigh(job, first, len);
             }
             let largest = self.measure(&job.settings);
             let Solved {
@@ -274,7 +293,7 @@ impl<V: Lanes> Group<V> {
     #[inline(always)]
     fn pull(&mut self, settings: &Settings, distance: V, total: V) {
         if settings.p != 1.0 {
-            let outer = total.zero_where(total.simd_lt(tolerance::LEAST_COST), distance / total);
+            let outer = (distance / total).zero_where(total.simd_lt(tolerance::LEAST_COST));
             for ((slope, &power), &base) in self
                 .coupling
                 .matrix
@@ -300,18 +319,5 @@ impl<V: Lanes> Group<V> {
             Ground::Hyperbolic => self.hyperbolic.pull(points.dim, pull),
             ground => flat::pull(ground, settings.softness, points, pull),
         }
-    }
-}
-
-/// Scales masses to sum to 1, and raises those too small to divide by.
-#[inline(always)]
-fn normalise<V: Lanes>(masses: &mut [V]) {
-    let least = tolerance::ROUNDING / 4.0 / masses.len() as f32;
-    let mut total = masses[0].all(0.0);
-    for &mass in &*masses {
-        total += mass;
-    }
-    for mass in masses {
-        *mass = (*mass / total).max(least);
     }
 }

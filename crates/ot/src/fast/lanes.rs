@@ -34,6 +34,16 @@ pub trait Lanes: SimdFloat<<Self as Lanes>::Isa, Element = f32> {
     /// The proof that the processor has this level.
     type Isa: Simd;
 
+    /// Whether usual sizes get code of their own. On x86, four lanes are a rare last resort, which is
+    /// not worth the compile time.
+    const SPECIALISED: bool = Self::LEN > 4 || cfg!(target_arch = "aarch64");
+
+    /// Joins runs of four lanes, given by their number.
+    fn from_runs(run: impl Fn(usize) -> f32x4<Self::Isa>) -> Self;
+
+    /// Lanes `4 * index..4 * index + 4`.
+    fn run(self, index: usize) -> f32x4<Self::Isa>;
+
     /// `value` in every lane.
     #[inline(always)]
     fn all(self, value: f32) -> Self {
@@ -55,13 +65,13 @@ pub trait Lanes: SimdFloat<<Self as Lanes>::Isa, Element = f32> {
     /// −1, 0 or 1.
     #[inline(always)]
     fn sign(self) -> Self {
-        self.zero_where(self.simd_eq(0.0), self.all(1.0).copysign(self))
+        self.all(1.0).copysign(self).zero_where(self.simd_eq(0.0))
     }
 
-    /// `value`, with zeros in the lanes of `mask`.
+    /// Zero in the lanes of `mask`, and otherwise unchanged.
     #[inline(always)]
-    fn zero_where(self, mask: Self::Mask, value: Self) -> Self {
-        mask.select(self.all(0.0), value)
+    fn zero_where(self, mask: Self::Mask) -> Self {
+        mask.select(self.all(0.0), self)
     }
 
     /// The polynomial with these coefficients, the highest power first.
@@ -74,19 +84,26 @@ pub trait Lanes: SimdFloat<<Self as Lanes>::Isa, Element = f32> {
         sum
     }
 
-    /// `2^self` to 3e-6, from −125 to 127.
+    /// `2^z` to 3e-6, from −125 to 127. The steps of several are interleaved, since each is a long
+    /// chain and a core looks only so far ahead.
     #[inline(always)]
-    fn rough_exp2(self) -> Self {
-        let rounded = self + ROUNDER;
-        let minimax = [
-            0.009_570_1,
-            0.055_917_86,
-            0.240_247_45,
-            0.693_121_8,
-            0.999_999_3,
-        ];
-        let mantissa = (self - (rounded - ROUNDER)).polynomial(minimax);
-        Self::from_bits(mantissa.to_bits() + (rounded.to_bits() << 23))
+    fn rough_exp2<const N: usize>(mut z: [Self; N]) -> [Self; N] {
+        let (mut rounded, mut power) = (z, [z[0].all(0.009_570_1); N]);
+        for at in 0..N {
+            rounded[at] = z[at] + ROUNDER;
+        }
+        for at in 0..N {
+            z[at] -= rounded[at] - ROUNDER;
+        }
+        for &coefficient in &[0.055_917_86, 0.240_247_45, 0.693_121_8, 0.999_999_3] {
+            for at in 0..N {
+                power[at] = power[at].mul_add(z[at], coefficient);
+            }
+        }
+        for at in 0..N {
+            power[at] = Self::from_bits(power[at].to_bits() + (rounded[at].to_bits() << 23));
+        }
+        power
     }
 
     /// `e^self`, held between 1e-37 and 1e38.
@@ -127,7 +144,7 @@ pub trait Lanes: SimdFloat<<Self as Lanes>::Isa, Element = f32> {
             1.0 => self,
             2.0 => self * self,
             0.5 => self.sqrt(),
-            _ => self.zero_where(self.simd_eq(0.0), (self.ln() * exponent).exp()),
+            _ => (self.ln() * exponent).exp().zero_where(self.simd_eq(0.0)),
         }
     }
 
@@ -145,12 +162,44 @@ pub trait Lanes: SimdFloat<<Self as Lanes>::Isa, Element = f32> {
 
 impl<S: Simd> Lanes for f32x4<S> {
     type Isa = S;
+
+    #[inline(always)]
+    fn from_runs(run: impl Fn(usize) -> f32x4<S>) -> Self {
+        run(0)
+    }
+
+    #[inline(always)]
+    fn run(self, _: usize) -> f32x4<S> {
+        self
+    }
 }
 
 impl<S: Simd> Lanes for f32x8<S> {
     type Isa = S;
+
+    #[inline(always)]
+    fn from_runs(run: impl Fn(usize) -> f32x4<S>) -> Self {
+        run(0).combine(run(1))
+    }
+
+    #[inline(always)]
+    fn run(self, index: usize) -> f32x4<S> {
+        let (low, high) = self.split();
+        if index == 0 { low } else { high }
+    }
 }
 
 impl<S: Simd> Lanes for f32x16<S> {
     type Isa = S;
+
+    #[inline(always)]
+    fn from_runs(run: impl Fn(usize) -> f32x4<S>) -> Self {
+        run(0).combine(run(1)).combine(run(2).combine(run(3)))
+    }
+
+    #[inline(always)]
+    fn run(self, index: usize) -> f32x4<S> {
+        let (low, high) = self.split();
+        if index < 2 { low } else { high }.run(index % 2)
+    }
 }

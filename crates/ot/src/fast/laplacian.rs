@@ -3,10 +3,21 @@
 //! of its mass, and `c` holds the plan's column sums.
 
 use super::lanes::{Lanes, vectorized};
-use super::matrix::{Size, by_size, window};
+use super::matrix::{Size, by_size, rows, window};
 
 /// Every link starts here, which keeps the factor clear of subnormal numbers.
 const LEAST_LINK: f32 = 1e-20;
+
+/// The distance between rows of `n` entries. Columns are read again and again, and with a power of
+/// two a long one would crowd into a few sets of the cache.
+#[inline(always)]
+pub fn stride(n: usize) -> usize {
+    if n > 16 && n.is_multiple_of(4) {
+        n + 2
+    } else {
+        n
+    }
+}
 
 /// A Cholesky factorisation that never forms the matrix.
 pub struct Laplacian<V: Lanes> {
@@ -25,15 +36,15 @@ impl<V: Lanes> Laplacian<V> {
         Self {
             isa,
             size,
-            rows: vec![zero; (m + n) * n],
+            rows: vec![zero; (m + n) * stride(n)],
             inverses: vec![zero; n],
         }
     }
 
-    /// Where the caller writes `Q`.
+    /// Where the caller writes `Q`, with rows [`stride`] apart.
     #[inline(always)]
     pub fn scaled_plan(&mut self) -> &mut [V] {
-        &mut self.rows[..self.size.0 * self.size.1]
+        &mut self.rows[..self.size.0 * stride(self.size.1)]
     }
 
     pub fn factor(&mut self, c: &[V], b: &[V], damping: V) {
@@ -66,12 +77,13 @@ impl<V: Lanes> Laplacian<V> {
         damping: V,
     ) {
         let (m, n) = self.size.known::<N>();
-        let (above, below) = self.rows.split_at_mut((m + first) * n);
-        let below = &mut below[..P * n];
+        let stride = stride(n);
+        let (above, below) = self.rows.split_at_mut((m + first) * stride);
+        let below = &mut below[..P * stride];
         let (c, b) = (window::<V, P>(c, first), window::<V, P>(b, first));
         let seed = damping.all(LEAST_LINK);
         let mut corner = [[seed; P]; P];
-        for row in above.chunks_exact(n) {
+        for row in above.chunks_exact(stride) {
             let own = *window::<V, P>(row, first);
             for k in 0..P {
                 for j in k..P {
@@ -90,13 +102,13 @@ impl<V: Lanes> Laplacian<V> {
                 for l in j..P {
                     corner[j][l] = share.mul_add(corner[k][l], corner[j][l]);
                 }
-                below[k * n + first + j] = corner[k][j] * inverses[k];
+                below[k * stride + first + j] = corner[k][j] * inverses[k];
             }
         }
         for tile in 0..(n - first - P) / 2 {
             let column = first + P + 2 * tile;
             let mut links = [[seed; 2]; P];
-            for row in above.chunks_exact(n) {
+            for row in above.chunks_exact(stride) {
                 let (own, other) = (window::<V, P>(row, first), *window::<V, 2>(row, column));
                 for k in 0..P {
                     for j in 0..2 {
@@ -107,9 +119,9 @@ impl<V: Lanes> Laplacian<V> {
             for k in 0..P {
                 for j in 0..2 {
                     let entry = links[k][j] * inverses[k];
-                    below[k * n + column + j] = entry;
+                    below[k * stride + column + j] = entry;
                     for l in k + 1..P {
-                        links[l][j] = entry.mul_add(below[k * n + first + l], links[l][j]);
+                        links[l][j] = entry.mul_add(below[k * stride + first + l], links[l][j]);
                     }
                 }
             }
@@ -125,24 +137,67 @@ impl<V: Lanes> Laplacian<V> {
         vectorized!(self.isa, {
             let (m, n) = self.size.known::<N>();
             let (factor, inverses, z) = (
-                &self.rows[m * n..][..n * n],
+                &self.rows[m * stride(n)..][..n * stride(n)],
                 &self.inverses[..n],
                 &mut rhs[..n],
             );
-            for k in 0..n {
-                let mut sum = z[k];
-                for l in 0..k {
-                    sum = factor[l * n + k].mul_add(z[l], sum);
-                }
-                z[k] = sum * inverses[k];
+
+            for k in 0..n % 4 {
+                forward::<V, 1>(factor, inverses, z, k);
             }
-            for k in (0..n).rev() {
-                let mut sum = z[k];
-                for j in (k + 1..n).rev() {
-                    sum = factor[k * n + j].mul_add(z[j], sum);
-                }
-                z[k] = sum * inverses[k];
+            for panel in 0..n / 4 {
+                forward::<V, 4>(factor, inverses, z, n % 4 + 4 * panel);
+            }
+            for panel in (0..n / 4).rev() {
+                backward::<V, 4>(factor, inverses, z, n % 4 + 4 * panel);
+            }
+            for k in (0..n % 4).rev() {
+                backward::<V, 1>(factor, inverses, z, k);
             }
         })
     }
+}
+
+/// Forward substitution for `P` unknowns, whose sums run side by side.
+#[inline(always)]
+fn forward<V: Lanes, const P: usize>(factor: &[V], inverses: &[V], z: &mut [V], first: usize) {
+    let (n, mut sums) = (z.len(), *window::<V, P>(z, first));
+    for (row, &known) in factor.chunks_exact(stride(n)).zip(&z[..first]) {
+        let links = window::<V, P>(row, first);
+        for k in 0..P {
+            sums[k] = links[k].mul_add(known, sums[k]);
+        }
+    }
+    let (rows, inverses) = (
+        rows::<V, P>(factor, stride(n), first),
+        window::<V, P>(inverses, first),
+    );
+    for k in 0..P {
+        sums[k] *= inverses[k];
+        for j in k + 1..P {
+            sums[j] = rows[k][first + j].mul_add(sums[k], sums[j]);
+        }
+    }
+    z[first..][..P].copy_from_slice(&sums);
+}
+
+#[inline(always)]
+fn backward<V: Lanes, const P: usize>(factor: &[V], inverses: &[V], z: &mut [V], first: usize) {
+    let (n, mut sums) = (z.len(), *window::<V, P>(z, first));
+    let (rows, inverses) = (
+        rows::<V, P>(factor, stride(n), first),
+        window::<V, P>(inverses, first),
+    );
+    for j in (first + P..n).rev() {
+        for k in 0..P {
+            sums[k] = rows[k][j].mul_add(z[j], sums[k]);
+        }
+    }
+    for j in (0..P).rev() {
+        sums[j] *= inverses[j];
+        for k in 0..j {
+            sums[k] = rows[k][first + j].mul_add(sums[j], sums[k]);
+        }
+    }
+    z[first..][..P].copy_from_slice(&sums);
 }

@@ -26,12 +26,16 @@ impl Size {
 /// Calls `$function::<N>`, compiled for the size if it is a usual one.
 macro_rules! by_size {
     ($size:expr, $($function:ident).+ ($($argument:expr),*)) => {
-        match $size {
-            Size(4, 4) => $($function).+::<4>($($argument),*),
-            Size(5, 5) => $($function).+::<5>($($argument),*),
-            Size(8, 8) => $($function).+::<8>($($argument),*),
-            Size(16, 16) => $($function).+::<16>($($argument),*),
-            _ => $($function).+::<0>($($argument),*),
+        if const { V::SPECIALISED } {
+            match $size {
+                Size(4, 4) => $($function).+::<4>($($argument),*),
+                Size(5, 5) => $($function).+::<5>($($argument),*),
+                Size(8, 8) => $($function).+::<8>($($argument),*),
+                Size(16, 16) => $($function).+::<16>($($argument),*),
+                _ => $($function).+::<0>($($argument),*),
+            }
+        } else {
+            $($function).+::<0>($($argument),*)
         }
     };
 }
@@ -39,19 +43,23 @@ macro_rules! by_size {
 /// Calls `$function::<N, B>`.
 macro_rules! by_block {
     ($size:expr, $($function:ident).+ ($($argument:expr),*)) => {
-        match $size {
-            Size(4, 4) => $($function).+::<4, 4>($($argument),*),
-            Size(5, 5) => $($function).+::<5, 5>($($argument),*),
-            Size(8, 8) => $($function).+::<8, 8>($($argument),*),
-            Size(16, 16) => $($function).+::<16, 8>($($argument),*),
-            size => match size.block() {
-                8 => $($function).+::<0, 8>($($argument),*),
-                7 => $($function).+::<0, 7>($($argument),*),
-                6 => $($function).+::<0, 6>($($argument),*),
-                5 => $($function).+::<0, 5>($($argument),*),
-                3 | 4 => $($function).+::<0, 3>($($argument),*),
+        if const { V::SPECIALISED } {
+            match ($size, $size.block()) {
+                (Size(4, 4), _) => $($function).+::<4, 4>($($argument),*),
+                (Size(5, 5), _) => $($function).+::<5, 5>($($argument),*),
+                (Size(8, 8), _) => $($function).+::<8, 8>($($argument),*),
+                (Size(16, 16), _) => $($function).+::<16, 8>($($argument),*),
+                (_, 8) => $($function).+::<0, 8>($($argument),*),
+                (_, 7) => $($function).+::<0, 7>($($argument),*),
+                (_, 6) => $($function).+::<0, 6>($($argument),*),
+                (_, 5) => $($function).+::<0, 5>($($argument),*),
+                (_, 3 | 4) => $($function).+::<0, 3>($($argument),*),
                 _ => $($function).+::<0, 2>($($argument),*),
-            },
+            }
+        } else if $size.block() >= 4 {
+            $($function).+::<0, 4>($($argument),*)
+        } else {
+            $($function).+::<0, 2>($($argument),*)
         }
     };
 }
@@ -70,16 +78,24 @@ pub fn window<V, const B: usize>(values: &[V], first: usize) -> &[V; B] {
     values[first..].first_chunk().expect("a block fits its row")
 }
 
+/// `B` rows from `first` on.
+#[inline(always)]
+pub fn rows<V, const B: usize>(matrix: &[V], width: usize, first: usize) -> [&[V]; B] {
+    let mut rows = [matrix; B];
+    for at in 0..B {
+        rows[at] = &matrix[(first + at) * width..][..width];
+    }
+    rows
+}
+
 /// Entries `first..first + B` of `matrix · right`.
 #[inline(always)]
 pub fn row_sums<V: Lanes, const B: usize>(matrix: &[V], right: &[V], first: usize) -> [V; B] {
     let width = right.len();
-    let mut rows = [right; B];
-    for (at, row) in rows.iter_mut().enumerate() {
-        *row = &matrix[(first + at) * width..][..width];
-    }
+    let rows = rows::<V, B>(matrix, width, first);
     let mut sums = [right[0].all(SEED); B];
-    for (j, &factor) in right.iter().enumerate() {
+    for j in 0..width {
+        let factor = right[j];
         for (sum, row) in sums.iter_mut().zip(&rows) {
             *sum = row[j].mul_add(factor, *sum);
         }
@@ -104,26 +120,89 @@ pub fn column_sums<V: Lanes, const B: usize>(
     sums
 }
 
-/// One half of a Sinkhorn step: `u = a / Kv`.
-#[inline(always)]
-pub fn scale_rows<V: Lanes, const B: usize>(kernel: &[V], a: &[V], v: &[V], u: &mut [V]) {
-    for first in blocks::<B>(u.len()) {
-        let sums = row_sums::<V, B>(kernel, v, first);
-        let (a, u) = (window::<V, B>(a, first), &mut u[first..][..B]);
+/// How a Sinkhorn step finds `mass / sum`.
+#[derive(Clone, Copy)]
+pub enum Scaling {
+    Exact,
+    /// To three digits or so, but sooner.
+    Rough,
+    /// Over-relaxed: half as far again from the old value, on the scale of a float's bits, which is
+    /// nearly logarithmic.
+    Ahead,
+}
+
+/// The masses of one cloud.
+pub trait Masses<V>: Copy {
+    fn window<const B: usize>(self, first: usize) -> [V; B];
+}
+
+impl<V: Copy> Masses<V> for &[V] {
+    #[inline(always)]
+    fn window<const B: usize>(self, first: usize) -> [V; B] {
+        *window(self, first)
+    }
+}
+
+/// Equal masses, which stay in a register: loads are what limits a step.
+#[derive(Clone, Copy)]
+pub struct Even<V>(pub V);
+
+impl<V: Copy> Masses<V> for Even<V> {
+    #[inline(always)]
+    fn window<const B: usize>(self, _: usize) -> [V; B] {
+        [self.0; B]
+    }
+}
+
+impl Scaling {
+    /// Updates the block of `out` from `first` on.
+    #[inline(always)]
+    fn apply<V: Lanes, const B: usize>(
+        self,
+        masses: impl Masses<V>,
+        sums: [V; B],
+        out: &mut [V],
+        first: usize,
+    ) {
+        let (masses, out) = (masses.window::<B>(first), &mut out[first..][..B]);
         for at in 0..B {
-            u[at] = a[at] / sums[at];
+            let rough = masses[at] * sums[at].approximate_recip();
+            out[at] = match self {
+                Self::Exact => masses[at] / sums[at],
+                Self::Rough => rough,
+                Self::Ahead => V::from_bits(
+                    rough.to_bits() + (rough.to_bits() >> 1) - (out[at].to_bits() >> 1),
+                ),
+            };
         }
     }
 }
 
-/// The other half: `v = b / Kᵀu`.
+/// `u = a / Kv`.
 #[inline(always)]
-pub fn scale_columns<V: Lanes, const B: usize>(kernel: &[V], b: &[V], u: &[V], v: &mut [V]) {
+pub fn scale_rows<V: Lanes, const B: usize>(
+    kernel: &[V],
+    a: impl Masses<V>,
+    v: &[V],
+    u: &mut [V],
+    scaling: Scaling,
+) {
+    for first in blocks::<B>(u.len()) {
+        scaling.apply(a, row_sums::<V, B>(kernel, v, first), u, first);
+    }
+}
+
+/// `u = a / Kv`, and then `v = b / Kᵀu`.
+#[inline(always)]
+pub fn sinkhorn_step<V: Lanes, const B: usize>(
+    kernel: &[V],
+    (a, b): (impl Masses<V>, impl Masses<V>),
+    u: &mut [V],
+    v: &mut [V],
+    scaling: Scaling,
+) {
+    scale_rows::<V, B>(kernel, a, v, u, scaling);
     for first in blocks::<B>(v.len()) {
-        let sums = column_sums::<V, B>(u, kernel, v.len(), first);
-        let (b, v) = (window::<V, B>(b, first), &mut v[first..][..B]);
-        for at in 0..B {
-            v[at] = b[at] / sums[at];
-        }
+        scaling.apply(b, column_sums::<V, B>(u, kernel, v.len(), first), v, first);
     }
 }

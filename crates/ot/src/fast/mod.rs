@@ -10,6 +10,7 @@ mod fixed;
 mod flat;
 mod group;
 mod hyperbolic;
+mod implicit;
 mod lanes;
 mod laplacian;
 mod matrix;
@@ -17,13 +18,15 @@ mod matrix;
 mod tests;
 mod tolerance;
 mod transpose;
+mod vectors;
 
 use fearless_simd::Level;
 
-use crate::{Gradient, Pairs, Settings, Shape};
+use crate::{Gradient, Ground, Pairs, Settings, Shape};
 use group::Group;
 use lanes::Lanes;
 pub use lanes::MOST_LANES;
+use vectors::Vectors;
 
 /// The most vectors of working memory. Larger problems go to `f64`, one pair at a time.
 const MOST_VECTORS: usize = (128 << 20) / (4 * MOST_LANES);
@@ -109,28 +112,33 @@ pub fn engine(settings: &Settings, shape: Shape) -> Option<Box<dyn Engine>> {
         .saturating_mul(4 * dim + 2 * steps + right)
         .saturating_add(10 * left * right);
     let reg_fits = settings.reg == 0.0 || (1e-25..1e25).contains(&settings.reg);
-    (vectors <= MOST_VECTORS && reg_fits && settings.p <= 64.0).then(|| best(shape))
+    (vectors <= MOST_VECTORS && reg_fits && settings.p <= 64.0)
+        .then(|| best(settings.ground, shape))
 }
 
-fn boxed<V: Lanes>(isa: V::Isa, shape: Shape) -> Box<dyn Engine> {
-    Box::new(Group::<V>::new(isa, shape))
+fn boxed<V: Lanes>(isa: V::Isa, ground: Ground, shape: Shape) -> Box<dyn Engine> {
+    if Vectors::<V::Isa>::suits(ground, shape) {
+        Box::new(Vectors::new(isa, shape.dim))
+    } else {
+        Box::new(Group::<V>::new(isa, shape))
+    }
 }
 
-fn best(shape: Shape) -> Box<dyn Engine> {
+fn best(ground: Ground, shape: Shape) -> Box<dyn Engine> {
     #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
     {
         if let Some(isa) = Level::new().as_avx512() {
-            return boxed::<fearless_simd::f32x16<_>>(isa, shape);
+            return boxed::<fearless_simd::f32x16<_>>(isa, ground, shape);
         }
         if let Some(isa) = Level::new().as_avx2() {
-            return boxed::<fearless_simd::f32x8<_>>(isa, shape);
+            return boxed::<fearless_simd::f32x8<_>>(isa, ground, shape);
         }
     }
-    baseline(shape)
+    baseline(ground, shape)
 }
 
 /// Four lanes of what every processor of the target has: SSE2, NEON, or plain arithmetic.
-fn baseline(shape: Shape) -> Box<dyn Engine> {
+fn baseline(ground: Ground, shape: Shape) -> Box<dyn Engine> {
     std::cfg_select! {
         target_arch = "x86_64" => {
             let isa = Level::baseline().as_sse2().expect("x86-64 has SSE2");
@@ -142,5 +150,5 @@ fn baseline(shape: Shape) -> Box<dyn Engine> {
             let isa = fearless_simd::Fallback::new();
         }
     }
-    boxed::<fearless_simd::f32x4<_>>(isa, shape)
+    boxed::<fearless_simd::f32x4<_>>(isa, ground, shape)
 }

@@ -12,7 +12,7 @@ use crate::{Accuracy, Gradient, Ground, Pairs, Settings, Shape};
 /// More than the widest group, and a multiple of none.
 const PAIRS: usize = 19;
 /// Every specialised size and block, remainders of each kind, and the closed forms.
-const SHAPES: [(usize, usize, usize); 17] = [
+const SHAPES: [(usize, usize, usize); 18] = [
     (1, 1, 3),
     (1, 1, 10),
     (1, 1, 37),
@@ -30,20 +30,24 @@ const SHAPES: [(usize, usize, usize); 17] = [
     (9, 10, 2),
     (16, 16, 4),
     (15, 21, 3),
+    (31, 30, 2),
 ];
 
-fn engines(shape: Shape) -> Vec<(&'static str, Box<dyn Engine>)> {
-    let mut engines = vec![("baseline", baseline(shape))];
+fn engines(ground: Ground, shape: Shape) -> Vec<(&'static str, Box<dyn Engine>)> {
+    let mut engines = vec![("baseline", baseline(ground, shape))];
     #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
     if let Some(isa) = Level::new().as_avx2() {
-        engines.push(("AVX2", super::boxed::<fearless_simd::f32x8<_>>(isa, shape)));
+        engines.push((
+            "AVX2",
+            super::boxed::<fearless_simd::f32x8<_>>(isa, ground, shape),
+        ));
         // Two registers stand in for one of AVX-512, which few test machines have.
         engines.push((
             "16 lanes",
-            super::boxed::<fearless_simd::f32x16<_>>(isa, shape),
+            super::boxed::<fearless_simd::f32x16<_>>(isa, ground, shape),
         ));
     }
-    engines.push(("best", super::best(shape)));
+    engines.push(("best", super::best(ground, shape)));
     engines
 }
 
@@ -149,7 +153,7 @@ impl Trial {
     fn check(&self, value_tolerance: f64, gradient_tolerance: f64) {
         let expected: Vec<_> = (0..PAIRS).map(|pair| self.expected(pair)).collect();
         let rows: Vec<u32> = (0..PAIRS as u32).collect();
-        for (level, mut engine) in engines(self.shape) {
+        for (level, mut engine) in engines(self.settings.ground, self.shape) {
             let found = self.run(&mut *engine, &rows);
             for (pair, (found, (distance, gradient))) in found.iter().zip(&expected).enumerate() {
                 let case = format!(
@@ -301,7 +305,7 @@ fn elementary_functions_are_accurate() {
                 f64::from(z),
             );
             for (found, expected, tolerance) in [
-                (lanes.rough_exp2(), wide.exp2(), 4e-6),
+                (Lanes::rough_exp2([lanes])[0], wide.exp2(), 4e-6),
                 (lanes.exp(), wide.exp(), 1e-6),
                 (lanes.sinh_cosh().0, wide.sinh(), 1e-6),
                 (

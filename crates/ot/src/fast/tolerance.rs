@@ -15,7 +15,7 @@ pub const SHARPEST_PLAN: f32 = 2e4;
 pub const SHARPEST_VALUE: f32 = 1e6;
 /// Below this, a cost may have lost digits to underflow.
 pub const LEAST_COST: f32 = 1e-14;
-const LARGEST_COST: f32 = 1e25;
+pub const LARGEST_COST: f32 = 1e25;
 /// Keeps a lower bound below a distance that is itself off by its tolerance.
 pub const BOUND_MARGIN: f32 = 0.998;
 

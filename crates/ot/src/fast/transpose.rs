@@ -1,42 +1,68 @@
-//! Between rows of a table and vectors with one row a lane, in tiles of four by four.
+//! Between rows of a table and vectors with one row a lane.
+//!
+//! A tile is four numbers of every row. Each run of four lanes is transposed by itself, which
+//! every level does with its cheapest shuffles.
 
 use fearless_simd::f32x4;
 use fearless_simd::prelude::*;
 
-use super::lanes::{Lanes, vectorized};
+use super::lanes::{Lanes, MOST_LANES, vectorized};
+use super::matrix::{blocks, window};
 
+/// Transposes each run of four lanes. The compiler folds the slides and choices into shuffles.
 #[inline(always)]
-fn flip<S: Simd>([a, b, c, d]: [f32x4<S>; 4]) -> [f32x4<S>; 4] {
-    let ((ac_low, ac_high), (bd_low, bd_high)) = (a.interleave(c), b.interleave(d));
-    let ((a, b), (c, d)) = (ac_low.interleave(bd_low), ac_high.interleave(bd_high));
-    [a, b, c, d]
+fn flip<V: Lanes>([a, b, c, d]: [V; 4]) -> [V; 4] {
+    let ((ab_even, ab_odd), (cd_even, cd_odd)) = (swap_singles(a, b), swap_singles(c, d));
+    let ((first, third), (second, fourth)) =
+        (swap_doubles(ab_even, cd_even), swap_doubles(ab_odd, cd_odd));
+    [first, second, third, fourth]
+}
+
+/// `[a0, b0, a2, b2]` and `[a1, b1, a3, b3]`.
+#[inline(always)]
+fn swap_singles<V: Lanes>(a: V, b: V) -> (V, V) {
+    let even = V::Mask::from_bitmask(a.token(), 0x5555);
+    (
+        even.select(a, b.slide_within_blocks::<3>(b)),
+        even.select(a.slide_within_blocks::<1>(a), b),
+    )
+}
+
+/// `[a0, a1, b0, b1]` and `[a2, a3, b2, b3]`.
+#[inline(always)]
+fn swap_doubles<V: Lanes>(a: V, b: V) -> (V, V) {
+    let (low, middle) = (
+        V::Mask::from_bitmask(a.token(), 0x3333),
+        a.slide_within_blocks::<2>(b),
+    );
+    (low.select(a, middle), low.select(middle, b))
 }
 
 /// Fills lane `t` of `out` from row `rows[t]` of `table`. Spare lanes repeat the last row.
 pub fn gather<V: Lanes>(isa: V::Isa, table: &[f32], rows: &[u32], out: &mut [V]) {
     vectorized!(isa, {
         let len = out.len();
-        let (tiles, rest) = out.as_chunks_mut::<4>();
-        for quad in 0..V::LEN / 4 {
-            let row = |lane: usize| {
-                let index = rows[(4 * quad + lane).min(rows.len() - 1)];
-                table[index as usize * len..][..len].as_chunks::<4>()
-            };
-            let sources = [row(0), row(1), row(2), row(3)];
-            for (at, tile) in tiles.iter_mut().enumerate() {
-                let mut block = [f32x4::splat(isa, 0.0); 4];
-                for lane in 0..4 {
-                    block[lane] = f32x4::load_array_ref(isa, &sources[lane].0[at]);
-                }
-                for (vector, part) in tile.iter_mut().zip(&flip(block)) {
-                    part.store_slice(&mut vector.as_mut_slice()[4 * quad..][..4]);
+        let mut sources = [table; MOST_LANES];
+        for lane in 0..V::LEN {
+            sources[lane] = &table[rows[lane.min(rows.len() - 1)] as usize * len..][..len];
+        }
+        if len < 4 {
+            for (at, vector) in out.iter_mut().enumerate() {
+                for lane in 0..V::LEN {
+                    vector[lane] = sources[lane][at];
                 }
             }
-            for (at, vector) in rest.iter_mut().enumerate() {
-                for lane in 0..4 {
-                    vector[4 * quad + lane] = sources[lane].1[at];
-                }
+            return;
+        }
+        for at in blocks::<4>(len) {
+            let mut tile = [V::splat(isa, 0.0); 4];
+            for row in 0..4 {
+                tile[row] = V::from_runs(
+                    #[inline(always)]
+                    |run| f32x4::load_array_ref(isa, window(sources[4 * run + row], at)),
+                );
             }
+            out[at..][..4].copy_from_slice(&flip(tile));
         }
     })
 }
@@ -45,34 +71,24 @@ pub fn gather<V: Lanes>(isa: V::Isa, table: &[f32], rows: &[u32], out: &mut [V])
 pub fn scatter<V: Lanes>(isa: V::Isa, vectors: &[V], out: &mut [f32]) {
     vectorized!(isa, {
         let len = vectors.len();
-        let (tiles, rest) = vectors.as_chunks::<4>();
-        let (mut out, mut first) = (out, 0);
-        while first < V::LEN && out.len() >= 4 * len {
-            let mut row = || {
-                out.split_off_mut(..len)
-                    .unwrap_or_default()
-                    .as_chunks_mut::<4>()
-            };
-            let mut targets = [row(), row(), row(), row()];
-            for (at, tile) in tiles.iter().enumerate() {
-                let mut block = [f32x4::splat(isa, 0.0); 4];
-                for (part, vector) in block.iter_mut().zip(tile) {
-                    *part = f32x4::from_slice(isa, &vector.as_slice()[first..][..4]);
-                }
-                for (target, part) in targets.iter_mut().zip(&flip(block)) {
-                    part.store_array(&mut target.0[at]);
+        if len < 4 || out.len() < V::LEN * len {
+            for (lane, row) in out.chunks_mut(len).enumerate() {
+                for (entry, vector) in row.iter_mut().zip(vectors) {
+                    *entry = vector[lane];
                 }
             }
-            for (at, vector) in rest.iter().enumerate() {
-                for lane in 0..4 {
-                    targets[lane].1[at] = vector[first + lane];
-                }
-            }
-            first += 4;
+            return;
         }
-        for (row, lane) in out.chunks_mut(len).zip(first..) {
-            for (entry, vector) in row.iter_mut().zip(vectors) {
-                *entry = vector[lane];
+        let (mut rest, mut targets) = (out, <[&mut [f32]; MOST_LANES]>::default());
+        for lane in 0..V::LEN {
+            (targets[lane], rest) = rest.split_at_mut(len);
+        }
+        for at in blocks::<4>(len) {
+            let tile = flip(*window::<V, 4>(vectors, at));
+            for lane in 0..V::LEN {
+                tile[lane % 4]
+                    .run(lane / 4)
+                    .store_slice(&mut targets[lane][at..][..4]);
             }
         }
     })

@@ -1,4 +1,8 @@
 //! The solver against known values, its own definition and the laws of transport.
 
+mod batches;
+mod derivatives;
+mod extremes;
+mod laws;
 mod oracle;
 mod support;

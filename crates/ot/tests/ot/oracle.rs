@@ -3,6 +3,8 @@
 use serde::Deserialize;
 use wasserbed_ot::{Batch, Gradient, Ground, Real, Request, Settings, Shape, Transport, transport};
 
+use crate::support::{narrow, relative_error};
+
 type Rows = Vec<Vec<f64>>;
 
 #[derive(Deserialize)]
@@ -42,19 +44,16 @@ impl Case {
     }
 
     fn solve<T: Real>(&self, request: &Request) -> Transport<T> {
-        let narrow = |values: &[f64]| {
-            values
-                .iter()
-                .map(|&value| T::narrow(value))
-                .collect::<Vec<T>>()
-        };
         let shape = Shape {
             left: self.x.len(),
             right: self.y.len(),
             dim: self.x[0].len(),
         };
         let (x, y) = (narrow(&self.x.concat()), narrow(&self.y.concat()));
-        let (a, b) = (self.a.as_deref().map(narrow), self.b.as_deref().map(narrow));
+        let (a, b) = (
+            self.a.as_deref().map(narrow::<T>),
+            self.b.as_deref().map(narrow),
+        );
         let result = transport(
             Batch {
                 shape,
@@ -127,7 +126,7 @@ impl Case {
         ];
         for (name, found, expected, tolerance) in arrays {
             let Some(expected) = expected else { continue };
-            let error = crate::support::relative_error(&found.unwrap(), &expected.concat());
+            let error = relative_error(&found.unwrap(), &expected.concat());
             assert!(
                 error <= tolerance,
                 "{}: {name} is off by {error}",
