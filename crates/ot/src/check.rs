@@ -5,6 +5,14 @@ use crate::{Batch, Error, Real, Request, Shape};
 /// How far from 1 the masses of a cloud may sum.
 const MASS_TOLERANCE: f64 = 1e-3;
 
+impl<T: Real> Batch<'_, T> {
+    /// Makes the checks of [`crate::transport`] without solving, and returns the number of pairs.
+    pub fn validate(&self, request: &Request) -> Result<usize, Error> {
+        let count = batch(self, request)?;
+        points(self).map(|()| count)
+    }
+}
+
 /// Checks all but the points' values, and returns the number of pairs.
 pub fn batch<T: Real>(batch: &Batch<T>, request: &Request) -> Result<usize, Error> {
     request.settings.validate()?;

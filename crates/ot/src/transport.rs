@@ -73,7 +73,7 @@ pub struct Request {
 }
 
 /// The results of [`transport`]. What was not requested is `None`.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 #[non_exhaustive]
 pub struct Transport<T> {
     /// `W`, or the divergence, `[pairs]`.

@@ -140,6 +140,12 @@ fn an_error_names_the_argument_and_the_rule() {
     ] {
         let error = transport(batch, &request).unwrap_err().to_string();
         assert!(error.starts_with(message), "{error}");
+        // Only solving can find an overflow.
+        assert_eq!(
+            batch.validate(&request).is_ok(),
+            message.contains("too far"),
+            "{message}"
+        );
     }
 }
 
