@@ -24,6 +24,7 @@ mod choice;
 mod error;
 pub mod eval;
 mod export;
+pub mod generate;
 mod graph;
 mod memory;
 mod model;
@@ -32,6 +33,7 @@ mod picture;
 mod random;
 mod run;
 mod search;
+pub mod study;
 pub mod task;
 mod train;
 

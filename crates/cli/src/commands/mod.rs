@@ -1,17 +1,22 @@
 //! One file a command: its arguments, one call into the library, and its printing.
 
 mod add;
+mod compare;
 mod completions;
 mod demo;
 mod distance;
 mod eval_distortion;
+mod eval_links;
 mod explain;
 mod explore;
 mod export;
+mod generate;
 mod info;
 mod neighbors;
 mod plot;
+mod reproduce_capacity;
 mod reproduce_pictures;
+mod split;
 mod train_graph;
 mod train_pairs;
 mod training;
@@ -38,6 +43,11 @@ pub enum Command {
     Explore(explore::Args),
     Info(info::Args),
     Export(export::Args),
+    Split(split::Args),
+    /// Write a random graph, or a fragment of a real one, as an edge list
+    #[command(subcommand)]
+    Generate(generate::Kind),
+    Compare(compare::Args),
     /// Repeat one of the paper's studies
     #[command(subcommand)]
     Reproduce(Box<Reproduce>),
@@ -53,10 +63,12 @@ pub enum Train {
 #[derive(Subcommand)]
 pub enum Eval {
     Distortion(eval_distortion::Args),
+    Links(eval_links::Args),
 }
 
 #[derive(Subcommand)]
 pub enum Reproduce {
+    Capacity(reproduce_capacity::Args),
     Pictures(reproduce_pictures::Args),
 }
 
@@ -71,6 +83,7 @@ impl Command {
             Self::Add(args) => args.run(console),
             Self::Eval(score) => match score {
                 Eval::Distortion(args) => args.run(console),
+                Eval::Links(args) => args.run(console),
             },
             Self::Distance(args) => args.run(console),
             Self::Neighbors(args) => args.run(console),
@@ -80,8 +93,12 @@ impl Command {
             Self::Info(args) => args.run(console),
             Self::Export(args) => args.run(console),
             Self::Reproduce(study) => match *study {
+                Reproduce::Capacity(args) => args.run(console),
                 Reproduce::Pictures(args) => args.run(console),
             },
+            Self::Split(args) => args.run(console),
+            Self::Generate(kind) => kind.run(console),
+            Self::Compare(args) => args.run(console),
             Self::Completions(args) => args.run(console),
         }
     }

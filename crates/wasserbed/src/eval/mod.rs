@@ -1,8 +1,12 @@
 //! Scores of a model. Every distance in them is the converged one.
 
 pub(crate) mod distortion;
+mod links;
+mod split;
 
 pub use distortion::{Distortion, graph_distortion, pair_distortion};
+pub use links::{LinkPrediction, graph_links, pair_links};
+pub use split::{Split, SplitOptions, split_edges};
 
 /// The options that every score shares.
 #[derive(Clone, Copy, Debug, Default)]

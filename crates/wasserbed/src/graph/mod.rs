@@ -5,6 +5,8 @@ mod karate;
 mod order;
 mod pair_table;
 mod paths;
+mod strangers;
+mod write;
 
 use std::path::Path;
 

@@ -1,6 +1,7 @@
 //! The entry points for graphs and tables of pairs.
 
 use super::distances::{self, Source};
+use super::links;
 use crate::choice::choice;
 use crate::run::Run;
 use crate::{
@@ -14,6 +15,8 @@ choice! {
         /// The given distances, or a graph's shortest paths.
         #[default]
         Distances = "distances",
+        /// Which items are linked: neighbours are nearest.
+        Links = "links",
     }
 }
 
@@ -28,6 +31,7 @@ impl Fit {
     pub fn default_weights(self) -> Weights {
         match self {
             Self::Distances => Weights::Lengths,
+            Self::Links => Weights::Strengths,
         }
     }
 }
@@ -76,6 +80,7 @@ pub fn train_graph(
         graph.notes().iter().for_each(|note| run.note(note));
         let mut trained = match task.fit {
             Fit::Distances => distances::fit(Source::Graph(graph), task.budget, options, run)?,
+            Fit::Links => links::fit(Source::Graph(graph), options, run)?,
         };
         trained.report.add("edges", graph.edge_count());
         trained
@@ -99,6 +104,7 @@ pub fn train_pairs(
         table.notes().iter().for_each(|note| run.note(note));
         let mut trained = match task.fit {
             Fit::Distances => distances::fit(Source::Table(table), task.budget, options, run)?,
+            Fit::Links => links::fit(Source::Table(table), options, run)?,
         };
         trained.report.add("rows", table.rows().len());
         trained.report.seconds = run.seconds();
@@ -152,6 +158,7 @@ fn add(
         notes.iter().for_each(|note| run.note(note));
         let mut trained = match Fit::of(model) {
             Fit::Distances => distances::add(model, source, options, run)?,
+            Fit::Links => links::add(model, source, options, run)?,
         };
         trained.report.seconds = run.seconds();
         Ok(trained)

@@ -1,0 +1,101 @@
+use std::path::{Path, PathBuf};
+
+use serde_json::json;
+use wasserbed::study::{self, CompareOptions, Comparison};
+use wasserbed::{Graph, Result, Weights, output};
+
+use crate::args::{ReadArgs, RunArgs, check_output, one_of};
+use crate::console::{Console, plain};
+
+/// Chart distortion against numbers per node, for clouds and for four kinds of vector
+#[derive(clap::Args)]
+pub struct Args {
+    /// Graphs, each of which gets a panel
+    #[arg(required = true, value_name = "GRAPH")]
+    files: Vec<PathBuf>,
+    /// What the number on an edge means
+    #[arg(long, default_value_t, value_parser = one_of::<Weights>(Weights::NAMES))]
+    weights: Weights,
+    #[command(flatten)]
+    study: StudyArgs,
+    #[command(flatten)]
+    read: ReadArgs,
+}
+
+/// The arguments that `compare` and `reproduce capacity` share.
+#[derive(clap::Args)]
+pub struct StudyArgs {
+    /// The folder for distortion.csv, distortion.svg and distortion.png
+    #[arg(long, short, value_name = "DIR")]
+    output: PathBuf,
+    /// Numbers a node, with commas between
+    #[arg(long, value_name = "N", value_delimiter = ',', default_values_t = CompareOptions::default().sizes)]
+    sizes: Vec<usize>,
+    /// Runs of each model, with seeds from --seed upwards
+    #[arg(long, value_name = "N", default_value_t = CompareOptions::default().seeds)]
+    seeds: usize,
+    /// The length of each run [default: as in training]
+    #[arg(long, value_name = "N")]
+    epochs: Option<usize>,
+    #[command(flatten)]
+    run: RunArgs,
+}
+
+impl StudyArgs {
+    /// Checks the options and the folder, runs `study`, saves its files and prints its table.
+    pub fn run(
+        &self,
+        inputs: &[impl AsRef<Path>],
+        console: &mut Console,
+        study: impl FnOnce(&CompareOptions, &mut Console) -> Result<Comparison>,
+    ) -> Result<()> {
+        let mut options = CompareOptions::default();
+        (options.sizes, options.seeds, options.epochs) =
+            (self.sizes.clone(), self.seeds, self.epochs);
+        (options.seed, options.threads) = (self.run.seed, self.run.threads);
+        options.validate()?;
+        output::create_folder(&self.output)?;
+        let files = Comparison::files(&self.output);
+        files
+            .iter()
+            .try_for_each(|file| check_output(file, inputs))?;
+        let comparison = study(&options, console)?;
+        comparison.save(&self.output)?;
+
+        let files = files.map(|file| file.to_string_lossy().into_owned());
+        let mut value = json!(comparison);
+        value["files"] = json!(files);
+        console.result(&value, || {
+            let text = format!("{}\nwrote {}", comparison.table(), files.join(", "));
+            text.lines().map(plain).collect::<Vec<_>>().join("\n")
+        })
+    }
+}
+
+impl Args {
+    pub fn run(self, console: &mut Console) -> Result<()> {
+        self.study.run(&self.files, console, |options, console| {
+            let read = |file: &PathBuf| {
+                Ok((
+                    self.name_of(file),
+                    Graph::read(file, &self.read.options(), self.weights)?,
+                ))
+            };
+            let graphs = self.files.iter().map(read).collect::<Result<Vec<_>>>()?;
+            study::compare(&graphs, options, console)
+        })
+    }
+
+    /// The file's name without its endings, or its whole path if another has the same.
+    fn name_of(&self, file: &Path) -> String {
+        let short = file.file_prefix();
+        let alike = self
+            .files
+            .iter()
+            .filter(|other| other.file_prefix() == short);
+        let name = short
+            .filter(|_| alike.count() == 1)
+            .unwrap_or(file.as_os_str());
+        name.to_string_lossy().into_owned()
+    }
+}

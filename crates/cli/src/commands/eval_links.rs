@@ -1,0 +1,70 @@
+use std::path::PathBuf;
+
+use wasserbed::eval::{self, LinkPrediction};
+use wasserbed::task::Fit;
+use wasserbed::{Graph, Model, PairTable, Result, Weights};
+
+use crate::args::{ReadArgs, RunArgs, one_of};
+use crate::console::{Console, fields, number};
+
+/// Rank held-out edges against non-edges: AUC, mean rank and mAP
+#[derive(clap::Args)]
+pub struct Args {
+    /// The model
+    model: PathBuf,
+    /// The edges to predict; `wasserbed split` makes such a file
+    held_out: PathBuf,
+    /// Edges that must not count as non-edges, such as those that the model was trained on
+    known: Vec<PathBuf>,
+    /// What the files are; in pairs, a row with a value of 0 is a non-edge [default: what the model was trained on]
+    #[arg(long = "as", value_parser = ["graph", "pairs"])]
+    kind: Option<String>,
+    /// What the number on an edge means; a strength of 0 is no edge
+    #[arg(long, default_value_t = Fit::Links.default_weights(), value_parser = one_of::<Weights>(Weights::NAMES))]
+    weights: Weights,
+    #[command(flatten)]
+    run: RunArgs,
+    #[command(flatten)]
+    read: ReadArgs,
+}
+
+impl Args {
+    pub fn run(self, console: &mut Console) -> Result<()> {
+        let model = Model::load(&self.model)?;
+        let (read, options) = (self.read.options(), self.run.eval_options());
+        let files = [&self.held_out].into_iter().chain(&self.known);
+        let score = if self.kind.as_deref().or(model.task()) == Some("pairs") {
+            let tables = files
+                .map(|file| PairTable::read(file, &read))
+                .collect::<Result<Vec<_>>>()?;
+            eval::pair_links(&model, &tables[0], &tables[1..], &options, console)
+        } else {
+            let graphs = files
+                .map(|file| Graph::read(file, &read, self.weights))
+                .collect::<Result<Vec<_>>>()?;
+            eval::graph_links(&model, &graphs[0], &graphs[1..], &options, console)
+        };
+        let score = score.map_err(|error| error.in_file(&self.held_out))?;
+        console.result(&score, || describe(&score))
+    }
+}
+
+fn describe(score: &LinkPrediction) -> String {
+    let basis = match score.estimate {
+        true => format!(" (an estimate, from {} items)", score.ranked_items),
+        false => String::new(),
+    };
+    fields([
+        (
+            "AUC",
+            format!(
+                "{} ({} edges against {} non-edges)",
+                number(score.auc),
+                score.edges,
+                score.non_edges
+            ),
+        ),
+        ("mean rank", number(score.mean_rank) + &basis),
+        ("mAP", number(score.map) + &basis),
+    ])
+}

@@ -1,0 +1,70 @@
+use std::path::PathBuf;
+
+use serde_json::json;
+use wasserbed::eval::{self, SplitOptions};
+use wasserbed::task::Fit;
+use wasserbed::{Error, Graph, Result, Weights, output};
+
+use crate::args::{ReadArgs, check_output, one_of};
+use crate::console::{Console, fields};
+
+/// Hold out some of a graph's edges for `eval links`, without cutting the graph
+#[derive(clap::Args)]
+pub struct Args {
+    /// A graph; - is standard input
+    file: PathBuf,
+    /// Where to write the edges to train on
+    #[arg(long, value_name = "FILE")]
+    train: PathBuf,
+    /// Where to write the held-out edges
+    #[arg(long, value_name = "FILE")]
+    test: PathBuf,
+    /// The share of the edges to hold out
+    #[arg(long, allow_negative_numbers = true, default_value_t = SplitOptions::default().share)]
+    share: f64,
+    /// Chooses the edges
+    #[arg(long, default_value_t = SplitOptions::default().seed)]
+    seed: u64,
+    /// What the number on an edge means
+    #[arg(long, default_value_t = Fit::Links.default_weights(), value_parser = one_of::<Weights>(Weights::NAMES))]
+    weights: Weights,
+    #[command(flatten)]
+    read: ReadArgs,
+}
+
+impl Args {
+    pub fn run(self, console: &mut Console) -> Result<()> {
+        if output::is_same_file(&self.train, &self.test) {
+            let problem = "must be another file than --train".into();
+            return Err(Error::Option {
+                name: "test",
+                problem,
+            });
+        }
+        for (name, path) in [("train", &self.train), ("test", &self.test)] {
+            check_output(path, &[&self.file]).map_err(|error| match error {
+                Error::Option { problem, .. } => Error::Option { name, problem },
+                other => other,
+            })?;
+        }
+        let mut options = SplitOptions::default();
+        (options.share, options.seed) = (self.share, self.seed);
+        let graph = Graph::read(&self.file, &self.read.options(), self.weights)?;
+        let split = eval::split_edges(&graph, &options, console)
+            .map_err(|error| error.in_file(&self.file))?;
+        let parts = [
+            ("train", &self.train, &split.train),
+            ("test", &self.test, &split.test),
+        ];
+        let (mut value, mut rows) = (json!({}), Vec::new());
+        for (name, path, part) in parts {
+            part.save(path)?;
+            value[name] = json!({ "file": path.to_string_lossy(), "edges": part.edge_count() });
+            rows.push((
+                name,
+                format!("{}, {} edges", path.display(), part.edge_count()),
+            ));
+        }
+        console.result(&value, || fields(rows))
+    }
+}
