@@ -21,7 +21,7 @@ def deepwalk(
     epochs: int = 5,
     seed: int = 0,
 ) -> dict[str, NDArray[np.float32]]:
-    """A vector for each node: skip-gram on `walks` random walks of `length` nodes from every node."""
+    """A vector for each node: skip-gram on `walks` random walks of `length` nodes from it."""
     linked: defaultdict[str, set[str]] = defaultdict(set)
     for a, b in edges:
         linked[a].add(b)
