@@ -48,6 +48,15 @@ impl Error {
         self
     }
 
+    /// Adds a second remedy.
+    pub(crate) fn also(mut self, remedy: &str) -> Self {
+        self.remedy = Some(
+            self.remedy
+                .map_or(remedy.into(), |first| format!("{first}; {remedy}")),
+        );
+        self
+    }
+
     /// Adds a remedy unless there is a more exact one.
     pub(crate) fn or_remedy(mut self, remedy: &str) -> Self {
         self.remedy.get_or_insert_with(|| remedy.into());

@@ -71,8 +71,15 @@ struct Tokens<F> {
 impl<F: FnMut(Token)> Tokens<F> {
     /// Handles a run of text without ASCII spaces.
     fn chunk(&mut self, chunk: &str) {
-        if chunk.bytes().all(|byte| byte.is_ascii_alphanumeric()) {
-            return self.word(chunk);
+        // Most of prose is a plain word and at most one mark, which needs no Unicode tables.
+        let (word, rest) =
+            chunk.split_at(chunk.bytes().take_while(u8::is_ascii_alphanumeric).count());
+        if !word.is_empty() && matches!(rest, "" | "," | ";" | ":" | ")" | ".") {
+            self.word(word);
+            if rest == "." && !is_abbreviation(word) {
+                self.end_sentence();
+            }
+            return;
         }
         let mut previous = "";
         let mut open_stop = false;

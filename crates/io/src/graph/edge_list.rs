@@ -42,7 +42,9 @@ pub(super) fn read(mut table: Table, options: &ReadOptions) -> Result<Relations>
     while table.next_row(&mut row)? {
         let has_dictionary = matches!(weights, Weights::Dictionaries);
         if !(has_dictionary && row.len() <= 3) {
-            table.check_width(&row)?;
+            table.check_width(&row).map_err(|error| {
+                error.also("for a node and its neighbours on each line, pass --format adjlist")
+            })?;
         }
         let (from, to) = (table.label(&row, ends.0)?, table.label(&row, ends.1)?);
         let weight = match weights {

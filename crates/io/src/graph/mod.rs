@@ -15,7 +15,7 @@ use std::path::Path;
 
 use crate::error::{Error, Result, quoted};
 use crate::source::{Damage, Source, Text};
-use crate::table::Table;
+use crate::table::{Row, Table};
 use crate::{Format, ReadOptions, npy};
 
 /// One row of a file: two indices into [`Relations::labels`], and a number.
@@ -101,6 +101,19 @@ fn read(path: &Path, options: &ReadOptions, entries: Entries) -> Result<Relation
 fn read_table(mut table: Table, entries: Entries, options: &ReadOptions) -> Result<Relations> {
     let names_columns =
         options.source.is_some() || options.target.is_some() || options.weight.is_some();
+    let has_attributes = |row: &&Row| row.cell(1) == "{}" || row.cell(1).starts_with("{'");
+    if let Some(row) = table
+        .sample
+        .iter()
+        .find(has_attributes)
+        .filter(|_| !names_columns)
+    {
+        return Err(Error::at(
+            row.line,
+            "this is networkx's multiline adjacency list, which is not read",
+        )
+        .remedy("save the graph with write_edgelist"));
+    }
     if names_columns {
         edge_list::read(table, options)
     } else if entries == Entries::Adjacency && adjacency::is_evident(&table) {

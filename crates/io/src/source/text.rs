@@ -151,12 +151,8 @@ impl Text {
         }
         let line = &self.buffer[self.position..][..length];
         self.position = self.buffer.len().min(self.position + length + 1);
-        // Joined files keep their byte-order marks, and DOS ends a file with Ctrl-Z.
-        Ok(Some((
-            self.lines_read,
-            line.trim_start_matches('\u{FEFF}')
-                .trim_end_matches('\u{1A}'),
-        )))
+        // DOS ends a file with Ctrl-Z.
+        Ok(Some((self.lines_read, line.trim_end_matches('\u{1A}'))))
     }
 
     /// All the unread text, and the number of its first line.

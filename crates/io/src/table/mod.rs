@@ -123,6 +123,8 @@ impl Table {
     /// Reads the next row that is not a comment. Returns false at the end.
     fn read_row(&mut self, row: &mut Row, in_preamble: bool) -> Result<bool> {
         while let Some((number, line)) = self.text.next_line()? {
+            // Joined files keep their byte-order marks.
+            let line = line.trim_start_matches('\u{FEFF}');
             if let Some(comment) = comment(line, &self.label_marks) {
                 self.comments += 1;
                 if in_preamble {

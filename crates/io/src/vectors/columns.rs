@@ -26,6 +26,7 @@ pub(super) fn read(mut table: Table, options: &ReadOptions) -> Result<Vectors> {
     let mut vectors = Builder::new(columns.len())?;
 
     let (mut row, mut vector, mut totals) = (Row::default(), Vec::new(), 0);
+    let mut awaits_total = true;
     while table.next_row(&mut row)? {
         table.check_width(&row)?;
         vector.clear();
@@ -38,7 +39,10 @@ pub(super) fn read(mut table: Table, options: &ReadOptions) -> Result<Vectors> {
             })? as f32);
         }
         let label = label.map(|column| table.label(&row, column)).transpose()?;
-        if label.is_some_and(is_total) && vectors.sums_to(&vector) {
+        if label.is_some_and(is_total)
+            && std::mem::take(&mut awaits_total)
+            && vectors.sums_to(&vector)
+        {
             totals += 1;
             continue;
         }

@@ -195,6 +195,7 @@ fn damage_and_doubt_name_the_line_and_the_option() {
         ("5 4\n0 1\n1 2\n2 3\n3 4\n", &["line 1", "--header true"]),
         ("source,target\n", &["empty", "--header false"]),
         ("# nothing\n", &["empty"]),
+        ("a 1\nb {}\nb 0\n", &["line 2", "write_edgelist"]),
         ("a\nb\n", &["line 1", "--separator"]),
         ("{\"nodes\": [1, 2]}", &["JSON"]),
     ] {
