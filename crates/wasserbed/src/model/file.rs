@@ -17,6 +17,7 @@ const POINTS: &str = "points";
 const LABEL_BYTES: &str = "label_bytes";
 const LABEL_OFFSETS: &str = "label_offsets";
 const COUNTS: &str = "counts";
+const TASK_DATA: &str = "task_data";
 
 #[derive(Deserialize)]
 struct Description {
@@ -119,6 +120,7 @@ impl Model {
             self.counts()
                 .map(|counts| Tensor::flat(COUNTS, Dtype::U64, counts)),
         );
+        tensors.extend(self.task_data().map(|bytes| Tensor::flat(TASK_DATA, Dtype::U8, bytes)));
         tensors::write(writer, &description, tensors)
     }
 
@@ -134,11 +136,14 @@ impl Model {
         let counts = has_counts
             .then(|| file.values::<u64>(COUNTS, Dtype::U64))
             .transpose()?;
+        let has_task_data = file.has(TASK_DATA) && file.entry(TASK_DATA, Dtype::U8).is_ok();
+        let task_data = has_task_data.then(|| file.bytes(TASK_DATA, Dtype::U8, None)).transpose()?;
         file.check_others(&[POINTS, LABEL_BYTES, LABEL_OFFSETS])?;
         Ok(Self {
             labels: Arc::new(labels),
             points: Arc::new(points),
             counts: counts.map(Into::into),
+task_data: task_data.map(Into::into),
             geometry,
             training,
         })

@@ -23,6 +23,7 @@ pub struct Model {
     labels: Arc<Labels>,
     points: Arc<Floats>,
     counts: Option<Arc<[u64]>>,
+    task_data: Option<Arc<[u8]>>,
     geometry: Geometry,
     training: Map<String, Value>,
 }
@@ -66,9 +67,20 @@ impl Model {
             labels: Arc::new(labels),
             points: Arc::new(Floats::Owned(points)),
             counts: None,
+ task_data: None,
             geometry,
             training: Map::new(),
         })
+    }
+
+    /// Keeps bytes that only the task reads, to add items later.
+    pub(crate) fn with_task_data(mut self, bytes: Vec<u8>) -> Self {
+        self.task_data = Some(bytes.into());
+        self
+    }
+
+    pub(crate) fn task_data(&self) -> Option<&[u8]> {
+        self.task_data.as_deref()
     }
 
     pub(crate) fn with_counts(mut self, counts: Vec<u64>) -> Self {
