@@ -7,6 +7,10 @@ mod split;
 pub use distortion::{Distortion, graph_distortion, pair_distortion};
 pub use links::{LinkPrediction, graph_links, pair_links};
 pub use split::{Split, SplitOptions, split_edges};
+mod similarity;
+
+pub use distortion::{Distortion, graph_distortion, pair_distortion};
+pub use similarity::{Similarity, similarity};
 
 /// The options that every score shares.
 #[derive(Clone, Copy, Debug, Default)]

@@ -120,7 +120,10 @@ impl Model {
             self.counts()
                 .map(|counts| Tensor::flat(COUNTS, Dtype::U64, counts)),
         );
-        tensors.extend(self.task_data().map(|bytes| Tensor::flat(TASK_DATA, Dtype::U8, bytes)));
+        tensors.extend(
+            self.task_data()
+                .map(|bytes| Tensor::flat(TASK_DATA, Dtype::U8, bytes)),
+        );
         tensors::write(writer, &description, tensors)
     }
 
@@ -137,13 +140,15 @@ impl Model {
             .then(|| file.values::<u64>(COUNTS, Dtype::U64))
             .transpose()?;
         let has_task_data = file.has(TASK_DATA) && file.entry(TASK_DATA, Dtype::U8).is_ok();
-        let task_data = has_task_data.then(|| file.bytes(TASK_DATA, Dtype::U8, None)).transpose()?;
+        let task_data = has_task_data
+            .then(|| file.bytes(TASK_DATA, Dtype::U8, None))
+            .transpose()?;
         file.check_others(&[POINTS, LABEL_BYTES, LABEL_OFFSETS])?;
         Ok(Self {
             labels: Arc::new(labels),
             points: Arc::new(points),
             counts: counts.map(Into::into),
-task_data: task_data.map(Into::into),
+            task_data: task_data.map(Into::into),
             geometry,
             training,
         })

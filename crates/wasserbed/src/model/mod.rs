@@ -67,7 +67,7 @@ impl Model {
             labels: Arc::new(labels),
             points: Arc::new(Floats::Owned(points)),
             counts: None,
- task_data: None,
+            task_data: None,
             geometry,
             training: Map::new(),
         })

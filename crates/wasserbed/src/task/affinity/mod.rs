@@ -1,0 +1,108 @@
+//! Clouds fitted to how alike the rows of a table of vectors are. Words and vectors share this.
+
+mod neighborhoods;
+mod sampler;
+mod start;
+
+use wasserbed_stats::ndarray::ArrayView2;
+
+use neighborhoods::Neighborhoods;
+use sampler::{GROUP, Groups};
+
+use crate::run::Run;
+use crate::train::{self, Batching, Decay, Job, Loss, Optimizer, Role, Schedule};
+use crate::{Geometry, Model, Result, TrainOptions, Trained};
+
+/// What the distances between clouds should keep.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Goal {
+    /// The cosine of vectors of length 1, on one scale for all pairs.
+    Similarities,
+    /// The order of each item's neighbours, whatever their distances.
+    Neighbors,
+}
+
+impl Goal {
+    /// The default weight of the entropy.
+    pub const REG: f64 = 0.05;
+
+    fn loss(self) -> Loss {
+        match self {
+            Self::Similarities => Loss::Logistic {
+                margin: 1.0,
+                steepness: 8.0,
+            },
+            Self::Neighbors => Loss::Ranking {
+                group: GROUP,
+                steepness: 8.0,
+            },
+        }
+    }
+}
+
+const EPOCHS: usize = 10;
+const EPOCH_PAIRS_AN_ITEM: usize = 128;
+/// Small inputs get more pairs an item, up to this many an epoch, since they cost little.
+const SMALL_EPOCH_PAIRS: usize = 1 << 19;
+const STEP_PAIRS: usize = 1 << 13;
+const RATE: f32 = 0.6;
+
+/// Items whose likeness is given by vectors.
+pub(crate) struct Affinities<'a> {
+    pub labels: &'a [String],
+    /// `[items, any size]` in standard layout, compared by Euclidean distance. There are at least two.
+    pub vectors: ArrayView2<'a, f32>,
+    /// Frequent items get more of the training.
+    pub counts: Option<&'a [u64]>,
+    pub goal: Goal,
+    /// This many items at the start keep the clouds that [`TrainOptions::init`] has for them.
+    pub frozen: usize,
+}
+
+impl Affinities<'_> {
+    /// Trains the clouds. The model keeps `task_data`.
+    pub fn fit(
+        &self,
+        geometry: Geometry,
+        role: Role,
+        task_data: Option<Vec<u8>>,
+        options: &TrainOptions,
+        run: &Run,
+    ) -> Result<Trained> {
+        let neighborhoods = Neighborhoods::find(self.vectors, self.frozen, run)?;
+        let points = start::clouds(self, &neighborhoods, &geometry, options, run)?;
+        let mut start = Model::new(self.labels, points, geometry)?;
+        if let Some(counts) = self.counts {
+            start = start.with_counts(counts.into());
+        }
+        if let Some(bytes) = task_data {
+            start = start.with_task_data(bytes);
+        }
+        let free = self.labels.len() - self.frozen;
+        let epoch_pairs =
+            (EPOCH_PAIRS_AN_ITEM * free).max(SMALL_EPOCH_PAIRS.min(4 * EPOCH_PAIRS_AN_ITEM * free));
+        let step_pairs = STEP_PAIRS.min(GROUP * free);
+        let job = Job {
+            sampler: &mut Groups::new(self, neighborhoods),
+            batching: Batching::new(
+                options.epochs.unwrap_or(EPOCHS),
+                epoch_pairs as u64,
+                step_pairs,
+                GROUP,
+                geometry.numbers(),
+            ),
+            loss: self.goal.loss(),
+            optimizer: Optimizer::RowAdagrad,
+            schedule: Schedule::new(RATE, Decay::Linear),
+            compactness: 0.0,
+            frozen: self.frozen,
+            learn_scale: false,
+            role,
+        };
+        let mut trained = train::train(&start, job, options, run)?;
+        if self.frozen > 0 {
+            trained.report.add("added", free);
+        }
+        Ok(trained)
+    }
+}

@@ -1,0 +1,132 @@
+//! Each item's nearest others, and from them an estimate of any other item's rank.
+
+use rand::Rng;
+use wasserbed_stats::ndarray::{ArrayView2, Axis};
+use wasserbed_stats::{Neighbor, NeighborIndex};
+
+use crate::Result;
+use crate::random::Random;
+use crate::run::Run;
+
+const NEAREST: usize = 64;
+/// The ranks whose distances are kept. The last is that of a typical item, halfway down the list.
+const MARKS: usize = 4;
+/// Queries whose answers are held at once.
+const QUERIES_AT_ONCE: usize = 1 << 14;
+
+pub(super) struct Neighborhoods {
+    /// `[items, width]`, nearest first. A row that is not `known` holds its own number.
+    rows: Vec<u32>,
+    width: usize,
+    /// For each item, the distances at the marked ranks.
+    distances: Vec<[f32; MARKS]>,
+    log_ranks: [f32; MARKS],
+}
+
+impl Neighborhoods {
+    /// Searches for the rows from `first` on, and for the rows that those find.
+    pub fn find(vectors: ArrayView2<f32>, first: usize, run: &Run) -> Result<Self> {
+        let items = vectors.nrows();
+        let width = NEAREST.min(items - 1);
+        let ranks = [1, width.isqrt(), width, (items / 2).max(width)];
+        let mut found = Self {
+            rows: (0..items as u32)
+                .flat_map(|row| std::iter::repeat_n(row, width))
+                .collect(),
+            width,
+            distances: vec![[0.0; MARKS]; items],
+            log_ranks: ranks.map(|rank| (rank as f32).ln()),
+        };
+        let index = NeighborIndex::new(vectors, &mut |done| run.progress("indexing", done))?;
+        found.search(&index, vectors, &Vec::from_iter(first..items), run)?;
+        let mut reached: Vec<_> = found.rows[first * width..]
+            .iter()
+            .map(|&row| row as usize)
+            .filter(|&row| row < first)
+            .collect();
+        reached.sort_unstable();
+        reached.dedup();
+        found.search(&index, vectors, &reached, run)?;
+
+        let mean = vectors.mean_axis(Axis(0)).expect("there are vectors");
+        let off_centre: Vec<_> = vectors
+            .rows()
+            .into_iter()
+            .map(|row| (&row - &mean).mapv_into(|gap| gap * gap).sum())
+            .collect();
+        let variance = (off_centre
+            .iter()
+            .map(|&square| f64::from(square))
+            .sum::<f64>()
+            / items as f64) as f32;
+        for (marks, square) in found.distances.iter_mut().zip(off_centre) {
+            marks[MARKS - 1] = (square + variance).sqrt().max(marks[MARKS - 2]);
+        }
+        Ok(found)
+    }
+
+    fn search(
+        &mut self,
+        index: &NeighborIndex,
+        vectors: ArrayView2<f32>,
+        rows: &[usize],
+        run: &Run,
+    ) -> Result<()> {
+        for (number, block) in rows.chunks(QUERIES_AT_ONCE).enumerate() {
+            let searched = |done: f64| {
+                ((number * QUERIES_AT_ONCE) as f64 + done * block.len() as f64) / rows.len() as f64
+            };
+            let mut watch = |done| run.progress("finding neighbours", searched(done));
+            let answers = index.search(
+                vectors.select(Axis(0), block).view(),
+                self.width + 1,
+                &mut watch,
+            )?;
+            block
+                .iter()
+                .zip(answers)
+                .for_each(|(&row, answer)| self.record(row, answer));
+        }
+        Ok(())
+    }
+
+    fn record(&mut self, row: usize, mut answer: Vec<Neighbor>) {
+        answer.retain(|neighbor| neighbor.row as usize != row);
+        // A short answer is repeated to fill the row.
+        for (slot, neighbor) in self.rows[row * self.width..][..self.width]
+            .iter_mut()
+            .zip(answer.iter().cycle())
+        {
+            *slot = neighbor.row;
+        }
+        for (mark, rank) in self.distances[row]
+            .iter_mut()
+            .zip([1, self.width.isqrt(), self.width])
+        {
+            *mark = answer
+                .get(rank - 1)
+                .or(answer.last())
+                .map_or(0.0, |neighbor| neighbor.squared_distance.sqrt());
+        }
+    }
+
+    /// An item's neighbours, nearest first.
+    pub fn of(&self, row: u32) -> &[u32] {
+        &self.rows[row as usize * self.width..][..self.width]
+    }
+
+    pub fn any_of(&self, row: u32, random: &mut Random) -> u32 {
+        self.of(row)[random.random_range(0..self.width as u32) as usize]
+    }
+
+    /// About the logarithm of the rank that an item at this distance has among those of `row`.
+    pub fn log_rank(&self, row: u32, distance: f32) -> f32 {
+        let (marks, ranks) = (&self.distances[row as usize], &self.log_ranks);
+        let upper = (1..MARKS - 1)
+            .find(|&mark| distance <= marks[mark])
+            .unwrap_or(MARKS - 1);
+        let share = (distance - marks[upper - 1])
+            / (marks[upper] - marks[upper - 1]).max(f32::MIN_POSITIVE);
+        ranks[upper - 1] + (ranks[upper] - ranks[upper - 1]) * share.clamp(0.0, 1.1)
+    }
+}

@@ -1,0 +1,184 @@
+//! The one pass over a corpus: it counts the words, and spools a number for each.
+
+use std::path::Path;
+use std::time::Instant;
+
+use foldhash::HashMap;
+use wasserbed_io::{Corpus, ReadOptions, Token, tokenize};
+use wasserbed_stats::BREAK;
+
+use super::spool::Spool;
+use crate::{Error, Model, Observer, Progress, Result};
+
+/// A corpus, gathered from files, strings or lists of tokens. Each source is read once, and its
+/// words wait in a temporary file, so memory follows the vocabulary alone.
+#[derive(Debug)]
+pub struct Text {
+    pub(super) lowercase: bool,
+    pub(super) words: HashMap<Box<str>, Word>,
+    pub(super) spool: Spool,
+    pub(super) tokens: u64,
+    pub(super) invalid_bytes: u64,
+    /// Words seen at most this often were forgotten at some time.
+    pub(super) forgotten_up_to: u64,
+    pub(super) started: Instant,
+    most_distinct: usize,
+    next_number: u32,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Word {
+    /// What stands for it in the spool.
+    pub number: u32,
+    pub count: u64,
+}
+
+impl Text {
+    /// Whether words are put in lower case by default.
+    pub const LOWERCASE: bool = true;
+    /// The most distinct words that are counted at once. Past it, the rarest are forgotten.
+    pub const MOST_DISTINCT: usize = 7_000_000;
+
+    /// An empty corpus.
+    pub fn new(lowercase: bool) -> Result<Self> {
+        Ok(Self {
+            lowercase,
+            words: HashMap::default(),
+            spool: Spool::new()?,
+            tokens: 0,
+            invalid_bytes: 0,
+            forgotten_up_to: 0,
+            started: Instant::now(),
+            most_distinct: Self::MOST_DISTINCT,
+            next_number: 0,
+        })
+    }
+
+    /// An empty corpus that treats capitals as the corpus of `model` did.
+    pub fn for_model(model: &Model) -> Result<Self> {
+        let lowercase = model
+            .training()
+            .get("lowercase")
+            .and_then(|value| value.as_bool());
+        Self::new(lowercase.unwrap_or_else(|| {
+            model
+                .labels()
+                .iter()
+                .all(|word| word.to_lowercase() == word)
+        }))
+    }
+
+    /// Adds a sentence that is already cut into tokens. Apart from case, they are kept as they are.
+    pub fn add_sentence(
+        &mut self,
+        tokens: impl IntoIterator<Item = impl AsRef<str>>,
+    ) -> Result<()> {
+        for token in tokens {
+            match token.as_ref() {
+                token if self.lowercase => self.add_word(&token.to_lowercase())?,
+                token => self.add_word(token)?,
+            }
+        }
+        self.spool.push(BREAK)
+    }
+
+    /// Adds running text. Its end is the end of a sentence.
+    pub fn add_text(&mut self, text: &str) -> Result<()> {
+        self.add_piece(text)?;
+        self.spool.push(BREAK)
+    }
+
+    /// Adds a text file, compressed or not; `-` is standard input.
+    pub fn add_file(
+        &mut self,
+        path: impl AsRef<Path>,
+        options: &ReadOptions,
+        observer: &mut dyn Observer,
+    ) -> Result<()> {
+        let (path, before) = (path.as_ref(), self.tokens);
+        let mut corpus = Corpus::open(path, options)?;
+        while let Some(piece) = corpus.next_piece()? {
+            if observer.should_stop() {
+                return Err(Error::Interrupted { checkpoint: None });
+            }
+            self.add_piece(&piece)?;
+            let stage = format!("reading ({:.1}M words)", self.tokens as f64 / 1e6);
+            observer.progress(&Progress {
+                stage,
+                done: 0.0,
+                loss: None,
+            });
+        }
+        self.invalid_bytes += corpus.invalid_bytes();
+        let name = if path == "-" {
+            "standard input".into()
+        } else {
+            path.display().to_string()
+        };
+        observer.note(&format!(
+            "{name}: {} words; {}",
+            self.tokens - before,
+            corpus.description()
+        ));
+        self.spool.push(BREAK)
+    }
+
+    fn add_piece(&mut self, piece: &str) -> Result<()> {
+        let mut outcome = Ok(());
+        tokenize(piece, self.lowercase, |token| {
+            if outcome.is_ok() {
+                outcome = match token {
+                    Token::Word(word) => self.add_word(word),
+                    Token::SentenceEnd => self.spool.push(BREAK),
+                };
+            }
+        });
+        outcome
+    }
+
+    fn add_word(&mut self, word: &str) -> Result<()> {
+        self.tokens += 1;
+        if let Some(known) = self.words.get_mut(word) {
+            known.count += 1;
+            return self.spool.push(known.number);
+        }
+        if self.words.len() >= self.most_distinct {
+            self.forget_rare_words();
+        }
+        let number = self.next_number;
+        if number == BREAK {
+            return Err(Error::Data(format!(
+                "the corpus has over {BREAK} distinct words; check that it is text"
+            )));
+        }
+        self.next_number += 1;
+        self.words.insert(word.into(), Word { number, count: 1 });
+        self.spool.push(number)
+    }
+
+    /// A forgotten word that comes again gets a new number, and is counted from there.
+    fn forget_rare_words(&mut self) {
+        let mut counts: Vec<_> = self.words.values().map(|word| word.count).collect();
+        let cut = *counts.select_nth_unstable(self.words.len() / 4).1;
+        self.words.retain(|_, word| word.count > cut);
+        self.forgotten_up_to = self.forgotten_up_to.max(cut);
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::Text;
+
+    #[test]
+    fn endless_rare_words_neither_fill_memory_nor_hurt_common_ones() {
+        let mut text = Text {
+            most_distinct: 100,
+            ..Text::new(true).unwrap()
+        };
+        for serial in 0..1000 {
+            text.add_text(&format!("order n{serial}")).unwrap();
+            assert!(text.words.len() <= 100);
+        }
+        assert_eq!((text.words["order"].count, text.forgotten_up_to), (1000, 1));
+    }
+}
