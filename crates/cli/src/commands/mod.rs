@@ -7,6 +7,8 @@ mod demo;
 mod distance;
 mod eval_distortion;
 mod eval_links;
+mod eval_neighbors;
+mod eval_similarity;
 mod explain;
 mod explore;
 mod export;
@@ -16,9 +18,12 @@ mod neighbors;
 mod plot;
 mod reproduce_capacity;
 mod reproduce_pictures;
+mod reproduce_words;
 mod split;
 mod train_graph;
 mod train_pairs;
+mod train_vectors;
+mod train_words;
 mod training;
 
 use clap::Subcommand;
@@ -58,17 +63,22 @@ pub enum Command {
 pub enum Train {
     Graph(train_graph::Args),
     Pairs(train_pairs::Args),
+    Words(train_words::Args),
+    Vectors(train_vectors::Args),
 }
 
 #[derive(Subcommand)]
 pub enum Eval {
     Distortion(eval_distortion::Args),
     Links(eval_links::Args),
+    Similarity(eval_similarity::Args),
+    Neighbors(eval_neighbors::Args),
 }
 
 #[derive(Subcommand)]
 pub enum Reproduce {
     Capacity(reproduce_capacity::Args),
+    Words(reproduce_words::Args),
     Pictures(reproduce_pictures::Args),
 }
 
@@ -79,11 +89,15 @@ impl Command {
             Self::Train(task) => match *task {
                 Train::Graph(args) => args.run(console),
                 Train::Pairs(args) => args.run(console),
+                Train::Words(args) => args.run(console),
+                Train::Vectors(args) => args.run(console),
             },
             Self::Add(args) => args.run(console),
             Self::Eval(score) => match score {
                 Eval::Distortion(args) => args.run(console),
                 Eval::Links(args) => args.run(console),
+                Eval::Similarity(args) => args.run(console),
+                Eval::Neighbors(args) => args.run(console),
             },
             Self::Distance(args) => args.run(console),
             Self::Neighbors(args) => args.run(console),
@@ -94,6 +108,7 @@ impl Command {
             Self::Export(args) => args.run(console),
             Self::Reproduce(study) => match *study {
                 Reproduce::Capacity(args) => args.run(console),
+                Reproduce::Words(args) => args.run(console),
                 Reproduce::Pictures(args) => args.run(console),
             },
             Self::Split(args) => args.run(console),

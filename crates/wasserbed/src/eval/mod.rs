@@ -2,15 +2,15 @@
 
 pub(crate) mod distortion;
 mod links;
+mod neighbors;
+mod similarity;
 mod split;
 
 pub use distortion::{Distortion, graph_distortion, pair_distortion};
 pub use links::{LinkPrediction, graph_links, pair_links};
-pub use split::{Split, SplitOptions, split_edges};
-mod similarity;
-
-pub use distortion::{Distortion, graph_distortion, pair_distortion};
+pub use neighbors::{NeighborsOptions, Recall, neighbors};
 pub use similarity::{Similarity, similarity};
+pub use split::{Split, SplitOptions, split_edges};
 
 /// The options that every score shares.
 #[derive(Clone, Copy, Debug, Default)]

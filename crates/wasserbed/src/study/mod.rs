@@ -3,7 +3,9 @@
 mod capacity;
 mod compare;
 mod comparison;
+mod words;
 
 pub use capacity::{CapacityOptions, capacity};
 pub use compare::{CompareOptions, compare};
 pub use comparison::{Comparison, Trial};
+pub use words::{WordSet, WordsResult, WordsStudy, WordsStudyOptions, words};

@@ -1,0 +1,67 @@
+use std::path::PathBuf;
+
+use wasserbed::io::ReadOptions;
+use wasserbed::study::{self, WordSet, WordsStudyOptions};
+use wasserbed::task::Recipe;
+use wasserbed::{Result, output};
+
+use super::train_words::{CaseArgs, WordsArgs};
+use crate::args::{TrainArgs, one_of};
+use crate::console::{Console, plain};
+
+/// The paper's table of word similarity in R^2, R^3 and R^4, and its nearest words
+#[derive(clap::Args)]
+pub struct Args {
+    /// Plain text, such as text8; - is standard input
+    corpus: PathBuf,
+    /// A folder of word-pair files
+    sets: PathBuf,
+    /// The folder for the tables and the models
+    #[arg(long, short, value_name = "DIR")]
+    output: PathBuf,
+    /// The recipes to train with
+    #[arg(long, value_delimiter = ',', default_values_t = WordsStudyOptions::default().recipes, value_parser = one_of::<Recipe>(Recipe::NAMES))]
+    recipes: Vec<Recipe>,
+    /// The dimensions of the points; without --points, a cloud has as many as 64 numbers allow
+    #[arg(long, value_delimiter = ',', default_values_t = WordsStudyOptions::default().dims)]
+    dims: Vec<usize>,
+    /// The words whose nearest are listed
+    #[arg(long, value_name = "WORDS", value_delimiter = ',', default_values_t = WordsStudyOptions::default().probes)]
+    probes: Vec<String>,
+    #[command(flatten)]
+    case: CaseArgs,
+    #[command(flatten)]
+    words: WordsArgs,
+    #[command(flatten)]
+    train: TrainArgs,
+}
+
+impl Args {
+    pub fn run(self, console: &mut Console) -> Result<()> {
+        let corpus = [self.corpus];
+        let (words, options) = (self.words.options()?, self.train.options(&corpus)?);
+        let mut plan = WordsStudyOptions::default();
+        (plan.recipes, plan.dims, plan.probes) = (self.recipes, self.dims, self.probes);
+        plan.validate(&words, &options)?;
+        let sets = WordSet::read_folder(&self.sets, &ReadOptions::default())?;
+        output::create_folder(&self.output)?;
+        let text = self.words.read(self.case.text()?, &corpus, console)?;
+        let result = study::words(
+            text,
+            &sets,
+            &plan,
+            &words,
+            &options,
+            Some(&self.output),
+            console,
+        )?;
+        console.result(&result, || {
+            result
+                .to_markdown()
+                .lines()
+                .map(plain)
+                .collect::<Vec<_>>()
+                .join("\n")
+        })
+    }
+}

@@ -1,0 +1,112 @@
+use std::path::PathBuf;
+
+use wasserbed::Result;
+use wasserbed::io::ReadOptions;
+use wasserbed::task::{self, Recipe, Text, WordsOptions};
+
+use super::training::train_and_save;
+use crate::args::{TrainArgs, one_of};
+use crate::console::Console;
+
+/// Embed the words of plain text, by default as 16 points in R^4
+#[derive(clap::Args)]
+pub struct Args {
+    /// Text of any size, compressed or not; - is standard input
+    #[arg(required = true, value_name = "FILE")]
+    files: Vec<PathBuf>,
+    /// Where to save the model
+    #[arg(long, short, value_name = "MODEL")]
+    output: PathBuf,
+    /// Fit the corpus's statistics, or use the paper's contrastive loss
+    #[arg(long, default_value_t, value_parser = one_of::<Recipe>(Recipe::NAMES))]
+    recipe: Recipe,
+    #[command(flatten)]
+    case: CaseArgs,
+    #[command(flatten)]
+    words: WordsArgs,
+    #[command(flatten)]
+    train: TrainArgs,
+}
+
+#[derive(clap::Args)]
+#[command(next_help_heading = "Words")]
+pub struct CaseArgs {
+    /// Keep capitals, so that Apple and apple are two words
+    #[arg(long)]
+    no_lowercase: bool,
+}
+
+impl CaseArgs {
+    pub fn text(&self) -> Result<Text> {
+        Text::new(!self.no_lowercase)
+    }
+}
+
+/// The arguments of every command that reads a corpus.
+#[derive(clap::Args)]
+#[command(next_help_heading = "Words")]
+pub struct WordsArgs {
+    /// Leave out words that occur less often
+    #[arg(long, value_name = "N", default_value_t = WordsOptions::default().min_count)]
+    min_count: u64,
+    /// Keep only this many of the most frequent words
+    #[arg(long, value_name = "N")]
+    max_vocab: Option<usize>,
+    /// The words on each side that are a word's context [default: the recipe chooses]
+    #[arg(long, value_name = "N")]
+    window: Option<usize>,
+    /// Thin out words whose share of the corpus is above this; 0 keeps all [default: the recipe chooses]
+    #[arg(long, value_name = "SHARE", allow_negative_numbers = true)]
+    sample: Option<f64>,
+    /// Do not let rare words borrow from words that are spelt like them
+    #[arg(long)]
+    no_spelling: bool,
+    /// The most co-occurrence counts that are kept; each takes 24 bytes
+    #[arg(long, value_name = "N", default_value_t = WordsOptions::default().max_cooccurrences)]
+    max_cooccurrences: usize,
+    /// The text's encoding, such as utf-8 or windows-1252 [default: guessed]
+    #[arg(long)]
+    encoding: Option<String>,
+}
+
+impl WordsArgs {
+    /// The checked options.
+    pub fn options(&self) -> Result<WordsOptions> {
+        let mut words = WordsOptions::default();
+        (words.min_count, words.max_vocab) = (self.min_count, self.max_vocab);
+        (words.window, words.sample) = (self.window, self.sample);
+        (words.spelling, words.max_cooccurrences) = (!self.no_spelling, self.max_cooccurrences);
+        words.validate().map(|()| words)
+    }
+
+    /// Adds `files` to `text`.
+    pub fn read(&self, mut text: Text, files: &[PathBuf], console: &mut Console) -> Result<Text> {
+        let mut options = ReadOptions::default();
+        options.encoding.clone_from(&self.encoding);
+        // A mistyped name should not wait for the files before it to be read.
+        let (missing, present): (Vec<_>, Vec<_>) = files
+            .iter()
+            .partition(|&file| file != "-" && !file.exists());
+        for file in missing.into_iter().chain(present) {
+            text.add_file(file, &options, console)?;
+        }
+        Ok(text)
+    }
+}
+
+impl Args {
+    pub fn run(self, console: &mut Console) -> Result<()> {
+        train_and_save(
+            &self.train,
+            &self.files,
+            &self.output,
+            console,
+            |options, console| {
+                let mut words = self.words.options()?;
+                words.recipe = self.recipe;
+                let text = self.words.read(self.case.text()?, &self.files, console)?;
+                task::train_words(text, &words, options, console)
+            },
+        )
+    }
+}
