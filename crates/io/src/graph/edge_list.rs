@@ -1,5 +1,7 @@
 //! An edge a row: SNAP, KONECT and networkx lists, CSV and TSV.
 
+use std::collections::HashSet;
+
 use super::Relations;
 use super::attributes::Attributes;
 use super::builder::{Builder, parse_weight};
@@ -8,7 +10,7 @@ use crate::dictionary;
 use crate::error::{Error, Result, quoted};
 use crate::notes::Notes;
 use crate::table::names::{self, WEIGHTS};
-use crate::table::number::{Numbers, is_number};
+use crate::table::number::{Numbers, is_integer, is_number};
 use crate::table::{Row, Table};
 
 #[derive(Clone, Copy)]
@@ -22,6 +24,13 @@ enum Weights {
 pub(super) fn read(mut table: Table, options: &ReadOptions) -> Result<Relations> {
     table.settle_header(options, Table::first_row_names_pairs)?;
     let ends = table.ends(options)?;
+    if options.source.is_none() && ends.0 == 0 && may_start_with_row_numbers(&table) {
+        return Err(Error::at(
+            table.sample[0].line,
+            "the first column may hold nodes, or number the rows",
+        )
+        .remedy("pass --source 1 if it holds nodes, or else --source 2 --target 3"));
+    }
     let declared = Declared::of(&table);
     let mut guesses = Notes::default();
     guesses.add(table.describe_ends(ends));
@@ -89,6 +98,20 @@ pub(super) fn read(mut table: Table, options: &ReadOptions) -> Result<Relations>
     let mut notes = table.notes(numbers);
     notes.extend(guesses);
     graph.finish(notes.describe("edge list"))
+}
+
+/// Whether this may be pandas' index and two columns of numbered nodes, saved without a header.
+fn may_start_with_row_numbers(table: &Table) -> bool {
+    let rows = table.sample.len();
+    let holds_nodes = |column| table.cells(column).all(is_integer);
+    table.header.is_none()
+        && !table.dialect.is_spaces()
+        && rows > 3
+        && table.sample[0].cell(0) == "0"
+        && table.counts_rows(0)
+        && holds_nodes(1)
+        && holds_nodes(2)
+        && table.cells(2).collect::<HashSet<_>>().len() > rows.isqrt()
 }
 
 /// Whether the first edge reads as the numbers of nodes and edges that follow it.

@@ -8,7 +8,7 @@ use super::{Entries, Relations};
 use crate::error::{Error, Result, quoted};
 use crate::notes::count;
 use crate::source::Source;
-use crate::table::number::{Numbers, is_number, is_value};
+use crate::table::number::{Numbers, could_name_column, is_integer, is_number, is_value};
 use crate::table::{Row, Table};
 use crate::{ReadOptions, npy};
 
@@ -72,7 +72,11 @@ impl Layout {
     fn allows_labels(self, table: &Table) -> bool {
         let first = &table.sample[0];
         let has_corner = self.has_header && first.width() > self.size;
-        !(has_corner && is_number(first.cell(0)))
+        let corner = first.cell(0);
+        let has_fractions = first
+            .cells()
+            .any(|cell| is_number(cell) && !is_integer(cell));
+        (!has_corner || corner.is_empty() || (could_name_column(corner) && !has_fractions))
             && (!self.has_header || distinct(self.column_labels(first)) == self.size)
             && (self.first_column == 0
                 || distinct(self.rows(table).map(|row| row.cell(0))) * 10

@@ -134,12 +134,14 @@ impl Table {
         }
     }
 
-    /// The data columns other than `ends`, with their names.
+    /// The data columns other than `ends` and row numbers, with their names.
     pub fn other_columns(&self, ends: (usize, usize)) -> Vec<(usize, &str)> {
+        let first =
+            usize::from(self.header.is_none() && self.sample.len() > 1 && self.counts_rows(0));
         let others = self
             .data_columns()
             .into_iter()
-            .filter(|&column| column != ends.0 && column != ends.1);
+            .filter(|&column| column >= first && column != ends.0 && column != ends.1);
         others.map(|column| (column, self.name(column))).collect()
     }
 

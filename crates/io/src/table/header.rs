@@ -1,6 +1,6 @@
 //! Tells title rows and the header from the data.
 
-use super::number::{is_number, is_spreadsheet_error, is_value};
+use super::number::{could_name_column, is_number};
 use super::{Row, Table, commonest, names};
 use crate::ReadOptions;
 use crate::error::{Error, Result};
@@ -200,15 +200,4 @@ impl Table {
                 .zip(0..)
                 .all(|(cell, number)| cell.parse() == Ok(number))
     }
-}
-
-/// A mistyped number in the first row must not turn that row into a header.
-fn could_name_column(cell: &str) -> bool {
-    let has_fraction = cell
-        .split(' ')
-        .any(|word| is_number(word) && word.contains(['.', ',']));
-    !is_value(cell)
-        && !is_spreadsheet_error(cell)
-        && !has_fraction
-        && !cell.starts_with(char::is_numeric)
 }

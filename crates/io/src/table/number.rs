@@ -146,3 +146,14 @@ fn parse_with(cell: &str, mark: char) -> Option<f64> {
         .ok()
         .map(|value| sign * value)
 }
+
+/// A mistyped number in the first row must not turn that row into a header.
+pub(crate) fn could_name_column(cell: &str) -> bool {
+    let has_fraction = cell
+        .split(' ')
+        .any(|word| is_number(word) && word.contains(['.', ',']));
+    !is_value(cell)
+        && !is_spreadsheet_error(cell)
+        && !has_fraction
+        && !cell.starts_with(char::is_numeric)
+}

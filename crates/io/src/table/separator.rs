@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use super::number::is_number;
-use super::split::{Dialect, Row};
+use super::split::{Dialect, Row, tuple_length};
 
 /// The dialect that splits `lines` most evenly. They hold no comments and no blank lines.
 pub(super) fn guess(lines: &[&str], separator: Option<char>) -> Dialect {
@@ -16,6 +16,12 @@ pub(super) fn guess(lines: &[&str], separator: Option<char>) -> Dialect {
     let dialect = |separator| Dialect { separator, quote };
     if let Some(separator) = separator {
         return dialect(separator);
+    }
+    let spaced_tuple = |line: &&str| {
+        tuple_length(line).is_some_and(|end| end == line.len() || line[end..].starts_with(' '))
+    };
+    if lines.iter().all(spaced_tuple) {
+        return dialect(' ');
     }
     // An adjacency list: `a: b, c`.
     if lines.iter().all(|line| {

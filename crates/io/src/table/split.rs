@@ -129,8 +129,14 @@ impl Dialect {
         if column == 2 && rest.starts_with('{') && rest.trim_end().ends_with('}') {
             return rest.len();
         }
-        rest.find(|character| self.separates(character))
-            .unwrap_or(rest.len())
+        let start = if self.is_spaces() {
+            tuple_length(rest).unwrap_or(0)
+        } else {
+            0
+        };
+        rest[start..]
+            .find(|character| self.separates(character))
+            .map_or(rest.len(), |end| start + end)
     }
 
     fn unquote<'a>(self, mut rest: &'a str, cell: &mut String) -> Quoted<'a> {
@@ -162,4 +168,17 @@ impl Dialect {
         }
         Quoted::Open
     }
+}
+
+/// The length of a tuple of whole numbers at the start of `text`: networkx names a grid's nodes
+/// `(0, 1)`, without quotes.
+pub(super) fn tuple_length(text: &str) -> Option<usize> {
+    let inside = text.strip_prefix('(')?;
+    let (numbers, rest) = inside.split_at(
+        inside
+            .bytes()
+            .take_while(|byte| b"0123456789-, ".contains(byte))
+            .count(),
+    );
+    (numbers.contains(", ") && rest.starts_with(')')).then_some(numbers.len() + 2)
 }

@@ -31,6 +31,10 @@ fn labels_are_kept_as_written() {
         ("'a b','c,d'\n'c,d','e'\n", "a b>c,d c,d>e"),
         ("# tags\n#rust #go\n#go java\n", "#rust>#go #go>java"),
         ("#a b\nb c\n", "b>c"),
+        (
+            "(0, 0) (0, 1) {}\n(0, 1) (1, 1) {}\n",
+            "(0, 0)>(0, 1) (0, 1)>(1, 1)",
+        ),
         ("#N/A,b\nb,c\n", "#N/A>b b>c"),
     ]);
     assert!(
@@ -113,6 +117,17 @@ fn a_row_of_data_is_not_taken_for_a_header() {
     ]);
     assert_refused(graph("a,b,#DIV/0!\nc,d,2\ne,f,3\n"), &["line 1", "#DIV/0!"]);
     assert_refused(graph("a,b,1.5x\nc,d,2\ne,f,3\n"), &["line 1", "1.5x"]);
+}
+
+#[test]
+fn row_numbers_before_numbered_nodes_are_asked_about() {
+    let text = "0,5,6\n1,6,7\n2,7,8\n3,8,9\n";
+    assert_refused(graph(text), &["line 1", "--source 2 --target 3"]);
+    let chosen = read_with(read_graph, text, |o| {
+        (o.source, o.target) = (Some("2".into()), Some("3".into()))
+    });
+    assert_eq!(spelled(chosen), "5>6 6>7 7>8 8>9");
+    assert_graphs(&[("0,1,1\n1,2,2\n2,3,1\n3,4,1\n", "0>1=1 1>2=2 2>3=1 3>4=1")]);
 }
 
 #[test]

@@ -88,6 +88,10 @@ fn a_damaged_matrix_is_refused() {
         ),
         (",a,b,c\na,0,3,5\nb,3,0,4\nc,5,4\n", &["line 4", "3 × 3"]),
         (",a,b,c\na,0,3,5\nb,3,0,4\n", &["square"]),
+        (
+            "#REF!,1,2,3\n1,0,4,5\n2,4,0,6\n3,5,6,0\n",
+            &["line 1", "#REF!"],
+        ),
         (",a,b\na,0,-3\nb,-3,0\n", &["line 2", "negative"]),
         (",a,b\na,1,0.2\nb,0.2,1\n", &["itself", "similarities"]),
         ("0 1.5 2 3\n1.5 0 4 5\n2 4 0 6\n", &["not square"]),
