@@ -7,8 +7,9 @@ use crate::{Point, bounds, squared_distance};
 /// Each level of shading is this much denser than the last.
 const LEVEL_RATIO: f64 = 1.3;
 const LEVELS: usize = 8;
-const CELLS_PER_BANDWIDTH: f64 = 5.0;
+const CELLS_PER_BANDWIDTH: f64 = 12.0;
 const MAX_CELLS: f64 = 600.0;
+const MOST_PROBES: usize = 512;
 
 /// How a cloud becomes a region.
 ///
@@ -44,7 +45,7 @@ impl Kernel {
         let threshold = threshold.unwrap_or_else(|| {
             let at_points = clouds
                 .iter()
-                .flat_map(|cloud| cloud.iter().map(|&at| kernel.density(cloud, at)));
+                .flat_map(|cloud| probes(cloud).map(|at| kernel.density(cloud, at)));
             two_digits(0.6 * quantile(at_points.collect(), 0.4).unwrap_or(1.0))
         });
         Kernel {
@@ -66,9 +67,15 @@ impl Kernel {
         (-0.5 * (squared_distance.sqrt() / self.bandwidth).powi(2)).exp()
     }
 
-    /// The densest point of `cloud`.
-    pub fn peak(&self, cloud: &[Point]) -> Option<Point> {
-        let densities = cloud.iter().map(|&at| (self.density(cloud, at), at));
+    /// The point of `cloud` where its density is furthest above that of all `rivals`.
+    pub fn peak(&self, cloud: &[Point], rivals: &[&[Point]]) -> Option<Point> {
+        let rival = |at| {
+            rivals
+                .iter()
+                .map(|rival| self.density(rival, at))
+                .fold(0.0, f64::max)
+        };
+        let densities = probes(cloud).map(|at| (self.density(cloud, at) - rival(at), at));
         densities
             .max_by(|a, b| a.0.total_cmp(&b.0))
             .map(|(_, at)| at)
@@ -101,7 +108,7 @@ impl Kernel {
             members.sort_unstable();
             let points: Vec<Point> = members.iter().map(|&i| cloud[i]).collect();
             blobs.push(Blob {
-                peak: self.peak(&points).unwrap_or(cloud[first]),
+                peak: self.peak(&points, &[]).unwrap_or(cloud[first]),
                 members,
             });
         }
@@ -153,6 +160,14 @@ impl Kernel {
         };
         lines.iter().map(rings).collect()
     }
+}
+
+/// The points of a cloud, or an even sample of a large one.
+fn probes(cloud: &[Point]) -> impl Iterator<Item = Point> {
+    cloud
+        .iter()
+        .step_by(cloud.len().div_ceil(MOST_PROBES).max(1))
+        .copied()
 }
 
 fn automatic_bandwidth(clouds: &[Vec<Point>]) -> f64 {

@@ -102,7 +102,11 @@ impl Figure {
             .filter_map(|levels| levels.first())
             .flatten()
             .flatten();
-        let points = self.layers.iter().flat_map(|layer| &layer.points);
+        let marked = self
+            .layers
+            .iter()
+            .filter(|layer| layer.points.len() <= panel::MOST_MARKS);
+        let points = marked.flat_map(|layer| &layer.points);
         let ([x, y], aspect) = self.view(outlines.chain(points).copied());
         let panel_height = (panel_width * aspect).round();
         let y_ticks = if self.vertical_axis {
@@ -166,8 +170,17 @@ impl Figure {
         } else {
             self.title.clone()
         };
+        let key = if self
+            .layers
+            .iter()
+            .any(|layer| layer.points.len() <= panel::MOST_MARKS)
+        {
+            "Marks are a cloud's points, and shading is their density"
+        } else {
+            "Shading is the density of points"
+        };
         let caption = format!(
-            "Marks are a cloud's points, and shading is their density (bandwidth {}, outlined at {}). {}",
+            "{key} (bandwidth {}, outlined at {}). {}",
             number(self.kernel.bandwidth, 4),
             number(self.kernel.threshold, 4),
             self.caption

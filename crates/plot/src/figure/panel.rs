@@ -8,6 +8,9 @@ use crate::svg::{Align, Rect, Svg};
 use crate::text::Font;
 use crate::{Point, squared_distance};
 
+/// More marks than this would hide the shading of their layer.
+pub(super) const MOST_MARKS: usize = 400;
+
 /// The closed curves of one level of shading.
 type Level = Vec<Vec<Point>>;
 
@@ -22,7 +25,8 @@ impl Panel {
     ) {
         let pixels =
             |points: &[Point]| -> Vec<Point> { points.iter().map(|&at| axes.pixel(at)).collect() };
-        let rings = |level: &Level| -> Level { level.iter().map(|ring| pixels(ring)).collect() };
+        let rings =
+            |level: &Level| -> Level { level.iter().map(|ring| thinned(pixels(ring))).collect() };
         let outline = |index: usize| regions[index].first().map(rings).unwrap_or_default();
         let stroke = |index: usize, rest: &str| {
             format!(r#"fill="none" stroke="{}" {rest}"#, Style(index).color())
@@ -67,6 +71,9 @@ impl Panel {
         }
         for &index in &self.layers {
             let marks = pixels(&layers[index].points);
+            if marks.len() > MOST_MARKS {
+                continue;
+            }
             let radius = if marks.len() > 48 { 2.0 } else { 3.0 };
             marks
                 .iter()
@@ -83,6 +90,14 @@ impl Panel {
             tag.draw(svg, &mut placer, axes, Style(index));
         }
     }
+}
+
+/// A curve without the corners that are too close together to see, which keeps the file small.
+fn thinned(mut curve: Vec<Point>) -> Vec<Point> {
+    if curve.len() > 24 {
+        curve.dedup_by(|next, kept| squared_distance(*next, *kept) < 6.0);
+    }
+    curve
 }
 
 impl Tag {

@@ -4,7 +4,7 @@ use std::path::Path;
 
 use wasserbed_plot::Metric;
 
-use super::view::{View, clouds_of, most_frequent};
+use super::view::{View, most_frequent};
 use crate::{Error, Geometry, Model, Result, memory, output};
 
 /// What the explorer holds.
@@ -84,7 +84,7 @@ impl Model {
                 .iter()
                 .map(|&row| &self.labels()[row])
                 .collect::<Vec<_>>(),
-            points: &clouds_of(self, &rows),
+            points: &self.clouds(&rows),
             metric: Metric {
                 ground: ground.to_string(),
                 p,

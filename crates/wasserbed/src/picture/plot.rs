@@ -1,6 +1,6 @@
 //! Items and classes of items as densities.
 
-use wasserbed_plot::{Figure, Layer, Panel, Tag};
+use wasserbed_plot::{Figure, Kernel, Layer, Panel, Point, Tag};
 
 use super::view::View;
 use super::{Class, Picture};
@@ -8,7 +8,7 @@ use crate::{Error, Model, Result};
 
 /// Past this many, colours and marks repeat.
 const MOST_LAYERS: usize = 35;
-/// Past this many, the names of a class's members would hide its shape.
+/// The caption lists the items of a class of up to this many.
 const MOST_NAMED_MEMBERS: usize = 12;
 
 /// How clouds are drawn.
@@ -45,9 +45,9 @@ impl Model {
             && (1..=4).contains(&others.len())
         {
             let first = first.as_ref();
-            let entry = |other: &str| {
+            let entry = |other| {
                 Ok(format!(
-                    "to {other} {}",
+                    "{} from “{other}”",
                     rounded(self.distance(first, other)?)
                 ))
             };
@@ -55,7 +55,7 @@ impl Model {
                 .iter()
                 .map(|other| entry(other.as_ref()))
                 .collect::<Result<Vec<_>>>()?;
-            caption += &format!("Distance from {first} {}. ", entries.join(", "));
+            caption += &format!("Distances: “{first}” is {}.", entries.join(", "));
         }
         Ok(Picture(view.figure(layers, &caption, options).draw()))
     }
@@ -69,13 +69,30 @@ impl Model {
                 "applies to items, not to classes; leave it out",
             ));
         }
-        let view = View::new(self, options.bandwidth, options.threshold)?;
-        let layers = classes
-            .iter()
-            .map(|class| view.class_layer(class))
-            .collect::<Result<_>>()?;
-        let caption = "A class pools the clouds of its items. ";
-        Ok(Picture(view.figure(layers, caption, options).draw()))
+        let mut view = View::new(self, options.bandwidth, options.threshold)?;
+        let (mut layers, mut clouds) = (Vec::new(), Vec::new());
+        let mut caption = String::from("A class pools the clouds of its items.");
+        for Class { name, items } in classes {
+            match items.len() {
+                0 => return Err(Error::Data(format!("the class {name:?} has no items"))),
+                1..=MOST_NAMED_MEMBERS => caption += &format!(" {name}: {}.", items.join(", ")),
+                _ => {}
+            }
+            let rows = items
+                .iter()
+                .map(|item| self.index(item))
+                .collect::<Result<Vec<_>>>()?;
+            let points = view.projection.apply(&self.clouds(&rows));
+            clouds.push(points.clone());
+            layers.push(Layer {
+                name: name.clone(),
+                points,
+                tags: Vec::new(),
+            });
+        }
+        // A pool is spread more thinly than one cloud, and could vanish under the model's threshold.
+        view.kernel = Kernel::fit(&clouds, Some(view.kernel.bandwidth), options.threshold);
+        Ok(Picture(view.figure(layers, &caption, options).draw()))
     }
 }
 
@@ -96,36 +113,33 @@ impl View<'_> {
         rows.iter().map(layer).collect()
     }
 
-    fn class_layer(&self, Class { name, items }: &Class) -> Result<Layer> {
-        if items.is_empty() {
-            return Err(Error::Data(format!("the class {name:?} has no items")));
-        }
-        let mut layer = Layer {
-            name: name.clone(),
-            ..Layer::default()
-        };
-        for item in items {
-            let cloud = self.cloud(self.model.index(item)?);
-            let at = self
-                .kernel
-                .peak(&cloud)
-                .filter(|_| items.len() <= MOST_NAMED_MEMBERS);
-            layer.tags.extend(at.map(|at| Tag {
+    /// Puts the name of each layer where it stands out most from the others.
+    fn name_layers(&self, layers: &mut [Layer]) {
+        for index in 0..layers.len() {
+            let others = layers
+                .iter()
+                .enumerate()
+                .filter(|&(other, _)| other != index);
+            let rivals: Vec<&[Point]> = others.map(|(_, layer)| &layer.points[..]).collect();
+            let peak = self.kernel.peak(&layers[index].points, &rivals);
+            let Layer { name, tags, .. } = &mut layers[index];
+            tags.extend(peak.map(|at| Tag {
                 at,
-                lines: vec![item.clone()],
+                heading: name.clone(),
                 ..Tag::default()
             }));
-            layer.points.extend(cloud);
         }
-        Ok(layer)
     }
 
     pub(super) fn figure(
         &self,
-        layers: Vec<Layer>,
+        mut layers: Vec<Layer>,
         caption: &str,
         options: &PlotOptions,
     ) -> Figure {
+        if !options.side_by_side && layers.len() > 1 {
+            self.name_layers(&mut layers);
+        }
         let all = || 0..layers.len();
         let own_panel = |index: usize| Panel {
             title: layers[index].name.clone(),

@@ -35,7 +35,7 @@ impl<'a> View<'a> {
         }
         let Geometry { points, dim, .. } = *model.geometry();
         let count = (MOST_WORK / (points * (dim * dim + 20 * points))).clamp(16, MOST_CLOUDS);
-        let sample = clouds_of(model, &most_frequent(model, count));
+        let sample = model.clouds(&most_frequent(model, count));
         let projection = Projection::fit(&sample, dim);
         let clouds: Vec<_> = sample
             .chunks(points * dim)
@@ -80,11 +80,4 @@ pub(super) fn most_frequent(model: &Model, count: usize) -> Vec<usize> {
     }
     rows.truncate(count);
     rows
-}
-
-pub(super) fn clouds_of(model: &Model, rows: &[usize]) -> Vec<f32> {
-    rows.iter()
-        .flat_map(|&row| model.cloud(row))
-        .copied()
-        .collect()
 }

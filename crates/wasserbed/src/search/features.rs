@@ -2,26 +2,27 @@
 
 use rand::seq::index::sample;
 use wasserbed_stats::Svd;
-use wasserbed_stats::ndarray::{Array1, Array2, ArrayView2, s};
+use wasserbed_stats::ndarray::{Array1, Array2, Axis, s};
 
 use super::query::Probe;
 use super::{Query, each};
 use crate::run::Run;
 use crate::{Error, Model, Observer, Result, memory, random};
 
-const LEAST_LANDMARKS: usize = 1024;
-const MOST_FEATURES: usize = 4096;
-/// An item's affinities fade over the distance within which this share of the landmarks lies.
-const NEAR_SHARE: f64 = 0.02;
+const MOST_LANDMARKS: usize = 4096;
+/// A cloud has an affinity to this many landmarks, or to a quarter of them if that is fewer.
+const NEAR_LANDMARKS: usize = 48;
 
-/// Turns the items of one model, and new clouds, into vectors: a kernel PCA of the model's distance.
+/// Turns the items of one model, and new clouds, into vectors: a spectral embedding of the model's
+/// own distance.
 ///
-/// A cloud's affinity to a landmark item at distance W is exp(−(W / r)²), where r is the distance to
-/// its nearer landmarks. Its features are the leading principal components of those affinities.
+/// Up to 4,096 items are landmarks. A cloud's affinity to a landmark at distance W is (r − W)³ within
+/// the radius r that holds its nearest landmarks. Its features are those affinities on the leading
+/// singular vectors of the landmarks' own affinities, scaled to length 1.
 #[derive(Clone, Debug)]
 pub struct FeatureMap {
     model: Model,
-    landmarks: Vec<u32>,
+    landmarks: Model,
     /// `[landmarks, features]`.
     axes: Array2<f32>,
 }
@@ -47,38 +48,50 @@ impl Model {
         threads: Option<usize>,
         observer: &mut dyn Observer,
     ) -> Result<FeatureMap> {
-        if !(1..=MOST_FEATURES).contains(&n) {
+        if !(1..=MOST_LANDMARKS).contains(&n) {
             return Err(Error::option(
                 "features",
-                format!("must be from 1 to {MOST_FEATURES}, not {n}"),
+                format!("must be from 1 to {MOST_LANDMARKS}, not {n}"),
             ));
         }
-        let count = LEAST_LANDMARKS.max(2 * n).min(self.len());
+        let count = MOST_LANDMARKS.min(self.len());
         memory::require(
-            24.0 * (count * count) as f64,
+            (count * (4 * count + 48 * n)) as f64,
             "fitting the features",
             "ask for fewer",
         )?;
-        let drawn = sample(
+        let rows = sample(
             &mut random::stream(0, "landmarks", [0, 0]),
             self.len(),
             count,
-        );
-        let landmarks: Vec<u32> = drawn.iter().map(|row| row as u32).collect();
-        let svd = Run::start(threads, observer, |run| {
-            let rows: Vec<f32> = self
-                .distance_matrix(run, &landmarks)?
-                .chunks(count)
-                .flat_map(affinities)
-                .collect();
-            let matrix =
-                ArrayView2::from_shape((count, count), &rows).expect("the matrix is square");
-            Svd::of_dense(matrix.t(), n, &mut |done| {
+        )
+        .into_vec();
+        let labels = rows.iter().map(|&row| &self.labels()[row]);
+        let landmarks = Model::new(labels, self.clouds(&rows), *self.geometry())?;
+        let axes = Run::start(threads, observer, |run| {
+            let near = each(run, "linking landmarks", &rows, count, |&row| {
+                affinities(&landmarks, self.cloud(row))
+            })?;
+            let mut matrix = Array2::zeros((count, count));
+            for (column, entries) in near.iter().enumerate() {
+                entries
+                    .iter()
+                    .for_each(|&(landmark, affinity)| matrix[[landmark, column]] = affinity);
+            }
+            // Without this, landmarks that are near to everything take up the leading vectors.
+            let damping = matrix
+                .sum_axis(Axis(1))
+                .mapv(|sum: f32| sum.max(1e-3).sqrt().recip())
+                .insert_axis(Axis(1));
+            matrix *= &damping;
+            let left = Svd::of_dense(matrix.view(), n, &mut |done| {
                 run.progress("fitting features", done)
-            })
+            })?
+            .left;
+            let mut axes = Array2::zeros((count, n));
+            axes.slice_mut(s![.., ..left.ncols()]).assign(&left);
+            Ok(axes * damping)
         })?;
-        let mut axes = Array2::zeros((count, n));
-        axes.slice_mut(s![.., ..svd.left.ncols()]).assign(&svd.left);
         Ok(FeatureMap {
             model: self.clone(),
             landmarks,
@@ -107,45 +120,41 @@ impl FeatureMap {
                 "computing features",
                 &probes,
                 self.landmarks.len(),
-                |&probe| self.features_of(probe),
+                |probe| self.features_of(probe.cloud(&self.model)),
             )
         })?;
         Ok(rows.concat())
     }
 
-    fn features_of(&self, probe: Probe) -> Result<Vec<f32>> {
-        let distances = probe.distances(
-            &self.model,
-            &mut probe.solver(&self.model)?,
-            &self.landmarks,
-        )?;
+    fn features_of(&self, cloud: &[f32]) -> Result<Vec<f32>> {
         let mut features = Array1::zeros(self.axes.ncols());
-        for (affinity, axis) in affinities(&distances).into_iter().zip(self.axes.rows()) {
-            features.scaled_add(affinity, &axis);
+        for (landmark, affinity) in affinities(&self.landmarks, cloud)? {
+            features.scaled_add(affinity, &self.axes.row(landmark));
         }
-        Ok(features.to_vec())
+        let length = features.dot(&features).sqrt().max(f32::MIN_POSITIVE);
+        Ok((features / length).to_vec())
     }
 }
 
-/// Of length 1. Each cloud has its own radius, so that crowded and sparse regions are resolved alike.
-fn affinities(distances: &[f64]) -> Vec<f32> {
-    let mut sorted = distances.to_vec();
-    sorted.sort_by(f64::total_cmp);
-    let rank = ((NEAR_SHARE * sorted.len() as f64) as usize)
-        .max(4)
-        .min(sorted.len() - 1);
-    let radius = sorted[rank].max(f64::MIN_POSITIVE);
-    let weights: Vec<f64> = distances
+/// The nearest landmarks of a cloud, with affinities that sum to 1.
+fn affinities(landmarks: &Model, cloud: &[f32]) -> Result<Vec<(usize, f32)>> {
+    let near = landmarks.nearest(
+        Probe::Cloud(cloud),
+        (landmarks.len() / 4).clamp(3, NEAR_LANDMARKS),
+    )?;
+    let radius = near[near.len() - 1].distance;
+    // The nearest counts as the second does, or a landmark would have affinity to little but itself.
+    let closest = near[1.min(near.len() - 1)].distance;
+    let weight = |distance: f64| {
+        if distance <= closest {
+            1.0
+        } else {
+            ((radius - distance) / (radius - closest)).powi(3)
+        }
+    };
+    let total: f64 = near.iter().map(|landmark| weight(landmark.distance)).sum();
+    Ok(near
         .iter()
-        .map(|distance| (-(distance / radius).powi(2)).exp())
-        .collect();
-    let length = weights
-        .iter()
-        .map(|weight| weight * weight)
-        .sum::<f64>()
-        .sqrt();
-    weights
-        .iter()
-        .map(|weight| (weight / length) as f32)
-        .collect()
+        .map(|landmark| (landmark.row, (weight(landmark.distance) / total) as f32))
+        .collect())
 }

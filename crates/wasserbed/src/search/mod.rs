@@ -111,6 +111,14 @@ impl Model {
         Ok((0..size * size).map(entry).collect())
     }
 
+    /// The clouds of `rows`, one after another.
+    pub(crate) fn clouds(&self, rows: &[usize]) -> Vec<f32> {
+        rows.iter()
+            .flat_map(|&row| self.cloud(row))
+            .copied()
+            .collect()
+    }
+
     fn rows(&self) -> Vec<u32> {
         (0..self.len() as u32).collect()
     }

@@ -63,7 +63,7 @@ pub(super) enum Probe<'a> {
 }
 
 impl<'a> Probe<'a> {
-    fn cloud(self, model: &'a Model) -> &'a [f32] {
+    pub fn cloud(self, model: &'a Model) -> &'a [f32] {
         match self {
             Self::Row(row) => model.cloud(row as usize),
             Self::Cloud(cloud) => cloud,
