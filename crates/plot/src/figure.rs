@@ -86,12 +86,11 @@ impl Figure {
     /// If a panel names a layer that the figure lacks.
     pub fn draw(&self) -> Picture {
         let count = self.panels.len().max(1);
-        let columns = if count <= 3 {
-            count
-        } else {
-            (count as f64).sqrt().ceil() as usize
+        let columns = match count {
+            4 => 2,
+            _ => count.div_ceil(count.div_ceil(4)),
         };
-        let panel_width = [640.0, 460.0, 350.0, 280.0][columns.min(4) - 1];
+        let panel_width = [640.0, 460.0, 350.0, 280.0][columns - 1];
         let regions: Vec<_> = self
             .layers
             .iter()
