@@ -3,4 +3,5 @@
 mod graphs;
 #[cfg(unix)]
 mod nothing_lost;
+mod queries;
 mod support;

@@ -18,7 +18,7 @@ fn every_shape_draws_and_a_projection_is_declared() {
     for (points, dim) in [(1, 1), (5, 1), (1, 2), (8, 2), (1, 9), (8, 4)] {
         let model = clustered(30, Geometry::new(points, dim), false);
         let options = PlotOptions::default();
-        let classes = [Class::new("one", ["n0", "n5"]), Class::new("two", ["n4"])];
+        let classes = [Class::new("one", ["n0", "n5"]), Class::new("n4", ["n4"])];
         for picture in [
             model.plot(&["n0", "n4"], &options),
             model.plot_plan("n0", "n4", &options),
@@ -124,7 +124,7 @@ fn the_papers_figures_take_any_words_and_save_in_both_formats() {
     );
     words.words = vec!["n1".into(), "n2".into()];
     (words.meanings, words.association) = (words.words.clone(), words.words.clone());
-    words.classes = vec![Class::new("class", ["n1", "n3"])];
+    words.classes = vec![Class::new("n1", ["n1", "n3"])];
     let pictures = model
         .paper_pictures(&words, &PlotOptions::default())
         .unwrap();

@@ -145,7 +145,13 @@ fn features_ignore_point_order_and_keep_clusters_together() {
             .sum::<f32>()
             .sqrt()
     };
-    assert!((0..80).all(|row| gap(of(row), of(row + 5)) < gap(of(row), of(row + 2))));
+    let is_among_its_own = |&row: &usize| {
+        let others = (0..90).filter(|&other| other != row);
+        let nearest = others.min_by(|&a, &b| gap(of(row), of(a)).total_cmp(&gap(of(row), of(b))));
+        nearest.unwrap() % 5 == row % 5
+    };
+    // The clusters touch, so a few items lie nearer to the next one. Chance would give 18.
+    assert!((0..90).filter(is_among_its_own).count() >= 85);
 
     let reversed: Vec<f32> = model.cloud(33).chunks(3).rev().flatten().copied().collect();
     let map = model.feature_map(8, None, &mut ()).unwrap();

@@ -1,0 +1,118 @@
+use std::process::Stdio;
+
+use wasserbed::{Geometry, Model};
+
+use crate::support::Shell;
+
+/// A folder with `line`, a model of single points on a line.
+fn with_model(labels: &[&str]) -> Shell {
+    let shell = Shell::new();
+    let points = (0..labels.len()).map(|row| (row * row) as f32).collect();
+    Model::new(labels, points, Geometry::new(1, 1))
+        .unwrap()
+        .save(shell.path("line"))
+        .unwrap();
+    shell
+}
+
+#[test]
+fn neighbors_come_from_arguments_standard_input_or_the_whole_model() {
+    let shell = with_model(&["a", "-1", "New York"]);
+    let all = shell.json("neighbors line --all -n 1");
+    assert_eq!(all[2]["item"], "New York");
+    assert_eq!(
+        all[2]["neighbors"],
+        serde_json::json!([{"item": "-1", "distance": 3.0}])
+    );
+    assert_eq!(shell.json("neighbors line -1 -n 1")[0], all[1]);
+
+    shell.write("items", "\u{feff}a\r\n-1\r\n\r\nNew York");
+    let items = Stdio::from(std::fs::File::open(shell.path("items")).unwrap());
+    let piped = shell
+        .command("neighbors line -n 1 --json")
+        .stdin(items)
+        .output()
+        .unwrap();
+    assert_eq!(
+        serde_json::from_slice::<serde_json::Value>(&piped.stdout).unwrap(),
+        all
+    );
+    assert!(
+        shell
+            .failure("neighbors line a A", 1)
+            .contains("did you mean \"a\"")
+    );
+    assert!(
+        shell
+            .failure("neighbors line a -n 0", 2)
+            .contains("at least 1")
+    );
+}
+
+#[test]
+fn a_printed_label_steers_neither_a_terminal_nor_a_spreadsheet() {
+    let shell = with_model(&["=1+1", "\u{1b}[2J\t"]);
+    assert_eq!(
+        shell.text("neighbors line =1+1"),
+        "item\tneighbor\tdistance\n'=1+1\t\\u{1b}[2J\\t\t1.0000\n"
+    );
+}
+
+#[test]
+fn each_command_writes_its_file() {
+    let shell = with_model(&["a", "b", "c"]);
+    shell.write("classes.csv", "item,class\na,low\nb,low\nc,high\nd,high\n");
+    for (line, file, content) in [
+        (
+            "plot line a c --side-by-side --title Two",
+            "two.svg",
+            ">Two<",
+        ),
+        (
+            "plot line --class first=a,b --class second=c",
+            "class.svg",
+            ">second<",
+        ),
+        ("plot line --classes classes.csv", "classes.svg", ">high<"),
+        ("explain line a c", "plan.svg", "distance 4<"),
+        ("explore line", "line.html", "3 items"),
+        ("export line --features 2", "line.tsv", "feature1\n"),
+    ] {
+        shell.json(&format!("{line} -o {file}"));
+        assert!(
+            String::from_utf8(shell.read(file))
+                .unwrap()
+                .contains(content),
+            "{line}"
+        );
+        assert!(
+            shell
+                .failure(&format!("{line} -o wrong.pdf"), 2)
+                .contains("must end in")
+        );
+    }
+    assert_eq!(shell.json("explain line a c")["moves"][0]["length"], 4.0);
+    shell.failure("plot line -o nothing.svg", 2);
+
+    let report = shell.json(
+        "reproduce pictures line --words a,b,c --class x=a --meanings a --association b,c -o paper",
+    );
+    assert_eq!(report["files"].as_array().unwrap().len(), 8);
+    assert!(shell.read("paper/association.png").starts_with(b"\x89PNG"));
+}
+
+#[test]
+fn the_demo_writes_a_picture_and_an_explorer() {
+    let shell = Shell::new();
+    let report = shell.json("demo");
+    assert!(
+        shell
+            .read(report["picture"].as_str().unwrap())
+            .starts_with(b"<svg")
+    );
+    assert!(
+        shell
+            .read(report["explorer"].as_str().unwrap())
+            .starts_with(b"<!doctype html>")
+    );
+}

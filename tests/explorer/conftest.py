@@ -1,0 +1,69 @@
+"""Fixtures that write a model, run the binary in WASSERBED_BIN, and open its page in Chromium."""
+
+import json
+import os
+import shutil
+import subprocess
+
+import numpy as np
+import pytest
+from playwright.sync_api import sync_playwright
+from safetensors.numpy import save_file
+
+
+@pytest.fixture(scope="session")
+def browser():
+    chromium = shutil.which("chromium")
+    assert chromium, "install Chromium: apt-get install chromium"
+    with sync_playwright() as playwright:
+        # Chromium refuses to start its sandbox as root.
+        sandbox = os.geteuid() != 0
+        yield playwright.chromium.launch(executable_path=chromium, chromium_sandbox=sandbox)
+
+
+class Explored:
+    """A model file, and its explorer in a browser tab."""
+
+    def __init__(self, folder, page):
+        self.model = folder / "model.safetensors"
+        self.html = folder / "explorer.html"
+        self.page = page
+
+    def run(self, command, *arguments):
+        line = [os.environ["WASSERBED_BIN"], command, self.model, "--json", *arguments]
+        return json.loads(subprocess.run(line, check=True, stdout=subprocess.PIPE).stdout)
+
+    def open(self, labels, shape=(6, 3), fragment="", counts=None, **settings):
+        random = np.random.default_rng(0)
+        centers = random.normal(size=(len(labels), 1, shape[1]))
+        points = centers + 0.7 * random.normal(size=(len(labels), *shape))
+        encoded = [label.encode() for label in labels]
+        tensors = {
+            "points": points.astype(np.float32),
+            "label_bytes": np.frombuffer(b"".join(encoded), np.uint8),
+            "label_offsets": np.cumsum([0, *map(len, encoded)]).astype(np.uint64),
+        }
+        if counts is not None:
+            tensors["counts"] = np.asarray(counts, np.uint64)
+        defaults = {"format": 1, "ground": "euclidean", "p": 1, "reg": 0.1, "scale": 2.5}
+        save_file(tensors, self.model, {"wasserbed": json.dumps(defaults | settings)})
+        self.run("explore", "-o", self.html)
+        self.page.goto(self.html.as_uri() + fragment)
+        return self.page
+
+
+@pytest.fixture
+def explorer(browser, tmp_path):
+    """Fails its test after a console error, a dialog, or a request for anything but the page."""
+    context = browser.new_context(offline=True)
+    page = context.new_page()
+    explored = Explored(tmp_path, page)
+    problems, requests = [], set()
+    page.on("console", lambda message: problems.append(message.text))
+    page.on("pageerror", lambda error: problems.append(str(error)))
+    page.on("dialog", lambda dialog: (problems.append(dialog.message), dialog.dismiss()))
+    page.on("request", lambda request: requests.add(request.url.split("#")[0]))
+    yield explored
+    context.close()
+    assert problems == []
+    assert requests == {explored.html.as_uri()}
