@@ -1,8 +1,66 @@
-"""Embeddings in which each item is a small cloud of points, compared by Wasserstein distance."""
+"""Embeddings in which each item is a small cloud of points, compared by Wasserstein distance.
 
+A `train_` function gives a `Model`, which answers queries and draws pictures, and `eval` scores it.
+`transport` is the solver on its own. `wasserbed.torch` and `wasserbed.sklearn` load on first use.
+
+Example:
+    >>> model = train_graph([("a", "b"), ("b", "c"), ("c", "d")], points=8, dim=2)
+    >>> [item for item, distance in model.neighbors("a")]
+    ['b', 'c', 'd']
+"""
+
+from importlib import import_module as _import_module
+from typing import TYPE_CHECKING as _TYPE_CHECKING
+
+from . import eval as eval
+from . import graphs as graphs
 from ._model import Model, load
-from ._native import VERSION as __version__
-from ._train import train_graph
+from ._native import VERSION as _VERSION
+from ._options import PlotOptions, ReadOptions, RunOptions, TrainOptions, WordsOptions
+from ._pictures import Explanation, Explorer, Move, Picture
+from ._train import (
+    add_graph,
+    add_pairs,
+    add_vectors,
+    add_words,
+    train_graph,
+    train_pairs,
+    train_vectors,
+    train_words,
+)
 from ._transport import Transport, transport
 
-__all__ = ["Model", "Transport", "__version__", "load", "train_graph", "transport"]
+__version__ = _VERSION
+__all__ = [
+    "Explanation",
+    "Explorer",
+    "Model",
+    "Move",
+    "Picture",
+    "PlotOptions",
+    "ReadOptions",
+    "RunOptions",
+    "TrainOptions",
+    "Transport",
+    "WordsOptions",
+    "add_graph",
+    "add_pairs",
+    "add_vectors",
+    "add_words",
+    "load",
+    "train_graph",
+    "train_pairs",
+    "train_vectors",
+    "train_words",
+    "transport",
+]
+
+if _TYPE_CHECKING:
+    from . import sklearn as sklearn
+    from . import torch as torch
+else:
+
+    def __getattr__(name: str) -> object:
+        if name in ("sklearn", "torch"):
+            return _import_module(f".{name}", __name__)
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")

@@ -18,6 +18,12 @@ def is_path(value: object) -> TypeGuard[Path]:
     return isinstance(value, (str, os.PathLike))
 
 
+def as_path(name: str, value: object) -> str:
+    if not is_path(value):
+        raise ValueError(f"{name} must be a path, not a {type(value).__name__}")
+    return os.path.expanduser(value)
+
+
 def is_a(value: object, module: str, name: str) -> bool:
     """`isinstance` for a class of an optional package, which is never imported for this."""
     kind = getattr(sys.modules.get(module), name, None)
@@ -87,9 +93,9 @@ def as_labels(name: str, items: Iterable[object]) -> list[str]:
     return [as_label(item) for item in items]
 
 
-def row_labels(labels: Iterable[object] | None, rows: int) -> list[str]:
+def row_labels(labels: Iterable[object] | None, rows: int, first: int = 0) -> list[str]:
     """One label for each row, which is its number unless the user gives one."""
-    names = as_labels("labels", range(rows) if labels is None else labels)
+    names = as_labels("labels", range(first, first + rows) if labels is None else labels)
     if len(names) != rows:
         raise ValueError(f"labels must name each of the {rows} rows, but has {len(names)} items")
     return names

@@ -1,46 +1,84 @@
-"""The trained table."""
+"""The model as users see it: its queries, its pictures and gensim's names."""
 
 from __future__ import annotations
 
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
-from numpy.typing import NDArray
 
 from . import _native
-from ._arrays import Path, as_label
+from ._arrays import Path, as_floats, as_path, is_path, row_labels
+from ._gensim import GensimNames
+from ._pictures import Pictures
+
+if TYPE_CHECKING:
+    from collections.abc import Iterable
+
+    from numpy.typing import ArrayLike
+
+    from ._options import Ground
 
 
-class Model:
-    """A cloud of points for each item."""
+class Model(Pictures, GensimNames):
+    """A cloud of points for each item. It never changes, and threads can share it.
 
-    _native: _native.Model
-    points: NDArray[np.float32]
-    report: dict[str, Any] | None
+    A `train_` function or `load` gives one. The constructor is for clouds that come from elsewhere.
+
+    Args:
+        points: The clouds, (items, points, dim).
+        labels: The items' names; their row numbers by default.
+        ground: The metric between points.
+        p: The power of the ground distance.
+        reg: The weight of the entropy.
+        scale: Multiplies every distance.
+
+    Example:
+        >>> model = Model([[[0, 0], [0, 2]], [[3, 4], [3, 6]]], ["near", "far"], reg=0)
+        >>> len(model), "far" in model, model["far"].shape, round(model.distance("near", "far"), 3)
+        (2, True, (2, 2), 5.0)
+    """
+
+    def __init__(
+        self,
+        points: ArrayLike,
+        labels: Iterable[object] | None = None,
+        *,
+        ground: Ground | None = None,
+        p: float | None = None,
+        reg: float | None = None,
+        scale: float | None = None,
+    ) -> None:
+        clouds = as_floats("points", points, np.float32)
+        if clouds.ndim != 3:
+            raise ValueError(f"points must have the shape (items, points, dim), not {clouds.shape}")
+        keywords = {"ground": ground, "p": p, "reg": reg, "scale": scale}
+        self._native = _native.Model(row_labels(labels, len(clouds)), clouds, keywords)
 
     @classmethod
     def _of(cls, native: _native.Model, report: dict[str, Any] | None = None) -> Model:
         model = cls.__new__(cls)
-        model._native, model.points, model.report = native, native.points(), report
+        model._native, model.report = native, report
         return model
 
-    @property
-    def labels(self) -> list[str]:
-        """The items' names, in the order of `points`."""
-        return self._native.labels()
+    def __repr__(self) -> str:
+        return f"<wasserbed.Model of {self._native.describe()}>"
 
-    def __len__(self) -> int:
-        return len(self.points)
+    # A pickle holds the model's file, so later releases can open it.
+    def __getstate__(self) -> dict[str, Any]:
+        return {"file": self._native.to_bytes(), "report": self.report}
 
-    def distance(self, a: object, b: object) -> float:
-        """The converged distance between two items, in the input's units."""
-        return float(self._native.distances([(as_label(a), as_label(b))], 1)[0])
-
-    def save(self, path: Path) -> None:
-        """Writes the model as a safetensors file."""
-        self._native.save(path)
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        self._native, self.report = _native.Model.from_bytes(state["file"]), state["report"]
 
 
 def load(path: Path) -> Model:
-    """Opens a model or a checkpoint."""
-    return Model._of(_native.Model.load(path))
+    """Opens a model or a checkpoint. Its clouds are mapped into memory, not copied."""
+    return Model._of(_native.Model.load(as_path("path", path)))
+
+
+def as_model(name: str, model: object) -> Model:
+    if isinstance(model, Model):
+        return model
+    if is_path(model):
+        return load(model)
+    raise ValueError(f"{name} must be a Model or its path, not a {type(model).__name__}")

@@ -99,3 +99,41 @@ class TrainOptions(RunOptions, total=False):
     checkpoint_every: float | None
     resume: bool | None
     callback: Callback | None
+
+
+class WordsOptions(TrainOptions, total=False):
+    """The options of `train_words` and `add_words`, beside `TrainOptions`.
+
+    Attributes:
+        min_count: Words that occur less often are left out.
+        max_vocab: Keeps only this many of the most frequent words.
+        window: The words on each side that are a word's context.
+        sample: Thins out words whose share of the corpus is above this; 0 keeps all.
+        spelling: Lets rare words borrow from words that are spelt like them.
+        max_cooccurrences: The most co-occurrence counts that are kept.
+    """
+
+    min_count: int | None
+    max_vocab: int | None
+    window: int | None
+    sample: float | None
+    spelling: bool | None
+    max_cooccurrences: int | None
+
+
+class PlotOptions(TypedDict, total=False):
+    """How clouds are drawn.
+
+    Attributes:
+        title: Shown above the picture.
+        bandwidth: The width of the Gaussian kernel, in the units of the points.
+        threshold: The density at the outline, between 0 and 1.
+        side_by_side: Gives each item or class a panel of its own, on shared axes.
+        blob_labels: Labels each blob of an item with up to this many related items.
+    """
+
+    title: str | None
+    bandwidth: float | None
+    threshold: float | None
+    side_by_side: bool | None
+    blob_labels: int | None

@@ -19,6 +19,7 @@ from ._arrays import (
     as_label,
     as_labels,
     as_numbers,
+    as_path,
     is_a,
     is_missing,
     is_path,
@@ -48,14 +49,21 @@ class Rows:
                 raise ValueError("each weight must be a single number")
 
 
+@dataclass
+class Table:
+    """A CSV file with a header, of which only the columns' roles are left to guess."""
+
+    csv: str
+
+
 @contextmanager
 def relations(
-    data: Any, is_graph: bool, labels: Iterable[object] | None, options: dict[str, Any]
-) -> Iterator[Rows | str]:
-    """Gives `data` as rows or as a path. It may add reading options to `options`."""
+    data: Any, is_graph: bool, labels: Iterable[object] | None, options: Mapping[str, Any]
+) -> Iterator[Rows | Table | str]:
+    """Gives `data` as rows, as a table or as a path."""
     if is_a(data, "pandas", "DataFrame") and _is_table(data, labels):
-        with _as_file(data, options) as path:
-            yield path
+        with _as_file(data) as path:
+            yield Table(path)
     elif (matrix := _square_matrix(data, is_graph, labels is not None)) is not None:
         if labels is None and is_a(data, "pandas", "DataFrame"):
             labels = data.index
@@ -63,9 +71,12 @@ def relations(
     elif labels is not None:
         raise ValueError("labels names the rows of a square matrix, and this is not one")
     elif is_path(data):
-        yield os.fspath(data)
+        yield as_path("the input", data)
     elif is_a(data, "networkx", "Graph"):
         yield _from_networkx(data, options)
+    elif is_a(data, "networkx.classes.reportviews", "OutEdgeView"):
+        # Uncalled, `graph.edges` is a mapping, and a multigraph's has keys that look like weights.
+        yield _from_rows(data(), options)
     elif isinstance(data, Mapping):
         yield _from_mapping(data, options)
     elif is_a(data, "pandas", "DataFrame"):
@@ -100,7 +111,7 @@ def _is_table(frame: Any, labels: object) -> bool:
 
 
 @contextmanager
-def _as_file(frame: Any, options: dict[str, Any]) -> Iterator[str]:
+def _as_file(frame: Any) -> Iterator[str]:
     """A table as a CSV file, so that its columns are found by the same rules as any file's."""
     frame = frame.copy(deep=False)
     for at, (_, column) in enumerate(frame.items()):
@@ -108,8 +119,6 @@ def _as_file(frame: Any, options: dict[str, Any]) -> Iterator[str]:
         if column.dtype.kind == "f":
             whole = ((column % 1 == 0) & (column.abs() < 2**63)).all()
             frame.isetitem(at, column.astype(np.int64 if whole else np.float64))
-    options.update(format="table", encoding="utf-8", separator=",", decimal=".")
-    options.update(header=True, skip_rows=0)
     with tempfile.TemporaryDirectory() as folder:
         path = os.path.join(folder, "DataFrame")
         frame.to_csv(path, index=False, quoting=csv.QUOTE_NONNUMERIC)
@@ -132,7 +141,9 @@ def _square_matrix(data: Any, is_graph: bool, labelled: bool) -> Any:
         return as_numbers("the matrix", data.iloc[:, [position[as_label(n)] for n in data.index]])
     if isinstance(data, list) and data and isinstance(data[0], list) and len(data[0]) == len(data):
         data = np.array(data, object)
-    shape = getattr(data, "shape", ())
+    shape: tuple[int, ...] = getattr(data, "shape", ())
+    if len(shape) == 1 and not is_graph and data.dtype.kind in "iuf":
+        return _from_condensed(as_numbers("the distances", data))
     if len(shape) != 2 or shape[0] != shape[1]:
         return None
     if labelled or shape[0] > 3:
@@ -145,6 +156,16 @@ def _square_matrix(data: Any, is_graph: bool, labelled: bool) -> Any:
     is_hollow = not matrix.diagonal().any()
     is_mirrored = np.allclose(matrix, matrix.T, equal_nan=True)
     return matrix if is_hollow and (is_mirrored or not is_graph or len(matrix) > 2) else None
+
+
+def _from_condensed(distances: NDArray[Any]) -> NDArray[Any]:
+    """The upper triangle row by row, as SciPy's pdist gives it."""
+    size = math.isqrt(2 * len(distances)) + 1
+    if size * (size - 1) != 2 * len(distances):
+        raise ValueError(f"{len(distances)} distances are not those of all pairs of any items")
+    matrix = np.full((size, size), np.nan)
+    matrix[np.triu_indices(size, 1)] = distances
+    return matrix
 
 
 def _from_matrix(matrix: Any, is_graph: bool, labels: list[str]) -> Rows:
@@ -199,7 +220,7 @@ def _check_diagonal(
         )
 
 
-def _from_networkx(graph: Any, options: dict[str, Any]) -> Rows:
+def _from_networkx(graph: Any, options: Mapping[str, Any]) -> Rows:
     name = options.get("weight_column")
     rows = _from_rows(graph.edges(data=True), options, graph.nodes)
     if len(rows.labels) < len(graph):
@@ -210,7 +231,7 @@ def _from_networkx(graph: Any, options: dict[str, Any]) -> Rows:
     return rows
 
 
-def _from_mapping(data: Mapping[Any, Any], options: dict[str, Any]) -> Rows:
+def _from_mapping(data: Mapping[Any, Any], options: Mapping[str, Any]) -> Rows:
     """Takes {(a, b): number}, {a: [b, c]} and {a: {b: number}}."""
     if all(isinstance(key, tuple) and np.isscalar(value) for key, value in data.items()):
         return _from_rows(((*key, value) for key, value in data.items()), options)
@@ -223,7 +244,7 @@ def _from_mapping(data: Mapping[Any, Any], options: dict[str, Any]) -> Rows:
     return _from_rows(rows, options, data)
 
 
-def _from_array(array: NDArray[Any], options: dict[str, Any]) -> Rows:
+def _from_array(array: NDArray[Any], options: Mapping[str, Any]) -> Rows:
     if array.ndim == 2 and len(array) == 2 and array.shape[1] > 3:
         # PyTorch Geometric's edge_index.
         array = array.T
@@ -244,7 +265,7 @@ def _from_array(array: NDArray[Any], options: dict[str, Any]) -> Rows:
     return Rows("an array of pairs", as_labels("the items", items), ends, values)
 
 
-def _from_rows(rows: Iterable[Any], options: dict[str, Any], nodes: Iterable[Any] = ()) -> Rows:
+def _from_rows(rows: Iterable[Any], options: Mapping[str, Any], nodes: Iterable[Any] = ()) -> Rows:
     """Takes (a, b), (a, b, number) and (a, b, attributes)."""
     attribute = options.get("weight_column") or "weight"
     position = {label: at for at, label in enumerate(dict.fromkeys(map(as_label, nodes)))}

@@ -1,14 +1,16 @@
-"""Training."""
+"""Training a model, and adding items to one."""
 
 from __future__ import annotations
 
 import json
-from collections.abc import Iterable
-from typing import TYPE_CHECKING, Any
+from collections.abc import Iterable, Mapping
+from typing import TYPE_CHECKING, Any, Literal
 
 from . import _native
-from ._model import Model, load
-from ._options import Fit, TrainOptions, Weights
+from ._arrays import Path
+from ._items import labelled_vectors, passages
+from ._model import Model, as_model
+from ._options import Fit, Metric, TrainOptions, Weights, WordsOptions
 from ._progress import Watcher
 from ._relations import relations
 
@@ -21,16 +23,200 @@ def train_graph(
     *,
     fit: Fit | None = None,
     weights: Weights | None = None,
+    budget: int | None = None,
     labels: Iterable[object] | None = None,
     **options: Unpack[TrainOptions],
 ) -> Model:
-    """Learns a cloud for each node of a graph."""
-    keywords: dict[str, Any] = {**options, "fit": fit, "weights": weights}
-    if (init := options.get("init")) is not None:
-        keywords["init"] = (init if isinstance(init, Model) else load(init))._native
-    with (
-        Watcher(keywords.pop("quiet", None), keywords.pop("callback", None)) as watcher,
-        relations(graph, True, labels, keywords) as source,
-    ):
-        native, report = _native.train_relations(source, True, keywords, watcher)
-    return Model._of(native, json.loads(report) | {"notes": watcher.notes})
+    """Learns a cloud for each node of a graph.
+
+    Args:
+        graph: A path, a networkx graph, an adjacency matrix (sparse or dense), a DataFrame, a
+            dict of neighbours, or rows of (a, b) or (a, b, weight) in a list or an array.
+            Integer nodes are labels, never row numbers.
+        fit: "distances" matches the shortest paths, and "links" makes neighbours nearest.
+        weights: What the number on an edge means: "lengths" (the default for distances),
+            "strengths" (the default for links) or "ignore".
+        budget: Chooses the shape and the ground that do best within this many numbers an item.
+        labels: The names of a matrix's rows; their numbers by default.
+        **options: `points`, `dim`, `seed`, `epochs`, `callback` and the rest of `TrainOptions`.
+
+    Example:
+        >>> model = train_graph([(10, 20), (20, 30), (30, 40)], points=4, dim=2)
+        >>> model.points.shape, round(model.distance(10, 40))
+        ((4, 4, 2), 3)
+    """
+    keywords = {**options, "fit": fit, "weights": weights, "budget": budget}
+    return _fit_relations(None, graph, True, labels, keywords)
+
+
+def train_pairs(
+    pairs: Any,
+    *,
+    fit: Fit | None = None,
+    budget: int | None = None,
+    labels: Iterable[object] | None = None,
+    **options: Unpack[TrainOptions],
+) -> Model:
+    """Learns a cloud for each item, from the distances of some or all of their pairs.
+
+    Args:
+        pairs: A path, a distance matrix (n, n) with NaN where a distance is unknown, a sparse
+            matrix, a DataFrame, {(a, b): distance}, or rows of (a, b, distance).
+        fit: With "links", a value of 0 says that two items are unrelated, and any other that they
+            are related.
+        budget: As in `train_graph`.
+        labels: The names of a matrix's rows; their numbers by default.
+        **options: As in `TrainOptions`.
+
+    Example:
+        >>> model = train_pairs([[0, 3, 4], [3, 0, 5], [4, 5, 0]], labels=["a", "b", "c"])
+        >>> round(model.distance("b", "c"))
+        5
+    """
+    return _fit_relations(None, pairs, False, labels, {**options, "fit": fit, "budget": budget})
+
+
+def train_words(
+    corpus: Path | Iterable[Path | Iterable[object]],
+    *,
+    recipe: Literal["default", "paper"] | None = None,
+    lowercase: bool | None = None,
+    **options: Unpack[WordsOptions],
+) -> Model:
+    """Learns a cloud for each word of a corpus. The most frequent word is the first.
+
+    Args:
+        corpus: A path, a list of paths, or any iterable of sentences, which is read once. A
+            sentence is a list of tokens, or a string, which is cut into words.
+        recipe: "default" fits the corpus's statistics, and "paper" uses the paper's loss.
+        lowercase: False keeps capitals, so that Apple and apple are two words.
+        **options: `min_count`, `window` and the rest of `WordsOptions`.
+
+    Example:
+        >>> model = train_words(["The cat sat.", "The dog sat."], min_count=1, epochs=2)
+        >>> sorted(model.labels)
+        ['cat', 'dog', 'sat', 'the']
+    """
+    return _fit_words(None, corpus, {**options, "recipe": recipe, "lowercase": lowercase})
+
+
+def train_vectors(
+    vectors: Any,
+    labels: Iterable[object] | None = None,
+    *,
+    metric: Metric | None = None,
+    **options: Unpack[TrainOptions],
+) -> Model:
+    """Learns a cloud for each vector, such that near vectors have near clouds.
+
+    Args:
+        vectors: An array (items, numbers), a path, gensim's KeyedVectors, a DataFrame, a sparse
+            matrix, or {label: vector}.
+        labels: The rows' names. By default they are the input's own, or else row numbers.
+        metric: What makes two vectors neighbours: "cosine" (the default) or "euclidean".
+        **options: As in `TrainOptions`.
+
+    Example:
+        >>> train_vectors([[1, 0], [9, 1], [0, 1], [1, 9]], ["a", "b", "c", "d"]).points.shape
+        (4, 16, 2)
+    """
+    return _fit_vectors(None, vectors, labels, {**options, "metric": metric})
+
+
+def add_graph(
+    model: Model | Path,
+    graph: Any,
+    *,
+    weights: Weights | None = None,
+    labels: Iterable[object] | None = None,
+    **options: Unpack[TrainOptions],
+) -> Model:
+    """A new model with the nodes of `graph` that `model` lacks. The old clouds stay as they are.
+
+    The arguments are those of `train_graph`, and `weights` is by default as in training.
+
+    Example:
+        >>> model = train_graph([(1, 2), (2, 3)])
+        >>> round(add_graph(model, [(1, 2), (2, 3), (3, 4)]).distance(1, 4))
+        3
+    """
+    keywords = {**options, "weights": weights}
+    return _fit_relations(as_model("model", model)._native, graph, True, labels, keywords)
+
+
+def add_pairs(
+    model: Model | Path,
+    pairs: Any,
+    *,
+    labels: Iterable[object] | None = None,
+    **options: Unpack[TrainOptions],
+) -> Model:
+    """A new model with the items of `pairs` that `model` lacks, as `add_graph` gives."""
+    return _fit_relations(as_model("model", model)._native, pairs, False, labels, options)
+
+
+def add_words(
+    model: Model | Path,
+    corpus: Path | Iterable[Path | Iterable[object]],
+    **options: Unpack[WordsOptions],
+) -> Model:
+    """A new model with the words of `corpus` that `model` lacks, as `add_graph` gives.
+
+    `min_count` and `max_vocab` are limits on the new words.
+    """
+    return _fit_words(as_model("model", model)._native, corpus, options)
+
+
+def add_vectors(
+    model: Model | Path,
+    vectors: Any,
+    labels: Iterable[object] | None = None,
+    **options: Unpack[TrainOptions],
+) -> Model:
+    """A new model with more vectors from the space that `model` was trained on.
+
+    The old clouds stay as they are. Rows without labels are numbered on from the model's length.
+    """
+    return _fit_vectors(as_model("model", model)._native, vectors, labels, options)
+
+
+def _prepare(options: Mapping[str, Any]) -> tuple[dict[str, Any], Watcher]:
+    keywords = dict(options)
+    if keywords.get("init") is not None:
+        keywords["init"] = as_model("init", keywords["init"])._native
+    return keywords, Watcher(keywords.pop("quiet", None), keywords.pop("callback", None))
+
+
+def _finish(trained: tuple[_native.Model, str], watcher: Watcher) -> Model:
+    return Model._of(trained[0], json.loads(trained[1]) | {"notes": watcher.notes})
+
+
+def _fit_relations(
+    base: _native.Model | None,
+    data: Any,
+    is_graph: bool,
+    labels: Iterable[object] | None,
+    options: Mapping[str, Any],
+) -> Model:
+    keywords, watcher = _prepare(options)
+    with watcher, relations(data, is_graph, labels, keywords) as source:
+        return _finish(_native.fit_relations(base, source, is_graph, keywords, watcher), watcher)
+
+
+def _fit_words(base: _native.Model | None, corpus: Any, options: Mapping[str, Any]) -> Model:
+    keywords, watcher = _prepare(options)
+    with watcher:
+        return _finish(_native.fit_words(base, passages(corpus), keywords, watcher), watcher)
+
+
+def _fit_vectors(
+    base: _native.Model | None,
+    vectors: Any,
+    labels: Iterable[object] | None,
+    options: Mapping[str, Any],
+) -> Model:
+    keywords, watcher = _prepare(options)
+    first = 0 if base is None else len(base.points())
+    source = labelled_vectors(vectors, labels, keywords.get("source"), first)
+    with watcher:
+        return _finish(_native.fit_vectors(base, source, keywords, watcher), watcher)

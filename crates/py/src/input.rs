@@ -1,15 +1,17 @@
-//! Graphs and tables of pairs, from a file or from arrays.
+//! Graphs, tables of pairs and vectors, from a file or from arrays.
 
 use std::path::PathBuf;
 
 use numpy::{PyReadonlyArray1, PyReadonlyArray2};
 use pyo3::prelude::*;
-use wasserbed::io::{Edge, ReadOptions, Relations};
-use wasserbed::{Graph, PairTable, Result, Weights};
+use pyo3::types::PyString;
+use wasserbed::io::{self, Edge, Format, ReadOptions, Relations};
+use wasserbed::{Graph, Observer, PairTable, Result, Weights};
 
-/// A path, or a `_relations.Rows`.
+/// A path, a `_relations.Table` or a `_relations.Rows`.
 pub enum Related {
     File(PathBuf),
+    Csv(PathBuf),
     Rows(Relations),
 }
 
@@ -17,6 +19,9 @@ impl FromPyObject<'_, '_> for Related {
     type Error = PyErr;
 
     fn extract(input: Borrowed<PyAny>) -> PyResult<Self> {
+        if input.hasattr("csv")? {
+            return Ok(Self::Csv(input.getattr("csv")?.extract()?));
+        }
         if !input.hasattr("ends")? {
             return Ok(Self::File(input.extract()?));
         }
@@ -42,6 +47,7 @@ impl Related {
     pub fn graph(self, read: &ReadOptions, weights: Weights) -> Result<Graph> {
         match self {
             Self::File(path) => Graph::read(path, read, weights),
+            Self::Csv(path) => Graph::read(path, &as_csv(read), weights),
             Self::Rows(rows) => Graph::from_relations(rows, weights),
         }
     }
@@ -49,7 +55,51 @@ impl Related {
     pub fn table(self, read: &ReadOptions) -> Result<PairTable> {
         match self {
             Self::File(path) => PairTable::read(path, read),
+            Self::Csv(path) => PairTable::read(path, &as_csv(read)),
             Self::Rows(rows) => PairTable::from_relations(rows),
+        }
+    }
+}
+
+fn as_csv(read: &ReadOptions) -> ReadOptions {
+    let mut read = read.clone();
+    (read.format, read.encoding) = (Some(Format::Table), Some("utf-8".into()));
+    (read.separator, read.decimal) = (Some(','), Some('.'));
+    (read.header, read.skip_rows) = (Some(true), Some(0));
+    read
+}
+
+/// A path, or labels and an array with a row for each.
+pub enum Vectors {
+    File(PathBuf),
+    Rows(Vec<String>, Vec<f32>),
+}
+
+impl FromPyObject<'_, '_> for Vectors {
+    type Error = PyErr;
+
+    fn extract(input: Borrowed<PyAny>) -> PyResult<Self> {
+        if input.is_instance_of::<PyString>() {
+            return Ok(Self::File(input.extract()?));
+        }
+        let (labels, values): (_, PyReadonlyArray2<f32>) = input.extract()?;
+        Ok(Self::Rows(labels, values.as_slice()?.to_vec()))
+    }
+}
+
+impl Vectors {
+    pub fn rows(
+        self,
+        read: &ReadOptions,
+        observer: &mut dyn Observer,
+    ) -> Result<(Vec<String>, Vec<f32>)> {
+        match self {
+            Self::Rows(labels, values) => Ok((labels, values)),
+            Self::File(path) => {
+                let vectors = io::read_vectors(&path, read)?;
+                observer.note(&format!("read {}", vectors.description));
+                Ok((vectors.labels, vectors.values))
+            }
         }
     }
 }

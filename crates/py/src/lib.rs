@@ -3,9 +3,11 @@
 
 mod error;
 mod eval;
+mod graphs;
 mod input;
 mod model;
 mod options;
+mod picture;
 mod train;
 mod transport;
 mod watch;
@@ -17,7 +19,17 @@ mod _native {
     use pyo3::prelude::*;
 
     #[pymodule_export]
-    use crate::{eval::distortion, model::Model, train::train_relations, transport::transport};
+    use crate::{
+        eval::{distortion, links, read_word_pairs, recall, similarity},
+        graphs::{Comparison, compare, fragment, generate, split},
+        model::{FeatureMap, Model},
+        picture::{Explorer, Picture},
+        train::{fit_relations, fit_vectors, fit_words},
+        transport::transport,
+    };
+
+    #[pymodule_export]
+    const NEIGHBORS: usize = wasserbed::Model::NEIGHBORS;
 
     #[pymodule_export]
     const VERSION: &str = env!("CARGO_PKG_VERSION");

@@ -3,17 +3,20 @@
 use std::path::PathBuf;
 
 use numpy::ndarray::ArrayView3;
-use numpy::{PyArray1, PyArray3, PyArrayMethods, PyReadonlyArray3, PyUntypedArrayMethods};
+use numpy::{
+    PyArray1, PyArray3, PyArrayMethods, PyReadonlyArray2, PyReadonlyArray3, PyUntypedArrayMethods,
+};
 use pyo3::prelude::*;
 use pyo3::pybacked::PyBackedStr;
 use serde_json::json;
-use wasserbed::Geometry;
+use wasserbed::{ExportOptions, Geometry, Neighbor, Query};
 
 use crate::error::raise;
-use crate::options::{Keywords, optional};
+use crate::options::Keywords;
+use crate::watch::watched;
 
-/// The pairs that are solved between two looks for Ctrl-C, for clouds of one point.
-const PAIRS_AT_ONCE: usize = 1 << 25;
+/// The cost entries that are solved between two looks for Ctrl-C.
+const ENTRIES_AT_ONCE: usize = 1 << 25;
 
 #[pyclass(frozen, module = "wasserbed._native")]
 pub struct Model(pub wasserbed::Model);
@@ -97,15 +100,131 @@ impl Model {
     fn distances<'py>(
         &self,
         pairs: Vec<(PyBackedStr, PyBackedStr)>,
-        threads: &Bound<'py, PyAny>,
+        mut keywords: Keywords<'py>,
     ) -> PyResult<Bound<'py, PyArray1<f64>>> {
-        let (py, threads) = (threads.py(), optional("threads", threads)?);
+        let (py, threads) = (keywords.py(), keywords.take("threads")?);
         let mut distances = Vec::with_capacity(pairs.len());
-        for pairs in pairs.chunks(PAIRS_AT_ONCE / self.0.geometry().points.pow(2)) {
+        for pairs in pairs.chunks(ENTRIES_AT_ONCE / self.0.geometry().points.pow(2)) {
             py.check_signals()?;
             let solved = py.detach(|| self.0.distances(pairs, threads));
             distances.extend(solved.map_err(raise)?);
         }
         Ok(PyArray1::from_vec(py, distances))
+    }
+
+    fn distances_from<'py>(
+        &self,
+        query: Start,
+        mut keywords: Keywords<'py>,
+    ) -> PyResult<Bound<'py, PyArray1<f64>>> {
+        let (py, query, threads) = (keywords.py(), query.query()?, keywords.take("threads")?);
+        let distances = py.detach(|| self.0.distances_from(query, threads));
+        Ok(PyArray1::from_vec(py, distances.map_err(raise)?))
+    }
+
+    fn pairwise<'py>(
+        &self,
+        items: Option<Vec<PyBackedStr>>,
+        mut keywords: Keywords,
+        watcher: &Bound<'py, PyAny>,
+    ) -> PyResult<Bound<'py, PyArray1<f64>>> {
+        let threads = keywords.take("threads")?;
+        let items: Option<Vec<&str>> =
+            (items.as_ref()).map(|items| items.iter().map(AsRef::as_ref).collect());
+        let matrix = watched(watcher, |watch| {
+            self.0.pairwise(items.as_deref(), threads, watch)
+        })?;
+        Ok(PyArray1::from_vec(watcher.py(), matrix))
+    }
+
+    fn neighbors(&self, query: Start, mut keywords: Keywords) -> PyResult<Vec<(&str, f64)>> {
+        let (py, query, n) = (keywords.py(), query.query()?, keywords.require("n")?);
+        let found = py.detach(|| self.0.neighbors(query, n));
+        found.map(as_tuples).map_err(raise)
+    }
+
+    fn neighbor_table(
+        &self,
+        items: Vec<PyBackedStr>,
+        mut keywords: Keywords,
+        watcher: &Bound<PyAny>,
+    ) -> PyResult<Vec<Vec<(&str, f64)>>> {
+        let (n, threads) = (keywords.require("n")?, keywords.take("threads")?);
+        let queries: Vec<_> = items.iter().map(|item| Query::Item(item)).collect();
+        let table = watched(watcher, |watch| {
+            self.0.neighbor_table(Some(&queries), n, threads, watch)
+        })?;
+        Ok(table.into_iter().map(as_tuples).collect())
+    }
+
+    fn export(
+        &self,
+        path: PathBuf,
+        mut keywords: Keywords,
+        watcher: &Bound<PyAny>,
+    ) -> PyResult<()> {
+        let mut options = ExportOptions::default();
+        (options.features, options.threads) =
+            (keywords.take("features")?, keywords.take("threads")?);
+        watched(watcher, |watch| self.0.export(path, &options, watch))
+    }
+}
+
+fn as_tuples(neighbors: Vec<Neighbor<'_>>) -> Vec<(&str, f64)> {
+    let tuples = neighbors.iter().map(|near| (near.item, near.distance));
+    tuples.collect()
+}
+
+/// What a search starts from.
+#[derive(FromPyObject)]
+enum Start<'py> {
+    Cloud(PyReadonlyArray2<'py, f32>),
+    Item(PyBackedStr),
+}
+
+impl Start<'_> {
+    fn query(&self) -> PyResult<Query<'_>> {
+        Ok(match self {
+            Self::Item(label) => Query::Item(label),
+            Self::Cloud(cloud) => Query::Cloud(cloud.as_slice()?),
+        })
+    }
+}
+
+#[pyclass(frozen, module = "wasserbed._native")]
+pub struct FeatureMap(wasserbed::FeatureMap);
+
+#[pymethods]
+impl FeatureMap {
+    #[new]
+    fn new(model: &Model, mut keywords: Keywords, watcher: &Bound<PyAny>) -> PyResult<Self> {
+        let (n, threads) = (keywords.require("n")?, keywords.take("threads")?);
+        watched(watcher, |watch| model.0.feature_map(n, threads, watch)).map(Self)
+    }
+
+    fn apply<'py>(
+        &self,
+        clouds: Option<PyReadonlyArray3<f32>>,
+        mut keywords: Keywords,
+        watcher: &Bound<'py, PyAny>,
+    ) -> PyResult<Bound<'py, PyArray1<f32>>> {
+        let threads = keywords.take("threads")?;
+        let queries: Option<Vec<_>> = match &clouds {
+            Some(clouds) => {
+                let numbers = (clouds.shape()[1] * clouds.shape()[2]).max(1);
+                Some(
+                    clouds
+                        .as_slice()?
+                        .chunks(numbers)
+                        .map(Query::Cloud)
+                        .collect(),
+                )
+            }
+            None => None,
+        };
+        let features = watched(watcher, |watch| {
+            self.0.apply(queries.as_deref(), threads, watch)
+        })?;
+        Ok(PyArray1::from_vec(watcher.py(), features))
     }
 }

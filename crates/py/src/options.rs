@@ -15,37 +15,6 @@ use wasserbed::io::ReadOptions;
 use crate::error::{raise, with_keywords};
 use crate::model::Model;
 
-/// Converts an argument, or raises a `ValueError` that names it.
-pub fn convert<'py, T: FromPyObjectOwned<'py>>(
-    name: &str,
-    value: &Bound<'py, PyAny>,
-) -> PyResult<T> {
-    value.extract::<T>().map_err(|error| {
-        let (py, error): (_, PyErr) = (value.py(), error.into());
-        let reason = match error.is_instance_of::<PyOverflowError>(py) {
-            true => "it is negative or too large".into(),
-            false => error.value(py).to_string(),
-        };
-        PyValueError::new_err(format!("{name} cannot be {value:?}: {reason}"))
-    })
-}
-
-/// The same, for an argument that may be `None`.
-pub fn optional<'py, T: FromPyObjectOwned<'py>>(
-    name: &str,
-    value: &Bound<'py, PyAny>,
-) -> PyResult<Option<T>> {
-    (!value.is_none()).then(|| convert(name, value)).transpose()
-}
-
-/// Parses one of the library's named values.
-pub fn choice<T: FromStr<Err: Display>>(name: &str, value: &Bound<PyAny>) -> PyResult<Option<T>> {
-    let parsed = optional::<String>(name, value)?.map(|text| text.parse::<T>());
-    parsed
-        .transpose()
-        .map_err(|error| PyValueError::new_err(with_keywords(&error.to_string())))
-}
-
 /// The keywords of one call. Each is taken once, and [`Self::finish`] refuses the rest.
 pub struct Keywords<'py> {
     given: Bound<'py, PyDict>,
@@ -58,24 +27,43 @@ impl<'py> FromPyObject<'_, 'py> for Keywords<'py> {
     fn extract(given: Borrowed<'_, 'py, PyAny>) -> PyResult<Self> {
         Ok(Self {
             given: given.cast::<PyDict>()?.to_owned(),
-            known: Vec::new(),
+            known: Vec::with_capacity(8),
         })
     }
 }
 
 impl<'py> Keywords<'py> {
-    fn value(&mut self, name: &'static str) -> PyResult<Bound<'py, PyAny>> {
-        self.known.push(name);
-        let (py, value) = (self.given.py(), self.given.get_item(name)?);
-        Ok(value.unwrap_or_else(|| py.None().into_bound(py)))
+    pub fn py(&self) -> Python<'py> {
+        self.given.py()
     }
 
+    /// Converts a keyword, or raises a `ValueError` that names it.
     pub fn take<T: FromPyObjectOwned<'py>>(&mut self, name: &'static str) -> PyResult<Option<T>> {
-        optional(name, &self.value(name)?)
+        self.known.push(name);
+        let Some(value) = self.given.get_item(name)?.filter(|value| !value.is_none()) else {
+            return Ok(None);
+        };
+        value.extract::<T>().map(Some).map_err(|error| {
+            let (py, error): (_, PyErr) = (value.py(), error.into());
+            let reason = match error.is_instance_of::<PyOverflowError>(py) {
+                true => "it is negative or too large".into(),
+                false => error.value(py).to_string(),
+            };
+            PyValueError::new_err(format!("{name} cannot be {value:?}: {reason}"))
+        })
     }
 
+    pub fn require<T: FromPyObjectOwned<'py>>(&mut self, name: &'static str) -> PyResult<T> {
+        self.take(name)?
+            .ok_or_else(|| PyValueError::new_err(format!("{name} cannot be None")))
+    }
+
+    /// Parses one of the library's named values.
     pub fn choice<T: FromStr<Err: Display>>(&mut self, name: &'static str) -> PyResult<Option<T>> {
-        choice(name, &self.value(name)?)
+        let parsed = self.take::<String>(name)?.map(|text| text.parse::<T>());
+        parsed
+            .transpose()
+            .map_err(|error| PyValueError::new_err(with_keywords(&error.to_string())))
     }
 
     /// Overwrites `option` if the keyword is given.
@@ -91,9 +79,9 @@ impl<'py> Keywords<'py> {
     }
 
     pub fn finish(mut self) -> PyResult<()> {
-        for name in self.given.keys() {
+        for (name, value) in self.given.iter() {
             let name = name.to_string();
-            if !self.known.contains(&name.as_str()) {
+            if !value.is_none() && !self.known.contains(&name.as_str()) {
                 self.known.sort_unstable();
                 let known = self.known.join(", ");
                 return Err(PyTypeError::new_err(format!(
@@ -133,18 +121,13 @@ impl<'py> Keywords<'py> {
     }
 
     pub fn read_options(&mut self) -> PyResult<ReadOptions> {
-        Ok(ReadOptions {
-            format: self.choice("format")?,
-            encoding: self.take("encoding")?,
-            separator: self.take("separator")?,
-            decimal: self.take("decimal")?,
-            header: self.take("header")?,
-            skip_rows: self.take("skip_rows")?,
-            source: self.take("source")?,
-            target: self.take("target")?,
-            weight: self.take("weight_column")?,
-            ..ReadOptions::default()
-        })
+        let mut read = ReadOptions::default();
+        (read.format, read.encoding) = (self.choice("format")?, self.take("encoding")?);
+        (read.separator, read.decimal) = (self.take("separator")?, self.take("decimal")?);
+        (read.header, read.skip_rows) = (self.take("header")?, self.take("skip_rows")?);
+        (read.source, read.target) = (self.take("source")?, self.take("target")?);
+        read.weight = self.take("weight_column")?;
+        Ok(read)
     }
 }
 

@@ -1,11 +1,17 @@
-//! Training. Each function gives a model, and its report as JSON.
+//! Training, or adding items to a `base`. Each function gives a model, and its report as JSON.
+
+use std::path::PathBuf;
 
 use pyo3::prelude::*;
+use pyo3::pybacked::PyBackedStr;
+use pyo3::types::{PyIterator, PyList, PyString};
 use serde_json::json;
-use wasserbed::Trained;
-use wasserbed::task::{self, GraphOptions};
+use wasserbed::io::ReadOptions;
+use wasserbed::task::{self, GraphOptions, Text, VectorsOptions, WordsOptions};
+use wasserbed::{Trained, Weights};
 
-use crate::input::Related;
+use crate::error::raise;
+use crate::input::{Related, Vectors};
 use crate::model::Model;
 use crate::options::Keywords;
 use crate::watch::watched;
@@ -15,7 +21,8 @@ fn result(trained: Trained) -> (Model, String) {
 }
 
 #[pyfunction]
-pub fn train_relations(
+pub fn fit_relations(
+    base: Option<&Model>,
     input: Related,
     is_graph: bool,
     mut keywords: Keywords,
@@ -23,16 +30,94 @@ pub fn train_relations(
 ) -> PyResult<(Model, String)> {
     let (options, read) = (keywords.train_options()?, keywords.read_options()?);
     let mut task = GraphOptions::default();
-    task.fit = keywords.choice("fit")?.unwrap_or(task.fit);
-    let weights = match is_graph {
-        true => keywords.choice("weights")?,
-        false => None,
-    };
-    let weights = weights.unwrap_or(task.fit.default_weights());
+    if base.is_none() {
+        task.fit = keywords.choice("fit")?.unwrap_or(task.fit);
+        task.budget = keywords.take("budget")?;
+    }
+    let mut weights = base.map_or(task.fit.default_weights(), |base| Weights::of(&base.0));
+    if is_graph {
+        weights = keywords.choice("weights")?.unwrap_or(weights);
+    }
     keywords.finish()?;
-    let trained = watched(watcher, |watch| match is_graph {
-        true => task::train_graph(&input.graph(&read, weights)?, &task, &options, watch),
-        false => task::train_pairs(&input.table(&read)?, &task, &options, watch),
+    let trained = watched(watcher, |watch| match (base, is_graph) {
+        (None, true) => task::train_graph(&input.graph(&read, weights)?, &task, &options, watch),
+        (None, false) => task::train_pairs(&input.table(&read)?, &task, &options, watch),
+        (Some(base), true) => {
+            task::add_graph(&base.0, &input.graph(&read, weights)?, &options, watch)
+        }
+        (Some(base), false) => task::add_pairs(&base.0, &input.table(&read)?, &options, watch),
+    });
+    trained.map(result)
+}
+
+/// Each passage is a list of tokens, a string of text, or a path.
+#[pyfunction]
+pub fn fit_words(
+    base: Option<&Model>,
+    passages: Bound<PyIterator>,
+    mut keywords: Keywords,
+    watcher: &Bound<PyAny>,
+) -> PyResult<(Model, String)> {
+    let (options, words) = (keywords.train_options()?, words_options(&mut keywords)?);
+    let mut read = ReadOptions::default();
+    read.encoding = keywords.take("encoding")?;
+    let text = match base {
+        Some(base) => Text::for_model(&base.0),
+        None => Text::new(keywords.take("lowercase")?.unwrap_or(Text::LOWERCASE)),
+    };
+    let mut text = text.map_err(raise)?;
+    keywords.finish()?;
+
+    for passage in passages {
+        let passage = passage?;
+        if passage.is_instance_of::<PyList>() {
+            let tokens: Vec<PyBackedStr> = passage.extract()?;
+            text.add_sentence(tokens).map_err(raise)?;
+        } else if passage.is_instance_of::<PyString>() {
+            text.add_text(passage.extract()?).map_err(raise)?;
+        } else {
+            let path: PathBuf = passage.extract()?;
+            watched(watcher, |watch| text.add_file(path, &read, watch))?;
+        }
+    }
+    let trained = watched(watcher, |watch| match base {
+        Some(base) => task::add_words(&base.0, text, &words, &options, watch),
+        None => task::train_words(text, &words, &options, watch),
+    });
+    trained.map(result)
+}
+
+fn words_options(keywords: &mut Keywords) -> PyResult<WordsOptions> {
+    let mut words = WordsOptions::default();
+    words.recipe = keywords.choice("recipe")?.unwrap_or(words.recipe);
+    keywords.set("min_count", &mut words.min_count)?;
+    words.max_vocab = keywords.take("max_vocab")?;
+    (words.window, words.sample) = (keywords.take("window")?, keywords.take("sample")?);
+    keywords.set("spelling", &mut words.spelling)?;
+    keywords.set("max_cooccurrences", &mut words.max_cooccurrences)?;
+    words.validate().map_err(raise)?;
+    Ok(words)
+}
+
+#[pyfunction]
+pub fn fit_vectors(
+    base: Option<&Model>,
+    input: Vectors,
+    mut keywords: Keywords,
+    watcher: &Bound<PyAny>,
+) -> PyResult<(Model, String)> {
+    let (options, read) = (keywords.train_options()?, keywords.read_options()?);
+    let mut task = VectorsOptions::default();
+    if base.is_none() {
+        task.metric = keywords.choice("metric")?.unwrap_or(task.metric);
+    }
+    keywords.finish()?;
+    let trained = watched(watcher, |watch| {
+        let (labels, values) = input.rows(&read, watch)?;
+        match base {
+            Some(base) => task::add_vectors(&base.0, labels, values, &options, watch),
+            None => task::train_vectors(labels, values, &task, &options, watch),
+        }
     });
     trained.map(result)
 }

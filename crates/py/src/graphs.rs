@@ -1,0 +1,128 @@
+//! Random graphs, parts of graphs, and the comparison of spaces.
+
+use std::path::PathBuf;
+
+use pyo3::exceptions::PyValueError;
+use pyo3::prelude::*;
+use serde_json::json;
+use wasserbed::eval::{self, SplitOptions};
+use wasserbed::generate::{self as random, GenerateOptions};
+use wasserbed::study::{self, CompareOptions};
+use wasserbed::task::Fit;
+use wasserbed::{Graph, Result, Weights};
+
+use crate::error::raise;
+use crate::input::Related;
+use crate::options::Keywords;
+use crate::picture::Picture;
+use crate::watch::watched;
+
+/// Two labels, and the input's weight if it had weights. A node without edges is a self-loop.
+type Edges = Vec<(String, String, Option<f64>)>;
+
+fn edges(graph: &Graph) -> Edges {
+    let lone = (0..graph.node_count() as u32).filter(|&node| graph.neighbors(node).is_empty());
+    let label = |node: u32| graph.labels()[node as usize].clone();
+    let weight = |length: f64| match graph.weights() {
+        Weights::Ignore => None,
+        Weights::Strengths => Some(length.recip()),
+        _ => Some(length),
+    };
+    let rows = graph.edges().chain(lone.map(|node| (node, node, 1.0)));
+    rows.map(|(a, b, length)| (label(a), label(b), weight(length)))
+        .collect()
+}
+
+fn generate_options(keywords: &mut Keywords) -> PyResult<GenerateOptions> {
+    let mut options = GenerateOptions::default();
+    keywords.set("nodes", &mut options.nodes)?;
+    keywords.set("seed", &mut options.seed)?;
+    Ok(options)
+}
+
+#[pyfunction]
+pub fn generate(mut keywords: Keywords) -> PyResult<Edges> {
+    let mut options = generate_options(&mut keywords)?;
+    options.degree = keywords.take("degree")?;
+    keywords.set("rewire", &mut options.rewire)?;
+    keywords.set("communities", &mut options.communities)?;
+    keywords.set("mixing", &mut options.mixing)?;
+    let family = keywords.choice("family")?;
+    let family = family.ok_or_else(|| PyValueError::new_err("family cannot be None"))?;
+    let graph = keywords
+        .py()
+        .detach(|| random::random_graph(family, &options));
+    Ok(edges(&graph.map_err(raise)?))
+}
+
+#[pyfunction]
+pub fn fragment(py: Python, input: Related, mut keywords: Keywords) -> PyResult<Edges> {
+    let (mut options, read) = (generate_options(&mut keywords)?, keywords.read_options()?);
+    options.start = keywords.take("start")?;
+    let weights = keywords.choice("weights")?.unwrap_or_default();
+    keywords.finish()?;
+    let graph = py.detach(|| random::fragment(&input.graph(&read, weights)?, &options));
+    Ok(edges(&graph.map_err(raise)?))
+}
+
+#[pyfunction]
+pub fn split(
+    input: Related,
+    mut keywords: Keywords,
+    watcher: &Bound<PyAny>,
+) -> PyResult<(Edges, Edges)> {
+    let (mut options, read) = (SplitOptions::default(), keywords.read_options()?);
+    keywords.set("share", &mut options.share)?;
+    keywords.set("seed", &mut options.seed)?;
+    let weights = keywords
+        .choice("weights")?
+        .unwrap_or(Fit::Links.default_weights());
+    keywords.finish()?;
+    let split = watched(watcher, |watch| {
+        eval::split_edges(&input.graph(&read, weights)?, &options, watch)
+    })?;
+    Ok((edges(&split.train), edges(&split.test)))
+}
+
+#[pyfunction]
+pub fn compare(
+    graphs: Vec<(String, Related)>,
+    mut keywords: Keywords,
+    watcher: &Bound<PyAny>,
+) -> PyResult<Comparison> {
+    let (mut options, read) = (CompareOptions::default(), keywords.read_options()?);
+    keywords.set("sizes", &mut options.sizes)?;
+    keywords.set("seeds", &mut options.seeds)?;
+    keywords.set("seed", &mut options.seed)?;
+    (options.epochs, options.threads) = (keywords.take("epochs")?, keywords.take("threads")?);
+    let weights = keywords.choice("weights")?.unwrap_or_default();
+    keywords.finish()?;
+    watched(watcher, |watch| {
+        options.validate()?;
+        let graphs =
+            (graphs.into_iter()).map(|(name, input)| Ok((name, input.graph(&read, weights)?)));
+        study::compare(&graphs.collect::<Result<Vec<_>>>()?, &options, watch).map(Comparison)
+    })
+}
+
+#[pyclass(frozen, module = "wasserbed._native")]
+pub struct Comparison(study::Comparison);
+
+#[pymethods]
+impl Comparison {
+    fn trials(&self) -> String {
+        json!(self.0.trials).to_string()
+    }
+
+    fn table(&self) -> String {
+        self.0.table()
+    }
+
+    fn chart(&self) -> Picture {
+        Picture(self.0.chart())
+    }
+
+    fn save(&self, py: Python, folder: PathBuf) -> PyResult<()> {
+        py.detach(|| self.0.save(folder)).map_err(raise)
+    }
+}

@@ -1,0 +1,177 @@
+"""The trained table, and its queries."""
+
+from __future__ import annotations
+
+import json
+from collections.abc import Iterable, Iterator
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from ._arrays import Path, as_floats, as_label, as_labels, as_path
+from ._native import NEIGHBORS, FeatureMap
+from ._native import Model as NativeModel
+from ._progress import Watcher
+
+
+class Clouds:
+    """What a `Model` holds, and the queries that its other methods build on."""
+
+    _native: NativeModel
+    _feature_map: tuple[int, FeatureMap] | None = None
+    report: dict[str, Any] | None = None
+    """Figures and notes about the run that made this model; None for a loaded one."""
+
+    def __len__(self) -> int:
+        return len(self.points)
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self.labels)
+
+    def __contains__(self, item: object) -> bool:
+        return self._native.find(as_label(item)) is not None
+
+    def __getitem__(self, item: object) -> NDArray[np.float32]:
+        """An item's cloud, (points, dim), or the clouds of a list of items. 7 is the label "7"."""
+        if isinstance(item, list) or getattr(item, "ndim", 0) == 1:
+            return self.points[[self.index(each) for each in item]]  # type: ignore[attr-defined]
+        cloud: NDArray[np.float32] = self.points[self.index(item)]
+        return cloud
+
+    def index(self, item: object) -> int:
+        """An item's row in `points`. A KeyError suggests near spellings."""
+        return self._native.index(as_label(item))
+
+    @cached_property
+    def labels(self) -> list[str]:
+        """The items' names, in the order of `points`."""
+        return self._native.labels()
+
+    @property
+    def points(self) -> NDArray[np.float32]:
+        """A read-only view of every cloud, (items, points, dim)."""
+        return self._native.points()
+
+    @property
+    def counts(self) -> NDArray[np.uint64] | None:
+        """Each word's count or each node's degree in training, (items,), if the model has them."""
+        return self._native.counts()
+
+    def info(self) -> dict[str, Any]:
+        """`items`, `points`, `dim`, `ground`, `p`, `reg`, `scale`, and the `training` settings.
+
+        The distance between two items is `scale` times `transport` of their clouds.
+        """
+        info: dict[str, Any] = json.loads(self._native.info())
+        return info
+
+    def distance(self, a: object, b: object) -> float:
+        """The converged distance between two items, in the input's units."""
+        return float(self._native.distances([(as_label(a), as_label(b))], {})[0])
+
+    def distances(
+        self, lefts: Iterable[object], rights: Iterable[object], *, threads: int | None = None
+    ) -> NDArray[np.float64]:
+        """The distance from each of `lefts` to the item at the same place in `rights`, (pairs,)."""
+        a, b = as_labels("lefts", lefts), as_labels("rights", rights)
+        if len(a) != len(b):
+            raise ValueError(f"rights must have as many items as lefts ({len(a)}), not {len(b)}")
+        return self._native.distances(list(zip(a, b, strict=True)), {"threads": threads})
+
+    def distances_from(self, query: object, *, threads: int | None = None) -> NDArray[np.float64]:
+        """The distance from an item, or from a cloud (any points, dim), to each item, (items,)."""
+        return self._native.distances_from(self._query(query), {"threads": threads})
+
+    def pairwise(
+        self,
+        labels: Iterable[object] | None = None,
+        *,
+        threads: int | None = None,
+        quiet: bool | None = None,
+    ) -> NDArray[np.float64]:
+        """The distances between `labels`, or between all items, (n, n).
+
+        With `reg` above 0 an item is slightly apart from itself, so the diagonal is not quite 0.
+        """
+        items = None if labels is None else as_labels("labels", labels)
+        size = len(self if items is None else items)
+        with Watcher(quiet) as watcher:
+            return self._native.pairwise(items, {"threads": threads}, watcher).reshape(size, size)
+
+    def neighbors(self, label: object, n: int = NEIGHBORS) -> list[tuple[str, float]]:
+        """The `n` nearest other items and their distances, nearest first.
+
+        `label` may also be a cloud that is not in the model, (any points, dim).
+
+        Example:
+            >>> model = Model([[[0.0]], [[1.0]], [[5.0]]], ["a", "b", "c"])
+            >>> [(item, round(distance)) for item, distance in model.neighbors("a", n=2)]
+            [('b', 1), ('c', 5)]
+        """
+        return self._native.neighbors(self._query(label), {"n": n})
+
+    def neighbor_table(
+        self,
+        labels: Iterable[object] | None = None,
+        n: int = NEIGHBORS,
+        *,
+        threads: int | None = None,
+        quiet: bool | None = None,
+    ) -> dict[str, list[tuple[str, float]]]:
+        """`neighbors` of each of `labels`, or of every item, found on all cores."""
+        items = self._native.labels() if labels is None else as_labels("labels", labels)
+        with Watcher(quiet) as watcher:
+            table = self._native.neighbor_table(items, {"n": n, "threads": threads}, watcher)
+        return dict(zip(items, table, strict=True))
+
+    def features(
+        self,
+        n: int,
+        clouds: ArrayLike | None = None,
+        *,
+        threads: int | None = None,
+        quiet: bool | None = None,
+    ) -> NDArray[np.float32]:
+        """`n` numbers for each item, (items, n), for classifiers and other tools that need vectors.
+
+        They do not depend on the order of a cloud's points. With `clouds`, (count, any points,
+        dim), they are those clouds' features in the same space, (count, n).
+        """
+        queries = None if clouds is None else self._clouds("clouds", clouds, axes=3)
+        with Watcher(quiet) as watcher:
+            kept = self._feature_map
+            if kept is None or kept[0] != n:
+                kept = n, FeatureMap(self._native, {"n": n, "threads": threads}, watcher)
+                self._feature_map = kept
+            return kept[1].apply(queries, {"threads": threads}, watcher).reshape(-1, n)
+
+    def save(self, path: Path) -> None:
+        """Writes the model as a safetensors file. A failure leaves an earlier file whole."""
+        self._native.save(as_path("path", path))
+
+    def export(
+        self,
+        path: Path,
+        *,
+        features: int | None = None,
+        threads: int | None = None,
+        quiet: bool | None = None,
+    ) -> None:
+        """Writes labels and points, or that many `features`, as `path` ends in .npz or .tsv."""
+        keywords = {"features": features, "threads": threads}
+        with Watcher(quiet) as watcher:
+            self._native.export(as_path("path", path), keywords, watcher)
+
+    def _query(self, query: Any) -> str | NDArray[np.float32]:
+        if isinstance(query, list) or getattr(query, "ndim", 0) > 0:
+            return self._clouds("a cloud", query, axes=2)
+        return as_label(query)
+
+    def _clouds(self, name: str, clouds: ArrayLike, axes: int) -> NDArray[np.float32]:
+        array, dim = as_floats(name, clouds, np.float32), self.points.shape[2]
+        if array.ndim != axes or array.shape[-1] != dim or array.shape[-2] == 0:
+            shape = f"({'count, ' * (axes - 2)}points, {dim})"
+            raise ValueError(f"{name} must have the shape {shape}, not {array.shape}")
+        return array

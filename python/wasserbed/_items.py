@@ -1,0 +1,88 @@
+"""Text and vectors, from whatever holds them."""
+
+from __future__ import annotations
+
+import os
+import pathlib
+from collections.abc import Iterable, Iterator, Mapping
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ._arrays import as_floats, as_label, as_path, is_a, is_path, is_sparse, row_labels
+
+# How many strings of a list are looked for on the disk.
+_LOOKED_FOR = 8
+
+
+def passages(corpus: Any) -> Iterator[pathlib.Path | str | list[str]]:
+    """The parts of a corpus in one pass: files, running text, and sentences of tokens."""
+    if isinstance(corpus, str) and ("\n" in corpus or " " in corpus) and not _is_file(corpus):
+        raise FileNotFoundError(f"no file is named {corpus[:80]!r}; for text itself, pass [text]")
+    if is_path(corpus):
+        corpus = [pathlib.Path(corpus)]
+    if isinstance(corpus, (list, tuple)) and any(map(_is_file, corpus[:_LOOKED_FOR])):
+        corpus = [pathlib.Path(as_path("each of a list of files", part)) for part in corpus]
+        # A mistyped name should not wait for the files before it to be read.
+        for path in corpus:
+            os.stat(path)
+    if (
+        isinstance(corpus, (bytes, Mapping))
+        or not isinstance(corpus, Iterable)
+        or hasattr(corpus, "columns")
+    ):
+        raise ValueError(
+            "corpus must be files, strings of text or lists of tokens, such as one column of a "
+            f"DataFrame, not a {type(corpus).__name__}"
+        )
+    for number, part in enumerate(corpus):
+        if isinstance(part, (str, bytes)):
+            yield as_label(part)
+        elif is_path(part):
+            yield pathlib.Path(as_path("corpus", part))
+        elif isinstance(part, Iterable):
+            yield list(map(as_label, part))
+        else:
+            raise ValueError(f"sentence {number} must be text or a list of tokens, not {part!r}")
+
+
+def _is_file(value: object) -> bool:
+    return is_path(value) and os.path.isfile(os.path.expanduser(value))
+
+
+def labelled_vectors(
+    vectors: Any, labels: Iterable[object] | None, source: str | None, first: int = 0
+) -> str | tuple[list[str], NDArray[np.float32]]:
+    """A path, or labels and their vectors. Rows without labels are numbered from `first`."""
+    if is_path(vectors):
+        if labels is not None:
+            raise ValueError("labels cannot be given with a file; load its array, and pass that")
+        return as_path("vectors", vectors)
+    own = None
+    vectors = getattr(vectors, "wv", vectors)
+    if hasattr(vectors, "index_to_key"):
+        # gensim may have set aside more rows than it has filled.
+        own = [key for key in vectors.index_to_key if key is not None]
+        vectors = vectors.vectors[: len(own)]
+    elif is_a(vectors, "pandas", "DataFrame"):
+        own, vectors = _split_frame(vectors, source)
+    elif isinstance(vectors, Mapping):
+        own, vectors = list(vectors), list(vectors.values())
+    elif is_sparse(vectors):
+        vectors = vectors.astype(np.float32).toarray()
+    array = as_floats("vectors", vectors, np.float32)
+    if array.ndim != 2:
+        raise ValueError(f"vectors must have the shape (items, numbers), not {array.shape}")
+    return row_labels(own if labels is None else labels, len(array), first), array
+
+
+def _split_frame(frame: Any, source: str | None) -> tuple[Any, Any]:
+    """The labels are in the column `source`, or else in the only column of text, or the index."""
+    text = [name for name, dtype in frame.dtypes.items() if dtype.kind not in "biuf"]
+    if source is not None and source not in frame.columns:
+        raise ValueError(f"source must be one of the DataFrame's columns, not {source!r}")
+    column = source if source is not None else text[0] if text else None
+    if others := [name for name in text if name != column]:
+        raise ValueError(f"the columns {others} do not hold numbers; drop them")
+    return (frame.index, frame) if column is None else (frame[column], frame.drop(columns=column))

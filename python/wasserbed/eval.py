@@ -1,0 +1,160 @@
+"""Scores of a model. Each is a dict with the keys of the command's JSON."""
+
+from __future__ import annotations
+
+import json
+from collections.abc import Iterable
+from contextlib import ExitStack
+from typing import TYPE_CHECKING, Any, Literal
+
+from . import _native
+from ._arrays import Path, as_label, as_path, is_a, is_path
+from ._items import labelled_vectors
+from ._model import Model, as_model
+from ._options import Metric, ReadOptions, RunOptions, Weights
+from ._progress import Watcher
+from ._relations import relations
+
+if TYPE_CHECKING:
+    from typing_extensions import Unpack
+
+__all__ = ["distortion", "links", "neighbors", "similarity"]
+
+
+def distortion(
+    model: Model | Path,
+    truth: Any,
+    *,
+    kind: Literal["graph", "pairs"] | None = None,
+    weights: Weights | None = None,
+    labels: Iterable[object] | None = None,
+    **options: Unpack[RunOptions],
+) -> dict[str, Any]:
+    """Compares a model's distances W with a graph's shortest paths d, or with listed distances.
+
+    Args:
+        model: The model.
+        truth: Anything that `train_graph` or `train_pairs` takes.
+        kind: Which of those it is; by default, what the model was trained on.
+        weights: What the number on an edge means; by default, as in training.
+        labels: The names of a matrix's rows.
+        **options: As in `RunOptions`.
+
+    Returns:
+        `distortion`, the mean of |W - d| / d; `worst_case`; `map`, for a graph; the number of
+        `pairs`; and `estimate`, which says that they are a sample.
+
+    Example:
+        >>> ring = [(node, (node + 1) % 6) for node in range(6)]
+        >>> distortion(wasserbed.train_graph(ring), ring)["distortion"] < 0.05
+        True
+    """
+    model = as_model("model", model)
+    is_graph = _is_graph(model, kind, truth)
+    keywords: dict[str, Any] = {**options, "weights": weights}
+    with (
+        Watcher(keywords.pop("quiet", None)) as watcher,
+        relations(truth, is_graph, labels, keywords) as source,
+    ):
+        return _parse(_native.distortion(model._native, source, is_graph, keywords, watcher))
+
+
+def links(
+    model: Model | Path,
+    held_out: Any,
+    *known: Any,
+    kind: Literal["graph", "pairs"] | None = None,
+    weights: Weights | None = None,
+    labels: Iterable[object] | None = None,
+    **options: Unpack[RunOptions],
+) -> dict[str, Any]:
+    """Ranks held-out edges against non-edges, nearest first.
+
+    Args:
+        model: The model.
+        held_out: The edges to predict, such as the second result of `wasserbed.graphs.split`.
+        *known: Edges that must not count as non-edges, such as those that were trained on.
+        kind: As in `distortion`. Among pairs, a row with a value of 0 is a non-edge.
+        weights: What the number on an edge means; a strength of 0 is no edge.
+        labels: The names of a matrix's rows.
+        **options: As in `RunOptions`.
+
+    Returns:
+        `auc`, `mean_rank` and `map`, and the counts behind them.
+    """
+    model = as_model("model", model)
+    is_graph = _is_graph(model, kind, held_out)
+    keywords: dict[str, Any] = {**options, "weights": weights}
+    labels = None if labels is None else list(labels)
+    with Watcher(keywords.pop("quiet", None)) as watcher, ExitStack() as stack:
+        sources = [
+            stack.enter_context(relations(edges, is_graph, labels, keywords))
+            for edges in (held_out, *known)
+        ]
+        return _parse(_native.links(model._native, sources, is_graph, keywords, watcher))
+
+
+def similarity(model: Model | Path, pairs: Any, **options: Unpack[ReadOptions]) -> dict[str, Any]:
+    """Compares a model's distances with people's ratings of word pairs.
+
+    Args:
+        model: The model.
+        pairs: A path, a DataFrame or rows of two words and a score, where more is more alike.
+        **options: As in `ReadOptions`.
+
+    Returns:
+        `spearman` and `pearson`, which are None for fewer than two pairs; and the pairs `found`
+        in the model, of the `total`.
+    """
+    if is_path(pairs):
+        rows = _native.read_word_pairs(as_path("pairs", pairs), options)
+    else:
+        given = pairs.itertuples(index=False) if is_a(pairs, "pandas", "DataFrame") else pairs
+        try:
+            rows = [(as_label(a), as_label(b), float(score)) for a, b, score in given]
+        except (TypeError, ValueError) as error:
+            raise ValueError(f"pairs must be rows of two words and a score: {error}") from None
+    return _parse(_native.similarity(as_model("model", model)._native, rows))
+
+
+def neighbors(
+    model: Model | Path,
+    vectors: Any,
+    labels: Iterable[object] | None = None,
+    *,
+    n: int | None = None,
+    queries: int | None = None,
+    metric: Metric | None = None,
+    **options: Unpack[RunOptions],
+) -> dict[str, Any]:
+    """Measures how many of each vector's nearest neighbours its cloud keeps.
+
+    Args:
+        model: The model.
+        vectors: Anything that `train_vectors` takes.
+        labels: The rows' names.
+        n: How many neighbours to compare.
+        queries: Takes a random sample of this many items, if there are more.
+        metric: What makes two vectors neighbours; by default, as in training.
+        **options: As in `RunOptions`.
+
+    Returns:
+        `recall`, and the counts behind it.
+    """
+    keywords: dict[str, Any] = {**options, "n": n, "queries": queries, "metric": metric}
+    source = labelled_vectors(vectors, labels, options.get("source"))
+    with Watcher(keywords.pop("quiet", None)) as watcher:
+        return _parse(_native.recall(as_model("model", model)._native, source, keywords, watcher))
+
+
+def _is_graph(model: Model, kind: str | None, data: object) -> bool:
+    if kind not in (None, "graph", "pairs"):
+        raise ValueError(f"kind must be one of graph, pairs, not {kind!r}")
+    if kind is None and is_a(data, "networkx", "Graph"):
+        return True
+    return (kind or model.info()["training"].get("task")) != "pairs"
+
+
+def _parse(text: str) -> dict[str, Any]:
+    scores: dict[str, Any] = json.loads(text)
+    return scores

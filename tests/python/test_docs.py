@@ -1,0 +1,63 @@
+"""The examples in the docs, the docstrings and examples/ all run."""
+
+import doctest
+import importlib
+import pkgutil
+import re
+import runpy
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+import wasserbed
+
+ROOT = Path(__file__).parents[2]
+PAGES = ["docs/python.md", "docs/tutorial.md"]
+
+
+@pytest.mark.parametrize("page", PAGES)
+def test_pages(page, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    text = (ROOT / page).read_text(encoding="utf-8")
+    blocks = list(re.finditer(r"^```python\n(.*?)^```", text, re.MULTILINE | re.DOTALL))
+    assert blocks
+    names = {}
+    for block in blocks:
+        # Blank lines make a traceback give the page's own line numbers.
+        code = "\n" * text.count("\n", 0, block.start(1)) + block[1]
+        exec(compile(code, ROOT / page, "exec"), names)
+
+
+def test_docstrings():
+    modules = [f"wasserbed.{module.name}" for module in pkgutil.iter_modules(wasserbed.__path__)]
+    names = {"wasserbed": wasserbed, "Model": wasserbed.Model}
+    results = [
+        doctest.testmod(importlib.import_module(module), extraglobs=names)
+        for module in ["wasserbed", *modules]
+    ]
+    assert sum(result.failed for result in results) == 0
+    assert sum(result.attempted for result in results) > 20
+
+
+def test_the_digit_encoder_recognises_unseen_images(tmp_path):
+    example = runpy.run_path(str(ROOT / "examples/digits.py"))
+    assert example["main"](epochs=8, picture=tmp_path / "digits.svg") > 0.9
+
+
+def test_numpy_is_the_only_import():
+    extras = "{'gensim', 'networkx', 'pandas', 'scipy', 'sklearn', 'torch', 'typing_extensions'}"
+    code = f"""
+import sys, wasserbed
+wasserbed.train_graph([(1, 2)], epochs=1).neighbors(1)
+assert not {extras} & set(sys.modules)
+"""
+    subprocess.run([sys.executable, "-c", code], check=True)
+
+
+def test_the_package_holds_the_command():
+    command = [sys.executable, "-m", "wasserbed"]
+    version = subprocess.run([*command, "--version"], capture_output=True, text=True, check=True)
+    assert version.stdout.split() == ["wasserbed", wasserbed.__version__]
+    assert subprocess.run([*command, "nonsense"], capture_output=True).returncode == 2

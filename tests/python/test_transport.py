@@ -1,0 +1,158 @@
+import json
+import tracemalloc
+from pathlib import Path
+
+import numpy as np
+import ot
+import pytest
+from numpy.testing import assert_allclose, assert_array_equal
+from scipy.spatial.distance import cdist
+
+from wasserbed import transport
+
+ORACLE = Path(__file__).parents[2] / "crates/ot/tests/ot/cases.jsonl"
+CASES = [json.loads(line) for line in ORACLE.read_text().splitlines()]
+X, Y = np.random.default_rng(0).normal(size=(2, 6, 5, 3))
+
+
+@pytest.mark.parametrize(
+    ("dtype", "values", "plans", "gradients"),
+    [(np.float32, 1e-3, 1e-2, 2e-2), (np.float64, 1e-6, 1e-6, 1e-5)],
+)
+def test_oracle_cases(dtype, values, plans, gradients):
+    assert len(CASES) > 100
+    for case in CASES:
+        given = {name: np.array(case[name], dtype) for name in "xyab" if name in case}
+        given |= {"p": case["p"], "reg": case["lambda"]}
+        result = transport(**given, gradient="implicit", plan=True)
+        assert result.converged, case["name"]
+        assert result.distance.dtype == dtype
+        # Near 0, an error counts relative to the clouds' size.
+        floor = 1e-3 * cdist(case["x"], case["y"]).max()
+        for name, found, least in [
+            ("sharp", result.distance, floor),
+            ("exact", transport(**given | {"reg": 0}).distance, floor),
+            ("divergence", transport(**given, debias=True).distance, floor ** case["p"]),
+        ]:
+            error = abs(float(found) - case[name])
+            assert error <= values * max(abs(case[name]), least), (case["name"], name)
+        for name, tolerance in [("plan", plans), ("grad_x", gradients), ("grad_y", gradients)]:
+            if name in case:
+                error = np.linalg.norm(getattr(result, name) - case[name])
+                assert error <= tolerance * max(np.linalg.norm(case[name]), 1e-3), case["name"]
+
+
+@pytest.mark.parametrize(
+    ("ground", "metric"),
+    [("euclidean", "euclidean"), ("manhattan", "cityblock"), ("chebyshev", "chebyshev")],
+)
+def test_random_problems_agree_with_pot(ground, metric):
+    random = np.random.default_rng(1)
+    for p in [1, 1, 1.5, 2]:
+        m, n, k = random.integers(1, 12, 3)
+        x, y = random.uniform(size=(m, k)), random.uniform(size=(n, k))
+        a, b = random.dirichlet(np.ones(m)), random.dirichlet(np.ones(n))
+        cost = cdist(x, y, metric) ** p
+        reg = 0.05 * cost.max()
+        plan = ot.sinkhorn(a, b, cost, reg, numItermax=100_000, stopThr=1e-12)
+        result = transport(x, y, a, b, reg, p, ground, plan=True)
+        assert_allclose(result.plan, plan, atol=1e-7)
+        assert_allclose(result.distance, (plan * cost).sum() ** (1 / p), rtol=1e-6)
+        fast = transport(x.astype("f"), y.astype("f"), a, b, reg, p, ground)
+        assert_allclose(fast.distance, result.distance, rtol=1e-3)
+        exact = transport(x, y, a, b, 0, p, ground)
+        assert_allclose(exact.distance, ot.emd2(a, b, cost) ** (1 / p), rtol=1e-6)
+
+
+def test_a_batch_is_its_pairs_and_a_lone_cloud_is_shared():
+    batch = transport(X, Y[0, :4], gradient="implicit", plan=True)
+    assert (batch.grad_x.shape, batch.grad_y.shape) == ((6, 5, 3), (6, 4, 3))
+    for pair, x in enumerate(X):
+        one = transport(x, Y[0, :4], gradient="implicit", plan=True)
+        assert one.distance == batch.distance[pair]
+        assert_array_equal(one.plan, batch.plan[pair])
+        assert_array_equal(one.grad_y, batch.grad_y[pair])
+    assert transport(X[:0], Y[:0], gradient="plan").grad_x.shape == (0, 5, 3)
+    assert transport(X, Y).plan is None
+
+
+def test_a_batch_that_is_solved_in_parts_keeps_its_order():
+    x = np.random.default_rng(0).normal(size=(150_000, 1, 1))
+    result = transport(x, [[0.0]], gradient="implicit")
+    assert_allclose(result.distance, abs(x.ravel()), rtol=1e-9)
+    assert_allclose(result.grad_x, np.sign(x), rtol=1e-9)
+
+
+def test_the_signature_shows_the_librarys_defaults():
+    library = transport(X, Y, reg=None, p=None, ground=None, debias=None)
+    assert_array_equal(transport(X, Y).distance, library.distance)
+
+
+def test_too_few_iterations_are_reported():
+    assert not transport(X, Y, iterations=1).converged.any()
+
+
+def test_contiguous_input_is_not_copied():
+    x = np.ones((20_000, 4, 8), np.float32)
+    x.flags.writeable = False
+    tracemalloc.start()
+    transport(x, x)
+    _, peak = tracemalloc.get_traced_memory()
+    tracemalloc.stop()
+    assert peak < x.nbytes / 100
+
+
+def unaligned(array):
+    return np.frombuffer(b"\0" + array.tobytes(), array.dtype, offset=1).reshape(array.shape)
+
+
+@pytest.mark.parametrize(
+    "change",
+    [
+        np.asfortranarray,
+        np.ndarray.tolist,
+        unaligned,
+        lambda x: x[::-1].copy()[::-1],
+        lambda x: x.astype(">f8"),
+        lambda x: x.astype(np.int16),
+        lambda x: x.astype(np.float32),
+    ],
+)
+def test_other_layouts_and_types_are_converted(change):
+    x = np.round(3 * X)
+    assert_array_equal(transport(change(x), Y).distance, transport(x, Y).distance)
+
+
+@pytest.mark.parametrize(
+    ("name", "value"),
+    [
+        ("x", np.where(X > 1, np.nan, X)),
+        ("y", np.where(Y > 1, np.inf, Y)),
+        ("x", X[0, 0]),
+        ("x", X[None]),
+        ("x", X[:, :0]),
+        ("x", 1.0),
+        ("x", None),
+        ("x", X * 1j),
+        ("x", [[1, 2], [3]]),
+        ("x", [["a", "b", "c"]]),
+        ("y", Y[:, :, :2]),
+        ("y", Y[:4]),
+        ("a", np.ones(5)),
+        ("a", np.full(4, 0.25)),
+        ("a", np.full((5, 6), 0.2)),
+        ("a", 1.0),
+        ("b", [2, -1, 0, 0, 0]),
+        ("b", [np.nan] * 5),
+        ("reg", -1),
+        ("reg", "small"),
+        ("p", 0.5),
+        ("ground", "cosine"),
+        ("gradient", True),
+        ("iterations", -1),
+        ("threads", 0),
+    ],
+)
+def test_a_bad_argument_is_named(name, value):
+    with pytest.raises(ValueError, match=f"^{name} "):
+        transport(**{"x": X, "y": Y, name: value})
