@@ -22,6 +22,9 @@ REG = 0.1
 STEPS = 20
 BATCHES = (256, 1024, 4096)
 SHAPES = ("16x4", "8x4", "32x2", "21x3", "7x5")
+CAN_PIN = hasattr(os, "sched_setaffinity")
+# On one core, CPU time is the wall time without what other processes took.
+CLOCK = time.process_time if CAN_PIN else time.perf_counter
 
 Clouds = NDArray[np.float32]
 Rule = Literal["plan", "unrolled", "implicit"]
@@ -163,9 +166,9 @@ def rates(job: Job, points: int, dim: int, seconds: float) -> dict[str, float]:
         for turn in (1, 2, 3):
             for name, run in runs.items():
                 while sum(timings[name]) < seconds * turn / 3 or len(timings[name]) < turn:
-                    began = time.perf_counter()
+                    began = CLOCK()
                     run()
-                    timings[name].append(time.perf_counter() - began)
+                    timings[name].append(CLOCK() - began)
         for name, taken in timings.items():
             best[name] = max(best[name], batch / statistics.median(taken))
     return best
@@ -185,7 +188,7 @@ def main() -> None:
     args = parser.parse_args()
     # This comes before JAX and PyTorch load, which is when they size their thread pools.
     os.environ["JAX_PLATFORMS"] = "cpu"
-    if hasattr(os, "sched_setaffinity"):
+    if CAN_PIN:
         os.sched_setaffinity(0, sorted(os.sched_getaffinity(0))[-1:])
     else:
         print("This system cannot pin a process, so JAX may use several cores.\n")

@@ -17,10 +17,16 @@ const MOST_GROWTH: f32 = 1e15;
 /// What back-propagation needs.
 pub struct Tape<V> {
     kernel: Vec<V>,
-    /// For each step, the earlier `v` and then `u`; after them, the last `v`.
+    /// A [`record`] for each step, of the earlier `v` and then `u`; after them, the last `v`.
     scalings: Vec<V>,
     /// In the same places, the factors that pair with them in the derivative by `K`.
     adjoints: Vec<V>,
+}
+
+/// The length of a step on the tape. The gap keeps the steps out of each other's cache sets.
+#[inline(always)]
+fn record(m: usize, n: usize) -> usize {
+    m + n + 2
 }
 
 impl<V> Tape<V> {
@@ -65,8 +71,8 @@ impl<V: Lanes> Coupling<V> {
             let history = match tape {
                 Some(tape) => {
                     tape.kernel.clone_from(&self.matrix);
-                    tape.scalings.resize(count * (m + n) + n, zero);
-                    tape.adjoints.resize(count * (m + n) + n, zero);
+                    tape.scalings.resize(count * record(m, n) + n, zero);
+                    tape.adjoints.resize(count * record(m, n) + n, zero);
                     &mut tape.scalings[..]
                 }
                 None => &mut [],
@@ -94,9 +100,9 @@ impl<V: Lanes> Coupling<V> {
             }
             for _ in 0..count {
                 sinkhorn_step::<V, B>(kernel, masses, u, v, Scaling::Exact);
-                if let Some(kept) = history.split_off_mut(..m + n) {
+                if let Some(kept) = history.split_off_mut(..record(m, n)) {
                     kept[..m].copy_from_slice(u);
-                    kept[m..].copy_from_slice(v);
+                    kept[record(m, n) - n..].copy_from_slice(v);
                 }
             }
         })
@@ -144,10 +150,12 @@ impl<V: Lanes> Coupling<V> {
             for j in 0..n {
                 adjoints[last + j] = self.step[j] * scalings[last + j] * n as f32;
             }
-            for step in (0..last / (m + n)).rev() {
-                let (earlier_v, u) = scalings[step * (m + n)..][..n + m].split_at(n);
-                let (earlier_g, rest) = adjoints[step * (m + n)..][..n + m + n].split_at_mut(n);
-                let (h, g) = rest.split_at_mut(m);
+            for step in (0..last / record(m, n)).rev() {
+                let (earlier_v, u) = scalings[step * record(m, n)..][..n + m].split_at(n);
+                let (earlier_g, rest) =
+                    adjoints[step * record(m, n)..][..n + record(m, n)].split_at_mut(n);
+                let (h, g) = rest.split_at_mut(record(m, n) - n);
+                let h = &mut h[..m];
                 for first in blocks::<B>(m) {
                     let sums = row_sums::<V, B>(kernel, g, first);
                     let (u, by_u, h) = (
@@ -159,7 +167,7 @@ impl<V: Lanes> Coupling<V> {
                         h[at] = u[at].mul_sub(sums[at], by_u[at]) * (u[at] * -(m as f32));
                     }
                 }
-                if (step + 1) * (m + n) == last {
+                if (step + 1) * record(m, n) == last {
                     by_u.fill(u[0].all(0.0));
                 }
                 for first in blocks::<B>(n) {
@@ -198,8 +206,8 @@ impl<V: Lanes> Coupling<V> {
                 let mut sums = [[zero.all(SEED); B]; 2];
                 let steps = tape
                     .scalings
-                    .chunks_exact(m + n)
-                    .zip(tape.adjoints[n..].chunks_exact(m + n));
+                    .chunks_exact(record(m, n))
+                    .zip(tape.adjoints[n..].chunks_exact(record(m, n)));
                 for (scalings, adjoints) in steps {
                     let (u, h) = (
                         *window::<V, 2>(scalings, n + top),
@@ -207,7 +215,7 @@ impl<V: Lanes> Coupling<V> {
                     );
                     let (v, g) = (
                         window::<V, B>(scalings, left),
-                        window::<V, B>(adjoints, m + left),
+                        window::<V, B>(adjoints, record(m, n) - n + left),
                     );
                     for j in 0..B {
                         for i in 0..2 {

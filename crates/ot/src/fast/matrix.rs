@@ -5,6 +5,9 @@
 
 use super::lanes::{Lanes, SEED};
 
+/// A matrix up to this size stays in the first-level cache between two passes.
+const CACHED_BYTES: usize = 28 << 10;
+
 /// Rows and columns.
 #[derive(Clone, Copy)]
 pub struct Size(pub usize, pub usize);
@@ -32,6 +35,7 @@ macro_rules! by_size {
                 Size(5, 5) => $($function).+::<5>($($argument),*),
                 Size(8, 8) => $($function).+::<8>($($argument),*),
                 Size(16, 16) => $($function).+::<16>($($argument),*),
+                Size(32, 32) => $($function).+::<32>($($argument),*),
                 _ => $($function).+::<0>($($argument),*),
             }
         } else {
@@ -49,6 +53,7 @@ macro_rules! by_block {
                 (Size(5, 5), _) => $($function).+::<5, 5>($($argument),*),
                 (Size(8, 8), _) => $($function).+::<8, 8>($($argument),*),
                 (Size(16, 16), _) => $($function).+::<16, 8>($($argument),*),
+                (Size(32, 32), _) => $($function).+::<32, 8>($($argument),*),
                 (_, 8) => $($function).+::<0, 8>($($argument),*),
                 (_, 7) => $($function).+::<0, 7>($($argument),*),
                 (_, 6) => $($function).+::<0, 6>($($argument),*),
@@ -112,12 +117,25 @@ pub fn column_sums<V: Lanes, const B: usize>(
     first: usize,
 ) -> [V; B] {
     let mut sums = [left[0].all(SEED); B];
-    for (&factor, row) in left.iter().zip(matrix.chunks_exact(width)) {
-        for (sum, entry) in sums.iter_mut().zip(window::<V, B>(row, first)) {
-            *sum = entry.mul_add(factor, *sum);
+    let rows = left.iter().zip(matrix.chunks_exact(width));
+    if B >= 7 && size_of_val(matrix) > CACHED_BYTES {
+        // The pass before went down the rows, so the last are the ones still in the cache.
+        for (&factor, row) in rows.rev() {
+            add_scaled(&mut sums, factor, window(row, first));
+        }
+    } else {
+        for (&factor, row) in rows {
+            add_scaled(&mut sums, factor, window(row, first));
         }
     }
     sums
+}
+
+#[inline(always)]
+fn add_scaled<V: Lanes, const B: usize>(sums: &mut [V; B], factor: V, terms: &[V; B]) {
+    for at in 0..B {
+        sums[at] = terms[at].mul_add(factor, sums[at]);
+    }
 }
 
 /// How a Sinkhorn step finds `mass / sum`.

@@ -12,7 +12,7 @@ use crate::{Accuracy, Gradient, Ground, Pairs, Settings, Shape};
 /// More than the widest group, and a multiple of none.
 const PAIRS: usize = 19;
 /// Every specialised size and block, remainders of each kind, and the closed forms.
-const SHAPES: [(usize, usize, usize); 18] = [
+const SHAPES: [(usize, usize, usize); 19] = [
     (1, 1, 3),
     (1, 1, 10),
     (1, 1, 37),
@@ -30,7 +30,8 @@ const SHAPES: [(usize, usize, usize); 18] = [
     (9, 10, 2),
     (16, 16, 4),
     (15, 21, 3),
-    (31, 30, 2),
+    (31, 28, 2),
+    (32, 32, 2),
 ];
 
 fn engines(ground: Ground, shape: Shape) -> Vec<(&'static str, Box<dyn Engine>)> {
