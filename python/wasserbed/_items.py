@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from ._arrays import as_floats, as_label, as_path, is_a, is_path, is_sparse, row_labels
+from ._arrays import as_floats, as_label, as_path, is_a, is_missing, is_path, is_sparse, row_labels
 
 # How many strings of a list are looked for on the disk.
 _LOOKED_FOR = 8
@@ -42,9 +42,15 @@ def passages(corpus: Any) -> Iterator[pathlib.Path | str | list[str]]:
         elif is_path(part):
             yield pathlib.Path(as_path("corpus", part))
         elif isinstance(part, Iterable):
-            yield list(map(as_label, part))
+            yield [token if type(token) is str else _as_token(token, number) for token in part]
         else:
             raise ValueError(f"sentence {number} must be text or a list of tokens, not {part!r}")
+
+
+def _as_token(token: object, sentence: int) -> str:
+    if is_missing(token):
+        raise ValueError(f"sentence {sentence} has the token {token!r}; drop missing values")
+    return as_label(token)
 
 
 def _is_file(value: object) -> bool:

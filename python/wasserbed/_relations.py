@@ -61,6 +61,8 @@ def relations(
     data: Any, is_graph: bool, labels: Iterable[object] | None, options: Mapping[str, Any]
 ) -> Iterator[Rows | Table | str]:
     """Gives `data` as rows, as a table or as a path."""
+    if is_a(data, "pandas", "DataFrame"):
+        data = _with_row_names(data)
     if is_a(data, "pandas", "DataFrame") and _is_table(data, labels):
         with _as_file(data) as path:
             yield Table(path)
@@ -90,6 +92,20 @@ def relations(
             "the input must be a path, a networkx graph, a matrix, a DataFrame or rows of pairs, "
             f"not a {type(data).__name__}"
         )
+
+
+def _with_row_names(frame: Any) -> Any:
+    """Gives a matrix the index that it lacks after `read_csv`. Other frames stay as they are."""
+    rows, columns = frame.shape
+    if rows > 1 and columns == rows + 1:
+        named = frame.set_index(frame.columns[0])
+        return named if _is_labelled_square(named) else frame
+    is_numeric = all(dtype.kind in "biuf" for dtype in frame.dtypes)
+    if rows == columns and is_numeric and list(frame.index) == list(range(rows)):
+        cells = frame.to_numpy(float, na_value=np.nan)
+        if not cells.diagonal().any() and np.allclose(cells, cells.T, equal_nan=True):
+            return frame if _is_labelled_square(frame) else frame.set_axis(frame.columns)
+    return frame
 
 
 def _is_labelled_square(frame: Any) -> bool:

@@ -108,6 +108,8 @@ def test_isolated_nodes_are_kept():
         (np.where(np.tri(4), DISTANCES, np.nan), NAMES),
         (scipy.sparse.csr_matrix(DISTANCES), NAMES),
         (pd.DataFrame(DISTANCES, NAMES, NAMES), None),
+        (pd.DataFrame(DISTANCES, NAMES, NAMES).reset_index(), None),
+        (pd.DataFrame(DISTANCES, columns=NAMES), None),
         (pd.DataFrame(PAIRS, columns=["u", "v", "distance"]), None),
     ],
 )
@@ -173,6 +175,7 @@ def test_vectors(blobs, tmp_path):
         (train_vectors, FRAME.assign(name="a", kind="b"), "kind"),
         (train_words, FRAME, "one column"),
         (train_words, ["a b", None], "sentence 1"),
+        (train_words, [["a", np.nan]], "sentence 0"),
         (train_words, [["rare", "words"]], "min_count"),
     ],
 )

@@ -9,6 +9,7 @@ from sklearn.exceptions import NotFittedError
 from sklearn.model_selection import cross_val_score
 from sklearn.neighbors import KNeighborsClassifier
 from sklearn.pipeline import make_pipeline
+from sklearn.utils.estimator_checks import check_estimator
 
 import wasserbed
 from wasserbed.sklearn import CloudEmbedding
@@ -46,6 +47,12 @@ def test_results_repeat(blobs):
     expected = wasserbed.train_vectors(old, metric="euclidean", points=3, dim=2, epochs=5, seed=4)
     assert_array_equal(embedding.model_.points, expected.points)
     assert len(embedding.get_feature_names_out()) == 6
+
+
+@pytest.mark.parametrize("metric", ["euclidean", "precomputed"])
+def test_scikit_learns_own_checks(metric):
+    embedding = CloudEmbedding(points=2, dim=2, epochs=1, threads=1, metric=metric)
+    check_estimator(embedding, on_skip=None)
 
 
 def test_misuse(blobs):
