@@ -2,9 +2,9 @@
 
 use std::collections::HashMap;
 
-use indexmap::IndexSet;
 use unicode_normalization::{UnicodeNormalization, is_nfc};
 
+use super::nodes::Nodes;
 use super::{Edge, Relations};
 use crate::error::{Error, Result, quoted};
 use crate::notes::Notes;
@@ -12,7 +12,7 @@ use crate::table::number::Numbers;
 
 #[derive(Default)]
 pub(super) struct Builder {
-    labels: IndexSet<String, foldhash::fast::RandomState>,
+    nodes: Nodes,
     pub edges: Vec<Edge>,
     pub weighted: bool,
     pub weight_name: Option<String>,
@@ -22,11 +22,7 @@ pub(super) struct Builder {
 impl Builder {
     /// The index of the node `label`, which is added if it is new.
     pub fn node(&mut self, label: &str) -> Result<u32> {
-        let index = match self.labels.get_index_of(label) {
-            Some(index) => index,
-            None => self.labels.insert_full(label.into()).0,
-        };
-        u32::try_from(index).map_err(|_| {
+        self.nodes.add(label).ok_or_else(|| {
             Error::new(format!(
                 "there are more nodes than the limit of {}",
                 u32::MAX
@@ -45,24 +41,22 @@ impl Builder {
     }
 
     pub fn nodes(&self) -> usize {
-        self.labels.len()
+        self.nodes.labels.len()
     }
 
     pub fn labels(&self) -> impl Iterator<Item = &str> {
-        self.labels.iter().map(String::as_str)
+        self.nodes.labels.iter().map(String::as_str)
     }
 
     /// Replaces the ids of nodes by their `names`, unless two nodes would then be merged.
     pub fn rename(&mut self, mut names: HashMap<u32, String>, notes: &mut Notes) {
-        let renamed = self.labels.iter().zip(0..).map(|(id, node)| {
-            names
-                .remove(&node)
-                .filter(|name| !name.is_empty())
-                .unwrap_or_else(|| id.clone())
-        });
-        let renamed: IndexSet<_, _> = renamed.collect();
-        if renamed.len() == self.labels.len() {
-            self.labels = renamed;
+        let mut renamed = Nodes::default();
+        for (id, node) in self.labels().zip(0..) {
+            let name = names.remove(&node).filter(|name| !name.is_empty());
+            renamed.add(name.as_deref().unwrap_or(id));
+        }
+        if renamed.labels.len() == self.nodes() {
+            self.nodes = renamed;
         } else {
             notes.add("nodes named by id, since their labels repeat");
         }
@@ -72,11 +66,11 @@ impl Builder {
     fn lookalikes(&self) -> Option<(&str, &str)> {
         self.labels().find_map(|label| {
             let other = match label.strip_suffix(".0") {
-                Some(whole) => self.labels.get(whole),
+                Some(whole) => self.nodes.find(whole),
                 None if label.is_ascii() || is_nfc(label) => None,
-                None => self.labels.get(&label.nfc().collect::<String>()),
+                None => self.nodes.find(&label.nfc().collect::<String>()),
             };
-            Some((other?.as_str(), label))
+            Some((self.nodes.labels[other? as usize].as_str(), label))
         })
     }
 
@@ -89,11 +83,11 @@ impl Builder {
             );
         }
 
-        if self.labels.is_empty() {
+        if self.nodes.labels.is_empty() {
             return Err(Error::new("the graph is empty"));
         }
         Ok(Relations {
-            labels: self.labels.into_iter().collect(),
+            labels: self.nodes.labels,
             edges: self.edges,
             weighted: self.weighted,
             weight_name: self.weight_name,

@@ -8,6 +8,7 @@ mod gml;
 mod graphml;
 mod matrix;
 mod matrix_market;
+mod nodes;
 mod pajek;
 mod square;
 

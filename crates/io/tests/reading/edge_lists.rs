@@ -32,6 +32,10 @@ fn labels_are_kept_as_written() {
         ("# tags\n#rust #go\n#go java\n", "#rust>#go #go>java"),
         ("#a b\nb c\n", "b>c"),
         (
+            "twelve_bytes twelve_bytes2\ntwelve_bytes3 twelve_byte\n",
+            "twelve_bytes>twelve_bytes2 twelve_bytes3>twelve_byte",
+        ),
+        (
             "(0, 0) (0, 1) {}\n(0, 1) (1, 1) {}\n",
             "(0, 0)>(0, 1) (0, 1)>(1, 1)",
         ),

@@ -1,0 +1,46 @@
+//! Numbers the labels of nodes.
+
+use foldhash::HashMap;
+
+/// With its index, a short key fills 16 bytes.
+type ShortKey = [u8; 12];
+
+/// Looking a label up is most of the cost of reading a large graph. A short label is its own key,
+/// which costs one cache miss where a string costs two or three.
+#[derive(Default)]
+pub(super) struct Nodes {
+    pub labels: Vec<String>,
+    short: HashMap<ShortKey, u32>,
+    long: HashMap<Box<str>, u32>,
+}
+
+fn short_key(label: &str) -> Option<ShortKey> {
+    // No text holds this byte, so padding cannot make two labels equal.
+    let mut key: ShortKey = [0xFF; _];
+    key.get_mut(..label.len())?
+        .copy_from_slice(label.as_bytes());
+    Some(key)
+}
+
+impl Nodes {
+    pub fn find(&self, label: &str) -> Option<u32> {
+        match short_key(label) {
+            Some(key) => self.short.get(&key).copied(),
+            None => self.long.get(label).copied(),
+        }
+    }
+
+    /// The index of `label`, which is added if it is new; `None` if the indices have run out.
+    pub fn add(&mut self, label: &str) -> Option<u32> {
+        if let Some(index) = self.find(label) {
+            return Some(index);
+        }
+        let index = u32::try_from(self.labels.len()).ok()?;
+        match short_key(label) {
+            Some(key) => self.short.insert(key, index),
+            None => self.long.insert(label.into(), index),
+        };
+        self.labels.push(label.into());
+        Some(index)
+    }
+}
