@@ -6,18 +6,43 @@ const BRIEFLY: &str = "--sizes 8 --seeds 1 --epochs 1 -o out";
 fn compare_prints_a_table_and_writes_a_csv_and_a_chart() {
     let shell = Shell::with_ring(20);
     let table = shell.text(&format!("compare ring.txt {BRIEFLY}"));
-    assert!(table.starts_with("ring\n") && table.contains("hyperbolic vector"), "{table}");
-    assert!(shell.read("out/distortion.csv").starts_with(b"graph,space,"));
+    assert!(
+        table.starts_with("ring\n") && table.contains("hyperbolic vector"),
+        "{table}"
+    );
+    assert!(
+        shell
+            .read("out/distortion.csv")
+            .starts_with(b"graph,space,")
+    );
     assert!(shell.read("out/distortion.png").starts_with(b"\x89PNG"));
-    assert!(shell.failure("compare ring.txt --sizes 0 -o out", 2).contains("--sizes"));
+    assert!(
+        shell
+            .failure("compare ring.txt --sizes 0 -o out", 2)
+            .contains("--sizes")
+    );
 }
 
 #[test]
 fn the_study_has_the_random_panels_and_those_it_is_given() {
     let shell = Shell::with_ring(40);
-    let result = shell.json(&format!("reproduce capacity --nodes 16 --amazon ring.txt {BRIEFLY}"));
-    let mut panels: Vec<_> = result["trials"].as_array().unwrap().iter().map(|trial| &trial["graph"]).collect();
+    let result = shell.json(&format!(
+        "reproduce capacity --nodes 16 --amazon ring.txt {BRIEFLY}"
+    ));
+    let mut panels: Vec<_> = result["trials"]
+        .as_array()
+        .unwrap()
+        .iter()
+        .map(|trial| &trial["graph"])
+        .collect();
     panels.dedup();
-    assert_eq!(panels, ["scale-free", "small-world", "community", "tree", "amazon"]);
-    assert!(String::from_utf8(shell.read("out/distortion.svg")).unwrap().contains("amazon"));
+    assert_eq!(
+        panels,
+        ["scale-free", "small-world", "community", "tree", "amazon"]
+    );
+    assert!(
+        String::from_utf8(shell.read("out/distortion.svg"))
+            .unwrap()
+            .contains("amazon")
+    );
 }

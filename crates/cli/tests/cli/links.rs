@@ -3,14 +3,27 @@ use crate::support::Shell;
 #[test]
 fn a_generated_graph_is_split_trained_and_scored() {
     let shell = Shell::new();
-    assert_eq!(shell.json("generate small-world -n 100 -o world")["edges"], 300);
-    assert_eq!(shell.text("generate small-world -n 100").as_bytes(), shell.read("world"));
-    assert_eq!(shell.json("split world --train seen --test hidden")["test"]["edges"], 30);
+    assert_eq!(
+        shell.json("generate small-world -n 100 -o world")["edges"],
+        300
+    );
+    assert_eq!(
+        shell.text("generate small-world -n 100").as_bytes(),
+        shell.read("world")
+    );
+    assert_eq!(
+        shell.json("split world --train seen --test hidden")["test"]["edges"],
+        30
+    );
     shell.run("train graph seen --fit links --epochs 10 -o model", 0);
     let score = shell.json("eval links model hidden seen");
     assert!(score["auc"].as_f64().unwrap() > 0.8, "{score}");
     assert_eq!(score["non_edges"], 100 * 99 / 2 - 300);
-    assert!(shell.text("eval links model hidden seen").contains("mean rank"));
+    assert!(
+        shell
+            .text("eval links model hidden seen")
+            .contains("mean rank")
+    );
 }
 
 #[test]

@@ -1,6 +1,8 @@
 //! The command, as a user at a shell runs it.
 
+mod capacity;
 mod graphs;
+mod links;
 #[cfg(unix)]
 mod nothing_lost;
 mod queries;

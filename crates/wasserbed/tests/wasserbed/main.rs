@@ -1,8 +1,11 @@
 //! The library, as a Rust user calls it.
 
 mod checkpoints;
+mod compare;
 mod distances;
 mod export;
+mod generate;
+mod links;
 mod model_file;
 mod picture;
 mod search;
