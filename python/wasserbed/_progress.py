@@ -32,16 +32,16 @@ class Watcher:
         self._callback = callback
         self._started = self._stage_started = time.monotonic()
         self._stage = ""
-        self._width = 0
+        self._line = ""
 
     def __enter__(self) -> Watcher:
         return self
 
     def __exit__(self, *_: object) -> None:
-        self._clear()
+        self._draw("")
 
     def note(self, text: str) -> None:
-        self._clear()
+        self._draw("")
         self.notes.append(text)
         _LOG.info("%s", text)
         if self._visible:
@@ -49,8 +49,11 @@ class Watcher:
 
     def epoch(self, epoch: int, loss: float) -> None:
         if self._callback is not None:
-            self._clear()
+            # The callback may print.
+            line = self._line
+            self._draw("")
             self._callback(epoch, loss)
+            self._draw(line)
 
     def progress(self, stage: str, done: float, loss: float | None) -> None:
         now = time.monotonic()
@@ -63,11 +66,10 @@ class Watcher:
             line += f"  loss {loss:.4g}"
         if done > 0 and (spent := now - self._stage_started) > 1:
             line += f"  {spent * (1 - done) / done:.0f} s left"
-        line = line[: shutil.get_terminal_size().columns - 1]
-        print(f"\r{line:<{self._width}}", end="", file=sys.stderr, flush=True)
-        self._width = len(line)
+        self._draw(line[: shutil.get_terminal_size().columns - 1])
 
-    def _clear(self) -> None:
-        if self._width:
-            print(f"\r{'':<{self._width}}\r", end="", file=sys.stderr, flush=True)
-            self._width = 0
+    def _draw(self, line: str) -> None:
+        if line != self._line:
+            padded = line.ljust(len(self._line))
+            print(f"\r{padded}", end="" if line else "\r", file=sys.stderr, flush=True)
+            self._line = line

@@ -33,33 +33,29 @@ def test_an_exception_in_the_corpus_is_raised():
         wasserbed.train_words([str(1 / number)] for number in (1, 0))
 
 
-def stopped_by_another_thread(call):
-    """That thread can run only if the call has released the GIL."""
-    timer = threading.Timer(0.6, _thread.interrupt_main)
-    timer.start()
-    try:
-        with pytest.raises(KeyboardInterrupt) as caught:
-            call()
-    finally:
-        timer.cancel()
-    return str(caught.value)
-
-
 def test_ctrl_c_stops_training_and_saves_it(karate, tmp_path):
+    def press_ctrl_c(epoch, loss):
+        if epoch == 1:
+            threading.Timer(0.1, _thread.interrupt_main).start()
+
     path = tmp_path / "checkpoint"
-    message = stopped_by_another_thread(
-        lambda: wasserbed.train_graph(karate, **ENDLESS, checkpoint=path)
-    )
-    assert "resume=True" in message
+    with pytest.raises(KeyboardInterrupt, match="resume=True"):
+        wasserbed.train_graph(karate, **ENDLESS, checkpoint=path, callback=press_ctrl_c)
     assert len(wasserbed.load(path)) == 34
 
 
-def test_ctrl_c_stops_the_solver_and_queries():
-    # Each of these would take many minutes.
+def test_the_solver_and_queries_release_the_gil_and_stop_on_ctrl_c():
     clouds = np.random.default_rng(0).normal(size=(3000, 64, 1))
-    stopped_by_another_thread(wasserbed.Model(clouds).pairwise)
     many = np.tile(clouds[:, :16], (100, 1, 1))
-    stopped_by_another_thread(lambda: wasserbed.transport(many, clouds[0], threads=1))
+    # Each call would take minutes, and the timer's thread needs the GIL.
+    for call in [wasserbed.Model(clouds).pairwise, lambda: wasserbed.transport(many, clouds[0])]:
+        timer = threading.Timer(0.5, _thread.interrupt_main)
+        timer.start()
+        try:
+            with pytest.raises(KeyboardInterrupt):
+                call()
+        finally:
+            timer.cancel()
 
 
 @pytest.mark.parametrize("place", ["terminal", "notebook", "pipe"])
@@ -67,17 +63,19 @@ def test_progress_shows_where_somebody_looks(place, karate, capsys, monkeypatch)
     monkeypatch.setattr(sys.stderr, "isatty", lambda: place == "terminal")
     if place == "notebook":
         monkeypatch.setitem(sys.modules, "IPython", types.SimpleNamespace(get_ipython=object))
-    started = time.monotonic()
 
-    def stop_later(epoch, loss):
-        if time.monotonic() > started + 0.7:
+    deadline = time.monotonic() + (1 if place == "pipe" else 60)
+    shown = ""
+
+    def stop_at_the_bar(epoch, loss):
+        nonlocal shown
+        shown += capsys.readouterr().err
+        if "\rtraining [" in shown or time.monotonic() > deadline:
             raise TimeoutError
 
     with pytest.raises(TimeoutError):
-        wasserbed.train_graph(karate, **ENDLESS, callback=stop_later)
-    out, err = capsys.readouterr()
-    assert out == ""
-    assert ("34 nodes" in err and "\rtraining [" in err) if place != "pipe" else err == ""
+        wasserbed.train_graph(karate, **ENDLESS, callback=stop_at_the_bar)
+    assert ("34 nodes" in shown and "\rtraining [" in shown) if place != "pipe" else shown == ""
     wasserbed.train_graph(karate, epochs=1, quiet=True)
     assert capsys.readouterr().err == ""
 

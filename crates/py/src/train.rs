@@ -59,8 +59,10 @@ pub fn fit_words(
     watcher: &Bound<PyAny>,
 ) -> PyResult<(Model, String)> {
     let (options, words) = (keywords.train_options()?, words_options(&mut keywords)?);
-    let mut read = ReadOptions::default();
-    read.encoding = keywords.take("encoding")?;
+    let read = ReadOptions {
+        encoding: keywords.take("encoding")?,
+        ..ReadOptions::default()
+    };
     let text = match base {
         Some(base) => Text::for_model(&base.0),
         None => Text::new(keywords.take("lowercase")?.unwrap_or(Text::LOWERCASE)),
