@@ -78,7 +78,7 @@ pub enum Eval {
 #[derive(Subcommand)]
 pub enum Reproduce {
     Capacity(reproduce_capacity::Args),
-    Words(reproduce_words::Args),
+    Words(Box<reproduce_words::Args>),
     Pictures(reproduce_pictures::Args),
 }
 
