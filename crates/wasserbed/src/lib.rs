@@ -15,11 +15,6 @@
 //! # Ok::<(), wasserbed::Error>(())
 //! ```
 
-#![allow(
-    dead_code,
-    reason = "the loop has parts for tasks that are not here yet"
-)]
-
 mod choice;
 mod error;
 pub mod eval;

@@ -31,11 +31,11 @@ fn start(shell: &Shell, line: &str) -> Child {
 }
 
 /// Kills a run at random moments, many of them during a write, and resumes it to the end.
-pub fn assert_survives_kills(shell: &Shell, line: &str) {
+fn assert_survives_kills(shell: &Shell, line: &str) {
     shell.run(&format!("{line} -o unbroken"), 0);
     let mut random = ChaCha8Rng::seed_from_u64(0);
     let mut kills = 0;
-    for _ in 0..5 {
+    for _ in 0..3 {
         let mut child = start(shell, &format!("{line} --checkpoint-every 0"));
         std::thread::sleep(Duration::from_micros(random.random_range(0..20_000)));
         child.kill().unwrap();
@@ -51,8 +51,38 @@ pub fn assert_survives_kills(shell: &Shell, line: &str) {
 }
 
 #[test]
-fn a_killed_run_resumes_to_the_same_model() {
-    assert_survives_kills(&Shell::with_ring(60), &format!("{TRAIN} --epochs 100"));
+fn a_killed_run_of_any_task_resumes_to_the_same_model() {
+    let table = |row: fn(usize) -> String| (0..60).map(row).collect::<String>();
+    for task in [
+        "train graph ring.txt --epochs 30",
+        "train graph ring.txt --epochs 30 --budget 8",
+        "train graph ring.txt --epochs 30 --fit links",
+        "train pairs pairs.txt --epochs 30",
+        "train words text.txt --epochs 200",
+        "train words text.txt --epochs 200 --recipe paper --sample 0",
+        "train vectors vectors.txt --epochs 200",
+        "add small graph ring.txt --epochs 30",
+    ] {
+        let shell = Shell::with_ring(60);
+        shell.write(
+            "pairs.txt",
+            table(|at| format!("{at} {} {}\n", (at + 7) % 60, 1 + at % 4)),
+        );
+        shell.write(
+            "text.txt",
+            table(|at| format!("a{} b{} c{}\n", at % 7, at % 5, at % 11)).repeat(5),
+        );
+        shell.write(
+            "vectors.txt",
+            table(|at| format!("v{at} {}.5 {}.5 {}.5\n", at % 7, at % 5, at % 11)),
+        );
+        shell.write("small.txt", "0 1\n1 2\n");
+        shell.run(
+            "train graph small.txt -o small --points 4 --dim 2 --epochs 5",
+            0,
+        );
+        assert_survives_kills(&shell, &format!("{task} --points 4 --dim 2 --quiet"));
+    }
 }
 
 #[test]

@@ -6,6 +6,7 @@ mod distances;
 mod export;
 mod generate;
 mod links;
+mod formats;
 mod model_file;
 mod picture;
 mod search;
