@@ -22,10 +22,12 @@ pub fn train_and_save(
     check_output(output, inputs)?;
     let Trained {
         model, mut report, ..
-    } = task(&options, console).map_err(|error| match inputs {
-        [only] => error.in_file(only.as_ref()),
-        _ => error,
-    })?;
+    } = task(&options, console)
+        .map_err(|error| match inputs {
+            [only] => error.in_file(only.as_ref()),
+            _ => error,
+        })
+        .map_err(|error| options.save_interruption(error))?;
     model.save(output)?;
     report.seconds = started.elapsed().as_secs_f64();
 

@@ -181,3 +181,13 @@ fn a_mistake_gets_one_message_and_leaves_the_output_alone() {
         assert_eq!(shell.read("model"), b"precious");
     }
 }
+
+#[test]
+fn a_model_that_saw_no_weights_does_not_ignore_later_ones() {
+    let shell = Shell::new();
+    shell.write("old.txt", "a b\nb c\n");
+    shell.write("new.txt", "c d 5\n");
+    shell.run("train graph old.txt -o old --epochs 20", 0);
+    shell.run("add old graph new.txt -o new", 0);
+    assert!((shell.json("distance new c d")["distance"].as_f64().unwrap() - 5.0).abs() < 0.3);
+}

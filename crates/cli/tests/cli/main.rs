@@ -1,7 +1,7 @@
 //! The command, as a user at a shell runs it.
 
-mod capacity;
 mod awkward_files;
+mod capacity;
 mod graphs;
 mod links;
 #[cfg(unix)]

@@ -17,6 +17,7 @@ pub use pair_table::PairTable;
 pub(crate) use paths::PathFinder;
 
 use crate::choice::choice;
+use crate::task::Fit;
 use crate::train::Fingerprint;
 use crate::{Error, Model, Result};
 
@@ -41,7 +42,8 @@ impl Weights {
             .training()
             .get("weights")
             .and_then(|weights| weights.as_str());
-        name.and_then(|name| name.parse().ok()).unwrap_or_default()
+        name.and_then(|name| name.parse().ok())
+            .unwrap_or(Fit::of(model).default_weights())
     }
 }
 
@@ -53,7 +55,8 @@ impl Weights {
 pub struct Graph {
     labels: Vec<String>,
     adjacency: Adjacency,
-    weights: Weights,
+    /// `None` if the input had none, and the user did not ask to ignore them.
+    weights: Option<Weights>,
     notes: Vec<String>,
 }
 
@@ -69,16 +72,13 @@ impl Graph {
 
     /// The graph of rows that a reader gave.
     pub fn from_relations(relations: Relations, weights: Weights) -> Result<Self> {
-        let weights = if relations.weighted {
-            weights
-        } else {
-            Weights::Ignore
-        };
+        let chosen = (relations.weighted || weights == Weights::Ignore).then_some(weights);
         let edges = relations
             .edges
             .iter()
             .map(|edge| (edge.from, edge.to, edge.weight));
-        let mut graph = Self::new(relations.labels, edges, weights)?;
+        let mut graph = Self::new(relations.labels, edges, chosen.unwrap_or(Weights::Ignore))?;
+        graph.weights = chosen;
         graph.notes[0] = format!("read {}: {}", relations.description, graph.notes[0]);
         if relations.directed {
             graph
@@ -155,7 +155,7 @@ impl Graph {
         Ok(Self {
             labels,
             adjacency,
-            weights,
+            weights: Some(weights),
             notes,
         })
     }
@@ -190,6 +190,11 @@ impl Graph {
 
     /// How the input's weights were taken; [`Weights::Ignore`] if it had none.
     pub fn weights(&self) -> Weights {
+        self.weights.unwrap_or(Weights::Ignore)
+    }
+
+    /// What a model records, for later files to be read alike.
+    pub(crate) fn chosen_weights(&self) -> Option<Weights> {
         self.weights
     }
 

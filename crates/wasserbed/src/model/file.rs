@@ -11,7 +11,7 @@ use wasserbed_ot::Ground;
 
 use super::tensors::{self, Bytes, Floats, Tensor, TensorFile};
 use super::{Geometry, Labels, Model};
-use crate::{Result, output};
+use crate::{Error, Result, output};
 
 const POINTS: &str = "points";
 const LABEL_BYTES: &str = "label_bytes";
@@ -156,6 +156,11 @@ impl Model {
 }
 
 fn read_heading(file: &TensorFile) -> Result<(Labels, Geometry, Map<String, Value>)> {
+    if file.description["checkpoint"]["steps"] == 0 {
+        let problem =
+            "is from a run that was stopped before it had any clouds; carry it on with --resume";
+        return Err(Error::model(&file.path, problem));
+    }
     let Description {
         ground,
         p,

@@ -76,7 +76,7 @@ pub fn train_graph(
     observer: &mut dyn Observer,
 ) -> Result<Trained> {
     task.validate(options)?;
-    Run::start(options.threads, observer, |run| {
+    options.run(observer, |run| {
         graph.notes().iter().for_each(|note| run.note(note));
         let mut trained = match task.fit {
             Fit::Distances => distances::fit(Source::Graph(graph), task.budget, options, run)?,
@@ -100,7 +100,7 @@ pub fn train_pairs(
     observer: &mut dyn Observer,
 ) -> Result<Trained> {
     task.validate(options)?;
-    Run::start(options.threads, observer, |run| {
+    options.run(observer, |run| {
         table.notes().iter().for_each(|note| run.note(note));
         let mut trained = match task.fit {
             Fit::Distances => distances::fit(Source::Table(table), task.budget, options, run)?,
@@ -154,12 +154,20 @@ fn add(
     observer: &mut dyn Observer,
 ) -> Result<Trained> {
     options.validate()?;
-    Run::start(options.threads, observer, |run| {
+    options.run(observer, |run| {
         notes.iter().for_each(|note| run.note(note));
+        let had_weights = model.training().get("weights").is_some_and(|weights| weights.is_string() && weights != "ignore");
+        if had_weights && matches!(source, Source::Graph(graph) if graph.weights() == Weights::Ignore) {
+            run.note("the model was trained with weights and this graph has none, so each new edge counts as 1");
+        }
         let mut trained = match Fit::of(model) {
             Fit::Distances => distances::add(model, source, options, run)?,
             Fit::Links => links::add(model, source, options, run)?,
         };
+        // The old clouds are unchanged, and so is what they were trained on.
+        let mut training = model.training().clone();
+        training.insert("added".into(), trained.model.training().clone().into());
+        trained.model = trained.model.with_training(training);
         trained.report.seconds = run.seconds();
         Ok(trained)
     })

@@ -8,7 +8,7 @@ use serde_json::{Map, Value, json};
 
 use super::TrainOptions;
 use super::backend::{State, Totals};
-use crate::model::tensors::{Tensor, TensorFile};
+use crate::model::tensors::{self, Tensor, TensorFile};
 use crate::{Error, Model, Result, output};
 
 const RECORD: &str = "checkpoint";
@@ -16,10 +16,11 @@ const MOMENTS: &str = "optimizer_moments";
 const SCALE: &str = "optimizer_scale";
 
 /// Which run a checkpoint belongs to, and how far it has come.
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub(super) struct Record {
     /// The steps taken.
     pub step: u64,
+    /// 0 for a run that was stopped before its loop began, and has no clouds yet.
     pub steps: u64,
     /// The totals of the latest epoch so far.
     pub epoch: Totals,
@@ -114,9 +115,19 @@ pub(super) fn save(path: &Path, model: &Model, state: &State, record: &Record) -
     output::write(path, |writer| model.write(writer, more, tensors))
 }
 
+pub(super) fn save_unstarted(path: &Path) -> Result<()> {
+    let description = json!({ "format": Model::FORMAT, RECORD: Record::default() });
+    output::write(path, |writer| {
+        tensors::write(writer, &description, Vec::new())
+    })
+}
+
 /// Replaces a fresh `state` and `record` with the saved ones, if those are from the same run.
 pub(super) fn resume(path: &Path, state: &mut State, record: &mut Record) -> Result<()> {
     let (file, saved) = open(path)?;
+    if saved.steps == 0 {
+        return Ok(());
+    }
     let mut changes = Vec::new();
     if saved.input != record.input {
         changes.push("the input has changed".into());

@@ -129,7 +129,7 @@ pub(crate) fn train(start: &Model, job: Job, options: &TrainOptions, run: &Run) 
         .checkpoint_every
         .unwrap_or(TrainOptions::CHECKPOINT_EVERY);
     let (started, mut saved, mut shown) = (Instant::now(), Instant::now(), Instant::now());
-    let (mut totals, mut stretch) = (Totals::default(), 1);
+    let (mut totals, mut stretch, mut warned) = (Totals::default(), 1, false);
     while record.step < steps {
         if run.check().is_err() {
             save(&mut *backend, &record)?;
@@ -148,6 +148,11 @@ pub(crate) fn train(start: &Model, job: Job, options: &TrainOptions, run: &Run) 
         }
         let step_seconds = began.elapsed().as_secs_f64() / count as f64;
         stretch = ((STRETCH.as_secs_f64() / step_seconds) as u64).clamp(1, 4 * stretch);
+        let pairs = recipe.batching.position(count, 0);
+        if !warned && 4 * latest.fallbacks > pairs {
+            run.note("many pairs need the slow 64-bit solver; a lower --p or a higher --reg would be far faster");
+            warned = true;
+        }
         record.step += count;
         record.epoch += latest;
         totals += latest;

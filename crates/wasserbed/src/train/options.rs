@@ -4,7 +4,8 @@ use std::time::Duration;
 use wasserbed_ot::{Accuracy, Gradient, Ground, Settings};
 
 use crate::choice::choice;
-use crate::{Error, Geometry, Model, Result};
+use crate::run::Run;
+use crate::{Error, Geometry, Model, Observer, Result};
 
 choice! {
     /// Where the work is done.
@@ -95,6 +96,33 @@ impl TrainOptions {
         }
         crate::run::check_threads(self.threads)?;
         super::checkpoint::check_ready(self)
+    }
+
+    /// Makes a run that was interrupted before its loop began one that `resume` accepts. Any other
+    /// error passes through. The tasks do this themselves; call it for work that comes before them.
+    pub fn save_interruption(&self, error: Error) -> Error {
+        match (error, &self.checkpoint) {
+            (Error::Interrupted { checkpoint: None }, Some(path)) => {
+                let saved = if self.resume {
+                    Ok(())
+                } else {
+                    super::checkpoint::save_unstarted(path)
+                };
+                saved.err().unwrap_or(Error::Interrupted {
+                    checkpoint: Some(path.clone()),
+                })
+            }
+            (error, _) => error,
+        }
+    }
+
+    /// Does a task's work on these options' threads.
+    pub(crate) fn run<T: Send>(
+        &self,
+        observer: &mut dyn Observer,
+        work: impl FnOnce(&Run) -> Result<T> + Send,
+    ) -> Result<T> {
+        Run::start(self.threads, observer, work).map_err(|error| self.save_interruption(error))
     }
 
     /// The geometry to train: that of `init`, or else the task's `default` with these options on top.

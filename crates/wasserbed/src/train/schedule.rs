@@ -12,7 +12,7 @@ pub(crate) enum Decay {
 pub(crate) struct Anneal(pub f32, pub f32);
 
 impl Anneal {
-    fn at(self, done: f32) -> f32 {
+    pub fn at(self, done: f32) -> f32 {
         self.0.powf(1.0 - done) * self.1.powf(done)
     }
 }

@@ -72,3 +72,32 @@ fn another_run_cannot_take_or_replace_a_checkpoint() {
     );
     assert!(std::fs::read(&path).unwrap() == saved);
 }
+
+#[test]
+fn a_run_that_is_stopped_before_its_loop_resumes_too() {
+    let folder = tempfile::tempdir().unwrap();
+    let (graph, path) = (Graph::karate_club(), folder.path().join("run"));
+    let mut options = brief(|options| options.checkpoint = Some(path.clone()));
+    let mut at_once = Recorder {
+        stop_after: Some(0),
+        ..Recorder::default()
+    };
+    let result = task::train_graph(&graph, &GraphOptions::default(), &options, &mut at_once);
+    assert!(matches!(
+        result,
+        Err(Error::Interrupted {
+            checkpoint: Some(_)
+        })
+    ));
+    assert!(
+        Model::load(&path)
+            .unwrap_err()
+            .to_string()
+            .contains("--resume")
+    );
+    options.resume = true;
+    assert!(
+        fit_distances(&graph, &options).model.to_bytes()
+            == fit_distances(&graph, &brief(|_| ())).model.to_bytes()
+    );
+}

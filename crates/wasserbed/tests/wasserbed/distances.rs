@@ -293,3 +293,63 @@ fn added_nodes_fit_and_old_clouds_stay() {
     let nothing = task::add_graph(&old, &graph_of(25, edges(1..25)), &brief(|_| ()), &mut ());
     assert!(nothing.unwrap_err().to_string().contains("nothing to add"));
 }
+
+/// Exact distances in the plane: four clusters of size 1, about 100 apart.
+fn clustered_table(unit: f64) -> PairTable {
+    let place = |item: u32| {
+        let (cluster, angle) = (item / 6, f64::from(item));
+        [
+            100.0 * f64::from(cluster % 2) + angle.cos() / 2.0,
+            130.0 * f64::from(cluster / 2) + angle.sin() / 2.0,
+        ]
+    };
+    let pairs = (0..24).flat_map(|a| {
+        (0..a).map(move |b| {
+            (
+                a,
+                b,
+                unit * Ground::Euclidean.distance(&place(a), &place(b)),
+            )
+        })
+    });
+    PairTable::new(numbered(24), pairs).unwrap()
+}
+
+#[test]
+fn tight_clusters_need_no_tuning_and_a_start_in_other_units_is_rescaled() {
+    let fit = |unit, options: &TrainOptions| {
+        task::train_pairs(
+            &clustered_table(unit),
+            &GraphOptions::default(),
+            options,
+            &mut (),
+        )
+        .unwrap()
+    };
+    let mut options = TrainOptions::default();
+    vectors(&mut options, 3, Ground::Euclidean);
+    let first = fit(1.0, &options);
+    assert!(distortion(&first) < 0.02, "{}", distortion(&first));
+    options.init = Some(first.model);
+    assert!(distortion(&fit(1e-3, &options)) < 0.02);
+}
+
+#[test]
+fn adding_keeps_what_the_model_was_trained_on() {
+    let graph = Graph::new(
+        numbered(3),
+        [(0, 1, 0.01), (1, 2, 0.02)],
+        Weights::Strengths,
+    )
+    .unwrap();
+    let old = fit_distances(&graph, &brief(|_| ())).model;
+    let twin = PairTable::new(vec!["twin".into(), "2".into()], [(0, 1, 0.0)]).unwrap();
+    let new = task::add_pairs(&old, &twin, &brief(|_| ()), &mut ())
+        .unwrap()
+        .model;
+    assert_eq!(
+        (new.task(), Weights::of(&new)),
+        (Some("graph"), Weights::Strengths)
+    );
+    assert!(new.distance("twin", "2").unwrap() < 10.0);
+}

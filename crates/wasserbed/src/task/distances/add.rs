@@ -7,12 +7,14 @@ use rand::seq::index;
 use rayon::prelude::*;
 
 use super::fitter::{Fitter, Start, default_epochs};
+use super::scored;
+use super::sizes::Sizes;
 use super::source::{MOST_PAIRS_HELD, Source, Survey};
-use super::targets::{Target, Targets};
+use super::targets::{self, Target, Targets};
 use crate::graph::PathFinder;
 use crate::random::{self, Random};
 use crate::run::Run;
-use crate::train::{self, Role};
+use crate::train::{self, Batch, Role};
 use crate::{Error, Model, Result, TrainOptions, Trained};
 
 /// Paths that leave the input go on, through the model, from at most this many known items.
@@ -38,7 +40,7 @@ pub(crate) fn add(
 ) -> Result<Trained> {
     let options = &options.extending(model)?;
     let geometry = options.geometry(*model.geometry())?;
-    let survey = Survey::new(source)?;
+    let survey = Survey::new(source, Some(geometry.scale))?;
     let mut extension = Extension {
         model,
         survey: &survey,
@@ -62,53 +64,41 @@ pub(crate) fn add(
     train::check_memory(model.len() + added, &geometry, survey.bytes())?;
 
     let pairs = extension.targets(options.seed, run)?;
-    let logs = pairs
-        .iter()
-        .filter(|target| target.distance > 0.0)
-        .map(|target| f64::from(target.distance).ln());
-    let (log_sum, count) = logs.fold((0.0, 0.0), |(sum, count), log| (sum + log, count + 1.0));
     if pairs.is_empty() {
         return Err(Error::Data(
             "no new item is joined to any other item; give its edges or distances too".into(),
         ));
     }
-    let typical = (log_sum / f64::max(count, 1.0)).exp();
+    let distances = pairs
+        .iter()
+        .map(|target| f64::from(target.distance) * geometry.scale);
+    let sizes = Sizes::of(survey.sizes.near, distances);
     let mut fitter = Fitter {
         sampler: Box::new(Targets::shuffled(
             pairs.clone(),
-            typical as f32,
+            (sizes.typical / geometry.scale) as f32,
             options.seed,
         )),
         unit: geometry.scale,
-        near: survey.near,
-        typical: typical * geometry.scale,
+        sizes,
         frozen: model.len(),
     };
     let start = extension.starting_model(&fitter, options.seed, run)?;
     let epochs = options.epochs.unwrap_or(default_epochs(added));
-    let mut settings = source.settings();
-    settings["added"] = added.into();
+    let settings = source.settings();
     let role = Role::Main {
         settings,
         input: source.fingerprint(),
     };
     let mut trained = fitter.train(&start, Start::Warm, epochs, role, options, run)?;
 
-    let pairs: Vec<_> = pairs
-        .into_iter()
-        .filter(|target| target.distance > 0.0)
-        .collect();
-    let rows: Vec<_> = pairs
-        .iter()
-        .map(|target| (target.left, target.right))
-        .collect();
-    let ratios = trained.model.row_distances(&rows)?.into_iter().zip(&pairs);
-    let errors = ratios.map(|(distance, target)| {
-        (distance / geometry.scale / f64::from(target.distance) - 1.0).abs()
-    });
+    let mut batch = Batch::default();
+    targets::append(&mut batch, pairs.iter());
+    let ratios = scored(fitter.ratios(&trained.model, &batch), run).unwrap_or_default();
+    let error: f64 = ratios.iter().map(|(ratio, _)| (ratio - 1.0).abs()).sum();
     trained.report.add(
         "distortion",
-        (count > 0.0).then(|| errors.sum::<f64>() / count),
+        (!ratios.is_empty()).then(|| error / ratios.len() as f64),
     );
     trained.report.add("added", added);
     Ok(trained)

@@ -6,8 +6,8 @@ use wasserbed_ot::Ground;
 
 use super::fitter::{Fitter, Start};
 use crate::run::Run;
-use crate::train::{Batch, Draw, Role};
-use crate::{Error, Geometry, Model, Result, TrainOptions, random};
+use crate::train::{Batch, Role};
+use crate::{Error, Geometry, Model, Result, TrainOptions};
 
 /// The main run is this many times as long as one without a budget.
 pub(super) const LENGTH: usize = 10;
@@ -99,20 +99,7 @@ pub(super) fn search(
     options: &TrainOptions,
     run: &Run,
 ) -> Result<(Model, Vec<Candidate>)> {
-    // Where pairs are drawn in rounds, these are from one that no run reaches.
-    let position = 1 << 60;
-    let mut scored = Batch::default();
-    fitter.sampler.prepare(position)?;
-    let random = random::stream(options.seed, "scored", [0, 0]);
-    fitter.sampler.sample(
-        Draw {
-            pairs: SCORED_PAIRS,
-            position,
-            random,
-        },
-        &mut scored,
-    );
-
+    let scored = fitter.sample(SCORED_PAIRS, options.seed)?;
     let brief = epochs.div_ceil(4);
     let finalists = FINALISTS.min(shapes.len());
     let progress = (0, shapes.len() * brief + finalists * epochs);
@@ -188,26 +175,14 @@ impl Search<'_, '_> {
     }
 
     fn distortion(&self, model: &Model) -> Result<f64> {
-        let Batch {
-            left,
-            right,
-            targets,
-            weights,
-        } = &self.scored;
-        let pairs: Vec<_> = left.iter().copied().zip(right.iter().copied()).collect();
-        let (mut error, mut total) = (0.0, 0.0);
-        for ((distance, &target), &weight) in model
-            .row_distances(&pairs)?
-            .into_iter()
-            .zip(targets)
-            .zip(weights)
-        {
-            if target > 0.0 {
-                error += f64::from(weight)
-                    * (distance / (f64::from(target) * self.fitter.unit) - 1.0).abs();
-                total += f64::from(weight);
-            }
-        }
-        Ok(error / f64::max(total, f64::MIN_POSITIVE))
+        let ratios = self.fitter.ratios(model, &self.scored)?;
+        let error: f64 = ratios
+            .iter()
+            .map(|(ratio, weight)| weight * (ratio - 1.0).abs())
+            .sum();
+        Ok(error
+            / ratios
+                .iter()
+                .fold(f64::MIN_POSITIVE, |total, (_, weight)| total + weight))
     }
 }

@@ -3,9 +3,12 @@
 use wasserbed_ot::Ground;
 
 use super::MOST_TYPICAL;
+use super::sizes::Sizes;
 use super::targets::InUnits;
 use crate::run::Run;
-use crate::train::{self, Anneal, Batching, Decay, Job, Loss, Optimizer, Role, Sampler, Schedule};
+use crate::train::{
+    self, Anneal, Batch, Batching, Decay, Draw, Job, Loss, Optimizer, Role, Sampler, Schedule,
+};
 use crate::{Geometry, Model, Result, TrainOptions, Trained, random};
 
 /// An epoch is this many pairs for each item that moves.
@@ -16,10 +19,7 @@ pub(super) struct Fitter<'a> {
     pub sampler: Box<dyn Sampler + 'a>,
     /// What the sampler calls 1.
     pub unit: f64,
-    /// The usual distance from an item to its nearest other.
-    pub near: f64,
-    /// The usual distance between two items.
-    pub typical: f64,
+    pub sizes: Sizes,
     /// This many rows at the start of the table never move.
     pub frozen: usize,
 }
@@ -43,7 +43,7 @@ impl Fitter<'_> {
     pub fn scaled(&self, geometry: Geometry) -> Geometry {
         let scale = match geometry.ground {
             // This scale is learned, and finds a better optimum from below than from above.
-            Ground::Hyperbolic => self.typical / MOST_TYPICAL,
+            Ground::Hyperbolic => self.sizes.typical / MOST_TYPICAL,
             _ => self.unit,
         };
         Geometry { scale, ..geometry }
@@ -68,7 +68,7 @@ impl Fitter<'_> {
     fn size(&self, geometry: &Geometry) -> f32 {
         match geometry.ground {
             Ground::Hyperbolic => 1.0,
-            _ => (self.typical / geometry.scale) as f32,
+            _ => (self.sizes.far / geometry.scale) as f32,
         }
     }
 
@@ -92,6 +92,43 @@ impl Fitter<'_> {
         }
     }
 
+    /// Pairs to judge a model by. Where pairs are drawn in rounds, they are from one that no run reaches.
+    pub fn sample(&mut self, pairs: usize, seed: u64) -> Result<Batch> {
+        let (position, random) = (1 << 60, random::stream(seed, "scored", [0, 0]));
+        let mut batch = Batch::default();
+        self.sampler.prepare(position)?;
+        self.sampler.sample(
+            Draw {
+                pairs,
+                position,
+                random,
+            },
+            &mut batch,
+        );
+        Ok(batch)
+    }
+
+    /// For each pair of `sample` that is apart, the model's distance over the true one, and its weight.
+    pub fn ratios(&self, model: &Model, sample: &Batch) -> Result<Vec<(f64, f64)>> {
+        let rows: Vec<_> = sample
+            .left
+            .iter()
+            .copied()
+            .zip(sample.right.iter().copied())
+            .collect();
+        let pairs = model
+            .row_distances(&rows)?
+            .into_iter()
+            .zip(&sample.targets)
+            .zip(&sample.weights);
+        let apart = pairs.filter(|&((_, &target), _)| target > 0.0);
+        Ok(apart
+            .map(|((distance, &target), &weight)| {
+                (distance / (f64::from(target) * self.unit), weight.into())
+            })
+            .collect())
+    }
+
     pub fn train(
         &mut self,
         model: &Model,
@@ -104,21 +141,34 @@ impl Fitter<'_> {
         let geometry = model.geometry();
         let moving = model.len() - self.frozen;
         let step_pairs = (8 * moving).clamp(256, 1 << 16);
+        let batching = Batching::new(
+            epochs,
+            moving as u64 * EPOCH_PAIRS_AN_ITEM,
+            step_pairs,
+            1,
+            geometry.numbers(),
+        );
+        let Sizes { near, typical, far } = self.sizes;
+        let last_floor = 0.05 * near;
+        let first_floor = if start == Start::Free && far > typical {
+            far.max(last_floor)
+        } else {
+            last_floor
+        };
         let job = Job {
             schedule: self.schedule(geometry, start),
             sampler: &mut InUnits {
                 sampler: &mut *self.sampler,
                 factor: (self.unit / geometry.scale) as f32,
+                floor: Anneal(
+                    (first_floor / geometry.scale) as f32,
+                    (last_floor / geometry.scale) as f32,
+                ),
+                floor_pairs: batching.position(batching.steps(), 0) * 3 / 4,
             },
-            batching: Batching::new(
-                epochs,
-                moving as u64 * EPOCH_PAIRS_AN_ITEM,
-                step_pairs,
-                1,
-                geometry.numbers(),
-            ),
+            batching,
             loss: Loss::Distortion {
-                zero: (self.near / geometry.scale) as f32,
+                zero: (near / geometry.scale) as f32,
             },
             optimizer: Optimizer::Adam,
             compactness: 0.0,

@@ -5,6 +5,7 @@ mod apart;
 mod budget;
 mod fitter;
 mod large;
+mod sizes;
 mod source;
 mod targets;
 
@@ -17,8 +18,8 @@ use source::Survey;
 
 use super::GraphOptions;
 use crate::run::Run;
-use crate::train::{self, Role};
-use crate::{Model, Result, TrainOptions, Trained, eval};
+use crate::train::{self, Batch, Role};
+use crate::{Geometry, Ground, Model, Result, TrainOptions, Trained, eval};
 
 /// The typical distance is at most this many units, which keeps cost / reg where `f32` can solve it.
 const MOST_TYPICAL: f64 = 20.0;
@@ -29,8 +30,8 @@ pub(super) fn fit(
     options: &TrainOptions,
     run: &Run,
 ) -> Result<Trained> {
-    let survey = Survey::new(source)?;
-    let Survey { near, typical, .. } = survey;
+    let survey = Survey::new(source, None)?;
+    let sizes = survey.sizes;
     let labels = source.labels();
     let components = survey.components.sizes.len();
     if components > 1 {
@@ -41,13 +42,12 @@ pub(super) fn fit(
         None => vec![options.geometry(GraphOptions::default_geometry())?],
     };
     train::check_memory(labels.len(), &shapes[0], survey.bytes())?;
-    let unit = near.max(typical / MOST_TYPICAL);
+    let unit = sizes.near.max(sizes.typical / MOST_TYPICAL);
     let sampler = survey.sampler(unit, options.seed, run)?;
     let mut fitter = Fitter {
         sampler,
         unit,
-        near,
-        typical,
+        sizes,
         frozen: 0,
     };
 
@@ -69,20 +69,8 @@ pub(super) fn fit(
         run.note(format!("the best trial was {}", best.geometry()));
         (best, Start::Free, Some(candidates))
     } else {
-        let geometry = if options.init.is_some() {
-            shapes[0]
-        } else {
-            fitter.scaled(shapes[0])
-        };
-        let mut points = fitter.random_points(labels.len(), &geometry, options.seed, 0);
-        let known = train::copy_known_clouds(labels, &mut points, options)?;
-        let mostly_known = 2 * known.iter().filter(|&&known| known).count() > known.len();
-        let start = if mostly_known {
-            Start::Warm
-        } else {
-            Start::Free
-        };
-        (Model::new(labels, points, geometry)?, start, None)
+        let (model, start) = starting_model(&mut fitter, labels, shapes[0], options, run)?;
+        (model, start, None)
     };
     let degrees =
         (0..labels.len() as u32).map(|item| survey.adjacency.neighbors(item).len() as u64);
@@ -94,13 +82,79 @@ pub(super) fn fit(
     };
     let mut trained = fitter.train(&model, start, epochs, role, options, run)?;
     drop(fitter);
-    let gap = (near / trained.model.geometry().scale) as f32;
+    let gap = (sizes.near / trained.model.geometry().scale) as f32;
     trained.model = set_apart(trained.model, &survey.components, gap);
-    let score = eval::distortion::measure(&trained.model, source, options.seed, run)?;
-    trained.report.add("distortion", score.distortion);
-    trained.report.add("estimate", score.estimate);
+    if components > 1 && trained.model.geometry().ground == Ground::Hyperbolic {
+        run.note("hyperbolic components overlap, so an item's neighbours may be from other ones");
+    }
+    let score = scored(
+        eval::distortion::measure(&trained.model, source, options.seed, run),
+        run,
+    );
+    trained
+        .report
+        .add("distortion", score.as_ref().map(|score| score.distortion));
+    trained
+        .report
+        .add("estimate", score.map(|score| score.estimate));
     if let Some(candidates) = candidates {
         trained.report.add("candidates", candidates);
     }
     Ok(trained)
+}
+
+/// A score that fails or is interrupted must not cost the user a finished model.
+fn scored<T>(score: Result<T>, run: &Run) -> Option<T> {
+    score
+        .inspect_err(|error| {
+            run.note(format!(
+                "the model is finished, but was not scored: {error}"
+            ))
+        })
+        .ok()
+}
+
+/// Random clouds, or those of [`TrainOptions::init`] in the input's units.
+fn starting_model(
+    fitter: &mut Fitter,
+    labels: &[String],
+    shape: Geometry,
+    options: &TrainOptions,
+    run: &Run,
+) -> Result<(Model, Start)> {
+    let geometry = fitter.scaled(shape);
+    let mut points = fitter.random_points(labels.len(), &geometry, options.seed, 0);
+    let known = train::copy_known_clouds(labels, &mut points, options)?;
+    if options.init.is_none() {
+        return Ok((Model::new(labels, points, geometry)?, Start::Free));
+    }
+    let mut model = Model::new(labels, points, shape)?;
+    let sample = fitter.sample(1 << 14, options.seed)?;
+    let mut between_known = Batch::default();
+    for ((&left, &right), &target) in sample.left.iter().zip(&sample.right).zip(&sample.targets) {
+        if known[left as usize] && known[right as usize] {
+            between_known.push(left, right, target);
+            between_known.weights.push(1.0);
+        }
+    }
+    let mut ratios = fitter.ratios(&model, &between_known)?;
+    ratios.sort_unstable_by(|a, b| a.0.total_cmp(&b.0));
+    let scale = match ratios.get(ratios.len() / 2) {
+        Some((ratio, _)) if (0.8..1.25).contains(ratio) => shape.scale,
+        Some(&(ratio, _)) if ratio.is_normal() => {
+            run.note(format!("the existing model's distances are {ratio:.3e} times the input's, so it is rescaled"));
+            shape.scale / ratio
+        }
+        _ => geometry.scale,
+    };
+    model = model.with_points(model.points().to_vec(), scale);
+    let mostly_known = 2 * known.iter().filter(|&&known| known).count() > known.len();
+    Ok((
+        model,
+        if mostly_known {
+            Start::Warm
+        } else {
+            Start::Free
+        },
+    ))
 }

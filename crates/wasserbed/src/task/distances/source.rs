@@ -6,6 +6,7 @@ use rayon::prelude::*;
 use serde_json::{Value, json};
 
 use super::large::SampledPaths;
+use super::sizes::Sizes;
 use super::targets::{Target, Targets};
 use crate::graph::{Adjacency, Components, PathFinder};
 use crate::run::Run;
@@ -39,7 +40,7 @@ impl<'a> Source<'a> {
     pub(super) fn settings(self) -> Value {
         match self {
             Self::Graph(graph) => {
-                json!({ "task": "graph", "fit": "distances", "weights": graph.weights() })
+                json!({ "task": "graph", "fit": "distances", "weights": graph.chosen_weights() })
             }
             Self::Table(_) => json!({ "task": "pairs", "fit": "distances" }),
         }
@@ -53,14 +54,12 @@ pub(super) struct Survey<'a> {
     pub components: Components,
     /// The number of pairs that have a distance.
     pub pairs: u64,
-    /// The median distance from an item to its nearest other, in the input's units.
-    pub near: f64,
-    /// The geometric mean of the distances above 0, in the input's units.
-    pub typical: f64,
+    pub sizes: Sizes,
 }
 
 impl<'a> Survey<'a> {
-    pub fn new(source: Source<'a>) -> Result<Self> {
+    /// `near` stands in where every distance is 0, which is an error without it.
+    pub fn new(source: Source<'a>, near: Option<f64>) -> Result<Self> {
         let adjacency = match source {
             Source::Graph(graph) => Cow::Borrowed(graph.adjacency()),
             Source::Table(table) if table.has_values() => {
@@ -82,42 +81,37 @@ impl<'a> Survey<'a> {
             .filter_map(shortest)
             .collect();
         nearest.sort_unstable_by(f64::total_cmp);
-        let Some(&near) = nearest.get(nearest.len() / 2) else {
+        let Some(&near) = nearest.get(nearest.len() / 2).or(near.as_ref()) else {
             let problem = "no two different items have a distance above 0, so there is nothing to fit; check the file and its columns";
             return Err(Error::Data(problem.into()));
         };
         let components = adjacency.components();
-        let (mut log_sum, mut count) = (0.0, 0.0);
-        let mut include = |distance: f64| {
-            if distance > 0.0 {
-                (log_sum, count) = (log_sum + (distance / near).ln(), count + 1.0);
-            }
-        };
-        let pairs = match source {
+        let (pairs, sizes) = match source {
             Source::Graph(graph) => {
                 let mut finder = PathFinder::new(&adjacency);
-                for start in (0..graph.node_count() as u32).step_by(graph.node_count().div_ceil(32))
-                {
-                    finder
-                        .from(start, usize::MAX)
-                        .iter()
-                        .for_each(|reached| include(reached.1));
-                }
-                components.pairs()
+                let starts =
+                    (0..graph.node_count() as u32).step_by(graph.node_count().div_ceil(32).max(1));
+                let paths = starts.flat_map(|start| finder.from(start, usize::MAX).to_vec());
+                let sizes = Sizes::of(near, paths.map(|(_, distance)| distance));
+                // Counts of hops have no tight clusters with long gaps between them.
+                let far = if adjacency.has_lengths() {
+                    sizes.far
+                } else {
+                    sizes.typical
+                };
+                (components.pairs(), Sizes { far, ..sizes })
             }
-            Source::Table(table) => {
-                table.rows().iter().for_each(|row| include(row.2));
-                table.rows().len() as u64
-            }
+            Source::Table(table) => (
+                table.rows().len() as u64,
+                Sizes::of(near, table.rows().iter().map(|row| row.2)),
+            ),
         };
-        let typical = near * (log_sum / f64::max(count, 1.0)).exp();
         Ok(Self {
             source,
             adjacency,
             components,
             pairs,
-            near,
-            typical,
+            sizes,
         })
     }
 
@@ -146,7 +140,7 @@ impl<'a> Survey<'a> {
         let list = self.all_targets(unit, run)?;
         Ok(Box::new(Targets::shuffled(
             list,
-            (self.typical / unit) as f32,
+            (self.sizes.typical / unit) as f32,
             seed,
         )))
     }

@@ -4,7 +4,7 @@ use rand::Rng;
 use rand::seq::SliceRandom;
 
 use crate::random;
-use crate::train::{Batch, Draw, Sampler};
+use crate::train::{Anneal, Batch, Draw, Sampler};
 
 /// A pair of rows, their distance in the model's units, and their weight in the loss.
 #[derive(Clone, Copy, Debug, Default)]
@@ -101,7 +101,7 @@ impl Sampler for Targets {
     }
 }
 
-fn append<'a>(batch: &mut Batch, targets: impl Iterator<Item = &'a Target> + Clone) {
+pub(super) fn append<'a>(batch: &mut Batch, targets: impl Iterator<Item = &'a Target> + Clone) {
     batch.left.extend(targets.clone().map(|target| target.left));
     batch
         .right
@@ -112,10 +112,16 @@ fn append<'a>(batch: &mut Batch, targets: impl Iterator<Item = &'a Target> + Clo
     batch.weights.extend(targets.map(|target| target.weight));
 }
 
-/// A sampler whose distances are multiplied by a factor.
+/// A sampler as one run sees it: in that run's units, and with its nearest pairs held back.
 pub(super) struct InUnits<'a> {
     pub sampler: &'a mut dyn Sampler,
+    /// Multiplies every distance.
     pub factor: f32,
+    /// A pair nearer than this pulls no harder than one at this distance. Otherwise the pairs inside
+    /// tight clusters would drown out those between them, and one near-duplicate all the rest.
+    pub floor: Anneal,
+    /// The floor reaches its last value at this position.
+    pub floor_pairs: u64,
 }
 
 impl Sampler for InUnits<'_> {
@@ -128,10 +134,17 @@ impl Sampler for InUnits<'_> {
     }
 
     fn sample(&self, draw: Draw, batch: &mut Batch) {
+        let floor = self
+            .floor
+            .at((draw.position as f32 / self.floor_pairs as f32).min(1.0));
         self.sampler.sample(draw, batch);
-        batch
-            .targets
-            .iter_mut()
-            .for_each(|distance| *distance *= self.factor);
+        for (distance, weight) in batch.targets.iter_mut().zip(&mut batch.weights) {
+            *distance *= self.factor;
+            *weight *= if *distance > 0.0 {
+                (*distance / floor).min(1.0)
+            } else {
+                1.0
+            };
+        }
     }
 }

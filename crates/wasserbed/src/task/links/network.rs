@@ -75,7 +75,7 @@ impl Network {
 pub(super) fn identity(source: Source) -> (Value, Fingerprint) {
     match source {
         Source::Graph(graph) => (
-            json!({ "task": "graph", "fit": "links", "weights": graph.weights() }),
+            json!({ "task": "graph", "fit": "links", "weights": graph.chosen_weights() }),
             graph.fingerprint(),
         ),
         Source::Table(table) => (

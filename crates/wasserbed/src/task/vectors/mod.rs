@@ -94,7 +94,7 @@ pub fn train_vectors(
             "there is only one vector, and it takes two to be neighbours".into(),
         ));
     }
-    Run::start(options.threads, observer, |run| {
+    options.run(observer, |run| {
         run.note(format!("training {} items, each {geometry}", labels.len()));
         fit(&labels, table, vectors.metric, None, geometry, options, run)
     })
@@ -138,7 +138,7 @@ pub fn add_vectors(
         let cause = "the model already has every label, so there is nothing to add; new vectors need labels of their own";
         return Err(Error::Data(cause.into()));
     }
-    Run::start(options.threads, observer, |run| {
+    options.run(observer, |run| {
         run.note(format!("adding {added} items to {}", model.len()));
         if added < given.nrows() {
             run.note(format!(

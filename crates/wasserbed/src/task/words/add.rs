@@ -34,7 +34,7 @@ pub fn add_words(
     }
     let options = &options.extending(model)?;
     options.validate()?;
-    Run::start(options.threads, observer, |run| {
+    options.run(observer, |run| {
         let mut prepared = Words::new(text, Some(model), words, run)?;
         let (vocabulary, frozen) = (&mut prepared.vocabulary, model.len());
         train::check_memory(

@@ -122,7 +122,7 @@ pub fn train_words(
 ) -> Result<Trained> {
     words.validate()?;
     options.validate()?;
-    Run::start(options.threads, observer, |run| {
+    options.run(observer, |run| {
         Words::new(text, None, words, run)?.train(words, options, run)
     })
 }
