@@ -58,7 +58,7 @@ pub struct ReadArgs {
     /// Lines to skip at the top
     #[arg(long, value_name = "N")]
     skip_rows: Option<usize>,
-    /// The column of the first item, by name or by number from 1
+    /// The column of the first item, by name or by number from 1; "none" for vectors without labels
     #[arg(long, value_name = "COLUMN")]
     source: Option<String>,
     /// The column of the second item

@@ -207,12 +207,6 @@ impl Graph {
         &self.adjacency
     }
 
-    pub(crate) fn degrees(&self) -> Vec<u64> {
-        (0..self.node_count() as u32)
-            .map(|node| self.neighbors(node).len() as u64)
-            .collect()
-    }
-
     pub(crate) fn fingerprint(&self) -> Fingerprint {
         order::fingerprint(&self.labels, self.edges())
     }

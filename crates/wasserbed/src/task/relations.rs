@@ -3,7 +3,6 @@
 use super::distances::{self, Source};
 use super::links;
 use crate::choice::choice;
-use crate::run::Run;
 use crate::{
     Error, Geometry, Graph, Model, Observer, PairTable, Result, TrainOptions, Trained, Weights,
 };

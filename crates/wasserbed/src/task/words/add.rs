@@ -6,7 +6,6 @@ use wasserbed_stats::{SparseMatrix, normalize_rows};
 
 use super::statistics::{TOPIC, TOPIC_WINDOW};
 use super::{Recipe, Text, Words, WordsOptions, spelling};
-use crate::run::Run;
 use crate::task::affinity::{Affinities, Goal};
 use crate::train::{self, Role};
 use crate::{Error, Model, Observer, Result, TrainOptions, Trained, random};
