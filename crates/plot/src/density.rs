@@ -35,7 +35,7 @@ pub struct Blob {
 impl Kernel {
     /// A kernel that suits all of `clouds`, keeping whichever of its two settings are given.
     ///
-    /// The bandwidth follows the gaps between a cloud's points. The threshold leaves out stray points.
+    /// The bandwidth follows the size of a typical cloud. The threshold leaves out stray points.
     pub fn fit(clouds: &[Vec<Point>], bandwidth: Option<f64>, threshold: Option<f64>) -> Kernel {
         let bandwidth = bandwidth.unwrap_or_else(|| automatic_bandwidth(clouds));
         let kernel = Kernel {
@@ -171,21 +171,17 @@ fn probes(cloud: &[Point]) -> impl Iterator<Item = Point> {
 }
 
 fn automatic_bandwidth(clouds: &[Vec<Point>]) -> f64 {
-    let gaps = clouds.iter().flat_map(|cloud| {
-        // About the √M-th neighbour, so that larger clouds are smoothed over more of their points.
-        let rank = ((cloud.len() as f64).sqrt() / 2.0).round() as usize;
-        cloud.iter().filter_map(move |&from| {
-            let mut squares: Vec<f64> =
-                cloud.iter().map(|&to| squared_distance(from, to)).collect();
-            (rank < squares.len()).then(|| {
-                squares
-                    .select_nth_unstable_by(rank, f64::total_cmp)
-                    .1
-                    .sqrt()
-            })
-        })
-    });
-    let gap = quantile(gaps.collect(), 0.5).unwrap_or(0.0);
+    let radius = |cloud: &Vec<Point>| {
+        let count = cloud.len().max(1) as f64;
+        let center = [0, 1].map(|axis| cloud.iter().map(|point| point[axis]).sum::<f64>() / count);
+        (cloud
+            .iter()
+            .map(|&at| squared_distance(at, center))
+            .sum::<f64>()
+            / count)
+            .sqrt()
+    };
+    let radius = quantile(clouds.iter().map(radius).collect(), 0.5).unwrap_or(0.0);
     let extent = [0, 1].map(|axis| {
         let at = |share| {
             quantile(
@@ -195,8 +191,8 @@ fn automatic_bandwidth(clouds: &[Vec<Point>]) -> f64 {
         };
         at(0.99).unwrap_or(0.0) - at(0.01).unwrap_or(0.0)
     });
-    // Single points and collapsed clouds have no gaps, and still need a visible size.
-    let bandwidth = (0.8 * gap).max(extent[0].max(extent[1]) / 50.0);
+    // Single points and collapsed clouds have no radius, and still need a visible size.
+    let bandwidth = (radius / 4.0).max(extent[0].max(extent[1]) / 50.0);
     if bandwidth > 0.0 {
         two_digits(bandwidth)
     } else {

@@ -1,5 +1,6 @@
 //! Figures of clouds: panels on shared axes, a legend and a caption.
 
+mod merge;
 mod panel;
 
 use crate::axis::{Axes, Scale, number, numbers_width};
@@ -39,7 +40,7 @@ pub struct Flow {
     pub from: Point,
     /// The head.
     pub to: Point,
-    /// From 0 to 1, where 1 is all the mass of a point.
+    /// The mass, in units of one point's.
     pub share: f64,
 }
 
@@ -174,7 +175,7 @@ impl Figure {
             .iter()
             .any(|layer| layer.points.len() <= panel::MOST_MARKS)
         {
-            "Marks are a cloud's points, and shading is their density"
+            "Marks are a cloud's points, larger where several coincide, and shading is their density"
         } else {
             "Shading is the density of points"
         };

@@ -4,7 +4,7 @@ use crate::svg::Rect;
 use crate::{Point, squared_distance};
 
 const DIRECTIONS: usize = 16;
-const GAPS: [f64; 7] = [7.0, 16.0, 28.0, 44.0, 64.0, 90.0, 125.0];
+const GAPS: [f64; 7] = [11.0, 18.0, 28.0, 44.0, 64.0, 90.0, 125.0];
 
 /// The free space of one panel.
 pub(crate) struct Placer {

@@ -32,6 +32,7 @@ impl Args {
         let [picture, explorer] = ["karate.svg", "karate.html"].map(|name| self.output.join(name));
         let (mut look, mut page) = (PlotOptions::default(), ExploreOptions::default());
         look.title = Some("The instructor (1), a friend (2) and the club's president (34)".into());
+        look.side_by_side = true;
         page.title = Some("Zachary's karate club".into());
         clouds
             .model

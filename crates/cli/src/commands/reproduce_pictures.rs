@@ -20,7 +20,7 @@ pub struct Args {
     /// A class of words; repeat it for each class [default: cities and metals]
     #[arg(long, value_name = "NAME=WORD,WORD", value_parser = class)]
     class: Vec<Class>,
-    /// A word with several meanings, then a word for each meaning
+    /// Words with several meanings, whose blobs are labelled
     #[arg(long, value_name = "WORDS", value_delimiter = ',', default_values_t = PaperWords::default().meanings)]
     meanings: Vec<String>,
     /// A word, the word that people associate with it, and one that the corpus puts nearer

@@ -109,7 +109,9 @@ function cloudOf(item, slot) {
   const points = project(item), densities = points.map((at) => densityAt(points, at, data.bandwidth));
   const [color, textColor] = data.colors[slot % data.colors.length];
   const peak = points[densities.indexOf(Math.max(...densities))];
-  return { item, points, peak, color, textColor, regions: contours(points, data.bandwidth, data.levels) };
+  // Trained points often coincide, so each is drawn at the first point that is as good as in its place.
+  const places = points.map(([x, y]) => points.findIndex((at) => Math.hypot(at[0] - x, at[1] - y) < data.bandwidth / 16));
+  return { item, points, places, peak, color, textColor, regions: contours(points, data.bandwidth, data.levels) };
 }
 
 function selectionRow({ item, color }) {
@@ -121,13 +123,20 @@ function selectionRow({ item, color }) {
 }
 
 function showPlan([first, second]) {
-  const { distance, moves } = space.explain(first.item, second.item, data.least_flow);
+  const { distance, moves } = space.explain(first.item, second.item);
   const row = ({ from, to, mass, length, share }) =>
     element("tr", {}, ...[from, to, percent(mass), figure(length), percent(share)].map((cell) => element("td", {}, cell)));
   byId("distance").value = figure(distance);
-  byId("moves").replaceChildren(...moves.slice(0, MOST_MOVES).map(row));
+  byId("moves").replaceChildren(...moves.filter((move) => move.share >= 0.001).slice(0, MOST_MOVES).map(row));
   byId("plan").hidden = false;
-  map.show({ arrows: moves.map(({ from, to, ofPoint }) => ({ from: first.points[from], to: second.points[to], ofPoint })) });
+  const arrows = new Map();
+  for (const move of moves) {
+    const [from, to] = [first.places[move.from], second.places[move.to]], key = from * size + to;
+    if (!arrows.has(key)) arrows.set(key, { from: first.points[from], to: second.points[to], points: 0 });
+    arrows.get(key).points += move.mass * size;
+  }
+  const largest = [...arrows.values()].reduce((most, arrow) => Math.max(most, arrow.points), 0);
+  map.show({ arrows: [...arrows.values()].filter((arrow) => arrow.points >= data.least_flow * Math.min(largest, 2)) });
 }
 
 /** Searches in slices of a frame's length, and gives up when the selection changes. */

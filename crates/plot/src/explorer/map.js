@@ -14,7 +14,7 @@ class MapView {
     new ResizeObserver(() => (this.moved ? this.redraw() : this.fit())).observe(canvas);
   }
 
-  /** Clouds are {item, points, regions, peak, color, textColor}; `marked` items are labelled first. */
+  /** Clouds are {item, points, places, regions, peak, color, textColor}; `marked` items are labelled first. */
   show(changes) {
     Object.assign(this.scene, changes);
     this.redraw();
@@ -154,7 +154,12 @@ class MapView {
       context.stroke();
     }
     arrows.forEach((arrow) => this.drawArrow(arrow));
-    for (const { points, color } of clouds) points.forEach((at) => this.drawMark(this.pixel(at), 3.5, color));
+    for (const { points, places, color } of clouds) {
+      for (const place of new Set(places)) {
+        const count = places.filter((other) => other === place).length;
+        this.drawMark(this.pixel(points[place]), 3 * Math.min(count, 16) ** 0.4, color);
+      }
+    }
   }
 
   drawMark([x, y], radius, color) {
@@ -163,14 +168,14 @@ class MapView {
     this.context.fill();
   }
 
-  drawArrow({ from, to, ofPoint }) {
+  drawArrow({ from, to, points }) {
     const { context } = this, [tail, head] = [this.pixel(from), this.pixel(to)];
     const length = Math.hypot(head[0] - tail[0], head[1] - tail[1]);
     if (length < 6) return;
     const [dx, dy] = [0, 1].map((axis) => (head[axis] - tail[axis]) / length);
     const back = (along, aside) => [head[0] - along * dx - aside * dy, head[1] - along * dy + aside * dx];
-    const tip = Math.min(6 + 4 * ofPoint, length - 4);
-    this.paint("#1f2328", 0.2 + 0.65 * Math.sqrt(ofPoint), 0.5 + 1.8 * ofPoint);
+    const width = 0.2 + 1.4 * Math.sqrt(Math.min(points, 9)), tip = Math.min(4 + 2.5 * width, length - 4);
+    this.paint("#1f2328", 0.2 + 0.6 * Math.sqrt(Math.min(points, 1)), width);
     context.moveTo(...tail);
     context.lineTo(...back(4 + tip, 0));
     context.stroke();

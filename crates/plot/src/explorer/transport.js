@@ -173,19 +173,17 @@ class Space {
     return { cost, plan, total, distance: this.length(total / size) };
   }
 
-  /** The distance, and each move of at least `least` times the largest, the costliest first. */
-  explain(a, b, least) {
+  /** The distance, and every move, the costliest first. */
+  explain(a, b) {
     const { size } = this, { cost, plan, total, distance } = this.solve(a, b);
     const moves = Array.from(plan, (ofPoint, at) => ({
       from: Math.floor(at / size),
       to: at % size,
-      ofPoint,
       mass: ofPoint / size,
       length: this.length(cost[at]),
       share: total > 0 ? (ofPoint * cost[at]) / total : 0,
     }));
-    const largest = plan.reduce((x, y) => Math.max(x, y));
-    return { distance, moves: moves.filter((move) => move.ofPoint >= least * largest).sort((x, y) => y.share - x.share) };
+    return { distance, moves: moves.sort((x, y) => y.share - x.share) };
   }
 
   /** Returns the exact `n` nearest items. It yields often, so that the caller can keep the page alive. */

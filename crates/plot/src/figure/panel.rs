@@ -1,6 +1,6 @@
 //! What is inside one panel of a figure: regions, arrows, marks and tags, from back to front.
 
-use super::{Flow, Layer, Panel, Tag};
+use super::{Flow, Layer, Panel, Tag, merge};
 use crate::axis::Axes;
 use crate::labels::Placer;
 use crate::palette::{INK, Style};
@@ -58,26 +58,28 @@ impl Panel {
             let outline = outline(index);
             svg.shape(&outline, &stroke(index, r#"stroke-width="1.6""#));
             placer.avoid(outline.into_iter().flatten(), 1.5);
+            // A name reads best inside its region, but a list would hide too much of it.
+            if layers[index].tags.iter().any(|tag| !tag.lines.is_empty()) {
+                placer.avoid(regions[index].iter().flat_map(rings).flatten(), 3.0);
+            }
         }
-        for flow in &self.flows {
-            arrow(
-                svg,
-                Flow {
-                    from: axes.pixel(flow.from),
-                    to: axes.pixel(flow.to),
-                    ..*flow
-                },
-            );
+        let in_pixels = |flow: &Flow| Flow {
+            from: axes.pixel(flow.from),
+            to: axes.pixel(flow.to),
+            ..*flow
+        };
+        for flow in merge::flows(self.flows.iter().map(in_pixels)) {
+            arrow(svg, flow);
         }
         for &index in &self.layers {
             let marks = pixels(&layers[index].points);
             if marks.len() > MOST_MARKS {
                 continue;
             }
-            let radius = if marks.len() > 48 { 2.0 } else { 3.0 };
-            marks
-                .iter()
-                .for_each(|&at| svg.mark(at, radius, Style(index)));
+            let radius = if marks.len() > 48 { 1.6 } else { 2.6 };
+            for (at, count) in merge::marks(&marks) {
+                svg.mark(at, radius * count.min(16.0).powf(0.4), Style(index));
+            }
             placer.avoid(marks, 10.0 * radius);
         }
         let tags = || {
@@ -137,7 +139,7 @@ impl Tag {
 /// Draws a flow whose ends are in pixels. It stops short of the mark that it points at.
 fn arrow(svg: &mut Svg, Flow { from, to, share }: Flow) {
     let length = squared_distance(from, to).sqrt();
-    if length < 5.0 {
+    if length < 9.0 {
         return;
     }
     let [dx, dy] = [0, 1].map(|axis| (to[axis] - from[axis]) / length);
@@ -147,18 +149,21 @@ fn arrow(svg: &mut Svg, Flow { from, to, share }: Flow) {
             to[1] - along * dy + aside * dx,
         ]
     };
-    let (width, opacity) = (0.4 + 1.8 * share, 0.2 + 0.65 * share.sqrt());
-    let head = (4.0 + 2.5 * width).min(length - 4.0);
+    let (width, opacity) = (
+        0.2 + 1.4 * share.min(9.0).sqrt(),
+        0.2 + 0.6 * share.min(1.0).sqrt(),
+    );
+    let head = (4.0 + 2.5 * width).min(length - 6.0);
     svg.line(
-        &[from, back(4.0 + head, 0.0)],
+        &[from, back(6.0 + head, 0.0)],
         INK,
         width,
         &format!(r#"stroke-opacity="{opacity:.2}""#),
     );
     let corners = vec![
-        back(4.0, 0.0),
-        back(4.0 + head, 0.4 * head),
-        back(4.0 + head, -0.4 * head),
+        back(6.0, 0.0),
+        back(6.0 + head, 0.4 * head),
+        back(6.0 + head, -0.4 * head),
     ];
     svg.shape(
         &[corners],

@@ -2,11 +2,13 @@
 
 use wasserbed_plot::{Blob, Tag};
 
-use super::view::View;
+use super::view::{View, most_frequent};
 use crate::Result;
 
 /// A place holds many unrelated items by chance, so only this many neighbours may name a blob.
-const CANDIDATES: usize = 200;
+const CANDIDATES: usize = 30;
+/// The candidates come from this many frequent items, since rare ones tell a reader little.
+const FAMILIAR: usize = 10_000;
 /// An item names a blob only if it has at least this much of one point's mass there.
 const LEAST_POINTS: f64 = 0.25;
 
@@ -14,13 +16,14 @@ impl View<'_> {
     /// A tag for each blob of a row, with up to `count` items. No item names two blobs.
     pub(super) fn blob_tags(&self, row: usize, count: usize) -> Result<Vec<Tag>> {
         let blobs = self.kernel.blobs(&self.cloud(row));
+        let model = self.model;
+        let familiar = most_frequent(model, model.counts().map_or(model.len(), |_| FAMILIAR));
+        let pool = model.subset(&familiar)?;
+        let nearest = pool.neighbors(model.cloud(row), CANDIDATES.max(count))?;
         let mut claims = Vec::new();
-        for other in self
-            .model
-            .neighbors(&self.model.labels()[row], CANDIDATES.max(count))?
-        {
+        for other in nearest.iter().filter(|other| familiar[other.row] != row) {
             let masses = self
-                .points_in_blobs(row, &blobs, other.row)
+                .points_in_blobs(row, &blobs, familiar[other.row])
                 .into_iter()
                 .enumerate();
             claims.extend(

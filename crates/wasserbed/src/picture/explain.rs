@@ -1,5 +1,7 @@
 //! The transport plan between two items, as a table and as a picture.
 
+use std::collections::BTreeMap;
+
 use serde::Serialize;
 use wasserbed_ot::reference::{self, Problem};
 use wasserbed_plot::Flow;
@@ -9,6 +11,9 @@ use super::view::View;
 use super::{Picture, PlotOptions};
 use crate::{Error, Geometry, Model, Result};
 
+/// Points count as one if their gap is below this share of the distance that is explained.
+const COINCIDING: f64 = 0.02;
+
 /// Why two items are as far apart as they are.
 #[derive(Clone, Debug, Serialize)]
 #[non_exhaustive]
@@ -17,6 +22,8 @@ pub struct Explanation {
     pub distance: f64,
     /// Every part of the plan that has any mass, the costliest first.
     pub moves: Vec<Move>,
+    #[serde(skip)]
+    main: Vec<Move>,
 }
 
 /// Mass that goes from a point of the first cloud to a point of the second.
@@ -36,12 +43,10 @@ pub struct Move {
 }
 
 impl Explanation {
-    /// The moves that a picture shows: those with at least a tenth of the mass of the largest.
+    /// A summary of the moves: points that coincide count as the first of them, and the lightest moves
+    /// are left out.
     pub fn main_moves(&self) -> impl Iterator<Item = &Move> {
-        let largest = self.moves.iter().map(|step| step.mass).fold(0.0, f64::max);
-        self.moves
-            .iter()
-            .filter(move |step| step.mass >= Flow::LEAST * largest)
+        self.main.iter()
     }
 
     /// The mass that [`Self::main_moves`] carry, out of 1.
@@ -105,10 +110,24 @@ impl Model {
             .map(step)
             .collect();
         moves.sort_by(|first, second| second.share.total_cmp(&first.share));
-        Ok(Explanation { distance, moves })
+        let places = [&x, &y].map(|cloud| {
+            let cloud: Vec<&[f64]> = cloud.chunks(dim).collect();
+            let coincide = |a, b| ground.distance(a, b) <= COINCIDING * solution.distance;
+            let place = |own: usize| {
+                (0..own)
+                    .find(|&other| coincide(cloud[other], cloud[own]))
+                    .unwrap_or(own)
+            };
+            (0..points).map(place).collect()
+        });
+        Ok(Explanation {
+            distance,
+            main: summarize(&moves, &places),
+            moves,
+        })
     }
 
-    /// Draws the clouds of `a` and `b`, with an arrow for each main move of [`Self::explain`].
+    /// Draws the clouds of `a` and `b`, with arrows for the moves of [`Self::explain`].
     pub fn plot_plan(&self, a: &str, b: &str, options: &PlotOptions) -> Result<Picture> {
         if options.side_by_side {
             return Err(Error::option(
@@ -124,15 +143,38 @@ impl Model {
             to: layers[1].points[step.to],
             share: step.mass * self.geometry().points as f64,
         };
-        let flows = explanation.main_moves().map(flow).collect();
-        let drawn = 100.0 * explanation.main_mass();
-        let caption =
-            format!("Arrows show how {drawn:.0}% of the mass moves; a thicker one carries more.");
-        let mut figure = view.figure(layers, &caption, options);
+        let flows = explanation.moves.iter().map(flow).collect();
+        let caption = "A thicker arrow carries more mass; the thinnest are left out.";
+        let mut figure = view.figure(layers, caption, options);
         figure.panels[0].flows = flows;
         if options.title.is_none() {
             figure.title = format!("{a} → {b}: distance {}", rounded(explanation.distance));
         }
         Ok(Picture(figure.draw()))
     }
+}
+
+/// Joins the moves between the same two `places`, which give each point's stand-in in either cloud.
+fn summarize(moves: &[Move], places: &[Vec<usize>; 2]) -> Vec<Move> {
+    let mut joined: BTreeMap<_, Move> = BTreeMap::new();
+    for step in moves {
+        let (from, to) = (places[0][step.from], places[1][step.to]);
+        let sum = joined.entry((from, to)).or_insert(Move {
+            from,
+            to,
+            mass: 0.0,
+            length: 0.0,
+            share: 0.0,
+        });
+        sum.mass += step.mass;
+        sum.share += step.share;
+        sum.length += (step.length - sum.length) * (step.mass / sum.mass);
+    }
+    let largest = moves.iter().map(|step| step.mass).fold(0.0, f64::max);
+    let mut main: Vec<Move> = joined
+        .into_values()
+        .filter(|step| step.mass >= Flow::LEAST * largest)
+        .collect();
+    main.sort_by(|first, second| second.share.total_cmp(&first.share));
+    main
 }

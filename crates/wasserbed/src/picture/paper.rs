@@ -11,7 +11,7 @@ pub struct PaperWords {
     pub words: Vec<String>,
     /// Classes that should lie apart.
     pub classes: Vec<Class>,
-    /// A word with several meanings, then a word for each meaning.
+    /// Words with several meanings, whose blobs are labelled.
     pub meanings: Vec<String>,
     /// A word, the word that people associate with it, and one that a corpus may put nearer.
     pub association: Vec<String>,
@@ -21,13 +21,13 @@ impl Default for PaperWords {
     fn default() -> Self {
         let list = |words: [&str; 3]| words.map(String::from).to_vec();
         Self {
-            words: list(["guitar", "piano", "parliament"]),
+            words: list(["guitar", "drums", "parliament"]),
             classes: vec![
                 Class::new("cities", ["paris", "berlin", "rome", "vienna", "madrid"]),
                 Class::new("metals", ["iron", "copper", "zinc", "nickel", "silver"]),
             ],
-            meanings: list(["kind", "type", "gentle"]),
-            association: list(["nice", "friendly", "lyon"]),
+            meanings: vec!["rock".into()],
+            association: list(["nice", "friendly", "venice"]),
         }
     }
 }
@@ -58,7 +58,10 @@ impl Model {
                 "meanings",
                 self.plot(
                     &words.meanings,
-                    &titled("A word with several meanings", true),
+                    &PlotOptions {
+                        blob_labels: 4,
+                        ..titled("A word with several meanings", words.meanings.len() > 1)
+                    },
                 )?,
             ),
             (

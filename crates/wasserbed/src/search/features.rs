@@ -12,13 +12,15 @@ use crate::{Error, Model, Observer, Result, memory, random};
 const MOST_LANDMARKS: usize = 4096;
 /// A cloud has an affinity to this many landmarks, or to a quarter of them if that is fewer.
 const NEAR_LANDMARKS: usize = 48;
+/// At length 1, the usual default penalty of a linear classifier would be too strong.
+const LENGTH: f32 = 4.0;
 
 /// Turns the items of one model, and new clouds, into vectors: a spectral embedding of the model's
 /// own distance.
 ///
 /// Up to 4,096 items are landmarks. A cloud's affinity to a landmark at distance W is (r − W)³ within
 /// the radius r that holds its nearest landmarks. Its features are those affinities on the leading
-/// singular vectors of the landmarks' own affinities, scaled to length 1.
+/// singular vectors of the landmarks' own affinities, scaled to length 4.
 #[derive(Clone, Debug)]
 pub struct FeatureMap {
     model: Model,
@@ -66,8 +68,7 @@ impl Model {
             count,
         )
         .into_vec();
-        let labels = rows.iter().map(|&row| &self.labels()[row]);
-        let landmarks = Model::new(labels, self.clouds(&rows), *self.geometry())?;
+        let landmarks = self.subset(&rows)?;
         let axes = Run::start(threads, observer, |run| {
             let near = each(run, "linking landmarks", &rows, count, |&row| {
                 affinities(&landmarks, self.cloud(row))
@@ -132,7 +133,7 @@ impl FeatureMap {
             features.scaled_add(affinity, &self.axes.row(landmark));
         }
         let length = features.dot(&features).sqrt().max(f32::MIN_POSITIVE);
-        Ok((features / length).to_vec())
+        Ok((features / length * LENGTH).to_vec())
     }
 }
 

@@ -2,6 +2,7 @@
 
 mod features;
 mod query;
+mod screen;
 
 use rayon::prelude::*;
 use serde::Serialize;
@@ -119,6 +120,15 @@ impl Model {
             .collect()
     }
 
+    /// A model of just these distinct rows.
+    pub(crate) fn subset(&self, rows: &[usize]) -> Result<Self> {
+        Self::new(
+            rows.iter().map(|&row| &self.labels()[row]),
+            self.clouds(rows),
+            *self.geometry(),
+        )
+    }
+
     fn rows(&self) -> Vec<u32> {
         (0..self.len() as u32).collect()
     }
@@ -136,17 +146,16 @@ impl Model {
             return Err(Error::option("n", "must be at least 1, not 0"));
         }
         let mut solver = probe.solver(self)?;
-        let mut rows = self.rows();
-        if let Probe::Row(own) = probe {
-            rows.remove(own as usize);
-        }
-        let bounds = probe.lower_bounds(self, &mut solver, &rows);
+        let screened = screen::lower_bounds(self, probe.cloud(self));
+        let mut is_coarse = screened.is_some();
+        let bounds =
+            screened.unwrap_or_else(|| probe.lower_bounds(self, &mut solver, &self.rows()));
         // The bits of numbers that are not negative sort as the numbers do.
-        let mut candidates: Vec<(u32, u32)> = bounds
-            .iter()
-            .map(|bound| bound.max(0.0).to_bits())
-            .zip(rows)
-            .collect();
+        let key = |bound: f32| bound.max(0.0).to_bits();
+        let mut candidates: Vec<(u32, u32)> = bounds.into_iter().map(key).zip(0..).collect();
+        if let Probe::Row(own) = probe {
+            candidates.swap_remove(own as usize);
+        }
         let bound =
             |&(bits, _): &(u32, u32)| self.geometry().scale * f64::from(f32::from_bits(bits));
 
@@ -169,6 +178,12 @@ impl Model {
             best.truncate(n);
             let farthest = best[best.len() - 1].distance;
             candidates.retain(|candidate| bound(candidate) <= farthest);
+            if std::mem::take(&mut is_coarse) {
+                let rows: Vec<u32> = candidates.iter().map(|&(_, row)| row).collect();
+                let finer = probe.lower_bounds(self, &mut solver, &rows);
+                candidates = finer.into_iter().map(key).zip(rows).collect();
+                candidates.retain(|candidate| bound(candidate) <= farthest);
+            }
             wanted = (candidates.len() / 4).max(BATCH);
         }
         best.shrink_to_fit();

@@ -36,9 +36,12 @@ fn one_kernel_serves_the_whole_model_unless_it_is_set() {
     let model = clustered(30, Geometry::new(8, 2), false);
     let kernel = |item: &str, options: &PlotOptions| {
         let picture = model.plot(&[item], options).unwrap();
-        picture
+        let lines = picture
             .svg()
-            .split_once("(bandwidth")
+            .lines()
+            .filter_map(|line| line.strip_suffix("</text>")?.split_once('>'));
+        let text: String = lines.map(|(_, text)| format!("{text} ")).collect();
+        text.split_once("(bandwidth")
             .unwrap()
             .1
             .split_once(')')
@@ -99,6 +102,27 @@ fn the_moves_are_a_plan_and_add_up_to_the_distance() {
             assert!((6.0 * leaving - 1.0).abs() < 1e-6);
         }
     }
+}
+
+#[test]
+fn the_summary_of_a_plan_joins_points_that_coincide() {
+    let model = Model::new(
+        ["a", "b"],
+        vec![0.0, 0.0, 0.0, 9.0, 1.0, 1.0, 1.0, 11.0],
+        Geometry::new(4, 1),
+    )
+    .unwrap();
+    let explanation = model.explain("a", "b").unwrap();
+    let row = |step: &wasserbed::Move| {
+        format!(
+            "{} {} {:.2} {:.2}",
+            step.from, step.to, step.mass, step.length
+        )
+    };
+    assert_eq!(
+        explanation.main_moves().map(row).collect::<Vec<_>>(),
+        ["0 0 0.75 1.00", "3 3 0.25 2.00"]
+    );
 }
 
 #[test]

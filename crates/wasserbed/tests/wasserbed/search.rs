@@ -38,6 +38,8 @@ fn neighbors_are_those_of_a_full_scan_on_every_ground_and_p() {
         for p in [1.0, 1.5, 2.0] {
             for (points, reg, grid) in [
                 (4, 0.05, false),
+                (9, 0.0, true),
+                (16, 0.05, false),
                 (3, 0.0, true),
                 (3, 0.5, true),
                 (1, 0.1, true),
@@ -57,6 +59,20 @@ fn neighbors_are_those_of_a_full_scan_on_every_ground_and_p() {
                 }
             }
         }
+    }
+}
+
+#[test]
+fn neighbors_are_those_of_a_full_scan_at_any_magnitude() {
+    for (dim, factor) in [(3, 1e-23), (4, 1.0), (4, 1e20)] {
+        let mut geometry = Geometry::new(8, dim);
+        geometry.reg = 0.0;
+        let plain = clustered(120, geometry, false);
+        let points = plain.points().iter().map(|x| x * factor).collect();
+        let model = Model::new(plain.labels().iter(), points, geometry).unwrap();
+        let found = model.neighbors("n3", 10).unwrap();
+        let found: Vec<_> = found.iter().map(|near| (near.row, near.distance)).collect();
+        assert_eq!(found, scan(&model, "n3".into(), 10), "{factor}");
     }
 }
 
