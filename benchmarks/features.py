@@ -4,7 +4,7 @@
 
 The files hold an edge, and a node with its class, on each line. Logistic regression learns from
 half of the nodes and is scored on the rest, over ten splits that all methods share. Each method
-gets its best regularisation, and DeepWalk also its best window, all chosen on those scores;
+gets its best regularisation, and DeepWalk also its best setting, all chosen on those scores;
 wasserbed runs with its defaults. Needs gensim, networkx and scikit-learn.
 """
 
@@ -12,6 +12,7 @@ from __future__ import annotations
 
 import argparse
 import tempfile
+from itertools import product
 from pathlib import Path
 
 import networkx as nx
@@ -51,6 +52,7 @@ def main() -> None:
     parser.add_argument("classes", type=Path)
     parser.add_argument("--features", type=int, default=128)
     parser.add_argument("--windows", type=int, nargs="*", default=[5, 10])
+    parser.add_argument("--epochs", type=int, nargs="+", default=[1, 5])
     parser.add_argument("--seed", type=int, default=0)
     args = parser.parse_args()
     edges = [(a, b) for a, b in nx.read_edgelist(args.graph, data=False).edges if a != b]
@@ -59,9 +61,9 @@ def main() -> None:
 
     print(f"{'accuracy':32}{'best C':>8}{'default C':>12}")
     report(f"wasserbed, {args.features} features", cloud_features(args), classes, nodes)
-    for window in args.windows:
-        vectors = deepwalk(edges, args.features, window=window, seed=args.seed)
-        report(f"DeepWalk, {args.features}-d, window {window}", vectors, classes, nodes)
+    for window, epochs in product(args.windows, args.epochs):
+        vectors = deepwalk(edges, args.features, window=window, epochs=epochs, seed=args.seed)
+        report(f"DeepWalk, window {window}, {epochs} epochs", vectors, classes, nodes)
 
 
 if __name__ == "__main__":
