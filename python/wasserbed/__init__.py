@@ -14,6 +14,7 @@ from typing import TYPE_CHECKING as _TYPE_CHECKING
 
 from . import eval as eval
 from . import graphs as graphs
+from ._devices import Adapter, devices
 from ._model import Model, load
 from ._native import VERSION as _VERSION
 from ._options import PlotOptions, ReadOptions, RunOptions, TrainOptions, WordsOptions
@@ -32,6 +33,7 @@ from ._transport import Transport, transport
 
 __version__ = _VERSION
 __all__ = [
+    "Adapter",
     "Explanation",
     "Explorer",
     "Model",
@@ -47,6 +49,7 @@ __all__ = [
     "add_pairs",
     "add_vectors",
     "add_words",
+    "devices",
     "load",
     "train_graph",
     "train_pairs",

@@ -13,6 +13,7 @@ from numpy.typing import ArrayLike, NDArray
 from ._arrays import Path, as_floats, as_label, as_labels, as_path
 from ._native import NEIGHBORS, FeatureMap
 from ._native import Model as NativeModel
+from ._options import Device
 from ._progress import Watcher
 
 
@@ -72,13 +73,19 @@ class Clouds:
         return float(self._native.distances([(as_label(a), as_label(b))], {})[0])
 
     def distances(
-        self, lefts: Iterable[object], rights: Iterable[object], *, threads: int | None = None
+        self,
+        lefts: Iterable[object],
+        rights: Iterable[object],
+        *,
+        threads: int | None = None,
+        device: Device = "cpu",
     ) -> NDArray[np.float64]:
         """The distance from each of `lefts` to the item at the same place in `rights`, (pairs,)."""
         a, b = as_labels("lefts", lefts), as_labels("rights", rights)
         if len(a) != len(b):
             raise ValueError(f"rights must have as many items as lefts ({len(a)}), not {len(b)}")
-        return self._native.distances(list(zip(a, b, strict=True)), {"threads": threads})
+        options = {"threads": threads, "device": device}
+        return self._native.distances(list(zip(a, b, strict=True)), options)
 
     def distances_from(self, query: object, *, threads: int | None = None) -> NDArray[np.float64]:
         """The distance from an item, or from a cloud (any points, dim), to each item, (items,)."""

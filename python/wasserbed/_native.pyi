@@ -18,6 +18,7 @@ __all__ = [
     "Model",
     "Picture",
     "compare",
+    "devices",
     "distortion",
     "fit_relations",
     "fit_vectors",
@@ -114,6 +115,7 @@ class Comparison:
     def save(self, folder: str) -> None: ...
 
 def main(args: list[str]) -> int: ...
+def devices() -> str: ...
 def transport(
     x: NDArray[Any],
     y: NDArray[Any],

@@ -10,7 +10,7 @@ from numpy.typing import ArrayLike
 
 from . import _native
 from ._arrays import as_floats, as_numbers
-from ._options import Gradient, Ground
+from ._options import Device, Gradient, Ground
 
 _SINGLE, _DOUBLE = np.dtype(np.float32), np.dtype(np.float64)
 
@@ -44,6 +44,7 @@ def transport(
     gradient: Gradient | None = None,
     plan: bool = False,
     threads: int | None = None,
+    device: Device = "cpu",
 ) -> Transport:
     """Solves entropic transport between two clouds, or between each pair of a batch.
 
@@ -67,6 +68,7 @@ def transport(
             iterations) or "plan" (with the plan held constant).
         plan: Also gives the plans.
         threads: All cores by default.
+        device: "gpu" takes float32 clouds, without `debias` or `iterations`.
 
     Example:
         >>> result = transport([[0, 0], [6, 8]], [[3, 4]], gradient="implicit")
@@ -85,6 +87,7 @@ def transport(
         "gradient": gradient,
         "plan": plan,
         "threads": threads,
+        "device": device,
     }
     return Transport(
         *_native.transport(

@@ -1,6 +1,7 @@
 //! The native module of the Python package. It converts values and nothing more: the public,
 //! typed layer is in `python/wasserbed`, where `_native.pyi` describes this module.
 
+mod device;
 mod error;
 mod eval;
 mod graphs;
@@ -20,6 +21,7 @@ mod _native {
 
     #[pymodule_export]
     use crate::{
+        device::devices,
         eval::{distortion, links, read_word_pairs, recall, similarity},
         graphs::{Comparison, compare, fragment, generate, split},
         model::{FeatureMap, Model},

@@ -11,6 +11,7 @@ use pyo3::pybacked::PyBackedStr;
 use serde_json::json;
 use wasserbed::{ExportOptions, Geometry, Neighbor, Query};
 
+use crate::device::Notes;
 use crate::error::raise;
 use crate::options::Keywords;
 use crate::watch::watched;
@@ -103,12 +104,14 @@ impl Model {
         mut keywords: Keywords<'py>,
     ) -> PyResult<Bound<'py, PyArray1<f64>>> {
         let (py, threads) = (keywords.py(), keywords.take("threads")?);
-        let mut distances = Vec::with_capacity(pairs.len());
+        let device = keywords.choice("device")?.unwrap_or_default();
+        let (mut distances, mut notes) = (Vec::with_capacity(pairs.len()), Notes::default());
         for pairs in pairs.chunks(ENTRIES_AT_ONCE / self.0.geometry().points.pow(2)) {
             py.check_signals()?;
-            let solved = py.detach(|| self.0.distances(pairs, threads));
+            let solved = py.detach(|| self.0.distances_on(pairs, device, threads, &mut notes));
             distances.extend(solved.map_err(raise)?);
         }
+        notes.tell(py)?;
         Ok(PyArray1::from_vec(py, distances))
     }
 

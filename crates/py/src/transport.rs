@@ -9,7 +9,9 @@ use pyo3::IntoPyObjectExt;
 use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
 use wasserbed::ot::{self, Batch, Real, Request, Shape, Transport};
+use wasserbed::{Device, Error, device};
 
+use crate::device::Notes;
 use crate::error::raise;
 use crate::options::Keywords;
 
@@ -46,15 +48,27 @@ pub fn transport<'py>(
     keywords.set("debias", &mut request.debias)?;
     keywords.set("plan", &mut request.plan)?;
     request.threads = keywords.take("threads")?;
-    match x.is_instance_of::<PyArrayDyn<f32>>() {
-        true => solve::<f32>([x, y, a, b], &request),
-        false => solve::<f64>([x, y, a, b], &request),
-    }
+    let device = keywords.choice("device")?.unwrap_or_default();
+    let (arrays, mut notes) = ([x, y, a, b], Notes::default());
+    let results = match (x.is_instance_of::<PyArrayDyn<f32>>(), device) {
+        (true, _) => solve(arrays, &request, |part| {
+            device::transport(part, &request, device, &mut notes)
+        }),
+        (false, Device::Cpu) => {
+            solve::<f64>(arrays, &request, |part| Ok(ot::transport(part, &request)?))
+        }
+        (false, _) => Err(PyValueError::new_err(
+            "x and y must be float32 on a GPU; convert them, or use device=\"cpu\"",
+        )),
+    }?;
+    notes.tell(x.py())?;
+    Ok(results)
 }
 
 fn solve<'py, T: Real + Element>(
     [x, y, a, b]: [&Array<'py>; 4],
     request: &Request,
+    solver: impl FnMut(Batch<T>) -> wasserbed::Result<Transport<T>> + Send,
 ) -> PyResult<Results<'py>> {
     let py = x.py();
     let borrow = |array: &Array<'py>| -> PyResult<PyReadonlyArrayDyn<'py, T>> {
@@ -70,7 +84,7 @@ fn solve<'py, T: Real + Element>(
     let mut batch = Batch::new(shape, x.as_slice()?, y.as_slice()?);
     batch.a = a.as_ref().map(|a| a.as_slice()).transpose()?;
     batch.b = b.as_ref().map(|b| b.as_slice()).transpose()?;
-    let solved = solve_in_parts(py, batch, pairs.unwrap_or(1), request)?;
+    let solved = solve_in_parts(py, batch, pairs.unwrap_or(1), request, solver)?;
 
     let matrices = |values: Option<Vec<T>>, rows: usize, columns: usize| {
         let shape = [pairs.unwrap_or(1), rows, columns];
@@ -152,6 +166,7 @@ fn solve_in_parts<T: Real>(
     batch: Batch<T>,
     pairs: usize,
     request: &Request,
+    mut solver: impl FnMut(Batch<T>) -> wasserbed::Result<Transport<T>> + Send,
 ) -> PyResult<Transport<T>> {
     let Shape { left, right, dim } = batch.shape;
     let fast = size_of::<T>() == size_of::<f32>() && !request.debias;
@@ -159,19 +174,18 @@ fn solve_in_parts<T: Real>(
     let cost = cost.into_iter().fold(left, usize::saturating_mul);
     // No fewer than will keep many threads busy.
     let most = (ENTRIES_AT_ONCE / cost.saturating_add(8)).max(64);
-    let solve = |first: usize| {
+    let mut solve = |first: usize| {
         let rows = |all, len: usize| rows(all, len, first..pairs.min(first + most));
         let (x, y) = (rows(batch.x, left * dim), rows(batch.y, right * dim));
         let mut part = Batch::new(batch.shape, x, y);
         part.a = batch.a.map(|a| rows(a, left));
         part.b = batch.b.map(|b| rows(b, right));
-        py.detach(|| ot::transport(part, request))
-            .map_err(|mut error| {
-                if first > 0 {
-                    error.problem += &format!(" (counting from pair {first})");
-                }
-                raise(error)
-            })
+        py.detach(|| solver(part)).map_err(|mut error| {
+            if let (Error::Option { problem, .. }, 1..) = (&mut error, first) {
+                *problem += &format!(" (counting from pair {first})");
+            }
+            raise(error)
+        })
     };
     let mut all = solve(0)?;
     for first in (most..pairs).step_by(most) {

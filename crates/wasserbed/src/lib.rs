@@ -16,6 +16,7 @@
 //! ```
 
 mod choice;
+pub mod device;
 mod error;
 pub mod eval;
 mod export;

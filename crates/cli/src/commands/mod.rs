@@ -4,6 +4,7 @@ mod add;
 mod compare;
 mod completions;
 mod demo;
+mod devices;
 mod distance;
 mod eval_distortion;
 mod eval_links;
@@ -56,6 +57,7 @@ pub enum Command {
     /// Repeat one of the paper's studies
     #[command(subcommand)]
     Reproduce(Box<Reproduce>),
+    Devices(devices::Args),
     Completions(completions::Args),
 }
 
@@ -114,6 +116,7 @@ impl Command {
             Self::Split(args) => args.run(console),
             Self::Generate(kind) => kind.run(console),
             Self::Compare(args) => args.run(console),
+            Self::Devices(args) => args.run(console),
             Self::Completions(args) => args.run(console),
         }
     }

@@ -2,6 +2,7 @@
 
 mod awkward_files;
 mod capacity;
+mod devices;
 mod graphs;
 mod links;
 #[cfg(unix)]

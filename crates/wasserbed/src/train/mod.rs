@@ -3,6 +3,7 @@
 mod backend;
 mod checkpoint;
 mod cpu;
+mod gpu;
 mod loss;
 mod optimizer;
 mod options;
@@ -115,7 +116,8 @@ pub(crate) fn train(start: &Model, job: Job, options: &TrainOptions, run: &Run) 
             record.step
         ));
     }
-    let mut backend = open_backend(recipe, state, options.device)?;
+    let listener = matches!(job.role, Role::Main { .. }).then_some(run);
+    let mut backend = open_backend(recipe, state, options.device, listener)?;
     let save = |backend: &mut dyn Backend, record: &Record| {
         let Some(path) = checkpoint else {
             return Ok(());
@@ -244,12 +246,21 @@ fn recipe(start: &Model, job: &Job, options: &TrainOptions) -> Recipe {
     }
 }
 
-fn open_backend(recipe: Recipe, state: State, device: Device) -> Result<Box<dyn Backend>> {
+fn open_backend(
+    recipe: Recipe,
+    state: State,
+    device: Device,
+    listener: Option<&Run>,
+) -> Result<Box<dyn Backend>> {
     match device {
         Device::Cpu => Ok(Box::new(cpu::Cpu::new(recipe, state)?)),
-        Device::Gpu => Err(Error::Resources(
-            "this build cannot use a GPU; use --device cpu".into(),
-        )),
+        Device::Gpu => {
+            let device = wasserbed_gpu::Gpu::shared()?;
+            if let Some((run, text)) = listener.zip(crate::device::software_note(&device)) {
+                run.note(text);
+            }
+            Ok(Box::new(gpu::Gpu::new(&device, recipe, state)?))
+        }
     }
 }
 

@@ -95,6 +95,7 @@ impl TrainOptions {
             ));
         }
         crate::run::check_threads(self.threads)?;
+        crate::device::check(self.device)?;
         super::checkpoint::check_ready(self)
     }
 

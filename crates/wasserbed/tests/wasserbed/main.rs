@@ -2,6 +2,7 @@
 
 mod checkpoints;
 mod compare;
+mod devices;
 mod distances;
 mod export;
 mod formats;

@@ -1,0 +1,260 @@
+//! Batches of pairs. The device solves them a chunk at a time while the host prepares the next,
+//! and the CPU finishes the pairs that the device could not.
+
+use std::ops::Range;
+
+use wasserbed_ot::{Batch, Pairs, Request, Shape, Transport, transport};
+
+use crate::context::Receipt;
+use crate::job::{Job, append};
+use crate::kernel::{CONVERGED, Kernel, Problem};
+use crate::{Error, Gpu, Result};
+
+/// A chunk has at most this many cost entries, because systems reset a device that stays busy for
+/// two seconds, and this many numbers in a buffer.
+const CHUNK_ENTRIES: usize = 1 << 25;
+const CHUNK_NUMBERS: usize = 1 << 24;
+
+/// The results of a batch.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Solved {
+    /// What [`wasserbed_ot::transport`] would give, to the same tolerance.
+    pub transport: Transport<f32>,
+    /// How many pairs missed the tolerance on the device, and were solved again on the CPU.
+    pub finished_on_cpu: usize,
+}
+
+impl Gpu {
+    /// [`wasserbed_ot::transport`] on this device. It has no `debias`, no fixed `iterations`, and
+    /// no exact transport beyond two points.
+    pub fn transport(&self, batch: Batch<f32>, request: &Request) -> Result<Solved> {
+        let count = batch.validate(request)?;
+        if request.debias {
+            let problem = "needs 64-bit numbers, which the GPU solver lacks; use --device cpu";
+            return Err(Error::unsupported("debias", problem));
+        }
+        let Batch { shape, x, y, a, b } = batch;
+        let Shape { left, right, dim } = shape;
+        let problem = Problem {
+            settings: request.settings,
+            shape,
+            gradient: request.gradient,
+            plan: request.plan,
+            weighted: a.is_some() || b.is_some(),
+        };
+        let kernel = Kernel::new(self, problem)?;
+        let (found, missed) = self.solve_chunks(&kernel, count, |pairs| {
+            let (mut feed, mut job) = (Vec::new(), kernel.job(pairs.len()));
+            let mut upload = |table: &[f32], len: usize, place: &mut u32| {
+                let stride = u32::from(table.len() > len);
+                let rows: Vec<u32> = (0..pairs.len() as u32).map(|row| row * stride).collect();
+                *place = append(&mut feed, &rows);
+                self.upload("the clouds", rows_of(table, len, pairs.clone()))
+            };
+            let tables = [
+                upload(x, left * dim, &mut job.left)?,
+                upload(y, right * dim, &mut job.right)?,
+            ];
+            if problem.weighted {
+                job.masses = append(&mut feed, &masses(&batch, pairs));
+            }
+            self.start_chunk(&kernel, job, &feed, &tables)
+        })?;
+        let gather = |table: &[f32], len: usize| -> Vec<f32> {
+            let rows = missed
+                .iter()
+                .map(|&pair| rows_of(table, len, pair..pair + 1));
+            rows.flatten().copied().collect()
+        };
+        let (a, b) = (a.map(|a| gather(a, left)), b.map(|b| gather(b, right)));
+        let rest = Batch {
+            shape,
+            x: &gather(x, left * dim),
+            y: &gather(y, right * dim),
+            a: a.as_deref(),
+            b: b.as_deref(),
+        };
+        // An error must name its pair by the number that it has in the whole batch.
+        finish(found, &missed, rest, request)
+            .map_err(|error| transport(batch, request).err().map_or(error, Error::from))
+    }
+
+    /// The distance of each pair of clouds with equal masses and finite points. Only the settings
+    /// and the threads of `request` count. Panics if an index is outside its table.
+    pub fn distances(&self, pairs: Pairs, shape: Shape, request: &Request) -> Result<Solved> {
+        let (x_len, y_len) = (shape.left * shape.dim, shape.right * shape.dim);
+        let (settings, threads) = (request.settings, request.threads);
+        let request = Request {
+            settings,
+            threads,
+            ..Request::default()
+        };
+        Batch::<f32>::new(shape, &[], &[]).validate(&request)?;
+        for (rows, table, len) in [(pairs.left, pairs.x, x_len), (pairs.right, pairs.y, y_len)] {
+            assert!(rows.iter().all(|&row| (row as usize) < table.len() / len));
+        }
+        let problem = Problem {
+            settings,
+            shape,
+            gradient: None,
+            plan: false,
+            weighted: false,
+        };
+        let kernel = Kernel::new(self, problem)?;
+        let x = self.upload("the table of clouds", pairs.x)?;
+        let y = match std::ptr::eq(pairs.x, pairs.y) {
+            true => x.clone(),
+            false => self.upload("the table of clouds", pairs.y)?,
+        };
+        let tables = [x, y];
+        let (found, missed) = self.solve_chunks(&kernel, pairs.left.len(), |chunk| {
+            let (mut feed, mut job) = (Vec::new(), kernel.job(chunk.len()));
+            job.left = append(&mut feed, &pairs.left[chunk.clone()]);
+            job.right = append(&mut feed, &pairs.right[chunk]);
+            self.start_chunk(&kernel, job, &feed, &tables)
+        })?;
+        let gather = |table: &[f32], rows: &[u32], len: usize| -> Vec<f32> {
+            let cloud = |&pair: &usize| &table[rows[pair] as usize * len..][..len];
+            missed.iter().flat_map(cloud).copied().collect()
+        };
+        let x = gather(pairs.x, pairs.left, x_len);
+        let y = gather(pairs.y, pairs.right, y_len);
+        finish(found, &missed, Batch::new(shape, &x, &y), &request)
+    }
+
+    /// Returns what the device found, and the pairs for which that cannot be trusted.
+    fn solve_chunks(
+        &self,
+        kernel: &Kernel,
+        count: usize,
+        start: impl Fn(Range<usize>) -> Result<Receipt>,
+    ) -> Result<(Transport<f32>, Vec<usize>)> {
+        let problem = kernel.problem;
+        let Shape { left, right, dim } = problem.shape;
+        let room = |wanted: bool, len: usize| wanted.then(|| Vec::with_capacity(count * len));
+        let (mut found, mut missed) = (Transport::default(), Vec::new());
+        found.converged = vec![true; count];
+        found.grad_x = room(problem.gradient.is_some(), left * dim);
+        found.grad_y = room(problem.gradient.is_some(), right * dim);
+        found.plan = room(problem.plan, left * right);
+        let mut take = |buffer: usize, numbers: &[f32]| match buffer {
+            0 => {
+                for &[distance, outcome] in numbers.as_chunks().0 {
+                    if outcome != CONVERGED {
+                        missed.push(found.distance.len());
+                    }
+                    found.distance.push(distance);
+                }
+            }
+            1 => {
+                for both in numbers.chunks_exact((left + right) * dim) {
+                    let (x, y) = both.split_at(left * dim);
+                    found.grad_x.get_or_insert_default().extend_from_slice(x);
+                    found.grad_y.get_or_insert_default().extend_from_slice(y);
+                }
+            }
+            _ => found.plan.get_or_insert_default().extend(numbers),
+        };
+        let numbers = (left + right) * (dim + 1) + usize::from(problem.plan) * left * right;
+        let chunk = (CHUNK_ENTRIES / (left * right)).clamp(1, (CHUNK_NUMBERS / numbers).max(1));
+        let mut running = None;
+        for first in (0..count).step_by(chunk) {
+            let started = start(first..count.min(first + chunk))?;
+            if let Some(earlier) = running.replace(started) {
+                self.receive(earlier, &mut take)?;
+            }
+        }
+        if let Some(last) = running {
+            self.receive(last, &mut take)?;
+        }
+        Ok((found, missed))
+    }
+
+    fn start_chunk(
+        &self,
+        kernel: &Kernel,
+        job: Job,
+        feed: &[u32],
+        [x, y]: &[wgpu::Buffer; 2],
+    ) -> Result<Receipt> {
+        let (problem, pairs) = (kernel.problem, job.pairs as usize);
+        let Shape { left, right, dim } = problem.shape;
+        let words = [
+            2 * pairs,
+            usize::from(problem.gradient.is_some()) * pairs * (left + right) * dim,
+            usize::from(problem.plan) * pairs * left * right,
+        ];
+        let [results, gradients, plans] = words.map(|words| self.buffer("the results", words));
+        let (results, gradients, plans) = (results?, gradients?, plans?);
+        let (jobs, feed) = (self.job_buffer(1)?, self.upload("the pairs", feed)?);
+        self.write(&jobs, 0, &[job]);
+        let buffers = [&feed, x, y, &results, &gradients, &plans];
+        let bound = self.bind(&kernel.program, &jobs, &buffers);
+        let record = |pass: &mut wgpu::ComputePass| {
+            pass.set_bind_group(0, &bound, &[0]);
+            kernel.dispatch(pass, pairs);
+        };
+        let wanted: Vec<_> = buffers[3..].iter().copied().zip(words).collect();
+        self.submit(record, &wanted)
+    }
+}
+
+/// Some rows of a table, or the one row that all pairs share.
+fn rows_of(table: &[f32], len: usize, rows: Range<usize>) -> &[f32] {
+    if table.len() == len {
+        table
+    } else {
+        &table[rows.start * len..rows.end * len]
+    }
+}
+
+/// `[pairs, left + right]`, each cloud's scaled to sum to 1.
+fn masses(batch: &Batch<f32>, pairs: Range<usize>) -> Vec<f32> {
+    let mut masses = Vec::new();
+    for pair in pairs {
+        for (given, points) in [(batch.a, batch.shape.left), (batch.b, batch.shape.right)] {
+            match given.map(|given| rows_of(given, points, pair..pair + 1)) {
+                Some(given) => {
+                    let total: f64 = given.iter().copied().map(f64::from).sum();
+                    masses.extend(given.iter().map(|&mass| (f64::from(mass) / total) as f32));
+                }
+                None => masses.extend(std::iter::repeat_n(1.0 / points as f32, points)),
+            }
+        }
+    }
+    masses
+}
+
+/// Solves `rest`, which holds the `missed` pairs, on the CPU, and puts its results in their places.
+fn finish(
+    mut found: Transport<f32>,
+    missed: &[usize],
+    rest: Batch<f32>,
+    request: &Request,
+) -> Result<Solved> {
+    fn mend<T: Copy>(all: &mut [T], missed: &[usize], mended: &[T]) {
+        let len = mended.len() / missed.len();
+        for (&pair, mended) in missed.iter().zip(mended.chunks_exact(len)) {
+            all[pair * len..][..len].copy_from_slice(mended);
+        }
+    }
+    if !missed.is_empty() {
+        let rest = transport(rest, request)?;
+        mend(&mut found.distance, missed, &rest.distance);
+        mend(&mut found.converged, missed, &rest.converged);
+        for (all, mended) in [
+            (&mut found.grad_x, rest.grad_x),
+            (&mut found.grad_y, rest.grad_y),
+            (&mut found.plan, rest.plan),
+        ] {
+            if let Some((all, mended)) = all.as_mut().zip(mended) {
+                mend(all, missed, &mended);
+            }
+        }
+    }
+    Ok(Solved {
+        transport: found,
+        finished_on_cpu: missed.len(),
+    })
+}

@@ -1,0 +1,61 @@
+use bytemuck::{Pod, Zeroable};
+use wasserbed_ot::Settings;
+
+/// The arguments of a dispatch; `Job` in common.wgsl. A place is where a list starts in the feed,
+/// the one buffer of 32-bit words that the host fills.
+#[derive(Clone, Copy, Debug, Default, Pod, Zeroable)]
+#[repr(C)]
+pub struct Job {
+    pub pairs: u32,
+    /// The places of each pair's rows, and of its masses, `[pairs, left + right]`.
+    pub left: u32,
+    pub right: u32,
+    pub masses: u32,
+    pub reg: f32,
+    pub softness: f32,
+    pub p: f32,
+    /// Near zero, errors count relative to this share of the largest cost.
+    pub near_zero: f32,
+    /// The places of each pair's target and weight.
+    pub targets: u32,
+    pub weights: u32,
+    /// The place of the gradients' numbers, `2 × pair + side`, sorted by row.
+    pub entries: u32,
+    /// A run is some entries of one row: the count, and the places of their bounds and rows.
+    pub runs: u32,
+    pub run_starts: u32,
+    pub run_rows: u32,
+    /// The count of the rows that have runs, and the place of their bounds among the runs.
+    pub rows: u32,
+    pub row_starts: u32,
+    /// The step's number within its submission.
+    pub slot: u32,
+    pub rate: f32,
+    pub scale_rate: f32,
+    pub smoothing: f32,
+    pub compactness: f32,
+    pub most_touches: f32,
+    /// The parameters of the loss.
+    pub margin: f32,
+    pub steepness: f32,
+    pub zero: f32,
+    /// Some drivers round a uniform up to 16 bytes.
+    pub padding: [u32; 3],
+}
+
+impl Job {
+    /// The bytes from one job to the next in a buffer: the widest alignment that any adapter asks.
+    pub const STRIDE: usize = 256;
+
+    pub fn set_cost(&mut self, settings: &Settings) {
+        (self.reg, self.p) = (settings.reg as f32, settings.p as f32);
+        self.near_zero = 1e-3_f32.powf(self.p);
+    }
+}
+
+/// Appends a list to a feed, and returns its place.
+pub fn append<T: Pod>(feed: &mut Vec<u32>, list: &[T]) -> u32 {
+    let place = feed.len() as u32;
+    feed.extend_from_slice(bytemuck::cast_slice(list));
+    place
+}

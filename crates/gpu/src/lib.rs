@@ -1,0 +1,20 @@
+//! Entropic transport and training steps on a GPU, through Vulkan, Metal or Direct3D 12.
+//!
+//! Shaders are compiled for each shape, ground and `p`, and use the method of the SIMD solver in
+//! [`wasserbed_ot`]. [`Gpu::transport`] and [`Gpu::distances`] solve batches, and a [`Trainer`]
+//! keeps a table of clouds on the device while it is trained.
+
+mod adapter;
+mod batch;
+mod context;
+mod error;
+mod job;
+mod kernel;
+mod template;
+mod train;
+
+pub use adapter::{Adapter, AdapterKind, adapters};
+pub use batch::Solved;
+pub use context::Gpu;
+pub use error::{Error, Result};
+pub use train::{Feed, Loss, Optimizer, Recipe, Step, Totals, Trainer};

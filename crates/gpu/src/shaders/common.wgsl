@@ -1,0 +1,61 @@
+// What every shader starts with.
+
+// One dispatch. It mirrors `Job` in job.rs, which says what each field is.
+struct Job {
+    pairs: u32,
+    left: u32,
+    right: u32,
+    masses: u32,
+    reg: f32,
+    softness: f32,
+    p: f32,
+    near_zero: f32,
+    targets: u32,
+    weights: u32,
+    entries: u32,
+    runs: u32,
+    run_starts: u32,
+    run_rows: u32,
+    rows: u32,
+    row_starts: u32,
+    slot: u32,
+    rate: f32,
+    scale_rate: f32,
+    smoothing: f32,
+    compactness: f32,
+    most_touches: f32,
+    margin: f32,
+    steepness: f32,
+    zero: f32,
+}
+
+@group(0) @binding(0) var<uniform> job: Job;
+@group(0) @binding(1) var<storage, read> feed: array<u32>;
+
+// What became of a pair. A rough result is finite, but misses the tolerance.
+const CONVERGED = 0.0;
+const ROUGH = 1.0;
+const UNSOLVED = 2.0;
+
+// WGSL has no infinity.
+const HUGE = 3e38;
+
+fn feed_number(at: u32) -> f32 {
+    return bitcast<f32>(feed[at]);
+}
+
+// A test of the bits, because drivers may assume that arithmetic is finite.
+fn finite(value: f32) -> bool {
+    return (bitcast<u32>(value) & 0x7f800000u) != 0x7f800000u;
+}
+
+// A dispatch has rows, because one dimension holds only 65535 workgroups.
+struct Thread {
+    @builtin(workgroup_id) group: vec3u,
+    @builtin(num_workgroups) groups: vec3u,
+    @builtin(local_invocation_index) local: u32,
+}
+
+fn group_of(thread: Thread) -> u32 {
+    return thread.group.y * thread.groups.x + thread.group.x;
+}

@@ -1,0 +1,16 @@
+fn ground(x: Point, y: Point) -> f32 {
+    var sum = 0.0;
+    @unroll(K) for (var axis = 0u; axis < K; axis++) {
+        sum += abs(x[axis] - y[axis]);
+    }
+    return sum;
+}
+
+fn pull(x: Point, y: Point, slope: f32, start: Point) -> Point {
+    var sum = start;
+    let weight = slope * steepen(ground(x, y));
+    @unroll(K) for (var axis = 0u; axis < K; axis++) {
+        sum[axis] += weight * sign(x[axis] - y[axis]);
+    }
+    return sum;
+}

@@ -1,0 +1,218 @@
+// From two clouds to their distance and its gradients. A pair has `TEAM` threads, and each member
+// owns four points of either cloud, one in each lane of a vector.
+
+@group(0) @binding(2) var<storage, read> xs: array<f32>;
+@group(0) @binding(3) var<storage, read> ys: array<f32>;
+// Each pair's distance, and what became of it.
+@group(0) @binding(4) var<storage, read_write> results: array<vec2f>;
+// `[pairs, M + N, K]`.
+@group(0) @binding(5) var<storage, read_write> gradients: array<f32>;
+// `[pairs, M, N]`.
+@group(0) @binding(6) var<storage, read_write> plans: array<f32>;
+
+// Below this, a cost may have lost digits to underflow.
+const LEAST_COST = 1e-14;
+const LARGEST_COST = 1e25;
+// The largest cost over `reg` at which rounding the cost leaves the plan, or the distance, alone.
+const SHARPEST = select(1e6, 2e4, GRADIENT || PLAN || TRAINING);
+
+alias Point = array<f32, K>;
+// A number for each column.
+alias Line = array<vec4f, TEAM>;
+
+// `<C, P>`, and what became of the pair.
+struct Solved {
+    total: f32,
+    outcome: f32,
+}
+
+var<private> pair: u32;
+// False in the spare threads of the last workgroup, which repeat a pair to keep the barriers whole.
+var<private> present: bool;
+// Set by a ground that cannot vouch for a distance.
+var<private> doubtful: bool;
+
+fn own_points() -> vec4u {
+    return 4u * member() + vec4u(0u, 1u, 2u, 3u);
+}
+
+fn sum_of(lanes: vec4f) -> f32 {
+    return (lanes.x + lanes.y) + (lanes.z + lanes.w);
+}
+
+fn max_of(lanes: vec4f) -> f32 {
+    return max(max(lanes.x, lanes.y), max(lanes.z, lanes.w));
+}
+
+fn min_of(lanes: vec4f) -> f32 {
+    return -max_of(-lanes);
+}
+
+// Two sums, then two maxima, over the team.
+fn pool(sums: vec2f, maxima: vec2f) -> vec4f {
+    publish(vec4f(sums, maxima));
+    var pooled = vector_from(0u);
+    @unroll(4) for (var t = 1u; t < TEAM; t++) {
+        let other = vector_from(t);
+        pooled = vec4f(pooled.xy + other.xy, max(pooled.zw, other.zw));
+    }
+    return pooled;
+}
+
+// The shared matrix at this member's columns, and the rows of member `t`.
+fn own_columns(t: u32) -> mat4x4f {
+    let at = min(own_points(), vec4u(N - 1u)) * TEAM + t;
+    return mat4x4f(
+        matrices[place(at.x)], matrices[place(at.y)], matrices[place(at.z)], matrices[place(at.w)],
+    );
+}
+
+// Lanes beyond a cloud's end repeat its last point, and have no mass.
+fn x_point(cloud: u32, i: u32) -> Point {
+    var point: Point;
+    @unroll(K) for (var axis = 0u; axis < K; axis++) {
+        point[axis] = xs[(cloud * M + min(i, M - 1u)) * K + axis];
+    }
+    return point;
+}
+
+fn y_point(cloud: u32, j: u32) -> Point {
+    var point: Point;
+    @unroll(K) for (var axis = 0u; axis < K; axis++) {
+        point[axis] = ys[(cloud * N + min(j, N - 1u)) * K + axis];
+    }
+    return point;
+}
+
+// The cost of a ground distance, `distance^p`.
+fn raise(distance: f32) -> f32 {
+    if LINEAR {
+        return distance;
+    }
+    return distance * steepen(distance);
+}
+
+// `distance^(p - 1)`.
+fn steepen(distance: f32) -> f32 {
+    if LINEAR {
+        return 1.0;
+    }
+    return select(pow(max(distance, 1e-36), job.p - 1.0), distance, job.p == 2.0);
+}
+
+// Writes the cost to the shared matrix, and returns the largest entry of this member's rows.
+fn measure(x: u32, y: u32) -> f32 {
+    var own: array<Point, OWN>;
+    @unroll(4) for (var lane = 0u; lane < OWN; lane++) {
+        own[lane] = x_point(x, own_points()[lane]);
+    }
+    var largest = 0.0;
+    @unroll(ALONE) for (var j = 0u; j < N; j++) {
+        let other = y_point(y, j);
+        var costs: vec4f;
+        @unroll(4) for (var lane = 0u; lane < OWN; lane++) {
+            costs[lane] = raise(ground(own[lane], other));
+        }
+        costs = select(vec4f(costs.x), costs, vec4u(0u, 1u, 2u, 3u) < vec4u(OWN));
+        matrices[place(j * TEAM + member())] = costs;
+        largest = max(largest, max_of(costs));
+    }
+    return largest;
+}
+
+fn keep_plan(j: u32, moved: vec4f) {
+    @unroll(4) for (var lane = 0u; lane < OWN; lane++) {
+        let i = own_points()[lane];
+        if PLAN && present && i < M {
+            plans[(pair * M + i) * N + j] = moved[lane];
+        }
+    }
+}
+
+fn keep_gradient(row: u32, factor: f32, gradient: Point) {
+    @unroll(K) for (var axis = 0u; axis < K; axis++) {
+        gradients[(pair * (M + N) + row) * K + axis] = factor * gradient[axis];
+    }
+}
+
+// The shared matrix now holds `∂<C, P>/∂C`.
+fn pull_left(x: u32, y: u32, factor: f32) {
+    var own: array<Point, OWN>;
+    var sums: array<Point, OWN>;
+    @unroll(4) for (var lane = 0u; lane < OWN; lane++) {
+        own[lane] = x_point(x, own_points()[lane]);
+    }
+    @unroll(ALONE) for (var j = 0u; j < N; j++) {
+        let other = y_point(y, j);
+        let slopes = matrices[place(j * TEAM + member())];
+        @unroll(4) for (var lane = 0u; lane < OWN; lane++) {
+            sums[lane] = pull(own[lane], other, slopes[lane], sums[lane]);
+        }
+    }
+    @unroll(4) for (var lane = 0u; lane < OWN; lane++) {
+        if own_points()[lane] < M {
+            keep_gradient(own_points()[lane], factor, sums[lane]);
+        }
+    }
+}
+
+fn pull_right(x: u32, y: u32, factor: f32) {
+    var own: array<Point, OWN>;
+    var sums: array<Point, OWN>;
+    @unroll(4) for (var lane = 0u; lane < OWN; lane++) {
+        own[lane] = y_point(y, own_points()[lane]);
+    }
+    @unroll(ALONE) for (var i = 0u; i < M; i++) {
+        let other = x_point(x, i);
+        let slopes = transpose(own_columns(i / 4u))[i % 4u];
+        @unroll(4) for (var lane = 0u; lane < OWN; lane++) {
+            sums[lane] = pull(own[lane], other, slopes[lane], sums[lane]);
+        }
+    }
+    @unroll(4) for (var lane = 0u; lane < OWN; lane++) {
+        if own_points()[lane] < N {
+            keep_gradient(M + own_points()[lane], factor, sums[lane]);
+        }
+    }
+}
+
+// Mesa's software driver cuts every loop short once a thread has gone round 65535 times in all.
+// This loop, whose length no compiler can know, shows whether that has happened.
+fn loops_ran() -> bool {
+    var rest = job.pairs | 4u;
+    while rest > 1u {
+        rest >>= 1u;
+    }
+    return rest == 1u;
+}
+
+@compute @workgroup_size(PAIRS * TEAM)
+fn solve(thread: Seated) {
+    let wanted = (thread.group.y * thread.groups.x + thread.group.x) * PAIRS + join(thread.local);
+    present = wanted < job.pairs;
+    pair = min(wanted, job.pairs - 1u);
+    let x = feed[job.left + pair];
+    let y = feed[job.right + pair];
+
+    let own_largest = measure(x, y);
+    let measured = pool(vec2f(), vec2f(own_largest, f32(doubtful)));
+    let largest = measured.z;
+    let solved = couple(largest);
+    let total = solved.total;
+    let distance = select(select(pow(total, 1.0 / job.p), 0.0, total < 1e-36), total, LINEAR);
+    sync();
+    if GRADIENT && present {
+        let factor = select(select(distance / total, 0.0, total < LEAST_COST), 1.0, LINEAR);
+        pull_left(x, y, factor);
+        pull_right(x, y, factor);
+    }
+
+    let in_range = TRAINING || (total > max(largest * 1e-20, LEAST_COST) && largest < LARGEST_COST);
+    var outcome = max(solved.outcome, select(ROUGH, CONVERGED, in_range && measured.w == 0.0));
+    if !(loops_ran() && finite(total) && finite(distance) && finite(largest)) {
+        outcome = UNSOLVED;
+    }
+    if present && member() == 0u {
+        results[pair] = vec2f(distance, outcome);
+    }
+}

@@ -1,0 +1,211 @@
+// The rest of a training step, once its pairs are solved: `score`, `sum_runs`, `move_rows` and
+// `close`, in that order. Every sum has a fixed order, so a device repeats a run exactly.
+
+// `[rows, NUMBERS]`, and the optimiser's state for each row.
+@group(0) @binding(2) var<storage, read_write> points: array<f32>;
+@group(0) @binding(3) var<storage, read_write> moments: array<f32>;
+// Each pair's distance, and what became of it.
+@group(0) @binding(4) var<storage, read_write> results: array<vec2f>;
+// `[pairs, 2, NUMBERS]`.
+@group(0) @binding(5) var<storage, read_write> gradients: array<f32>;
+// `[runs, NUMBERS + 1]`: a run's gradient, then the weight of its pairs.
+@group(0) @binding(6) var<storage, read_write> sums: array<f32>;
+// The factor on each pair's gradients.
+@group(0) @binding(7) var<storage, read_write> slopes: array<f32>;
+// The learned scale and its moments; then a tally for each step of a submission; then one for each
+// workgroup of `score`. A tally is loss, weight, the scale's slope, and unconverged pairs.
+@group(0) @binding(8) var<storage, read_write> ledger: array<vec4f>;
+
+// Keeps the state of an idle coordinate from decaying to zero.
+const TINY = 1e-20;
+// Beyond this logit a chance is as good as 0.
+const FLAT = 30.0;
+
+var<workgroup> terms: array<vec4f, WIDTH>;
+
+// The sum over the workgroup.
+fn total(local: u32, own: vec4f) -> vec4f {
+    terms[local] = own;
+    for (var stride = WIDTH / 4u; stride > 0u; stride /= 4u) {
+        workgroupBarrier();
+        if local < stride {
+            terms[local] = (terms[local] + terms[local + stride]) + (terms[local + 2u * stride] + terms[local + 3u * stride]);
+        }
+    }
+    workgroupBarrier();
+    return terms[0];
+}
+
+// Returns the new mean and square, and the direction to move against.
+fn adam(mean: f32, square: f32, slope: f32) -> vec3f {
+    let moved = vec2f(0.9 * mean + 0.1 * slope, 0.99 * square + 0.01 * slope * slope) + TINY;
+    return vec3f(moved, moved.x / sqrt(moved.y));
+}
+
+// A loss gives a pair's share of the loss, and the loss's derivative by its distance `w`.
+
+fn distortion(w: f32, r: f32) -> vec2f {
+    let inverse = 1.0 / select(job.zero, r, r > 0.0);
+    let error = (w - r) * inverse;
+    return vec2f(abs(error), clamp(error / max(job.smoothing, 1e-6), -1.0, 1.0) * inverse);
+}
+
+fn contrastive(w: f32, r: f32) -> vec2f {
+    let shortfall = max(job.margin - w, 0.0);
+    return vec2f(r * w * w + (1.0 - r) * shortfall * shortfall, 2.0 * (r * w - (1.0 - r) * shortfall));
+}
+
+fn logistic(w: f32, r: f32) -> vec2f {
+    let logit = job.steepness * (job.margin - w);
+    let tail = exp(-min(abs(logit), FLAT));
+    let chance = select(tail, 1.0, logit > 0.0) / (1.0 + tail);
+    return vec2f(max(logit, 0.0) - r * logit + log(1.0 + tail), job.steepness * (r - chance));
+}
+
+fn ranking(pair: u32, scale: f32, r: f32) -> vec2f {
+    let first = pair / GROUP * GROUP;
+    let end = min(first + GROUP, job.pairs);
+    var nearest = HUGE;
+    for (var other = first; other < end; other++) {
+        nearest = min(nearest, scale * results[other].x);
+    }
+    var all_odds = 0.0;
+    for (var other = first; other < end; other++) {
+        all_odds += exp(max(job.steepness * (nearest - scale * results[other].x), -FLAT));
+    }
+    let behind = job.steepness * (scale * results[pair].x - nearest);
+    return vec2f(r * (behind + log(all_odds)), job.steepness * (r - exp(-min(behind, FLAT)) / all_odds));
+}
+
+// A thread for each pair.
+@compute @workgroup_size(WIDTH)
+fn score(thread: Thread) {
+    let pair = group_of(thread) * WIDTH + thread.local;
+    var tally = vec4f();
+    if pair < job.pairs {
+        let result = results[pair];
+        let scale = exp(ledger[0].x);
+        let w = scale * result.x;
+        let r = feed_number(job.targets + pair);
+        let weight = feed_number(job.weights + pair);
+        var loss: vec2f;
+        switch LOSS {
+            case DISTORTION: { loss = distortion(w, r); }
+            case CONTRASTIVE: { loss = contrastive(w, r); }
+            case LOGISTIC: { loss = logistic(w, r); }
+            case RANKING, default: { loss = ranking(pair, scale, r); }
+        }
+        let slope = select(loss.y * weight * scale, 0.0, result.y == UNSOLVED);
+        slopes[pair] = slope;
+        // A distance that is not finite must show in the loss, which ends the run.
+        let shown = select(result.x, loss.x * weight, finite(result.x));
+        tally = vec4f(shown, weight, slope * result.x, f32(result.y != CONVERGED));
+    }
+    tally = total(thread.local, tally);
+    if thread.local == 0u && pair < job.pairs {
+        ledger[1u + SLOTS + group_of(thread)] = tally;
+    }
+}
+
+// A thread for each number of each run of gradients that belong to one row.
+@compute @workgroup_size(WIDTH)
+fn sum_runs(thread: Thread) {
+    let index = group_of(thread) * WIDTH + thread.local;
+    let run = index / NUMBERS;
+    let number = index % NUMBERS;
+    if run >= job.runs {
+        return;
+    }
+    var sum = 0.0;
+    var touches = 0.0;
+    for (var at = feed[job.run_starts + run]; at < feed[job.run_starts + run + 1u]; at++) {
+        let entry = feed[job.entries + at];
+        let slope = slopes[entry / 2u];
+        if slope != 0.0 {
+            sum += slope * gradients[entry * NUMBERS + number];
+        }
+        if slope != 0.0 || job.compactness > 0.0 {
+            touches += feed_number(job.weights + entry / 2u);
+        }
+    }
+    if job.compactness > 0.0 {
+        let cloud = feed[job.run_rows + run] * NUMBERS;
+        var centre = 0.0;
+        for (var at = number % K; at < NUMBERS; at += K) {
+            centre += points[cloud + at];
+        }
+        let mass = f32(K) / f32(NUMBERS);
+        sum += 2.0 * job.compactness * touches * mass * (points[cloud + number] - centre * mass);
+    }
+    sums[run * (NUMBERS + 1u) + number] = sum;
+    if number == 0u {
+        sums[run * (NUMBERS + 1u) + NUMBERS] = touches;
+    }
+}
+
+fn sum_of_runs(runs: vec2u, number: u32) -> f32 {
+    var sum = 0.0;
+    for (var run = runs.x; run < runs.y; run++) {
+        sum += sums[run * (NUMBERS + 1u) + number];
+    }
+    return sum;
+}
+
+// A workgroup for each row. A row whose pairs all had a flat loss keeps its state.
+@compute @workgroup_size(WIDTH)
+fn move_rows(thread: Thread) {
+    let index = min(group_of(thread), job.rows - 1u);
+    let runs = vec2u(feed[job.row_starts + index], feed[job.row_starts + index + 1u]);
+    let row = feed[job.run_rows + runs.x];
+    let touches = sum_of_runs(runs, NUMBERS);
+    let touched = group_of(thread) < job.rows && touches > 0.0;
+    let factor = select(1.0, job.most_touches / touches, touches > job.most_touches);
+    var squares = 0.0;
+    if OPTIMIZER == ROW_ADAGRAD {
+        // One thread alone reads and writes the row's state.
+        if touched && thread.local == 0u {
+            squares = moments[row] + TINY;
+        }
+        for (var number = thread.local; number < NUMBERS; number += WIDTH) {
+            let slope = factor * sum_of_runs(runs, number);
+            squares += slope * slope / f32(NUMBERS);
+        }
+        squares = total(thread.local, vec4f(squares)).x;
+        if touched && thread.local == 0u {
+            moments[row] = squares;
+        }
+    }
+    if !touched {
+        return;
+    }
+    for (var number = thread.local; number < NUMBERS; number += WIDTH) {
+        let slope = factor * sum_of_runs(runs, number);
+        if OPTIMIZER == ROW_ADAGRAD {
+            points[row * NUMBERS + number] -= job.rate / sqrt(squares) * slope;
+        } else {
+            let at = 2u * row * NUMBERS + number;
+            let moved = adam(moments[at], moments[at + NUMBERS], slope);
+            moments[at] = moved.x;
+            moments[at + NUMBERS] = moved.y;
+            points[row * NUMBERS + number] -= job.rate * moved.z;
+        }
+    }
+}
+
+// One workgroup adds up the step's tally, and moves the scale.
+@compute @workgroup_size(WIDTH)
+fn close(thread: Thread) {
+    var tally = vec4f();
+    for (var group = thread.local; group * WIDTH < job.pairs; group += WIDTH) {
+        tally += ledger[1u + SLOTS + group];
+    }
+    tally = total(thread.local, tally);
+    if thread.local == 0u {
+        ledger[1u + job.slot] = tally;
+        if LEARN_SCALE {
+            let scale = ledger[0];
+            let moved = adam(scale.y, scale.z, tally.z);
+            ledger[0] = vec4f(scale.x - job.scale_rate * moved.z, moved.xy, 0.0);
+        }
+    }
+}

@@ -1,0 +1,217 @@
+//! Training steps. The clouds and the optimiser's state stay on the device; the host sends pairs,
+//! and gets back a few totals.
+
+mod feed;
+mod recipe;
+
+use std::collections::VecDeque;
+
+use wasserbed_ot::Shape;
+
+pub use feed::{Feed, Step};
+pub use recipe::{Loss, Optimizer, Recipe};
+
+use crate::context::{Program, Receipt, dispatch};
+use crate::job::Job;
+use crate::kernel::{COMMON, Kernel, Problem};
+use crate::{Gpu, Result};
+
+/// The threads in a workgroup of step.wgsl, a power of 4.
+const WIDTH: usize = 64;
+/// A submission has at most this many steps and, unless it is one step, pairs.
+const MOST_STEPS: usize = 64;
+const MOST_PAIRS: usize = 1 << 19;
+/// One submission runs while another waits, so the device is never idle.
+const MOST_RUNNING: usize = 2;
+
+/// Totals over some steps.
+#[derive(Clone, Copy, Debug, Default)]
+#[non_exhaustive]
+pub struct Totals {
+    /// The weighted sum of the pairs' losses.
+    pub loss: f64,
+    /// The sum of the pairs' weights.
+    pub weight: f64,
+    /// Pairs that missed the tolerance.
+    pub unconverged: u64,
+}
+
+/// A table of clouds that is being trained on a device. The state that it ends in does not depend
+/// on how steps are grouped into submissions.
+pub struct Trainer {
+    gpu: Gpu,
+    recipe: Recipe,
+    solver: Kernel,
+    update: Program,
+    solver_buffers: wgpu::BindGroup,
+    update_buffers: wgpu::BindGroup,
+    jobs: wgpu::Buffer,
+    feed: wgpu::Buffer,
+    points: wgpu::Buffer,
+    moments: wgpu::Buffer,
+    ledger: wgpu::Buffer,
+    most_steps: usize,
+    running: VecDeque<Receipt>,
+    totals: Totals,
+}
+
+impl Trainer {
+    /// Copies a run's state to the device: `points` is `[rows, points, dim]`, `moments` holds the
+    /// optimiser's state for each row, and `scale` is the logarithm of a factor on every distance,
+    /// with its two Adam moments.
+    pub fn new(
+        gpu: &Gpu,
+        recipe: Recipe,
+        points: &[f32],
+        moments: &[f32],
+        scale: [f32; 3],
+    ) -> Result<Self> {
+        recipe.settings.validate()?;
+        let (pairs, numbers) = (recipe.step_pairs, recipe.points * recipe.dim);
+        let rows = points.len() / numbers;
+        let most_steps = (MOST_PAIRS / pairs).clamp(1, MOST_STEPS);
+        let moments = gpu.upload("the optimiser's state", moments)?;
+        let points = gpu.upload("the table of clouds", points)?;
+        let jobs = gpu.job_buffer(most_steps)?;
+        let feed = gpu.buffer("the pairs", most_steps * Feed::most_words(pairs, rows))?;
+        let results = gpu.buffer("a step's distances", 2 * pairs)?;
+        let slopes = gpu.buffer("a step's slopes", pairs)?;
+        let gradients = gpu.buffer("a step's gradients", 2 * pairs * numbers)?;
+        let sums = Feed::most_runs(pairs, rows) * (numbers + 1);
+        let sums = gpu.buffer("a step's gradients", sums)?;
+        let no_plans = gpu.buffer("plans", 0)?;
+        let ledger = gpu.buffer("the totals", 4 * (1 + MOST_STEPS + pairs.div_ceil(WIDTH)))?;
+        gpu.write(&ledger, 0, &scale);
+
+        let problem = Problem {
+            settings: recipe.settings,
+            shape: Shape {
+                left: recipe.points,
+                right: recipe.points,
+                dim: recipe.dim,
+            },
+            gradient: Some(recipe.gradient),
+            plan: false,
+            weighted: false,
+        };
+        let solver = Kernel::new(gpu, problem)?;
+        let source = (recipe.template())
+            .count("WIDTH", WIDTH)
+            .count("SLOTS", MOST_STEPS)
+            .fill(&[COMMON, include_str!("../shaders/step.wgsl")]);
+        let update = gpu.program(source, &["score", "sum_runs", "move_rows", "close"], 1, 7)?;
+        Ok(Self {
+            gpu: gpu.clone(),
+            recipe,
+            solver_buffers: gpu.bind(
+                &solver.program,
+                &jobs,
+                &[&feed, &points, &points, &results, &gradients, &no_plans],
+            ),
+            update_buffers: gpu.bind(
+                &update,
+                &jobs,
+                &[
+                    &feed, &points, &moments, &results, &gradients, &sums, &slopes, &ledger,
+                ],
+            ),
+            solver,
+            update,
+            jobs,
+            feed,
+            points,
+            moments,
+            ledger,
+            most_steps,
+            running: VecDeque::new(),
+            totals: Totals::default(),
+        })
+    }
+
+    /// The most steps that [`Self::submit`] takes at once.
+    pub fn most_steps(&self) -> usize {
+        self.most_steps
+    }
+
+    /// Starts some steps. It waits only if earlier ones are still queued.
+    pub fn submit(&mut self, steps: &[Feed]) -> Result<()> {
+        assert!(steps.len() <= self.most_steps);
+        self.wait_for_all_but(MOST_RUNNING - 1)?;
+        let (mut jobs, mut first) = (Vec::new(), 0);
+        let mut job_bytes = vec![0; steps.len() * Job::STRIDE];
+        for (slot, step) in steps.iter().enumerate() {
+            let mut job = step.job_at(first);
+            assert!(job.pairs as usize <= self.recipe.step_pairs);
+            job.slot = slot as u32;
+            self.recipe.complete(&mut job);
+            job_bytes[slot * Job::STRIDE..][..size_of::<Job>()]
+                .copy_from_slice(bytemuck::bytes_of(&job));
+            jobs.push(job);
+            self.gpu.write(&self.feed, 4 * first, &step.words);
+            first += step.words.len();
+        }
+        self.gpu.write::<u8>(&self.jobs, 0, &job_bytes);
+        let record = |pass: &mut wgpu::ComputePass| {
+            jobs.iter().for_each(|job| self.record(pass, job));
+        };
+        let tallies = (&self.ledger, 4 * (1 + steps.len()));
+        let receipt = self.gpu.submit(record, &[tallies])?;
+        self.running.push_back(receipt);
+        Ok(())
+    }
+
+    fn record(&self, pass: &mut wgpu::ComputePass, job: &Job) {
+        let offset = [job.slot * Job::STRIDE as u32];
+        pass.set_bind_group(0, &self.solver_buffers, &offset);
+        self.solver.dispatch(pass, job.pairs as usize);
+        pass.set_bind_group(0, &self.update_buffers, &offset);
+        let groups = [
+            (job.pairs as usize).div_ceil(WIDTH),
+            (job.runs as usize * self.recipe.points * self.recipe.dim).div_ceil(WIDTH),
+            job.rows as usize,
+            1,
+        ];
+        for (pipeline, groups) in self.update.pipelines.iter().zip(groups) {
+            dispatch(pass, pipeline, groups);
+        }
+    }
+
+    /// Waits for every step, and returns the totals since the last call.
+    pub fn finish(&mut self) -> Result<Totals> {
+        self.wait_for_all_but(0)?;
+        Ok(std::mem::take(&mut self.totals))
+    }
+
+    fn wait_for_all_but(&mut self, latest: usize) -> Result<()> {
+        let done = self.running.len().saturating_sub(latest);
+        for receipt in self.running.drain(..done) {
+            self.gpu.receive(receipt, |_, ledger| {
+                for &[loss, weight, _, unconverged] in &ledger.as_chunks().0[1..] {
+                    self.totals.loss += f64::from(loss);
+                    self.totals.weight += f64::from(weight);
+                    self.totals.unconverged += unconverged as u64;
+                }
+            })?;
+        }
+        Ok(())
+    }
+
+    /// Copies back the state after every step so far, as [`Self::new`] takes it.
+    pub fn read(
+        &self,
+        points: &mut [f32],
+        moments: &mut [f32],
+        scale: &mut [f32; 3],
+    ) -> Result<()> {
+        let wanted = [
+            (&self.points, points.len()),
+            (&self.moments, moments.len()),
+            (&self.ledger, scale.len()),
+        ];
+        let receipt = self.gpu.submit(|_| {}, &wanted)?;
+        let places = [points, moments, scale];
+        (self.gpu).receive(receipt, |buffer, numbers| {
+            places[buffer].copy_from_slice(numbers);
+        })
+    }
+}

@@ -1,0 +1,145 @@
+//! Steps on a GPU. The host draws and indexes the next steps' pairs while the device takes these.
+
+#[cfg(test)]
+mod tests;
+
+use std::ops::Range;
+
+use rayon::prelude::*;
+use wasserbed_gpu::{self as gpu, Feed, Trainer};
+
+use super::backend::{Backend, Recipe, State, Totals};
+use super::{Batch, Loss, Optimizer, Sampler};
+use crate::{Error, Result};
+
+pub(super) struct Gpu {
+    recipe: Recipe,
+    trainer: Trainer,
+    /// The host's copy, which is brought up to date when it is asked for.
+    state: State,
+}
+
+impl Gpu {
+    pub fn new(device: &gpu::Gpu, recipe: Recipe, state: State) -> Result<Self> {
+        let State {
+            points,
+            moments,
+            scale,
+        } = &state;
+        Ok(Self {
+            recipe,
+            trainer: Trainer::new(device, translate(recipe), points, moments, *scale)?,
+            state,
+        })
+    }
+
+    /// A step's shards, end to end.
+    fn draw(&self, sampler: &mut dyn Sampler, index: u64) -> Result<gpu::Step> {
+        let Recipe {
+            batching,
+            schedule,
+            seed,
+            ..
+        } = self.recipe;
+        sampler.prepare(batching.position(index, 0))?;
+        let sample = |shard| {
+            let mut batch = Batch::default();
+            sampler.sample(batching.draw(seed, index, shard), &mut batch);
+            batch.weights.resize(batch.len(), 1.0);
+            batch
+        };
+        let shards: Vec<_> = (0..batching.shards).into_par_iter().map(sample).collect();
+        let now = schedule.at(index, batching.steps());
+        let mut step = gpu::Step {
+            rate: now.rate,
+            scale_rate: now.scale_rate,
+            smoothing: now.smoothing,
+            softness: now.softness,
+            ..gpu::Step::default()
+        };
+        for batch in &shards {
+            step.left.extend(&batch.left);
+            step.right.extend(&batch.right);
+            step.targets.extend(&batch.targets);
+            step.weights.extend(&batch.weights);
+        }
+        Ok(step)
+    }
+}
+
+impl Backend for Gpu {
+    fn advance(&mut self, sampler: &mut dyn Sampler, mut steps: Range<u64>) -> Result<Totals> {
+        let frozen = self.recipe.frozen;
+        // The device is idle at first, so submissions start short.
+        let (mut count, mut pairs) = (1, 0);
+        while !steps.is_empty() {
+            let drawn = (steps.by_ref().take(count)).map(|index| self.draw(sampler, index));
+            let drawn = drawn.collect::<Result<Vec<_>>>()?;
+            pairs += drawn.iter().map(|step| step.left.len() as u64).sum::<u64>();
+            let feeds: Vec<_> = (drawn.par_iter().map(|step| Feed::new(step, frozen))).collect();
+            self.trainer.submit(&feeds)?;
+            count = (2 * count).min(self.trainer.most_steps());
+        }
+        let totals = self.trainer.finish()?;
+        if totals.loss.is_finite() && totals.unconverged > pairs / 2 {
+            return Err(Error::Resources(format!(
+                "the GPU could not solve {} of the last {pairs} pairs; use --device cpu",
+                totals.unconverged
+            )));
+        }
+        Ok(Totals {
+            loss: totals.loss,
+            weight: totals.weight,
+            unconverged: totals.unconverged,
+            ..Totals::default()
+        })
+    }
+
+    fn state(&mut self) -> Result<&State> {
+        let State {
+            points,
+            moments,
+            scale,
+        } = &mut self.state;
+        self.trainer.read(points, moments, scale)?;
+        Ok(&self.state)
+    }
+}
+
+/// Names every field and variant, so that a new one cannot be forgotten here.
+fn translate(recipe: Recipe) -> gpu::Recipe {
+    let Recipe {
+        geometry,
+        settings,
+        gradient,
+        batching,
+        loss,
+        optimizer,
+        compactness,
+        most_touches,
+        learn_scale,
+        schedule: _,
+        frozen: _,
+        seed: _,
+    } = recipe;
+    gpu::Recipe {
+        settings,
+        points: geometry.points,
+        dim: geometry.dim,
+        gradient,
+        loss: match loss {
+            Loss::Distortion { zero } => gpu::Loss::Distortion { zero },
+            Loss::Contrastive { margin } => gpu::Loss::Contrastive { margin },
+            Loss::Logistic { margin, steepness } => gpu::Loss::Logistic { margin, steepness },
+            Loss::Ranking { group, steepness } => gpu::Loss::Ranking { group, steepness },
+        },
+        optimizer: match optimizer {
+            Optimizer::Adam => gpu::Optimizer::Adam,
+            Optimizer::RowAdagrad => gpu::Optimizer::RowAdagrad,
+        },
+        compactness,
+        most_touches,
+        learn_scale,
+        step_pairs: batching.step_pairs(),
+    }
+}

@@ -1,0 +1,167 @@
+//! Both back ends take the same steps from the same start.
+
+use rand::Rng;
+use wasserbed_ot::{Gradient, Ground};
+
+use super::super::cpu::Cpu;
+use super::super::{Anneal, Batching, Decay, Draw, Schedule};
+use super::*;
+use crate::{Geometry, random};
+
+const ROWS: usize = 40;
+const STEPS: u64 = 6;
+const GROUP: usize = 4;
+
+/// Row 5 is in half of the pairs, which takes several runs to sum, and the last row is in none.
+struct Uneven;
+
+impl Sampler for Uneven {
+    fn sample(&self, mut draw: Draw, batch: &mut Batch) {
+        for pair in 0..draw.pairs {
+            let left = [5, draw.random.random_range(0..20)][pair % 2];
+            let right = draw.random.random_range(20..ROWS as u32 - 1);
+            batch.push(left, right, [0.5, 0.0, 0.3, 0.2][pair % GROUP]);
+            batch.weights.push(1.0 + (pair / GROUP % 3) as f32);
+        }
+    }
+}
+
+fn device() -> Option<gpu::Gpu> {
+    let required = std::env::var_os("WASSERBED_REQUIRE_ALL").is_some();
+    let opened = gpu::Gpu::shared().inspect_err(|error| eprintln!("skipped: {error}"));
+    assert!(opened.is_ok() || !required);
+    opened.ok()
+}
+
+fn recipe(points: usize, ground: Ground, loss: Loss, optimizer: Optimizer) -> Recipe {
+    let mut geometry = Geometry::new(points, 3);
+    geometry.ground = ground;
+    Recipe {
+        geometry,
+        // The reported tolerance, so that the two solvers agree closely.
+        settings: geometry.settings(),
+        gradient: Gradient::Implicit,
+        batching: Batching::new(1, 512 * STEPS, 512, GROUP, geometry.numbers()),
+        loss,
+        optimizer,
+        schedule: Schedule {
+            smoothing: Anneal(0.3, 0.1),
+            softness: Anneal(0.3, 0.1),
+            ..Schedule::new(0.02, Decay::Linear)
+        },
+        compactness: 0.0,
+        most_touches: f32::MAX,
+        frozen: 0,
+        learn_scale: false,
+        seed: 1,
+    }
+}
+
+fn start(recipe: &Recipe) -> State {
+    let numbers = recipe.geometry.numbers();
+    State {
+        points: random::normal(&mut random::stream(2, "start", [0, 0]), ROWS * numbers, 0.4),
+        moments: vec![0.0; ROWS * recipe.optimizer.state_size(numbers)],
+        scale: [0.0; 3],
+    }
+}
+
+fn apart(first: &[f32], second: &[f32]) -> f32 {
+    let squares = first.iter().zip(second).map(|(a, b)| (a - b).powi(2));
+    squares.sum::<f32>().sqrt()
+}
+
+#[test]
+fn every_loss_and_optimizer_takes_the_steps_of_the_cpu() {
+    let Some(device) = device() else { return };
+    let (margin, steepness, group) = (1.0, 3.0, GROUP);
+    let distortion = Loss::Distortion { zero: 0.5 };
+    let logistic = Loss::Logistic { margin, steepness };
+    let ranking = Loss::Ranking { group, steepness };
+    let contrastive = Loss::Contrastive { margin };
+    for recipe in [
+        Recipe {
+            most_touches: 100.0,
+            ..recipe(2, Ground::Chebyshev, distortion, Optimizer::Adam)
+        },
+        Recipe {
+            learn_scale: true,
+            ..recipe(1, Ground::Hyperbolic, logistic, Optimizer::Adam)
+        },
+        Recipe {
+            frozen: 3,
+            ..recipe(1, Ground::Manhattan, contrastive, Optimizer::RowAdagrad)
+        },
+        Recipe {
+            compactness: 0.5,
+            most_touches: 100.0,
+            ..recipe(5, Ground::Euclidean, ranking, Optimizer::RowAdagrad)
+        },
+    ] {
+        let start = start(&recipe);
+        let mut cpu = Cpu::new(recipe, start.clone()).unwrap();
+        let mut gpu = Gpu::new(&device, recipe, start.clone()).unwrap();
+        let expected = cpu.advance(&mut Uneven, 0..STEPS).unwrap();
+        let found = gpu.advance(&mut Uneven, 0..STEPS).unwrap();
+        assert!(
+            (found.loss / expected.loss - 1.0).abs() < 1e-3,
+            "{recipe:?}"
+        );
+        assert_eq!((found.weight, found.unconverged), (expected.weight, 0));
+
+        let (expected, found) = (cpu.state().unwrap(), gpu.state().unwrap());
+        for (name, start, expected, found) in [
+            (
+                "points",
+                &start.points[..],
+                &expected.points[..],
+                &found.points[..],
+            ),
+            ("moments", &start.moments, &expected.moments, &found.moments),
+            ("scale", &start.scale, &expected.scale, &found.scale),
+        ] {
+            let (error, moved) = (apart(found, expected), apart(start, expected));
+            assert!(
+                error <= 0.01 * moved,
+                "{name}: {error} of {moved}, {recipe:?}"
+            );
+        }
+        let numbers = recipe.geometry.numbers();
+        for still in [
+            0..recipe.frozen * numbers,
+            (ROWS - 1) * numbers..ROWS * numbers,
+        ] {
+            assert_eq!(found.points[still.clone()], start.points[still]);
+        }
+    }
+}
+
+#[test]
+fn a_run_ends_the_same_however_it_is_cut() {
+    let Some(device) = device() else { return };
+    let loss = Loss::Distortion { zero: 0.5 };
+    let mut recipe = recipe(2, Ground::Chebyshev, loss, Optimizer::Adam);
+    recipe.learn_scale = true;
+    let run = |state: State, steps: Range<u64>| {
+        let mut gpu = Gpu::new(&device, recipe, state).unwrap();
+        gpu.advance(&mut Uneven, steps).unwrap();
+        gpu.state().unwrap().clone()
+    };
+    let whole = run(start(&recipe), 0..STEPS);
+    let resumed = run(run(start(&recipe), 0..2), 2..STEPS);
+    assert_eq!(
+        (whole.points, whole.moments, whole.scale),
+        (resumed.points, resumed.moments, resumed.scale)
+    );
+}
+
+#[test]
+fn a_point_that_is_not_finite_shows_in_the_loss() {
+    let Some(device) = device() else { return };
+    let loss = Loss::Contrastive { margin: 1.0 };
+    let recipe = recipe(1, Ground::Manhattan, loss, Optimizer::RowAdagrad);
+    let mut state = start(&recipe);
+    state.points[0] = f32::INFINITY;
+    let mut gpu = Gpu::new(&device, recipe, state).unwrap();
+    assert!(!gpu.advance(&mut Uneven, 0..1).unwrap().loss.is_finite());
+}

@@ -1,0 +1,81 @@
+use wasserbed::task::{self, GraphOptions};
+use wasserbed::{Device, Error, Geometry, Graph, Model, TrainOptions, device};
+
+use crate::support::{Recorder, brief, fit_distances, numbered};
+
+fn has_gpu() -> bool {
+    let found = !device::adapters().is_empty();
+    if !found {
+        assert!(std::env::var_os("WASSERBED_REQUIRE_ALL").is_none());
+        eprintln!("skipped: there is no adapter");
+    }
+    found
+}
+
+#[test]
+fn a_checkpoint_from_one_device_resumes_on_the_other() {
+    if !has_gpu() {
+        return;
+    }
+    let (graph, folder) = (Graph::karate_club(), tempfile::tempdir().unwrap());
+    let options = |device| {
+        brief(|options| {
+            (options.points, options.epochs, options.device) = (Some(3), Some(40), device)
+        })
+    };
+    let distortion = |options: &TrainOptions| {
+        let report = fit_distances(&graph, options).report;
+        report.details["distortion"].as_f64().unwrap()
+    };
+    let expected = distortion(&options(Device::Cpu));
+    for (first, second) in [(Device::Cpu, Device::Gpu), (Device::Gpu, Device::Cpu)] {
+        let mut options = options(first);
+        options.checkpoint = Some(folder.path().join(first.to_string()));
+        let mut recorder = Recorder {
+            stop_after: Some(2),
+            ..Recorder::default()
+        };
+        let stopped = task::train_graph(&graph, &GraphOptions::default(), &options, &mut recorder);
+        assert!(matches!(stopped, Err(Error::Interrupted { .. })));
+        (options.device, options.resume) = (second, true);
+        let found = distortion(&options);
+        assert!(
+            (found / expected - 1.0).abs() < 0.1,
+            "{found} for {expected}"
+        );
+    }
+}
+
+#[test]
+fn distances_agree_for_few_pairs_and_for_many() {
+    if !has_gpu() {
+        return;
+    }
+    let mut geometry = Geometry::new(3, 2);
+    geometry.scale = 2.5;
+    let mut points: Vec<_> = (0..60).map(|at| (at as f32 * 2.3).sin()).collect();
+    points[54] = 1e7;
+    let model = Model::new(numbered(10), points, geometry).unwrap();
+    let pairs: Vec<_> = (0..100)
+        .map(|pair| ((pair % 10).to_string(), (pair / 10).to_string()))
+        .collect();
+    for (pairs, too_far) in [
+        (&pairs[..0], false),
+        (&pairs[31..34], false),
+        (&pairs[..], true),
+    ] {
+        let mut recorder = Recorder::default();
+        let found = model
+            .distances_on(pairs, Device::Gpu, None, &mut recorder)
+            .unwrap();
+        let expected = model.distances(pairs, None).unwrap();
+        assert_eq!(found.len(), pairs.len());
+        for (found, expected) in found.iter().zip(expected) {
+            assert!(
+                (found / expected - 1.0).abs() < 2e-3,
+                "{found} for {expected}"
+            );
+        }
+        assert_eq!(recorder.notes.contains("19 of 100 pairs"), too_far);
+    }
+}
