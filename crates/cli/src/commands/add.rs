@@ -1,7 +1,10 @@
 use std::path::PathBuf;
 
+use wasserbed::task::Text;
 use wasserbed::{Graph, Model, PairTable, Result, Weights, task};
 
+use super::train_vectors;
+use super::train_words::WordsArgs;
 use super::training::train_and_save;
 use crate::args::{ReadArgs, TrainArgs, one_of};
 use crate::console::Console;
@@ -13,7 +16,7 @@ pub struct Args {
     model: PathBuf,
     /// What the file holds
     kind: Kind,
-    /// The new items, with their relations to known ones; a whole new graph fits best
+    /// New relations (a whole new graph fits best), text with new words, or new vectors
     file: PathBuf,
     /// Where to save the new model
     #[arg(long, short, value_name = "NEW_MODEL")]
@@ -24,6 +27,8 @@ pub struct Args {
     #[command(flatten)]
     train: TrainArgs,
     #[command(flatten)]
+    words: WordsArgs,
+    #[command(flatten)]
     read: ReadArgs,
 }
 
@@ -31,6 +36,8 @@ pub struct Args {
 enum Kind {
     Graph,
     Pairs,
+    Words,
+    Vectors,
 }
 
 impl Args {
@@ -48,6 +55,15 @@ impl Args {
                     let graph =
                         Graph::read(file, &read, self.weights.unwrap_or(Weights::of(&model)))?;
                     task::add_graph(&model, &graph, options, console)
+                }
+                Kind::Words => {
+                    let (words, mut text) = (self.words.options()?, Text::for_model(&model)?);
+                    text.add_file(file, &read, console)?;
+                    task::add_words(&model, text, &words, options, console)
+                }
+                Kind::Vectors => {
+                    let vectors = train_vectors::read(file, &self.read, console)?;
+                    task::add_vectors(&model, vectors.labels, vectors.values, options, console)
                 }
                 Kind::Pairs => {
                     task::add_pairs(&model, &PairTable::read(file, &read)?, options, console)

@@ -5,7 +5,7 @@ use wasserbed::study::{self, WordSet, WordsStudyOptions};
 use wasserbed::task::Recipe;
 use wasserbed::{Result, output};
 
-use super::train_words::{CaseArgs, WordsArgs};
+use super::train_words::{TextArgs, WordsArgs};
 use crate::args::{TrainArgs, one_of};
 use crate::console::{Console, plain};
 
@@ -29,7 +29,7 @@ pub struct Args {
     #[arg(long, value_name = "WORDS", value_delimiter = ',', default_values_t = WordsStudyOptions::default().probes)]
     probes: Vec<String>,
     #[command(flatten)]
-    case: CaseArgs,
+    text: TextArgs,
     #[command(flatten)]
     words: WordsArgs,
     #[command(flatten)]
@@ -45,7 +45,7 @@ impl Args {
         plan.validate(&words, &options)?;
         let sets = WordSet::read_folder(&self.sets, &ReadOptions::default())?;
         output::create_folder(&self.output)?;
-        let text = self.words.read(self.case.text()?, &corpus, console)?;
+        let text = self.text.read(&corpus, console)?;
         let result = study::words(
             text,
             &sets,

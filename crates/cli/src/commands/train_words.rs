@@ -21,7 +21,7 @@ pub struct Args {
     #[arg(long, default_value_t, value_parser = one_of::<Recipe>(Recipe::NAMES))]
     recipe: Recipe,
     #[command(flatten)]
-    case: CaseArgs,
+    text: TextArgs,
     #[command(flatten)]
     words: WordsArgs,
     #[command(flatten)]
@@ -30,15 +30,28 @@ pub struct Args {
 
 #[derive(clap::Args)]
 #[command(next_help_heading = "Words")]
-pub struct CaseArgs {
+pub struct TextArgs {
     /// Keep capitals, so that Apple and apple are two words
     #[arg(long)]
     no_lowercase: bool,
+    /// The text's encoding, such as utf-8 or windows-1252 [default: guessed]
+    #[arg(long)]
+    encoding: Option<String>,
 }
 
-impl CaseArgs {
-    pub fn text(&self) -> Result<Text> {
-        Text::new(!self.no_lowercase)
+impl TextArgs {
+    pub fn read(&self, files: &[PathBuf], console: &mut Console) -> Result<Text> {
+        let mut options = ReadOptions::default();
+        options.encoding.clone_from(&self.encoding);
+        let mut text = Text::new(!self.no_lowercase)?;
+        // A mistyped name should not wait for the files before it to be read.
+        let (missing, present): (Vec<_>, Vec<_>) = files
+            .iter()
+            .partition(|&file| file != "-" && !file.exists());
+        for file in missing.into_iter().chain(present) {
+            text.add_file(file, &options, console)?;
+        }
+        Ok(text)
     }
 }
 
@@ -64,9 +77,6 @@ pub struct WordsArgs {
     /// The most co-occurrence counts that are kept; each takes 24 bytes
     #[arg(long, value_name = "N", default_value_t = WordsOptions::default().max_cooccurrences)]
     max_cooccurrences: usize,
-    /// The text's encoding, such as utf-8 or windows-1252 [default: guessed]
-    #[arg(long)]
-    encoding: Option<String>,
 }
 
 impl WordsArgs {
@@ -77,20 +87,6 @@ impl WordsArgs {
         (words.window, words.sample) = (self.window, self.sample);
         (words.spelling, words.max_cooccurrences) = (!self.no_spelling, self.max_cooccurrences);
         words.validate().map(|()| words)
-    }
-
-    /// Adds `files` to `text`.
-    pub fn read(&self, mut text: Text, files: &[PathBuf], console: &mut Console) -> Result<Text> {
-        let mut options = ReadOptions::default();
-        options.encoding.clone_from(&self.encoding);
-        // A mistyped name should not wait for the files before it to be read.
-        let (missing, present): (Vec<_>, Vec<_>) = files
-            .iter()
-            .partition(|&file| file != "-" && !file.exists());
-        for file in missing.into_iter().chain(present) {
-            text.add_file(file, &options, console)?;
-        }
-        Ok(text)
     }
 }
 
@@ -104,7 +100,7 @@ impl Args {
             |options, console| {
                 let mut words = self.words.options()?;
                 words.recipe = self.recipe;
-                let text = self.words.read(self.case.text()?, &self.files, console)?;
+                let text = self.text.read(&self.files, console)?;
                 task::train_words(text, &words, options, console)
             },
         )

@@ -9,3 +9,4 @@ mod links;
 mod nothing_lost;
 mod queries;
 mod support;
+mod words;

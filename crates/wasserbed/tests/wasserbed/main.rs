@@ -12,3 +12,5 @@ mod model_file;
 mod picture;
 mod search;
 mod support;
+mod vectors;
+mod words;

@@ -3,49 +3,27 @@
 mod neighborhoods;
 mod sampler;
 mod start;
+mod style;
 
 use wasserbed_stats::ndarray::ArrayView2;
 
 use neighborhoods::Neighborhoods;
 use sampler::{GROUP, Groups};
+pub(crate) use style::Goal;
+use style::Style;
 
 use crate::run::Run;
-use crate::train::{self, Batching, Decay, Job, Loss, Optimizer, Role, Schedule};
+use crate::train::{self, Batching, Decay, Job, Optimizer, Role, Schedule};
 use crate::{Geometry, Model, Result, TrainOptions, Trained};
 
-/// What the distances between clouds should keep.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Goal {
-    /// The cosine of vectors of length 1, on one scale for all pairs.
-    Similarities,
-    /// The order of each item's neighbours, whatever their distances.
-    Neighbors,
-}
-
-impl Goal {
-    /// The default weight of the entropy.
-    pub const REG: f64 = 0.05;
-
-    fn loss(self) -> Loss {
-        match self {
-            Self::Similarities => Loss::Logistic {
-                margin: 1.0,
-                steepness: 8.0,
-            },
-            Self::Neighbors => Loss::Ranking {
-                group: GROUP,
-                steepness: 8.0,
-            },
-        }
-    }
-}
+/// The default weight of the entropy.
+pub(crate) const REG: f64 = 0.1;
 
 const EPOCHS: usize = 10;
-const EPOCH_PAIRS_AN_ITEM: usize = 128;
+const EPOCH_PAIRS_AN_ITEM: usize = 100;
 /// Small inputs get more pairs an item, up to this many an epoch, since they cost little.
 const SMALL_EPOCH_PAIRS: usize = 1 << 19;
 const STEP_PAIRS: usize = 1 << 13;
-const RATE: f32 = 0.6;
 
 /// Items whose likeness is given by vectors.
 pub(crate) struct Affinities<'a> {
@@ -69,8 +47,9 @@ impl Affinities<'_> {
         options: &TrainOptions,
         run: &Run,
     ) -> Result<Trained> {
+        let style = Style::new(self.goal, &geometry, self.frozen > 0);
         let neighborhoods = Neighborhoods::find(self.vectors, self.frozen, run)?;
-        let points = start::clouds(self, &neighborhoods, &geometry, options, run)?;
+        let points = start::clouds(self, &neighborhoods, style, &geometry, options, run)?;
         let mut start = Model::new(self.labels, points, geometry)?;
         if let Some(counts) = self.counts {
             start = start.with_counts(counts.into());
@@ -83,7 +62,7 @@ impl Affinities<'_> {
             (EPOCH_PAIRS_AN_ITEM * free).max(SMALL_EPOCH_PAIRS.min(4 * EPOCH_PAIRS_AN_ITEM * free));
         let step_pairs = STEP_PAIRS.min(GROUP * free);
         let job = Job {
-            sampler: &mut Groups::new(self, neighborhoods),
+            sampler: &mut Groups::new(self, neighborhoods, style.targets),
             batching: Batching::new(
                 options.epochs.unwrap_or(EPOCHS),
                 epoch_pairs as u64,
@@ -91,10 +70,10 @@ impl Affinities<'_> {
                 GROUP,
                 geometry.numbers(),
             ),
-            loss: self.goal.loss(),
+            loss: style.loss(),
             optimizer: Optimizer::RowAdagrad,
-            schedule: Schedule::new(RATE, Decay::Linear),
-            compactness: 0.0,
+            schedule: Schedule::new(style.rate, Decay::Linear),
+            compactness: style.compactness,
             frozen: self.frozen,
             learn_scale: false,
             role,

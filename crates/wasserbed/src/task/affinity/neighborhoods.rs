@@ -15,7 +15,7 @@ const MARKS: usize = 4;
 const QUERIES_AT_ONCE: usize = 1 << 14;
 
 pub(super) struct Neighborhoods {
-    /// `[items, width]`, nearest first. A row that is not `known` holds its own number.
+    /// `[items, width]`, nearest first. A row that was not searched for holds its own number.
     rows: Vec<u32>,
     width: usize,
     /// For each item, the distances at the marked ranks.
@@ -113,6 +113,12 @@ impl Neighborhoods {
     /// An item's neighbours, nearest first.
     pub fn of(&self, row: u32) -> &[u32] {
         &self.rows[row as usize * self.width..][..self.width]
+    }
+
+    /// A neighbour at random, more often one of the nearest.
+    pub fn near(&self, row: u32, random: &mut Random) -> u32 {
+        let place = random.random::<f32>().powi(2) * self.width as f32;
+        self.of(row)[(place as usize).min(self.width - 1)]
     }
 
     pub fn any_of(&self, row: u32, random: &mut Random) -> u32 {

@@ -4,18 +4,20 @@ use rand_distr::Distribution;
 use rand_distr::weighted::WeightedAliasIndex;
 use wasserbed_stats::squared_distance;
 
-use super::{Affinities, Goal, Neighborhoods};
+use super::style::{Style, Targets};
+use super::{Affinities, Neighborhoods};
 use crate::random::Random;
 use crate::train::{Batch, Draw, Sampler};
 
 /// For each pair of a group, the steps from neighbour to neighbour; 0 is an item at random.
-const HOPS: [usize; 8] = [1, 1, 2, 3, 0, 0, 0, 0];
+const HOPS: [usize; 8] = [1, 1, 1, 2, 3, 0, 0, 0];
 pub(super) const GROUP: usize = HOPS.len();
+const RANK_POWER: f32 = 0.7;
 
 pub(super) struct Groups<'a> {
     vectors: &'a [f32],
     dim: usize,
-    goal: Goal,
+    targets: Targets,
     neighborhoods: Neighborhoods,
     frozen: u32,
     /// Over the rows after the frozen ones.
@@ -24,15 +26,15 @@ pub(super) struct Groups<'a> {
 }
 
 impl<'a> Groups<'a> {
-    pub fn new(affinities: &'a Affinities, neighborhoods: Neighborhoods) -> Self {
+    pub fn new(affinities: &'a Affinities, neighborhoods: Neighborhoods, targets: Targets) -> Self {
         let Affinities {
             vectors,
             counts,
-            goal,
             frozen,
             ..
         } = affinities;
-        let weight = |row: usize| counts.map_or(1.0, |counts| (counts[row].max(1) as f64).sqrt());
+        let most = counts.map_or(1, common_count);
+        let weight = |row: usize| counts.map_or(1.0, |counts| counts[row].clamp(1, most) as f64);
         let from = |first: usize| {
             WeightedAliasIndex::new((first..vectors.nrows()).map(weight).collect())
                 .expect("the weights are above 0")
@@ -40,7 +42,7 @@ impl<'a> Groups<'a> {
         Self {
             vectors: vectors.as_slice().expect("the layout is standard"),
             dim: vectors.ncols(),
-            goal: *goal,
+            targets,
             neighborhoods,
             frozen: *frozen as u32,
             subjects: from(*frozen),
@@ -51,6 +53,7 @@ impl<'a> Groups<'a> {
     fn other(&self, subject: u32, hops: usize, random: &mut Random) -> u32 {
         let other = match hops {
             0 => self.strangers.sample(random) as u32,
+            1 => self.neighborhoods.near(subject, random),
             _ => (0..hops).fold(subject, |row, _| self.neighborhoods.any_of(row, random)),
         };
         if other == subject {
@@ -78,19 +81,35 @@ impl Sampler for Groups<'_> {
             let others = HOPS.map(|hops| self.other(subject, hops, &mut random));
             let squares =
                 others.map(|other| squared_distance(self.vector(subject), self.vector(other)));
-            let targets = match self.goal {
-                Goal::Similarities => squares.map(|square| (1.0 - square / 2.0).max(0.0)),
-                Goal::Neighbors => {
-                    let odds = squares
-                        .map(|square| (-self.neighborhoods.log_rank(subject, square.sqrt())).exp());
-                    let total: f32 = odds.iter().sum();
-                    odds.map(|odds| odds / total)
+            let cosines = squares.map(|square| 1.0 - square / 2.0);
+            let targets = match self.targets {
+                Targets::Distances => {
+                    batch
+                        .weights
+                        .extend(cosines.map(|cosine| 1.0 + 2.0 * cosine.max(0.0)));
+                    cosines.map(|cosine| 1.0 - (1.4 - 1.1 * cosine) / Style::FARTHEST)
                 }
+                Targets::ByCosine => softmax(cosines.map(|cosine| 4.0 * cosine)),
+                Targets::ByRank => softmax(squares.map(|square| {
+                    -RANK_POWER * self.neighborhoods.log_rank(subject, square.sqrt())
+                })),
             };
-            others
-                .into_iter()
-                .zip(targets)
-                .for_each(|(other, target)| batch.push(subject, other, target));
+            for (other, target) in others.into_iter().zip(targets) {
+                batch.push(subject, other, target);
+            }
         }
     }
+}
+
+fn softmax(logits: [f32; GROUP]) -> [f32; GROUP] {
+    let odds = logits.map(f32::exp);
+    let total: f32 = odds.iter().sum();
+    odds.map(|odds| odds / total)
+}
+
+/// Items are drawn in proportion to their counts, up to that of the most frequent fortieth.
+fn common_count(counts: &[u64]) -> u64 {
+    let mut counts = counts.to_vec();
+    let place = counts.len() / 40;
+    (*counts.select_nth_unstable_by(place, |a, b| b.cmp(a)).1).max(1)
 }

@@ -1,22 +1,22 @@
 //! The first clouds. Near vectors start as near clouds, which saves most of the training.
 
-use wasserbed_stats::Svd;
-use wasserbed_stats::ndarray::Array2;
+use wasserbed_stats::ndarray::{Array2, ArrayView1};
+use wasserbed_stats::{Svd, normalize_rows};
 
-use super::{Affinities, Neighborhoods};
+use super::{Affinities, Goal, Neighborhoods, Style};
 use crate::run::Run;
 use crate::{Geometry, Result, TrainOptions, random, train};
 
-/// The deviation of a coordinate from item to item.
-const SPREAD: f32 = 0.15;
 /// Keeps points, and the clouds of equal vectors, from coinciding.
 const JITTER: f32 = 0.02;
+const MOST_COMPONENTS: usize = 256;
 
 /// `[items, points, dim]`. With [`TrainOptions::init`], an item that it lacks starts at the cloud of
 /// its nearest neighbour that it has.
 pub(super) fn clouds(
     affinities: &Affinities,
     neighborhoods: &Neighborhoods,
+    style: Style,
     geometry: &Geometry,
     options: &TrainOptions,
     run: &Run,
@@ -29,20 +29,23 @@ pub(super) fn clouds(
     );
     let known = train::copy_known_clouds(affinities.labels, &mut points, options)?;
     let Some(any_known) = known.iter().position(|&known| known) else {
-        let projections = project(affinities, numbers, options.seed, run)?;
-        points
-            .iter_mut()
-            .zip(projections)
-            .for_each(|(point, projection)| *point += projection);
+        let components = principal_components(affinities, numbers, run)?;
+        let shape = if style.drawable {
+            add_blob
+        } else {
+            add_scatter
+        };
+        for (cloud, components) in points.chunks_exact_mut(numbers).zip(components.rows()) {
+            shape(components, geometry, cloud);
+        }
         return Ok(points);
     };
     for row in (0..items).filter(|&row| !known[row]) {
-        let nearest = neighborhoods
+        let mut neighbors = neighborhoods
             .of(row as u32)
             .iter()
-            .map(|&other| other as usize)
-            .find(|&other| known[other]);
-        let source = nearest.unwrap_or(any_known);
+            .map(|&other| other as usize);
+        let source = neighbors.find(|&other| known[other]).unwrap_or(any_known);
         for at in 0..numbers {
             points[row * numbers + at] += points[source * numbers + at];
         }
@@ -50,20 +53,45 @@ pub(super) fn clouds(
     Ok(points)
 }
 
-/// Random mixtures of the vectors' principal components, `[items, numbers]`.
-fn project(affinities: &Affinities, numbers: usize, seed: u64, run: &Run) -> Result<Array2<f32>> {
-    let svd = Svd::of_dense(affinities.vectors, numbers.min(64), &mut |done| {
-        run.progress("placing", done)
-    })?;
-    let components = svd.into_vectors(1.0);
-    let length = (components.iter().map(|&x| f64::from(x * x)).sum::<f64>()
-        / components.nrows() as f64)
-        .sqrt() as f32;
-    let shape = (components.ncols(), numbers);
-    let mixture = random::normal(
-        &mut random::stream(seed, "mixture", [0, 0]),
-        shape.0 * shape.1,
-        SPREAD / length,
-    );
-    Ok(components.dot(&Array2::from_shape_vec(shape, mixture).expect("the sizes agree")))
+/// `[items, numbers]`, largest first, with a mean squared length of 1. If there are too few, they repeat.
+fn principal_components(affinities: &Affinities, numbers: usize, run: &Run) -> Result<Array2<f32>> {
+    let mut watch = |done| run.progress("placing", done);
+    let found = Svd::of_dense(affinities.vectors, numbers.min(MOST_COMPONENTS), &mut watch)?
+        .into_vectors(1.0);
+    let repeat = |(row, column): (usize, usize)| {
+        column
+            .checked_rem(found.ncols())
+            .map_or(0.0, |column| found[[row, column]])
+    };
+    let mut components = Array2::from_shape_fn((found.nrows(), numbers), repeat);
+    if affinities.goal == Goal::Similarities {
+        normalize_rows(&mut components);
+    }
+    let squares = components.iter().map(|&x| f64::from(x * x)).sum::<f64>() / found.nrows() as f64;
+    Ok(components / (squares.sqrt() as f32).max(f32::MIN_POSITIVE))
+}
+
+/// The leading components place the cloud, and all of them shape it.
+fn add_blob(components: ArrayView1<f32>, geometry: &Geometry, cloud: &mut [f32]) {
+    let size = 0.12 * (cloud.len() as f32).sqrt();
+    for (at, number) in cloud.iter_mut().enumerate() {
+        let (point, axis) = (at / geometry.dim, at % geometry.dim);
+        *number += 1.6 * components[axis] + size * components[axis * geometry.points + point];
+    }
+}
+
+/// Each component moves one coordinate away from a grid. The moves are about as long as the grid's
+/// spacing, so points already change partners from pair to pair, and nothing holds them afterwards.
+fn add_scatter(components: ArrayView1<f32>, geometry: &Geometry, cloud: &mut [f32]) {
+    let Geometry { points, dim, .. } = *geometry;
+    let side = (1..)
+        .find(|side: &usize| side.saturating_pow(dim as u32) >= points)
+        .unwrap_or(points);
+    let spacing = 2.6 / (dim as f32).sqrt();
+    for (at, number) in cloud.iter_mut().enumerate() {
+        let (point, axis) = (at / dim, at % dim);
+        let place = point / side.saturating_pow(axis as u32) % side;
+        *number += spacing * (place as f32 - (side - 1) as f32 / 2.0)
+            + (points as f32).sqrt() * components[axis * points + point];
+    }
 }

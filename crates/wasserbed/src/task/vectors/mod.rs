@@ -6,7 +6,7 @@ use serde_json::json;
 use wasserbed_stats::ndarray::{Array1, Array2, ArrayView1, ArrayView2, Axis};
 use wasserbed_stats::normalize_rows;
 
-use super::affinity::{Affinities, Goal};
+use super::affinity::{self, Affinities, Goal};
 use crate::choice::choice;
 use crate::run::Run;
 use crate::train::{self, Fingerprint, Role};
@@ -85,7 +85,7 @@ pub fn train_vectors(
 ) -> Result<Trained> {
     options.validate()?;
     let geometry = options.geometry(Geometry {
-        reg: Goal::REG,
+        reg: affinity::REG,
         ..Geometry::new(VectorsOptions::POINTS, VectorsOptions::DIM)
     })?;
     let table = table(&labels, values)?;

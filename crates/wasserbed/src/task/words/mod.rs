@@ -15,7 +15,7 @@ pub use add::add_words;
 pub use text::Text;
 use vocabulary::Vocabulary;
 
-use super::affinity::{Affinities, Goal};
+use super::affinity::{self, Affinities, Goal};
 use crate::choice::choice;
 use crate::run::Run;
 use crate::train::{self, Role};
@@ -171,7 +171,7 @@ impl Words {
         run: &Run,
     ) -> Result<Trained> {
         let reg = match words.recipe {
-            Recipe::Default => Goal::REG,
+            Recipe::Default => affinity::REG,
             Recipe::Paper => paper::REG,
         };
         let geometry = options.geometry(Geometry {

@@ -1,0 +1,192 @@
+use rand::{Rng, SeedableRng};
+use rand_chacha::ChaCha8Rng;
+use wasserbed::eval::{self, NeighborsOptions};
+use wasserbed::task::{self, Metric, VectorsOptions};
+use wasserbed::{Error, Geometry, Model, Result, TrainOptions};
+
+use crate::support::{Recorder, brief, numbered};
+
+const DIM: usize = 6;
+
+fn random_vectors(count: usize) -> Vec<f32> {
+    let mut random = ChaCha8Rng::seed_from_u64(2);
+    (0..count * DIM)
+        .map(|_| random.random_range(-1.0..1.0))
+        .collect()
+}
+
+fn small(change: impl FnOnce(&mut TrainOptions)) -> TrainOptions {
+    brief(|options| {
+        (options.points, options.epochs) = (Some(8), Some(2));
+        change(options);
+    })
+}
+
+fn train(values: &[f32], metric: Metric, options: &TrainOptions) -> Result<Model> {
+    let mut vectors = VectorsOptions::default();
+    vectors.metric = metric;
+    let trained = task::train_vectors(
+        numbered(values.len() / DIM),
+        values.into(),
+        &vectors,
+        options,
+        &mut (),
+    )?;
+    Ok(trained.model)
+}
+
+fn recall(model: &Model, values: &[f32]) -> f64 {
+    let labels = numbered(values.len() / DIM);
+    eval::neighbors(
+        model,
+        &labels,
+        values,
+        &NeighborsOptions::default(),
+        &mut (),
+    )
+    .unwrap()
+    .recall
+}
+
+#[test]
+fn a_map_keeps_neighbours_whatever_the_units() {
+    let values = random_vectors(200);
+    let stretched: Vec<_> = (values.iter().enumerate())
+        .map(|(at, x)| x * 10_f32.powi((at / DIM % 40) as i32 - 20))
+        .collect();
+    let shifted: Vec<_> = values.iter().map(|x| (x + 1000.0) * 1e30).collect();
+    for (metric, values) in [(Metric::Cosine, stretched), (Metric::Euclidean, shifted)] {
+        let model = train(&values, metric, &small(|_| {})).unwrap();
+        assert_eq!(model.geometry().dim, 2);
+        let kept = recall(&model, &values);
+        assert!(kept > 0.65, "{metric}: {kept}");
+    }
+}
+
+#[test]
+fn recall_is_the_share_of_true_neighbours_that_are_kept() {
+    let model = Model::new(numbered(4), vec![0.0, 1.0, 3.0, 7.0], Geometry::new(1, 1)).unwrap();
+    let mut options = NeighborsOptions::default();
+    (options.n, options.metric) = (1, Some(Metric::Euclidean));
+    // Item 2 is nearest to 3 here, and to 1 in the model. Item 4 is not in the model.
+    let score = eval::neighbors(
+        &model,
+        &numbered(5),
+        &[0.0, 1.0, 6.0, 7.0, 0.1],
+        &options,
+        &mut (),
+    )
+    .unwrap();
+    assert_eq!(
+        (score.recall, score.queries, score.found, score.total),
+        (0.75, 4, 4, 5)
+    );
+}
+
+#[test]
+fn added_vectors_find_their_neighbours_from_a_saved_model() {
+    let values = random_vectors(200);
+    let (old, new) = values.split_at(150 * DIM);
+    for metric in [Metric::Cosine, Metric::Euclidean] {
+        let model =
+            Model::from_bytes(&train(old, metric, &small(|_| {})).unwrap().to_bytes()).unwrap();
+        let add = |model: &Model, first: usize, values: &[f32]| {
+            let labels = numbered(first + 25).split_off(first);
+            task::add_vectors(
+                model,
+                labels,
+                values.into(),
+                &TrainOptions::default(),
+                &mut (),
+            )
+            .map(|trained| trained.model)
+        };
+        let grown = add(
+            &add(&model, 150, &new[..25 * DIM]).unwrap(),
+            175,
+            &new[25 * DIM..],
+        )
+        .unwrap();
+        assert!(grown.points().starts_with(model.points()));
+        assert!(
+            recall(&grown, &values) > recall(&model, old) - 0.06,
+            "{metric}"
+        );
+        assert!(
+            add(&model, 0, &new[..25 * DIM])
+                .unwrap_err()
+                .to_string()
+                .contains("nothing to add")
+        );
+        assert!(
+            add(&model, 150, &new[..50])
+                .unwrap_err()
+                .to_string()
+                .contains("of 6 numbers, but the new ones have 2")
+        );
+    }
+}
+
+#[test]
+fn a_resumed_run_on_other_threads_ends_in_the_same_points() {
+    let (folder, mut values) = (tempfile::tempdir().unwrap(), random_vectors(40));
+    let mut options = small(|options| (options.epochs, options.threads) = (Some(20), Some(1)));
+    let unbroken = train(&values, Metric::Cosine, &options).unwrap();
+    (options.checkpoint, options.threads) = (Some(folder.path().join("run")), Some(3));
+    let mut stopper = Recorder {
+        stop_after: Some(1),
+        ..Recorder::default()
+    };
+    let stopped = task::train_vectors(
+        numbered(40),
+        values.clone(),
+        &VectorsOptions::default(),
+        &options,
+        &mut stopper,
+    );
+    assert!(matches!(
+        stopped,
+        Ok(_)
+            | Err(Error::Interrupted {
+                checkpoint: Some(_)
+            })
+    ));
+
+    options.resume = true;
+    assert_eq!(
+        train(&values, Metric::Cosine, &options).unwrap().points(),
+        unbroken.points()
+    );
+    let refusal = |values: &[f32], metric| train(values, metric, &options).unwrap_err().to_string();
+    assert!(refusal(&values, Metric::Euclidean).contains("metric was"));
+    values[7] += 0.001;
+    assert!(refusal(&values, Metric::Cosine).contains("the input has changed"));
+}
+
+#[test]
+fn two_vectors_equal_vectors_and_zeros_all_train() {
+    for values in [random_vectors(2), vec![1.0; 5 * DIM], vec![0.0; 5 * DIM]] {
+        let model = train(&values, Metric::Cosine, &small(|_| {})).unwrap();
+        assert_eq!(recall(&model, &values), 1.0);
+    }
+}
+
+#[test]
+fn unusable_vectors_are_refused_with_the_cause() {
+    let refusal = |labels: &str, values: &[f32]| {
+        let labels = labels.split_whitespace().map(String::from).collect();
+        let outcome = task::train_vectors(
+            labels,
+            values.into(),
+            &VectorsOptions::default(),
+            &small(|_| {}),
+            &mut (),
+        );
+        outcome.unwrap_err().to_string()
+    };
+    assert!(refusal("", &[]).contains("no vectors"));
+    assert!(refusal("a", &[1.0]).contains("only one"));
+    assert!(refusal("a b", &[1.0, 2.0, 3.0]).contains("of one size"));
+    assert!(refusal("a b", &[1.0, f32::NAN]).contains("\"b\" is NaN"));
+    assert!(refusal("a a", &[1.0, 2.0]).contains("\"a\" is repeated"));
+}

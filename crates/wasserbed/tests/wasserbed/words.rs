@@ -1,0 +1,332 @@
+use rand::{Rng, SeedableRng};
+use rand_chacha::ChaCha8Rng;
+use wasserbed::study::{self, WordSet, WordsStudyOptions};
+use wasserbed::task::{self, Recipe, Text, WordsOptions};
+use wasserbed::{Error, Geometry, Model, Observer, Result, TrainOptions, eval};
+
+use crate::support::{Recorder, brief};
+
+const TOPICS: [&str; 4] = [
+    "cat dog cow hen pig fox owl bee",
+    "red blue green pink grey teal gold tan",
+    "one two six ten four five nine three",
+    "oak elm ash fir yew pine lime palm",
+];
+const RECIPES: [Recipe; 2] = [Recipe::Default, Recipe::Paper];
+
+/// Each sentence is six words of one topic.
+fn sentences(count: usize) -> impl Iterator<Item = Vec<&'static str>> {
+    let mut random = ChaCha8Rng::seed_from_u64(1);
+    (0..count).map(move |at| {
+        let words: Vec<_> = TOPICS[at % TOPICS.len()].split(' ').collect();
+        (0..6)
+            .map(|_| words[random.random_range(0..words.len())])
+            .collect()
+    })
+}
+
+fn corpus(count: usize) -> Text {
+    let mut text = Text::new(true).unwrap();
+    sentences(count).for_each(|sentence| text.add_sentence(sentence).unwrap());
+    text
+}
+
+fn text_of(prose: &str) -> Text {
+    let mut text = Text::new(true).unwrap();
+    text.add_text(prose).unwrap();
+    text
+}
+
+fn with(change: impl FnOnce(&mut WordsOptions)) -> WordsOptions {
+    let mut words = WordsOptions::default();
+    change(&mut words);
+    words
+}
+
+fn small(change: impl FnOnce(&mut TrainOptions)) -> TrainOptions {
+    brief(|options| {
+        (options.points, options.epochs) = (Some(4), Some(4));
+        change(options);
+    })
+}
+
+fn train(
+    text: Text,
+    words: &WordsOptions,
+    options: &TrainOptions,
+    observer: &mut dyn Observer,
+) -> Result<Model> {
+    task::train_words(text, words, options, observer).map(|trained| trained.model)
+}
+
+fn topic_of(word: &str) -> Option<usize> {
+    TOPICS
+        .iter()
+        .position(|topic| topic.split(' ').any(|other| other == word))
+}
+
+fn nearest_topics(model: &Model, word: &str) -> Vec<Option<usize>> {
+    let neighbors = model.neighbors(word, 5).unwrap();
+    neighbors
+        .iter()
+        .map(|neighbor| topic_of(neighbor.item))
+        .collect()
+}
+
+#[test]
+fn both_recipes_bring_the_words_of_a_topic_together() {
+    for recipe in RECIPES {
+        let model = train(
+            corpus(800),
+            &with(|words| words.recipe = recipe),
+            &small(|_| {}),
+            &mut (),
+        )
+        .unwrap();
+        assert_eq!(model.len(), 32);
+        for word in model.labels().iter() {
+            assert_eq!(
+                nearest_topics(&model, word),
+                [topic_of(word); 5],
+                "{recipe}: {word}"
+            );
+        }
+    }
+}
+
+#[test]
+fn the_vocabulary_follows_case_min_count_and_max_vocab() {
+    let labels = |lowercase: bool, min_count: u64, max_vocab: Option<usize>| {
+        let mut text = Text::new(lowercase).unwrap();
+        text.add_text("Été, été; b a b. A b c!").unwrap();
+        text.add_sentence(["C#", "b"]).unwrap();
+        let words = with(|words| (words.min_count, words.max_vocab) = (min_count, max_vocab));
+        let model = train(text, &words, &small(|_| {}), &mut ()).unwrap();
+        assert_eq!(model.counts().unwrap()[0], 4);
+        model.labels().iter().collect::<Vec<_>>().join(" ")
+    };
+    assert_eq!(labels(true, 1, None), "b a été c c#");
+    assert_eq!(labels(true, 2, None), "b a été");
+    assert_eq!(labels(true, 1, Some(2)), "b a");
+    assert_eq!(labels(false, 1, None), "b A C# a c Été été");
+}
+
+#[test]
+fn a_corpus_that_cannot_teach_is_refused_with_its_cause() {
+    for recipe in RECIPES {
+        let words = with(|words| words.recipe = recipe);
+        for (prose, cause) in [
+            (" ... \n".into(), "empty"),
+            ("each word comes once".into(), "lower --min-count"),
+            ("yes\nno\n".repeat(9), "share a sentence"),
+            ("ha ".repeat(9), "two different words"),
+        ] {
+            let error = train(text_of(&prose), &words, &small(|_| {}), &mut ()).unwrap_err();
+            assert!(error.to_string().contains(cause), "{error}");
+        }
+    }
+}
+
+#[test]
+fn extreme_corpora_and_options_still_give_a_model() {
+    let changes: [fn(&mut WordsOptions); 4] = [
+        |words| words.window = Some(1000),
+        |words| words.sample = Some(1e-30),
+        |words| words.sample = Some(0.0),
+        |words| words.max_cooccurrences = 1,
+    ];
+    for (recipe, change) in RECIPES
+        .into_iter()
+        .flat_map(|recipe| changes.map(|change| (recipe, change)))
+    {
+        let mut words = with(change);
+        words.recipe = recipe;
+        let model = train(
+            text_of(&"tick tock ".repeat(5)),
+            &words,
+            &small(|_| {}),
+            &mut (),
+        )
+        .unwrap();
+        assert!(model.distance("tick", "tock").unwrap().is_finite());
+    }
+}
+
+#[test]
+fn reaching_the_cap_on_counts_is_reported() {
+    let mut recorder = Recorder::default();
+    let words = with(|words| words.max_cooccurrences = 150);
+    train(corpus(200), &words, &small(|_| {}), &mut recorder).unwrap();
+    assert!(
+        recorder.notes.contains("--max-cooccurrences 150"),
+        "{}",
+        recorder.notes
+    );
+}
+
+#[test]
+fn a_resumed_run_on_other_threads_ends_in_the_same_points() {
+    for recipe in RECIPES {
+        let folder = tempfile::tempdir().unwrap();
+        let words = with(|words| words.recipe = recipe);
+        let mut options = small(|options| (options.epochs, options.threads) = (Some(40), Some(1)));
+        let unbroken = train(corpus(400), &words, &options, &mut ()).unwrap();
+        (options.checkpoint, options.threads) = (Some(folder.path().join("run")), Some(3));
+        let mut stopper = Recorder {
+            stop_after: Some(1),
+            ..Recorder::default()
+        };
+        // A quick machine may finish before it is told to stop. Resuming must serve either way.
+        let stopped = train(corpus(400), &words, &options, &mut stopper);
+        assert!(matches!(
+            stopped,
+            Ok(_)
+                | Err(Error::Interrupted {
+                    checkpoint: Some(_)
+                })
+        ));
+
+        options.resume = true;
+        let refusal = |text, words: &WordsOptions| {
+            train(text, words, &options, &mut ())
+                .unwrap_err()
+                .to_string()
+        };
+        assert!(refusal(corpus(401), &words).contains("the input has changed"));
+        let mut wider = words.clone();
+        wider.window = Some(3);
+        assert!(refusal(corpus(400), &wider).contains("window was not set and is now 3"));
+        assert_eq!(
+            train(corpus(400), &words, &options, &mut ())
+                .unwrap()
+                .points(),
+            unbroken.points()
+        );
+    }
+}
+
+#[test]
+fn added_words_land_in_their_topics_and_old_clouds_stay() {
+    for recipe in RECIPES {
+        let model = train(
+            corpus(800),
+            &with(|words| words.recipe = recipe),
+            &small(|_| {}),
+            &mut (),
+        )
+        .unwrap();
+        let add = |prose: &str, observer: &mut dyn Observer| {
+            let mut text = Text::for_model(&model).unwrap();
+            text.add_text(&prose.repeat(5)).unwrap();
+            task::add_words(
+                &model,
+                text,
+                &WordsOptions::default(),
+                &TrainOptions::default(),
+                observer,
+            )
+        };
+        let mut recorder = Recorder::default();
+        let grown = add(
+            "Cat Yak dog hen. Oak birch elm fir. Foo bar.\n",
+            &mut recorder,
+        )
+        .unwrap();
+        assert_eq!(grown.report.details["added"], 2);
+        assert!(
+            recorder.notes.contains("left out 2 new words"),
+            "{}",
+            recorder.notes
+        );
+        assert!(grown.model.points().starts_with(model.points()));
+        assert_eq!(
+            nearest_topics(&grown.model, "yak"),
+            [topic_of("cat"); 5],
+            "{recipe}"
+        );
+        assert_eq!(
+            nearest_topics(&grown.model, "birch"),
+            [topic_of("oak"); 5],
+            "{recipe}"
+        );
+        assert!(
+            add("cat dog\n", &mut ())
+                .unwrap_err()
+                .to_string()
+                .contains("nothing to add")
+        );
+        assert!(
+            add("foo bar\n", &mut ())
+                .unwrap_err()
+                .to_string()
+                .contains("nothing to place it by")
+        );
+    }
+}
+
+#[test]
+fn similarity_averages_tied_ranks_and_counts_what_it_found() {
+    let line = vec![0.0, 1.0, 3.0, 7.0];
+    let model = Model::new(["a", "b", "c", "D"], line, Geometry::new(1, 1)).unwrap();
+    let pairs = [
+        ("A", "b", 9.0),
+        ("a", "z", 5.0),
+        ("b", "c", 4.0),
+        ("a", "c", 4.0),
+        ("a", "D", 5.0),
+    ];
+    let score = eval::similarity(&model, &pairs).unwrap();
+    assert_eq!((score.found, score.total), (4, 5));
+    assert_eq!(
+        score.distances,
+        [Some(1.0), None, Some(2.0), Some(3.0), Some(7.0)]
+    );
+    // Centred ranks: scores 1.5, -1, -1, 0.5 and nearness 1.5, 0.5, -0.5, -1.5.
+    assert!((score.spearman.unwrap() - 1.5 / (4.5_f64 * 5.0).sqrt()).abs() < 1e-9);
+    assert!((score.pearson.unwrap() - 7.5 / (17.0_f64 * 20.75).sqrt()).abs() < 1e-9);
+    for few in [&pairs[..0], &pairs[..2], &pairs[2..4]] {
+        assert_eq!(eval::similarity(&model, few).unwrap().spearman, None);
+    }
+}
+
+#[test]
+fn the_study_sets_each_model_beside_the_published_scores() {
+    let words: Vec<_> = TOPICS.iter().flat_map(|topic| topic.split(' ')).collect();
+    let pair = |at: usize| {
+        let (a, b) = (words[at], words[(at + 4) % words.len()]);
+        (a.into(), b.into(), f64::from(topic_of(a) == topic_of(b)))
+    };
+    let pairs: Vec<_> = (0..30).map(pair).collect();
+    let sets = [
+        WordSet::new("en-mc-30", pairs.clone()),
+        WordSet::new("ours", pairs),
+    ];
+    let (folder, mut plan) = (tempfile::tempdir().unwrap(), WordsStudyOptions::default());
+    plan.dims = vec![2, 3];
+    let (words, options) = (WordsOptions::default(), small(|_| {}));
+    let result = study::words(
+        corpus(800),
+        &sets,
+        &plan,
+        &words,
+        &options,
+        Some(folder.path()),
+        &mut (),
+    )
+    .unwrap();
+    assert_eq!(result.models.len(), 4);
+    assert!(result.models.iter().all(|model| model.mean.unwrap() > 0.7));
+    let table = std::fs::read_to_string(folder.path().join("words.md")).unwrap();
+    assert!(
+        table.contains("| published: clouds in R⁴ | 0.48 | - | 0.480 |"),
+        "{table}"
+    );
+    assert!(table.contains("| Nearest to | one |"), "{table}");
+    assert_eq!(
+        Model::load(folder.path().join("paper-4x3.safetensors"))
+            .unwrap()
+            .geometry()
+            .dim,
+        3
+    );
+}
