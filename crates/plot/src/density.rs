@@ -67,7 +67,7 @@ impl Kernel {
         (-0.5 * (squared_distance.sqrt() / self.bandwidth).powi(2)).exp()
     }
 
-    /// The point of `cloud` where its density is furthest above that of all `rivals`.
+    /// The point of `cloud`, in its region if any is, whose density is furthest above that of all `rivals`.
     pub fn peak(&self, cloud: &[Point], rivals: &[&[Point]]) -> Option<Point> {
         let rival = |at| {
             rivals
@@ -75,10 +75,14 @@ impl Kernel {
                 .map(|rival| self.density(rival, at))
                 .fold(0.0, f64::max)
         };
-        let densities = probes(cloud).map(|at| (self.density(cloud, at) - rival(at), at));
-        densities
-            .max_by(|a, b| a.0.total_cmp(&b.0))
-            .map(|(_, at)| at)
+        let rank = |at| {
+            let density = self.density(cloud, at);
+            (density >= self.threshold, density - rival(at), at)
+        };
+        let best = probes(cloud)
+            .map(rank)
+            .max_by(|a, b| a.0.cmp(&b.0).then(a.1.total_cmp(&b.1)));
+        best.map(|(_, _, at)| at)
     }
 
     /// How far from the nearest point the region can extend.
