@@ -86,7 +86,9 @@ def transport_rates(pairs: int, peer: str | None) -> list[float]:
         left, right = (torch.from_numpy(clouds).to(peer) for clouds in (x, y))
         return [part.cpu().numpy() for part in solve_in_torch(left, right, REPORTED)]
 
-    runs = [partial(ours, "gpu"), partial(ours, "cpu"), *([theirs] if peer else [])]
+    runs: list[Callable[[], list[Clouds]]] = [partial(ours, "gpu"), partial(ours, "cpu")]
+    if peer:
+        runs.append(theirs)
     expected = ours("cpu")
     for run in runs:
         for found, true, tolerance in zip(run(), expected, (1e-3, 2e-2, 2e-2), strict=True):
