@@ -39,6 +39,8 @@ def as_numbers(name: str, value: Any) -> NDArray[Any]:
     """An array of real numbers, of whatever type and layout it has."""
     if is_a(value, "torch", "Tensor"):
         value = value.detach().cpu()
+        # NumPy has no bfloat16.
+        value = value.float() if value.is_floating_point() and value.itemsize < 4 else value
     try:
         array = np.asarray(value)
         if array.dtype.kind == "O":

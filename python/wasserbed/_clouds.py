@@ -29,7 +29,7 @@ class Clouds:
         return len(self.points)
 
     def __iter__(self) -> Iterator[str]:
-        return iter(self.labels)
+        return iter(self._labels)
 
     def __contains__(self, item: object) -> bool:
         return self._native.find(as_label(item)) is not None
@@ -48,7 +48,12 @@ class Clouds:
     @cached_property
     def labels(self) -> list[str]:
         """The items' names, in the order of `points`."""
-        return self._native.labels()
+        return list(self._labels)
+
+    @cached_property
+    def _labels(self) -> tuple[str, ...]:
+        """Answers use these, since a caller may sort or shuffle `labels` in place."""
+        return tuple(self._native.labels())
 
     @property
     def points(self) -> NDArray[np.float32]:

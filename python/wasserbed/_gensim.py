@@ -102,7 +102,7 @@ class GensimNames(Clouds):
         given = [self.index(query) for query, _ in terms if isinstance(query, str)]
         rows = rows[~np.isin(rows, given)]
         best = rows[np.argsort(-scores[rows], kind="stable")[:topn]]
-        return [(self.labels[row], float(scores[row])) for row in best]
+        return [(self._labels[row], float(scores[row])) for row in best]
 
     def _terms(self, given: Any, sign: float) -> list[tuple[Any, float]]:
         if given is None:
@@ -155,7 +155,7 @@ class GensimNames(Clouds):
         keywords = {"separator": None if delimiter == "\t" else delimiter, "encoding": encoding}
         rows = _native.read_word_pairs(as_path("pairs", pairs), keywords)
         key = str.upper if case_insensitive else str
-        known = {key(label): label for label in reversed(self.labels[:restrict_vocab])}
+        known = {key(label): label for label in reversed(self._labels[:restrict_vocab])}
         words = [(known.get(key(a)), known.get(key(b))) for a, b, _ in rows]
         found = np.array([None not in pair for pair in words], bool)
         if found.sum() < 2:

@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
+import itertools
 import os
 import pathlib
+import re
 from collections.abc import Iterable, Iterator, Mapping
 from typing import Any
 
@@ -14,6 +16,8 @@ from ._arrays import as_floats, as_label, as_path, is_a, is_missing, is_path, is
 
 # How many strings of a list are looked for on the disk.
 _LOOKED_FOR = 8
+_FILE_NAME = re.compile(r"\S+\.(txt|text|md|csv|tsv|gz|bz2|zst|zip)", re.IGNORECASE)
+_IDENTIFIER = re.compile(r"(?i:index|(.*[_ ])?id)|.*[a-z](Id|ID)")
 
 
 def passages(corpus: Any) -> Iterator[pathlib.Path | str | list[str]]:
@@ -22,11 +26,6 @@ def passages(corpus: Any) -> Iterator[pathlib.Path | str | list[str]]:
         raise FileNotFoundError(f"no file is named {corpus[:80]!r}; for text itself, pass [text]")
     if is_path(corpus):
         corpus = [pathlib.Path(corpus)]
-    if isinstance(corpus, (list, tuple)) and any(map(_is_file, corpus[:_LOOKED_FOR])):
-        corpus = [pathlib.Path(as_path("each of a list of files", part)) for part in corpus]
-        # A mistyped name should not wait for the files before it to be read.
-        for path in corpus:
-            os.stat(path)
     if (
         isinstance(corpus, (bytes, Mapping))
         or not isinstance(corpus, Iterable)
@@ -36,8 +35,23 @@ def passages(corpus: Any) -> Iterator[pathlib.Path | str | list[str]]:
             "corpus must be files, strings of text or lists of tokens, such as one column of a "
             f"DataFrame, not a {type(corpus).__name__}"
         )
+    rest = iter(corpus)
+    # A generator may fill one list again for each sentence, so only text is looked ahead at.
+    first = []
+    for part in rest:
+        first.append(part)
+        if len(first) == _LOOKED_FOR or not is_path(part):
+            break
+    corpus = itertools.chain(first, rest)
+    if any(map(_is_file, first)) or (first and all(map(_is_file_name, first))):
+        corpus = [pathlib.Path(as_path("each of a list of files", part)) for part in corpus]
+        # A mistyped name should not wait for the files before it to be read.
+        for path in corpus:
+            os.stat(path)
     for number, part in enumerate(corpus):
-        if isinstance(part, (str, bytes)):
+        if isinstance(part, bytes):
+            yield part.decode(errors="replace")
+        elif isinstance(part, str):
             yield as_label(part)
         elif is_path(part):
             yield pathlib.Path(as_path("corpus", part))
@@ -55,6 +69,10 @@ def _as_token(token: object, sentence: int) -> str:
 
 def _is_file(value: object) -> bool:
     return is_path(value) and os.path.isfile(os.path.expanduser(value))
+
+
+def _is_file_name(value: object) -> bool:
+    return isinstance(value, str) and _FILE_NAME.fullmatch(value) is not None
 
 
 def labelled_vectors(
@@ -84,11 +102,15 @@ def labelled_vectors(
 
 
 def _split_frame(frame: Any, source: str | None) -> tuple[Any, Any]:
-    """The labels are in the column `source`, or else in the only column of text, or the index."""
+    """The labels are in the column `source`, or the one of text or of ids, or the index."""
     text = [name for name, dtype in frame.dtypes.items() if dtype.kind not in "biuf"]
     if source is not None and source not in frame.columns:
         raise ValueError(f"source must be one of the DataFrame's columns, not {source!r}")
-    column = source if source is not None else text[0] if text else None
+    whole = [name for name, dtype in frame.dtypes.items() if dtype.kind in "iu"]
+    ids = [name for name in whole if _IDENTIFIER.fullmatch(str(name))]
+    column = source if source is not None else next(iter(text + ids), None)
     if others := [name for name in text if name != column]:
         raise ValueError(f"the columns {others} do not hold numbers; drop them")
-    return (frame.index, frame) if column is None else (frame[column], frame.drop(columns=column))
+    if column is None:
+        return frame.index, frame
+    return frame[column], frame.drop(columns=list({column, *ids}))

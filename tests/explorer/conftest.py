@@ -14,6 +14,8 @@ from safetensors.numpy import save_file
 @pytest.fixture(scope="session")
 def browser():
     chromium = shutil.which("chromium")
+    if not chromium and "WASSERBED_REQUIRE_ALL" not in os.environ:
+        pytest.skip("Chromium is not on PATH")
     assert chromium, "install Chromium: apt-get install chromium"
     with sync_playwright() as playwright:
         # Chromium refuses to start its sandbox as root.

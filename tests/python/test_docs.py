@@ -14,7 +14,7 @@ import pytest
 import wasserbed
 
 ROOT = Path(__file__).parents[2]
-PAGES = ["docs/python.md", "docs/tutorial.md"]
+PAGES = ["README.md", "docs/python.md", "docs/tutorial.md"]
 
 
 @pytest.mark.parametrize("page", PAGES)

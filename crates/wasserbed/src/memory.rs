@@ -37,3 +37,20 @@ fn limit() -> Option<f64> {
 fn size(bytes: f64) -> String {
     format!("{:.1} GiB", bytes / f64::from(1 << 30))
 }
+
+/// Asks the cache for `values`, ahead of a read that the processor could not foresee.
+#[inline(always)]
+pub(crate) fn prefetch<T>(values: &[T]) {
+    #[cfg(target_arch = "x86_64")]
+    for value in values
+        .iter()
+        .step_by((64 / size_of::<T>()).max(1))
+        .chain(values.last())
+    {
+        use std::arch::x86_64::{_MM_HINT_T1, _mm_prefetch};
+        // SAFETY: every x86-64 has SSE, and a prefetch neither reads nor writes.
+        unsafe { _mm_prefetch::<_MM_HINT_T1>(std::ptr::from_ref(value).cast()) };
+    }
+    #[cfg(not(target_arch = "x86_64"))]
+    let _ = values;
+}

@@ -1,7 +1,7 @@
 use std::path::PathBuf;
 
 use serde_json::json;
-use wasserbed::{Class, Model, PlotOptions, Result};
+use wasserbed::{Class, Model, Observer, PlotOptions, Result};
 
 use crate::args::check_output;
 use crate::console::Console;
@@ -80,6 +80,9 @@ impl Args {
     pub fn run(self, console: &mut Console) -> Result<()> {
         check_output(&self.output, &[&self.model])?;
         let model = Model::load(&self.model)?;
+        if model.geometry().dim > 2 && !self.side_by_side {
+            console.note("this is a projection, in which clouds overlap more than they do; try --side-by-side, or train with --dim 2");
+        }
         let mut options = self.look.options();
         options.side_by_side = self.side_by_side;
         let picture = match self.classes {

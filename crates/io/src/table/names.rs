@@ -114,6 +114,16 @@ pub(crate) fn is_item(name: &str) -> bool {
         && !name.contains(char::is_numeric)
 }
 
+/// Whether numbers under this name tell items apart, as in `movieId`, and do not measure them, as in
+/// `user_rating`.
+pub(crate) fn is_identifier(name: &str) -> bool {
+    match &words(name)[..] {
+        [word] => ITEMS.contains(&word.as_str()),
+        [.., last] => ["id", "key", "name", "label"].contains(&last.as_str()),
+        [] => false,
+    }
+}
+
 /// Whether `name` is that of row numbers, as pandas and R write them.
 pub(crate) fn is_index(name: &str) -> bool {
     name.is_empty() || name == "#" || name.starts_with("Unnamed: ") || same(name, "index")

@@ -15,10 +15,13 @@ pub(super) fn read(mut table: Table, options: &ReadOptions) -> Result<Vectors> {
     let label = label_column(&table, options)?;
     let mut columns = table.filled_columns();
     columns.retain(|&column| Some(column) != label);
-    let filled = columns.len();
+    let filled = columns.clone();
     if table.header.is_some() {
-        let is_coordinate = |name| !names::is_index(name) && !names::is_item(name);
-        columns.retain(|&column| table.is_numeric(column) && is_coordinate(table.name(column)));
+        columns.retain(|&column| {
+            table.is_numeric(column)
+                && !names::is_index(table.name(column))
+                && !identifies(&table, column)
+        });
     } else if label.is_some_and(|label| label > 0) && table.counts_rows(0) {
         columns.retain(|&column| column > 0);
     }
@@ -60,13 +63,31 @@ pub(super) fn read(mut table: Table, options: &ReadOptions) -> Result<Vectors> {
         Some(column) => format!("labels from {}", table.column_name(column)),
         None => "rows numbered from 0".into(),
     });
-    if filled > columns.len() {
+    let unused: Vec<_> = filled
+        .into_iter()
+        .filter(|column| columns.binary_search(column).is_err())
+        .collect();
+    if !unused.is_empty() {
+        let first: Vec<_> = unused
+            .iter()
+            .take(3)
+            .map(|&column| table.column_name(column))
+            .collect();
         notes.add(format!(
-            "{} not used",
-            count(filled - columns.len(), "column")
+            "{} not used ({})",
+            count(unused.len(), "column"),
+            first.join(", ")
         ));
     }
     vectors.finish("table of vectors", notes)
+}
+
+/// Whether a column under a header holds identifiers, which are never fractions.
+fn identifies(table: &Table, column: usize) -> bool {
+    names::is_identifier(table.name(column))
+        && table
+            .cells(column)
+            .all(|cell| is_integer(cell) || !is_number(cell))
 }
 
 fn has_header(table: &Table) -> bool {
@@ -115,7 +136,7 @@ fn label_column(table: &Table, options: &ReadOptions) -> Result<Option<usize>> {
         return Ok(Some(column));
     }
     if table.header.is_some() {
-        let is_label = |&column: &usize| names::is_item(table.name(column)) && is_distinct(column);
+        let is_label = |&column: &usize| identifies(table, column) && is_distinct(column);
         let index = Some(first).filter(|&first| names::is_index(table.name(first)));
         let repeated = words.next().filter(|&column| column == first);
         return Ok(columns

@@ -175,3 +175,20 @@ fn arrays_read_in_every_type_and_order() {
         &["row 0", "inf"],
     );
 }
+
+#[test]
+fn numbers_are_labels_only_under_an_identifier_s_name() {
+    for (heading, first, expected) in [
+        ("movieId", ["7", "9"], "7:0.5,1 9:1.5,2"),
+        ("product_id", ["7", "9"], "7:0.5,1 9:1.5,2"),
+        ("word_count", ["7", "9"], "0:7,0.5,1 1:9,1.5,2"),
+        ("user_rating", ["7.5", "9.5"], "0:7.5,0.5,1 1:9.5,1.5,2"),
+        ("cluster", ["7.5", "9.5"], "0:7.5,0.5,1 1:9.5,1.5,2"),
+    ] {
+        let text = format!(
+            "{heading},price,size\n{},0.5,1\n{},1.5,2\n",
+            first[0], first[1]
+        );
+        assert_eq!(spell(read(read_vectors, &text)), expected, "{heading}");
+    }
+}

@@ -77,7 +77,8 @@ function matchesOf(text) {
     const at = name.indexOf(wanted);
     if (at >= 0) ranks[names[item] === text ? 0 : name === wanted ? 1 : at === 0 ? 2 : 3].push(item);
   });
-  return ranks.flat().slice(0, MATCHES);
+  const matches = ranks.flat().slice(0, MATCHES), trimmed = text.trim();
+  return matches.length === 0 && trimmed && trimmed !== text ? matchesOf(trimmed) : matches;
 }
 
 function showMatches() {

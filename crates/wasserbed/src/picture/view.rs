@@ -55,7 +55,9 @@ impl<'a> View<'a> {
 
     /// Sentences on how the plane differs from the model's own space.
     pub fn caveats(&self) -> String {
-        let Geometry { dim, ground, .. } = *self.model.geometry();
+        let Geometry {
+            dim, ground, scale, ..
+        } = *self.model.geometry();
         let kept = 100.0 * self.projection.variance_kept();
         let plane = match dim {
             1 => "The points lie on a line. ".into(),
@@ -64,7 +66,15 @@ impl<'a> View<'a> {
                 "The {dim} dimensions are projected onto the model's two main axes, which hold {kept:.0}% of the variance. "
             ),
         };
-        plane + &match ground {
+        let unit = match scale {
+            1.0 => String::new(),
+            0.01..1e5 => format!(
+                "One unit of the axes is a distance of {}. ",
+                (scale * 1e3).round() / 1e3
+            ),
+            _ => format!("One unit of the axes is a distance of {scale:.2e}. "),
+        };
+        plane + &unit + &match ground {
             Ground::Euclidean => String::new(),
             Ground::Hyperbolic => "Points are tangent vectors of hyperbolic space: gaps far from the origin are larger than they look. ".into(),
             _ => format!("Distances between points are {ground}. "),

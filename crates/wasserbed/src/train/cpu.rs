@@ -15,6 +15,10 @@ use super::schedule::Step;
 use super::sums::{RowSums, Slots};
 use super::{Batch, Optimizer, Sampler};
 use crate::Result;
+use crate::memory::prefetch;
+
+/// How many rows before its use a row is asked of the cache.
+const AHEAD: usize = 6;
 
 pub(super) struct Cpu {
     recipe: Recipe,
@@ -314,7 +318,11 @@ fn gather(numbers: usize, shards: &[Shard], index: usize, owner: &mut Owner) {
         ..
     } in shards
     {
-        for slot in slots_by_owner[index].iter().map(|&slot| slot as usize) {
+        let slots = &slots_by_owner[index];
+        for (at, slot) in slots.iter().map(|&slot| slot as usize).enumerate() {
+            if let Some(&coming) = slots.get(at + AHEAD) {
+                prefetch(&sums.sums[coming as usize * numbers..][..numbers]);
+            }
             let gradient = &sums.sums[slot * numbers..][..numbers];
             owner.slots.add(
                 &mut owner.sums,
@@ -343,8 +351,15 @@ fn move_rows(
         touches,
         sums,
     } = &mut owner.sums;
-    for ((&row, touches), gradient) in rows.iter().zip(touches).zip(sums.chunks_exact_mut(numbers))
-    {
+    let touched = rows.iter().zip(touches).zip(sums.chunks_exact_mut(numbers));
+    for (at, ((&row, touches), gradient)) in touched.enumerate() {
+        if let Some(coming) = rows
+            .get(at + AHEAD)
+            .map(|&row| row as usize - owner.rows.start)
+        {
+            prefetch(&points[coming * numbers..][..numbers]);
+            prefetch(&moments[coming * state_size..][..state_size]);
+        }
         let row = row as usize - owner.rows.start;
         let cloud = &mut points[row * numbers..][..numbers];
         if recipe.compactness > 0.0 {

@@ -4,6 +4,7 @@ mod neighborhoods;
 mod sampler;
 mod start;
 mod style;
+mod table;
 
 use wasserbed_stats::ndarray::ArrayView2;
 

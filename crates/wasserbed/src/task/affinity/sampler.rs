@@ -2,10 +2,11 @@
 
 use rand_distr::Distribution;
 use rand_distr::weighted::WeightedAliasIndex;
-use wasserbed_stats::squared_distance;
 
 use super::style::{Style, Targets};
+use super::table::Table;
 use super::{Affinities, Neighborhoods};
+use crate::memory::prefetch;
 use crate::random::Random;
 use crate::train::{Batch, Draw, Sampler};
 
@@ -15,8 +16,7 @@ pub(super) const GROUP: usize = HOPS.len();
 const RANK_POWER: f32 = 0.7;
 
 pub(super) struct Groups<'a> {
-    vectors: &'a [f32],
-    dim: usize,
+    vectors: Table<'a>,
     targets: Targets,
     neighborhoods: Neighborhoods,
     frozen: u32,
@@ -40,8 +40,7 @@ impl<'a> Groups<'a> {
                 .expect("the weights are above 0")
         };
         Self {
-            vectors: vectors.as_slice().expect("the layout is standard"),
-            dim: vectors.ncols(),
+            vectors: Table::new(vectors, affinities.goal),
             targets,
             neighborhoods,
             frozen: *frozen as u32,
@@ -62,10 +61,6 @@ impl<'a> Groups<'a> {
             other
         }
     }
-
-    fn vector(&self, row: u32) -> &[f32] {
-        &self.vectors[row as usize * self.dim..][..self.dim]
-    }
 }
 
 impl Sampler for Groups<'_> {
@@ -76,11 +71,23 @@ impl Sampler for Groups<'_> {
         }: Draw,
         batch: &mut Batch,
     ) {
-        for _ in 0..pairs / GROUP {
-            let subject = self.frozen + self.subjects.sample(&mut random) as u32;
+        let subjects: Vec<_> = (0..pairs / GROUP)
+            .map(|_| self.frozen + self.subjects.sample(&mut random) as u32)
+            .collect();
+        // Each pass asks for what the next one reads, so that the cache's misses overlap.
+        for &subject in &subjects {
+            prefetch(self.neighborhoods.of(subject));
+            self.vectors.prefetch(subject);
+        }
+        let draw_group = |&subject: &u32| {
             let others = HOPS.map(|hops| self.other(subject, hops, &mut random));
-            let squares =
-                others.map(|other| squared_distance(self.vector(subject), self.vector(other)));
+            others
+                .iter()
+                .for_each(|&other| self.vectors.prefetch(other));
+            (subject, others)
+        };
+        for (subject, others) in subjects.iter().map(draw_group).collect::<Vec<_>>() {
+            let squares = others.map(|other| self.vectors.squared_distance(subject, other));
             let cosines = squares.map(|square| 1.0 - square / 2.0);
             let targets = match self.targets {
                 Targets::Distances => {

@@ -3,6 +3,7 @@
 use rand::Rng;
 use rand::seq::SliceRandom;
 
+use crate::memory::prefetch;
 use crate::random;
 use crate::train::{Anneal, Batch, Draw, Sampler};
 
@@ -86,6 +87,8 @@ impl Sampler for Targets {
                 block = (block + taken % blocks * stride) % blocks;
             }
             let start = block as usize * BLOCK;
+            let coming = ((block + 3 * stride) % blocks) as usize * BLOCK;
+            prefetch(self.list.get(coming..coming + BLOCK).unwrap_or_default());
             match self.list.get(start..start + BLOCK) {
                 Some(targets) => append(batch, targets.iter()),
                 None => append(
