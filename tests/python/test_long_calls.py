@@ -3,6 +3,7 @@
 import _thread
 import multiprocessing
 import os
+import signal
 import sys
 import threading
 import time
@@ -14,6 +15,14 @@ import pytest
 import wasserbed
 
 ENDLESS = {"epochs": 10**8, "threads": 1}
+
+
+@pytest.fixture(autouse=True)
+def listen_for_ctrl_c():
+    """A shell starts a background job with Ctrl-C ignored, and these runs would never end."""
+    before = signal.signal(signal.SIGINT, signal.default_int_handler)
+    yield
+    signal.signal(signal.SIGINT, before)
 
 
 def test_the_callback_gets_every_epoch(karate):
