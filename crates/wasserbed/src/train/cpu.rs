@@ -9,6 +9,7 @@ use multiversion::multiversion;
 use rayon::prelude::*;
 use wasserbed_ot::{Pairs, Solver};
 
+use super::awake::with_threads_awake;
 use super::backend::{Backend, Recipe, State, Totals};
 use super::optimizer::add_spread_gradient;
 use super::schedule::Step;
@@ -195,10 +196,8 @@ impl Cpu {
             Optimizer::Adam.update(step.scale_rate, &[slope], moments, log_scale);
         }
     }
-}
 
-impl Backend for Cpu {
-    fn advance(&mut self, sampler: &mut dyn Sampler, steps: Range<u64>) -> Result<Totals> {
+    fn take_steps(&mut self, sampler: &mut dyn Sampler, steps: Range<u64>) -> Result<Totals> {
         let Recipe {
             batching, schedule, ..
         } = self.recipe;
@@ -217,6 +216,12 @@ impl Backend for Cpu {
             self.update(&step);
         }
         Ok(totals)
+    }
+}
+
+impl Backend for Cpu {
+    fn advance(&mut self, sampler: &mut dyn Sampler, steps: Range<u64>) -> Result<Totals> {
+        with_threads_awake(|| self.take_steps(sampler, steps))
     }
 
     fn state(&mut self) -> Result<&State> {

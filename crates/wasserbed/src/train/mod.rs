@@ -1,5 +1,6 @@
 //! The one training loop. A task gives it a start, a sampler and a loss.
 
+mod awake;
 mod backend;
 mod checkpoint;
 mod cpu;
