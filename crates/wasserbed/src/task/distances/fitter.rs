@@ -13,6 +13,7 @@ use crate::{Geometry, Model, Result, TrainOptions, Trained, random};
 
 /// An epoch is this many pairs for each item that moves.
 const EPOCH_PAIRS_AN_ITEM: u64 = 256;
+const STEP_PAIRS_AN_ITEM: usize = 8;
 
 /// Trains models on one set of pairs. Its figures are in the input's units.
 pub(super) struct Fitter<'a> {
@@ -140,7 +141,7 @@ impl Fitter<'_> {
     ) -> Result<Trained> {
         let geometry = model.geometry();
         let moving = model.len() - self.frozen;
-        let step_pairs = (8 * moving).clamp(256, 1 << 16);
+        let step_pairs = (STEP_PAIRS_AN_ITEM * moving).clamp(256, 1 << 16);
         let batching = Batching::new(
             epochs,
             moving as u64 * EPOCH_PAIRS_AN_ITEM,
@@ -155,8 +156,13 @@ impl Fitter<'_> {
         } else {
             last_floor
         };
+        // A large graph's step has fewer pairs an item, and so a noisier gradient.
+        let mut schedule = self.schedule(geometry, start);
+        schedule.rate *= (step_pairs as f32 / (STEP_PAIRS_AN_ITEM * moving) as f32)
+            .min(1.0)
+            .sqrt();
         let job = Job {
-            schedule: self.schedule(geometry, start),
+            schedule,
             sampler: &mut InUnits {
                 sampler: &mut *self.sampler,
                 factor: (self.unit / geometry.scale) as f32,
