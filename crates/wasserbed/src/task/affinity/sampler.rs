@@ -12,12 +12,16 @@ use crate::train::{Batch, Draw, Sampler};
 
 /// For each pair of a group, the steps from neighbour to neighbour; 0 is an item at random.
 const HOPS: [usize; 8] = [1, 1, 1, 2, 3, 0, 0, 0];
+/// Similarities in the plane need the broad layout more than the nearest few.
+const BROAD_HOPS: [usize; GROUP] = [1, 1, 2, 3, 0, 0, 0, 0];
 pub(super) const GROUP: usize = HOPS.len();
 const RANK_POWER: f32 = 0.7;
 
 pub(super) struct Groups<'a> {
     vectors: Table<'a>,
     targets: Targets,
+    /// Spreads the pairs over more strangers, all neighbours alike, and rare items too.
+    broad: bool,
     neighborhoods: Neighborhoods,
     frozen: u32,
     /// Over the rows after the frozen ones.
@@ -34,7 +38,12 @@ impl<'a> Groups<'a> {
             ..
         } = affinities;
         let most = counts.map_or(1, common_count);
-        let weight = |row: usize| counts.map_or(1.0, |counts| counts[row].clamp(1, most) as f64);
+        let broad = matches!(targets, Targets::ByCosine);
+        let weight = |row: usize| match counts {
+            Some(counts) if broad => (counts[row].max(1) as f64).sqrt(),
+            Some(counts) => counts[row].clamp(1, most) as f64,
+            None => 1.0,
+        };
         let from = |first: usize| {
             WeightedAliasIndex::new((first..vectors.nrows()).map(weight).collect())
                 .expect("the weights are above 0")
@@ -42,6 +51,7 @@ impl<'a> Groups<'a> {
         Self {
             vectors: Table::new(vectors, affinities.goal),
             targets,
+            broad,
             neighborhoods,
             frozen: *frozen as u32,
             subjects: from(*frozen),
@@ -52,7 +62,7 @@ impl<'a> Groups<'a> {
     fn other(&self, subject: u32, hops: usize, random: &mut Random) -> u32 {
         let other = match hops {
             0 => self.strangers.sample(random) as u32,
-            1 => self.neighborhoods.near(subject, random),
+            1 if !self.broad => self.neighborhoods.near(subject, random),
             _ => (0..hops).fold(subject, |row, _| self.neighborhoods.any_of(row, random)),
         };
         if other == subject {
@@ -79,8 +89,9 @@ impl Sampler for Groups<'_> {
             prefetch(self.neighborhoods.of(subject));
             self.vectors.prefetch(subject);
         }
+        let all_hops = if self.broad { BROAD_HOPS } else { HOPS };
         let draw_group = |&subject: &u32| {
-            let others = HOPS.map(|hops| self.other(subject, hops, &mut random));
+            let others = all_hops.map(|hops| self.other(subject, hops, &mut random));
             others
                 .iter()
                 .for_each(|&other| self.vectors.prefetch(other));
