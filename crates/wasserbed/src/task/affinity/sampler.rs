@@ -5,7 +5,7 @@ use rand_distr::weighted::WeightedAliasIndex;
 
 use super::style::{Style, Targets};
 use super::table::Table;
-use super::{Affinities, Neighborhoods};
+use super::{Affinities, Goal, Neighborhoods};
 use crate::memory::prefetch;
 use crate::random::Random;
 use crate::train::{Batch, Draw, Sampler};
@@ -16,12 +16,16 @@ const HOPS: [usize; 8] = [1, 1, 1, 2, 3, 0, 0, 0];
 const BROAD_HOPS: [usize; GROUP] = [1, 1, 2, 3, 0, 0, 0, 0];
 pub(super) const GROUP: usize = HOPS.len();
 const RANK_POWER: f32 = 0.7;
+/// Words are trained with strangers about this many logits beyond neighbours, in any vocabulary. The
+/// ranks of a small one span less, and would leave a new word halfway to the strangers.
+const PLACEMENT_SPAN: f32 = 7.0;
 
 pub(super) struct Groups<'a> {
     vectors: Table<'a>,
     targets: Targets,
     /// Spreads the pairs over more strangers, all neighbours alike, and rare items too.
     broad: bool,
+    rank_power: f32,
     neighborhoods: Neighborhoods,
     frozen: u32,
     /// Over the rows after the frozen ones.
@@ -52,6 +56,12 @@ impl<'a> Groups<'a> {
             vectors: Table::new(vectors, affinities.goal),
             targets,
             broad,
+            rank_power: match affinities.goal {
+                Goal::Placement => {
+                    RANK_POWER.max(PLACEMENT_SPAN / (vectors.nrows() as f32).ln().max(1.0))
+                }
+                _ => RANK_POWER,
+            },
             neighborhoods,
             frozen: *frozen as u32,
             subjects: from(*frozen),
@@ -109,7 +119,7 @@ impl Sampler for Groups<'_> {
                 }
                 Targets::ByCosine => softmax(cosines.map(|cosine| 4.0 * cosine)),
                 Targets::ByRank => softmax(squares.map(|square| {
-                    -RANK_POWER * self.neighborhoods.log_rank(subject, square.sqrt())
+                    -self.rank_power * self.neighborhoods.log_rank(subject, square.sqrt())
                 })),
             };
             for (other, target) in others.into_iter().zip(targets) {

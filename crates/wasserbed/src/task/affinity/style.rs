@@ -11,6 +11,8 @@ pub(crate) enum Goal {
     Similarities,
     /// The order of each item's neighbours, whatever their distances.
     Neighbors,
+    /// The same for new unit vectors, among clouds that were trained in some other way.
+    Placement,
 }
 
 /// How the vectors of a group become its targets.
@@ -40,7 +42,7 @@ impl Style {
     pub fn new(goal: Goal, geometry: &Geometry, adding: bool) -> Self {
         let drawable = geometry.dim <= 2;
         let targets = match goal {
-            Goal::Neighbors => Targets::ByRank,
+            Goal::Neighbors | Goal::Placement => Targets::ByRank,
             // The plane has no room for every distance, but it has for their order.
             Goal::Similarities if drawable => Targets::ByCosine,
             Goal::Similarities => Targets::Distances,

@@ -77,7 +77,7 @@ pub fn add_words(
             labels: &labels,
             vectors: vectors.view(),
             counts: Some(&counts),
-            goal: Goal::Neighbors,
+            goal: Goal::Placement,
             frozen,
         };
         let role: Role = prepared.role(words);
