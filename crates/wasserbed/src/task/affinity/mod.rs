@@ -19,8 +19,9 @@ use crate::{Geometry, Model, Result, TrainOptions, Trained};
 
 /// The default weight of the entropy.
 pub(crate) const REG: f64 = 0.1;
+/// A map needs sharper plans, which keep a cloud's points from merging.
+pub(crate) const MAP_REG: f64 = 0.05;
 
-const EPOCHS: usize = 10;
 const EPOCH_PAIRS_AN_ITEM: usize = 100;
 /// Small inputs get more pairs an item, up to this many an epoch, since they cost little.
 const SMALL_EPOCH_PAIRS: usize = 1 << 19;
@@ -65,7 +66,7 @@ impl Affinities<'_> {
         let job = Job {
             sampler: &mut Groups::new(self, neighborhoods, style.targets),
             batching: Batching::new(
-                options.epochs.unwrap_or(EPOCHS),
+                options.epochs.unwrap_or(style.epochs),
                 epoch_pairs as u64,
                 step_pairs,
                 GROUP,

@@ -32,6 +32,7 @@ pub(super) struct Style {
     /// Whether clouds start as small blobs at different places, which can be told apart in a picture.
     pub drawable: bool,
     pub rate: f32,
+    pub epochs: usize,
     pub compactness: f32,
 }
 
@@ -50,7 +51,12 @@ impl Style {
         Self {
             targets,
             drawable,
-            rate: if drawable && !adding { 0.6 } else { 0.25 },
+            rate: match goal {
+                _ if adding || !drawable => 0.25,
+                Goal::Neighbors => 1.1,
+                _ => 0.6,
+            },
+            epochs: if goal == Goal::Neighbors { 20 } else { 10 },
             compactness: if drawable && goal == Goal::Similarities {
                 0.01
             } else {

@@ -85,7 +85,7 @@ pub fn train_vectors(
 ) -> Result<Trained> {
     options.validate()?;
     let geometry = options.geometry(Geometry {
-        reg: affinity::REG,
+        reg: affinity::MAP_REG,
         ..Geometry::new(VectorsOptions::POINTS, VectorsOptions::DIM)
     })?;
     let table = table(&labels, values)?;
