@@ -25,10 +25,14 @@ impl Layout {
     /// The layouts whose shape the sample allows, those with more labels first.
     fn possible(table: &Table, options: &ReadOptions) -> impl Iterator<Item = Self> {
         let width = table.sample.iter().map(Row::width).max().unwrap_or(0);
+        let filled = [(true, 1), (true, 0), (false, 1), (false, 0)].map(|labels| (width, labels));
+        // With no header, the last column may be all empty, as in a triangle without its diagonal.
+        let has_empty_column = table.sample.iter().all(|row| row.len() > width);
+        let wider = [(false, 1), (false, 0)].map(|labels| (width + 1, labels));
         let header = options.header;
-        [(true, 1), (true, 0), (false, 1), (false, 0)]
-            .into_iter()
-            .filter_map(move |(has_header, first_column)| {
+        (filled.into_iter())
+            .chain(wider.into_iter().filter(move |_| has_empty_column))
+            .filter_map(move |(width, (has_header, first_column))| {
                 let rows = table.sample.len() - usize::from(has_header);
                 let size = width - first_column;
                 let fits = if table.is_whole {

@@ -22,6 +22,11 @@ fn distance_matrices_read_in_every_layout() {
             named,
         ),
         ("a 0\nb 3 0\nc 5 4 0\n", "b>a=3 c>a=5 c>b=4"),
+        ("a,,,\nb,3,,\nc,5,4,\n", "b>a=3 c>a=5 c>b=4"),
+        (
+            "0,1,2,\n1,0,4,\n2,4,0,\n3,5,6,\n",
+            "0>1=1 0>2=2 3>0=3 1>2=4 3>1=5 3>2=6",
+        ),
         (",a,b,c\na,0,0,\nb,0,0,4\nc,,2,0\n", "a>b=0 b>c=4 c>b=2"),
         (
             "0 1 2 3\n1 0 4 5\n2 4 0 6\n3 5 6 0\n",
@@ -37,6 +42,10 @@ fn three_rows_of_pairs_are_not_a_matrix() {
     assert_eq!(
         spelled(read(read_pairs, "0 1 3\n0 2 5\n1 2 0\n")),
         "0>1=3 0>2=5 1>2=0"
+    );
+    assert_eq!(
+        spelled(read(read_pairs, "0,1,3,\n0,2,5,\n1,2,4,\n2,3,1,\n")),
+        "0>1=3 0>2=5 1>2=4 2>3=1"
     );
     assert_eq!(spelled(read(read_pairs, "a b\nb c\n")), "a>b b>c");
     let forced = read_with(read_pairs, "0 1 3\n2 0 5\n1 2 0\n", |o| {
