@@ -30,9 +30,9 @@ def program() -> list[str]:
     return [str(BUILT)] if BUILT.exists() else [sys.executable, "-m", "wasserbed"]
 
 
-def measure(*words: object) -> Outcome:
-    command = [*program(), *map(str, words), "--json", "--quiet"]
-    with subprocess.Popen(command, stdout=subprocess.PIPE) as process:
+def spend(command: list[str], stderr: int | None = None) -> tuple[bytes, float, float]:
+    """A command's output, CPU seconds and peak MiB. The peak is never below the caller's own."""
+    with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=stderr) as process:
         assert process.stdout is not None
         output = process.stdout.read()
         _, status, usage = os.wait4(process.pid, 0)
@@ -40,7 +40,12 @@ def measure(*words: object) -> Outcome:
         sys.exit(f"failed: {' '.join(command)}")
     # Linux counts in KiB, and macOS in bytes.
     peak_mib = usage.ru_maxrss / 2 ** (20 if sys.platform == "darwin" else 10)
-    return Outcome(json.loads(output), usage.ru_utime + usage.ru_stime, peak_mib)
+    return output, usage.ru_utime + usage.ru_stime, peak_mib
+
+
+def measure(*words: object) -> Outcome:
+    output, cpu_seconds, peak_mib = spend([*program(), *map(str, words), "--json", "--quiet"])
+    return Outcome(json.loads(output), cpu_seconds, peak_mib)
 
 
 def run(*words: object) -> Any:

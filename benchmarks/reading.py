@@ -11,7 +11,6 @@ import argparse
 import gzip
 import importlib.util
 import math
-import os
 import random
 import struct
 import subprocess
@@ -19,6 +18,8 @@ import sys
 import tempfile
 from collections.abc import Callable, Iterator
 from pathlib import Path
+
+from command import spend
 
 SHOW = Path(__file__).parent.parent / "target/release/examples/show"
 DIM = 50
@@ -111,14 +112,8 @@ def write(path: Path, writer: Writer, count: int) -> None:
 
 
 def measure(kind: str, path: Path) -> tuple[float, float]:
-    """CPU seconds and peak MiB. The peak is never below this script's own, about 15 MiB."""
-    command = [str(SHOW), kind, str(path), "--count"]
-    process = subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
-    _, status, usage = os.wait4(process.pid, 0)
-    if status != 0:
-        sys.exit(f"failed: {' '.join(command)}")
-    peak = usage.ru_maxrss / (2**20 if sys.platform == "darwin" else 2**10)
-    return usage.ru_utime + usage.ru_stime, peak
+    """CPU seconds and peak MiB."""
+    return spend([str(SHOW), kind, str(path), "--count"], subprocess.DEVNULL)[1:]
 
 
 def pandas_seconds(path: Path) -> float:
