@@ -25,6 +25,7 @@ def report(name: str, graph: Path, model: Path, *options: object) -> None:
         f"{outcome.cpu_seconds:.0f}",
         f"{outcome.peak_mib:.0f}",
         f"{result['distortion']:.4f}",
+        f"{run('eval', 'distortion', model, graph)['map']:.2f}",
     )
 
 
@@ -34,7 +35,8 @@ def main() -> None:
     parser.add_argument("--nodes", type=int, default=20_000, help="0 generates no graphs")
     parser.add_argument("--epochs", type=int, default=4)
     args = parser.parse_args()
-    print_heading("Graph", "Nodes", "Edges", "Shape", "Seconds", "CPU s", "Peak MiB", "Distortion")
+    costs = "Seconds", "CPU s", "Peak MiB"
+    print_heading("Graph", "Nodes", "Edges", "Shape", *costs, "Distortion", "mAP")
     with tempfile.TemporaryDirectory() as folder:
         generated, model = Path(folder, "graph.txt"), Path(folder, "model")
         for nodes in filter(None, (args.nodes, 10 * args.nodes)):

@@ -34,13 +34,12 @@ pub struct Job {
     pub scale_rate: f32,
     pub smoothing: f32,
     pub compactness: f32,
-    pub most_touches: f32,
     /// The parameters of the loss.
     pub margin: f32,
     pub steepness: f32,
     pub zero: f32,
     /// Some drivers round a uniform up to 16 bytes.
-    pub padding: [u32; 3],
+    pub padding: [u32; 4],
 }
 
 impl Job {

@@ -23,7 +23,6 @@ struct Job {
     scale_rate: f32,
     smoothing: f32,
     compactness: f32,
-    most_touches: f32,
     margin: f32,
     steepness: f32,
     zero: f32,

@@ -159,7 +159,6 @@ fn move_rows(thread: Thread) {
     let row = feed[job.run_rows + runs.x];
     let touches = sum_of_runs(runs, NUMBERS);
     let touched = group_of(thread) < job.rows && touches > 0.0;
-    let factor = select(1.0, job.most_touches / touches, touches > job.most_touches);
     var squares = 0.0;
     if OPTIMIZER == ROW_ADAGRAD {
         // One thread alone reads and writes the row's state.
@@ -167,7 +166,7 @@ fn move_rows(thread: Thread) {
             squares = moments[row] + TINY;
         }
         for (var number = thread.local; number < NUMBERS; number += WIDTH) {
-            let slope = factor * sum_of_runs(runs, number);
+            let slope = sum_of_runs(runs, number);
             squares += slope * slope / f32(NUMBERS);
         }
         squares = total(thread.local, vec4f(squares)).x;
@@ -179,7 +178,7 @@ fn move_rows(thread: Thread) {
         return;
     }
     for (var number = thread.local; number < NUMBERS; number += WIDTH) {
-        let slope = factor * sum_of_runs(runs, number);
+        let slope = sum_of_runs(runs, number);
         if OPTIMIZER == ROW_ADAGRAD {
             points[row * NUMBERS + number] -= job.rate / sqrt(squares) * slope;
         } else {

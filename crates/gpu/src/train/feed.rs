@@ -37,13 +37,14 @@ pub struct Feed {
 }
 
 impl Feed {
-    /// Indexes a step in which the first `frozen` rows of the table do not move.
-    pub fn new(step: &Step, frozen: usize) -> Self {
+    /// Indexes a step in which the first `frozen` rows of the table do not move, and a pair's
+    /// right row moves only if `moves_right`.
+    pub fn new(step: &Step, frozen: usize, moves_right: bool) -> Self {
         let pairs = step.left.len();
         assert!([step.right.len(), step.targets.len(), step.weights.len()] == [pairs; 3]);
         let rows = (step.left.iter().zip(&step.right)).flat_map(|(&left, &right)| [left, right]);
         let mut keys: Vec<u64> = (rows.zip(0_u64..))
-            .filter(|&(row, _)| row as usize >= frozen)
+            .filter(|&(row, entry)| row as usize >= frozen && (moves_right || entry % 2 == 0))
             .map(|(row, entry)| u64::from(row) << 32 | entry)
             .collect();
         keys.sort_unstable();

@@ -59,8 +59,6 @@ pub struct Recipe {
     /// The weight, for each pair that a cloud is in, of its points' mean squared distance from
     /// their centre.
     pub compactness: f32,
-    /// A row that is in more than this weight of a step's pairs has its gradient scaled to match.
-    pub most_touches: f32,
     /// Whether a factor on every distance is learned.
     pub learn_scale: bool,
     /// The most pairs in a step.
@@ -94,7 +92,7 @@ impl Recipe {
     /// Adds the numbers that a shader is not specialised on.
     pub(super) fn complete(&self, job: &mut Job) {
         job.set_cost(&self.settings);
-        (job.compactness, job.most_touches) = (self.compactness, self.most_touches);
+        job.compactness = self.compactness;
         match self.loss {
             Loss::Distortion { zero } => job.zero = zero,
             Loss::Contrastive { margin } => job.margin = margin,

@@ -14,7 +14,6 @@ fn recipe(step_pairs: usize) -> Recipe {
         loss: Loss::Contrastive { margin: 1.0 },
         optimizer: Optimizer::RowAdagrad,
         compactness: 0.0,
-        most_touches: f32::MAX,
         learn_scale: false,
         step_pairs,
     }
@@ -90,7 +89,7 @@ fn a_lost_device_is_an_error() {
         weights: vec![1.0],
         ..Step::default()
     };
-    let steps = [Feed::new(&step, 0)];
+    let steps = [Feed::new(&step, 0, true)];
     trainer.submit(&steps).unwrap();
     own.close();
     for error in [

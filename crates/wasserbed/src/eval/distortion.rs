@@ -34,6 +34,7 @@ pub fn graph_distortion(
 ) -> Result<Distortion> {
     Run::start(options.threads, observer, |run| {
         graph.notes().iter().for_each(|note| run.note(note));
+        note_missing(model, graph.labels(), run);
         let score = measure(model, Source::Graph(graph), options.seed, run)?;
         Ok(Distortion {
             map: mean_average_precision(model, graph, options.seed, run)?,
@@ -56,6 +57,7 @@ pub fn pair_distortion(
     }
     Run::start(options.threads, observer, |run| {
         table.notes().iter().for_each(|note| run.note(note));
+        note_missing(model, table.labels(), run);
         measure(model, Source::Table(table), options.seed, run)
     })
 }
@@ -128,8 +130,8 @@ fn rows_of(model: &Model, labels: &[String]) -> Vec<Option<u32>> {
         .collect()
 }
 
-pub(crate) fn measure(model: &Model, source: Source, seed: u64, run: &Run) -> Result<Distortion> {
-    let rows = rows_of(model, source.labels());
+fn note_missing(model: &Model, labels: &[String], run: &Run) {
+    let rows = rows_of(model, labels);
     let missing = rows.iter().filter(|row| row.is_none()).count();
     if missing > 0 {
         run.note(format!(
@@ -137,6 +139,11 @@ pub(crate) fn measure(model: &Model, source: Source, seed: u64, run: &Run) -> Re
             rows.len()
         ));
     }
+}
+
+/// Scores the pairs whose items are both in the model.
+pub(crate) fn measure(model: &Model, source: Source, seed: u64, run: &Run) -> Result<Distortion> {
+    let rows = rows_of(model, source.labels());
     let (parts, estimate) = match source {
         Source::Graph(graph) => path_ratios(model, graph, &rows, seed, run)?,
         Source::Table(table) => {

@@ -4,6 +4,7 @@ use std::ops::Range;
 use rand::seq::SliceRandom;
 
 use super::PathFinder;
+use crate::memory::prefetch;
 use crate::random::Random;
 
 /// Each node's arcs, in compressed rows.
@@ -82,6 +83,11 @@ impl Adjacency {
 
     pub fn neighbors(&self, node: u32) -> &[u32] {
         &self.ends[self.slots(node)]
+    }
+
+    /// Asks the cache for where the arcs of `node` are.
+    pub fn prefetch_bounds(&self, node: u32) {
+        prefetch(&self.starts[node as usize..][..1]);
     }
 
     /// `(neighbour, length)`.

@@ -2,6 +2,10 @@ use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
 use super::Adjacency;
+use crate::memory::prefetch;
+
+/// How many nodes before their use a node's neighbours are asked of the cache.
+const AHEAD: usize = 8;
 
 /// Shortest paths from one node at a time. A search costs what it reaches, not the graph's size.
 pub(crate) struct PathFinder<'a> {
@@ -44,12 +48,21 @@ impl<'a> PathFinder<'a> {
         let most = most.min(self.seen.len());
         let mut next = 0;
         while next < self.reached.len() && self.reached.len() < most {
-            let (node, hops) = self.reached[next];
-            for &neighbor in self.adjacency.neighbors(node) {
-                if !std::mem::replace(&mut self.seen[neighbor as usize], true) {
-                    self.reached.push((neighbor, hops + 1.0));
-                }
+            if let Some(&(later, _)) = self.reached.get(next + 2 * AHEAD) {
+                self.adjacency.prefetch_bounds(later);
+                prefetch(self.adjacency.neighbors(self.reached[next + AHEAD].0));
             }
+            let (node, hops) = self.reached[next];
+            let neighbors = self.adjacency.neighbors(node);
+            // Whether a neighbour is new cannot be predicted, so each is written, and only new ones kept.
+            let mut count = self.reached.len();
+            self.reached
+                .resize(count + neighbors.len(), (0, hops + 1.0));
+            for &neighbor in neighbors {
+                self.reached[count].0 = neighbor;
+                count += usize::from(!std::mem::replace(&mut self.seen[neighbor as usize], true));
+            }
+            self.reached.truncate(count);
             next += 1;
         }
         &self.reached[..most.min(self.reached.len())]

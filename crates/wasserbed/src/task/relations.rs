@@ -74,20 +74,11 @@ pub fn train_graph(
     options: &TrainOptions,
     observer: &mut dyn Observer,
 ) -> Result<Trained> {
-    task.validate(options)?;
-    options.run(observer, |run| {
-        graph.notes().iter().for_each(|note| run.note(note));
-        let mut trained = match task.fit {
-            Fit::Distances => distances::fit(Source::Graph(graph), task.budget, options, run)?,
-            Fit::Links => links::fit(Source::Graph(graph), options, run)?,
-        };
-        trained.report.add("edges", graph.edge_count());
-        trained
-            .report
-            .add("components", graph.adjacency().components().sizes.len());
-        trained.report.seconds = run.seconds();
-        Ok(trained)
-    })
+    let mut trained = train(Source::Graph(graph), task, options, observer)?;
+    trained.report.add("edges", graph.edge_count());
+    let components = graph.adjacency().components();
+    trained.report.add("components", components.sizes.len());
+    Ok(trained)
 }
 
 /// Learns a cloud for each item of a table, from the listed pairs alone. The report adds `rows`
@@ -98,14 +89,24 @@ pub fn train_pairs(
     options: &TrainOptions,
     observer: &mut dyn Observer,
 ) -> Result<Trained> {
+    let mut trained = train(Source::Table(table), task, options, observer)?;
+    trained.report.add("rows", table.rows().len());
+    Ok(trained)
+}
+
+fn train(
+    source: Source,
+    task: &GraphOptions,
+    options: &TrainOptions,
+    observer: &mut dyn Observer,
+) -> Result<Trained> {
     task.validate(options)?;
     options.run(observer, |run| {
-        table.notes().iter().for_each(|note| run.note(note));
+        source.notes().iter().for_each(|note| run.note(note));
         let mut trained = match task.fit {
-            Fit::Distances => distances::fit(Source::Table(table), task.budget, options, run)?,
-            Fit::Links => links::fit(Source::Table(table), options, run)?,
+            Fit::Distances => distances::fit(source, task.budget, options, run)?,
+            Fit::Links => links::fit(source, options, run)?,
         };
-        trained.report.add("rows", table.rows().len());
         trained.report.seconds = run.seconds();
         Ok(trained)
     })
@@ -120,13 +121,7 @@ pub fn add_graph(
     options: &TrainOptions,
     observer: &mut dyn Observer,
 ) -> Result<Trained> {
-    add(
-        model,
-        Source::Graph(graph),
-        graph.notes(),
-        options,
-        observer,
-    )
+    add(model, Source::Graph(graph), options, observer)
 }
 
 /// Adds the items of `table` that `model` lacks, as [`add_graph`] does.
@@ -136,25 +131,18 @@ pub fn add_pairs(
     options: &TrainOptions,
     observer: &mut dyn Observer,
 ) -> Result<Trained> {
-    add(
-        model,
-        Source::Table(table),
-        table.notes(),
-        options,
-        observer,
-    )
+    add(model, Source::Table(table), options, observer)
 }
 
 fn add(
     model: &Model,
     source: Source,
-    notes: &[String],
     options: &TrainOptions,
     observer: &mut dyn Observer,
 ) -> Result<Trained> {
     options.validate()?;
     options.run(observer, |run| {
-        notes.iter().for_each(|note| run.note(note));
+        source.notes().iter().for_each(|note| run.note(note));
         let had_weights = model.training().get("weights").is_some_and(|weights| weights.is_string() && weights != "ignore");
         if had_weights && matches!(source, Source::Graph(graph) if graph.weights() == Weights::Ignore) {
             run.note("the model was trained with weights and this graph has none, so each new edge counts as 1");

@@ -21,8 +21,8 @@ pub(crate) struct Recipe {
     pub compactness: f32,
     /// This many rows at the start of the table never move.
     pub frozen: usize,
-    /// See [`Sampler::most_touches`].
-    pub most_touches: f32,
+    /// See [`Sampler::moves_right`].
+    pub moves_right: bool,
     pub learn_scale: bool,
     pub seed: u64,
 }

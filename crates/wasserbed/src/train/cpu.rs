@@ -104,6 +104,9 @@ impl Cpu {
             let mut batch = Batch::default();
             sampler.sample(batching.draw(seed, step, shard), &mut batch);
             batch.left.dedup();
+            if !self.recipe.moves_right {
+                batch.right.clear();
+            }
             touched.extend(
                 batch
                     .left
@@ -303,7 +306,8 @@ fn sum_by_row(recipe: &Recipe, worker: &mut Worker, sums: &mut RowSums) {
     } = worker;
     let numbers = recipe.geometry.numbers();
     sums.clear();
-    for (rows, gradients) in [(&batch.left, grad_left), (&batch.right, grad_right)] {
+    let sides = [(&batch.left, grad_left), (&batch.right, grad_right)];
+    for (rows, gradients) in &sides[..1 + usize::from(recipe.moves_right)] {
         let pairs = rows.iter().zip(gradients.chunks_exact(numbers));
         for ((&row, gradient), (&slope, &weight)) in pairs.zip(slopes.iter().zip(&batch.weights)) {
             if row as usize >= recipe.frozen && (slope != 0.0 || recipe.compactness > 0.0) {
@@ -374,10 +378,6 @@ fn move_rows(
                 cloud,
                 gradient,
             );
-        }
-        if *touches > recipe.most_touches {
-            let factor = recipe.most_touches / *touches;
-            gradient.iter_mut().for_each(|slope| *slope *= factor);
         }
         recipe.optimizer.update(
             rate,

@@ -69,14 +69,21 @@ impl Gpu {
 
 impl Backend for Gpu {
     fn advance(&mut self, sampler: &mut dyn Sampler, mut steps: Range<u64>) -> Result<Totals> {
-        let frozen = self.recipe.frozen;
+        let Recipe {
+            frozen,
+            moves_right,
+            ..
+        } = self.recipe;
         // The device is idle at first, so submissions start short.
         let (mut count, mut pairs) = (1, 0);
         while !steps.is_empty() {
             let drawn = (steps.by_ref().take(count)).map(|index| self.draw(sampler, index));
             let drawn = drawn.collect::<Result<Vec<_>>>()?;
             pairs += drawn.iter().map(|step| step.left.len() as u64).sum::<u64>();
-            let feeds: Vec<_> = (drawn.par_iter().map(|step| Feed::new(step, frozen))).collect();
+            let feeds: Vec<_> = (drawn
+                .par_iter()
+                .map(|step| Feed::new(step, frozen, moves_right)))
+            .collect();
             self.trainer.submit(&feeds)?;
             count = (2 * count).min(self.trainer.most_steps());
         }
@@ -116,8 +123,8 @@ fn translate(recipe: Recipe) -> gpu::Recipe {
         loss,
         optimizer,
         compactness,
-        most_touches,
         learn_scale,
+        moves_right: _,
         schedule: _,
         frozen: _,
         seed: _,
@@ -138,7 +145,6 @@ fn translate(recipe: Recipe) -> gpu::Recipe {
             Optimizer::RowAdagrad => gpu::Optimizer::RowAdagrad,
         },
         compactness,
-        most_touches,
         learn_scale,
         step_pairs: batching.step_pairs(),
     }

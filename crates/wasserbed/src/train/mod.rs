@@ -241,7 +241,7 @@ fn recipe(start: &Model, job: &Job, options: &TrainOptions) -> Recipe {
         },
         compactness: options.compactness.unwrap_or(job.compactness),
         frozen: job.frozen,
-        most_touches: job.sampler.most_touches(job.batching.step_pairs()),
+        moves_right: job.sampler.moves_right(),
         learn_scale: job.learn_scale,
         seed: options.seed,
     }

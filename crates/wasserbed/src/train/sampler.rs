@@ -50,11 +50,9 @@ pub(crate) trait Sampler: Send + Sync {
         Ok(())
     }
 
-    /// A row that is in more than this weight of a step's `step_pairs` pairs has its gradient scaled
-    /// down to match. Without that, one crowded step would swell the optimiser's state for the row,
-    /// and hold it still for hundreds of steps.
-    fn most_touches(&self, _step_pairs: usize) -> f32 {
-        f32::MAX
+    /// Whether a pair's gradient goes to its right row too, and not to its left one alone.
+    fn moves_right(&self) -> bool {
+        true
     }
 
     /// Pushes `draw.pairs` pairs onto an empty batch.

@@ -1,18 +1,10 @@
 use wasserbed::eval::{self, EvalOptions};
 use wasserbed::task::{self, GraphOptions};
 use wasserbed::{
-    Error, Geometry, Gradient, Graph, Ground, Model, PairTable, TrainOptions, Trained, Weights,
+    Error, Geometry, Gradient, Graph, Ground, Model, PairTable, TrainOptions, Weights,
 };
 
-use crate::support::{Recorder, brief, fit_distances, graph_of, numbered};
-
-fn distortion(trained: &Trained) -> f64 {
-    trained.report.details["distortion"].as_f64().unwrap()
-}
-
-fn vectors(options: &mut TrainOptions, dim: usize, ground: Ground) {
-    (options.points, options.dim, options.ground) = (Some(1), Some(dim), Some(ground));
-}
+use crate::support::{Recorder, brief, distortion, fit_distances, graph_of, numbered, vectors};
 
 #[test]
 fn clouds_hold_the_karate_club_better_than_vectors_of_their_size() {
@@ -156,33 +148,6 @@ fn a_table_may_be_partial_and_hold_zeros() {
 }
 
 #[test]
-fn a_large_graph_is_sampled_and_scored_on_fresh_pairs() {
-    const SIDE: u32 = 80;
-    let edges = (0..SIDE * SIDE).flat_map(|node| {
-        let right = (node % SIDE + 1 < SIDE).then_some((node, node + 1));
-        right
-            .into_iter()
-            .chain((node + SIDE < SIDE * SIDE).then_some((node, node + SIDE)))
-    });
-    let grid = graph_of((SIDE * SIDE) as usize, edges);
-    let trained = fit_distances(
-        &grid,
-        &brief(|options| vectors(options, 6, Ground::Manhattan)),
-    );
-    assert_eq!(trained.report.details["estimate"], true);
-    assert!(distortion(&trained) < 0.05, "{}", distortion(&trained));
-    let near: f64 = (3000..3030)
-        .map(|node| {
-            trained
-                .model
-                .distance(&node.to_string(), &(node + SIDE).to_string())
-                .unwrap()
-        })
-        .sum();
-    assert!((0.7..1.3).contains(&(near / 30.0)), "{near}");
-}
-
-#[test]
 fn scores_match_a_worked_example() {
     // A path 0-1-2 whose nodes lie at 0, 2 and 1: the ratios are 2, 1 and 1/2.
     let model = Model::new(numbered(3), vec![0.0, 2.0, 1.0], Geometry::new(1, 1)).unwrap();
@@ -292,6 +257,18 @@ fn added_nodes_fit_and_old_clouds_stay() {
     }
     let nothing = task::add_graph(&old, &graph_of(25, edges(1..25)), &brief(|_| ()), &mut ());
     assert!(nothing.unwrap_err().to_string().contains("nothing to add"));
+}
+
+#[test]
+fn a_new_short_cut_between_old_nodes_is_noted() {
+    let path = || (1..20).map(|node| (node - 1, node));
+    let old = fit_distances(&graph_of(20, path()), &TrainOptions::default()).model;
+    for (ends, is_short_cut) in [([0, 1], false), ([0, 19], true)] {
+        let grown = graph_of(21, path().chain(ends.map(|end| (end, 20))));
+        let mut recorder = Recorder::default();
+        task::add_graph(&old, &grown, &brief(|_| ()), &mut recorder).unwrap();
+        assert_eq!(recorder.notes.contains("--init"), is_short_cut);
+    }
 }
 
 /// Exact distances in the plane: four clusters of size 1, about 100 apart.

@@ -7,6 +7,7 @@ mod distances;
 mod export;
 mod formats;
 mod generate;
+mod large_graphs;
 mod links;
 mod model_file;
 mod picture;

@@ -1,5 +1,5 @@
 use wasserbed::task::{self, GraphOptions};
-use wasserbed::{Graph, Observer, TrainOptions, Trained, Weights};
+use wasserbed::{Graph, Ground, Observer, TrainOptions, Trained, Weights};
 
 /// The labels `0`, `1`, and so on.
 pub fn numbered(count: usize) -> Vec<String> {
@@ -22,6 +22,14 @@ pub fn brief(change: impl FnOnce(&mut TrainOptions)) -> TrainOptions {
 
 pub fn fit_distances(graph: &Graph, options: &TrainOptions) -> Trained {
     task::train_graph(graph, &GraphOptions::default(), options, &mut ()).unwrap()
+}
+
+pub fn distortion(trained: &Trained) -> f64 {
+    trained.report.details["distortion"].as_f64().unwrap()
+}
+
+pub fn vectors(options: &mut TrainOptions, dim: usize, ground: Ground) {
+    (options.points, options.dim, options.ground) = (Some(1), Some(dim), Some(ground));
 }
 
 /// Keeps what it is told, and asks to stop once it has seen `stop_after` epochs.

@@ -15,7 +15,7 @@ use crate::graph::PathFinder;
 use crate::random::{self, Random};
 use crate::run::Run;
 use crate::train::{self, Batch, Role};
-use crate::{Error, Model, Result, TrainOptions, Trained};
+use crate::{Error, Model, Result, TrainOptions, Trained, eval};
 
 /// Paths that leave the input go on, through the model, from at most this many known items.
 const GATES: usize = 8;
@@ -94,12 +94,10 @@ pub(crate) fn add(
 
     let mut batch = Batch::default();
     targets::append(&mut batch, pairs.iter());
-    let ratios = scored(fitter.ratios(&trained.model, &batch), run).unwrap_or_default();
-    let error: f64 = ratios.iter().map(|(ratio, _)| (ratio - 1.0).abs()).sum();
-    trained.report.add(
-        "distortion",
-        (!ratios.is_empty()).then(|| error / ratios.len() as f64),
-    );
+    let is_apart = pairs.iter().any(|pair| pair.distance > 0.0);
+    let distortion = scored(fitter.distortion(&trained.model, &batch), run);
+    (trained.report).add("distortion", distortion.filter(|_| is_apart));
+    extension.note_outdated_clouds(options.seed, run);
     trained.report.add("added", added);
     Ok(trained)
 }
@@ -135,6 +133,24 @@ impl Extension<'_> {
             });
         // A graph that has lost a few edges since is still its own best measure.
         arcs as f64 >= 0.9 * trained_arcs as f64
+    }
+
+    /// New nodes can fit no better than the old clouds, whose paths they may have shortened.
+    fn note_outdated_clouds(&self, seed: u64, run: &Run) {
+        let source = self.survey.source;
+        let before = self.model.training().get("distortion");
+        if matches!(source, Source::Graph(_))
+            && self.is_whole()
+            && let Some(before) = before.and_then(|before| before.as_f64())
+            && let Ok(now) = eval::distortion::measure(self.model, source, seed, run)
+            && now.distortion > 1.25 * before + 0.001
+        {
+            run.note(format!(
+                "the paths between old nodes have changed: their distortion was {before:.3} and is now {:.3}, \
+                 which limits the new nodes too; to let every cloud move, use train graph with --init",
+                now.distortion
+            ));
+        }
     }
 
     /// Pairs that have a new item, in the model's units.
@@ -245,28 +261,14 @@ impl Extension<'_> {
     fn starting_model(&self, fitter: &Fitter, seed: u64, run: &Run) -> Result<Model> {
         let (model, labels) = (self.model, self.survey.source.labels());
         let geometry = model.geometry();
-        let mut clouds = fitter.random_points(self.new.len(), geometry, seed, 0);
         let nearest = self
             .survey
             .adjacency
             .nearest_where(|item| self.is_known(item));
-        let mut adrift = 0;
-        for (&item, cloud) in self
-            .new
-            .iter()
-            .zip(clouds.chunks_exact_mut(geometry.numbers()))
-        {
-            match nearest[item as usize] {
-                Some(known) => {
-                    let beside = model.cloud(self.rows[known as usize] as usize);
-                    cloud
-                        .iter_mut()
-                        .zip(beside)
-                        .for_each(|(number, beside)| *number = beside + 0.1 * *number);
-                }
-                None => adrift += 1,
-            }
-        }
+        let beside = (self.new.iter())
+            .map(|&item| nearest[item as usize].map(|known| self.rows[known as usize] as usize));
+        let adrift = beside.clone().filter(Option::is_none).count();
+        let clouds = fitter.points_beside(model, beside, seed);
         if adrift > 0 {
             run.note(format!("{adrift} new items are not joined to any known item, so their distances to those mean nothing"));
         }

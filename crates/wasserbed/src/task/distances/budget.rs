@@ -163,7 +163,7 @@ impl Search<'_, '_> {
             .fitter
             .train(&start, Start::Free, epochs, role, self.options, self.run)?
             .model;
-        let distortion = self.distortion(&model)?;
+        let distortion = self.fitter.distortion(&model, &self.scored)?;
         if self
             .best
             .as_ref()
@@ -172,17 +172,5 @@ impl Search<'_, '_> {
             self.best = Some((distortion, model));
         }
         Ok(distortion)
-    }
-
-    fn distortion(&self, model: &Model) -> Result<f64> {
-        let ratios = self.fitter.ratios(model, &self.scored)?;
-        let error: f64 = ratios
-            .iter()
-            .map(|(ratio, weight)| weight * (ratio - 1.0).abs())
-            .sum();
-        Ok(error
-            / ratios
-                .iter()
-                .fold(f64::MIN_POSITIVE, |total, (_, weight)| total + weight))
     }
 }

@@ -36,7 +36,7 @@ pub(super) enum Start {
 
 /// The default length: more pairs in all for a larger graph, but fewer for each node.
 pub(super) fn default_epochs(items: usize) -> usize {
-    (3400.0 / (items as f64).sqrt()).clamp(8.0, 300.0) as usize
+    (3400.0 / (items as f64).sqrt()).clamp(24.0, 300.0) as usize
 }
 
 impl Fitter<'_> {
@@ -65,6 +65,24 @@ impl Fitter<'_> {
         )
     }
 
+    /// For each item, a cloud close to that of a row of `model`, or else a random one.
+    pub fn points_beside(
+        &self,
+        model: &Model,
+        rows: impl ExactSizeIterator<Item = Option<usize>>,
+        seed: u64,
+    ) -> Vec<f32> {
+        let geometry = model.geometry();
+        let mut points = self.random_points(rows.len(), geometry, seed, 0);
+        for (cloud, row) in points.chunks_exact_mut(geometry.numbers()).zip(rows) {
+            let beside = row.map(|row| model.cloud(row)).unwrap_or_default();
+            for (number, beside) in cloud.iter_mut().zip(beside) {
+                *number = beside + 0.1 * *number;
+            }
+        }
+        points
+    }
+
     /// The length that a start and a step are proportional to. Hyperbolic space has its own.
     fn size(&self, geometry: &Geometry) -> f32 {
         match geometry.ground {
@@ -75,7 +93,7 @@ impl Fitter<'_> {
 
     fn schedule(&self, geometry: &Geometry, start: Start) -> Schedule {
         let (rate, decay, smoothing) = match (geometry.ground, geometry.points) {
-            (Ground::Hyperbolic, _) => (0.025, Decay::Geometric(0.02), Anneal(0.03, 0.001)),
+            (Ground::Hyperbolic, _) => (0.035, Decay::Geometric(0.02), Anneal(0.03, 0.001)),
             (_, 1) => (0.06, Decay::Cosine, Anneal(0.3, 0.003)),
             // A cloud's points must be free to pass each other, to change how it is matched.
             (Ground::Chebyshev, _) => (0.08, Decay::Cosine, Anneal(0.3, 0.003)),
@@ -130,6 +148,16 @@ impl Fitter<'_> {
             .collect())
     }
 
+    /// The weighted mean distortion of the pairs of `sample`.
+    pub fn distortion(&self, model: &Model, sample: &Batch) -> Result<f64> {
+        let (mut error, mut total) = (0.0, f64::MIN_POSITIVE);
+        for (ratio, weight) in self.ratios(model, sample)? {
+            error += weight * (ratio - 1.0).abs();
+            total += weight;
+        }
+        Ok(error / total)
+    }
+
     pub fn train(
         &mut self,
         model: &Model,
@@ -156,11 +184,13 @@ impl Fitter<'_> {
         } else {
             last_floor
         };
-        // A large graph's step has fewer pairs an item, and so a noisier gradient.
+        // A row that moves on fewer pairs has a noisier gradient.
+        let share_of_pairs = match self.sampler.moves_right() {
+            true => (step_pairs as f32 / (STEP_PAIRS_AN_ITEM * moving) as f32).min(1.0),
+            false => 0.5,
+        };
         let mut schedule = self.schedule(geometry, start);
-        schedule.rate *= (step_pairs as f32 / (STEP_PAIRS_AN_ITEM * moving) as f32)
-            .min(1.0)
-            .sqrt();
+        schedule.rate *= share_of_pairs.sqrt();
         let job = Job {
             schedule,
             sampler: &mut InUnits {

@@ -4,10 +4,12 @@ mod add;
 mod apart;
 mod budget;
 mod fitter;
+mod landmarks;
 mod large;
 mod sizes;
 mod source;
 mod targets;
+mod walk;
 
 pub(super) use add::add;
 pub(crate) use apart::set_apart;
@@ -68,6 +70,11 @@ pub(super) fn fit(
         )?;
         run.note(format!("the best trial was {}", best.geometry()));
         (best, Start::Free, Some(candidates))
+    } else if survey.is_sampled()
+        && options.init.is_none()
+        && let Some(model) = landmarks::start(&survey, &fitter, shapes[0], epochs, options, run)?
+    {
+        (model, Start::Warm, None)
     } else {
         let (model, start) = starting_model(&mut fitter, labels, shapes[0], options, run)?;
         (model, start, None)
@@ -91,9 +98,11 @@ pub(super) fn fit(
         eval::distortion::measure(&trained.model, source, options.seed, run),
         run,
     );
-    trained
-        .report
-        .add("distortion", score.as_ref().map(|score| score.distortion));
+    let distortion = score.as_ref().map(|score| score.distortion);
+    let mut training = trained.model.training().clone();
+    training.insert("distortion".into(), distortion.into());
+    trained.model = trained.model.with_training(training);
+    trained.report.add("distortion", distortion);
     trained
         .report
         .add("estimate", score.map(|score| score.estimate));

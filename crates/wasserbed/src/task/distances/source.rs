@@ -5,6 +5,7 @@ use std::borrow::Cow;
 use rayon::prelude::*;
 use serde_json::{Value, json};
 
+use super::landmarks;
 use super::large::SampledPaths;
 use super::sizes::Sizes;
 use super::targets::{Target, Targets};
@@ -27,6 +28,14 @@ impl<'a> Source<'a> {
         match self {
             Self::Graph(graph) => graph.labels(),
             Self::Table(table) => table.labels(),
+        }
+    }
+
+    /// What was read and guessed.
+    pub fn notes(self) -> &'a [String] {
+        match self {
+            Self::Graph(graph) => graph.notes(),
+            Self::Table(table) => table.notes(),
         }
     }
 
@@ -122,7 +131,7 @@ impl<'a> Survey<'a> {
     /// The memory that the sampler takes.
     pub fn bytes(&self) -> f64 {
         match self.is_sampled() {
-            true => SampledPaths::bytes(self.adjacency.node_count()),
+            true => SampledPaths::bytes(&self.components) + landmarks::BYTES,
             false => 1.5 * self.pairs as f64 * size_of::<Target>() as f64,
         }
     }
@@ -137,7 +146,15 @@ impl<'a> Survey<'a> {
                 seed,
             )));
         }
-        let list = self.all_targets(unit, run)?;
+        let list = match self.source {
+            Source::Table(table) => (table.rows().iter())
+                .map(|&(a, b, distance)| Target::new(a, b, distance / unit))
+                .collect(),
+            Source::Graph(graph) => {
+                let nodes: Vec<_> = (0..graph.node_count() as u32).collect();
+                self.paths_among(&nodes, unit, run)?
+            }
+        };
         Ok(Box::new(Targets::shuffled(
             list,
             (self.sizes.typical / unit) as f32,
@@ -145,36 +162,28 @@ impl<'a> Survey<'a> {
         )))
     }
 
-    fn all_targets(&self, unit: f64, run: &Run) -> Result<Vec<Target>> {
-        let mut list = Vec::with_capacity(self.pairs as usize * 5 / 4);
-        if let Source::Table(table) = self.source {
-            list.extend(
-                table
-                    .rows()
-                    .iter()
-                    .map(|&(a, b, distance)| Target::new(a, b, distance / unit)),
-            );
-            return Ok(list);
+    /// The connected pairs of `nodes`, which are named by their places in it.
+    pub fn paths_among(&self, nodes: &[u32], unit: f64, run: &Run) -> Result<Vec<Target>> {
+        const SOURCES_AT_ONCE: usize = 64;
+        // A node that is not among them is at 0 too, and so after no source.
+        let mut places = vec![0; self.adjacency.node_count()];
+        for (place, &node) in (0..).zip(nodes) {
+            places[node as usize] = place;
         }
-        const SOURCES_AT_ONCE: u32 = 256;
-        let nodes = self.adjacency.node_count() as u32;
-        for first in (0..nodes).step_by(SOURCES_AT_ONCE as usize) {
-            run.progress(
-                "finding shortest paths",
-                f64::from(first) / f64::from(nodes),
-            )?;
-            let sources = (first..nodes.min(first + SOURCES_AT_ONCE))
-                .into_par_iter()
-                .with_min_len(16);
-            let found = sources.map_init(
+        let most = (self.pairs as usize).min(nodes.len().saturating_pow(2) / 2);
+        let mut list = Vec::with_capacity(most * 5 / 4);
+        for (index, sources) in nodes.chunks(SOURCES_AT_ONCE).enumerate() {
+            let done = (index * SOURCES_AT_ONCE) as f64 / nodes.len() as f64;
+            run.progress("finding shortest paths", done)?;
+            let found = sources.par_iter().with_min_len(4).map_init(
                 || PathFinder::new(&self.adjacency),
-                |finder, source| {
-                    let reached = finder
-                        .from(source, self.components.size_around(source))
-                        .iter();
-                    let onward = reached.filter(|&&(node, _)| node > source);
-                    onward
-                        .map(|&(node, distance)| Target::new(source, node, distance / unit))
+                |finder, &source| {
+                    let from = places[source as usize];
+                    let reached = finder.from(source, self.components.size_around(source));
+                    (reached.iter())
+                        .map(|&(node, distance)| (places[node as usize], distance))
+                        .filter(|&(to, _)| to > from)
+                        .map(|(to, distance)| Target::new(from, to, distance / unit))
                         .collect::<Vec<_>>()
                 },
             );

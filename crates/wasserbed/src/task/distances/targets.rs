@@ -1,14 +1,14 @@
 //! Pairs with known distances, and the order in which they are trained on.
 
-use rand::Rng;
 use rand::seq::SliceRandom;
 
+use super::walk::Walk;
 use crate::memory::prefetch;
 use crate::random;
 use crate::train::{Anneal, Batch, Draw, Sampler};
 
 /// A pair of rows, their distance in the model's units, and their weight in the loss.
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Copy, Debug)]
 pub(super) struct Target {
     pub left: u32,
     pub right: u32,
@@ -28,10 +28,9 @@ impl Target {
 }
 
 /// A list of targets that is gone through again and again, each time in another order.
-#[derive(Default)]
 pub(super) struct Targets {
-    pub list: Vec<Target>,
-    pub seed: u64,
+    list: Vec<Target>,
+    seed: u64,
 }
 
 /// Targets are taken this many in a row, so that memory is read in whole cache lines.
@@ -51,43 +50,14 @@ impl Targets {
         list.shuffle(&mut random::stream(seed, "shuffle", [0, 0]));
         Self { list, seed }
     }
-
-    /// The first block of a pass, and a stride that visits every block once.
-    fn walk(&self, pass: u64, blocks: u64) -> (u64, u64) {
-        let mut random = random::stream(self.seed, "pass", [pass, 0]);
-        let first = random.random_range(0..blocks);
-        let mut strides = random.random_range(blocks / 4..=blocks / 2)..;
-        (
-            first,
-            strides
-                .find(|&stride| greatest_common_divisor(stride, blocks) == 1)
-                .unwrap_or(1),
-        )
-    }
-}
-
-fn greatest_common_divisor(a: u64, b: u64) -> u64 {
-    if b == 0 {
-        a
-    } else {
-        greatest_common_divisor(b, a % b)
-    }
 }
 
 impl Sampler for Targets {
     fn sample(&self, draw: Draw, batch: &mut Batch) {
-        let blocks = self.list.len().div_ceil(BLOCK) as u64;
-        let (mut block, mut stride) = (0, 0);
-        for taken in draw.position / BLOCK as u64.. {
-            if batch.len() >= draw.pairs {
-                break;
-            }
-            if batch.len() == 0 || taken.is_multiple_of(blocks) {
-                (block, stride) = self.walk(taken / blocks, blocks);
-                block = (block + taken % blocks * stride) % blocks;
-            }
-            let start = block as usize * BLOCK;
-            let coming = ((block + 3 * stride) % blocks) as usize * BLOCK;
+        let blocks = self.list.len().div_ceil(BLOCK);
+        let walk = Walk::new(self.seed, blocks, draw.position / BLOCK as u64);
+        for stop in walk.take(draw.pairs.div_ceil(BLOCK)) {
+            let (start, coming) = (stop.block * BLOCK, stop.coming * BLOCK);
             prefetch(self.list.get(coming..coming + BLOCK).unwrap_or_default());
             match self.list.get(start..start + BLOCK) {
                 Some(targets) => append(batch, targets.iter()),
@@ -99,7 +69,6 @@ impl Sampler for Targets {
                         .take(BLOCK),
                 ),
             }
-            block = (block + stride) % blocks;
         }
     }
 }
@@ -132,8 +101,8 @@ impl Sampler for InUnits<'_> {
         self.sampler.prepare(position)
     }
 
-    fn most_touches(&self, step_pairs: usize) -> f32 {
-        self.sampler.most_touches(step_pairs)
+    fn moves_right(&self) -> bool {
+        self.sampler.moves_right()
     }
 
     fn sample(&self, draw: Draw, batch: &mut Batch) {

@@ -50,7 +50,7 @@ fn recipe(points: usize, ground: Ground, loss: Loss, optimizer: Optimizer) -> Re
             ..Schedule::new(0.02, Decay::Linear)
         },
         compactness: 0.0,
-        most_touches: f32::MAX,
+        moves_right: true,
         frozen: 0,
         learn_scale: false,
         seed: 1,
@@ -81,7 +81,7 @@ fn every_loss_and_optimizer_takes_the_steps_of_the_cpu() {
     let contrastive = Loss::Contrastive { margin };
     for recipe in [
         Recipe {
-            most_touches: 100.0,
+            moves_right: false,
             ..recipe(2, Ground::Chebyshev, distortion, Optimizer::Adam)
         },
         Recipe {
@@ -94,7 +94,6 @@ fn every_loss_and_optimizer_takes_the_steps_of_the_cpu() {
         },
         Recipe {
             compactness: 0.5,
-            most_touches: 100.0,
             ..recipe(5, Ground::Euclidean, ranking, Optimizer::RowAdagrad)
         },
     ] {

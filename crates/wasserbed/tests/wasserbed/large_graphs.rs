@@ -1,0 +1,80 @@
+//! Graphs with too many pairs to hold.
+
+use wasserbed::generate::{self, Family, GenerateOptions};
+use wasserbed::task::{self, GraphOptions};
+use wasserbed::{Error, Graph, Ground, Model, TrainOptions};
+
+use crate::support::{Recorder, brief, distortion, fit_distances, graph_of, vectors};
+
+/// The edges of a square grid whose nodes are numbered from `first`.
+fn grid(side: u32, first: u32) -> impl Iterator<Item = (u32, u32)> {
+    (0..side * side).flat_map(move |node| {
+        let right = (node % side + 1 < side).then_some(node + 1);
+        let below = (node + side < side * side).then_some(node + side);
+        (right.into_iter().chain(below)).map(move |other| (first + node, first + other))
+    })
+}
+
+fn distance(model: &Model, a: u32, b: u32) -> f64 {
+    model.distance(&a.to_string(), &b.to_string()).unwrap()
+}
+
+fn manhattan() -> TrainOptions {
+    brief(|options| vectors(options, 6, Ground::Manhattan))
+}
+
+fn scale_free() -> Graph {
+    let mut options = GenerateOptions::default();
+    options.nodes = 6000;
+    generate::random_graph(Family::ScaleFree, &options).unwrap()
+}
+
+#[test]
+fn far_pairs_near_pairs_and_a_small_component_all_fit() {
+    let graph = graph_of(6400 + 144 + 1, grid(80, 0).chain(grid(12, 6400)));
+    let trained = fit_distances(&graph, &manhattan());
+    assert_eq!(trained.report.details["estimate"], true);
+    assert!(distortion(&trained) < 0.05, "{}", distortion(&trained));
+    let near = (3000..3030).map(|node| distance(&trained.model, node, node + 80));
+    let near = near.sum::<f64>() / 30.0;
+    assert!((0.7..1.3).contains(&near), "{near}");
+    let across = distance(&trained.model, 6400, 6543);
+    assert!((across / 22.0 - 1.0).abs() < 0.15, "{across}");
+}
+
+#[test]
+fn a_graph_of_many_small_components_needs_no_landmarks() {
+    let edges = (0..14).flat_map(|piece| grid(40, 1600 * piece));
+    let trained = fit_distances(&graph_of(14 * 1600, edges), &manhattan());
+    assert!(distortion(&trained) < 0.05, "{}", distortion(&trained));
+}
+
+#[test]
+fn reg_is_chosen_unless_the_user_has_set_it() {
+    let chosen = |graph: &Graph, reg| {
+        let options = brief(|options| (options.epochs, options.reg) = (Some(2), reg));
+        let mut recorder = Recorder::default();
+        let trained = task::train_graph(graph, &GraphOptions::default(), &options, &mut recorder);
+        let reg = trained.unwrap().model.geometry().reg;
+        assert_eq!(recorder.notes.contains("chose --reg"), reg > 0.1);
+        reg
+    };
+    assert!(chosen(&scale_free(), None) > 0.1);
+    assert_eq!(chosen(&scale_free(), Some(0.1)), 0.1);
+}
+
+#[test]
+fn a_stopped_run_resumes_on_other_threads_to_the_same_points() {
+    let (graph, folder) = (scale_free(), tempfile::tempdir().unwrap());
+    let mut options = brief(|options| (options.epochs, options.points) = (Some(3), Some(2)));
+    let whole = fit_distances(&graph, &options).model;
+    (options.checkpoint, options.threads) = (Some(folder.path().join("saved")), Some(1));
+    let mut stopper = Recorder {
+        stop_after: Some(1),
+        ..Recorder::default()
+    };
+    let stopped = task::train_graph(&graph, &GraphOptions::default(), &options, &mut stopper);
+    assert!(matches!(stopped, Err(Error::Interrupted { .. })));
+    (options.resume, options.threads) = (true, Some(3));
+    assert!(fit_distances(&graph, &options).model.points() == whole.points());
+}
