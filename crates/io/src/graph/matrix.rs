@@ -25,13 +25,11 @@ impl Layout {
     /// The layouts whose shape the sample allows, those with more labels first.
     fn possible(table: &Table, options: &ReadOptions) -> impl Iterator<Item = Self> {
         let width = table.sample.iter().map(Row::width).max().unwrap_or(0);
-        let filled = [(true, 1), (true, 0), (false, 1), (false, 0)].map(|labels| (width, labels));
-        // With no header, the last column may be all empty, as in a triangle without its diagonal.
-        let has_empty_column = table.sample.iter().all(|row| row.len() > width);
-        let wider = [(false, 1), (false, 0)].map(|labels| (width + 1, labels));
         let header = options.header;
+        let filled = [(true, 1), (true, 0), (false, 1), (false, 0)].map(|labels| (width, labels));
+        let wider = first_column_before_an_empty_one(table, width);
         (filled.into_iter())
-            .chain(wider.into_iter().filter(move |_| has_empty_column))
+            .chain(wider.map(|first_column| (width + 1, (false, first_column))))
             .filter_map(move |(width, (has_header, first_column))| {
                 let rows = table.sample.len() - usize::from(has_header);
                 let size = width - first_column;
@@ -101,7 +99,6 @@ impl Layout {
             }
         }
         let cell = |row: usize, column: usize| rows[row].cell(self.first_column + column);
-        let is_zero = |cell: &str| Numbers::default().parse(cell).is_ok_and(is_nearly_zero);
         let blank = |cell: &str| is_zero(cell) || cell.is_empty() || cell == "-";
         let hollow = (0..rows.len()).all(|row| blank(cell(row, row)));
         let upper = || {
@@ -116,6 +113,24 @@ impl Layout {
             _ => hollow || symmetric,
         }
     }
+}
+
+/// Where the numbers start, if the rows are a matrix with no header whose last column is all empty.
+/// Rows that merely end in a separator look the same, so each pair's two cells must agree.
+fn first_column_before_an_empty_one(table: &Table, width: usize) -> Option<usize> {
+    let rows = &table.sample;
+    let first_column = usize::from(rows.iter().all(|row| !is_value(row.cell(0))));
+    let cell = |row: usize, column: usize| rows[row].cell(first_column + column);
+    let is_mirrored = |row: usize| {
+        (cell(row, row).is_empty() || is_zero(cell(row, row)))
+            && (0..row).all(|above| ["", cell(row, above)].contains(&cell(above, row)))
+    };
+    (rows.iter().all(|row| row.len() > width) && (0..rows.len()).all(is_mirrored))
+        .then_some(first_column)
+}
+
+fn is_zero(cell: &str) -> bool {
+    Numbers::default().parse(cell).is_ok_and(is_nearly_zero)
 }
 
 fn distinct<'a>(labels: impl Iterator<Item = &'a str>) -> usize {
@@ -133,6 +148,24 @@ fn starts_like_a_matrix(table: &Table) -> bool {
         && (1..3).all(|index| {
             !is_value(first.cell(index)) && first.cell(index) == table.sample[index].cell(0)
         })
+}
+
+/// Refuses a triangle of bare numbers that stops short of its diagonal. Its first row is blank and
+/// has been dropped, so its first column would pass for labels.
+pub(super) fn check_diagonal(table: &Table) -> Result<()> {
+    let header = Some(&table.sample[0]).filter(|row| row.width() > 1);
+    let rows = || table.sample.iter().skip(usize::from(header.is_some()));
+    let is_label = |cell| header.is_some_and(|header| header.cells().any(|name| name == cell));
+    if rows().count() > 1
+        && header.is_none_or(|header| !header.cell(0).is_empty())
+        && (rows().zip(1..)).all(|(row, width)| row.width() == width && is_number(row.cell(0)))
+        && !rows().all(|row| is_label(row.cell(0)))
+        && !rows().all(|row| is_zero(row.cell(row.width() - 1)))
+    {
+        let cause = "the rows are a triangle with no diagonal, whose first column may be labels or distances";
+        return Err(Error::at(table.sample[0].line, cause).remedy("write 0 on the diagonal"));
+    }
+    Ok(())
 }
 
 /// Whether the table is a matrix. If so, its title rows are dropped.
@@ -160,6 +193,7 @@ fn find_layout(table: &Table, entries: Entries, options: &ReadOptions) -> Option
 
 pub(super) fn read(mut table: Table, entries: Entries, options: &ReadOptions) -> Result<Relations> {
     is_evident(&mut table, entries, options);
+    check_diagonal(&table)?;
     let layout = find_layout(&table, entries, options).ok_or_else(|| {
         Error::at(
             table.sample[0].line,

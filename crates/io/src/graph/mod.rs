@@ -122,6 +122,7 @@ fn read_table(mut table: Table, entries: Entries, options: &ReadOptions) -> Resu
     } else if matrix::is_evident(&mut table, entries, options) {
         matrix::read(table, entries, options)
     } else {
+        matrix::check_diagonal(&table)?;
         edge_list::read(table, options)
     }
 }

@@ -1,4 +1,4 @@
-use wasserbed_io::{Format, read_pairs};
+use wasserbed_io::{Format, read_graph, read_pairs};
 
 use crate::support::*;
 
@@ -52,6 +52,30 @@ fn three_rows_of_pairs_are_not_a_matrix() {
         o.format = Some(Format::Matrix)
     });
     assert!(forced.unwrap().directed);
+}
+
+#[test]
+fn a_separator_at_the_end_of_each_row_changes_nothing() {
+    for (text, format) in [
+        ("0,1,2\n1,0,2\n1,2,0\n2,3,1\n", None),
+        ("1,2,3\n1,1,0\n0,1,1\n1,0,1\n", Some(Format::Matrix)),
+        ("0,3,5\n3,0,4\n5,4,0\n", None),
+    ] {
+        let read = |text| spelled(read_with(read_graph, text, |o| o.format = format));
+        assert_eq!(read(text.replace('\n', ",\n")), read(text.into()));
+    }
+}
+
+#[test]
+fn a_bare_triangle_with_no_diagonal_is_refused() {
+    let rows = ",,,\n3,,,\n5,4,,\n1,2,6,\n";
+    for text in [rows.into(), format!("a,b,c,d\n{rows}")] {
+        let error = read(read_pairs, text).unwrap_err().to_string();
+        assert!(error.contains("write 0 on the diagonal"), "{error}");
+    }
+    for text in ["0\n3,0\n5,4,0\n", "id,0,1,2\n0,,,\n1,3,,\n2,5,4,\n"] {
+        assert_eq!(spelled(read(read_pairs, text)), "1>0=3 2>0=5 2>1=4");
+    }
 }
 
 #[test]
