@@ -3,8 +3,6 @@
 pub(crate) enum Decay {
     Linear,
     Cosine,
-    /// Geometrically to this share of the highest rate, for runs that end in fine detail.
-    Geometric(f32),
 }
 
 /// A value that moves geometrically from its first to its last over a run.
@@ -61,7 +59,6 @@ impl Schedule {
             * match self.decay {
                 Decay::Linear => 1.0 - done,
                 Decay::Cosine => 0.5 + 0.5 * (std::f32::consts::PI * done).cos(),
-                Decay::Geometric(last) => last.powf(done) * (10.0 * (1.0 - done)).min(1.0),
             };
         Step {
             index,

@@ -2,9 +2,9 @@
 
 use wasserbed::generate::{self, Family, GenerateOptions};
 use wasserbed::task::{self, GraphOptions};
-use wasserbed::{Error, Graph, Ground, Model, TrainOptions};
+use wasserbed::{Error, Graph, Ground, Model, TrainOptions, Weights};
 
-use crate::support::{Recorder, brief, distortion, fit_distances, graph_of, vectors};
+use crate::support::{Recorder, brief, distortion, fit_distances, graph_of, numbered, vectors};
 
 /// The edges of a square grid whose nodes are numbered from `first`.
 fn grid(side: u32, first: u32) -> impl Iterator<Item = (u32, u32)> {
@@ -43,14 +43,14 @@ fn far_pairs_near_pairs_and_a_small_component_all_fit() {
 }
 
 #[test]
-fn a_graph_of_many_small_components_needs_no_landmarks() {
+fn a_graph_of_many_small_components_fits() {
     let edges = (0..14).flat_map(|piece| grid(40, 1600 * piece));
     let trained = fit_distances(&graph_of(14 * 1600, edges), &manhattan());
     assert!(distortion(&trained) < 0.05, "{}", distortion(&trained));
 }
 
 #[test]
-fn reg_is_chosen_unless_the_user_has_set_it() {
+fn reg_is_raised_where_that_helps_unless_the_user_has_set_it() {
     let chosen = |graph: &Graph, reg| {
         let options = brief(|options| (options.epochs, options.reg) = (Some(2), reg));
         let mut recorder = Recorder::default();
@@ -61,6 +61,28 @@ fn reg_is_chosen_unless_the_user_has_set_it() {
     };
     assert!(chosen(&scale_free(), None) > 0.1);
     assert_eq!(chosen(&scale_free(), Some(0.1)), 0.1);
+}
+
+#[test]
+fn a_budget_is_tried_on_the_landmarks() {
+    let mut task = GraphOptions::default();
+    task.budget = Some(2);
+    let options = brief(|options| options.epochs = Some(4));
+    let trained = task::train_graph(&graph_of(6400, grid(80, 0)), &task, &options, &mut ());
+    let trained = trained.unwrap();
+    assert!(distortion(&trained) < 0.02, "{:?}", trained.report);
+}
+
+#[test]
+fn lengths_are_fitted_in_their_own_unit() {
+    let length = |a, b| if b == a + 1 { 1000.0 } else { 3000.0 };
+    let edges = grid(80, 0).map(|(a, b)| (a, b, length(a, b)));
+    let graph = Graph::new(numbered(6400), edges, Weights::Lengths).unwrap();
+    let model = fit_distances(&graph, &manhattan()).model;
+    for (node, wanted) in [(79, 79e3), (6320, 237e3), (6399, 316e3)] {
+        let found = distance(&model, 0, node);
+        assert!((found / wanted - 1.0).abs() < 0.05, "{found}");
+    }
 }
 
 #[test]

@@ -146,7 +146,7 @@ impl Extension<'_> {
             && now.distortion > 1.25 * before + 0.001
         {
             run.note(format!(
-                "the paths between old nodes have changed: their distortion was {before:.3} and is now {:.3}, \
+                "the paths between old nodes have changed: their distortion was {before:.4} and is now {:.4}, \
                  which limits the new nodes too; to let every cloud move, use train graph with --init",
                 now.distortion
             ));

@@ -30,6 +30,8 @@ pub(super) struct Fitter<'a> {
 pub(super) enum Start {
     /// As far as from random points.
     Free,
+    /// The whole has its shape, but no cloud has its own place yet.
+    Rough,
     /// The clouds are good already.
     Warm,
 }
@@ -92,22 +94,22 @@ impl Fitter<'_> {
     }
 
     fn schedule(&self, geometry: &Geometry, start: Start) -> Schedule {
-        let (rate, decay, smoothing) = match (geometry.ground, geometry.points) {
-            (Ground::Hyperbolic, _) => (0.035, Decay::Geometric(0.02), Anneal(0.03, 0.001)),
-            (_, 1) => (0.06, Decay::Cosine, Anneal(0.3, 0.003)),
+        let (rate, smoothing) = match (geometry.ground, geometry.points) {
+            (Ground::Hyperbolic, _) => (0.012, Anneal(0.03, 0.001)),
+            (_, 1) => (0.06, Anneal(0.3, 0.003)),
             // A cloud's points must be free to pass each other, to change how it is matched.
-            (Ground::Chebyshev, _) => (0.08, Decay::Cosine, Anneal(0.3, 0.003)),
-            _ => (0.16, Decay::Cosine, Anneal(0.3, 0.003)),
+            (Ground::Chebyshev, _) => (0.08, Anneal(0.3, 0.003)),
+            _ => (0.16, Anneal(0.3, 0.003)),
         };
         // With a hard maximum from the start, coordinates settle on their pairs far too early.
         let (heat, softness) = match start {
             Start::Free => (1.0, Anneal(1.0, 0.005)),
-            Start::Warm => (0.4, Anneal(0.4, 0.005)),
+            Start::Rough | Start::Warm => (0.4, Anneal(0.4, 0.005)),
         };
         Schedule {
             smoothing,
             softness,
-            ..Schedule::new(heat * rate * self.size(geometry), decay)
+            ..Schedule::new(heat * rate * self.size(geometry), Decay::Cosine)
         }
     }
 
@@ -179,7 +181,7 @@ impl Fitter<'_> {
         );
         let Sizes { near, typical, far } = self.sizes;
         let last_floor = 0.05 * near;
-        let first_floor = if start == Start::Free && far > typical {
+        let first_floor = if start != Start::Warm && far > typical {
             far.max(last_floor)
         } else {
             last_floor

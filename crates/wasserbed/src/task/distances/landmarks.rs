@@ -6,6 +6,7 @@ use rand::seq::SliceRandom;
 use super::fitter::{Fitter, Start};
 use super::source::Survey;
 use super::targets::{Target, Targets};
+use crate::graph::Components;
 use crate::run::Run;
 use crate::train::Role;
 use crate::{Geometry, Model, Result, TrainOptions, random};
@@ -14,7 +15,7 @@ const LANDMARKS: usize = 2000;
 /// The memory that their pairs take.
 pub(super) const BYTES: f64 = (LANDMARKS * LANDMARKS * size_of::<Target>()) as f64;
 /// Landmarks spread over more components than this would have too few pairs in each.
-const MOST_COMPONENTS: usize = 8;
+const MOST_COMPONENTS: u64 = 8;
 const MOST_EPOCHS: usize = 40;
 /// Tried after the default. Where few pairs are near, as in a large small world, a blurred plan
 /// loses little, and its distance is smoother and so learned from fewer pairs.
@@ -22,42 +23,100 @@ const HIGHER_REGS: [f64; 2] = [0.5, 2.0];
 /// A higher `reg` must leave less than this share of the distortion, since it costs the nearest pairs more.
 const WORTHWHILE: f64 = 0.99;
 
-/// The starting clouds of a run of `epochs`; `None` if the graph is all small components.
-pub(super) fn start(
-    survey: &Survey,
-    whole: &Fitter,
-    shape: Geometry,
-    epochs: usize,
-    options: &TrainOptions,
-    run: &Run,
-) -> Result<Option<Model>> {
-    let landmarks = choose(survey, options.seed);
-    if landmarks.len() < LANDMARKS {
-        return Ok(None);
-    }
-    let pairs = survey.paths_among(&landmarks, whole.unit, run)?;
-    let typical = (whole.sizes.typical / whole.unit) as f32;
-    let mut fitter = Fitter {
-        sampler: Box::new(Targets::shuffled(pairs, typical, options.seed)),
-        ..*whole
-    };
-    let epochs = MOST_EPOCHS.min(2 * epochs);
-    let placed = place(&mut fitter, shape, epochs, options, run)?;
-
-    let (labels, geometry) = (survey.source.labels(), *placed.geometry());
-    let row_of = |node: u32| landmarks.binary_search(&node).ok();
-    let nearest = (survey.adjacency).nearest_where(|node| row_of(node).is_some());
-    let beside = nearest.into_iter().map(|node| node.and_then(row_of));
-    let points = whole.points_beside(&placed, beside, options.seed);
-    Model::new(labels, points, geometry).map(Some)
+/// Some nodes of a large graph, and all their pairs.
+pub(super) struct Landmarks {
+    /// In order.
+    nodes: Vec<u32>,
+    pub labels: Vec<String>,
+    pub fitter: Fitter<'static>,
+    /// The length of a run on them.
+    pub epochs: usize,
 }
 
-/// Random nodes of the large components, in order.
-fn choose(survey: &Survey, seed: u64) -> Vec<u32> {
-    let components = &survey.components;
-    let connected: usize = components.sizes.iter().filter(|&&size| size > 1).sum();
+impl Landmarks {
+    /// For a run of `epochs` on the `whole` graph; `None` if that is all small components.
+    pub fn new(
+        survey: &Survey,
+        whole: &Fitter,
+        epochs: usize,
+        seed: u64,
+        run: &Run,
+    ) -> Result<Option<Self>> {
+        let nodes = choose(&survey.components, seed);
+        if nodes.len() < LANDMARKS {
+            return Ok(None);
+        }
+        let pairs = survey.paths_among(&nodes, whole.unit, run)?;
+        let typical = (whole.sizes.typical / whole.unit) as f32;
+        Ok(Some(Self {
+            nodes,
+            labels: (0..LANDMARKS).map(|row| row.to_string()).collect(),
+            fitter: Fitter {
+                sampler: Box::new(Targets::shuffled(pairs, typical, seed)),
+                unit: whole.unit,
+                sizes: whole.sizes,
+                frozen: 0,
+            },
+            epochs: MOST_EPOCHS.min(2 * epochs),
+        }))
+    }
+
+    /// Every node beside its nearest landmark, and the nodes of other components at random.
+    pub fn start(
+        mut self,
+        survey: &Survey,
+        shape: Geometry,
+        options: &TrainOptions,
+        run: &Run,
+    ) -> Result<Model> {
+        let placed = self.place(shape, options, run)?;
+        let row_of = |node: u32| self.nodes.binary_search(&node).ok();
+        let nearest = (survey.adjacency).nearest_where(|node| row_of(node).is_some());
+        let beside = nearest.into_iter().map(|node| node.and_then(row_of));
+        let points = self.fitter.points_beside(&placed, beside, options.seed);
+        Model::new(survey.source.labels(), points, *placed.geometry())
+    }
+
+    /// The landmarks' clouds, at the `reg` that fits them best unless the user has set it.
+    fn place(&mut self, shape: Geometry, options: &TrainOptions, run: &Run) -> Result<Model> {
+        let is_open = options.reg.is_none() && shape.points > 1;
+        let higher = if is_open { &HIGHER_REGS[..] } else { &[] };
+        let (fitter, epochs) = (&mut self.fitter, self.epochs);
+        let scored = fitter.sample(1 << 17, options.seed)?;
+        let mut trial = |index: usize, reg: f64| -> Result<(f64, Model)> {
+            let geometry = fitter.scaled(Geometry { reg, ..shape });
+            let points = fitter.random_points(LANDMARKS, &geometry, options.seed, 1);
+            let share = 1.0 / (1 + higher.len()) as f64;
+            let role = Role::Trial {
+                stage: "placing landmarks",
+                done: index as f64 * share..(index + 1) as f64 * share,
+            };
+            let start = Model::new(&self.labels, points, geometry)?;
+            let trained = fitter.train(&start, Start::Free, epochs, role, options, run)?;
+            Ok((fitter.distortion(&trained.model, &scored)?, trained.model))
+        };
+        let (mut least, mut best) = trial(0, shape.reg)?;
+        for (index, &reg) in (1..).zip(higher) {
+            let (distortion, model) = trial(index, reg)?;
+            if distortion < WORTHWHILE * least {
+                (least, best) = (distortion, model);
+            }
+        }
+        let (reg, default) = (best.geometry().reg, shape.reg);
+        if reg != default {
+            run.note(format!(
+                "chose --reg {reg}, which fits a sample of the nodes better; --reg {default} keeps the nearest pairs truer"
+            ));
+        }
+        Ok(best)
+    }
+}
+
+/// Random nodes of the components that hold the most pairs, in order.
+fn choose(components: &Components, seed: u64) -> Vec<u32> {
+    let least = 2 * components.pairs() / MOST_COMPONENTS;
     let mut nodes: Vec<_> = (0..components.of_node.len() as u32)
-        .filter(|&node| components.size_around(node) * MOST_COMPONENTS >= connected)
+        .filter(|&node| (components.size_around(node) as u64).pow(2) >= least)
         .collect();
     nodes.shuffle(&mut random::stream(seed, "landmarks", [0, 0]));
     nodes.truncate(LANDMARKS);
@@ -65,43 +124,20 @@ fn choose(survey: &Survey, seed: u64) -> Vec<u32> {
     nodes
 }
 
-/// The landmarks' clouds, at the `reg` that fits them best unless the user has set it.
-fn place(
-    fitter: &mut Fitter,
-    shape: Geometry,
-    epochs: usize,
-    options: &TrainOptions,
-    run: &Run,
-) -> Result<Model> {
-    let is_open = options.reg.is_none() && shape.points > 1;
-    let higher = if is_open { &HIGHER_REGS[..] } else { &[] };
-    let labels: Vec<_> = (0..LANDMARKS).map(|row| row.to_string()).collect();
-    let mut trial = |index: usize, reg: f64| {
-        let geometry = fitter.scaled(Geometry { reg, ..shape });
-        let points = fitter.random_points(LANDMARKS, &geometry, options.seed, 1);
-        let share = 1.0 / (1 + higher.len()) as f64;
-        let role = Role::Trial {
-            stage: "placing landmarks",
-            done: index as f64 * share..(index + 1) as f64 * share,
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn landmarks_are_where_the_pairs_are() {
+        let chosen = |sizes: Vec<usize>| {
+            let of_node = (0..).zip(&sizes).flat_map(|(at, &size)| vec![at; size]);
+            let of_node = of_node.collect();
+            choose(&Components { of_node, sizes }, 0)
         };
-        let start = Model::new(&labels, points, geometry)?;
-        let trained = fitter.train(&start, Start::Free, epochs, role, options, run)?;
-        let pairs = fitter.sample(1 << 17, options.seed)?;
-        Ok::<_, crate::Error>((fitter.distortion(&trained.model, &pairs)?, trained.model))
-    };
-    let (mut least, mut best) = trial(0, shape.reg)?;
-    for (index, &reg) in (1..).zip(higher) {
-        let (distortion, model) = trial(index, reg)?;
-        if distortion < WORTHWHILE * least {
-            (least, best) = (distortion, model);
-        }
+        let among_lone_edges = chosen([vec![6000], vec![2; 50_000]].concat());
+        assert_eq!(among_lone_edges.len(), LANDMARKS);
+        assert!(among_lone_edges.iter().all(|&node| node < 6000));
+        assert!(chosen(vec![1600; 14]).is_empty());
     }
-    let reg = best.geometry().reg;
-    if reg != shape.reg {
-        run.note(format!(
-            "chose --reg {reg}, which fits a sample of the nodes better than {}",
-            shape.reg
-        ));
-    }
-    Ok(best)
 }

@@ -15,6 +15,7 @@ pub(super) use add::add;
 pub(crate) use apart::set_apart;
 pub(super) use budget::shapes;
 use fitter::{Fitter, Start, default_epochs};
+use landmarks::Landmarks;
 pub(crate) use source::Source;
 use source::Survey;
 
@@ -59,25 +60,26 @@ pub(super) fn fit(
     let epochs = options
         .epochs
         .unwrap_or(length * default_epochs(labels.len()));
-    let (model, start, candidates) = if budget.is_some() {
-        let (best, candidates) = budget::search(
-            &mut fitter,
-            labels,
-            &shapes,
-            epochs.div_ceil(length),
-            options,
-            run,
-        )?;
-        run.note(format!("the best trial was {}", best.geometry()));
-        (best, Start::Free, Some(candidates))
-    } else if survey.is_sampled()
-        && options.init.is_none()
-        && let Some(model) = landmarks::start(&survey, &fitter, shapes[0], epochs, options, run)?
-    {
-        (model, Start::Warm, None)
-    } else {
-        let (model, start) = starting_model(&mut fitter, labels, shapes[0], options, run)?;
-        (model, start, None)
+    let mut landmarks = match survey.is_sampled() && options.init.is_none() {
+        true => Landmarks::new(&survey, &fitter, epochs, options.seed, run)?,
+        false => None,
+    };
+    let (mut shape, mut best, mut candidates) = (shapes[0], None, None);
+    if budget.is_some() {
+        let search = |fitter: &mut Fitter, labels: &[String], epochs| {
+            budget::search(fitter, labels, &shapes, epochs, options, run)
+        };
+        let (model, tried) = match &mut landmarks {
+            Some(few) => search(&mut few.fitter, &few.labels, few.epochs)?,
+            None => search(&mut fitter, labels, epochs.div_ceil(length))?,
+        };
+        run.note(format!("the best trial was {}", model.geometry()));
+        (shape, best, candidates) = (*model.geometry(), Some(model), Some(tried));
+    }
+    let (model, start) = match (landmarks, best) {
+        (Some(few), _) => (few.start(&survey, shape, options, run)?, Start::Rough),
+        (None, Some(best)) => (best, Start::Free),
+        (None, None) => starting_model(&mut fitter, labels, shape, options, run)?,
     };
     let degrees =
         (0..labels.len() as u32).map(|item| survey.adjacency.neighbors(item).len() as u64);
