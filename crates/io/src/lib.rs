@@ -20,6 +20,7 @@
 
 mod corpus;
 mod cut;
+mod diagnostic;
 mod dictionary;
 mod error;
 mod graph;
@@ -44,6 +45,7 @@ mod word_pairs;
 
 pub use corpus::Corpus;
 pub use cut::Cut;
+pub use diagnostic::{Diagnostic, Severity};
 pub use error::{Error, quote};
 pub use graph::{
     Edge, Entries, Relations, Sides, is_same_kind, read_graph, read_pairs, read_relations,
