@@ -31,10 +31,7 @@ pub fn check_output(output: &Path, inputs: &[impl AsRef<Path>]) -> Result<()> {
             "{} is also an input, which would be lost; choose another name",
             output.display()
         );
-        return Err(Error::Option {
-            name: "output",
-            problem,
-        });
+        return Err(Error::option("output", problem));
     }
     output::check(output)
 }
@@ -148,7 +145,7 @@ pub struct TrainArgs {
     /// Turn a ground distance r into r / sqrt(1 + r^2), as maps do
     #[arg(long, overrides_with = "no_bounded")]
     bounded: bool,
-    /// Leave the ground distance as it is, and so make no map
+    /// Leave the ground distance as it is
     #[arg(long)]
     no_bounded: bool,
     #[arg(long, allow_negative_numbers = true, help = format!(
@@ -162,9 +159,6 @@ pub struct TrainArgs {
     /// The weight of the entropy; 0 is exact transport
     #[arg(long, value_name = "LAMBDA", allow_negative_numbers = true)]
     reg: Option<f64>,
-    /// A penalty on each cloud's spread, for clearer pictures
-    #[arg(long, value_name = "WEIGHT", allow_negative_numbers = true)]
-    compactness: Option<f32>,
 
     /// The length of the run
     #[arg(long, value_name = "N", help_heading = "Training")]
@@ -178,7 +172,7 @@ pub struct TrainArgs {
     /// How the distance is differentiated [default: implicit; unrolled with --iterations]
     #[arg(long, help_heading = "Training", value_parser = one_of::<Gradient>(&Gradient::ALL.map(Gradient::name)))]
     gradient: Option<Gradient>,
-    /// Start from this model's clouds, for the items that it has
+    /// Start from this model's clouds, and keep its shape and its fit
     #[arg(long, value_name = "MODEL", help_heading = "Training")]
     init: Option<PathBuf>,
     /// Save the run here at intervals, and on Ctrl-C or SIGTERM
@@ -201,17 +195,18 @@ pub struct TrainArgs {
 impl TrainArgs {
     /// The checked options, for a run that reads `inputs`.
     pub fn options(&self, inputs: &[impl AsRef<Path>], job: &Job) -> Result<TrainOptions> {
-        let every =
-            Duration::try_from_secs_f64(self.checkpoint_every).map_err(|_| Error::Option {
-                name: "checkpoint_every",
-                problem: format!(
+        let every = Duration::try_from_secs_f64(self.checkpoint_every).map_err(|_| {
+            Error::option(
+                "checkpoint_every",
+                format!(
                     "must be a number of seconds of at least 0, not {}",
                     self.checkpoint_every
                 ),
-            })?;
+            )
+        })?;
         let mut options = TrainOptions::default();
         (options.points, options.dim, options.ground) = (self.points, self.dim, self.ground);
-        (options.p, options.reg, options.compactness) = (self.p, self.reg, self.compactness);
+        (options.p, options.reg) = (self.p, self.reg);
         options.bounded = (self.bounded || self.no_bounded).then_some(self.bounded);
         options.spread = self.spread;
         (options.epochs, options.rate) = (self.epochs, self.rate);

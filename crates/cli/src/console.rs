@@ -6,7 +6,7 @@ use std::time::{Duration, Instant};
 
 use indicatif::{HumanDuration, ProgressBar, ProgressStyle};
 use serde::Serialize;
-use wasserbed::{Error, Observer, Progress, Remedy, Result, Setting, SettingValue};
+use wasserbed::{Diagnostic, Error, Observer, Progress, Result, Setting, SettingValue, Severity};
 
 use crate::job::{Job, Join};
 use crate::signals::Signals;
@@ -66,11 +66,15 @@ impl Console {
         self.stage = None;
         let mut out = std::io::stdout().lock();
         let written = writeln!(out, "{}", text.trim_end_matches('\n')).and_then(|()| out.flush());
-        written.map_err(|cause| Error::File {
-            action: "write",
-            path: "standard output".into(),
-            cause,
-        })
+        written.map_err(Error::file("write", "standard output".as_ref()))
+    }
+
+    pub fn note(&mut self, text: impl Into<String>) {
+        self.report(Diagnostic::note(text));
+    }
+
+    pub fn warn(&mut self, text: impl Into<String>) {
+        self.report(Diagnostic::warning(text));
     }
 
     /// Prints a line on standard error, even with `--quiet`.
@@ -171,20 +175,17 @@ impl Stage {
 }
 
 impl Observer for Console {
-    fn note(&mut self, text: &str) {
+    fn report(&mut self, diagnostic: Diagnostic) {
+        let text = match diagnostic.severity {
+            _ if self.is_silent => return,
+            Severity::Note if self.quiet => return,
+            Severity::Note => diagnostic.worded(&flag),
+            Severity::Warning => format!("warning: {}", diagnostic.worded(&flag)),
+        };
         match self.stage.as_ref().and_then(|stage| stage.bar.as_ref()) {
-            _ if self.quiet || self.is_silent => {}
-            Some(bar) => bar.suspend(|| log(text)),
-            None => log(text),
+            Some(bar) => bar.suspend(|| log(&text)),
+            None => log(&text),
         }
-    }
-
-    fn advice(&mut self, text: &str, remedy: &Remedy) {
-        self.note(&format!("{text}; {}", remedy.worded(&flag)));
-    }
-
-    fn warning(&mut self, text: &str, remedy: &Remedy) {
-        self.complain(&format!("warning: {text}; {}", remedy.worded(&flag)));
     }
 
     fn progress(&mut self, progress: &Progress) {

@@ -48,16 +48,16 @@ pub fn begin(is_wanted: bool, shards: Option<usize>, console: &mut Console) -> R
     console.job.shards = shards;
     if !is_wanted {
         if ranks > 1 && rank == 0 {
-            console.complain(&format!(
-                "warning: {ranks} processes were started, and each trains a model of its own; to train one together, add --mpi"
+            console.warn(format!(
+                "{ranks} processes were started, and each trains a model of its own; to train one together, add --mpi"
             ));
         }
         return Ok(());
     }
     console.is_silent = rank > 0;
-    let team = (console.job.join)().map_err(Error::Resources)?;
+    let team = (console.job.join)().map_err(Error::resources)?;
     if team.ranks() == 1 && ranks > 1 {
-        return Err(Error::Resources(format!(
+        return Err(Error::resources(format!(
             "{ranks} processes were started, but MPI sees only one; use the launcher of the MPI that mpi4py has loaded"
         )));
     }
@@ -79,7 +79,7 @@ pub fn withdraw(reason: &clap::Error, join: Join) -> bool {
             .next()
             .unwrap_or_default()
             .trim_start_matches("error: ");
-        drop(team.together::<()>(|| Err(Error::Data(reason.into()))));
+        drop(team.together::<()>(|| Err(Error::data(reason))));
     }
     rank == 0
 }

@@ -10,10 +10,9 @@ mod signals;
 mod table;
 
 use std::ffi::OsString;
-use std::io::ErrorKind;
 
 use clap::Parser;
-use wasserbed::Error;
+use wasserbed::ErrorKind;
 
 use console::{Console, flag};
 pub use job::Join;
@@ -62,17 +61,16 @@ pub fn run_with_mpi(args: impl IntoIterator<Item = impl Into<OsString>>, join: J
         }
     };
     let mut console = Console::new(cli.json, cli.quiet, join);
-    let (status, message) = match cli.command.run(&mut console) {
-        Ok(()) => return console.signals().exit_status().unwrap_or(0),
-        // The reader has all that it wanted.
-        Err(Error::File { cause, .. }) if cause.kind() == ErrorKind::BrokenPipe => return 0,
-        Err(error @ Error::Option { .. }) => (USAGE, format!("error: {}", error.worded(&flag))),
-        Err(error @ Error::Interrupted { .. }) => (
-            console.signals().exit_status().unwrap_or(FAILURE),
-            error.worded(&flag),
-        ),
-        Err(error) => (FAILURE, format!("error: {}", error.worded(&flag))),
+    let Err(error) = cli.command.run(&mut console) else {
+        return console.signals().exit_status().unwrap_or(0);
     };
-    console.complain(&message);
+    let (status, prefix) = match error.kind {
+        // The reader of the pipe has all that it wanted.
+        ErrorKind::File(std::io::ErrorKind::BrokenPipe) => return 0,
+        ErrorKind::Option(_) => (USAGE, "error: "),
+        ErrorKind::Interrupted(_) => (console.signals().exit_status().unwrap_or(FAILURE), ""),
+        _ => (FAILURE, "error: "),
+    };
+    console.complain(&format!("{prefix}{}", error.worded(&flag)));
     status
 }

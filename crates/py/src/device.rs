@@ -2,9 +2,9 @@
 
 use pyo3::prelude::*;
 use serde_json::json;
-use wasserbed::Remedy;
+use wasserbed::Diagnostic;
 
-use crate::error::advised;
+use crate::error::watcher_call;
 
 #[pyfunction]
 pub fn devices(py: Python) -> String {
@@ -13,27 +13,22 @@ pub fn devices(py: Python) -> String {
 
 /// Keeps each distinct note of a call that has no progress to show.
 #[derive(Default)]
-pub struct Notes(Vec<String>);
+pub struct Notes(Vec<Diagnostic>);
 
 impl wasserbed::Observer for Notes {
-    fn note(&mut self, text: &str) {
-        let text = text.to_owned();
-        if !self.0.contains(&text) {
-            self.0.push(text);
+    fn report(&mut self, diagnostic: Diagnostic) {
+        if !self.0.contains(&diagnostic) {
+            self.0.push(diagnostic);
         }
-    }
-
-    fn advice(&mut self, text: &str, remedy: &Remedy) {
-        self.note(&advised(text, remedy));
     }
 }
 
 impl Notes {
     /// Passes them to `_progress.Watcher`.
     pub fn tell(self, py: Python) -> PyResult<()> {
-        for text in self.0 {
+        for (method, text) in self.0.iter().map(watcher_call) {
             let watcher = py.import("wasserbed._progress")?.call_method0("Watcher")?;
-            watcher.call_method1("note", (text,))?;
+            watcher.call_method1(method, (text,))?;
         }
         Ok(())
     }

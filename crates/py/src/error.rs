@@ -1,33 +1,30 @@
 //! The library's errors as Python's exceptions, and its advice in Python's spelling.
 
-use std::io::{self, ErrorKind};
+use std::io;
 
 use pyo3::exceptions::{PyKeyError, PyKeyboardInterrupt, PyOSError, PyValueError};
 use pyo3::prelude::*;
-use wasserbed::{Error, Remedy, Setting, SettingValue};
+use wasserbed::{Diagnostic, Error, ErrorKind, Setting, SettingValue, Severity};
 
 pyo3::import_exception!(wasserbed._errors, OutOfMemoryError);
 
 pub fn raise(error: impl Into<Error>) -> PyErr {
     let error = error.into();
-    if let Error::UnknownItem { .. } = error {
-        return PyKeyError::new_err(error.to_string());
-    }
     let message = error.worded(&keyword);
-    let kind = match &error {
-        Error::Input(error) => error.io_kind(),
-        Error::File { cause, .. } => Some(cause.kind()),
+    let system = match error.kind {
+        ErrorKind::UnknownItem(_) => return PyKeyError::new_err(message),
+        ErrorKind::Interrupted(_) => return PyKeyboardInterrupt::new_err(message),
+        ErrorKind::Resources => return PyOSError::new_err(message),
+        ErrorKind::Memory => Some(io::ErrorKind::OutOfMemory),
+        ErrorKind::Input(error) => error.io_kind(),
+        ErrorKind::File(kind) => Some(kind),
         _ => None,
     };
-    match (error, kind) {
-        (Error::Interrupted { .. }, _) => PyKeyboardInterrupt::new_err(message),
-        (Error::Resources(cause), _) if !cause.contains("memory") => PyOSError::new_err(message),
-        (Error::Resources(_), _) | (_, Some(ErrorKind::OutOfMemory)) => {
-            OutOfMemoryError::new_err(message)
-        }
+    match system {
+        Some(io::ErrorKind::OutOfMemory) => OutOfMemoryError::new_err(message),
         // The kind chooses the subclass, such as `FileNotFoundError`.
-        (_, Some(kind)) => io::Error::new(kind, message).into(),
-        _ => PyValueError::new_err(message),
+        Some(kind) => io::Error::new(kind, message).into(),
+        None => PyValueError::new_err(message),
     }
 }
 
@@ -43,7 +40,11 @@ pub fn keyword(Setting { name, value, .. }: &Setting) -> String {
     }
 }
 
-/// A note with its advice.
-pub fn advised(text: &str, remedy: &Remedy) -> String {
-    format!("{text}; {}", remedy.worded(&keyword))
+/// The method of `_progress.Watcher` that takes a diagnostic, and its argument.
+pub fn watcher_call(diagnostic: &Diagnostic) -> (&'static str, String) {
+    let method = match diagnostic.severity {
+        Severity::Note => "note",
+        Severity::Warning => "warning",
+    };
+    (method, diagnostic.worded(&keyword))
 }

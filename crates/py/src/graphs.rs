@@ -6,10 +6,10 @@ use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
 use serde_json::json;
 use wasserbed::eval::{self, SplitOptions};
-use wasserbed::generate::{self as random, GenerateOptions};
-use wasserbed::study::{self, CompareOptions};
 use wasserbed::task::Fit;
 use wasserbed::{Graph, Result, Weights};
+use wasserbed_studies::generate::{self as random, GenerateOptions};
+use wasserbed_studies::{self as study, CompareOptions};
 
 use crate::error::raise;
 use crate::input::Related;

@@ -103,13 +103,13 @@ impl Related {
         let mut read = read.clone();
         read.ignore_weights |= weights == Weights::Ignore;
         self.build(&read, Entries::Adjacency, ends, |rows| {
-            Graph::from_relations_with(rows, weights, ends)
+            Graph::from_relations(rows, weights, ends)
         })
     }
 
     fn table(self, read: &ReadOptions, ends: Ends) -> Result<PairTable> {
         self.build(read, Entries::Distances, ends, |rows| {
-            PairTable::from_relations_with(rows, ends)
+            PairTable::from_relations(rows, ends)
         })
     }
 
@@ -192,11 +192,7 @@ impl Vectors {
     pub fn table(self, read: &ReadOptions, observer: &mut dyn Observer) -> Result<VectorTable> {
         match self {
             Self::Table(table) => Ok(table),
-            Self::File(path) => {
-                let (table, description) = VectorTable::read(path, read)?;
-                observer.note(&format!("read {description}"));
-                Ok(table)
-            }
+            Self::File(path) => VectorTable::read(path, read, observer),
         }
     }
 }

@@ -102,7 +102,6 @@ impl<'py> Keywords<'py> {
         options.iterations = self.take("iterations")?;
         options.gradient = self.choice("gradient")?;
         (options.epochs, options.rate) = (self.take("epochs")?, self.take("rate")?);
-        options.compactness = self.take("compactness")?;
         self.set("seed", &mut options.seed)?;
         options.threads = self.take("threads")?;
         options.device = self.choice("device")?.unwrap_or(options.device);

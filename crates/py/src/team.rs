@@ -63,7 +63,7 @@ impl Team {
 
     /// Tells the other ranks of a failure here, unless they know.
     fn withdraw(&self, message: String) {
-        drop(self.0.together::<()>(|| Err(Error::Data(message))));
+        drop(self.0.together::<()>(|| Err(Error::data(message))));
     }
 
     /// Waits for the other ranks, and raises if one has withdrawn.

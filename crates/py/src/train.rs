@@ -7,6 +7,7 @@ use pyo3::prelude::*;
 use pyo3::pybacked::PyBackedStr;
 use pyo3::types::{PyIterator, PyList, PyString};
 use serde_json::json;
+use wasserbed::GraphOrPairs::{Graph, Pairs};
 use wasserbed::io::ReadOptions;
 use wasserbed::task::{self, GraphOptions, Text, VectorsOptions, WordsOptions};
 use wasserbed::{Trained, Weights};
@@ -32,10 +33,10 @@ pub fn fit_relations(
     let (options, read) = (keywords.train_options()?, keywords.read_options()?);
     let mut task = GraphOptions::default();
     if base.is_none() {
-        task.fit = keywords.choice("fit")?.unwrap_or(task.fit);
+        task.fit = keywords.choice("fit")?;
         task.budget = keywords.take("budget")?;
     }
-    let mut weights = base.map_or(task.fit.default_weights(), |base| Weights::of(&base.0));
+    let mut weights = base.map_or(task.resolve(&options).1, |base| Weights::of(&base.0));
     if is_graph {
         weights = keywords.choice("weights")?.unwrap_or(weights);
     }
@@ -43,10 +44,11 @@ pub fn fit_relations(
     let ends = keywords.ends()?.for_start(start);
     keywords.finish()?;
     let trained = watched(watcher, |watch| {
-        let input = input.either(is_graph, &read, weights, ends)?;
-        match base {
-            Some(base) => task::add_related(&base.0, &input, &options, watch),
-            None => task::train_related(&input, &task, &options, watch),
+        match (input.either(is_graph, &read, weights, ends)?, base) {
+            (Graph(graph), None) => task::train_graph(&graph, &task, &options, watch),
+            (Pairs(table), None) => task::train_pairs(&table, &task, &options, watch),
+            (Graph(graph), Some(base)) => task::add_graph(&base.0, &graph, &options, watch),
+            (Pairs(table), Some(base)) => task::add_pairs(&base.0, &table, &options, watch),
         }
     });
     trained.map(result)
@@ -98,7 +100,7 @@ pub fn fit_words(
 
 fn words_options(keywords: &mut Keywords) -> PyResult<WordsOptions> {
     let mut words = WordsOptions::default();
-    words.recipe = keywords.choice("recipe")?.unwrap_or(words.recipe);
+    words.recipe = keywords.choice("recipe")?;
     keywords.set("min_count", &mut words.min_count)?;
     words.max_vocab = keywords.take("max_vocab")?;
     (words.window, words.sample) = (keywords.take("window")?, keywords.take("sample")?);
@@ -124,8 +126,8 @@ pub fn fit_vectors(
     let trained = watched(watcher, |watch| {
         let table = input.table(&read, watch)?;
         match base {
-            Some(base) => task::add_table(&base.0, table, &options, watch),
-            None => task::train_table(table, &task, &options, watch),
+            Some(base) => task::add_vectors(&base.0, table, &options, watch),
+            None => task::train_vectors(table, &task, &options, watch),
         }
     });
     trained.map(result)

@@ -9,7 +9,7 @@ use pyo3::IntoPyObjectExt;
 use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
 use wasserbed::ot::{self, Batch, Real, Request, Shape, Transport};
-use wasserbed::{Device, Error, device};
+use wasserbed::{Device, ErrorKind, device};
 
 use crate::device::Notes;
 use crate::error::raise;
@@ -172,8 +172,8 @@ fn solve_in_parts<T: Real>(
     let mut solve = |first: usize| {
         let part = batch.part(first..pairs.min(first + most));
         py.detach(|| solver(part)).map_err(|mut error| {
-            if let (Error::Option { problem, .. }, 1..) = (&mut error, first) {
-                *problem += &format!(" (counting from pair {first})");
+            if let (ErrorKind::Option(_), 1..) = (&error.kind, first) {
+                error.cause += &format!(" (counting from pair {first})");
             }
             raise(error)
         })

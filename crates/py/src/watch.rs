@@ -7,9 +7,9 @@ use std::time::{Duration, Instant};
 use pyo3::call::PyCallArgs;
 use pyo3::exceptions::PyKeyboardInterrupt;
 use pyo3::prelude::*;
-use wasserbed::{Error, Observer, Progress, Remedy};
+use wasserbed::{Diagnostic, Observer, Progress};
 
-use crate::error::{advised, raise};
+use crate::error::{raise, watcher_call};
 
 /// Taking the GIL from a busy thread costs milliseconds, so it is not done for every event.
 const INTERVAL: Duration = Duration::from_millis(50);
@@ -88,12 +88,12 @@ fn detached<T: Send>(
         (Some(raised), Err(error)) if raised.is_instance_of::<PyKeyboardInterrupt>(py) => {
             Err(raise(error))
         }
-        (Some(raised), Ok(_) | Err(Error::Interrupted { .. })) => Err(raised),
-        (Some(raised), Err(error)) => {
+        (Some(raised), Err(error)) if !error.is_interrupted() => {
             let error = raise(error);
             error.set_cause(py, Some(raised));
             Err(error)
         }
+        (Some(raised), _) => Err(raised),
     }
 }
 
@@ -112,16 +112,9 @@ fn is_due(last: &Cell<Instant>) -> bool {
 }
 
 impl Observer for Watch {
-    fn note(&mut self, text: &str) {
-        self.call("note", (text,));
-    }
-
-    fn advice(&mut self, text: &str, remedy: &Remedy) {
-        self.note(&advised(text, remedy));
-    }
-
-    fn warning(&mut self, text: &str, remedy: &Remedy) {
-        self.call("warning", (advised(text, remedy),));
+    fn report(&mut self, diagnostic: Diagnostic) {
+        let (method, text) = watcher_call(&diagnostic);
+        self.call(method, (text,));
     }
 
     fn progress(&mut self, progress: &Progress) {

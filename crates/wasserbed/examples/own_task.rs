@@ -13,10 +13,10 @@ use wasserbed::{Geometry, Model, Result, TaskSettings, TrainOptions};
 struct Squared;
 
 impl Loss for Squared {
-    fn evaluate(&self, pairs: Scored, losses: &mut [f32], slopes: &mut [f32]) {
+    fn evaluate(&self, pairs: Scored, losses: &mut [f32], derivatives: &mut [f32]) {
         for (pair, (distance, target)) in pairs.iter().enumerate() {
             losses[pair] = (distance - target).powi(2);
-            slopes[pair] = 2.0 * (distance - target);
+            derivatives[pair] = 2.0 * (distance - target);
         }
     }
 }

@@ -15,60 +15,38 @@
 //! # Ok::<(), wasserbed::Error>(())
 //! ```
 
-mod barycenter;
-mod choice;
-pub mod device;
-mod distortion;
-mod error;
+mod base;
 pub mod eval;
-mod export;
-mod fingerprint;
-pub mod generate;
-mod graph;
-mod grid;
-mod meanings;
-mod memory;
+mod input;
 mod model;
-pub mod output;
-mod picture;
-mod places;
-mod random;
-mod remedy;
-mod run;
-mod search;
-mod spelling;
-mod stop;
-#[cfg(feature = "studies")]
-pub mod study;
-mod subset;
+mod present;
+mod query;
 pub mod task;
-mod team;
-mod text;
 pub mod train;
-mod vectors;
 
-pub use barycenter::barycenter;
-pub use device::Device;
-pub use error::{Error, Result};
-pub use export::{ExportOptions, ExportRows, TableFormat, export_neighbors, tsv_cell};
-pub use graph::{Ends, Graph, GraphOrPairs, PairTable, RelationKind};
-pub use meanings::Meaning;
+pub use base::error::{Error, ErrorKind, Result};
+pub use base::run::{Observer, Progress, Run};
+pub use base::stop::stoppable;
+pub use base::team::{Exchange, Team};
+pub use base::{memory, output, random};
+pub use input::graph::{Ends, Graph, GraphOrPairs, PairTable, RelationKind};
+pub use input::vectors::VectorTable;
 pub use model::{
     Added, Geometry, Info, Kinds, Labels, Model, RelationSettings, RunSettings, TaskSettings,
     Training, VectorsSettings, Weights, WordsSettings,
 };
-pub use picture::{
+pub use present::export::{ExportOptions, ExportRows, TableFormat, export_neighbors, tsv_cell};
+pub use present::picture::{
     Class, DataOptions, Explanation, ExploreOptions, Explorer, ItemData, Move, PaperWords, Part,
     Picture, Place, PlaceTable, PlotOptions,
 };
-pub use run::{Observer, Progress, Run};
-pub use search::{FeatureMap, Index, Neighbor, Query, Searcher};
-pub use stop::stoppable;
-pub use team::{Exchange, Team};
-pub use text::TextCloud;
+pub use query::barycenter::barycenter;
+pub use query::device::{self, Device};
+pub use query::meanings::Meaning;
+pub use query::search::{FeatureMap, Index, Neighbor, Query, Searcher};
+pub use query::text::TextCloud;
 pub use train::{Report, TrainOptions, Trained};
-pub use vectors::VectorTable;
 pub use wasserbed_io as io;
-pub use wasserbed_io::{Remedy, Setting, SettingValue};
+pub use wasserbed_io::{Diagnostic, Remedy, Setting, SettingValue, Severity};
 pub use wasserbed_ot as ot;
 pub use wasserbed_ot::{Gradient, Ground};

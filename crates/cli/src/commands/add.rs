@@ -1,9 +1,10 @@
 use std::path::PathBuf;
 
 use wasserbed::task::Text;
-use wasserbed::{GraphOrPairs, Model, RelationKind, Result, TrainOptions, Weights, task};
+use wasserbed::{
+    GraphOrPairs, Model, RelationKind, Result, TrainOptions, VectorTable, Weights, task,
+};
 
-use super::train_vectors;
 use super::train_words::{CutArgs, WordsArgs};
 use super::training::train_and_save;
 use crate::args::{EndsArgs, ReadArgs, TrainArgs, one_of};
@@ -52,8 +53,10 @@ impl Args {
         let relations = |kind, options: &TrainOptions, console: &mut Console| {
             let weights = self.weights.unwrap_or(Weights::of(&model));
             let ends = self.ends.ends()?.for_model(&model);
-            let input = GraphOrPairs::read_with(kind, file, &read, weights, ends)?;
-            task::add_related(&model, &input, options, console)
+            match GraphOrPairs::read(kind, file, &read, weights, ends)? {
+                GraphOrPairs::Graph(graph) => task::add_graph(&model, &graph, options, console),
+                GraphOrPairs::Pairs(table) => task::add_pairs(&model, &table, options, console),
+            }
         };
         train_and_save(
             &self.train,
@@ -70,8 +73,8 @@ impl Args {
                     task::add_words(&model, text, &words, options, console)
                 }
                 Kind::Vectors => {
-                    let vectors = train_vectors::read(file, &self.read, console)?;
-                    task::add_table(&model, vectors, options, console)
+                    let vectors = VectorTable::read(file, &read, console)?;
+                    task::add_vectors(&model, vectors, options, console)
                 }
             },
         )

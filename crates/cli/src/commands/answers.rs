@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use wasserbed::io::quote;
-use wasserbed::{Model, Observer, Result, Searcher};
+use wasserbed::{Model, Result, Searcher};
 
 use crate::console::Console;
 
@@ -29,7 +29,7 @@ impl AnswerArgs {
             };
             if let Some(first) = unknown.first() {
                 let (path, count) = (path.display(), unknown.len());
-                console.note(&format!(
+                console.warn(format!(
                     "{path}: labels that are not in the model: {count}, such as {}",
                     quote(first)
                 ));

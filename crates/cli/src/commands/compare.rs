@@ -1,8 +1,8 @@
 use std::path::{Path, PathBuf};
 
 use serde_json::json;
-use wasserbed::study::{self, CompareOptions, Comparison};
 use wasserbed::{Graph, Result, Weights, output};
+use wasserbed_studies::{self as study, CompareOptions, Comparison};
 
 use crate::args::{ReadArgs, RunArgs, check_output, one_of};
 use crate::console::{Console, plain};
@@ -78,7 +78,12 @@ impl Args {
             let read = |file: &PathBuf| {
                 Ok((
                     self.name_of(file),
-                    Graph::read(file, &self.read.options(), self.weights)?,
+                    Graph::read(
+                        file,
+                        &self.read.options(),
+                        self.weights,
+                        wasserbed::Ends::default(),
+                    )?,
                 ))
             };
             let graphs = self.files.iter().map(read).collect::<Result<Vec<_>>>()?;

@@ -2,7 +2,7 @@ use std::path::PathBuf;
 
 use serde_json::json;
 use wasserbed::task::{self, GraphOptions};
-use wasserbed::{ExploreOptions, Graph, Observer, PlotOptions, Result, TrainOptions, output};
+use wasserbed::{ExploreOptions, Graph, PlotOptions, Result, TrainOptions, output};
 
 use crate::args::RunArgs;
 use crate::console::{Console, fields, number};

@@ -24,7 +24,7 @@ const TOPICS: [&str; 8] = [
 /// Returns the model, the picture and the explorer that it wrote into `folder`.
 pub fn write(folder: &Path, run: &RunArgs) -> Result<[PathBuf; 3]> {
     let (mut options, mut fit) = (TrainOptions::default(), GraphOptions::default());
-    (options.seed, options.threads, fit.fit) = (run.seed, run.threads, Fit::Map);
+    (options.seed, options.threads, fit.fit) = (run.seed, run.threads, Some(Fit::Map));
     let model = task::train_graph(&graph()?, &fit, &options, &mut ())?.model;
     let paths =
         ["safetensors", "svg", "html"].map(|ending| folder.join("words").with_extension(ending));

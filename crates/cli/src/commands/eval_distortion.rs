@@ -60,7 +60,7 @@ impl Args {
         let ends = self.ends.ends()?.for_model(&model);
         let mut scores = Vec::new();
         for file in &self.files {
-            let input = GraphOrPairs::read_with(kind, file, &read, weights, ends)?;
+            let input = GraphOrPairs::read(kind, file, &read, weights, ends)?;
             let score = eval::distortion(&model, &input, &options, console);
             scores.push(score.map_err(|error| error.in_file(file))?);
         }

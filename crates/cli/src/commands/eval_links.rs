@@ -37,8 +37,7 @@ impl Args {
         let files = [&self.held_out].into_iter().chain(&self.known);
         let kind = self.kind.unwrap_or(RelationKind::of(&model));
         let ends = self.ends.ends()?.for_model(&model);
-        let inputs =
-            files.map(|file| GraphOrPairs::read_with(kind, file, &read, self.weights, ends));
+        let inputs = files.map(|file| GraphOrPairs::read(kind, file, &read, self.weights, ends));
         let inputs = inputs.collect::<Result<Vec<_>>>()?;
         let score = eval::links(&model, &inputs[0], &inputs[1..], &options, console);
         let score = score.map_err(|error| error.in_file(&self.held_out))?;

@@ -4,7 +4,6 @@ use wasserbed::eval::{self, NeighborsOptions, Recall};
 use wasserbed::task::Metric;
 use wasserbed::{Model, Result};
 
-use super::train_vectors;
 use crate::args::{ReadArgs, RunArgs, one_of};
 use crate::console::{Console, fields};
 
@@ -33,7 +32,7 @@ pub struct Args {
 impl Args {
     pub fn run(self, console: &mut Console) -> Result<()> {
         let model = Model::load(&self.model)?;
-        let vectors = train_vectors::read(&self.vectors, &self.read, console)?;
+        let vectors = wasserbed::VectorTable::read(&self.vectors, &self.read.options(), console)?;
         let mut options = NeighborsOptions::default();
         (options.n, options.queries, options.metric) = (self.n, self.queries, self.metric);
         (options.seed, options.threads) = (self.run.seed, self.run.threads);

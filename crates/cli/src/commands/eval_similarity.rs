@@ -3,7 +3,7 @@ use std::path::PathBuf;
 use serde_json::json;
 use wasserbed::eval::{self, Similarity};
 use wasserbed::io::read_word_pairs;
-use wasserbed::{Error, Model, Observer, Result};
+use wasserbed::{Error, Model, Result};
 
 use crate::args::ReadArgs;
 use crate::console::{Console, fields};
@@ -26,7 +26,7 @@ impl Args {
         let (mut scores, mut sets, mut rows) = (Vec::new(), Vec::new(), Vec::new());
         for file in &self.files {
             let set = read_word_pairs(file, &self.read.options())?;
-            console.note(&format!("{}: {}", file.display(), set.description));
+            console.note(format!("{}: {}", file.display(), set.description));
             let score = eval::similarity(&model, &set.pairs)?;
             let spearman = score
                 .spearman
@@ -42,7 +42,7 @@ impl Args {
         }
         let mean = Similarity::mean(&scores).ok_or_else(|| {
             let (found, total) = scores.iter().fold((0, 0), |sum, set| (sum.0 + set.found, sum.1 + set.total));
-            Error::Data(format!(
+            Error::data(format!(
                 "the model has both words of {found} of the {total} pairs, and a correlation needs two whose scores and distances differ"
             ))
         })?;

@@ -1,6 +1,6 @@
 use std::path::PathBuf;
 
-use wasserbed::{Model, Move, Observer, Part, Place, Result};
+use wasserbed::{Model, Move, Part, Place, Result};
 
 use super::plot::LookArgs;
 use crate::args::check_output;
@@ -41,7 +41,7 @@ impl Args {
         }
         if let Some(places) = &explanation.places {
             let distance = number(explanation.distance);
-            console.note(&format!(
+            console.note(format!(
                 "The distance is {distance}. --json also lists every move."
             ));
             let row = |part| self.part_row(part, places);
@@ -67,7 +67,7 @@ impl Args {
             number(explanation.distance),
             percent(explanation.main_mass()),
         );
-        console.note(&format!(
+        console.note(format!(
             "The distance is {distance}. The main moves carry {mass} of the mass; --json lists all."
         ));
         console.result(&explanation, || {

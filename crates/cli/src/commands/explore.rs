@@ -1,7 +1,7 @@
 use std::path::PathBuf;
 
 use serde_json::json;
-use wasserbed::{ExploreOptions, Model, Observer, Result};
+use wasserbed::{ExploreOptions, Model, Result};
 
 use super::data::DataArgs;
 use super::plot::KernelArgs;
@@ -41,7 +41,7 @@ impl Args {
         options.data = self.data.join(&model, console)?;
         let explorer = model.explore(&options)?;
         explorer.save(&self.output)?;
-        console.note(&explorer.summary);
+        console.note(explorer.summary);
         let output = self.output.to_string_lossy();
         console.result(
             &json!({ "output": output, "items": explorer.items }),

@@ -1,8 +1,8 @@
 use std::path::PathBuf;
 
 use serde_json::json;
-use wasserbed::generate::{self, Family, GenerateOptions};
 use wasserbed::{Graph, Result, Weights};
+use wasserbed_studies::generate::{self, Family, GenerateOptions};
 
 use crate::args::{ReadArgs, check_output, one_of};
 use crate::console::{Console, fields};
@@ -111,7 +111,8 @@ impl Kind {
             } => {
                 options.start = start;
                 return common.write(options, &[&file], console, |options| {
-                    let graph = Graph::read(&file, &read.options(), weights)?;
+                    let graph =
+                        Graph::read(&file, &read.options(), weights, wasserbed::Ends::default())?;
                     generate::fragment(&graph, options).map_err(|error| error.in_file(&file))
                 });
             }

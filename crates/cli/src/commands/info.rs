@@ -29,9 +29,10 @@ impl Args {
             } else {
                 ""
             };
-            let settings = model
-                .training()
-                .iter()
+            let settings = value["training"]
+                .as_object()
+                .into_iter()
+                .flatten()
                 .filter(|(name, setting)| !setting.is_null() && value.get(name).is_none());
             let settings = settings.map(|(name, setting)| match setting {
                 Value::String(text) => (name.replace('_', " "), text.clone()),

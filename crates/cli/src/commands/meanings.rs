@@ -1,7 +1,7 @@
 use std::path::PathBuf;
 
 use serde::Serialize;
-use wasserbed::{Meaning, Model, Observer, Result};
+use wasserbed::{Meaning, Model, Result};
 
 use super::neighbors::read_items;
 use crate::console::Console;

@@ -1,7 +1,7 @@
 use std::io::IsTerminal;
 use std::path::PathBuf;
 
-use wasserbed::{Error, Index, Model, Observer, Query, Result};
+use wasserbed::{Error, Index, Model, Query, Result};
 
 use super::answers::AnswerArgs;
 use super::text::TextArgs;
@@ -65,11 +65,8 @@ pub fn read_items(console: &mut Console) -> Result<Vec<String>> {
     if std::io::stdin().is_terminal() {
         console.note("Type one item a line, and end with Ctrl-D.");
     }
-    let text = std::io::read_to_string(std::io::stdin()).map_err(|cause| Error::File {
-        action: "read",
-        path: "standard input".into(),
-        cause,
-    })?;
+    let text = std::io::read_to_string(std::io::stdin())
+        .map_err(Error::file("read", "standard input".as_ref()))?;
     let lines = text.trim_start_matches('\u{feff}').lines();
     Ok(lines
         .filter(|line| !line.is_empty())

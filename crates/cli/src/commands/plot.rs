@@ -1,7 +1,7 @@
 use std::path::PathBuf;
 
 use serde_json::json;
-use wasserbed::{Class, Model, Observer, PlotOptions, Result};
+use wasserbed::{Class, Model, PlotOptions, Result};
 
 use super::data::DataArgs;
 use super::text::TextArgs;

@@ -1,7 +1,7 @@
 use std::path::PathBuf;
 
 use wasserbed::Result;
-use wasserbed::study::{self, CapacityOptions};
+use wasserbed_studies::{self as study, CapacityOptions};
 
 use super::compare::StudyArgs;
 use crate::console::Console;

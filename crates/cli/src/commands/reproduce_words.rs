@@ -1,9 +1,9 @@
 use std::path::PathBuf;
 
 use wasserbed::io::ReadOptions;
-use wasserbed::study::{self, WordSet, WordsStudyOptions};
 use wasserbed::task::Recipe;
 use wasserbed::{Result, output};
+use wasserbed_studies::{self as study, WordSet, WordsStudyOptions};
 
 use super::train_words::{TextArgs, WordsArgs};
 use crate::args::{TrainArgs, one_of};

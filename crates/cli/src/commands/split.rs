@@ -3,7 +3,7 @@ use std::path::PathBuf;
 use serde_json::json;
 use wasserbed::eval::{self, SplitOptions};
 use wasserbed::task::Fit;
-use wasserbed::{Error, Graph, Result, Weights, output};
+use wasserbed::{Error, ErrorKind, Graph, Result, Weights, output};
 
 use crate::args::{EndsArgs, ReadArgs, check_output, one_of};
 use crate::console::{Console, fields};
@@ -37,22 +37,19 @@ pub struct Args {
 impl Args {
     pub fn run(self, console: &mut Console) -> Result<()> {
         if output::is_same_file(&self.train, &self.test) {
-            let problem = "must be another file than --train".into();
-            return Err(Error::Option {
-                name: "test",
-                problem,
-            });
+            let problem = "must be another file than --train";
+            return Err(Error::option("test", problem));
         }
         for (name, path) in [("train", &self.train), ("test", &self.test)] {
-            check_output(path, &[&self.file]).map_err(|error| match error {
-                Error::Option { problem, .. } => Error::Option { name, problem },
-                other => other,
+            check_output(path, &[&self.file]).map_err(|error| match error.kind {
+                ErrorKind::Option(_) => Error::option(name, error.cause),
+                _ => error,
             })?;
         }
         let mut options = SplitOptions::default();
         (options.share, options.seed) = (self.share, self.seed);
         let (read, ends) = (self.read.options(), self.ends.ends()?);
-        let graph = Graph::read_with(&self.file, &read, self.weights, ends)?;
+        let graph = Graph::read(&self.file, &read, self.weights, ends)?;
         let split = eval::split_edges(&graph, &options, console)
             .map_err(|error| error.in_file(&self.file))?;
         let parts = [

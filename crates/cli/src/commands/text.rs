@@ -1,5 +1,5 @@
 use wasserbed::io::quote;
-use wasserbed::{Model, Observer, Result, TextCloud};
+use wasserbed::{Model, Result, TextCloud};
 
 use crate::console::Console;
 
@@ -28,7 +28,7 @@ impl TextArgs {
         for (fate, words) in lists.iter().filter(|list| !list.1.is_empty()) {
             let first = Vec::from_iter(words.iter().take(5).map(|word| quote(word)));
             let (count, first) = (words.len(), first.join(", "));
-            console.note(&format!(
+            console.warn(format!(
                 "words that the model lacks, {fate}: {count}, such as {first}"
             ));
         }

@@ -65,8 +65,5 @@ fn not_an_input(fit: Fit) -> Error {
     let problem = format!(
         "{fit} is how to ask for this: wasserbed train graph FILE --fit {fit} -o MODEL, or train pairs"
     );
-    Error::Option {
-        name: "fit",
-        problem,
-    }
+    Error::option("fit", problem)
 }

@@ -14,7 +14,7 @@ pub struct Args {
     file: PathBuf,
     #[command(flatten)]
     fit: FitArgs,
-    /// What the number on an edge means [default: lengths; strengths for --fit links]
+    /// What the number on an edge means [default: lengths; strengths for --fit links; or as --init took it]
     #[arg(long, value_parser = one_of::<Weights>(Weights::NAMES))]
     weights: Option<Weights>,
     #[command(flatten)]
@@ -31,9 +31,9 @@ pub struct FitArgs {
     /// Where to save the model
     #[arg(long, short, value_name = "MODEL")]
     pub output: PathBuf,
-    /// What the distances between clouds should express
-    #[arg(long, default_value_t, value_parser = one_of::<Fit>(Fit::NAMES))]
-    fit: Fit,
+    /// What the distances between clouds should express [default: distances, or that of --init]
+    #[arg(long, value_parser = one_of::<Fit>(Fit::NAMES))]
+    fit: Option<Fit>,
     /// Try shapes and grounds of at most N numbers an item, and train the best
     #[arg(long, value_name = "N")]
     budget: Option<usize>,
@@ -56,10 +56,10 @@ impl Args {
             console,
             |options, console| {
                 let task = self.fit.options();
-                let weights = self.weights.unwrap_or(task.fit.default_weights());
+                let weights = self.weights.unwrap_or(task.resolve(options).1);
                 let read = self.read.options();
                 let ends = self.ends.ends()?.for_start(options.init.as_ref());
-                let graph = Graph::read_with(&self.file, &read, weights, ends)?;
+                let graph = Graph::read(&self.file, &read, weights, ends)?;
                 task::train_graph(&graph, &task, options, console)
             },
         )

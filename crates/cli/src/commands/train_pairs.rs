@@ -31,7 +31,7 @@ impl Args {
             console,
             |options, console| {
                 let ends = self.ends.ends()?.for_start(options.init.as_ref());
-                let table = PairTable::read_with(&self.file, &self.read.options(), ends)?;
+                let table = PairTable::read(&self.file, &self.read.options(), ends)?;
                 task::train_pairs(&table, &self.fit.options(), options, console)
             },
         )

@@ -1,7 +1,7 @@
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use wasserbed::task::{self, Metric, VectorsOptions};
-use wasserbed::{Observer, Result, VectorTable};
+use wasserbed::{Result, VectorTable};
 
 use super::training::train_and_save;
 use crate::args::{ReadArgs, TrainArgs, one_of};
@@ -24,13 +24,6 @@ pub struct Args {
     read: ReadArgs,
 }
 
-/// Reads vectors, and says what was read.
-pub fn read(file: &Path, args: &ReadArgs, console: &mut Console) -> Result<VectorTable> {
-    let (vectors, description) = VectorTable::read(file, &args.options())?;
-    console.note(&format!("{}: {description}", file.display()));
-    Ok(vectors)
-}
-
 impl Args {
     pub fn run(self, console: &mut Console) -> Result<()> {
         train_and_save(
@@ -41,8 +34,8 @@ impl Args {
             |options, console| {
                 let mut task = VectorsOptions::default();
                 task.metric = self.metric;
-                let table = read(&self.file, &self.read, console)?;
-                task::train_table(table, &task, options, console)
+                let table = VectorTable::read(&self.file, &self.read.options(), console)?;
+                task::train_vectors(table, &task, options, console)
             },
         )
     }

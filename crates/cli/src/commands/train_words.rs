@@ -17,9 +17,9 @@ pub struct Args {
     /// Where to save the model
     #[arg(long, short, value_name = "MODEL")]
     output: PathBuf,
-    /// Fit the corpus's statistics, or use the paper's contrastive loss
-    #[arg(long, default_value_t, value_parser = one_of::<Recipe>(Recipe::NAMES))]
-    recipe: Recipe,
+    /// Fit the corpus's statistics, or use the paper's contrastive loss [default: default, or that of --init]
+    #[arg(long, value_parser = one_of::<Recipe>(Recipe::NAMES))]
+    recipe: Option<Recipe>,
     #[command(flatten)]
     text: TextArgs,
     #[command(flatten)]

@@ -4,7 +4,6 @@ use statrs::distribution::{ContinuousCDF, StudentsT};
 
 /// How closely two lists of numbers rise and fall together.
 #[derive(Clone, Copy, Debug, PartialEq)]
-#[non_exhaustive]
 pub struct Correlation {
     /// From -1 to 1.
     pub statistic: f64,

@@ -2,10 +2,12 @@ use rand::seq::SliceRandom;
 use rayon::prelude::*;
 
 use super::EvalOptions;
-use crate::distortion::{Distortion, SOURCES_AT_ONCE, affordable_pairs, measure};
-use crate::graph::Source;
-use crate::run::Run;
-use crate::{Error, Graph, GraphOrPairs, Model, Observer, PairTable, Result, random, remedy};
+use crate::base::error::word;
+use crate::base::random;
+use crate::base::run::Run;
+use crate::input::graph::Source;
+use crate::query::distortion::{Distortion, SOURCES_AT_ONCE, affordable_pairs, measure};
+use crate::{Error, Graph, GraphOrPairs, Model, Observer, PairTable, Result};
 
 /// Scores a model against a graph's shortest paths. Pairs that no path joins are left out.
 pub fn graph_distortion(
@@ -45,14 +47,17 @@ fn score(
 ) -> Result<Distortion> {
     if matches!(source, Source::Table(table) if !table.has_values()) {
         let cause = "the pairs have no distances";
-        return Err(Error::Data(cause.into()).with(&remedy::SCORE_AS_GRAPH));
+        return Err(Error::data(cause).advise(
+            "add a third column, or score them with {}",
+            [word("kind", "graph")],
+        ));
     }
     Run::start(options.threads, observer, |run| {
         source.tell(run);
         let rows = source.rows_in(model);
         let missing = rows.iter().filter(|row| row.is_none()).count();
         if missing > 0 {
-            run.note(format!(
+            run.warn(format!(
                 "{missing} of {} items are not in the model; their pairs are left out",
                 rows.len()
             ));

@@ -7,7 +7,7 @@ mod neighbors;
 mod similarity;
 mod split;
 
-pub use crate::distortion::Distortion;
+pub use crate::query::distortion::Distortion;
 pub use correlation::Correlation;
 pub use distortion::{distortion, graph_distortion, pair_distortion};
 pub use links::{LinkPrediction, graph_links, links, pair_links};
@@ -17,7 +17,6 @@ pub use split::{Split, SplitOptions, split_edges};
 
 /// The options that every score shares.
 #[derive(Clone, Copy, Debug, Default)]
-#[non_exhaustive]
 pub struct EvalOptions {
     /// Seeds the sample, where a score takes one.
     pub seed: u64,

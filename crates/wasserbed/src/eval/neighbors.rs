@@ -3,17 +3,17 @@
 use rayon::prelude::*;
 use serde::Serialize;
 
+use crate::base::run::Run;
+use crate::base::{memory, random};
 use crate::model::Metric;
-use crate::places::Atlas;
-use crate::run::Run;
-use crate::{Error, Model, Observer, Query, Result, VectorTable, memory, random, remedy};
+use crate::query::places::Atlas;
+use crate::{Error, Model, Observer, Query, Result, VectorTable};
 
 /// Purity asks whether the items around a point are among this many true nearest.
 const RELATED: usize = 100;
 
 /// The options of [`neighbors`].
 #[derive(Clone, Debug)]
-#[non_exhaustive]
 pub struct NeighborsOptions {
     /// How many neighbours are compared.
     pub n: usize,
@@ -41,7 +41,6 @@ impl Default for NeighborsOptions {
 
 /// The result of [`neighbors`].
 #[derive(Clone, Debug, PartialEq, Serialize)]
-#[non_exhaustive]
 pub struct Recall {
     /// The mean share of an item's `n` nearest vectors that are among its `n` nearest clouds.
     pub recall: f64,
@@ -97,7 +96,7 @@ pub fn table_neighbors(
         .unzip();
     let (found, total) = (rows.len(), labels.len());
     if found < 2 {
-        return Err(Error::Data(format!(
+        return Err(Error::data(format!(
             "the model has {found} of the {total} vectors' labels, and it takes two to be neighbours"
         )));
     }
@@ -106,8 +105,8 @@ pub fn table_neighbors(
     let copies = 2.0 * table.rows.bytes() * found as f64 / total as f64
         + (found * model.geometry().numbers() * size_of::<f32>()) as f64;
     let work = format!("comparing the neighbours of {found} vectors");
-    memory::require(copies, &work, &remedy::GIVE_FEWER_VECTORS)?;
-    let vectors = table.rows.select(&given).flattened(metric, found);
+    memory::require(copies, &work, "give a sample of the vectors".into())?;
+    let vectors = table.rows.select(&given).normalized(metric, found);
     let shared = model.clouds_alone(&rows)?;
 
     let n = options.n.min(found - 1);
@@ -120,7 +119,7 @@ pub fn table_neighbors(
     let mut truths = Vec::new();
     let picture = Run::start(options.threads, observer, |run| {
         if let Some(note) = table.rows.rounding_note(metric) {
-            run.note(note);
+            run.warn(note);
         }
         let index = vectors.view().exact_index(found);
         let rows = |_, answer: Vec<wasserbed_stats::Neighbor>| {

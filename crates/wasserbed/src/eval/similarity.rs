@@ -7,7 +7,6 @@ use crate::{Model, Result};
 
 /// How well a model's distances follow the scores of a set of pairs.
 #[derive(Clone, Debug, PartialEq, Serialize)]
-#[non_exhaustive]
 pub struct Similarity {
     /// The rank correlation between the scores and minus the distances, over the pairs found. It is
     /// `None` if there are fewer than two, or if all their scores or distances are equal.
@@ -39,7 +38,7 @@ pub fn similarity(
 ) -> Result<Similarity> {
     if let Some((a, b, score)) = pairs.iter().find(|pair| !pair.2.is_finite()) {
         let (a, b) = (a.as_ref(), b.as_ref());
-        return Err(crate::Error::Data(format!(
+        return Err(crate::Error::data(format!(
             "the score of {} and {} is {score}; every score must be finite",
             wasserbed_io::quote(a),
             wasserbed_io::quote(b)

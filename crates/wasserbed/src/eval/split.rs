@@ -5,12 +5,12 @@ use std::collections::HashMap;
 use rand::Rng;
 use rand::seq::SliceRandom;
 
-use crate::random::Random;
-use crate::{Error, Graph, Observer, Result, random};
+use crate::base::random;
+use crate::base::random::Random;
+use crate::{Error, Graph, Observer, Result};
 
 /// The options of [`split_edges`].
 #[derive(Clone, Copy, Debug)]
-#[non_exhaustive]
 pub struct SplitOptions {
     /// The share of the edges to hold out.
     pub share: f64,
@@ -29,7 +29,6 @@ impl Default for SplitOptions {
 
 /// A graph's edges in two parts.
 #[derive(Clone, Debug)]
-#[non_exhaustive]
 pub struct Split {
     /// Every node, with the edges to train on.
     pub train: Graph,
@@ -52,7 +51,7 @@ pub fn split_edges(
             format!("must be above 0 and below 1, not {share}"),
         ));
     }
-    graph.tell("", observer);
+    (graph.diagnostics().iter()).for_each(|each| observer.report(each.clone()));
     let mut edges: Vec<_> = graph.oriented_edges().collect();
     let random = &mut random::stream(seed, "split", [0, 0]);
     edges.shuffle(random);
@@ -67,10 +66,12 @@ pub fn split_edges(
         a != b
     });
     if spare.is_empty() {
-        return Err(Error::Data("the graph has no cycle, so hiding any edge would cut it in two and leave nothing to predict that edge from".into()));
+        return Err(Error::data(
+            "the graph has no cycle, so hiding any edge would cut it in two and leave nothing to predict that edge from",
+        ));
     }
     if spare.len() < wanted {
-        observer.note(&format!(
+        observer.warn(format!(
             "only {} edges, not {wanted}, can be held out without cutting the graph",
             spare.len()
         ));
@@ -80,8 +81,8 @@ pub fn split_edges(
     }
     train.extend(spare.drain(..spare.len().saturating_sub(wanted)));
     Ok(Split {
-        train: graph.part(&train, 0..graph.node_count() as u32)?,
-        test: graph.part(&spare, [])?,
+        train: graph.subgraph(&train, 0..graph.node_count() as u32)?,
+        test: graph.subgraph(&spare, [])?,
     })
 }
 

@@ -6,7 +6,6 @@ use crate::{Error, Result};
 /// The shape of a model's clouds, and how they are compared: the distance between two items is
 /// `scale` × W of their clouds, converged.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-#[non_exhaustive]
 pub struct Geometry {
     /// Points in a cloud, M.
     pub points: usize,
@@ -29,6 +28,16 @@ impl Geometry {
     pub const MOST_POINTS: usize = 512;
     /// The most coordinates of a point.
     pub const MOST_DIM: usize = 4096;
+    /// The default for a map.
+    pub const MAP: Self = Self {
+        points: 16,
+        dim: 2,
+        ground: Ground::Euclidean,
+        bounded: true,
+        p: 2.0,
+        reg: 0.12,
+        scale: 1.0,
+    };
 
     /// Clouds of `points` points in `dim` dimensions, with the solver's defaults and a scale of 1.
     pub fn new(points: usize, dim: usize) -> Self {
@@ -86,9 +95,16 @@ impl Geometry {
         }
     }
 
-    /// The lowest version of the model file that holds this.
-    pub(crate) fn format(&self) -> u64 {
-        if self.bounded { 2 } else { 1 }
+    /// A cloud on the smallest cubic lattice around the origin that has a node for each point.
+    pub(crate) fn lattice(&self, spacing: f32) -> Vec<f32> {
+        let Self { points, dim, .. } = *self;
+        let side = (1..).find(|side: &usize| side.saturating_pow(dim as u32) >= points);
+        let side = side.unwrap_or(points);
+        let coordinate = |at: usize| {
+            let node = at / dim / side.saturating_pow((at % dim) as u32) % side;
+            spacing * (node as f32 - (side - 1) as f32 / 2.0)
+        };
+        (0..points * dim).map(coordinate).collect()
     }
 
     pub(crate) fn validate(&self) -> Result<()> {

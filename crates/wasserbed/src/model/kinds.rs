@@ -8,7 +8,6 @@ use crate::{Error, Result};
 
 /// The two sides of a graph whose every link joins one to the other.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[non_exhaustive]
 pub struct Kinds {
     /// What comes before the colon in each side's labels. Links lead from the first to the second.
     pub names: [String; 2],
@@ -66,7 +65,7 @@ impl Kinds {
 impl Model {
     /// The model's two kinds of item, if it has two.
     pub fn kinds(&self) -> Option<&Kinds> {
-        self.record().kinds()
+        self.training().kinds()
     }
 
     /// [`Self::index`], where an id will do for a label if only one kind has it. A node of a
@@ -77,10 +76,7 @@ impl Model {
         };
         let labels = [0, 1].map(|side| kinds.label(side, item));
         match labels.each_ref().map(|label| self.labels().find(label)) {
-            [Some(_), Some(_)] if !kinds.directed => Err(Error::UnknownItem {
-                label: item.into(),
-                suggestions: labels.into(),
-            }),
+            [Some(_), Some(_)] if !kinds.directed => Err(Error::unknown_item(item, labels.into())),
             [Some(row), _] | [_, Some(row)] => Ok(row),
             [None, None] => self.index(item),
         }
@@ -110,7 +106,7 @@ impl Model {
             Ok(side) => Ok(kinds.label(side, "")),
             Err([true, true]) => {
                 let [first, second] = &kinds.names;
-                Err(Error::Data(format!(
+                Err(Error::data(format!(
                     "the ids may be of either kind of item; head their column {first} or {second}, or write each as {second}:ID"
                 )))
             }

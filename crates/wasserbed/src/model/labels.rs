@@ -2,7 +2,7 @@ use std::collections::HashMap;
 use std::sync::OnceLock;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
-use crate::spelling::Spellings;
+use crate::model::spelling::Spellings;
 use crate::{Error, Result};
 
 /// The names of a model's items, in the order of its rows. Any string is a label.
@@ -80,10 +80,8 @@ impl Labels {
 
     /// The row of a label, or an error that suggests near spellings.
     pub fn row(&self, label: &str) -> Result<usize> {
-        self.find(label).ok_or_else(|| Error::UnknownItem {
-            label: label.into(),
-            suggestions: self.suggestions(label),
-        })
+        self.find(label)
+            .ok_or_else(|| Error::unknown_item(label, self.suggestions(label)))
     }
 
     pub(crate) fn spellings(&self) -> &Spellings {

@@ -2,32 +2,40 @@
 
 mod file;
 mod geometry;
+pub(crate) mod grid;
 mod kinds;
 mod labels;
-mod links;
+mod lists;
 mod pieces;
+pub(crate) mod senses;
+pub(crate) mod spelling;
+mod subset;
 pub(crate) mod tensors;
 mod training;
+pub(crate) mod upgrade;
+mod vectors;
 
 use std::sync::{Arc, OnceLock};
 
 use rayon::prelude::*;
-use serde::{Deserialize, Serialize};
-use serde_json::{Map, Value, json};
+use serde::Serialize;
+use wasserbed_io::quote;
 use wasserbed_ot::{Pairs, Solver};
 
 pub use geometry::Geometry;
 pub use kinds::Kinds;
 pub use labels::Labels;
-pub(crate) use links::KeptLinks;
+pub(crate) use lists::Lists;
+pub(crate) use senses::Senses;
 use tensors::Floats;
 pub use training::{
     Added, Fit, Metric, Recipe, RelationSettings, RunSettings, TaskSettings, Tokens, Training,
     VectorsSettings, Weights, WordsOptions, WordsSettings,
 };
+pub(crate) use vectors::KeptVectors;
 
-use crate::grid::Grid;
 use crate::{Error, Result};
+use grid::Grid;
 
 /// A cloud of points for each item. A clone shares the clouds, and is cheap.
 #[derive(Clone, Debug)]
@@ -38,19 +46,21 @@ pub struct Model {
     grid: Arc<OnceLock<Grid>>,
     counts: Option<Arc<[u64]>>,
     total_count: OnceLock<f32>,
-    task_data: Option<Arc<[u8]>>,
+    /// The source vectors, for adding items.
+    pub(crate) vectors: Option<Arc<KeptVectors>>,
+    /// On a map of words.
+    pub(crate) senses: Option<Arc<Senses>>,
+    /// The rows that each row was linked to in training, which are never recommended to it.
+    pub(crate) links: Option<Arc<Lists>>,
     /// In a subset, each row's place in the whole model. See [`Self::solve`].
     ranks: Option<Arc<[u32]>>,
     geometry: Geometry,
-    /// As the file has it, with any field that another program added.
-    training: Map<String, Value>,
-    record: Training,
+    pub(crate) training: Training,
     format: u64,
 }
 
 /// What a model is, without its items.
 #[derive(Clone, Debug, Serialize)]
-#[non_exhaustive]
 pub struct Info<'a> {
     /// See [`Model::len`].
     pub items: usize,
@@ -60,7 +70,7 @@ pub struct Info<'a> {
     #[serde(flatten)]
     pub geometry: Geometry,
     /// See [`Model::training`].
-    pub training: &'a Map<String, Value>,
+    pub training: &'a Training,
 }
 
 impl Model {
@@ -70,7 +80,6 @@ impl Model {
         points: Vec<f32>,
         geometry: Geometry,
     ) -> Result<Self> {
-        geometry.validate()?;
         let labels = Labels::new(labels);
         if labels.is_empty() || u32::try_from(labels.len()).is_err() {
             return Err(Error::option(
@@ -79,55 +88,28 @@ impl Model {
             ));
         }
         if let Some(label) = labels.repeated() {
-            return Err(Error::option(
-                "labels",
-                format!(
-                    "must be distinct, but {} is repeated",
-                    wasserbed_io::quote(label)
-                ),
-            ));
+            let problem = format!("must be distinct, but {} is repeated", quote(label));
+            return Err(Error::option("labels", problem));
         }
-        if points.len() != labels.len() * geometry.numbers() {
-            let (items, numbers, given) = (labels.len(), geometry.numbers(), points.len());
-            let problem = format!(
-                "must hold {numbers} numbers for each of {items} labels, not {given} in all"
-            );
-            return Err(Error::option("points", problem));
-        }
-        if let Some(at) = points.iter().position(|number| !number.is_finite()) {
-            let label = &labels[at / geometry.numbers()];
-            return Err(Error::option(
-                "points",
-                format!(
-                    "must be finite, but {} has {}",
-                    wasserbed_io::quote(label),
-                    points[at]
-                ),
-            ));
-        }
-        Ok(Self {
+        check_points(&labels, &points, &geometry)?;
+        Ok(Self::from_parts(labels, Floats::Owned(points), geometry))
+    }
+
+    fn from_parts(labels: Labels, points: Floats, geometry: Geometry) -> Self {
+        Self {
             labels: Arc::new(labels),
-            points: Arc::new(Floats::Owned(points)),
+            points: Arc::new(points),
             grid: Arc::default(),
             counts: None,
             total_count: OnceLock::new(),
-            task_data: None,
+            vectors: None,
+            senses: None,
+            links: None,
             ranks: None,
             geometry,
-            training: Map::new(),
-            record: Training::default(),
-            format: geometry.format(),
-        })
-    }
-
-    /// Keeps bytes of the task's own, for adding items, telling a word's meaning or recommending.
-    pub(crate) fn with_task_data(mut self, bytes: Vec<u8>) -> Self {
-        self.task_data = Some(bytes.into());
-        self
-    }
-
-    pub(crate) fn task_data(&self) -> Option<&[u8]> {
-        self.task_data.as_deref()
+            training: Training::default(),
+            format: tensors::FORMAT,
+        }
     }
 
     pub(crate) fn with_counts(mut self, counts: Vec<u64>) -> Self {
@@ -136,51 +118,28 @@ impl Model {
         self
     }
 
-    pub(crate) fn with_record(self, record: Training) -> Self {
-        self.with_training(json!(record).as_object().cloned().unwrap_or_default())
-    }
-
-    /// Takes the record of `whole`, and the order that these `rows` have in it.
-    pub(crate) fn into_part_of(mut self, whole: &Self, rows: &[usize]) -> Self {
-        let ranks = Vec::from_iter(rows.iter().map(|&row| whole.rank(row as u32)));
-        self.ranks = (!ranks.is_sorted()).then(|| ranks.into());
-        self.with_training(whole.training.clone())
-    }
-
     fn rank(&self, row: u32) -> u32 {
         self.ranks.as_ref().map_or(row, |ranks| ranks[row as usize])
     }
 
-    /// Takes the record of `base`, with the run that `added` to it.
-    pub(crate) fn with_record_of(self, base: &Self, added: Training) -> Self {
-        let added = self.with_record(Training {
-            added: Some(Added::By(added.into())),
-            ..Training::default()
-        });
-        let mut training = base.training.clone();
-        training.extend(added.training.clone());
-        added.with_training(training)
-    }
-
-    fn with_training(mut self, training: Map<String, Value>) -> Self {
-        self.record = Training::deserialize(&training).unwrap_or_default();
-        self.training = training;
-        self
-    }
-
-    /// The same items with other clouds of the same shape.
-    pub(crate) fn with_points(&self, points: Vec<f32>, scale: f64) -> Self {
-        assert_eq!(points.len(), self.points().len());
-        let points = Arc::new(Floats::Owned(points));
-        Self {
-            points,
+    /// The same items with other clouds. All else is kept, except a recorded distortion that no
+    /// longer holds.
+    pub fn with_clouds(&self, points: Vec<f32>, geometry: Geometry) -> Result<Self> {
+        check_points(&self.labels, &points, &geometry)?;
+        let is_same = geometry == self.geometry && points == self.points();
+        let mut model = Self {
+            points: Arc::new(Floats::Owned(points)),
             grid: Arc::default(),
-            geometry: Geometry {
-                scale,
-                ..self.geometry
-            },
+            geometry,
+            format: tensors::FORMAT,
             ..self.clone()
-        }
+        };
+        model.training.distortion.take_if(|_| !is_same);
+        // A sense is a run of the cloud's points.
+        model
+            .senses
+            .take_if(|_| geometry.points != self.geometry.points);
+        Ok(model)
     }
 
     /// The number of items, at least 1.
@@ -278,42 +237,37 @@ impl Model {
         }
     }
 
-    /// Whether the clouds are in the plane on a bounded ground, where a place means something.
+    /// Whether a place means something: the clouds are in the plane on a bounded ground, and no
+    /// other fit of ours made them.
     pub fn is_map(&self) -> bool {
-        self.geometry.bounded && self.geometry.dim == 2
-    }
-
-    /// Whether it was trained as a map, or is the bare clouds of one, as they come back from torch.
-    pub(crate) fn has_sites(&self) -> bool {
-        let is_bare = self.task().is_none() && self.is_map() && self.geometry.p == 2.0;
-        is_bare || self.record.spread().is_some()
+        let is_other_fit = self.task().is_some() && self.training.spread().is_none();
+        self.geometry.bounded && self.geometry.dim == 2 && !is_other_fit
     }
 
     /// How the model was trained.
-    pub fn record(&self) -> &Training {
-        &self.record
-    }
-
-    /// [`Self::record`] as the file's JSON.
-    pub fn training(&self) -> &Map<String, Value> {
+    pub fn training(&self) -> &Training {
         &self.training
     }
 
-    /// What the model was trained on: `graph`, `pairs`, `words` or `vectors`.
-    pub fn task(&self) -> Option<&str> {
-        self.training.get("task")?.as_str()
+    /// What the model was trained on: `graph`, `pairs`, `words` or `vectors`. `None` for clouds from
+    /// elsewhere.
+    pub fn task(&self) -> Option<&'static str> {
+        match self.training.task.as_ref()? {
+            TaskSettings::Graph(_) => Some("graph"),
+            TaskSettings::Pairs(_) => Some("pairs"),
+            TaskSettings::Words(_) => Some("words"),
+            TaskSettings::Vectors(_) => Some("vectors"),
+            TaskSettings::Custom { .. } => None,
+        }
     }
 
-    /// Refuses to add the input of one of `tasks` to a model of another. Clouds from elsewhere have none.
+    /// Refuses to add the input of one of `tasks` to a model of another.
     pub(crate) fn require_task(&self, tasks: &[&str]) -> Result<()> {
-        let (own, wanted) = match &self.record.task {
-            None | Some(TaskSettings::Custom { .. }) => return Ok(()),
-            Some(_) => (self.task().unwrap_or_default(), tasks.join(" or ")),
-        };
-        match tasks.contains(&own) {
-            true => Ok(()),
-            false => Err(Error::Data(format!(
-                "the model was not trained on {wanted} but on {own}, so its new items must come as {own} too"
+        match self.task().filter(|own| !tasks.contains(own)) {
+            None => Ok(()),
+            Some(own) => Err(Error::data(format!(
+                "the model was not trained on {} but on {own}, so its new items must come as {own} too",
+                tasks.join(" or ")
             ))),
         }
     }
@@ -334,7 +288,7 @@ impl Model {
         if rows.len() <= PAIRS_AT_ONCE {
             return self.solve(&mut self.geometry.solver()?, &rows);
         }
-        crate::run::Run::start(threads, &mut (), |_| self.row_distances(&rows))
+        crate::base::run::Run::start(threads, &mut (), |_| self.row_distances(&rows))
     }
 
     pub(crate) fn pair_rows(
@@ -377,10 +331,27 @@ impl Model {
             .collect();
         if tally.unconverged > 0 || !scaled.iter().all(|distance| distance.is_finite()) {
             let cause = "a distance did not converge to a finite number: the model's clouds are too far apart for its p and reg";
-            return Err(Error::NotFinite(cause.into()));
+            return Err(Error::not_finite(cause));
         }
         Ok(scaled)
     }
 }
 
 const PAIRS_AT_ONCE: usize = 2048;
+
+fn check_points(labels: &Labels, points: &[f32], geometry: &Geometry) -> Result<()> {
+    geometry.validate()?;
+    let (items, numbers, given) = (labels.len(), geometry.numbers(), points.len());
+    let problem = match points.iter().position(|number| !number.is_finite()) {
+        _ if given != items * numbers => {
+            format!("must hold {numbers} numbers for each of {items} labels, not {given} in all")
+        }
+        Some(at) => format!(
+            "must be finite, but {} has {}",
+            quote(&labels[at / numbers]),
+            points[at]
+        ),
+        None => return Ok(()),
+    };
+    Err(Error::option("points", problem))
+}

@@ -5,7 +5,8 @@ use std::ops::Range;
 use wasserbed_ot::{Pairs, Solver, Tally};
 
 use super::{Geometry, Model};
-use crate::{Result, stop};
+use crate::Result;
+use crate::base::stop;
 
 /// About the entries of cost matrices in a piece: some tens of milliseconds of work.
 const ENTRIES: usize = 1 << 19;

@@ -12,33 +12,63 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use memmap2::Mmap;
+use ndarray::Array2;
 use safetensors::{Dtype, SafeTensors};
 use serde_json::{Map, Value, json};
 
 use crate::{Error, Result};
 
+/// The version that is written. All earlier ones are read.
+pub(crate) const FORMAT: u64 = 3;
 const DESCRIPTION_KEY: &str = "wasserbed";
 const CHECKSUMS: &str = "checksums";
 const BLOCK: usize = 1 << 16;
 
 const _: () = assert!(cfg!(target_endian = "little"), "tensors are used in place");
 
+/// A type of number that a tensor can hold.
+pub(crate) trait Element: bytemuck::Pod {
+    const DTYPE: Dtype;
+}
+
+macro_rules! elements {
+    ($($type:ty = $dtype:ident),+) => {
+        $(impl Element for $type {
+            const DTYPE: Dtype = Dtype::$dtype;
+        })+
+    };
+}
+
+elements!(u8 = U8, i8 = I8, u16 = U16, u32 = U32, u64 = U64, f32 = F32);
+
 /// A tensor to write.
 pub(crate) struct Tensor<'a> {
-    pub name: &'a str,
-    pub dtype: Dtype,
-    pub shape: Vec<usize>,
-    pub data: &'a [u8],
+    name: &'a str,
+    dtype: Dtype,
+    shape: Vec<usize>,
+    data: &'a [u8],
 }
 
 impl<'a> Tensor<'a> {
-    pub fn flat<T: bytemuck::Pod>(name: &'a str, dtype: Dtype, values: &'a [T]) -> Self {
+    pub fn new<T: Element>(name: &'a str, shape: &[usize], values: &'a [T]) -> Self {
         Self {
             name,
-            dtype,
-            shape: vec![values.len()],
+            dtype: T::DTYPE,
+            shape: shape.into(),
             data: bytemuck::cast_slice(values),
         }
+    }
+
+    pub fn flat<T: Element>(name: &'a str, values: &'a [T]) -> Self {
+        Self::new(name, &[values.len()], values)
+    }
+
+    pub fn matrix<T: Element>(name: &'a str, values: &'a Array2<T>) -> Self {
+        Self::new(
+            name,
+            values.shape(),
+            values.as_slice().expect("the layout is standard"),
+        )
     }
 }
 
@@ -60,7 +90,7 @@ pub(crate) fn write(
         checksums.extend(tensor.data.chunks(BLOCK).map(crc32fast::hash));
     }
     let mut tensors: Vec<Tensor> = tensors;
-    tensors.push(Tensor::flat(CHECKSUMS, Dtype::U32, &checksums));
+    tensors.push(Tensor::flat(CHECKSUMS, &checksums));
     // Wide types go first, which keeps every tensor aligned.
     tensors.sort_by_key(|tensor| std::cmp::Reverse(tensor.dtype.bitsize()));
 
@@ -70,19 +100,12 @@ pub(crate) fn write(
         json!({ DESCRIPTION_KEY: description }),
     );
     let mut end = 0;
-    for Tensor {
-        name,
-        dtype,
-        shape,
-        data,
-    } in &tensors
-    {
-        let offsets = [end, end + data.len()];
-        header.insert(
-            (*name).into(),
-            json!({ "dtype": dtype, "shape": shape, "data_offsets": offsets }),
-        );
-        end += data.len();
+    for tensor in &tensors {
+        let offsets = [end, end + tensor.data.len()];
+        let entry =
+            json!({ "dtype": tensor.dtype, "shape": tensor.shape, "data_offsets": offsets });
+        header.insert(tensor.name.into(), entry);
+        end = offsets[1];
     }
     let mut header = Value::Object(header).to_string().into_bytes();
     header.resize(header.len().next_multiple_of(8), b' ');
@@ -125,8 +148,8 @@ impl Floats {
 }
 
 /// Where a tensor lies in its file.
-pub(crate) struct Entry {
-    pub shape: Vec<usize>,
+struct Entry {
+    shape: Vec<usize>,
     dtype: Dtype,
     range: Range<usize>,
     block_checksums: Option<Vec<u32>>,
@@ -143,23 +166,23 @@ pub(crate) struct TensorFile {
 
 impl TensorFile {
     /// Reads the whole file, which may then change or go.
-    pub fn read(path: &Path, newest_format: u64) -> Result<Self> {
+    pub fn read(path: &Path) -> Result<Self> {
         let bytes = std::fs::read(path).map_err(Error::file("read", path))?;
-        Self::parse(path, Bytes::Owned(bytes), newest_format)
+        Self::parse(path, Bytes::Owned(bytes))
     }
 
     /// Maps the file, if it is one that can be mapped.
-    pub fn map(path: &Path, newest_format: u64) -> Result<Self> {
+    pub fn map(path: &Path) -> Result<Self> {
         let file = path.is_file().then(|| File::open(path).ok()).flatten();
         // SAFETY: the map is read-only, and this crate replaces a file by renaming another over it,
         // never in place. A caller who asks for a lasting map is told to do the same.
         match file.and_then(|file| unsafe { Mmap::map(&file) }.ok()) {
-            Some(map) => Self::parse(path, Bytes::Mapped(map), newest_format),
-            None => Self::read(path, newest_format),
+            Some(map) => Self::parse(path, Bytes::Mapped(map)),
+            None => Self::read(path),
         }
     }
 
-    pub fn parse(path: &Path, bytes: Bytes, newest_format: u64) -> Result<Self> {
+    pub fn parse(path: &Path, bytes: Bytes) -> Result<Self> {
         let (header_length, header) =
             SafeTensors::read_metadata(bytes.as_slice()).map_err(|cause| {
                 match bytes.as_slice() {
@@ -179,9 +202,9 @@ impl TensorFile {
         // Before the checksums, which a later format may lay out differently.
         let format = match description["format"].as_u64() {
             None | Some(0) => return Err(damaged(path, "its metadata gives no format version")),
-            Some(format) if format > newest_format => {
+            Some(format) if format > FORMAT => {
                 let problem = format!(
-                    "has format {format}, from a newer version of wasserbed; this one reads up to format {newest_format}, so upgrade it"
+                    "has format {format}, from a newer version of wasserbed; this one reads up to format {FORMAT}, so upgrade it"
                 );
                 return Err(Error::model(path, problem));
             }
@@ -233,14 +256,28 @@ impl TensorFile {
         self.entries.contains_key(name)
     }
 
-    pub fn entry(&self, name: &str, dtype: Dtype) -> Result<&Entry> {
-        let entry = self.entries.get(name).filter(|entry| entry.dtype == dtype);
-        entry.ok_or_else(|| self.damaged(&format!("it has no tensor {name:?} of type {dtype:?}")))
+    pub fn has_typed<T: Element>(&self, name: &str) -> bool {
+        self.shape::<T>(name).is_ok()
+    }
+
+    /// Fails unless the file has this tensor, of this type.
+    pub fn shape<T: Element>(&self, name: &str) -> Result<&[usize]> {
+        let entry = self
+            .entries
+            .get(name)
+            .filter(|entry| entry.dtype == T::DTYPE);
+        let lack = || self.damaged(&format!("it has no tensor {name:?} of type {:?}", T::DTYPE));
+        Ok(&entry.ok_or_else(lack)?.shape)
     }
 
     /// The bytes `within` a tensor, or all of them, once their blocks have passed the check.
-    pub fn bytes(&self, name: &str, dtype: Dtype, within: Option<Range<usize>>) -> Result<&[u8]> {
-        let entry = self.entry(name, dtype)?;
+    pub fn bytes<T: Element>(&self, name: &str, within: Option<Range<usize>>) -> Result<&[u8]> {
+        self.shape::<T>(name)?;
+        self.checked(name, within)
+    }
+
+    fn checked(&self, name: &str, within: Option<Range<usize>>) -> Result<&[u8]> {
+        let entry = &self.entries[name];
         let data = &self.bytes.as_slice()[entry.range.clone()];
         let within = within.unwrap_or(0..data.len());
         let blocks = data
@@ -256,13 +293,27 @@ impl TensorFile {
     }
 
     /// A checked copy of a tensor.
-    pub fn values<T: bytemuck::Pod>(&self, name: &str, dtype: Dtype) -> Result<Vec<T>> {
-        Ok(bytemuck::pod_collect_to_vec(self.bytes(name, dtype, None)?))
+    pub fn values<T: Element>(&self, name: &str) -> Result<Vec<T>> {
+        Ok(bytemuck::pod_collect_to_vec(self.bytes::<T>(name, None)?))
+    }
+
+    /// [`Self::values`] of the shape `[length]`.
+    pub fn vector<T: Element>(&self, name: &str, length: usize) -> Result<Vec<T>> {
+        match self.shape::<T>(name)? == [length] {
+            true => self.values(name),
+            false => Err(self.invalid(name)),
+        }
+    }
+
+    /// [`Self::values`] of the shape `[rows, any]`.
+    pub fn matrix<T: Element>(&self, name: &str, rows: usize) -> Result<Array2<T>> {
+        let columns = self.shape::<T>(name)?.last().copied().unwrap_or(0);
+        Array2::from_shape_vec((rows, columns), self.values(name)?).map_err(|_| self.invalid(name))
     }
 
     /// A checked tensor, in place if it is aligned.
     pub fn floats(&self, name: &str) -> Result<Floats> {
-        let bytes = self.bytes(name, Dtype::F32, None)?;
+        let bytes = self.bytes::<f32>(name, None)?;
         Ok(match bytemuck::try_cast_slice::<u8, f32>(bytes) {
             Ok(_) => Floats::InFile(self.bytes.clone(), self.entries[name].range.clone()),
             Err(_) => Floats::Owned(bytemuck::pod_collect_to_vec(bytes)),
@@ -275,11 +326,12 @@ impl TensorFile {
 
     /// Checks the tensors that a model does not use, such as a checkpoint's.
     pub fn check_others(&self, used: &[&str]) -> Result<()> {
-        let mut others = self
-            .entries
-            .iter()
-            .filter(|(name, _)| !used.contains(&name.as_str()));
-        others.try_for_each(|(name, entry)| self.bytes(name, entry.dtype, None).map(drop))
+        let mut others = (self.entries.keys()).filter(|name| !used.contains(&name.as_str()));
+        others.try_for_each(|name| self.checked(name, None).map(drop))
+    }
+
+    pub fn invalid(&self, name: &str) -> Error {
+        self.damaged(&format!("its tensor {name:?} does not fit the others"))
     }
 
     pub fn damaged(&self, cause: &str) -> Error {

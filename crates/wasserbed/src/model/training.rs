@@ -1,16 +1,19 @@
 //! How a model was trained, as its file records it.
 
 use serde::{Deserialize, Serialize};
+use serde_json::{Map, Value, json};
 use wasserbed_io::Cut;
 use wasserbed_ot::{Gradient, Ground};
 
 use super::{Kinds, Model};
-use crate::choice::choice;
+use crate::choice;
 
 /// How a model was trained. A part is `None` if the file does not have it.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[non_exhaustive]
 pub struct Training {
+    /// Fields of the file that this version does not know.
+    #[serde(flatten, skip_deserializing)]
+    pub other: Map<String, Value>,
     /// The task, and its own options.
     #[serde(flatten)]
     pub task: Option<TaskSettings>,
@@ -28,7 +31,6 @@ pub struct Training {
 /// The record of added items.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(untagged)]
-#[non_exhaustive]
 pub enum Added {
     /// In the record of the run that added them: how many they were.
     Items(usize),
@@ -39,7 +41,6 @@ pub enum Added {
 /// A task, and its own options.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(tag = "task", rename_all = "lowercase")]
-#[non_exhaustive]
 pub enum TaskSettings {
     /// A graph's nodes.
     Graph(RelationSettings),
@@ -59,7 +60,6 @@ pub enum TaskSettings {
 /// How a graph or a table of pairs was fitted.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
-#[non_exhaustive]
 pub struct RelationSettings {
     /// What the distances between clouds express.
     pub fit: Fit,
@@ -78,7 +78,6 @@ pub struct RelationSettings {
 /// How a corpus was read and fitted.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
-#[non_exhaustive]
 pub struct WordsSettings {
     /// The task's options.
     #[serde(flatten)]
@@ -100,7 +99,6 @@ pub struct WordsSettings {
 /// How vectors were fitted.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
-#[non_exhaustive]
 pub struct VectorsSettings {
     /// What made two vectors neighbours.
     pub metric: Metric,
@@ -112,7 +110,6 @@ pub struct VectorsSettings {
 /// What a run's result depends on, beside its task and input. Threads and the device are no part
 /// of it. The fields are those of [`TrainOptions`](crate::TrainOptions).
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[non_exhaustive]
 #[expect(missing_docs, reason = "TrainOptions describes each")]
 pub struct RunSettings {
     pub points: usize,
@@ -127,7 +124,6 @@ pub struct RunSettings {
     pub seed: u64,
     pub epochs: usize,
     pub rate: Option<f64>,
-    pub compactness: f64,
     /// A digest of the clouds that the run started from.
     pub init: Option<String>,
     /// See [`TrainOptions::shards`](crate::TrainOptions::shards). `None` unless a team trained it.
@@ -136,6 +132,20 @@ pub struct RunSettings {
 }
 
 impl Training {
+    pub(super) fn from_json(json: &Value) -> Self {
+        let mut training = Self::deserialize(json).unwrap_or_default();
+        let (known, fields) = (
+            json!(training),
+            json.as_object().cloned().unwrap_or_default(),
+        );
+        (training.other).extend(
+            fields
+                .into_iter()
+                .filter(|field| known.get(&field.0).is_none()),
+        );
+        training
+    }
+
     /// If the model is a map, its [`TrainOptions::spread`](crate::TrainOptions::spread).
     pub fn spread(&self) -> Option<f64> {
         match self.task.as_ref()? {
@@ -185,10 +195,13 @@ choice! {
 }
 
 impl Fit {
-    /// What a model was fitted to.
+    /// The fit by which a graph or pairs train a model further, or add to it.
     pub fn of(model: &Model) -> Self {
-        let settings = model.record().relations();
-        settings.map(|settings| settings.fit).unwrap_or_default()
+        let recorded = model.training.relations().map(|settings| settings.fit);
+        match model.is_map() {
+            true => Self::Map,
+            false => recorded.filter(|&fit| fit != Self::Map).unwrap_or_default(),
+        }
     }
 
     /// How edge weights are taken unless the user says.
@@ -217,7 +230,7 @@ choice! {
 impl Weights {
     /// How a model's training took weights, which is how more edges for it should be taken.
     pub fn of(model: &Model) -> Self {
-        (model.record().weights()).unwrap_or(Fit::of(model).default_weights())
+        (model.training().weights()).unwrap_or(Fit::of(model).default_weights())
     }
 }
 
@@ -236,7 +249,7 @@ choice! {
 impl Metric {
     /// The metric that a model was trained with, or else the default.
     pub(crate) fn of(model: &Model) -> Self {
-        match &model.record().task {
+        match &model.training().task {
             Some(TaskSettings::Vectors(settings)) => settings.metric,
             _ => Self::default(),
         }
@@ -285,10 +298,9 @@ impl Tokens {
 /// [`add_words`](crate::task::add_words).
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
-#[non_exhaustive]
 pub struct WordsOptions {
-    /// How words are trained.
-    pub recipe: Recipe,
+    /// If `None`, that of [`TrainOptions::init`](crate::TrainOptions::init), or else the default.
+    pub recipe: Option<Recipe>,
     /// Words that occur less often are left out.
     pub min_count: u64,
     /// Keeps only this many of the most frequent words.
@@ -307,7 +319,7 @@ pub struct WordsOptions {
 impl Default for WordsOptions {
     fn default() -> Self {
         Self {
-            recipe: Recipe::Default,
+            recipe: None,
             min_count: 5,
             max_vocab: None,
             window: None,

@@ -1,8 +1,8 @@
 //! A map of a graph, or of a table of distances.
 
-use super::map::{Closeness, Map, Start, rank_by_walks};
+use super::map::{Closeness, MapParams, Start, rank_by_walks};
 use super::related;
-use crate::graph::{Adjacency, Source};
+use crate::input::graph::{Adjacency, Source};
 use crate::model::{Fit, TaskSettings};
 use crate::train::{Fingerprint, Plan, Setup, Task};
 use crate::{Error, Model, Result, Trained, Weights};
@@ -15,12 +15,12 @@ pub(super) struct GraphMap<'a> {
     labels: Vec<String>,
     /// Between the rows of the model.
     adjacency: Adjacency,
-    map: Map,
+    map: MapParams,
 }
 
 impl<'a> GraphMap<'a> {
     pub fn new(source: Source<'a>, setup: &Setup) -> Result<Self> {
-        let (map, roster) = (Map::new(setup)?, setup.roster(source.labels())?);
+        let (map, roster) = (MapParams::new(setup)?, setup.roster(source.labels())?);
         let (items, rows) = (roster.labels.len(), &roster.rows);
         let place = |(a, b, length): (u32, u32, f64)| (rows[a as usize], rows[b as usize], length);
         let adjacency = match source {
@@ -31,7 +31,7 @@ impl<'a> GraphMap<'a> {
         };
         // Each node's steps, and where its walks go.
         let bytes = 20 * adjacency.arc_count() + 1024 * items;
-        Map::foresee(items, &map.geometry, bytes as f64, WALKING, setup)?;
+        map.foresee(items, bytes as f64, WALKING, setup)?;
         Ok(Self {
             source,
             labels: roster.labels,
@@ -64,10 +64,10 @@ impl Task for GraphMap<'_> {
             .count();
         if setup.base.is_some() && alone == ranked.len() {
             let problem = "no new item is linked to an item of the model; check that both use the same labels";
-            return Err(Error::Data(problem.into()));
+            return Err(Error::data(problem));
         }
         if alone > 0 {
-            setup.run.note(format!(
+            setup.run.warn(format!(
                 "{alone} items are joined to no other on the map, so their places mean nothing"
             ));
         }
@@ -75,12 +75,7 @@ impl Task for GraphMap<'_> {
     }
 
     fn plan<'a>(&'a mut self, start: &'a Start, setup: &Setup) -> Result<Plan<'a>> {
-        let mut plan = start.plan(
-            &self.labels,
-            self.map.geometry,
-            Some(self.map.spread),
-            setup,
-        )?;
+        let mut plan = start.plan(&self.labels, self.map, setup)?;
         let counts = related::degrees(&self.adjacency, setup.base.and_then(Model::counts));
         plan.start = plan.start.with_counts(counts);
         Ok(plan)

@@ -4,6 +4,7 @@
 mod affinity;
 mod distances;
 mod graph_map;
+mod independent;
 mod links;
 mod map;
 mod related;
@@ -11,10 +12,8 @@ mod relations;
 mod vectors;
 mod words;
 
-pub use relations::{
-    GraphOptions, add_graph, add_pairs, add_related, train_graph, train_pairs, train_related,
-};
-pub use vectors::{VectorsOptions, add_table, add_vectors, place, train_table, train_vectors};
+pub use relations::{GraphOptions, add_graph, add_pairs, train_graph, train_pairs};
+pub use vectors::{VectorsOptions, add_vectors, place, train_vectors};
 pub use words::{Text, Words, add_words, train_words};
 
 pub use crate::model::{Fit, Metric, Recipe, Tokens, WordsOptions};

@@ -1,7 +1,7 @@
 //! What the fits to a graph or a table of pairs share.
 
 use crate::Geometry;
-use crate::graph::{Adjacency, Source};
+use crate::input::graph::{Adjacency, Source};
 use crate::train::Figures;
 
 pub(super) fn default_geometry() -> Geometry {

@@ -3,38 +3,48 @@
 use super::distances::{self, AddDistances, Distances};
 use super::graph_map::GraphMap;
 use super::links::Links;
-use crate::graph::{Network, Source};
-use crate::model::{Fit, KeptLinks};
+use crate::base::error::{option, word};
+use crate::input::graph::{Network, Source};
+use crate::model::{Fit, Lists};
 use crate::train::{Setup, drive, with_setup};
 use crate::{
-    Error, Geometry, Graph, GraphOrPairs, Kinds, Model, Observer, PairTable, Remedy, Result,
-    Setting, SettingValue, TrainOptions, Trained, Weights, remedy,
+    Diagnostic, Error, Graph, Kinds, Model, Observer, PairTable, Remedy, Result, Setting,
+    SettingValue, TrainOptions, Trained, Weights,
 };
 
 /// The options of [`train_graph`] and [`train_pairs`].
 #[derive(Clone, Debug, Default)]
-#[non_exhaustive]
 pub struct GraphOptions {
-    /// What the distances between clouds should express.
-    pub fit: Fit,
+    /// What the distances between clouds should express. See [`Self::resolve`].
+    pub fit: Option<Fit>,
     /// Tries shapes and grounds of at most this many numbers an item, and trains the one with the
     /// least distortion. The report adds `candidates`.
     pub budget: Option<usize>,
 }
 
 impl GraphOptions {
-    /// The default shape: 8 points in R⁴.
-    pub fn default_geometry() -> Geometry {
-        super::related::default_geometry()
+    /// The run's fit, and how it takes edge weights unless the user says: those of
+    /// [`TrainOptions::init`] if no other fit is given, and without either [`Fit::Distances`].
+    pub fn resolve(&self, options: &TrainOptions) -> (Fit, Weights) {
+        match (self.fit, &options.init) {
+            (None, Some(init)) if self.budget.is_none() => (Fit::of(init), Weights::of(init)),
+            (fit, _) => (
+                fit.unwrap_or_default(),
+                fit.unwrap_or_default().default_weights(),
+            ),
+        }
     }
 
     /// Checks these options and the shared ones, before any input is read.
     pub fn validate(&self, options: &TrainOptions) -> Result<()> {
         options.validate()?;
         match self.budget {
-            Some(_) if self.fit != Fit::Distances => {
+            Some(_) if self.resolve(options).0 != Fit::Distances => {
                 let problem = "chooses by distortion, which this fit does not have";
-                Err(Error::option("budget", problem).with(&remedy::SET_SHAPE))
+                Err(Error::option("budget", problem).advise(
+                    "leave it out and set {} and {}, or use {}",
+                    [option("points"), option("dim"), word("fit", "distances")],
+                ))
             }
             Some(budget) => distances::shapes(budget, options).map(drop),
             None => Ok(()),
@@ -64,16 +74,6 @@ pub fn train_pairs(
     train(Source::Table(table), task, options, observer)
 }
 
-/// [`train_graph`] or [`train_pairs`].
-pub fn train_related(
-    input: &GraphOrPairs,
-    task: &GraphOptions,
-    options: &TrainOptions,
-    observer: &mut dyn Observer,
-) -> Result<Trained> {
-    train(input.source(), task, options, observer)
-}
-
 fn train(
     source: Source,
     task: &GraphOptions,
@@ -81,10 +81,11 @@ fn train(
     observer: &mut dyn Observer,
 ) -> Result<Trained> {
     task.validate(options)?;
+    let (fit, _) = task.resolve(options);
     with_setup(None, options, observer, |setup| {
         source.tell(setup.run);
-        advise(source, task.fit, setup);
-        let trained = match task.fit {
+        advise(source, fit, setup);
+        let trained = match fit {
             Fit::Distances => drive(Distances::new(source, task.budget, setup)?, setup),
             Fit::Links => drive(Links::new(source, setup)?, setup),
             Fit::Map => drive(GraphMap::new(source, setup)?, setup),
@@ -97,27 +98,28 @@ fn train(
 fn advise(source: Source, fit: Fit, setup: &Setup) {
     let choose = |fit: Fit| Setting::to("fit", SettingValue::Word(fit.to_string().into()));
     let remedy = |sentence, fit| Remedy::new(sentence, [choose(fit)]);
-    let earlier = (setup.options.init.as_ref()).and_then(|init| init.record().relations());
+    let earlier = (setup.options.init.as_ref()).and_then(|init| init.training().relations());
     if let Some(earlier) = earlier.map(|record| record.fit).filter(|&then| then != fit) {
-        setup.run.warn(
-            format!(
+        setup.run.report(
+            Diagnostic::warning(format!(
                 "the starting model's fit is {earlier}, but this run's is {fit}, which will undo it"
-            ),
-            remedy("to train it further as it is, use {}", earlier),
+            ))
+            .with(remedy("to train it further as it is, use {}", earlier)),
         );
     }
     let Source::Graph(graph) = source else { return };
     match (graph.kinds(), fit) {
-        (Some(_), Fit::Distances) => setup.run.advise(
-            "this run fits the lengths of paths",
-            remedy("to recommend or to predict links, use {}", Fit::Links),
+        (Some(_), Fit::Distances) => setup.run.report(
+            Diagnostic::note("this run fits the lengths of paths").with(remedy(
+                "to recommend or to predict links, use {}",
+                Fit::Links,
+            )),
         ),
-        (None, Fit::Links) if graph.has_separate_ends => setup.run.advise(
-            "no label is in both columns",
-            Remedy::new(
+        (None, Fit::Links) if graph.has_separate_ends => setup.run.report(
+            Diagnostic::note("no label is in both columns").with(Remedy::new(
                 "if they are two kinds of item, such as users and products, use {}",
                 [Setting::to("bipartite", SettingValue::On)],
-            ),
+            )),
         ),
         _ => {}
     }
@@ -125,7 +127,7 @@ fn advise(source: Source, fit: Fit, setup: &Setup) {
 
 /// Gives the model the links of `source` and of `base`, unless those of one are not known.
 fn keep_links(mut trained: Trained, source: Source, base: Option<&Model>) -> Trained {
-    let (model, old) = (&trained.model, base.and_then(KeptLinks::of));
+    let (model, old) = (&trained.model, base.and_then(|base| base.links.as_deref()));
     let has_links = matches!(source, Source::Graph(_)) || Fit::of(model) == Fit::Links;
     if !has_links || (base.is_some() && old.is_none()) {
         return trained;
@@ -133,8 +135,8 @@ fn keep_links(mut trained: Trained, source: Source, base: Option<&Model>) -> Tra
     let network = Network::new(source, model.len(), &source.rows_in(model));
     let linked = |row: usize| {
         let old = old.filter(|_| row < base.map_or(0, Model::len));
-        let mut rows = Vec::from_iter(old.into_iter().flat_map(|old| old.from(row)));
-        // A listed non-link is no news either.
+        let mut rows = old.map_or(Vec::new(), |old| old.get(row).to_vec());
+        // A listed non-link must not be recommended either.
         for links in [&network.links, &network.non_links] {
             rows.extend(links.neighbors(row as u32));
         }
@@ -142,8 +144,7 @@ fn keep_links(mut trained: Trained, source: Source, base: Option<&Model>) -> Tra
         rows.dedup();
         rows
     };
-    let bytes = KeptLinks::encode((0..model.len()).map(linked));
-    trained.model = trained.model.with_task_data(bytes);
+    trained.model.links = Some(Lists::from_iter((0..model.len()).map(linked)).into());
     trained
 }
 
@@ -169,16 +170,6 @@ pub fn add_pairs(
     add(model, Source::Table(table), options, observer)
 }
 
-/// [`add_graph`] or [`add_pairs`].
-pub fn add_related(
-    model: &Model,
-    input: &GraphOrPairs,
-    options: &TrainOptions,
-    observer: &mut dyn Observer,
-) -> Result<Trained> {
-    add(model, input.source(), options, observer)
-}
-
 fn add(
     model: &Model,
     source: Source,
@@ -188,14 +179,14 @@ fn add(
     model.require_task(&["graph", "pairs"])?;
     with_setup(Some(model), options, observer, |setup| {
         source.tell(setup.run);
-        let had_weights = (model.record().weights()).is_some_and(|had| had != Weights::Ignore);
+        let had_weights = (model.training().weights()).is_some_and(|had| had != Weights::Ignore);
         let has_none = matches!(source, Source::Graph(graph) if graph.weights() == Weights::Ignore);
         if had_weights && has_none {
-            setup.run.note("the model was trained with weights and this graph has none, so each new edge counts as 1");
+            setup.run.warn("the model was trained with weights and this graph has none, so each new edge counts as 1");
         }
         if let Some(kinds) = model.kinds().filter(|kinds| !has_kinds(source, kinds)) {
             let [first, second] = &kinds.names;
-            return Err(Error::Data(format!(
+            return Err(Error::data(format!(
                 "the model has two kinds of item, so each new label must start with {first}: or {second}:"
             )));
         }

@@ -5,11 +5,12 @@ use std::ops::{AddAssign, Range};
 use wasserbed_ot::{Gradient, Settings};
 
 use super::{Batching, Loss, Optimizer, Sampler, Schedule};
-use crate::{Geometry, Result};
+use crate::base::error::option;
+use crate::{Error, Geometry, Model, Result};
 
 /// Everything that defines a step, with the user's options applied.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Recipe<'a> {
+pub(crate) struct StepConfig<'a> {
     pub geometry: Geometry,
     pub settings: Settings,
     pub gradient: Gradient,
@@ -17,14 +18,22 @@ pub(crate) struct Recipe<'a> {
     pub loss: &'a dyn Loss,
     pub optimizer: Optimizer,
     pub schedule: Schedule,
-    /// The spread penalty's weight for each pair that a cloud is in.
-    pub compactness: f32,
     /// This many rows at the start of the table never move.
     pub frozen: usize,
     /// See [`Sampler::moves_right`].
     pub moves_right: bool,
     pub learn_scale: bool,
     pub seed: u64,
+}
+
+impl StepConfig<'_> {
+    pub fn diverged(&self, what: &str) -> Error {
+        let (Geometry { p, reg, .. }, rate) = (self.geometry, self.schedule.rate);
+        Error::not_finite(format!(
+            "{what} is no longer finite: the points moved too far for 32-bit numbers with rate {rate}, p {p} and reg {reg}"
+        ))
+        .advise("lower {} or {}", ["rate", "p"].map(option))
+    }
 }
 
 /// All that a run has learned, and all that it needs to carry on.
@@ -36,6 +45,27 @@ pub(crate) struct State {
     pub moments: Vec<f32>,
     /// The logarithm of a factor on every distance, then its two Adam moments.
     pub scale: [f32; 3],
+}
+
+impl State {
+    pub fn new(start: &Model, config: &StepConfig) -> Self {
+        Self {
+            points: start.points().to_vec(),
+            moments: vec![0.0; start.len() * config.optimizer.state_size(&config.geometry)],
+            scale: [0.0; 3],
+        }
+    }
+
+    /// The items of `start` with these clouds.
+    pub fn to_model(&self, start: &Model, config: &StepConfig) -> Result<Model> {
+        let scale = config.geometry.scale * f64::from(self.scale[0].exp());
+        let geometry = Geometry {
+            scale,
+            ..config.geometry
+        };
+        let model = start.with_clouds(self.points.clone(), geometry).ok();
+        (model.filter(|_| scale.is_normal())).ok_or_else(|| config.diverged("a point"))
+    }
 }
 
 /// Totals over some steps.

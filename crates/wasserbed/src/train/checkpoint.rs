@@ -1,24 +1,31 @@
 //! A checkpoint is a model file with the optimiser's state, a record of which run it is from, and
 //! what the task prepared.
 
+use std::collections::BTreeSet;
 use std::path::Path;
+use std::time::{Duration, Instant};
 
-use safetensors::Dtype;
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value, json};
 
 use super::backend::{State, Totals};
 use super::{Task, TrainOptions};
-use crate::fingerprint::Fingerprint;
-use crate::model::Training;
+use crate::Remedy;
+use crate::base::error::{on, option};
+use crate::base::fingerprint::Fingerprint;
+use crate::base::output;
+use crate::base::run::Run;
 use crate::model::tensors::{self, Tensor, TensorFile};
-use crate::{Error, Model, Result, output, remedy};
+use crate::model::{Training, upgrade};
+use crate::{Error, ErrorKind, Model, Result};
 
 const RECORD: &str = "checkpoint";
 const MOMENTS: &str = "optimizer_moments";
 const SCALE: &str = "optimizer_scale";
 const PREPARED: &str = "prepared";
+pub(super) const OTHER_STATE: &str =
+    "starts from another state than rank 0; keep the checkpoint where every rank can read it";
 
 /// How far a run has come.
 #[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
@@ -52,6 +59,9 @@ pub(super) struct Checkpoint<'a> {
     input: String,
     prepared_from: String,
     prepared: Option<Vec<u8>>,
+    every: Duration,
+    tried: Instant,
+    is_failing: bool,
 }
 
 impl<'a> Checkpoint<'a> {
@@ -75,6 +85,9 @@ impl<'a> Checkpoint<'a> {
             input: input.finish(),
             prepared_from: all.finish(),
             prepared: None,
+            every: (options.checkpoint_every).unwrap_or(TrainOptions::CHECKPOINT_EVERY),
+            tried: Instant::now(),
+            is_failing: false,
         })
     }
 
@@ -87,7 +100,7 @@ impl<'a> Checkpoint<'a> {
         if record.prepared.as_ref() != Some(&self.prepared_from) {
             return Ok(None);
         }
-        let bytes = file.bytes(PREPARED, Dtype::U8, None)?;
+        let bytes = file.bytes::<u8>(PREPARED, None)?;
         let prepared = postcard::from_bytes(bytes).ok();
         self.prepared = prepared.is_some().then(|| bytes.into());
         Ok(prepared)
@@ -96,7 +109,7 @@ impl<'a> Checkpoint<'a> {
     /// Puts `prepared` in every save of an unfinished run.
     pub fn keep(&mut self, prepared: &impl Serialize) -> Result<()> {
         if self.prepared.is_none() {
-            let unfit = |cause| Error::Data(format!("the prepared input cannot be saved: {cause}"));
+            let unfit = |cause| Error::data(format!("the prepared input cannot be saved: {cause}"));
             self.prepared = Some(postcard::to_stdvec(prepared).map_err(unfit)?);
         }
         Ok(())
@@ -107,36 +120,68 @@ impl<'a> Checkpoint<'a> {
         let record = Record {
             at: *at,
             input: self.input.clone(),
-            settings: model.training().clone(),
+            settings: settings_of(model),
             prepared: prepared.map(|_| self.prepared_from.clone()),
         };
         let more = Map::from_iter([(RECORD.into(), json!(record))]);
         let mut tensors = vec![
-            Tensor::flat(MOMENTS, Dtype::F32, &state.moments),
-            Tensor::flat(SCALE, Dtype::F32, &state.scale),
+            Tensor::flat(MOMENTS, &state.moments),
+            Tensor::flat(SCALE, &state.scale),
         ];
-        tensors.extend(prepared.map(|bytes| Tensor::flat(PREPARED, Dtype::U8, bytes)));
+        tensors.extend(prepared.map(|bytes| Tensor::flat(PREPARED, bytes)));
         output::write(self.path, |writer| model.write(writer, more, tensors))
+    }
+
+    pub fn is_due(&self) -> bool {
+        self.tried.elapsed() >= self.every
+    }
+
+    /// Turns a failure to write into a warning, once for failures in a row, so that the run goes on.
+    pub fn tolerate(&mut self, saved: Result<()>, run: &Run) -> Result<()> {
+        let was_failing = std::mem::replace(&mut self.is_failing, saved.is_err());
+        self.tried = Instant::now();
+        match saved {
+            Err(error) if !matches!(error.kind, ErrorKind::File(_)) => return Err(error),
+            Err(error) if !was_failing => {
+                run.warn(format!("{error}; the run goes on without this checkpoint"))
+            }
+            _ => {}
+        }
+        Ok(())
     }
 
     /// Replaces a fresh `state` and position with the saved ones, if those are from the run that
     /// begins with `start`.
-    pub fn resume(&self, start: &Model, state: &mut State, at: &mut Position) -> Result<()> {
+    pub fn resume(
+        &self,
+        start: &Model,
+        state: &mut State,
+        at: &mut Position,
+        run: &Run,
+    ) -> Result<()> {
+        if !self.resume {
+            return Ok(());
+        }
         let (file, saved) = open(self.path)?;
         if saved.at.steps == 0 {
             return Ok(());
         }
-        let changes = self.changes(&saved, start.training(), at.steps).join("; ");
+        let changes = self
+            .changes(&saved, &settings_of(start), at.steps)
+            .join("; ");
         if !changes.is_empty() {
             let problem = format!("is from another run: {changes}");
-            return Err(Error::model(self.path, problem).with(&remedy::RESUME_ALIKE));
+            return Err(Error::model(self.path, problem).advise(
+                "resume with the same input and settings, or give it to {}",
+                [option("init")],
+            ));
         }
         let points = Model::read(&file)?.points().to_vec();
-        let moments: Vec<f32> = file.values(MOMENTS, Dtype::F32)?;
+        let moments: Vec<f32> = file.values(MOMENTS)?;
         let fits = points.len() == state.points.len()
             && moments.len() == state.moments.len()
             && saved.at.step <= saved.at.steps;
-        let scale = file.values::<f32>(SCALE, Dtype::F32)?.try_into().ok();
+        let scale = file.values::<f32>(SCALE)?.try_into().ok();
         let scale = (scale.filter(|_| fits))
             .ok_or_else(|| file.damaged("its optimiser state does not fit its clouds"))?;
         *state = State {
@@ -145,6 +190,8 @@ impl<'a> Checkpoint<'a> {
             scale,
         };
         *at = saved.at;
+        let (path, Position { step, steps, .. }) = (self.path.display(), *at);
+        run.note(format!("resuming from {path} at step {step} of {steps}"));
         Ok(())
     }
 
@@ -153,24 +200,20 @@ impl<'a> Checkpoint<'a> {
         if saved.input != self.input {
             changes.push("the input has changed".into());
         }
-        let show = |value: &Value| match value {
-            Value::Null => "not set".into(),
-            value => value.to_string(),
-        };
-        // A setting that the checkpoint lacks is one that a later release added.
-        for (name, then) in &saved.settings {
-            let now = settings.get(name).unwrap_or(&Value::Null);
-            if now != then {
-                let name = name.replace('_', "-");
+        let names: BTreeSet<_> = saved.settings.keys().chain(settings.keys()).collect();
+        // How text was cut shows in the input's digest.
+        for name in names.into_iter().filter(|&name| name != "segmented") {
+            let [then, now] =
+                [&saved.settings, settings].map(|settings| match settings.get(name) {
+                    None | Some(Value::Null) => "not set".into(),
+                    Some(value) => value.to_string(),
+                });
+            if now != then && (name != "tokens" || saved.settings.contains_key(name)) {
                 changes.push(format!(
-                    "{name} was {} and is now {}",
-                    show(then),
-                    show(now)
+                    "{} was {then} and is now {now}",
+                    name.replace('_', "-")
                 ));
             }
-        }
-        if settings.contains_key("shards") && !saved.settings.contains_key("shards") {
-            changes.push("it was not shared among ranks".into());
         }
         if changes.is_empty() && saved.at.steps != steps {
             let then = saved.at.steps;
@@ -185,7 +228,7 @@ pub(super) fn check_ready(options: &TrainOptions) -> Result<()> {
     let Some(path) = &options.checkpoint else {
         let lack = Error::option("resume", "needs the file to carry on from");
         return match options.resume {
-            true => Err(lack.with(&remedy::SET_CHECKPOINT)),
+            true => Err(lack.advise("set {}", [option("checkpoint")])),
             false => Ok(()),
         };
     };
@@ -196,7 +239,10 @@ pub(super) fn check_ready(options: &TrainOptions) -> Result<()> {
     if options.resume {
         if !path.exists() {
             let problem = "does not exist, so there is no checkpoint to resume";
-            return refuse(problem, &remedy::START_AFRESH);
+            return refuse(
+                problem,
+                Remedy::new("leave out {} to start the run", [on("resume")]),
+            );
         }
         return open(path).map(drop);
     }
@@ -205,29 +251,48 @@ pub(super) fn check_ready(options: &TrainOptions) -> Result<()> {
     }
     match open(path) {
         Ok((_, Record { at, .. })) if at.step == 0 || at.step == at.steps => Ok(()),
-        Ok(_) => refuse("holds an unfinished run", &remedy::CARRY_ON_OR_DELETE),
-        Err(_) => refuse("exists and is not a checkpoint", &remedy::RENAME_CHECKPOINT),
+        Ok(_) => refuse(
+            "holds an unfinished run",
+            Remedy::new(
+                "add {} to carry it on, or delete it to start again",
+                [on("resume")],
+            ),
+        ),
+        Err(_) => refuse(
+            "exists and is not a checkpoint",
+            Remedy::new("delete it, or give {} another name", [option("checkpoint")]),
+        ),
     }
 }
 
-/// The record of the run that is being resumed, if that has clouds.
-pub(super) fn resumed(options: &TrainOptions) -> Option<Training> {
-    let (_, record) = open(options.checkpoint.as_ref().filter(|_| options.resume)?).ok()?;
-    (record.at.steps > 0).then(|| Training::deserialize(&record.settings).unwrap_or_default())
+fn settings_of(model: &Model) -> Map<String, Value> {
+    json!(model.training())
+        .as_object()
+        .cloned()
+        .unwrap_or_default()
 }
 
 fn open(path: &Path) -> Result<(TensorFile, Record)> {
-    let file = TensorFile::map(path, Model::FORMAT)?;
-    let record = file.description.get(RECORD).ok_or_else(|| {
-        Error::model(path, "is a model, not a checkpoint").with(&remedy::START_FROM_IT)
-    })?;
-    let record = Record::deserialize(record)
+    let file = TensorFile::map(path)?;
+    let use_init = |problem| {
+        Error::model(path, problem).advise(
+            "to train on from its clouds, give it to {}",
+            [option("init")],
+        )
+    };
+    let record =
+        (file.description.get(RECORD)).ok_or_else(|| use_init("is a model, not a checkpoint"))?;
+    let mut record = Record::deserialize(record)
         .map_err(|cause| file.damaged(&format!("in its checkpoint record, {cause}")))?;
+    if file.format < 3 {
+        record.settings = upgrade::checkpoint_settings(record.settings)
+            .ok_or_else(|| use_init("is from a recipe that this version no longer has"))?;
+    }
     Ok((file, record))
 }
 
 pub(super) fn save_unstarted(path: &Path) -> Result<()> {
-    let description = json!({ "format": 1, RECORD: Record::default() });
+    let description = json!({ "format": tensors::FORMAT, RECORD: Record::default() });
     output::write(path, |writer| {
         tensors::write(writer, &description, Vec::new())
     })

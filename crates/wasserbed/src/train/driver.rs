@@ -2,12 +2,13 @@
 
 use std::ops::Range;
 
-use super::checkpoint::Checkpoint;
+use super::checkpoint::{Checkpoint, OTHER_STATE};
 use super::steps::{self, Role};
 use super::{Plan, Setup, Task, TrainOptions, Trained};
-use crate::fingerprint::Fingerprint;
+use crate::base::error::train_map;
+use crate::base::fingerprint::Fingerprint;
+use crate::base::run::Run;
 use crate::model::{Added, RunSettings, Training};
-use crate::run::Run;
 use crate::{Error, Model, Observer, Result, Team};
 
 /// Trains a task's model.
@@ -48,13 +49,12 @@ pub(crate) fn with_setup<T: Send>(
         .inspect(|_| has_finished = true)
         .map_err(|error| options.save_interruption(error))
     };
-    team.together(attempt).map_err(|error| match error {
-        // Another process was stopped, and this one's last checkpoint must stay.
-        Error::Interrupted { .. } if has_finished => Error::Interrupted {
-            checkpoint: options.checkpoint.clone(),
-        },
-        error => error,
-    })
+    team.together(attempt)
+        .map_err(|error| match has_finished && error.is_interrupted() {
+            // Another rank was stopped, and this one's last checkpoint must stay.
+            true => Error::interrupted(options.checkpoint.as_deref()),
+            false => error,
+        })
 }
 
 fn require_same_machines(team: &Team) -> Result<()> {
@@ -92,7 +92,7 @@ pub(crate) fn drive<T: Task>(mut task: T, setup: &Setup) -> Result<Trained> {
     };
     if setup.options.spread.is_some() && training.spread().is_none() {
         let problem = "is for maps, and this run makes none";
-        return Err(Error::option("spread", problem).with(&crate::remedy::TRAIN_MAP));
+        return Err(Error::option("spread", problem).with(train_map()));
     }
     let input = task.fingerprint();
     require_same_run(&input, &training, setup.options)?;
@@ -102,14 +102,14 @@ pub(crate) fn drive<T: Task>(mut task: T, setup: &Setup) -> Result<Trained> {
         .map(Checkpoint::prepared)
         .transpose()?
         .flatten();
-    (setup.run.team).require_same(saved.is_some().to_string(), steps::OTHER_CHECKPOINT)?;
+    (setup.run.team).require_same(saved.is_some().to_string(), OTHER_STATE)?;
     let prepared = saved.map_or_else(|| task.prepare(setup), Ok)?;
     let mut plan = task.plan(&prepared, setup)?;
     plan.schedule.rate *= share_of_rate(&plan, &training, setup);
     let added = setup.base.map(|base| plan.start.len() - base.len());
     training.run = Some(run_settings(&plan, setup));
     training.added = added.map(Added::Items);
-    plan.start = plan.start.with_record(training.clone());
+    plan.start.training = training.clone();
     if let Some(checkpoint) = checkpoint
         .as_mut()
         .filter(|_| setup.options.team.is_leader())
@@ -121,25 +121,28 @@ pub(crate) fn drive<T: Task>(mut task: T, setup: &Setup) -> Result<Trained> {
     task.finish(prepared, &mut trained, setup)?;
     if let Some(base) = setup.base {
         // The old clouds are unchanged, and so is what they were trained on.
-        trained.model = trained.model.with_record_of(base, training);
+        trained.model.training = Training {
+            added: Some(Added::By(training.into())),
+            ..base.training().clone()
+        };
     }
     trained.report.figures.added = added;
     trained.report.figures.expected_bytes =
         Some(setup.run.expected_bytes() as u64).filter(|&bytes| bytes > 0);
-    trained.report.complete(setup.run.seconds());
+    trained.report.seconds += setup.run.seconds();
     Ok(trained)
 }
 
-/// A short run has no time to settle what its first steps stir up. So one that carries on a model of
-/// the same fit moves only as much as its length, and the items that have changed, call for.
+/// A warm start with fewer epochs lowers the learning rate, to avoid undoing the fit. The factor is
+/// min(1, (epochs / default)^1.5 + √(share of items that are new or have other counts)).
 fn share_of_rate(plan: &Plan, training: &Training, setup: &Setup) -> f32 {
     let kind = |record: &Training| {
         let fit = record.relations().map(|settings| settings.fit);
         (record.task.as_ref().map(std::mem::discriminant), fit)
     };
     let is_alike = |init: &&Model| match init.task() {
-        Some(_) => kind(init.record()) == kind(training),
-        None => init.has_sites() && training.spread().is_some(),
+        Some(_) => kind(init.training()) == kind(training),
+        None => init.is_map() && training.spread().is_some(),
     };
     let init = setup
         .options
@@ -186,7 +189,6 @@ fn run_settings(plan: &Plan, setup: &Setup) -> RunSettings {
         seed: options.seed,
         epochs: plan.batching.epochs,
         rate: options.rate.map(short),
-        compactness: short(options.compactness.unwrap_or(plan.compactness)),
         init: (options.init.as_ref())
             .map(|init| Fingerprint::default().add(init.points()).finish()),
         shards: options.shard_count(),

@@ -5,7 +5,8 @@ use std::time::Instant;
 use wasserbed_ot::{Pairs, Solver};
 
 use super::Setup;
-use crate::{Device, Geometry, Result, memory, random};
+use crate::base::{memory, random};
+use crate::{Device, Geometry, Result};
 
 /// Only a run of this many seconds is announced.
 const LONG: f64 = 60.0;
@@ -28,11 +29,7 @@ pub(crate) struct Work {
 impl Setup<'_> {
     /// Says how long the run will take and how much memory it needs, if it is long.
     pub(crate) fn forecast(&self, geometry: &Geometry, work: Work) -> Result<()> {
-        let map = Geometry {
-            bounded: true,
-            p: 2.0,
-            ..Geometry::new(16, 2)
-        };
+        let map = Geometry::MAP;
         let entries =
             |geometry: &Geometry| (geometry.points.pow(2) + 4 * geometry.numbers()) as f64;
         let entries = work.pairs * entries(geometry) + work.preparing * entries(&map);

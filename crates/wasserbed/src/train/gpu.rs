@@ -9,11 +9,12 @@ use std::ops::Range;
 use wasserbed_gpu::{self as gpu, Trainer};
 
 use self::draw::{Drawer, Set};
-use super::backend::{Backend, Recipe, State, Totals};
+use super::backend::{Backend, State, StepConfig, Totals};
 use super::{Optimizer, Sampler};
-use crate::device::gpu::note_software;
-use crate::run::Run;
-use crate::{Error, Result, remedy};
+use crate::base::error::use_cpu;
+use crate::base::run::Run;
+use crate::query::device::gpu::note_software;
+use crate::{Error, Result};
 
 pub(super) struct Gpu<'a> {
     trainer: Trainer,
@@ -28,29 +29,29 @@ pub(super) struct Gpu<'a> {
 
 impl<'a> Gpu<'a> {
     /// On the machine's GPU.
-    pub fn open(recipe: Recipe<'a>, state: State, listener: Option<&Run>) -> Result<Self> {
+    pub fn open(config: StepConfig<'a>, state: State, listener: Option<&Run>) -> Result<Self> {
         let device = gpu::Gpu::shared()?;
         if let Some(mut run) = listener {
             note_software(&device, &mut run);
         }
-        let opened = Self::new(&device, recipe, state)?;
+        let opened = Self::new(&device, config, state)?;
         if let Some((run, note)) = listener.zip(opened.trainer.fallback()) {
             run.note(note);
         }
         Ok(opened)
     }
 
-    fn new(device: &gpu::Gpu, recipe: Recipe<'a>, state: State) -> Result<Self> {
+    fn new(device: &gpu::Gpu, config: StepConfig<'a>, state: State) -> Result<Self> {
         let State {
             points,
             moments,
             scale,
         } = &state;
         Ok(Self {
-            drawer: Drawer::new(recipe),
+            drawer: Drawer::new(config),
             sets: Default::default(),
             taken: Default::default(),
-            trainer: Trainer::open(device, translate(recipe)?, points, moments, *scale)?,
+            trainer: Trainer::open(device, translate(config)?, points, moments, *scale)?,
             state,
         })
     }
@@ -59,11 +60,11 @@ impl<'a> Gpu<'a> {
     fn finish(&mut self, pairs: u64) -> Result<Totals> {
         let totals = self.trainer.finish()?;
         if totals.loss.is_finite() && totals.unconverged > pairs / 2 {
-            return Err(Error::Resources(format!(
+            return Err(Error::resources(format!(
                 "the GPU could not solve {} of the last {pairs} pairs",
                 totals.unconverged
             ))
-            .with(&remedy::USE_CPU));
+            .with(use_cpu()));
         }
         Ok(Totals {
             loss: totals.loss,
@@ -115,24 +116,23 @@ impl Backend for Gpu<'_> {
 }
 
 /// Names every field and variant, so that a new one cannot be forgotten here.
-fn translate(recipe: Recipe) -> Result<gpu::Program> {
-    let Recipe {
+fn translate(config: StepConfig) -> Result<gpu::Program> {
+    let StepConfig {
         geometry,
         settings,
         gradient,
         batching,
         loss,
         optimizer,
-        compactness,
         learn_scale,
         moves_right: _,
         schedule: _,
         frozen: _,
         seed: _,
-    } = recipe;
+    } = config;
     let shader = loss.shader().ok_or_else(|| {
         let problem = format!("gpu has no shader for the loss {loss:?}");
-        Error::option("device", problem).with(&remedy::USE_CPU)
+        Error::option("device", problem).with(use_cpu())
     })?;
     let (points, dim) = (geometry.points, geometry.dim);
     let mut program = gpu::Program::new(settings, points, dim, shader, batching.step_pairs());
@@ -141,7 +141,7 @@ fn translate(recipe: Recipe) -> Result<gpu::Program> {
         Optimizer::RowAdagrad => gpu::Update::RowAdagrad,
         Optimizer::PointAdagrad => gpu::Update::PointAdagrad,
     };
-    (program.gradient, program.compactness) = (gradient, compactness);
+    program.gradient = gradient;
     (program.learn_scale, program.bounded) = (learn_scale, geometry.bounded);
     Ok(program)
 }

@@ -33,5 +33,5 @@ pub use sampler::{Batch, Batching, Draw, Sampler};
 pub use schedule::{Anneal, Decay, Schedule};
 pub use task::{Plan, Roster, Setup, Task};
 
-pub use crate::fingerprint::Fingerprint;
-pub use crate::random::Random;
+pub use crate::base::fingerprint::Fingerprint;
+pub use crate::base::random::Random;

@@ -2,7 +2,6 @@ use crate::Geometry;
 
 /// A rule that moves one row by its gradient. Rows that a step does not touch keep their state.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
 pub enum Optimizer {
     /// Adam with decays 0.9 and 0.99. Their biases cancel on a row's first step, and the warm-up
     /// covers the rest, so no count of steps is kept.
@@ -31,13 +30,13 @@ impl Optimizer {
         match self {
             Self::Adam => {
                 let (means, squares) = state.split_at_mut(row.len());
-                for ((number, slope), (mean, square)) in row
+                for ((number, partial), (mean, square)) in row
                     .iter_mut()
                     .zip(gradient)
                     .zip(means.iter_mut().zip(squares))
                 {
-                    *mean = 0.9 * *mean + 0.1 * slope + TINY;
-                    *square = 0.99 * *square + 0.01 * slope * slope + TINY;
+                    *mean = 0.9 * *mean + 0.1 * partial + TINY;
+                    *square = 0.99 * *square + 0.01 * partial * partial + TINY;
                     *number -= rate * *mean / square.sqrt();
                 }
             }
@@ -66,7 +65,7 @@ impl Optimizer {
 fn adagrad(rate: f32, gradient: &[f32], sum: &mut f32, numbers: &mut [f32]) {
     *sum += sum_of_squares(gradient) / numbers.len() as f32 + TINY;
     let step = rate / sum.sqrt();
-    (numbers.iter_mut().zip(gradient)).for_each(|(number, slope)| *number -= step * slope);
+    (numbers.iter_mut().zip(gradient)).for_each(|(number, partial)| *number -= step * partial);
 }
 
 /// Eight separate sums vectorise, where one cannot.
@@ -80,17 +79,4 @@ fn sum_of_squares(values: &[f32]) -> f32 {
             .for_each(|(sum, value)| *sum += value * value);
     }
     sums.iter().sum::<f32>() + rest.iter().map(|value| value * value).sum::<f32>()
-}
-
-/// Adds the gradient of `weight` × the mean squared distance of a cloud's points from their centre.
-#[inline(always)]
-pub(super) fn add_spread_gradient(weight: f32, dim: usize, cloud: &[f32], gradient: &mut [f32]) {
-    let points = (cloud.len() / dim) as f32;
-    for axis in 0..dim {
-        let coordinates = cloud[axis..].iter().step_by(dim);
-        let centre = coordinates.clone().sum::<f32>() / points;
-        for (slope, coordinate) in gradient[axis..].iter_mut().step_by(dim).zip(coordinates) {
-            *slope += 2.0 * weight / points * (coordinate - centre);
-        }
-    }
 }

@@ -3,13 +3,13 @@ use std::time::Duration;
 
 use wasserbed_ot::{Accuracy, Gradient, Ground, Settings};
 
-use crate::device::Device;
-use crate::fingerprint::Fingerprint;
-use crate::{Error, Geometry, Model, Result, Team, Training, remedy};
+use crate::base::error::{on, option, use_cpu};
+use crate::base::fingerprint::Fingerprint;
+use crate::query::device::Device;
+use crate::{Error, ErrorKind, Geometry, Model, Result, Team};
 
 /// The options that every task shares. Where one is `None`, the task chooses.
 #[derive(Clone, Debug, Default)]
-#[non_exhaustive]
 pub struct TrainOptions {
     /// Points in a cloud; 1 is an ordinary vector.
     pub points: Option<usize>,
@@ -17,8 +17,7 @@ pub struct TrainOptions {
     pub dim: Option<usize>,
     /// The metric between points.
     pub ground: Option<Ground>,
-    /// Whether a ground distance `r` becomes `r / √(1 + r²)`, as on a map. `false` also asks for the
-    /// fit that is no map, where a map is the default.
+    /// Whether a ground distance `r` becomes `r / √(1 + r²)`, as on a map.
     pub bounded: Option<bool>,
     /// For a map, from 0 to 1: how freely an item takes more places to keep more neighbours. At 0
     /// it has one point.
@@ -35,15 +34,13 @@ pub struct TrainOptions {
     pub epochs: Option<usize>,
     /// The highest learning rate.
     pub rate: Option<f32>,
-    /// The weight of a penalty on the mean squared distance of a cloud's points from their centre.
-    pub compactness: Option<f32>,
     /// With the same input and options, a seed gives the same model at any thread count.
     pub seed: u64,
     /// The number of threads; all cores if `None`.
     pub threads: Option<usize>,
     /// Where the steps are computed.
     pub device: Device,
-    /// Starts from this model's clouds for the items that it has, and takes its geometry.
+    /// Starts from this model's clouds for the items that it has, and takes its geometry and its fit.
     pub init: Option<Model>,
     /// Saves the run here at intervals, and when it is stopped.
     pub checkpoint: Option<PathBuf>,
@@ -84,24 +81,17 @@ impl TrainOptions {
                 format!("must be a finite number above 0, not {rate}"),
             ));
         }
-        if let Some(weight) = self
-            .compactness
-            .filter(|&weight| !(weight.is_finite() && weight >= 0.0))
-        {
-            let problem = format!("must be a finite number of at least 0, not {weight}");
-            return Err(Error::option("compactness", problem));
-        }
         if let Some(spread) = self.spread.filter(|spread| !(0.0..=1.0).contains(spread)) {
             let problem = format!("must be from 0 to 1, not {spread}");
             return Err(Error::option("spread", problem));
         }
         if self.gradient == Some(Gradient::Unrolled) && self.iterations.is_none() {
             let problem = "unrolled needs a number of steps to unroll";
-            return Err(Error::option("gradient", problem).with(&remedy::SET_ITERATIONS));
+            return Err(Error::option("gradient", problem).advise("set {}", [option("iterations")]));
         }
         self.validate_team()?;
-        crate::run::check_threads(self.threads)?;
-        crate::device::check(self.device)?;
+        crate::base::run::check_threads(self.threads)?;
+        crate::query::device::check(self.device)?;
         super::checkpoint::check_ready(self)
     }
 
@@ -114,11 +104,11 @@ impl TrainOptions {
             )),
             Some(_) if !self.team.is_joined() => {
                 Err(Error::option("shards", "is for a run on several machines")
-                    .with(&remedy::JOIN_TEAM))
+                    .advise("add {}", [on("mpi")]))
             }
             _ if self.team.is_joined() && self.device != Device::Cpu => {
                 let problem = "cannot be a GPU in a run on several machines";
-                Err(Error::option("device", problem).with(&remedy::USE_CPU))
+                Err(Error::option("device", problem).with(use_cpu()))
             }
             _ => Ok(()),
         }
@@ -132,19 +122,14 @@ impl TrainOptions {
     /// Makes a run that was interrupted before its loop began one that `resume` accepts. Any other
     /// error passes through. The tasks do this themselves; call it for work that comes before them.
     pub fn save_interruption(&self, error: Error) -> Error {
-        match (error, &self.checkpoint) {
-            (Error::Interrupted { checkpoint: None }, Some(path)) => {
-                let saved = if self.resume || !self.team.is_leader() {
-                    Ok(())
-                } else {
-                    super::checkpoint::save_unstarted(path)
-                };
-                saved.err().unwrap_or(Error::Interrupted {
-                    checkpoint: Some(path.clone()),
-                })
-            }
-            (error, _) => error,
-        }
+        let (ErrorKind::Interrupted(None), Some(path)) = (&error.kind, &self.checkpoint) else {
+            return error;
+        };
+        let saved = match self.resume || !self.team.is_leader() {
+            true => Ok(()),
+            false => super::checkpoint::save_unstarted(path),
+        };
+        saved.err().unwrap_or(Error::interrupted(Some(path)))
     }
 
     /// Adds every option that the result depends on to a digest.
@@ -220,16 +205,6 @@ impl TrainOptions {
             init: Some(model.clone()),
             ..self.clone()
         })
-    }
-
-    /// Whether the run carries on one that was making something other than a map.
-    pub(crate) fn resumes_other_than_map(&self) -> bool {
-        self.resumed().is_some_and(|run| run.spread().is_none())
-    }
-
-    /// The record of the run that this one carries on.
-    pub(crate) fn resumed(&self) -> Option<Training> {
-        super::checkpoint::resumed(self)
     }
 
     pub(crate) fn gradient_rule(&self) -> Gradient {

@@ -1,11 +1,9 @@
 use serde::{Deserialize, Serialize};
-use serde_json::{Map, Value, json};
 
 use crate::{Ground, Model};
 
 /// The result of training.
 #[derive(Clone, Debug)]
-#[non_exhaustive]
 pub struct Trained {
     /// The clouds.
     pub model: Model,
@@ -15,7 +13,6 @@ pub struct Trained {
 
 /// Figures about a training run.
 #[derive(Clone, Debug, Serialize)]
-#[non_exhaustive]
 pub struct Report {
     /// Items in the model.
     pub items: usize,
@@ -34,24 +31,12 @@ pub struct Report {
     /// The share of the loop's thread time that went to the solver.
     pub solver_share: f64,
     /// The task's own figures.
-    #[serde(skip)]
-    pub figures: Figures,
-    /// The same as JSON.
     #[serde(flatten)]
-    pub details: Map<String, Value>,
-}
-
-impl Report {
-    /// Ends the clock, once the task has given its figures.
-    pub(crate) fn complete(&mut self, seconds: f64) {
-        self.seconds += seconds;
-        self.details = json!(self.figures).as_object().cloned().unwrap_or_default();
-    }
+    pub figures: Figures,
 }
 
 /// The figures that only some tasks have.
 #[derive(Clone, Debug, Default, Serialize)]
-#[non_exhaustive]
 pub struct Figures {
     /// The items that were added to a model.
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -87,7 +72,6 @@ pub struct Figures {
 
 /// What a run on several machines exchanged. Bytes are those that this process gave to the others.
 #[derive(Clone, Copy, Debug, Serialize)]
-#[non_exhaustive]
 pub struct Traffic {
     /// The processes.
     pub ranks: usize,
@@ -101,7 +85,6 @@ pub struct Traffic {
 
 /// How well distances were fitted.
 #[derive(Clone, Copy, Debug, Serialize)]
-#[non_exhaustive]
 pub struct FitScore {
     /// The mean relative error; `None` if scoring failed or was interrupted.
     pub distortion: Option<f64>,
@@ -111,7 +94,6 @@ pub struct FitScore {
 
 /// A shape and ground that a budget tried.
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
-#[non_exhaustive]
 pub struct Candidate {
     /// Points in a cloud.
     pub points: usize,

@@ -1,9 +1,8 @@
 use crate::Result;
-use crate::random::Random;
+use crate::base::random::Random;
 
 /// The pairs of one shard of a step.
 #[derive(Clone, Debug, Default)]
-#[non_exhaustive]
 pub struct Batch {
     /// Each pair's first row.
     pub left: Vec<u32>,
@@ -37,7 +36,6 @@ impl Batch {
 
 /// Which pairs a sampler is asked for.
 #[derive(Debug)]
-#[non_exhaustive]
 pub struct Draw {
     /// The number of pairs.
     pub pairs: usize,
@@ -140,7 +138,7 @@ impl Batching {
     }
 
     pub(crate) fn draw(&self, seed: u64, step: u64, shard: usize) -> Draw {
-        let random = crate::random::stream(seed, "pairs", [step, shard as u64]);
+        let random = crate::base::random::stream(seed, "pairs", [step, shard as u64]);
         Draw {
             pairs: self.shard_pairs,
             position: self.position(step, shard),

@@ -1,6 +1,5 @@
 /// How the learning rate falls to 0.
 #[derive(Clone, Copy, Debug)]
-#[non_exhaustive]
 pub enum Decay {
     /// In a straight line.
     Linear,
@@ -21,7 +20,6 @@ impl Anneal {
 
 /// What changes over a run.
 #[derive(Clone, Copy, Debug)]
-#[non_exhaustive]
 pub struct Schedule {
     /// The task's highest learning rate; the user's option replaces it.
     pub rate: f32,

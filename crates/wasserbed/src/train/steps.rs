@@ -1,293 +1,296 @@
-//! The one training loop.
+//! The training loop.
 
 use std::ops::Range;
 use std::time::{Duration, Instant};
 
-use wasserbed_io::Remedy;
-
-use super::backend::{Backend, Recipe, State, Totals};
-use super::checkpoint::{Checkpoint, Position};
+use super::backend::{Backend, State, StepConfig, Totals};
+use super::checkpoint::{Checkpoint, OTHER_STATE, Position};
 use super::rounds::{Division, Rounds};
-use super::{
-    Figures, Fingerprint, Plan, Report, Schedule, Setup, Traffic, TrainOptions, Trained, cpu,
-};
-use crate::device::Device;
-use crate::remedy::{self, option};
-use crate::run::Run;
-use crate::{Error, Geometry, Model, Result};
+use super::{Figures, Fingerprint, Plan, Report, Sampler, Setup, Traffic, Trained, cpu};
+use crate::base::error::option;
+use crate::base::run::Run;
+use crate::{Device, Diagnostic, Error, Model, Remedy, Result};
 
 pub(super) enum Role<'a> {
     /// The run that makes the model. It reports its epochs.
     Main(Option<Checkpoint<'a>>),
-    /// A short run on the way, shown as part of a stage.
+    /// A short trial, shown as the part `done` of a stage.
     Trial {
         stage: &'static str,
         done: Range<f64>,
     },
 }
 
-pub(super) const OTHER_CHECKPOINT: &str =
-    "starts from another state than rank 0; keep the checkpoint where every rank can read it";
-/// How long the loop goes without reporting progress or looking for a reason to stop.
+/// The time between reports of progress, and between checks for a stop.
 const STRETCH: Duration = Duration::from_millis(50);
+
+struct Loop<'a> {
+    start: &'a Model,
+    config: StepConfig<'a>,
+    backend: Box<dyn Backend + 'a>,
+    role: Role<'a>,
+    run: &'a Run<'a>,
+    at: Position,
+    totals: Totals,
+    /// The rounds that this process has taken with the other ranks.
+    rounds: u64,
+}
 
 /// Takes a plan's steps, in the current rayon pool.
 pub(super) fn take(plan: Plan, role: Role, setup: &Setup) -> Result<Trained> {
-    let Setup { options, run, .. } = *setup;
+    let Setup { options, run, base } = *setup;
     let (start, mut sampler) = (&plan.start, plan.sampler);
-    let mut recipe = Recipe {
+    // A task from outside this crate may not have kept the base.
+    if base
+        .is_some_and(|base| start.len() <= base.len() || !start.points().starts_with(base.points()))
+    {
+        let cause = "the task's start must have the model's clouds, and then at least one new one";
+        return Err(Error::data(cause));
+    }
+    let mut config = StepConfig {
         geometry: *start.geometry(),
         settings: options.solver_settings(start.geometry()),
         gradient: options.gradient_rule(),
         batching: plan.batching,
         loss: &*plan.loss,
         optimizer: plan.optimizer,
-        schedule: Schedule {
-            rate: options.rate.unwrap_or(plan.schedule.rate),
-            ..plan.schedule
-        },
-        compactness: options.compactness.unwrap_or(plan.compactness),
+        schedule: plan.schedule,
         frozen: setup.frozen(),
         moves_right: sampler.moves_right(),
         learn_scale: plan.learn_scale,
         seed: options.seed,
     };
-    check_start(start, setup)?;
-    let (is_main, team) = (matches!(role, Role::Main(_)), &options.team);
+    config.schedule.rate = options.rate.unwrap_or(config.schedule.rate);
+    let is_main = matches!(role, Role::Main(_));
     let shards = options.shard_count().filter(|_| is_main);
     let divide = |shards| {
         Division::new(
             plan.sharing,
             shards,
             start.len(),
-            &mut recipe,
+            &mut config,
             &mut *sampler,
         )
     };
     let division = shards.and_then(divide);
-    let rounds = division
-        .as_ref()
-        .map_or(0, |division| division.rounds(&recipe));
-    let (steps, epoch_steps) = (recipe.batching.steps(), recipe.batching.epoch_steps);
-    let (stage, span, checkpoint) = match role {
-        Role::Main(checkpoint) => ("training", 0.0..1.0, checkpoint),
-        Role::Trial { stage, done } => (stage, done, None),
-    };
-    let mut at = Position {
-        steps,
-        ..Position::default()
-    };
-    let mut state = State {
-        points: start.points().to_vec(),
-        moments: vec![0.0; start.len() * recipe.optimizer.state_size(&recipe.geometry)],
-        scale: [0.0; 3],
-    };
-    if let Some(checkpoint) = checkpoint.as_ref().filter(|_| options.resume) {
-        checkpoint.resume(start, &mut state, &mut at)?;
-        let (path, step) = (checkpoint.path.display(), at.step);
-        run.note(format!("resuming from {path} at step {step} of {steps}"));
+    let rounds = (division.as_ref()).map_or(0, |division| division.rounds(&config));
+
+    let (mut state, mut at) = (State::new(start, &config), Position::default());
+    at.steps = config.batching.steps();
+    if let Role::Main(Some(checkpoint)) = &role {
+        checkpoint.resume(start, &mut state, &mut at, run)?;
     }
     if let Some(shards) = shards {
-        check_team(shards, division.is_some(), &state, &at, run)?;
+        check_ranks(shards, division.is_some(), &state, &at, run)?;
     }
-    let mut backend = match division {
-        Some(division) => Box::new(Rounds::new(recipe, state, division, team)?),
-        None => open_backend(recipe, state, options.device, is_main.then_some(run))?,
+    let backend = match division {
+        Some(division) => Box::new(Rounds::new(config, state, division, &run.team)?),
+        None => open_backend(config, state, options.device, is_main.then_some(run))?,
     };
-    let save = |backend: &mut dyn Backend, at: &Position| {
-        let Some(checkpoint) = &checkpoint else {
-            return Ok(());
-        };
-        let state = backend.state()?;
-        match team.is_leader() {
-            true => checkpoint.save(&model_of(start, state, &recipe)?, state, at),
-            false => Ok(()),
-        }
+    let mut steps = Loop {
+        start,
+        config,
+        backend,
+        role,
+        run,
+        at,
+        totals: Totals::default(),
+        rounds: 0,
     };
-    // The run is worth more than its checkpoint. Failures in a row are told once.
-    let mut is_failing = false;
-    let mut try_to_save = |backend: &mut dyn Backend, at: &Position| match save(backend, at) {
-        Err(error @ Error::File { .. }) => {
-            if !std::mem::replace(&mut is_failing, true) {
-                run.note(format!(
-                    "warning: {error}; the run goes on without this checkpoint"
-                ));
+    let (preparing_bytes, started) = (run.team.sent(), Instant::now());
+    let mut trained = steps
+        .finish(&mut *sampler, started)
+        .map_err(|error| match &steps.role {
+            // With several ranks the stop may be another's, and the checkpoint that of an earlier round.
+            Role::Main(Some(saved)) if error.is_interrupted() => {
+                Error::interrupted(Some(saved.path))
             }
-            Ok(())
-        }
-        result => result.map(|()| is_failing = false),
-    };
-    let (preparing_bytes, mut taken_rounds) = (team.sent(), 0);
-    // In a team, the stop may be another process's, and the checkpoint is that of an earlier round.
-    let stopped = |error| match error {
-        Error::Interrupted { .. } => Error::Interrupted {
-            checkpoint: checkpoint.as_ref().map(|saved| saved.path.into()),
-        },
-        error => error,
-    };
-    try_to_save(&mut *backend, &at)?;
-
-    let save_every = (options.checkpoint_every).unwrap_or(TrainOptions::CHECKPOINT_EVERY);
-    let (started, mut saved, mut shown) = (Instant::now(), Instant::now(), Instant::now());
-    let (mut totals, mut stretch, mut warned) = (Totals::default(), 1, false);
-    while at.step < steps {
-        let round = backend.round(at.step);
-        if let Err(error) = run.check() {
-            if round.is_none() {
-                save(&mut *backend, &at)?;
-            }
-            return Err(stopped(error));
-        }
-        if at.step.is_multiple_of(epoch_steps) {
-            at.epoch = Totals::default();
-        }
-        let count = round.unwrap_or(stretch.min(epoch_steps - at.step % epoch_steps));
-        taken_rounds += u64::from(round.is_some());
-        let began = Instant::now();
-        let latest = match backend.advance(&mut *sampler, at.step..at.step + count) {
-            Err(Error::Interrupted { .. }) if run.check().is_err() => {
-                let (taken, latest) = backend.taken_before_stop();
-                at.step += taken;
-                at.epoch += latest;
-                continue;
-            }
-            result => result.map_err(stopped)?,
-        };
-        if !latest.loss.is_finite() {
-            return Err(diverged(&recipe, "the loss"));
-        }
-        let step_seconds = began.elapsed().as_secs_f64() / count as f64;
-        stretch = ((STRETCH.as_secs_f64() / step_seconds) as u64).clamp(1, 4 * stretch);
-        if !warned && 4 * latest.fallbacks > recipe.batching.position(count, 0) {
-            let faster = "a lower {} or a higher {} would be far faster";
-            run.advise(
-                "many pairs need the slow 64-bit solver",
-                Remedy::new(faster, [option("p"), option("reg")]),
-            );
-            warned = true;
-        }
-        at.step += count;
-        at.epoch += latest;
-        totals += latest;
-        if at.step.is_multiple_of(epoch_steps) && is_main {
-            run.epoch((at.step / epoch_steps) as usize, at.epoch.mean_loss());
-        }
-        if shown.elapsed() >= STRETCH || at.step == steps {
-            let done = span.start + (span.end - span.start) * at.step as f64 / steps as f64;
-            run.progress_with_loss(stage, done, Some(latest.mean_loss()));
-            shown = Instant::now();
-        }
-        let mut is_due = saved.elapsed() >= save_every || at.step == steps;
-        if round.is_some() && checkpoint.is_some() {
-            is_due = team.collect(vec![is_due]).map_err(stopped)?[0];
-        }
-        if is_due {
-            try_to_save(&mut *backend, &at).map_err(stopped)?;
-            saved = Instant::now();
-        }
-    }
-    let loop_seconds = started.elapsed().as_secs_f64();
-    if totals.unconverged > 0 {
-        run.note(format!(
-            "{} training pairs did not converge; reported distances are not affected",
-            totals.unconverged
-        ));
-    }
-    let report = Report {
-        items: start.len(),
-        seconds: 0.0,
-        epochs: recipe.batching.epochs,
-        pairs: recipe.batching.position(steps, 0),
-        loss: at.epoch.mean_loss(),
-        fallbacks: totals.fallbacks,
-        loop_seconds,
-        solver_share: totals.solver_seconds
-            / (loop_seconds.max(1e-9) * rayon::current_num_threads() as f64),
-        figures: Figures {
-            traffic: shards.map(|_| Traffic {
-                ranks: team.ranks(),
-                rounds,
-                round_bytes: (team.sent() - preparing_bytes) / taken_rounds.max(1),
-                preparing_bytes,
-            }),
-            ..Figures::default()
-        },
-        details: Default::default(),
-    };
-    let model = model_of(start, backend.state().map_err(stopped)?, &recipe)?;
-    Ok(Trained { model, report })
+            _ => error,
+        })?;
+    trained.report.figures.traffic = shards.map(|_| Traffic {
+        ranks: run.team.ranks(),
+        rounds,
+        round_bytes: (run.team.sent() - preparing_bytes) / steps.rounds.max(1),
+        preparing_bytes,
+    });
+    Ok(trained)
 }
 
-/// Fails unless all processes start alike, and says so if some can be of no help.
-fn check_team(
+impl Loop<'_> {
+    fn finish(&mut self, sampler: &mut dyn Sampler, started: Instant) -> Result<Trained> {
+        self.save_or_warn()?;
+        let (mut stretch, mut shown, mut has_advised) = (1, Instant::now(), false);
+        while self.at.step < self.at.steps {
+            let (first, began) = (self.at.step, Instant::now());
+            let Some(latest) = self.advance(sampler, stretch)? else {
+                continue;
+            };
+            let count = self.at.step - first;
+            let step_seconds = began.elapsed().as_secs_f64() / count as f64;
+            stretch = ((STRETCH.as_secs_f64() / step_seconds) as u64).clamp(1, 4 * stretch);
+            if !has_advised && 4 * latest.fallbacks > self.config.batching.position(count, 0) {
+                let faster = "a lower {} or a higher {} would be far faster";
+                let note = Diagnostic::note("many pairs need the slow 64-bit solver");
+                self.run
+                    .report(note.with(Remedy::new(faster, ["p", "reg"].map(option))));
+                has_advised = true;
+            }
+            if shown.elapsed() >= STRETCH || self.at.step == self.at.steps {
+                self.show_progress(latest.mean_loss());
+                shown = Instant::now();
+            }
+            if self.is_save_due()? {
+                self.save_or_warn()?;
+            }
+        }
+        let report = self.report(started.elapsed().as_secs_f64());
+        let model = self.backend.state()?.to_model(self.start, &self.config)?;
+        Ok(Trained { model, report })
+    }
+
+    /// Takes a round, or up to `most` steps of this epoch. `None` if a stop came in the middle.
+    fn advance(&mut self, sampler: &mut dyn Sampler, most: u64) -> Result<Option<Totals>> {
+        let (step, epoch_steps) = (self.at.step, self.config.batching.epoch_steps);
+        let round = self.backend.round(step);
+        if let Err(stop) = self.run.check() {
+            // The other ranks may not have come to a stop, so nothing can be gathered from them.
+            round.map_or_else(|| self.save(), |_| Ok(()))?;
+            return Err(stop);
+        }
+        if step.is_multiple_of(epoch_steps) {
+            self.at.epoch = Totals::default();
+        }
+        let count = round.unwrap_or(most.min(epoch_steps - step % epoch_steps));
+        self.rounds += u64::from(round.is_some());
+        let latest = match self.backend.advance(sampler, step..step + count) {
+            Err(error) if error.is_interrupted() && self.run.check().is_err() => {
+                let (taken, latest) = self.backend.taken_before_stop();
+                self.at.step += taken;
+                self.at.epoch += latest;
+                return Ok(None);
+            }
+            result => result?,
+        };
+        if !latest.loss.is_finite() {
+            return Err(self.config.diverged("the loss"));
+        }
+        self.at.step += count;
+        self.at.epoch += latest;
+        self.totals += latest;
+        if self.at.step.is_multiple_of(epoch_steps) && matches!(self.role, Role::Main(_)) {
+            let epoch = (self.at.step / epoch_steps) as usize;
+            self.run.epoch(epoch, self.at.epoch.mean_loss());
+        }
+        Ok(Some(latest))
+    }
+
+    fn show_progress(&self, loss: f64) {
+        let (stage, span) = match &self.role {
+            Role::Main(_) => ("training", &(0.0..1.0)),
+            Role::Trial { stage, done } => (*stage, done),
+        };
+        let share = self.at.step as f64 / self.at.steps as f64;
+        let done = span.start + (span.end - span.start) * share;
+        self.run.progress_with_loss(stage, done, Some(loss));
+    }
+
+    /// In rounds, rank 0's clock decides for all.
+    fn is_save_due(&self) -> Result<bool> {
+        let Role::Main(Some(checkpoint)) = &self.role else {
+            return Ok(false);
+        };
+        let is_due = checkpoint.is_due() || self.at.step == self.at.steps;
+        match self.rounds {
+            0 => Ok(is_due),
+            _ => Ok(self.run.team.collect(vec![is_due])?[0]),
+        }
+    }
+
+    fn save(&mut self) -> Result<()> {
+        let Role::Main(Some(checkpoint)) = &mut self.role else {
+            return Ok(());
+        };
+        let state = self.backend.state()?;
+        match self.run.team.is_leader() {
+            true => checkpoint.save(&state.to_model(self.start, &self.config)?, state, &self.at),
+            false => Ok(()),
+        }
+    }
+
+    fn save_or_warn(&mut self) -> Result<()> {
+        let saved = self.save();
+        match &mut self.role {
+            Role::Main(Some(checkpoint)) => checkpoint.tolerate(saved, self.run),
+            _ => saved,
+        }
+    }
+
+    fn report(&self, loop_seconds: f64) -> Report {
+        let Totals {
+            unconverged,
+            fallbacks,
+            solver_seconds,
+            ..
+        } = self.totals;
+        if unconverged > 0 {
+            let text = "training pairs did not converge; reported distances are not affected";
+            self.run.note(format!("{unconverged} {text}"));
+        }
+        let thread_seconds = loop_seconds.max(1e-9) * rayon::current_num_threads() as f64;
+        Report {
+            items: self.start.len(),
+            seconds: 0.0,
+            epochs: self.config.batching.epochs,
+            pairs: self.config.batching.position(self.at.steps, 0),
+            loss: self.at.epoch.mean_loss(),
+            fallbacks,
+            loop_seconds,
+            solver_share: solver_seconds / thread_seconds,
+            figures: Figures::default(),
+        }
+    }
+}
+
+/// Fails unless all ranks start from one state, and says so if some have no work.
+fn check_ranks(
     shards: usize,
     is_shared: bool,
     state: &State,
     at: &Position,
     run: &Run,
 ) -> Result<()> {
-    let start = Fingerprint::default()
+    let digest = Fingerprint::default()
         .add(&state.points)
         .add(&[at.step])
         .finish();
-    run.team.require_same(start, OTHER_CHECKPOINT)?;
+    run.team.require_same(digest, OTHER_STATE)?;
     match run.team.ranks() {
         1 => {}
         _ if !is_shared => {
             run.note("this fit's steps are not shared out, so every rank takes them all")
         }
-        ranks if ranks > shards => run.advise(
-            format!("only {shards} of the {ranks} ranks take steps"),
-            Remedy::new("raise {} to a multiple of the ranks", [option("shards")]),
-        ),
+        ranks if ranks > shards => {
+            let note = Diagnostic::note(format!("only {shards} of the {ranks} ranks take steps"));
+            let remedy = Remedy::new("raise {} to a multiple of the ranks", [option("shards")]);
+            run.report(note.with(remedy));
+        }
         _ => {}
     }
     Ok(())
 }
 
-/// A task from outside this crate may not have kept the base.
-fn check_start(start: &Model, setup: &Setup) -> Result<()> {
-    let keeps =
-        |base: &Model| start.len() > base.len() && start.points().starts_with(base.points());
-    match setup.base.is_none_or(keeps) {
-        true => Ok(()),
-        false => Err(Error::Data(
-            "the task's start must have the model's clouds, and then at least one new one".into(),
-        )),
-    }
-}
-
+#[cfg_attr(not(feature = "gpu"), expect(unused_variables))]
 fn open_backend<'a>(
-    recipe: Recipe<'a>,
+    config: StepConfig<'a>,
     state: State,
     device: Device,
     listener: Option<&Run>,
 ) -> Result<Box<dyn Backend + 'a>> {
     match device {
-        Device::Cpu => Ok(Box::new(cpu::Cpu::new(recipe, state)?)),
+        Device::Cpu => Ok(Box::new(cpu::Cpu::new(config, state)?)),
         #[cfg(feature = "gpu")]
-        Device::Gpu => Ok(Box::new(super::gpu::Gpu::open(recipe, state, listener)?)),
+        Device::Gpu => Ok(Box::new(super::gpu::Gpu::open(config, state, listener)?)),
         #[cfg(not(feature = "gpu"))]
-        Device::Gpu => {
-            let _ = listener;
-            crate::device::gpu::absent()
-        }
+        Device::Gpu => crate::query::device::gpu::absent(),
     }
-}
-
-fn model_of(start: &Model, state: &State, recipe: &Recipe) -> Result<Model> {
-    let scale = start.geometry().scale * f64::from(state.scale[0].exp());
-    if !(scale.is_normal() && state.points.iter().all(|number| number.is_finite())) {
-        return Err(diverged(recipe, "a point"));
-    }
-    Ok(start.with_points(state.points.clone(), scale))
-}
-
-fn diverged(recipe: &Recipe, what: &str) -> Error {
-    let Geometry { p, reg, .. } = recipe.geometry;
-    let rate = recipe.schedule.rate;
-    Error::NotFinite(format!(
-        "{what} is no longer finite: the points moved too far for 32-bit numbers with rate {rate}, p {p} and reg {reg}"
-    ))
-    .with(&remedy::LOWER_RATE)
 }

@@ -5,10 +5,12 @@ use serde::de::DeserializeOwned;
 use wasserbed_io::Remedy;
 
 use super::{Batching, Decay, Loss, Optimizer, Sampler, Schedule, Sharing, TrainOptions, Trained};
-use crate::fingerprint::Fingerprint;
+use crate::base::error::option;
+use crate::base::fingerprint::Fingerprint;
+use crate::base::memory;
+use crate::base::run::Run;
 use crate::model::TaskSettings;
-use crate::run::Run;
-use crate::{Error, Geometry, Model, Result, memory, remedy};
+use crate::{Error, Geometry, Model, Result};
 
 /// What the process takes with no data.
 const PROGRAM_BYTES: f64 = 16e6;
@@ -38,8 +40,7 @@ pub trait Task: Sized {
     }
 }
 
-/// All that the loop needs. The user's options replace the rate and the compactness.
-#[non_exhaustive]
+/// All that the loop needs. The user's options replace the rate.
 pub struct Plan<'a> {
     /// The first clouds.
     pub start: Model,
@@ -53,8 +54,6 @@ pub struct Plan<'a> {
     pub optimizer: Optimizer,
     /// What changes over the run.
     pub schedule: Schedule,
-    /// The task's default for [`TrainOptions::compactness`].
-    pub compactness: f32,
     /// Learns a factor on every distance, which the model's scale takes up.
     pub learn_scale: bool,
     /// The epochs that the rate was chosen for. A shorter run from a trained model lowers it.
@@ -79,7 +78,6 @@ impl<'a> Plan<'a> {
             batching,
             optimizer: Optimizer::Adam,
             schedule: Schedule::new(rate, Decay::Linear),
-            compactness: 0.0,
             learn_scale: false,
             usual_epochs: None,
             sharing: Sharing::None,
@@ -88,7 +86,6 @@ impl<'a> Plan<'a> {
 }
 
 /// What a task is run with.
-#[non_exhaustive]
 pub struct Setup<'a> {
     /// The user's options. When items are added, `init` is the `base`.
     pub options: &'a TrainOptions,
@@ -100,7 +97,6 @@ pub struct Setup<'a> {
 
 /// An input's items among the rows of the model that is being made.
 #[derive(Clone, Debug)]
-#[non_exhaustive]
 pub struct Roster {
     /// Every row's label: those of [`Setup::base`], and then the input's others in their order.
     pub labels: Vec<String>,
@@ -123,10 +119,13 @@ impl Setup<'_> {
 
     /// Gives each of an input's items its row. It is an error if none is new.
     pub fn roster(&self, items: &[String]) -> Result<Roster> {
-        self.roster_or(items, &remedy::TRAIN_ON)
+        self.roster_or(
+            items,
+            Remedy::new("to train its clouds further, use {}", [option("init")]),
+        )
     }
 
-    pub(crate) fn roster_or(&self, items: &[String], remedy: &'static Remedy) -> Result<Roster> {
+    pub(crate) fn roster_or(&self, items: &[String], remedy: Remedy) -> Result<Roster> {
         let known = self.base.into_iter().flat_map(|base| base.labels().iter());
         let mut labels: Vec<_> = known.map(String::from).collect();
         let (mut rows, mut new) = (Vec::new(), Vec::new());
@@ -140,7 +139,7 @@ impl Setup<'_> {
         }
         if self.base.is_some() && new.is_empty() {
             let cause = "the model already has every item of the input, so there is nothing to add";
-            return Err(Error::Data(cause.into()).with(remedy));
+            return Err(Error::data(cause).with(remedy));
         }
         Ok(Roster { labels, rows, new })
     }
@@ -157,7 +156,14 @@ impl Setup<'_> {
         let table = copies * (items * size_of::<f32>()) as f64 * geometry.numbers() as f64;
         let work = format!("training {items} items, each {geometry},");
         self.run.expect_bytes(PROGRAM_BYTES + table + other_bytes);
-        memory::require(table + other_bytes, &work, &remedy::SHRINK_MODEL)
+        memory::require(
+            table + other_bytes,
+            &work,
+            Remedy::new(
+                "use fewer items, {} or {}",
+                [option("points"), option("dim")],
+            ),
+        )
     }
 
     /// Gives each label that [`TrainOptions::init`] has its cloud from there, and says which those
@@ -174,9 +180,8 @@ impl Setup<'_> {
         };
         let known: Vec<_> = labels.iter().zip(clouds).map(copy).collect();
         if !known.contains(&true) {
-            return Err(Error::Data(
-                "the existing model has none of the input's items; check that both use the same labels"
-                    .into(),
+            return Err(Error::data(
+                "the existing model has none of the input's items; check that both use the same labels",
             ));
         }
         Ok(known)

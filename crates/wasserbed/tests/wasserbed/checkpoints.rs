@@ -1,7 +1,7 @@
 use std::path::Path;
 
 use wasserbed::task::{self, GraphOptions};
-use wasserbed::{Error, Graph, Ground, Model, TrainOptions};
+use wasserbed::{Error, ErrorKind, Graph, Ground, Model, TrainOptions};
 
 use crate::support::{Recorder, brief, fit_distances, graph_of};
 
@@ -26,8 +26,9 @@ fn interrupt(options: &TrainOptions) {
     );
     assert!(matches!(
         result,
-        Err(Error::Interrupted {
-            checkpoint: Some(_)
+        Err(Error {
+            kind: ErrorKind::Interrupted(Some(_)),
+            ..
         })
     ));
 }
@@ -85,12 +86,16 @@ fn a_run_that_is_stopped_before_its_loop_resumes_too() {
     let result = task::train_graph(&graph, &GraphOptions::default(), &options, &mut at_once);
     assert!(matches!(
         result,
-        Err(Error::Interrupted {
-            checkpoint: Some(_)
+        Err(Error {
+            kind: ErrorKind::Interrupted(Some(_)),
+            ..
         })
     ));
     let unopened = Model::load(&path).unwrap_err();
-    assert_eq!(unopened.remedies()[0].settings()[0].name, "resume");
+    assert_eq!(
+        unopened.remedy.as_ref().unwrap().settings()[0].name,
+        "resume"
+    );
     options.resume = true;
     assert!(
         fit_distances(&graph, &options).model.to_bytes()

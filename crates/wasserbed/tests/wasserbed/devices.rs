@@ -1,5 +1,5 @@
 use wasserbed::task::{self, GraphOptions};
-use wasserbed::{Device, Error, Geometry, Graph, Model, TrainOptions, device};
+use wasserbed::{Device, Geometry, Graph, Model, TrainOptions, device};
 
 use crate::support::{Recorder, brief, fit_distances, numbered};
 
@@ -25,7 +25,7 @@ fn a_checkpoint_from_one_device_resumes_on_the_other() {
     };
     let distortion = |options: &TrainOptions| {
         let report = fit_distances(&graph, options).report;
-        report.details["distortion"].as_f64().unwrap()
+        report.figures.fit.unwrap().distortion.unwrap()
     };
     let expected = distortion(&options(Device::Cpu));
     for (first, second) in [(Device::Cpu, Device::Gpu), (Device::Gpu, Device::Cpu)] {
@@ -36,7 +36,7 @@ fn a_checkpoint_from_one_device_resumes_on_the_other() {
             ..Recorder::default()
         };
         let stopped = task::train_graph(&graph, &GraphOptions::default(), &options, &mut recorder);
-        assert!(matches!(stopped, Err(Error::Interrupted { .. })));
+        assert!(stopped.is_err_and(|error| error.is_interrupted()));
         (options.device, options.resume) = (second, true);
         let found = distortion(&options);
         assert!(

@@ -1,7 +1,7 @@
 use wasserbed::eval::{self, EvalOptions};
 use wasserbed::task::{self, GraphOptions};
 use wasserbed::{
-    Error, Geometry, Gradient, Graph, Ground, Model, PairTable, TrainOptions, Weights,
+    Error, ErrorKind, Geometry, Gradient, Graph, Ground, Model, PairTable, TrainOptions, Weights,
 };
 
 use crate::support::{Recorder, brief, distortion, fit_distances, graph_of, numbered, vectors};
@@ -178,7 +178,10 @@ fn training_starts_from_an_existing_model() {
     options.points = Some(8);
     assert!(matches!(
         options.validate(),
-        Err(Error::Option { name: "points", .. })
+        Err(Error {
+            kind: ErrorKind::Option("points"),
+            ..
+        })
     ));
 }
 
@@ -217,12 +220,15 @@ fn a_budget_finds_the_ground_that_holds_a_star_exactly() {
     assert!(distortion(&trained) < 0.01, "{:?}", trained.report);
     let geometry = trained.model.geometry();
     assert!(geometry.numbers() <= 4);
-    let candidates = trained.report.details["candidates"].as_array().unwrap();
-    assert!(candidates.len() > 4 && candidates[0]["ground"] == geometry.ground.name());
+    let candidates = trained.report.figures.candidates.as_ref().unwrap();
+    assert!(candidates.len() > 4 && candidates[0].ground == geometry.ground);
     let too_many = task.validate(&brief(|options| options.points = Some(5)));
     assert!(matches!(
         too_many,
-        Err(Error::Option { name: "budget", .. })
+        Err(Error {
+            kind: ErrorKind::Option("budget"),
+            ..
+        })
     ));
 }
 
@@ -244,8 +250,8 @@ fn added_nodes_fit_and_old_clouds_stay() {
         )
         .unwrap();
         assert_eq!(
-            (added.model.len(), &added.report.details["added"]),
-            (31, &6.into())
+            (added.model.len(), added.report.figures.added),
+            (31, Some(6))
         );
         assert!(
             added.model.points().starts_with(old.points())
@@ -329,4 +335,36 @@ fn adding_keeps_what_the_model_was_trained_on() {
         (Some("graph"), Weights::Strengths)
     );
     assert!(new.distance("twin", "2").unwrap() < 10.0);
+}
+
+fn weighted_ring(length: impl Fn(u32) -> f64) -> Graph {
+    let edges = (0..60).map(|node| (node, (node + 1) % 60, length(node)));
+    Graph::new(numbered(60), edges, Weights::Lengths).unwrap()
+}
+
+fn told(graph: &Graph, options: &TrainOptions) -> Recorder {
+    let mut told = Recorder::default();
+    task::train_graph(graph, &GraphOptions::default(), options, &mut told).unwrap();
+    told
+}
+
+#[test]
+fn a_failed_fit_says_so_and_what_to_try() {
+    let wide = told(
+        &weighted_ring(|node| 10_f64.powi((node * 5 % 13) as i32)),
+        &TrainOptions::default(),
+    );
+    assert!(wide.warnings[0].contains("the fit failed") && wide.notes.contains("12 powers of ten"));
+    assert!(wide.advised.contains(&"fit"));
+
+    let hot = told(
+        &weighted_ring(|_| 1.0),
+        &brief(|options| options.rate = Some(1e4)),
+    );
+    assert!(hot.notes.contains("the fit failed") && hot.advised.contains(&"rate"));
+    assert!(
+        !told(&weighted_ring(|_| 1.0), &TrainOptions::default())
+            .notes
+            .contains("the fit")
+    );
 }

@@ -1,5 +1,5 @@
 use wasserbed::task::{self, Text, WordsOptions};
-use wasserbed::{Error, Setting, TrainOptions};
+use wasserbed::{Error, ErrorKind, Setting, TrainOptions};
 
 fn shouted(setting: &Setting) -> String {
     setting.name.to_uppercase()
@@ -11,9 +11,15 @@ fn a_remedy_is_worded_by_the_caller_and_leaves_the_variant_alone() {
     text.add_text("too few words").unwrap();
     let options = TrainOptions::default();
     let error = task::train_words(text, &WordsOptions::default(), &options, &mut ()).unwrap_err();
-    assert!(matches!(error, Error::Data(_)));
+    assert!(matches!(
+        error,
+        Error {
+            kind: ErrorKind::Data,
+            ..
+        }
+    ));
     assert_eq!(
-        error.remedies()[0].settings(),
+        error.remedy.as_ref().unwrap().settings(),
         [Setting::named("min_count")]
     );
     let error = error.in_file("a --b".as_ref());

@@ -22,7 +22,7 @@ fn format_1_opens_whole() {
             (Some(&[1, 2, 2, 1][..]), Some("graph"))
         );
         assert_eq!((model.format(), Weights::of(&model)), (1, Weights::Lengths));
-        assert_eq!(model.record().run.as_ref().unwrap().points, points);
+        assert_eq!(model.training().run.as_ref().unwrap().points, points);
         assert!((model.distance("Aachen", "Trier").unwrap() - distance).abs() < 0.02);
     }
 }
@@ -39,7 +39,7 @@ fn a_format_1_checkpoint_resumes() {
         (options.checkpoint, options.resume) = (Some(path), true);
     });
     let trained = task::train_graph(&graph, &GraphOptions::default(), &options, &mut ()).unwrap();
-    assert!(trained.report.details["distortion"].as_f64().unwrap() < 0.01);
+    assert!(trained.report.figures.fit.unwrap().distortion.unwrap() < 0.01);
 }
 
 #[test]

@@ -1,9 +1,9 @@
 //! Graphs with too many pairs to hold.
 
 use wasserbed::eval::{self, EvalOptions};
-use wasserbed::generate::{self, Family, GenerateOptions};
 use wasserbed::task::{self, GraphOptions};
-use wasserbed::{Error, Graph, Ground, Model, TrainOptions, Weights};
+use wasserbed::{Graph, Ground, Model, TrainOptions, Weights};
+use wasserbed_studies::generate::{self, Family, GenerateOptions};
 
 use crate::support::{Recorder, brief, distortion, fit_distances, graph_of, numbered, vectors};
 
@@ -34,7 +34,7 @@ fn scale_free() -> Graph {
 fn far_pairs_near_pairs_and_a_small_component_all_fit() {
     let graph = graph_of(6400 + 144 + 1, grid(80, 0).chain(grid(12, 6400)));
     let trained = fit_distances(&graph, &manhattan());
-    assert_eq!(trained.report.details["estimate"], true);
+    assert!(trained.report.figures.fit.unwrap().estimate);
     assert!(distortion(&trained) < 0.05, "{}", distortion(&trained));
     let near = (3000..3030).map(|node| distance(&trained.model, node, node + 80));
     let near = near.sum::<f64>() / 30.0;
@@ -97,7 +97,7 @@ fn a_stopped_run_resumes_on_other_threads_to_the_same_points() {
         ..Recorder::default()
     };
     let stopped = task::train_graph(&graph, &GraphOptions::default(), &options, &mut stopper);
-    assert!(matches!(stopped, Err(Error::Interrupted { .. })));
+    assert!(stopped.is_err_and(|error| error.is_interrupted()));
     (options.resume, options.threads) = (true, Some(3));
     assert!(fit_distances(&graph, &options).model.points() == whole.points());
 }

@@ -1,13 +1,15 @@
 use wasserbed::eval::{self, EvalOptions, LinkPrediction, SplitOptions};
-use wasserbed::generate::{self, Family, GenerateOptions};
 use wasserbed::task::{self, Fit, GraphOptions};
-use wasserbed::{Error, Geometry, Graph, Ground, Model, PairTable, TrainOptions, Weights};
+use wasserbed::{
+    Error, ErrorKind, Geometry, Graph, Ground, Model, PairTable, TrainOptions, Weights,
+};
+use wasserbed_studies::generate::{self, Family, GenerateOptions};
 
 use crate::support::{Recorder, brief, graph_of, numbered};
 
 fn links() -> GraphOptions {
     let mut task = GraphOptions::default();
-    task.fit = Fit::Links;
+    task.fit = Some(Fit::Links);
     task
 }
 
@@ -73,7 +75,13 @@ fn stars_complete_graphs_and_tiny_graphs_train() {
         1.0
     );
     let edgeless = task::train_graph(&graph_of(3, []), &links(), &brief(|_| {}), &mut ());
-    assert!(matches!(edgeless, Err(Error::Data(_))));
+    assert!(matches!(
+        edgeless,
+        Err(Error {
+            kind: ErrorKind::Data,
+            ..
+        })
+    ));
 }
 
 #[test]
@@ -114,7 +122,7 @@ fn threads_and_resuming_leave_the_model_as_it_is() {
         ..Recorder::default()
     };
     let stopped = task::train_graph(&graph, &links(), &options, &mut stopper);
-    assert!(matches!(stopped, Err(Error::Interrupted { .. })));
+    assert!(stopped.is_err_and(|error| error.is_interrupted()));
     options.resume = true;
     assert_eq!(fit(&graph, &options).points(), whole.points());
 }
@@ -209,7 +217,7 @@ fn a_split_divides_the_edges_and_cuts_nothing() {
         whole.sort();
         assert_eq!(parts, whole);
         let trained = task::train_graph(&split.train, &links(), &brief(|_| {}), &mut ()).unwrap();
-        assert_eq!(trained.report.details["components"], 1);
+        assert_eq!(trained.report.figures.components, Some(1));
     }
     let path = graph_of(3, [(0, 1), (1, 2)]);
     assert!(eval::split_edges(&path, &options, &mut ()).is_err());

@@ -1,15 +1,14 @@
 //! The library, as a Rust user calls it.
 
+mod adding;
 mod barycenter;
 mod checkpoints;
-mod compare;
 mod devices;
 mod distances;
 mod errors;
 mod export;
 mod floors;
 mod formats;
-mod generate;
 mod large_graphs;
 mod links;
 mod maps;
@@ -28,4 +27,3 @@ mod tokens;
 mod vectors;
 mod warm_start;
 mod words;
-mod wrong_results;

@@ -36,7 +36,7 @@ fn options(change: impl FnOnce(&mut TrainOptions)) -> TrainOptions {
 fn map(table: &VectorTable, metric: Metric, options: &TrainOptions) -> Model {
     let mut vectors = VectorsOptions::default();
     vectors.metric = metric;
-    let trained = task::train_table(table.clone(), &vectors, options, &mut ());
+    let trained = task::train_vectors(table.clone(), &vectors, options, &mut ());
     trained.unwrap().model
 }
 
@@ -62,7 +62,7 @@ fn met(model: &Model, cloud: &[f32], among: usize) -> Vec<usize> {
 fn places_are_pure_and_a_mixture_is_in_both_of_its_topics() {
     let table = table(&topics(), DIM);
     let model = map(&table, Metric::Cosine, &options(|_| {}));
-    assert!(model.is_map() && model.format() == 2);
+    assert!(model.is_map());
     let Recall { recall, purity, .. } = score(&model, &table);
     assert!(recall > 0.7 && purity > Some(0.9), "{recall} {purity:?}");
     let around = met(&model, model.cloud(PLAIN), PLAIN);
@@ -90,23 +90,56 @@ fn spread_trades_places_for_neighbours() {
 }
 
 #[test]
-fn a_released_option_that_a_map_cannot_honour_gives_the_released_fit() {
+fn a_maps_own_values_keep_it_and_a_conflict_is_an_error() {
     let table = table(&topics()[..30 * DIM], DIM);
-    let changes: [fn(&mut TrainOptions); 7] = [
-        |options| options.bounded = Some(false),
-        |options| options.ground = Some(Ground::Euclidean),
-        |options| options.p = Some(2.0),
-        |options| options.compactness = Some(0.0),
-        |options| options.iterations = Some(5),
-        |options| options.dim = Some(3),
-        |options| options.points = Some(1),
+    let plain = map(&table, Metric::Cosine, &options(|_| {}));
+    let spelt_out = options(|options| {
+        (options.ground, options.p) = (Some(Ground::Euclidean), Some(2.0));
+        (options.bounded, options.dim) = (Some(true), Some(2));
+    });
+    assert_eq!(
+        map(&table, Metric::Cosine, &spelt_out).to_bytes(),
+        plain.to_bytes()
+    );
+    assert!(
+        map(
+            &table,
+            Metric::Cosine,
+            &options(|options| options.points = Some(1))
+        )
+        .is_map()
+    );
+    assert!(
+        !map(
+            &table,
+            Metric::Cosine,
+            &options(|options| options.dim = Some(3))
+        )
+        .is_map()
+    );
+
+    type Change = fn(&mut TrainOptions);
+    let conflicts: [(_, Change); 4] = [
+        ("bounded", |options| options.bounded = Some(false)),
+        ("ground", |options| options.ground = Some(Ground::Manhattan)),
+        ("p", |options| options.p = Some(1.0)),
+        ("iterations", |options| options.iterations = Some(5)),
     ];
-    for change in changes {
-        let model = map(&table, Metric::Cosine, &options(change));
-        assert_eq!((model.geometry().bounded, model.format()), (false, 1));
+    for (name, change) in conflicts {
+        let outcome = task::train_vectors(
+            table.clone(),
+            &VectorsOptions::default(),
+            &options(change),
+            &mut (),
+        );
+        let message = outcome.unwrap_err().worded(&|setting| setting.name.into());
+        assert!(
+            message.starts_with(name) && message.ends_with("no map, as with dim"),
+            "{message}"
+        );
     }
     let both = options(|options| (options.spread, options.dim) = (Some(0.5), Some(3)));
-    let refusal = task::train_table(table, &VectorsOptions::default(), &both, &mut ());
+    let refusal = task::train_vectors(table, &VectorsOptions::default(), &both, &mut ());
     assert!(refusal.unwrap_err().to_string().contains("is for maps"));
 }
 
@@ -114,8 +147,8 @@ fn a_released_option_that_a_map_cannot_honour_gives_the_released_fit() {
 fn a_placed_cloud_depends_on_its_own_vector_alone() {
     let values = topics();
     let (old, new) = values[..300 * DIM].split_at(288 * DIM);
-    for bounded in [true, false] {
-        let options = options(|options| options.bounded = Some(bounded));
+    for dim in [2, 3] {
+        let options = options(|options| options.dim = Some(dim));
         let model = map(&table(old, DIM), Metric::Euclidean, &options);
         let place = |values: &[f32]| {
             task::place(
@@ -179,7 +212,7 @@ fn wide_sparse_rows_stay_sparse_and_zero_rows_are_named() {
     });
     let table = VectorTable::sparse(numbered(301), WIDTH as usize, entries).unwrap();
     let (vectors, mut recorder) = (VectorsOptions::default(), Recorder::default());
-    let trained = task::train_table(table.clone(), &vectors, &options(|_| {}), &mut recorder);
+    let trained = task::train_vectors(table.clone(), &vectors, &options(|_| {}), &mut recorder);
     let model = trained.unwrap().model;
     assert!(recorder.notes.contains("\"300\", are all zeros"));
     assert!(score(&model, &table).recall > 0.55);
@@ -195,7 +228,7 @@ fn a_node_in_two_circles_is_at_both() {
     let bridge = (0..80).step_by(4).map(|node| (160, node));
     let graph = graph_of(161, inside.chain(bridge));
     let mut fit = GraphOptions::default();
-    fit.fit = Fit::Map;
+    fit.fit = Some(Fit::Map);
     let train = |threads| {
         let options = options(|options| options.threads = Some(threads));
         let trained = task::train_graph(&graph, &fit, &options, &mut ());

@@ -115,7 +115,7 @@ fn meanings_outlast_more_training_and_more_words() {
 #[test]
 fn without_the_bound_words_get_the_released_plane() {
     let model = train(|options| options.bounded = Some(false));
-    assert_eq!((model.format(), model.record().spread()), (1, None));
+    assert_eq!((model.format(), model.training().spread()), (1, None));
 }
 
 #[test]

@@ -2,7 +2,7 @@ use std::io::{self, Write};
 
 use safetensors::tensor::TensorView;
 use safetensors::{Dtype, SafeTensors};
-use wasserbed::{Error, Geometry, Model, output};
+use wasserbed::{Error, ErrorKind, Geometry, Model, output};
 
 use crate::support::numbered;
 
@@ -160,7 +160,7 @@ fn an_unknown_item_suggests_its_other_case_and_near_spellings() {
         ("zebra", vec![]),
     ] {
         assert!(
-            matches!(small().index(asked), Err(Error::UnknownItem { suggestions, .. }) if suggestions == wanted)
+            matches!(small().index(asked), Err(Error { kind: ErrorKind::UnknownItem(suggestions), .. }) if suggestions == wanted)
         );
     }
 }
@@ -177,4 +177,17 @@ fn a_failed_write_leaves_the_old_file_and_nothing_else() {
     assert!(failure.unwrap_err().to_string().contains("cannot write"));
     assert_eq!(std::fs::read(&path).unwrap(), b"old");
     assert_eq!(std::fs::read_dir(folder.path()).unwrap().count(), 1);
+}
+
+#[test]
+fn a_loaded_model_outlives_its_file() {
+    const WORDS: &[u8] = include_bytes!("formats/words-2.safetensors");
+    let file = tempfile::NamedTempFile::new().unwrap();
+    std::fs::write(&file, WORDS).unwrap();
+    let expected = Model::load_mapped(&file).unwrap().to_bytes();
+    let model = Model::load(&file).unwrap();
+    for other in [&vec![7; WORDS.len()][..], &[]] {
+        std::fs::write(&file, other).unwrap();
+        assert_eq!(model.to_bytes(), expected);
+    }
 }

@@ -5,7 +5,7 @@
 mod example;
 
 use example::Clock;
-use wasserbed::{Added, Error, Model, TaskSettings, TrainOptions, train};
+use wasserbed::{Added, Model, TaskSettings, TrainOptions, train};
 
 use crate::support::Recorder;
 
@@ -23,10 +23,10 @@ fn a_task_from_outside_is_fitted_recorded_and_extended() {
 
     let record = Model::from_bytes(&grown.model.to_bytes())
         .unwrap()
-        .record()
+        .training()
         .clone();
     assert!(matches!(&record.task, Some(TaskSettings::Custom { name }) if name == "clock"));
-    assert_eq!(record.run, model.record().run);
+    assert_eq!(record.run, model.training().run);
     assert!(matches!(record.added, Some(Added::By(run)) if run.added == Some(Added::Items(1))));
 }
 
@@ -40,7 +40,7 @@ fn a_resumed_run_does_not_prepare_again() {
         ..Recorder::default()
     };
     let stopped = train::fit(Clock(12), &options, &mut first);
-    assert!(matches!(stopped, Err(Error::Interrupted { .. })));
+    assert!(stopped.is_err_and(|error| error.is_interrupted()));
     assert!(first.notes.contains("naming") && first.losses.len() == 3);
 
     options.resume = true;

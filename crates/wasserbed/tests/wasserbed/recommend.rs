@@ -8,7 +8,7 @@ use rand_chacha::ChaCha8Rng;
 use wasserbed::eval::{self, EvalOptions, LinkPrediction, SplitOptions};
 use wasserbed::io::ReadOptions;
 use wasserbed::task::{self, Fit, GraphOptions};
-use wasserbed::{Ends, Error, Geometry, Graph, Ground, Model, TrainOptions, Weights};
+use wasserbed::{Ends, Error, ErrorKind, Geometry, Graph, Ground, Model, TrainOptions, Weights};
 
 use crate::support::{Recorder, brief, graph_of, numbered};
 
@@ -17,7 +17,7 @@ const TASTES: u32 = 4;
 fn read(text: &str, ends: Ends) -> Graph {
     let file = tempfile::NamedTempFile::new().unwrap();
     std::fs::write(&file, text).unwrap();
-    Graph::read_with(&file, &ReadOptions::default(), Weights::Strengths, ends).unwrap()
+    Graph::read(&file, &ReadOptions::default(), Weights::Strengths, ends).unwrap()
 }
 
 /// Each user has seen 20 of the 30 films of one taste, and one other film.
@@ -39,7 +39,7 @@ fn ratings(users: std::ops::Range<u32>) -> String {
 
 fn links() -> GraphOptions {
     let mut task = GraphOptions::default();
-    task.fit = Fit::Links;
+    task.fit = Some(Fit::Links);
     task
 }
 
@@ -85,7 +85,11 @@ fn recommendations_are_the_nearest_unseen_items_of_the_other_kind() {
         recommended(&model, "100", 3),
         recommended(&model, "movieId:100", 3)
     );
-    let Err(Error::UnknownItem { suggestions, .. }) = model.recommend("5", 3) else {
+    let Err(Error {
+        kind: ErrorKind::UnknownItem(suggestions),
+        ..
+    }) = model.recommend("5", 3)
+    else {
         panic!("both kinds have a 5");
     };
     assert_eq!(suggestions, ["userId:5", "movieId:5"]);

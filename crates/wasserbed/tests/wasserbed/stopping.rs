@@ -3,7 +3,10 @@ use std::path::PathBuf;
 
 use wasserbed::io::ReadOptions;
 use wasserbed::task::{self, GraphOptions};
-use wasserbed::{Error, Geometry, Graph, Model, Observer, Progress, Result, TrainOptions, Weights};
+use wasserbed::{
+    Diagnostic, Error, ErrorKind, Geometry, Graph, Model, Observer, Progress, Result, Severity,
+    TrainOptions, Weights,
+};
 
 /// Asserts that `work` asks more than `questions` times, and stops at that.
 fn assert_stops<T>(questions: usize, work: impl FnOnce() -> Result<T>) {
@@ -11,7 +14,13 @@ fn assert_stops<T>(questions: usize, work: impl FnOnce() -> Result<T>) {
     let result = wasserbed::stoppable(move || asked.replace(asked.get() + 1) >= questions, work);
     let error = result.err();
     assert!(
-        matches!(error, Some(Error::Interrupted { .. })),
+        matches!(
+            error,
+            Some(Error {
+                kind: ErrorKind::Interrupted(_),
+                ..
+            })
+        ),
         "{error:?}"
     );
 }
@@ -22,7 +31,14 @@ fn reading_stops_at_any_block() {
     let path = folder.path().join("edges.txt");
     let edges = (0..200_000).map(|node| format!("{node} {}\n", node + 1));
     std::fs::write(&path, String::from_iter(edges)).unwrap();
-    let read = || Graph::read(&path, &ReadOptions::default(), Weights::default());
+    let read = || {
+        Graph::read(
+            &path,
+            &ReadOptions::default(),
+            Weights::default(),
+            Default::default(),
+        )
+    };
     (0..20).for_each(|questions| assert_stops(questions, read));
     assert_eq!(read().unwrap().edge_count(), 200_000);
 }
@@ -68,7 +84,10 @@ fn a_run_that_is_stopped_inside_steps_resumes_to_the_same_model() {
     options.checkpoint = Some(folder.path().join("run"));
     let resumed = loop {
         match train(&options, &mut StopAfter(1)) {
-            Err(Error::Interrupted { .. }) => options.resume = true,
+            Err(Error {
+                kind: ErrorKind::Interrupted(_),
+                ..
+            }) => options.resume = true,
             result => break result.unwrap(),
         }
     };
@@ -85,8 +104,10 @@ impl Observer for Vandal {
         }
     }
 
-    fn note(&mut self, text: &str) {
-        self.1.push(text.into());
+    fn report(&mut self, diagnostic: Diagnostic) {
+        if diagnostic.severity == Severity::Warning {
+            self.1.push(diagnostic.text);
+        }
     }
 
     fn keeps_step(&self) -> bool {

@@ -53,7 +53,7 @@ fn it_keeps_vectors_of_every_form() {
     ] {
         let mut task = VectorsOptions::default();
         task.metric = metric;
-        let trained = task::train_table(table.unwrap(), &task, &brief(|_| {}), &mut ());
+        let trained = task::train_vectors(table.unwrap(), &task, &brief(|_| {}), &mut ());
         let part = saved(&trained.unwrap().model, &["9", "3", "6", "0"]);
         let new = VectorTable::dense(vec!["new".into()], turn(3).into()).unwrap();
         let cloud = task::place(&part, new, &brief(|_| {}), &mut ()).unwrap();

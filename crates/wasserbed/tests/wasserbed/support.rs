@@ -1,5 +1,5 @@
 use wasserbed::task::{self, GraphOptions};
-use wasserbed::{Graph, Ground, Observer, Remedy, TrainOptions, Trained, Weights};
+use wasserbed::{Diagnostic, Graph, Ground, Observer, Severity, TrainOptions, Trained, Weights};
 
 /// The labels `0`, `1`, and so on.
 pub fn numbered(count: usize) -> Vec<String> {
@@ -25,7 +25,7 @@ pub fn fit_distances(graph: &Graph, options: &TrainOptions) -> Trained {
 }
 
 pub fn distortion(trained: &Trained) -> f64 {
-    trained.report.details["distortion"].as_f64().unwrap()
+    trained.report.figures.fit.unwrap().distortion.unwrap()
 }
 
 pub fn vectors(options: &mut TrainOptions, dim: usize, ground: Ground) {
@@ -35,7 +35,9 @@ pub fn vectors(options: &mut TrainOptions, dim: usize, ground: Ground) {
 /// Keeps what it is told, and asks to stop once it has seen `stop_after` epochs.
 #[derive(Default)]
 pub struct Recorder {
+    /// Notes and warnings.
     pub notes: String,
+    pub warnings: Vec<String>,
     /// The options that advice has named.
     pub advised: Vec<&'static str>,
     pub losses: Vec<f64>,
@@ -43,13 +45,16 @@ pub struct Recorder {
 }
 
 impl Observer for Recorder {
-    fn note(&mut self, text: &str) {
-        self.notes += text;
-    }
-
-    fn advice(&mut self, text: &str, remedy: &Remedy) {
-        self.notes += text;
-        (self.advised).extend(remedy.settings().iter().map(|setting| setting.name));
+    fn report(&mut self, diagnostic: Diagnostic) {
+        self.notes += &diagnostic.text;
+        let settings = diagnostic
+            .remedy
+            .iter()
+            .flat_map(|remedy| remedy.settings());
+        self.advised.extend(settings.map(|setting| setting.name));
+        if diagnostic.severity == Severity::Warning {
+            self.warnings.push(diagnostic.text);
+        }
     }
 
     fn keeps_step(&self) -> bool {

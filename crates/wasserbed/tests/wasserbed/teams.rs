@@ -4,9 +4,11 @@ use std::io;
 use std::sync::{Arc, Barrier, Mutex};
 
 use wasserbed::eval::{self, NeighborsOptions};
-use wasserbed::generate::{self, Family, GenerateOptions};
 use wasserbed::task::{self, Fit, GraphOptions, VectorsOptions};
-use wasserbed::{Error, Exchange, Graph, Result, Team, TrainOptions, Trained};
+use wasserbed::{
+    Error, ErrorKind, Exchange, Graph, Result, Team, TrainOptions, Trained, VectorTable,
+};
+use wasserbed_studies::generate::{self, Family, GenerateOptions};
 
 use crate::support::{Recorder, brief, numbered};
 
@@ -81,7 +83,7 @@ fn small_world() -> Graph {
 
 fn fit(fit: Fit) -> GraphOptions {
     let mut task = GraphOptions::default();
-    task.fit = fit;
+    task.fit = Some(fit);
     task
 }
 
@@ -107,8 +109,7 @@ fn a_teams_map_keeps_as_many_neighbors_as_one_machines() {
         Vec::from_iter((0..1500 * 6).map(|at: u32| (f64::from(at).powf(1.7).sin()) as f32));
     let train = |_, options: &TrainOptions| {
         task::train_vectors(
-            numbered(1500),
-            values.clone(),
+            VectorTable::dense(numbered(1500), values.clone()).unwrap(),
             &VectorsOptions::default(),
             options,
             &mut (),
@@ -141,8 +142,9 @@ fn one_ranks_stop_ends_all_and_leaves_a_checkpoint_that_only_a_team_resumes() {
     }) {
         assert!(matches!(
             stopped,
-            Err(Error::Interrupted {
-                checkpoint: Some(_)
+            Err(Error {
+                kind: ErrorKind::Interrupted(Some(_)),
+                ..
             })
         ));
     }
@@ -182,7 +184,7 @@ fn a_panic_in_one_rank_fails_the_others() {
             _ => panic!("on purpose"),
         };
         let attempt = std::panic::AssertUnwindSafe(|| options.team.together(work));
-        std::panic::catch_unwind(attempt).unwrap_or(Err(Error::Data("it went on".into())))
+        std::panic::catch_unwind(attempt).unwrap_or(Err(Error::data("it went on")))
     });
     let messages = Vec::from_iter(
         results

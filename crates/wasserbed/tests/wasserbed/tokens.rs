@@ -1,7 +1,7 @@
 //! A model cuts later text as its corpus was cut.
 
 use wasserbed::task::{self, Text, Tokens, WordsOptions};
-use wasserbed::{Error, Model, TaskSettings, TrainOptions};
+use wasserbed::{Model, TaskSettings, TrainOptions};
 
 use crate::support::{Recorder, brief};
 
@@ -60,7 +60,7 @@ fn bare(model: &Model) -> Model {
 #[test]
 fn split_chinese_stays_split_in_training_and_ever_after() {
     let model = Model::from_bytes(&model_of(SPLIT, None).to_bytes()).unwrap();
-    let Some(TaskSettings::Words(settings)) = &model.record().task else {
+    let Some(TaskSettings::Words(settings)) = &model.training().task else {
         panic!("the model is not of words");
     };
     assert_eq!(
@@ -146,7 +146,7 @@ fn a_resumed_run_cuts_as_it_began() {
         )
     };
     let stopped = run(&options, Some(Tokens::Spaces), Some(1));
-    assert!(matches!(stopped, Err(Error::Interrupted { .. })));
+    assert!(stopped.is_err_and(|error| error.is_interrupted()));
     options.resume = true;
     let other = run(&options, Some(Tokens::Words), None).unwrap_err();
     assert!(

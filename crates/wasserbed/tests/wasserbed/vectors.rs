@@ -2,7 +2,7 @@ use rand::{Rng, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 use wasserbed::eval::{self, NeighborsOptions};
 use wasserbed::task::{self, Metric, VectorsOptions};
-use wasserbed::{Error, Geometry, Model, Result, TrainOptions};
+use wasserbed::{Error, ErrorKind, Geometry, Model, Result, TrainOptions, VectorTable};
 
 use crate::support::{Recorder, brief, numbered};
 
@@ -26,8 +26,7 @@ fn train(values: &[f32], metric: Metric, options: &TrainOptions) -> Result<Model
     let mut vectors = VectorsOptions::default();
     vectors.metric = metric;
     let trained = task::train_vectors(
-        numbered(values.len() / DIM),
-        values.into(),
+        VectorTable::dense(numbered(values.len() / DIM), values.into()).unwrap(),
         &vectors,
         options,
         &mut (),
@@ -94,8 +93,7 @@ fn added_vectors_find_their_neighbours_from_a_saved_model() {
             let labels = numbered(first + 25).split_off(first);
             task::add_vectors(
                 model,
-                labels,
-                values.into(),
+                VectorTable::dense(labels, values.into())?,
                 &TrainOptions::default(),
                 &mut (),
             )
@@ -138,16 +136,16 @@ fn a_resumed_run_on_other_threads_ends_in_the_same_points() {
         ..Recorder::default()
     };
     let stopped = task::train_vectors(
-        numbered(40),
-        values.clone(),
+        VectorTable::dense(numbered(40), values.clone()).unwrap(),
         &VectorsOptions::default(),
         &options,
         &mut stopper,
     );
     assert!(matches!(
         stopped,
-        Err(Error::Interrupted {
-            checkpoint: Some(_)
+        Err(Error {
+            kind: ErrorKind::Interrupted(Some(_)),
+            ..
         })
     ));
 
@@ -174,13 +172,9 @@ fn two_vectors_equal_vectors_and_zeros_all_train() {
 fn unusable_vectors_are_refused_with_the_cause() {
     let refusal = |labels: &str, values: &[f32]| {
         let labels = labels.split_whitespace().map(String::from).collect();
-        let outcome = task::train_vectors(
-            labels,
-            values.into(),
-            &VectorsOptions::default(),
-            &small(|_| {}),
-            &mut (),
-        );
+        let outcome = VectorTable::dense(labels, values.into()).and_then(|table| {
+            task::train_vectors(table, &VectorsOptions::default(), &small(|_| {}), &mut ())
+        });
         outcome.unwrap_err().to_string()
     };
     assert!(refusal("", &[]).contains("no vectors"));

@@ -1,15 +1,15 @@
 //! Runs that start from a trained model.
 
 use wasserbed::eval::{self, EvalOptions};
-use wasserbed::generate::{self, Family, GenerateOptions};
 use wasserbed::task::{self, Fit, GraphOptions};
 use wasserbed::{Graph, Model, TrainOptions};
+use wasserbed_studies::generate::{self, Family, GenerateOptions};
 
 use crate::support::{Recorder, brief};
 
 fn train(graph: &Graph, fit: Fit, options: &TrainOptions) -> (Model, Recorder) {
     let (mut task, mut told) = (GraphOptions::default(), Recorder::default());
-    task.fit = fit;
+    task.fit = Some(fit);
     let trained = task::train_graph(graph, &task, options, &mut told);
     (trained.unwrap().model, told)
 }
@@ -54,4 +54,16 @@ fn a_start_of_another_fit_is_pointed_out() {
             .contains("fit is links, but this run's is distances")
     );
     assert!(told.advised.contains(&"fit"));
+}
+
+#[test]
+fn a_start_brings_its_fit() {
+    for fit in [Fit::Distances, Fit::Links, Fit::Map] {
+        let (model, _) = train(&world(), fit, &brief(|_| {}));
+        let (options, mut told) = (one_more_epoch(&model), Recorder::default());
+        let inherited = task::train_graph(&world(), &GraphOptions::default(), &options, &mut told);
+        let (repeated, _) = train(&world(), fit, &options);
+        assert_eq!(inherited.unwrap().model.to_bytes(), repeated.to_bytes());
+        assert_eq!((Fit::of(&repeated), told.warnings.len()), (fit, 0));
+    }
 }

@@ -1,8 +1,8 @@
 use rand::{Rng, SeedableRng};
 use rand_chacha::ChaCha8Rng;
-use wasserbed::study::{self, WordSet, WordsStudyOptions};
 use wasserbed::task::{self, Recipe, Text, WordsOptions};
-use wasserbed::{Error, Geometry, Model, Observer, Result, TrainOptions, eval};
+use wasserbed::{Error, ErrorKind, Geometry, Model, Observer, Result, TrainOptions, eval};
+use wasserbed_studies::{self as study, WordSet, WordsStudyOptions};
 
 use crate::support::{Recorder, brief};
 
@@ -78,7 +78,7 @@ fn both_recipes_bring_the_words_of_a_topic_together() {
     for recipe in RECIPES {
         let model = train(
             corpus(800),
-            &with(|words| words.recipe = recipe),
+            &with(|words| words.recipe = Some(recipe)),
             &small(|_| {}),
             &mut (),
         )
@@ -114,7 +114,7 @@ fn the_vocabulary_follows_case_min_count_and_max_vocab() {
 #[test]
 fn a_corpus_that_cannot_teach_is_refused_with_its_cause() {
     for recipe in RECIPES {
-        let words = with(|words| words.recipe = recipe);
+        let words = with(|words| words.recipe = Some(recipe));
         for (prose, cause) in [
             (" ... \n".into(), "empty"),
             ("each word comes once".into(), "lower `min_count`"),
@@ -140,7 +140,7 @@ fn extreme_corpora_and_options_still_give_a_model() {
         .flat_map(|recipe| changes.map(|change| (recipe, change)))
     {
         let mut words = with(change);
-        words.recipe = recipe;
+        words.recipe = Some(recipe);
         let model = train(
             text_of(&"tick tock ".repeat(5)),
             &words,
@@ -168,7 +168,7 @@ fn reaching_the_cap_on_counts_is_reported() {
 fn a_resumed_run_on_other_threads_ends_in_the_same_points() {
     for recipe in RECIPES {
         let folder = tempfile::tempdir().unwrap();
-        let words = with(|words| words.recipe = recipe);
+        let words = with(|words| words.recipe = Some(recipe));
         let mut options = small(|options| (options.epochs, options.threads) = (Some(40), Some(1)));
         let unbroken = train(corpus(400), &words, &options, &mut ()).unwrap();
         (options.checkpoint, options.threads) = (Some(folder.path().join("run")), Some(3));
@@ -179,8 +179,9 @@ fn a_resumed_run_on_other_threads_ends_in_the_same_points() {
         let stopped = train(corpus(400), &words, &options, &mut stopper);
         assert!(matches!(
             stopped,
-            Err(Error::Interrupted {
-                checkpoint: Some(_)
+            Err(Error {
+                kind: ErrorKind::Interrupted(Some(_)),
+                ..
             })
         ));
 
@@ -210,7 +211,7 @@ fn added_words_land_in_their_topics_and_old_clouds_stay() {
     for recipe in RECIPES {
         let model = train(
             corpus(800),
-            &with(|words| words.recipe = recipe),
+            &with(|words| words.recipe = Some(recipe)),
             &small(|_| {}),
             &mut (),
         )
@@ -232,7 +233,7 @@ fn added_words_land_in_their_topics_and_old_clouds_stay() {
             &mut recorder,
         )
         .unwrap();
-        assert_eq!(grown.report.details["added"], 2);
+        assert_eq!(grown.report.figures.added, Some(2));
         assert!(
             recorder.notes.contains("left out 2 new words"),
             "{}",

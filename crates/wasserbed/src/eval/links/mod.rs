@@ -11,15 +11,15 @@ use non_edges::NonEdges;
 use ranking::{Ranking, count_below};
 
 use super::EvalOptions;
-use crate::graph::{Adjacency, Network, Source};
-use crate::run::Run;
-use crate::{Error, Graph, GraphOrPairs, Model, Observer, PairTable, Result, random};
+use crate::base::random;
+use crate::base::run::Run;
+use crate::input::graph::{Adjacency, Network, Source};
+use crate::{Error, Graph, GraphOrPairs, Model, Observer, PairTable, Result};
 
 /// Held-out edges against non-edges, nearest first. A non-edge is a pair of the model's items that
 /// is neither held out nor known. If the model has two [kinds](Model::kinds) of item, it joins one
 /// of each, and edges are ranked from their end of the first kind alone.
 #[derive(Clone, Debug, Serialize)]
-#[non_exhaustive]
 pub struct LinkPrediction {
     /// The chance that a held-out edge is shorter than a non-edge, a tie counting half.
     pub auc: f64,
@@ -96,7 +96,7 @@ fn score(
         for source in [&held_out].into_iter().chain(&known) {
             match source {
                 // Edges are scored whatever their weights, so what was assumed of those is idle.
-                Source::Graph(graph) => run.note(&graph.notes()[0]),
+                Source::Graph(graph) => run.report(graph.diagnostics()[0].clone()),
                 Source::Table(_) => source.tell(run),
             }
         }
@@ -132,22 +132,21 @@ fn measure(
     {
         let problem =
             "a held-out edge joins two items of one kind, and the model's links join its two kinds";
-        return Err(Error::Data(problem.into()));
+        return Err(Error::data(problem));
     }
     if edges.is_empty() {
-        return Err(Error::Data(
-            "no held-out edge joins two items of the model; check that both use the same labels"
-                .into(),
+        return Err(Error::data(
+            "no held-out edge joins two items of the model; check that both use the same labels",
         ));
     }
     let skipped = link_count(held_out) - edges.len();
     if skipped > 0 {
-        run.note(format!(
+        run.warn(format!(
             "{skipped} held-out edges have an end that is not in the model, and are left out"
         ));
     }
     if known.is_empty() {
-        run.note("no known edges were given, so any training edge that is not held out counts as a non-edge; give the training graph too");
+        run.warn("no known edges were given, so any training edge that is not held out counts as a non-edge; give the training graph too");
     }
     let known_edges = known
         .iter()

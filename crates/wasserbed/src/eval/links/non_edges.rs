@@ -4,8 +4,9 @@ use rand::seq::IndexedRandom;
 use rand_distr::Distribution;
 use rand_distr::weighted::WeightedAliasIndex;
 
-use crate::graph::Adjacency;
-use crate::{Error, Model, Result, random};
+use crate::base::random;
+use crate::input::graph::Adjacency;
+use crate::{Error, Model, Result};
 
 /// With this many, the sample moves the AUC by less than 0.001.
 const MOST: usize = 500_000;
@@ -67,7 +68,9 @@ impl NonEdges {
         let both_ways = self.sides.is_none();
         let total = counts.iter().sum::<f64>() / if both_ways { 2.0 } else { 1.0 };
         let Ok(chances) = WeightedAliasIndex::new(counts) else {
-            return Err(Error::Data("every two items of the model are linked, so there is no non-edge to rank an edge against".into()));
+            return Err(Error::data(
+                "every two items of the model are linked, so there is no non-edge to rank an edge against",
+            ));
         };
         if total <= MOST as f64 {
             let all = origins.iter().flat_map(|&row| self.from(row));

@@ -1,45 +1,61 @@
-//! Clouds fitted to how alike the rows of a table of vectors are. Words and vectors share this.
+//! Clouds that are no map, fitted to a table of vectors: to their cosines, or to the ranks of each
+//! item's neighbours. Words and vectors share this.
 
 mod neighborhoods;
 mod sampler;
 mod start;
-mod style;
 mod table;
 
 pub(super) use neighborhoods::Neighborhoods;
-use sampler::{GROUP, Groups};
-pub(crate) use style::Goal;
-use style::Style;
+use sampler::Groups;
 
-use crate::train::{Batching, Decay, Optimizer, Plan, Schedule, Setup, Sharing};
-use crate::vectors::View;
+use super::independent::{EPOCH_PAIRS_AN_ITEM, GROUP, Independent};
+use crate::input::vectors::View;
+use crate::train::loss::{Contrastive, Ranking};
+use crate::train::{Batching, Optimizer, Plan, Setup, Sharing};
 use crate::{Geometry, Model, Result};
 
-/// The default weight of the entropy.
-pub(crate) const REG: f64 = 0.1;
-/// Neighbours need sharper plans, which keep a cloud's points from merging.
-pub(crate) const NEIGHBORS_REG: f64 = 0.05;
-
-const EPOCH_PAIRS_AN_ITEM: usize = 100;
-/// Small inputs get more pairs an item, up to this many an epoch, since they cost little.
+/// Small inputs get up to four times the pairs an item, and at most this many an epoch.
 const SMALL_EPOCH_PAIRS: usize = 1 << 19;
 const STEP_PAIRS: usize = 1 << 13;
 const EPOCH_ROUNDS: u64 = 8;
+const RATE: f32 = 0.25;
+const STEEPNESS: f32 = 8.0;
+/// The contrastive loss with a target r is (W − (1 − r) MARGIN)², up to a constant.
+const MARGIN: f32 = 2.5;
 
-/// The pairs of a run on `items` free items, if they are many.
-pub(crate) fn pairs(items: usize, goal: Goal, geometry: &Geometry, setup: &Setup) -> f64 {
-    epochs(Style::new(goal, geometry, false), items, setup) as f64
-        * (EPOCH_PAIRS_AN_ITEM * items) as f64
+/// What the distances between clouds are fitted to.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Target {
+    /// W = 1.4 − 1.1 cos, for vectors of length 1.
+    Cosines,
+    /// Within a group, softmax(−8 W) is in proportion to rank^−power.
+    Ranks { power: f32 },
 }
 
-/// A run that is carried on keeps its length, which an earlier release may have chosen.
-fn epochs(style: Style, items: usize, setup: &Setup) -> usize {
-    let earlier =
-        || Some(setup.options.resumed()?.run?.epochs).filter(|&then| then == style.epochs);
-    (setup.options.epochs.or_else(earlier)).unwrap_or(style.usual_epochs(items))
+impl Target {
+    pub const RANK_POWER: f32 = 0.7;
+    pub const RANKS: Self = Self::Ranks {
+        power: Self::RANK_POWER,
+    };
+
+    /// The default epochs for `items` that move. A large vocabulary gains nothing from more.
+    fn epochs(self, items: usize) -> usize {
+        match self {
+            Self::Cosines if items > 20_000 => 7,
+            Self::Cosines => 10,
+            Self::Ranks { .. } => 20,
+        }
+    }
+
+    /// The pairs of a run in which many `items` move.
+    pub fn pairs(self, items: usize, setup: &Setup) -> f64 {
+        let epochs = setup.options.epochs.unwrap_or(self.epochs(items));
+        epochs as f64 * (EPOCH_PAIRS_AN_ITEM * items) as f64
+    }
 }
 
-/// Items whose likeness is given by vectors.
+/// Items whose similarity is given by vectors.
 #[derive(Clone, Copy)]
 pub(crate) struct Affinities<'a> {
     pub labels: &'a [String],
@@ -47,46 +63,53 @@ pub(crate) struct Affinities<'a> {
     pub vectors: View<'a>,
     /// Frequent items get more of the training.
     pub counts: Option<&'a [u64]>,
-    pub goal: Goal,
-    /// This many items at the start keep their clouds.
-    pub frozen: usize,
+    pub target: Target,
+    pub neighborhoods: &'a Neighborhoods,
 }
 
 impl<'a> Affinities<'a> {
-    /// A run on the `neighborhoods` of these vectors.
-    pub fn plan(
-        self,
-        neighborhoods: &'a Neighborhoods,
-        geometry: Geometry,
-        setup: &Setup,
-    ) -> Result<Plan<'a>> {
-        let style = Style::new(self.goal, &geometry, self.frozen > 0);
-        let points = start::clouds(&self, neighborhoods, style, &geometry, setup)?;
-        let mut start = Model::new(self.labels, points, geometry)?;
+    pub fn plan(self, geometry: Geometry, setup: &Setup) -> Result<Plan<'a>> {
+        let mut start = Model::new(
+            self.labels,
+            start::clouds(&self, &geometry, setup)?,
+            geometry,
+        )?;
         if let Some(counts) = self.counts {
             start = start.with_counts(counts.into());
         }
-        let free = self.labels.len() - self.frozen;
-        let epoch_pairs =
-            (EPOCH_PAIRS_AN_ITEM * free).max(SMALL_EPOCH_PAIRS.min(4 * EPOCH_PAIRS_AN_ITEM * free));
-        let step_pairs = STEP_PAIRS.min(GROUP * free);
-        Ok(Plan {
-            start,
-            sampler: Box::new(Groups::new(self, neighborhoods, style.targets)),
-            batching: Batching::new(
-                epochs(style, free, setup),
-                epoch_pairs as u64,
-                step_pairs,
-                GROUP,
-                geometry.numbers(),
-            ),
-            loss: style.loss(),
-            optimizer: Optimizer::RowAdagrad,
-            schedule: Schedule::new(style.rate, Decay::Linear),
-            compactness: style.compactness,
-            learn_scale: false,
-            usual_epochs: Some(style.usual_epochs(free)),
-            sharing: Sharing::Summed(EPOCH_ROUNDS),
-        })
+        let (frozen, free) = (setup.frozen(), self.labels.len() - setup.frozen());
+        let epochs = setup.options.epochs.unwrap_or(self.target.epochs(free));
+        let groups = Groups::new(self, frozen);
+        let loss = Ranking {
+            group: GROUP,
+            steepness: STEEPNESS,
+        };
+        let mut plan = if self.neighborhoods.is_independent() {
+            let sampler = Independent::new(
+                free,
+                epochs,
+                setup.options.seed,
+                move |item, random, batch| {
+                    groups.push(&[(frozen + item) as u32], random, batch);
+                    true
+                },
+            );
+            let batching = sampler.batching;
+            Plan::new(start, sampler, loss, batching, RATE)
+        } else {
+            let usual = EPOCH_PAIRS_AN_ITEM * free;
+            let epoch_pairs = usual.max(SMALL_EPOCH_PAIRS.min(4 * usual)) as u64;
+            let step_pairs = STEP_PAIRS.min(GROUP * free);
+            let batching =
+                Batching::new(epochs, epoch_pairs, step_pairs, GROUP, geometry.numbers());
+            Plan::new(start, groups, loss, batching, RATE)
+        };
+        if self.target == Target::Cosines {
+            plan.loss = Box::new(Contrastive { margin: MARGIN });
+        }
+        plan.optimizer = Optimizer::RowAdagrad;
+        plan.usual_epochs = Some(self.target.epochs(free));
+        plan.sharing = Sharing::Summed(EPOCH_ROUNDS);
+        Ok(plan)
     }
 }

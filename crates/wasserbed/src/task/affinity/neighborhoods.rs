@@ -5,10 +5,11 @@ use serde::{Deserialize, Serialize};
 use wasserbed_stats::Neighbor;
 
 use crate::Result;
-use crate::memory::prefetch;
-use crate::random::Random;
-use crate::run::Run;
-use crate::vectors::{Index, View};
+use crate::base::memory::prefetch;
+use crate::base::random::Random;
+use crate::base::run::Run;
+use crate::input::vectors::{Index, View};
+use crate::train::Setup;
 
 const NEAREST: usize = 64;
 /// Making an index takes about as long as this many exact searches.
@@ -23,35 +24,36 @@ pub(crate) struct Neighborhoods {
     /// `[items, width]`, nearest first. A row that was not searched for holds its own number.
     rows: Vec<u32>,
     width: usize,
+    /// Only this many first rows are anyone's neighbours.
+    pub(super) among: usize,
     /// For each item, the distances at the marked ranks.
     distances: Vec<[f32; MARKS]>,
     log_ranks: [f32; MARKS],
 }
 
 impl Neighborhoods {
-    /// Searches for the rows from `first` on, and for the rows that those find.
-    pub fn find(vectors: View, first: usize, run: &Run) -> Result<Self> {
-        let items = vectors.len();
-        let width = NEAREST.min(items - 1);
-        let ranks = [1, width.isqrt(), width, (items / 2).max(width)];
+    /// Searches the first `among` rows for the neighbours of the rows that move, and of theirs.
+    pub fn find(vectors: View, among: usize, setup: &Setup) -> Result<Self> {
+        let (items, first, run) = (vectors.len(), setup.frozen(), setup.run);
+        let width = (among - 1).clamp(1, NEAREST);
+        let ranks = [1, width.isqrt(), width, (among / 2).max(width)];
         let mut found = Self {
             rows: (0..items as u32)
                 .flat_map(|row| std::iter::repeat_n(row, width))
                 .collect(),
             width,
+            among,
             distances: vec![[0.0; MARKS]; items],
             log_ranks: ranks.map(|rank| (rank as f32).ln()),
         };
-        let index = match first > 0 && (items - first) * width < INDEX_QUERIES {
-            true => vectors.exact_index(items),
+        let is_few = first > 0 && (items - first) * width < INDEX_QUERIES;
+        let index = match is_few || found.is_independent() {
+            true => vectors.exact_index(among),
             false => vectors.index(run)?,
         };
         let order = index.order();
-        found.search(
-            &index,
-            order.iter().copied().filter(|&row| row >= first),
-            run,
-        )?;
+        let moving = order.iter().copied().filter(|&row| row >= first);
+        found.search(&index, moving.chain(among..items), run)?;
         let mut is_reached = vec![false; items];
         (found.rows[first * width..].iter()).for_each(|&row| is_reached[row as usize] = true);
         let reached = order
@@ -59,16 +61,19 @@ impl Neighborhoods {
             .filter(|&row| row < first && is_reached[row]);
         found.search(&index, reached, run)?;
 
-        let off_centre = vectors.off_centre();
-        let variance = (off_centre
-            .iter()
-            .map(|&square| f64::from(square))
-            .sum::<f64>()
-            / items as f64) as f32;
+        // The mean squared distance from x to a row is |x − mean|² + variance.
+        let off_centre = vectors.off_centre(among);
+        let squares = off_centre[..among].iter().map(|&square| f64::from(square));
+        let variance = (squares.sum::<f64>() / among as f64) as f32;
         for (marks, square) in found.distances.iter_mut().zip(off_centre) {
             marks[MARKS - 1] = (square + variance).sqrt().max(marks[MARKS - 2]);
         }
         Ok(found)
+    }
+
+    /// Whether new rows are compared with old ones alone.
+    pub(super) fn is_independent(&self) -> bool {
+        self.among < self.distances.len()
     }
 
     fn search(
@@ -104,7 +109,7 @@ impl Neighborhoods {
         &self.rows[row as usize * self.width..][..self.width]
     }
 
-    /// A neighbour at random, more often one of the nearest. It is asked of the cache, and not read.
+    /// A neighbour at random, more often one of the nearest. It is prefetched, and not read.
     pub fn near(&self, row: u32, random: &mut Random) -> &u32 {
         let place = random.random::<f32>().powi(2) * self.width as f32;
         self.fetch(row, (place as usize).min(self.width - 1))

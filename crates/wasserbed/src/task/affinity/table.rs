@@ -3,9 +3,9 @@
 use multiversion::multiversion;
 use wasserbed_stats::{SparseMatrix, squared_distance};
 
-use super::Goal;
-use crate::memory::prefetch;
-use crate::vectors::View;
+use super::Target;
+use crate::base::memory::prefetch;
+use crate::input::vectors::View;
 
 pub(super) struct Table<'a> {
     dim: usize,
@@ -24,7 +24,7 @@ enum Rows<'a> {
 }
 
 impl<'a> Table<'a> {
-    pub fn new(vectors: View<'a>, goal: Goal) -> Self {
+    pub fn new(vectors: View<'a>, target: Target) -> Self {
         let vectors = match vectors {
             View::Dense(table) => table,
             View::Sparse(matrix) => {
@@ -36,7 +36,7 @@ impl<'a> Table<'a> {
             vectors.to_slice().expect("the layout is standard"),
             vectors.ncols(),
         );
-        if goal == Goal::Neighbors {
+        if target != Target::Cosines {
             return Self {
                 dim,
                 rows: Rows::Exact(values),
@@ -64,7 +64,7 @@ impl<'a> Table<'a> {
         }
     }
 
-    /// With [`Goal::Similarities`], a vector of zeros is at right angles to every other.
+    /// With [`Target::Cosines`], a vector of zeros is at right angles to every other.
     pub fn squared_distance(&self, a: u32, b: u32) -> f32 {
         match &self.rows {
             Rows::Exact(values) => squared_distance(self.row(values, a), self.row(values, b)),
@@ -94,7 +94,7 @@ mod tests {
     use ndarray::Array2;
 
     use super::*;
-    use crate::random;
+    use crate::base::random;
 
     #[test]
     fn bytes_keep_the_distances_of_unit_vectors() {
@@ -103,7 +103,7 @@ mod tests {
         wasserbed_stats::normalize_rows(&mut vectors);
         let view = View::Dense(vectors.view());
         let [exact, bytes] =
-            [Goal::Neighbors, Goal::Similarities].map(|goal| Table::new(view, goal));
+            [Target::RANKS, Target::Cosines].map(|target| Table::new(view, target));
         for (a, b) in (0..400).map(|at| (at / 20, at % 20)) {
             assert!((exact.squared_distance(a, b) - bytes.squared_distance(a, b)).abs() < 0.01);
         }

@@ -12,13 +12,15 @@ use super::fitter::{Fitter, Start, default_epochs, scored};
 use super::sizes::Sizes;
 use super::survey::{MOST_PAIRS_HELD, Survey};
 use super::targets::{self, Target, Targets};
-use crate::graph::{PathFinder, Source};
+use crate::base::error::option;
+use crate::base::memory;
+use crate::base::random::{self, Random};
+use crate::base::run::Run;
+use crate::input::graph::{PathFinder, Source};
 use crate::model::{Fit, TaskSettings};
-use crate::random::{self, Random};
-use crate::remedy::option;
-use crate::run::Run;
+use crate::query::distortion;
 use crate::train::{Batch, Fingerprint, FitScore, Plan, Roster, Setup, Task};
-use crate::{Error, Model, Result, Trained, distortion, memory, remedy};
+use crate::{Diagnostic, Error, Model, Result, Trained};
 
 /// Paths that leave the input go on, through the model, from at most this many known items.
 const GATES: usize = 8;
@@ -55,7 +57,7 @@ impl<'a> AddDistances<'a> {
         let roster = setup.roster(source.labels())?;
         if roster.new.len() == source.labels().len() {
             let problem = "no item is in the model, so nothing says where the new ones go; check that both use the same labels";
-            return Err(Error::Data(problem.into()));
+            return Err(Error::data(problem));
         }
         // A graph's pairs are estimated where they are chosen.
         let is_table = matches!(source, Source::Table(_));
@@ -68,8 +70,8 @@ impl<'a> AddDistances<'a> {
         };
         let pairs = extension.targets(seed, setup.run)?;
         if pairs.is_empty() {
-            return Err(Error::Data(
-                "no new item is joined to any other item; give its edges or distances too".into(),
+            return Err(Error::data(
+                "no new item is joined to any other item; give its edges or distances too",
             ));
         }
         // The sampler's copy and the score's, and the graph with the links that the model keeps.
@@ -172,7 +174,7 @@ impl Extension<'_> {
         let source = self.survey.source;
         if matches!(source, Source::Graph(_))
             && self.is_whole()
-            && let Some(before) = self.model.record().distortion
+            && let Some(before) = self.model.training().distortion
             && let Ok(now) = distortion::measure(self.model, source, seed, run)
             && now.distortion > OUTDATED * before + 0.001
         {
@@ -182,7 +184,7 @@ impl Extension<'_> {
                 now.distortion
             );
             let remedy = "to let every cloud move, train on the graph with {}";
-            run.advise(text, Remedy::new(remedy, [option("init")]));
+            run.report(Diagnostic::note(text).with(Remedy::new(remedy, [option("init")])));
         }
     }
 
@@ -253,7 +255,7 @@ impl Extension<'_> {
         memory::require(
             bytes,
             &format!("adding {} items", new.len()),
-            &remedy::ADD_FEWER,
+            "add fewer items at a time".into(),
         )
     }
 
@@ -331,7 +333,7 @@ impl Extension<'_> {
         let adrift = beside.clone().filter(Option::is_none).count();
         let clouds = fitter.points_beside(model, beside, seed);
         if adrift > 0 {
-            run.note(format!("{adrift} new items are not joined to any known item, so their distances to those mean nothing"));
+            run.warn(format!("{adrift} new items are not joined to any known item, so their distances to those mean nothing"));
         }
         let mut counts = model
             .counts()

@@ -3,8 +3,8 @@
 
 use wasserbed_ot::Ground;
 
-use crate::Model;
-use crate::graph::Components;
+use crate::input::graph::Components;
+use crate::{Model, Result};
 
 /// A rectangle on the first two axes.
 #[derive(Clone, Copy)]
@@ -15,11 +15,11 @@ struct Extent {
 
 /// Packs the components side by side, each with a margin of `gap` and half its own size. The
 /// distance between two clouds is at least that between their centres.
-pub(super) fn set_apart(model: &Model, components: &Components, gap: f32) -> Model {
+pub(super) fn set_apart(model: &Model, components: &Components, gap: f32) -> Result<Model> {
     let geometry = *model.geometry();
     // A shift of tangent vectors is no isometry of hyperbolic space.
     if components.sizes.len() == 1 || geometry.ground == Ground::Hyperbolic {
-        return model.clone();
+        return Ok(model.clone());
     }
     let (dim, axes) = (geometry.dim, geometry.dim.min(2));
     let mut extents = vec![
@@ -77,5 +77,5 @@ pub(super) fn set_apart(model: &Model, components: &Components, gap: f32) -> Mod
                 .for_each(|(number, shift)| *number += shift);
         }
     }
-    model.with_points(points, geometry.scale)
+    model.with_clouds(points, geometry)
 }

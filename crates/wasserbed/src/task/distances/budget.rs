@@ -4,8 +4,9 @@
 use wasserbed_ot::Ground;
 
 use super::fitter::{Fitter, Start};
+use crate::base::error::option;
 use crate::train::{self, Batch, Candidate, Setup};
-use crate::{Error, Geometry, Model, Result, TrainOptions, remedy};
+use crate::{Error, Geometry, Model, Result, TrainOptions};
 
 /// The main run is this many times as long as one without a budget.
 pub(super) const LENGTH: usize = 10;
@@ -24,7 +25,7 @@ pub(crate) fn shapes(budget: usize, options: &TrainOptions) -> Result<Vec<Geomet
     }
     if options.init.is_some() {
         let problem = "cannot choose a shape when an existing model sets it";
-        return Err(Error::option("budget", problem).with(&remedy::LEAVE_OUT_INIT));
+        return Err(Error::option("budget", problem).advise("leave out it or {}", [option("init")]));
     }
     // Clouds beyond this many points are slow, and have not been seen to win.
     const MOST_POINTS: usize = 16;

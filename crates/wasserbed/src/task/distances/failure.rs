@@ -1,10 +1,10 @@
 //! What to say of a fit that ended far from its distances.
 
-use wasserbed_io::{Remedy, Setting};
+use wasserbed_io::{Diagnostic, Remedy, Setting};
 
-use crate::graph::Source;
-use crate::remedy::option;
-use crate::run::Run;
+use crate::base::error::option;
+use crate::base::run::Run;
+use crate::input::graph::Source;
 
 /// At this distortion a model is no better than one point for all items.
 const FAILED: f64 = 1.0;
@@ -35,8 +35,8 @@ pub(super) fn tell(distortion: Option<f64>, source: Source, run: &Run) {
         ),
     };
     match distortion >= FAILED {
-        true => run.warn(text, remedy),
-        false => run.advise(text, remedy),
+        true => run.report(Diagnostic::warning(text).with(remedy)),
+        false => run.report(Diagnostic::note(text).with(remedy)),
     }
 }
 

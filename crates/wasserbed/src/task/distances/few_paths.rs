@@ -6,9 +6,10 @@ use rayon::prelude::*;
 
 use super::survey::Survey;
 use super::targets::Target;
-use crate::graph::PathFinder;
-use crate::run::Run;
-use crate::{Result, random};
+use crate::Result;
+use crate::base::random;
+use crate::base::run::Run;
+use crate::input::graph::PathFinder;
 
 /// A new node is also paired with this many of its nearest.
 const NEAREST: usize = 16;

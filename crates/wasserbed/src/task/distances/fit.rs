@@ -7,11 +7,12 @@ use super::fitter::{EPOCH_PAIRS_AN_ITEM, Fitter, MOST_TYPICAL, Start, default_ep
 use super::landmarks::Landmarks;
 use super::survey::Survey;
 use super::{budget, failure};
-use crate::graph::Source;
+use crate::input::graph::Source;
 use crate::model::{Fit, TaskSettings};
+use crate::query::distortion;
 use crate::task::related;
 use crate::train::{Batch, Candidate, Fingerprint, FitScore, Plan, Setup, Task, Work};
-use crate::{Geometry, Ground, Model, Result, Trained, distortion};
+use crate::{Geometry, Ground, Model, Result, Trained};
 
 /// An existing model whose distances are within these shares of the input's keeps its scale.
 const SAME_UNITS: std::ops::Range<f64> = 0.8..1.25;
@@ -43,7 +44,7 @@ impl<'a> Distances<'a> {
         let (sizes, items) = (survey.sizes, source.labels().len());
         let components = survey.components.sizes.len();
         if components > 1 {
-            run.note(format!("{components} components: pairs in different ones are left out, and their distances mean nothing"));
+            run.warn(format!("{components} components: pairs in different ones are left out, and their distances mean nothing"));
         }
         let (shapes, length) = match budget {
             Some(budget) => (budget::shapes(budget, options)?, budget::LENGTH),
@@ -135,26 +136,26 @@ impl Task for Distances<'_> {
         let Self { survey, fitter, .. } = self;
         drop((fitter, first.points));
         let gap = (survey.sizes.near / trained.model.geometry().scale) as f32;
-        let model = set_apart(&trained.model, &survey.components, gap);
+        let mut model = set_apart(&trained.model, &survey.components, gap)?;
         if survey.components.sizes.len() > 1 && model.geometry().ground == Ground::Hyperbolic {
-            run.note(
+            run.warn(
                 "hyperbolic components overlap, so an item's neighbours may be from other ones",
             );
         }
         let score = distortion::measure(&model, survey.source, options.seed, run);
         let score = scored(score, run);
-        let mut record = model.record().clone();
-        record.distortion = score.as_ref().map(|score| score.distortion);
+        let distortion = score.as_ref().map(|score| score.distortion);
+        model.training.distortion = distortion;
 
-        failure::tell(record.distortion, survey.source, run);
+        failure::tell(distortion, survey.source, run);
         let figures = &mut trained.report.figures;
         related::count(survey.source, figures);
         figures.candidates = first.candidates;
         figures.fit = Some(FitScore {
-            distortion: record.distortion,
+            distortion,
             estimate: score.is_some_and(|score| score.estimate),
         });
-        trained.model = model.with_record(record);
+        trained.model = model;
         Ok(())
     }
 }
@@ -187,12 +188,12 @@ fn starting_model(
     let scale = match ratios.get(ratios.len() / 2) {
         Some((ratio, _)) if SAME_UNITS.contains(ratio) => shape.scale,
         Some(&(ratio, _)) if ratio.is_normal() => {
-            run.note(format!("the existing model's distances are {ratio:.3e} times the input's, so it is rescaled"));
+            run.warn(format!("the existing model's distances are {ratio:.3e} times the input's, so it is rescaled"));
             shape.scale / ratio
         }
         _ => geometry.scale,
     };
-    model = model.with_points(model.points().to_vec(), scale);
+    model = model.with_clouds(model.points().to_vec(), Geometry { scale, ..shape })?;
     let mostly_known = 2 * known.iter().filter(|&&known| known).count() > known.len();
     Ok((
         model,

@@ -5,10 +5,11 @@ use wasserbed_ot::Ground;
 
 use super::sizes::Sizes;
 use super::targets::InUnits;
-use crate::run::Run;
+use crate::base::random;
+use crate::base::run::Run;
 use crate::train::loss::{Distortion, NearAndFar};
 use crate::train::{Anneal, Batch, Batching, Decay, Draw, Plan, Sampler, Schedule, Sharing};
-use crate::{Geometry, Model, Result, random};
+use crate::{Geometry, Model, Result};
 
 /// The typical distance is at most this many units, which keeps cost / reg where `f32` can solve it.
 pub(super) const MOST_TYPICAL: f64 = 20.0;
@@ -239,7 +240,7 @@ impl Fitter<'_> {
 pub(super) fn scored<T>(score: Result<T>, run: &Run) -> Option<T> {
     score
         .inspect_err(|error| {
-            run.note(format!(
+            run.warn(format!(
                 "the model is finished, but was not scored: {error}"
             ))
         })

@@ -7,10 +7,11 @@ use wasserbed_io::{Remedy, Setting, SettingValue};
 use super::fitter::{Fitter, Start};
 use super::survey::Survey;
 use super::targets::{Target, Targets};
-use crate::graph::Components;
-use crate::run::Run;
+use crate::base::random;
+use crate::base::run::Run;
+use crate::input::graph::Components;
 use crate::train::{self, Setup};
-use crate::{Geometry, Model, Result, random};
+use crate::{Diagnostic, Geometry, Model, Result};
 
 const LANDMARKS: usize = 2000;
 /// The memory that their pairs take.
@@ -112,9 +113,11 @@ impl Landmarks {
         let (reg, default) = (best.geometry().reg, shape.reg);
         if reg != default {
             let setting = Setting::to("reg", SettingValue::Number(default));
-            setup.run.advise(
-                format!("chose reg {reg}, which fits a sample of the nodes better"),
-                Remedy::new("{} keeps the nearest pairs truer", [setting]),
+            setup.run.report(
+                Diagnostic::note(format!(
+                    "chose reg {reg}, which fits a sample of the nodes better"
+                ))
+                .with(Remedy::new("{} keeps the nearest pairs truer", [setting])),
             );
         }
         Ok(best)

@@ -7,11 +7,12 @@ use rayon::prelude::*;
 
 use super::near::Near;
 use super::walk::Walk;
-use crate::graph::{Adjacency, Components, PathFinder};
-use crate::team::Team;
+use crate::Result;
+use crate::base::team::Team;
+use crate::base::{random, stop};
+use crate::input::graph::{Adjacency, Components, PathFinder};
 use crate::train::loss::NearAndFar;
 use crate::train::{Batch, Draw, Sampler};
-use crate::{Result, random, stop};
 
 /// A visit pairs a node with this many others, so its row is moved once for all. They are sources,
 /// except that every second visit ends with near nodes: two visits are one group of the loss.

@@ -3,8 +3,8 @@
 use rand::Rng;
 use rand::seq::IndexedRandom;
 
-use crate::graph::{Adjacency, PathFinder};
-use crate::random::{self, Random};
+use crate::base::random::{self, Random};
+use crate::input::graph::{Adjacency, PathFinder};
 use crate::train::loss::NearAndFar;
 
 /// Where edges have lengths, near pairs come from a node's nearest this many.

@@ -8,11 +8,12 @@ use super::landmarks;
 use super::large::SampledPaths;
 use super::sizes::Sizes;
 use super::targets::{Target, Targets};
-use crate::graph::{Adjacency, Components, PathFinder, Source};
-use crate::run::Run;
-use crate::team::Team;
+use crate::base::error::word;
+use crate::base::run::Run;
+use crate::base::team::Team;
+use crate::input::graph::{Adjacency, Components, PathFinder, Source};
 use crate::train::Sampler;
-use crate::{Error, Result, remedy};
+use crate::{Error, Result};
 
 /// A graph with more connected pairs than this is sampled.
 pub(super) const MOST_PAIRS_HELD: u64 = 1 << 24;
@@ -37,7 +38,10 @@ impl<'a> Survey<'a> {
             }
             Source::Table(_) => {
                 let cause = "the pairs have no distances";
-                return Err(Error::Data(cause.into()).with(&remedy::FIT_WITHOUT_DISTANCES));
+                return Err(Error::data(cause).advise(
+                    "add a third column, or use {}, or train them as a graph",
+                    [word("fit", "links")],
+                ));
             }
         };
         let shortest = |node| {
@@ -53,7 +57,7 @@ impl<'a> Survey<'a> {
         nearest.sort_unstable_by(f64::total_cmp);
         let Some(&near) = nearest.get(nearest.len() / 2).or(near.as_ref()) else {
             let problem = "no two different items have a distance above 0, so there is nothing to fit; check the file and its columns";
-            return Err(Error::Data(problem.into()));
+            return Err(Error::data(problem));
         };
         let components = adjacency.components();
         let (pairs, sizes) = match source {

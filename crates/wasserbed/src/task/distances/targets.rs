@@ -3,8 +3,8 @@
 use rand::seq::SliceRandom;
 
 use super::walk::Walk;
-use crate::memory::prefetch;
-use crate::random;
+use crate::base::memory::prefetch;
+use crate::base::random;
 use crate::train::{Anneal, Batch, Draw, Sampler};
 
 /// A pair of rows, their distance in the model's units, and their weight in the loss.

@@ -2,7 +2,7 @@
 
 use rand::Rng;
 
-use crate::random;
+use crate::base::random;
 
 /// An endless order of blocks: each pass visits every block once, by another start and stride.
 pub(super) struct Walk {

@@ -3,7 +3,7 @@
 use rand_distr::Distribution;
 use rand_distr::weighted::WeightedAliasIndex;
 
-use crate::random::Random;
+use crate::base::random::Random;
 
 /// With fewer rows than this in a part, sharing them out is not worth it.
 const LEAST_A_PART: usize = 4;

@@ -9,11 +9,12 @@ use two_kinds::TwoKinds;
 use walks::Walks;
 
 use super::related;
-use crate::graph::{Network, Source};
+use crate::base::random;
+use crate::input::graph::{Network, Source};
 use crate::model::{Fit, TaskSettings};
 use crate::train::loss::Logistic;
 use crate::train::{Anneal, Batching, Fingerprint, Plan, Setup, Sharing, Task, Work};
-use crate::{Error, Geometry, Ground, Model, Result, Trained, random};
+use crate::{Error, Geometry, Ground, Model, Result, Trained};
 
 /// An epoch is this many pairs for each item that moves.
 const EPOCH_PAIRS_AN_ITEM: u64 = 256;
@@ -53,12 +54,7 @@ impl<'a> Links<'a> {
             network.require_links()?;
         }
         let degrees = related::degrees(&network.links, base.and_then(Model::counts));
-        // A model or a run that knew no kinds goes on by the recipe that began it.
-        let earlier = (base.map(|base| base.record().clone())).or_else(|| setup.options.resumed());
-        let knew_kinds = earlier.is_none_or(|record| record.kinds().is_some());
-        let kinds = base
-            .map_or(source.kinds(), Model::kinds)
-            .filter(|_| knew_kinds);
+        let kinds = base.map_or(source.kinds(), Model::kinds);
         let two_kinds = kinds.map(|kinds| TwoKinds::new(kinds.clone(), &labels));
         if let Some(two_kinds) = &two_kinds {
             network.links = two_kinds.complete(&network.links, &labels, base);
@@ -80,14 +76,13 @@ impl<'a> Links<'a> {
         let is_old = (0..self.labels.len()).map(|row| row < base.len());
         let joined = self.network.spread_from(is_old.collect()).len();
         if joined == 0 {
-            return Err(Error::Data(
-                "no new item is linked to an item of the model; check that both use the same labels"
-                    .into(),
+            return Err(Error::data(
+                "no new item is linked to an item of the model; check that both use the same labels",
             ));
         }
         let adrift = self.labels.len() - base.len() - joined;
         if adrift > 0 {
-            setup.run.note(format!(
+            setup.run.warn(format!(
                 "{adrift} new items have no path to an item of the model, and are placed apart from all"
             ));
         }
@@ -167,7 +162,7 @@ impl Task for Links<'_> {
         }
         let mut rows = 0..self.labels.len() as u32;
         if !links.has_lengths() && rows.all(|row| links.stranger_count(row) == 0) {
-            setup.run.note("every two items are linked, so nothing tells them apart and their clouds will coincide");
+            setup.run.warn("every two items are linked, so nothing tells them apart and their clouds will coincide");
         }
         Ok(())
     }

@@ -2,8 +2,8 @@
 
 use rand::Rng;
 
-use crate::graph::Adjacency;
-use crate::random::Random;
+use crate::base::random::Random;
+use crate::input::graph::Adjacency;
 
 pub(super) struct Steps<'a> {
     links: &'a Adjacency,

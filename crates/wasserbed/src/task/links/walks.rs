@@ -5,8 +5,8 @@ use rand::seq::IndexedRandom;
 
 use super::anchors::Anchors;
 use super::steps::Steps;
-use crate::graph::Network;
-use crate::random::Random;
+use crate::base::random::Random;
+use crate::input::graph::Network;
 use crate::train::{Batch, Draw, Sampler};
 
 /// Gives an anchor with a neighbour, the end of a walk, and several rows at random. The neighbour

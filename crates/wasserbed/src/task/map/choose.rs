@@ -12,7 +12,7 @@ use rayon::prelude::*;
 
 use super::Ranked;
 use super::seats::{Guest, Seats};
-use crate::grid::{self, Point, squared_distance};
+use crate::model::grid::{self, Point, squared_distance};
 
 /// Between two reports of progress.
 pub(super) const ITEMS_AT_ONCE: usize = 1 << 13;

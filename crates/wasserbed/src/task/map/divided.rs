@@ -6,7 +6,7 @@
 use rayon::prelude::*;
 
 use super::choose::{Choosers, Claim, ITEMS_AT_ONCE, Wishes};
-use super::{Map, Ranked, Start, sites};
+use super::{MapParams, Ranked, Start, sites};
 use crate::Result;
 use crate::train::Setup;
 
@@ -24,7 +24,7 @@ impl Start {
         core: usize,
         parts: &[Part],
         of_parts: &Ranked,
-        map: Map,
+        map: MapParams,
         setup: &Setup,
     ) -> Result<(Self, Vec<usize>)> {
         let (size, run) = (map.geometry.points, setup.run);

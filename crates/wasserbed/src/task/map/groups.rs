@@ -1,13 +1,13 @@
 //! A group is one item against some of its neighbours and some of its rivals, which may come before
-//! a neighbour unless they are pushed back. Strangers are too far away to have a gradient.
+//! a neighbour unless they are pushed back. Random negatives are too far away to have a gradient.
 
 use rand::Rng;
 
 use super::Start;
-use crate::random::{self, Random};
+use crate::base::random::Random;
+use crate::task::independent::GROUP;
 use crate::train::{Batch, Draw, Sampler};
 
-pub(super) const GROUP: usize = 8;
 const NEIGHBORS_A_GROUP: usize = 3;
 /// An item's share of its group is in proportion to (rank + offset)^-power.
 const RANK_OFFSET: f32 = 8.0;
@@ -16,7 +16,13 @@ const RANK_POWER: i32 = 2;
 const WINDOW: usize = 8192;
 
 /// Pushes a group for the item at `row`, which is number `item` of `start` and has a neighbour.
-fn push_group(start: &Start, item: usize, row: u32, random: &mut Random, batch: &mut Batch) {
+pub(super) fn push_group(
+    start: &Start,
+    item: usize,
+    row: u32,
+    random: &mut Random,
+    batch: &mut Batch,
+) {
     let others: [_; GROUP] =
         std::array::from_fn(|at| start.partners.draw(item, at >= NEIGHBORS_A_GROUP, random));
     let odds = others.map(|(_, rank)| (rank as f32 + RANK_OFFSET).powi(-RANK_POWER));
@@ -59,40 +65,6 @@ impl Sampler for Groups<'_> {
         };
         for item in Vec::from_iter((0..draw.pairs / GROUP).map(subject)) {
             push_group(start, item, start.order[item], &mut draw.random, batch);
-        }
-    }
-}
-
-/// The groups of new items on an old map. Each step has one for every item, and all of those are
-/// drawn with the same numbers, so nothing about an item depends on the others.
-pub(super) struct Rounds<'a> {
-    pub start: &'a Start,
-    pub first_row: u32,
-    pub step_pairs: u64,
-    pub seed: u64,
-}
-
-impl Sampler for Rounds<'_> {
-    fn moves_right(&self) -> bool {
-        false
-    }
-
-    fn sample(&self, draw: Draw, batch: &mut Batch) {
-        let random = random::stream(self.seed, "placing", [draw.position / self.step_pairs, 0]);
-        let first = (draw.position % self.step_pairs) as usize / GROUP;
-        for item in first..first + draw.pairs / GROUP {
-            let is_real = item < self.start.order.len() && self.start.partners.has_any(item);
-            match is_real {
-                true => push_group(
-                    self.start,
-                    item,
-                    self.first_row + item as u32,
-                    &mut random.clone(),
-                    batch,
-                ),
-                false => (0..GROUP).for_each(|_| batch.push(0, 0, 1.0 / GROUP as f32)),
-            }
-            batch.weights.extend([f32::from(is_real); GROUP]);
         }
     }
 }

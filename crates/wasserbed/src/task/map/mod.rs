@@ -7,8 +7,8 @@ mod choose;
 mod circles;
 mod divided;
 mod groups;
-mod options;
 mod overlooked;
+mod params;
 mod partners;
 mod plan;
 mod ranked;
@@ -19,7 +19,7 @@ mod walks;
 mod wanted;
 
 pub(super) use divided::Part;
-pub(super) use options::{Map, SPREAD};
+pub(super) use params::{MapParams, SPREAD};
 pub(super) use ranked::{Nearest, Ranked};
 pub(super) use start::Start;
 pub(super) use walks::{Closeness, rank_by_walks};

@@ -4,8 +4,8 @@ use rand::Rng;
 use serde::{Deserialize, Serialize};
 
 use super::Ranked;
-use crate::memory::prefetch;
-use crate::random::Random;
+use crate::base::memory::prefetch;
+use crate::base::random::Random;
 
 /// An item's nearest, which training draws in.
 const NEIGHBORS: usize = 32;

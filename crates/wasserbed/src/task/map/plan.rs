@@ -1,10 +1,11 @@
 //! The training of a map, which puts each item's neighbours in order.
 
-use super::groups::{GROUP, Groups, Rounds};
-use super::{Map, Ranked, Start};
-use crate::train::loss::{Ranking, SquaredRanking};
+use super::groups::{Groups, push_group};
+use super::{MapParams, Ranked, Start};
+use crate::task::independent::{EPOCH_PAIRS_AN_ITEM, GROUP, Independent};
+use crate::train::loss::SquaredRanking;
 use crate::train::{Batching, Optimizer, Plan, Setup, Sharing, Work};
-use crate::{Geometry, Model, Result};
+use crate::{Model, Result};
 
 const EPOCHS: usize = 12;
 const LEAST_EPOCHS: usize = 3;
@@ -14,25 +15,23 @@ const MANY_ITEMS: usize = 1 << 16;
 const EPOCH_ROUNDS: u64 = 8;
 /// See [`Work::preparing`]: the layouts and the choice of places, for one item.
 const SEATING: f64 = 600.0;
-const EPOCH_PAIRS_AN_ITEM: usize = 100;
 const STEP_PAIRS: usize = 1 << 13;
 const RATE: f32 = 0.5;
 /// Shards do not see each other's steps, and at the full rate overshoot together.
 const TEAM_RATE: f32 = 0.33;
 const STEEPNESS: f32 = 16.0;
-/// For new items on a model that is no map, whose clouds are closer together.
-const UNBOUNDED_RATE: f32 = 0.15;
 
-impl Map {
+impl MapParams {
     /// Refuses a map of `items` that cannot be made in this machine's memory beside `other_bytes`,
     /// and announces a long run. `searching` is the [work](Work::preparing) for an item's neighbours.
     pub fn foresee(
+        &self,
         items: usize,
-        geometry: &Geometry,
         other_bytes: f64,
         searching: f64,
         setup: &Setup,
     ) -> Result<()> {
+        let geometry = &self.geometry;
         let new = items - setup.frozen();
         // The lists of neighbours, and either the same the other way round or the ties of a layout.
         let lists = (new * Ranked::MOST * 10) as f64;
@@ -54,39 +53,35 @@ fn usual_epochs(items: usize, setup: &Setup) -> usize {
 }
 
 impl Start {
-    /// A run on these items, which come after those of the base in `labels`. `spread` is the map's.
-    pub fn plan(
-        &self,
-        labels: &[String],
-        geometry: Geometry,
-        spread: Option<f64>,
-        setup: &Setup,
-    ) -> Result<Plan<'_>> {
+    /// A run on these items, which come after those of the base in `labels`.
+    pub fn plan(&self, labels: &[String], map: MapParams, setup: &Setup) -> Result<Plan<'_>> {
+        let MapParams { geometry, spread } = map;
         let old = setup.base.map(Model::points).unwrap_or_default();
         let start = Model::new(labels, [old, &self.points].concat(), geometry)?;
         let items = self.order.len();
         let usual = usual_epochs(items, setup);
         // A layout of one point an item is finished, and would only be made worse.
         let (epochs, rate) = match spread {
-            Some(0.0) => (1, 0.0),
-            Some(_) if setup.options.team.is_joined() => (usual, TEAM_RATE),
-            Some(_) => (usual, RATE),
-            None => (usual, UNBOUNDED_RATE),
+            0.0 => (1, 0.0),
+            _ if setup.options.team.is_joined() => (usual, TEAM_RATE),
+            _ => (usual, RATE),
         };
         let epochs = setup.options.epochs.unwrap_or(epochs);
         let (group, steepness) = (GROUP, STEEPNESS);
         let loss = SquaredRanking { group, steepness };
         let mut plan = match setup.base {
             Some(base) => {
-                let steps = EPOCH_PAIRS_AN_ITEM.div_ceil(GROUP) as u64;
-                let batching = Batching::of_whole_steps(epochs, steps, items, GROUP);
-                let rounds = Rounds {
-                    start: self,
-                    first_row: base.len() as u32,
-                    step_pairs: batching.step_pairs() as u64,
-                    seed: setup.options.seed,
-                };
-                Plan::new(start, rounds, loss, batching, rate)
+                let sampler = Independent::new(items, epochs, setup.options.seed, {
+                    let first = base.len();
+                    move |item, random, batch| {
+                        let has_any = self.partners.has_any(item);
+                        has_any
+                            .then(|| push_group(self, item, (first + item) as u32, random, batch))
+                            .is_some()
+                    }
+                });
+                let batching = sampler.batching;
+                Plan::new(start, sampler, loss, batching, rate)
             }
             None => {
                 let (epoch_pairs, step_pairs) =
@@ -105,9 +100,6 @@ impl Start {
         plan.usual_epochs = Some(usual);
         plan.sharing = Sharing::Summed(EPOCH_ROUNDS);
         plan.optimizer = Optimizer::PointAdagrad;
-        if spread.is_none() {
-            plan.loss = Box::new(Ranking { group, steepness });
-        }
         Ok(plan)
     }
 }

@@ -6,8 +6,8 @@ use wasserbed_stats::{Neighbor, Ties, attractions};
 
 use super::overlooked::overlooked;
 use crate::Result;
-use crate::run::Run;
-use crate::vectors::{Index, View};
+use crate::base::run::Run;
+use crate::input::vectors::{Index, View};
 
 /// Lists of neighbours, one for each item that was asked about.
 #[derive(Clone, Debug, Default)]

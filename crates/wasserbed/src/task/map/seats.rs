@@ -3,7 +3,7 @@
 
 use foldhash::HashMap;
 
-use crate::grid::{Point, squared_distance};
+use crate::model::grid::{Point, squared_distance};
 
 /// On a finished map, a site is the points within this distance of its first one.
 const SITE_RADIUS: f32 = 1.5;

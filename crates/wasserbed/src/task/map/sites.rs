@@ -8,9 +8,9 @@ use super::ranked::Ranked;
 use super::seats::Seats;
 use super::wanted::Wanted;
 use crate::Result;
-use crate::grid::{self, Point, squared_distance};
-use crate::places::GAP;
-use crate::run::Run;
+use crate::base::run::Run;
+use crate::model::grid::{self, Point, squared_distance};
+use crate::query::places::GAP;
 
 /// Before it chooses, an item has this share of its points at the sites of its nearest neighbours.
 const FIRST_AWAY: f32 = 0.8;

@@ -6,10 +6,11 @@ use serde::{Deserialize, Serialize};
 use super::choose::{Choosers, Claim, ITEMS_AT_ONCE, Wishes};
 use super::partners::{Partners, RIVALS};
 use super::seats::Seats;
-use super::{Map, Ranked, sites};
-use crate::places::GAP;
+use super::{MapParams, Ranked, sites};
+use crate::base::random;
+use crate::query::places::GAP;
 use crate::train::Setup;
-use crate::{Error, Model, Result, random};
+use crate::{Error, Model, Result};
 
 /// Keeps the points at a site from coinciding.
 const JITTER: f32 = 0.1;
@@ -27,13 +28,13 @@ pub(crate) struct Start {
 impl Start {
     /// The items of `labels`, or those after the base. `ranked` has a list for each of them, which
     /// holds only rows of the base if there is one.
-    pub fn new(labels: &[String], ranked: Ranked, map: Map, setup: &Setup) -> Result<Self> {
+    pub fn new(labels: &[String], ranked: Ranked, map: MapParams, setup: &Setup) -> Result<Self> {
         if let Some(base) = setup.base {
-            return Self::among(base, ranked, Some(map.spread), setup);
+            return Self::among(base, ranked, map.spread, setup);
         }
         if ranked.is_blank() {
             let problem = "no item has a neighbour, so there is nothing to map; check the input";
-            return Err(Error::Data(problem.into()));
+            return Err(Error::data(problem));
         }
         let size = map.geometry.points;
         if setup.options.init.is_none() {
@@ -101,7 +102,7 @@ impl Start {
         ranked: &Ranked,
         taken: impl Fn(usize) -> &'a [u32] + Sync,
         seats: &Seats,
-        map: Map,
+        map: MapParams,
         setup: &Setup,
     ) -> Result<Self> {
         let mut points = jitter(ranked.len() * map.geometry.numbers(), map.spread, setup);
@@ -112,14 +113,13 @@ impl Start {
         Self::with_rivals(ranked, points, rivals, setup)
     }
 
-    /// New items among those of `base`, each as if it came alone. Where `base` is no map, and so has
-    /// no `spread`, an item starts at the cloud of its nearest neighbour.
-    pub fn among(base: &Model, ranked: Ranked, spread: Option<f64>, setup: &Setup) -> Result<Self> {
+    /// New items on the map `base`, each independently of the others.
+    fn among(base: &Model, ranked: Ranked, spread: f64, setup: &Setup) -> Result<Self> {
         let geometry = base.geometry();
         let items = (0..ranked.len()).into_par_iter();
         let placed: Vec<_> = items.filter(|&item| !ranked.of(item).is_empty()).collect();
-        let clouds: Vec<Vec<f32>> = match spread.filter(|&spread| spread > 0.0) {
-            Some(spread) => {
+        let clouds: Vec<Vec<f32>> = match spread > 0.0 {
+            true => {
                 let seats = Seats::of_clouds(base.points(), geometry.points);
                 let wishes = Wishes::new(spread, &ranked, &seats);
                 // A new word has one use.
@@ -140,13 +140,13 @@ impl Start {
                 };
                 chosen.into_iter().map(cloud).collect()
             }
-            None => (placed.iter())
+            false => (placed.iter())
                 .map(|&item| base.cloud(ranked.of(item)[0] as usize).into())
                 .collect(),
         };
         let mut points = outside(base).repeat(ranked.len() * geometry.points);
         let (shake, numbers) = (
-            jitter(geometry.numbers(), spread.unwrap_or(1.0), setup),
+            jitter(geometry.numbers(), spread, setup),
             geometry.numbers(),
         );
         for (&item, cloud) in placed.iter().zip(clouds) {
@@ -170,15 +170,13 @@ fn jitter(numbers: usize, spread: f64, setup: &Setup) -> Vec<f32> {
     random::normal(random, numbers, if spread > 0.0 { JITTER } else { 0.0 })
 }
 
-/// A point just off a model's lowest corner, for an item that is like none of its own.
-fn outside(model: &Model) -> Vec<f32> {
-    let dim = model.geometry().dim;
-    let lowest = |axis: usize| {
-        model.points()[axis..]
+/// A point just off a map's lowest corner, for an item that has no neighbour on it.
+fn outside(model: &Model) -> [f32; 2] {
+    let points = model.points().as_chunks::<2>().0;
+    [0, 1].map(|axis| {
+        points
             .iter()
-            .step_by(dim)
-            .copied()
-            .fold(f32::MAX, f32::min)
-    };
-    (0..dim).map(|axis| lowest(axis) - GAP).collect()
+            .fold(f32::MAX, |low, point| low.min(point[axis]))
+            - GAP
+    })
 }

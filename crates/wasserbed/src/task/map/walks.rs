@@ -11,8 +11,8 @@ use super::circles::{Reach, most_alike};
 use super::ranked::PERPLEXITY;
 use super::{Nearest, Ranked};
 use crate::Result;
-use crate::graph::Adjacency;
-use crate::run::Run;
+use crate::base::run::Run;
+use crate::input::graph::Adjacency;
 
 /// The chance that a walk takes another step.
 const ONWARD: f32 = 0.9;

@@ -1,9 +1,11 @@
 //! The vectors of a run: those that the base kept, and then the new ones.
 
-use crate::model::{Metric, TaskSettings, VectorsSettings};
+use std::sync::Arc;
+
+use crate::input::vectors::Rows;
+use crate::model::{KeptVectors, Metric, TaskSettings, VectorsSettings};
 use crate::train::{Fingerprint, Setup};
-use crate::vectors::{Rows, kept};
-use crate::{Error, Geometry, Model, Result, VectorTable, remedy};
+use crate::{Error, Geometry, Result, VectorTable};
 
 pub(super) struct Input {
     pub labels: Vec<String>,
@@ -18,7 +20,7 @@ pub(super) struct Origin {
     pub labels: Vec<String>,
     pub settings: TaskSettings,
     pub fingerprint: Fingerprint,
-    pub kept: Vec<u8>,
+    pub kept: Arc<KeptVectors>,
 }
 
 /// See [`Work::preparing`](crate::train::Work::preparing): finding one vector's neighbours.
@@ -32,7 +34,7 @@ impl Input {
         let Some(base) = setup.base else {
             if labels.len() < 2 {
                 let problem = "there is only one vector, and it takes two to be neighbours";
-                return Err(Error::Data(problem.into()));
+                return Err(Error::data(problem));
             }
             return Ok(Self {
                 labels,
@@ -42,17 +44,16 @@ impl Input {
             });
         };
         base.require_task(&["vectors"])?;
-        let bytes = base.task_data().filter(|_| base.task() == Some("vectors"));
-        let old = bytes.and_then(|bytes| kept::decode(bytes, base.len())).ok_or_else(|| {
-            Error::Data("the model was not trained on vectors, so new vectors cannot be compared with its items".into())
+        let old = (base.vectors.as_ref()).and_then(|kept| Rows::from_kept(kept, base.len())).ok_or_else(|| {
+            Error::data("the model was not trained on vectors, so new vectors cannot be compared with its items")
         })?;
         if old.dim() != rows.dim() {
             let (old, new) = (old.dim(), rows.dim());
-            return Err(Error::Data(format!(
+            return Err(Error::data(format!(
                 "the model was trained on vectors of {old} numbers, but the new ones have {new}"
             )));
         }
-        let roster = setup.roster_or(&labels, &remedy::LABEL_NEW_VECTORS)?;
+        let roster = setup.roster_or(&labels, "new vectors need labels of their own".into())?;
         Ok(Self {
             rows: old.followed_by(&rows, roster.new.iter().map(|&item| item as usize)),
             known: labels.len() - roster.new.len(),
@@ -70,22 +71,22 @@ impl Input {
         });
         if self.known > 0 {
             let known = self.known;
-            run.note(format!(
+            run.warn(format!(
                 "{known} labels are already in the model, and keep their clouds"
             ));
         }
         if let Some(note) = self.rows.rounding_note(self.metric) {
-            run.note(note);
+            run.warn(note);
         }
-        let mut zeros = (frozen..items).filter(|&row| self.is_aimless(row));
+        let mut zeros = (frozen..items).filter(|&row| self.is_null(row));
         if let Some(label) = zeros.next().map(|row| &self.labels[row]) {
             let count = 1 + zeros.count();
-            run.note(format!("{count} vectors, such as {}, are all zeros and have no direction, so their places mean nothing", wasserbed_io::quote(label)));
+            run.warn(format!("{count} vectors, such as {}, are all zeros and have no direction, so their places mean nothing", wasserbed_io::quote(label)));
         }
     }
 
-    /// Whether the metric can compare a row with nothing.
-    pub fn is_aimless(&self, row: usize) -> bool {
+    /// Whether a row is 0 under the cosine, and so has no neighbours.
+    pub fn is_null(&self, row: usize) -> bool {
         self.metric == Metric::Cosine && self.rows.is_zero(row)
     }
 
@@ -101,12 +102,12 @@ impl Input {
         rows.add_to(fingerprint.add_labels(labels.iter().map(String::as_str)));
         // Rounding is by a vector's largest number, which may be far above the gaps between vectors.
         let exact = spread.is_some() && metric == Metric::Euclidean;
-        let earlier = setup.base.and_then(Model::task_data);
+        let earlier = setup.base.and_then(|base| base.vectors.as_deref());
         let origin = Origin {
             labels,
             settings: TaskSettings::Vectors(VectorsSettings { metric, spread }),
             fingerprint,
-            kept: kept::encode(&rows, metric, exact, earlier, setup.frozen()),
+            kept: rows.to_kept(metric, exact, earlier).into(),
         };
         (rows, origin)
     }

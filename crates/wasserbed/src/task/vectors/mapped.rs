@@ -1,11 +1,11 @@
-//! A map of vectors, and new vectors that are each placed as if they came alone.
+//! A map of vectors, and new vectors that are each placed independently.
 
 use super::input::{Input, Origin, search_work};
+use crate::input::vectors::{Index, Rows};
 use crate::model::{Metric, TaskSettings};
-use crate::task::map::{Map, Nearest, Ranked, Start};
+use crate::task::map::{MapParams, Nearest, Ranked, Start};
 use crate::train::{Fingerprint, Plan, Setup, Task};
-use crate::vectors::{Index, Rows};
-use crate::{Geometry, Model, Result, Trained};
+use crate::{Model, Result, Trained};
 
 /// The squared distance of unit vectors at right angles, less rounding. Sparse rows that share no
 /// column are all that far apart, and none of them is a nearer neighbour than another.
@@ -18,25 +18,23 @@ pub(super) struct Mapped {
     /// The item of each.
     items: Vec<usize>,
     unrelated: f32,
-    geometry: Geometry,
-    /// `None` for new items among those of a model that is no map.
-    map: Option<Map>,
+    map: MapParams,
 }
 
 impl Mapped {
-    pub fn new(input: Input, map: Option<Map>, geometry: Geometry, setup: &Setup) -> Result<Self> {
+    pub fn new(input: Input, map: MapParams, setup: &Setup) -> Result<Self> {
         let (all, metric) = (input.labels.len(), input.metric);
         // A copy to compare, and one in the index or in the model.
         let (bytes, searching) = (2.0 * input.rows.bytes(), search_work(input.rows.dim()));
-        Map::foresee(all, &geometry, bytes, searching, setup)?;
-        let mut items: Vec<_> = (0..all).filter(|&row| !input.is_aimless(row)).collect();
+        map.foresee(all, bytes, searching, setup)?;
+        let mut items: Vec<_> = (0..all).filter(|&row| !input.is_null(row)).collect();
         let known = setup.base.map_or(all, Model::len);
         // Where nothing has a direction, all are as near as each other.
         if items.first().is_none_or(|&first| first >= known) {
             items = (0..all).collect();
         }
         let deciding = items.partition_point(|&row| row < known);
-        let (rows, origin) = input.into_rows(map.map(|map| map.spread), setup);
+        let (rows, origin) = input.into_rows(Some(map.spread), setup);
         let unrelated = match (&rows, metric) {
             (Rows::Sparse(_), Metric::Cosine) => RIGHT_ANGLE,
             _ => f32::INFINITY,
@@ -48,16 +46,15 @@ impl Mapped {
         };
         Ok(Self {
             origin,
-            rows: rows.flattened(metric, deciding),
+            rows: rows.normalized(metric, deciding),
             items,
             unrelated,
-            geometry,
             map,
         })
     }
 
     /// A new map's start, worked out with near items together, and those with no direction last.
-    fn start_in_order(&self, index: Index, map: Map, setup: &Setup) -> Result<Start> {
+    fn start_in_order(&self, index: Index, setup: &Setup) -> Result<Start> {
         let (rows, labels) = (index.order(), &self.origin.labels);
         let mut places = vec![0; rows.len()];
         (0..)
@@ -67,10 +64,10 @@ impl Mapped {
         let mut ranked = Ranked::search(&index, &rows, self.unrelated, place, setup.run)?;
         drop(index);
         ranked.extend((rows.len()..labels.len()).map(|_| Nearest::new(std::iter::empty())));
-        let aimless = (0..labels.len()).filter(|item| self.items.binary_search(item).is_err());
-        let order = rows.into_iter().map(|row| self.items[row]).chain(aimless);
+        let null = (0..labels.len()).filter(|item| self.items.binary_search(item).is_err());
+        let order = rows.into_iter().map(|row| self.items[row]).chain(null);
         let order = order.map(|item| item as u32).collect();
-        Ok(Start::new(labels, ranked, map, setup)?.of_items_in(order))
+        Ok(Start::new(labels, ranked, self.map, setup)?.of_items_in(order))
     }
 }
 
@@ -92,38 +89,32 @@ impl Task for Mapped {
             Some(_) => self.rows.view().exact_index(old),
             None => Ranked::index(self.rows.view(), setup.run)?,
         };
-        if let (Some(map), None) = (self.map, &setup.options.init) {
-            return self.start_in_order(index, map, setup);
+        if setup.options.init.is_none() {
+            return self.start_in_order(index, setup);
         }
         let (new, item) = (Vec::from_iter(old..items.len()), |row| {
             items[row as usize] as u32
         });
         let ranked = Ranked::search(&index, &new, self.unrelated, item, setup.run)?
             .padded((frozen..labels.len()).map(|row| items.binary_search(&row).is_ok()));
-        match (self.map, setup.base) {
-            (Some(map), _) => Start::new(labels, ranked, map, setup),
-            (None, base) => {
-                Start::among(base.expect("only a map is made anew"), ranked, None, setup)
-            }
-        }
+        Start::new(labels, ranked, self.map, setup)
     }
 
     fn plan<'a>(&'a mut self, start: &'a Start, setup: &Setup) -> Result<Plan<'a>> {
-        let spread = self.map.map(|map| map.spread);
-        let mut plan = start.plan(&self.origin.labels, self.geometry, spread, setup)?;
-        plan.start = (plan.start).with_task_data(std::mem::take(&mut self.origin.kept));
+        let mut plan = start.plan(&self.origin.labels, self.map, setup)?;
+        plan.start.vectors = Some(self.origin.kept.clone());
         Ok(plan)
     }
 
     /// Equal vectors get one cloud. New ones on an old map have that already.
     fn finish(self, _: Start, trained: &mut Trained, setup: &Setup) -> Result<()> {
         if setup.base.is_none() {
-            let (model, numbers) = (&trained.model, self.geometry.numbers());
+            let (model, numbers) = (&trained.model, self.map.geometry.numbers());
             let mut points = model.points().to_vec();
             for (&item, first) in self.items.iter().zip(self.rows.first_equals()) {
                 points[item * numbers..][..numbers].copy_from_slice(model.cloud(self.items[first]));
             }
-            trained.model = model.with_points(points, self.geometry.scale);
+            trained.model = model.with_clouds(points, self.map.geometry)?;
         }
         Ok(())
     }

@@ -1,43 +1,39 @@
-//! The fit that is no map: clouds that keep each vector's neighbours by their distance alone.
+//! Clouds that are no map, fitted to the ranks of each vector's neighbours.
 
 use super::input::{Input, Origin, search_work};
+use crate::input::vectors::Rows;
 use crate::model::TaskSettings;
-use crate::task::affinity::{self, Affinities, Goal, Neighborhoods};
+use crate::task::affinity::{Affinities, Neighborhoods, Target};
 use crate::train::{Fingerprint, Plan, Setup, Task, Work};
-use crate::vectors::Rows;
 use crate::{Geometry, Result};
 
 pub(super) struct Neighbors {
     origin: Origin,
     rows: Rows,
     geometry: Geometry,
+    /// Only this many first rows are compared with.
+    among: usize,
 }
 
 impl Neighbors {
-    pub fn geometry(points: usize, dim: usize) -> Geometry {
-        Geometry {
-            reg: affinity::NEIGHBORS_REG,
-            ..Geometry::new(points, dim)
-        }
-    }
-
-    pub fn new(input: Input, geometry: Geometry, setup: &Setup) -> Result<Self> {
+    /// If `independent`, new items are compared with the base's alone.
+    pub fn new(input: Input, geometry: Geometry, independent: bool, setup: &Setup) -> Result<Self> {
         let (items, metric) = (input.labels.len(), input.metric);
         // The search holds a copy of the vectors, and the model a quarter of one.
-        setup.check_memory(
-            items,
-            &geometry,
-            1.5 * input.rows.bytes() + 300.0 * items as f64,
-        )?;
-        let (new, dim) = (items - setup.frozen(), input.rows.dim());
-        let pairs = affinity::pairs(new, Goal::Neighbors, &geometry, setup);
-        let preparing = new as f64 * search_work(dim);
+        let bytes = 1.5 * input.rows.bytes() + 300.0 * items as f64;
+        setup.check_memory(items, &geometry, bytes)?;
+        let new = items - setup.frozen();
+        let pairs = Target::RANKS.pairs(new, setup);
+        let preparing = new as f64 * search_work(input.rows.dim());
         setup.forecast(&geometry, Work { pairs, preparing })?;
         let (rows, origin) = input.into_rows(None, setup);
+        let among = if independent { setup.frozen() } else { items };
+        let rows = rows.normalized(metric, among);
         Ok(Self {
             origin,
-            rows: rows.flattened(metric, items),
+            rows,
             geometry,
+            among,
         })
     }
 }
@@ -54,19 +50,19 @@ impl Task for Neighbors {
     }
 
     fn prepare(&mut self, setup: &Setup) -> Result<Neighborhoods> {
-        Neighborhoods::find(self.rows.view(), setup.frozen(), setup.run)
+        Neighborhoods::find(self.rows.view(), self.among, setup)
     }
 
-    fn plan<'a>(&'a mut self, near: &'a Neighborhoods, setup: &Setup) -> Result<Plan<'a>> {
+    fn plan<'a>(&'a mut self, neighborhoods: &'a Neighborhoods, setup: &Setup) -> Result<Plan<'a>> {
         let affinities = Affinities {
             labels: &self.origin.labels,
             vectors: self.rows.view(),
             counts: None,
-            goal: Goal::Neighbors,
-            frozen: setup.frozen(),
+            target: Target::RANKS,
+            neighborhoods,
         };
-        let mut plan = affinities.plan(near, self.geometry, setup)?;
-        plan.start = (plan.start).with_task_data(std::mem::take(&mut self.origin.kept));
+        let mut plan = affinities.plan(self.geometry, setup)?;
+        plan.start.vectors = Some(self.origin.kept.clone());
         Ok(plan)
     }
 }

@@ -9,16 +9,19 @@ use super::corpus::Corpus;
 use super::mapped::{CORE, among_first};
 use super::spelling;
 use super::statistics::{TOPIC, TOPIC_WINDOW};
-use crate::meanings::senses::Senses;
-use crate::model::TaskSettings;
-use crate::task::affinity::{Affinities, Goal, Neighborhoods};
-use crate::task::map::{Map, Start};
+use crate::base::random;
+use crate::input::vectors::View;
+use crate::model::{Senses, TaskSettings};
+use crate::task::affinity::{Affinities, Neighborhoods, Target};
+use crate::task::map::{MapParams, Start};
 use crate::train::{Fingerprint, Plan, Setup, Task};
-use crate::vectors::View;
-use crate::{Error, Model, Result, Trained, random};
+use crate::{Error, Model, Result, Trained};
 
 /// About this many numbers describe a cloud.
 const FEATURES: usize = 256;
+/// In a trained model, unrelated words are about this many logits beyond neighbours, whatever the
+/// vocabulary. The ranks of n words span power × ln n logits, so a small one needs a higher power.
+const SPAN: f32 = 7.0;
 
 pub(super) struct AddWords<'a> {
     pub model: &'a Model,
@@ -47,23 +50,24 @@ impl Task for AddWords<'_> {
     fn prepare(&mut self, setup: &Setup) -> Result<Self::Prepared> {
         let words = self.describe(setup)?;
         let near =
-            Neighborhoods::find(View::Dense(words.vectors.view()), setup.frozen(), setup.run)?;
+            Neighborhoods::find(View::Dense(words.vectors.view()), words.labels.len(), setup)?;
         Ok((words, near))
     }
 
     fn plan<'a>(
         &'a mut self,
-        (words, near): &'a Self::Prepared,
+        (words, neighborhoods): &'a Self::Prepared,
         setup: &Setup,
     ) -> Result<Plan<'a>> {
+        let power = Target::RANK_POWER.max(SPAN / (words.labels.len() as f32).ln().max(1.0));
         let affinities = Affinities {
             labels: &words.labels,
             vectors: View::Dense(words.vectors.view()),
             counts: Some(&words.counts),
-            goal: Goal::Placement,
-            frozen: setup.frozen(),
+            target: Target::Ranks { power },
+            neighborhoods,
         };
-        affinities.plan(near, *self.model.geometry(), setup)
+        affinities.plan(*self.model.geometry(), setup)
     }
 
     fn finish(self, _: Self::Prepared, trained: &mut Trained, _: &Setup) -> Result<()> {
@@ -72,15 +76,14 @@ impl Task for AddWords<'_> {
     }
 }
 
-/// On a map, each new word takes its seats among the frequent ones.
+/// On a map, each new word is placed among the frequent ones.
 pub(super) struct AddToMap<'a> {
     pub words: AddWords<'a>,
-    pub map: Map,
+    pub map: MapParams,
 }
 
 impl Task for AddToMap<'_> {
-    /// Labels, counts, and the bytes of the [`Senses`].
-    type Prepared = (Vec<String>, Vec<u64>, Vec<u8>, Start);
+    type Prepared = (Vec<String>, Vec<u64>, Option<Senses>, Start);
 
     fn settings(&self) -> TaskSettings {
         self.words.corpus.settings(Some(self.map.spread))
@@ -103,13 +106,14 @@ impl Task for AddToMap<'_> {
             setup,
         )?;
         let start = Start::new(&labels, ranked, self.map, setup)?;
-        let new = vectors
-            .rows()
-            .into_iter()
-            .skip(setup.frozen())
-            .map(|row| row.to_vec());
-        let senses = Senses::of(self.words.model).map(|old| old.with_words(setup.frozen(), new));
-        Ok((labels, counts, senses.unwrap_or_default(), start))
+        let mut senses = self.words.model.senses.as_deref().cloned();
+        // With a weight of 0 in contexts, new words change no old word's meaning.
+        for vector in vectors.rows().into_iter().skip(setup.frozen()) {
+            senses
+                .iter_mut()
+                .for_each(|senses| senses.push_word(0.0, vector));
+        }
+        Ok((labels, counts, senses, start))
     }
 
     fn plan<'a>(
@@ -117,11 +121,9 @@ impl Task for AddToMap<'_> {
         (labels, counts, senses, start): &'a Self::Prepared,
         setup: &Setup,
     ) -> Result<Plan<'a>> {
-        let mut plan = start.plan(labels, self.map.geometry, Some(self.map.spread), setup)?;
-        plan.start = plan
-            .start
-            .with_counts(counts.clone())
-            .with_task_data(senses.clone());
+        let mut plan = start.plan(labels, self.map, setup)?;
+        plan.start = plan.start.with_counts(counts.clone());
+        plan.start.senses = senses.clone().map(Into::into);
         Ok(plan)
     }
 
@@ -153,11 +155,11 @@ impl AddWords<'_> {
         let (rows, unplaced): (Vec<_>, Vec<_>) = (0..counts.len()).partition(placed);
         if rows.len() == frozen {
             let cause = "no new word shares a sentence with a word of the model, so there is nothing to place it by";
-            return Err(Error::Data(cause.into()));
+            return Err(Error::data(cause));
         }
         if let Some(&row) = unplaced.first() {
             let (count, word) = (unplaced.len(), &vocabulary.labels[row]);
-            run.note(format!(
+            run.warn(format!(
                 "left out {count} new words that are never near a word of the model, such as {}",
                 wasserbed_io::quote(word)
             ));
@@ -183,14 +185,7 @@ impl AddWords<'_> {
 /// A vector of length 1 for each word: a known word's comes from the model, and a new word's is the
 /// mean of its known contexts, weighted by how much more often than by chance each is met.
 fn word_vectors(model: &Model, contexts: &SparseMatrix, counts: &[u64]) -> Array2<f32> {
-    let known = Senses::of(model).map_or_else(
-        || cloud_features(model),
-        |senses| {
-            let vector = |row| senses.word(Some(row)).1;
-            let numbers = (0..model.len()).flat_map(vector).collect();
-            Array2::from_shape_vec((model.len(), senses.dim), numbers).expect("each row is whole")
-        },
-    );
+    let known = (model.senses.as_deref()).map_or_else(|| cloud_features(model), Senses::vectors);
     let mut vectors = Array2::zeros((counts.len(), known.ncols()));
     vectors.slice_mut(s![..model.len(), ..]).assign(&known);
     let total: f32 = counts.iter().map(|&count| count as f32).sum();

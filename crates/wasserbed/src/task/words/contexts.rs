@@ -5,8 +5,8 @@ use wasserbed_stats::{BREAK, Svd, normalize_rows};
 
 use super::vocabulary::Vocabulary;
 use crate::Result;
-use crate::meanings::senses::{Senses, WINDOW};
-use crate::run::Run;
+use crate::base::run::Run;
+use crate::model::senses::{Senses, WINDOW};
 
 /// A context is described by this many leading numbers of its words' vectors.
 const DIM: usize = 96;
@@ -23,8 +23,8 @@ pub(super) type Context = [u32; 2 * WINDOW];
 
 /// How words count in a context.
 pub(super) struct Table {
-    /// Those of [`Senses`], without any use.
-    pub bytes: Vec<u8>,
+    /// With no uses yet.
+    pub senses: Senses,
     /// Takes the direction of a context to that of the words' own vectors.
     pub to_words: Array2<f32>,
 }
@@ -50,10 +50,11 @@ pub(super) fn table(vectors: ArrayView2<f32>, counts: &[u64], run: &Run) -> Resu
     let damping =
         (svd.values).mapv(|value| value / (value * value + LEAST_VARIANCE / dim as f32).sqrt());
     let white = centre(svd.left * damping);
-    let words =
-        (weights.iter().zip(white.rows())).map(|(&weight, vector)| (weight, vector.to_vec()));
+    let mut senses = Senses::new(white.ncols());
+    (weights.iter().zip(white.rows()))
+        .for_each(|(&weight, vector)| senses.push_word(weight, vector));
     Ok(Table {
-        bytes: Senses::encode(white.ncols(), words),
+        senses,
         to_words: (&white * &parts_down).t().dot(&vectors),
     })
 }

@@ -5,8 +5,8 @@ use ndarray::ArcArray2;
 use super::statistics;
 use super::text::Text;
 use super::vocabulary::Vocabulary;
+use crate::base::run::Run;
 use crate::model::{TaskSettings, Tokens, WordsOptions, WordsSettings};
-use crate::run::Run;
 use crate::train::{Report, Setup};
 use crate::{Geometry, Model, Result};
 

@@ -2,9 +2,10 @@
 
 use wasserbed_io::{Cut, Remedy, Setting, has_unspaced_script, is_segmented};
 
+use crate::Diagnostic;
 use crate::Model;
+use crate::base::run::Run;
 use crate::model::Tokens;
-use crate::run::Run;
 
 /// A model has been trained on a script if one label in this many is in it.
 const RARE_SCRIPT: usize = 20;
@@ -27,7 +28,7 @@ pub(super) struct Cutting {
 
 impl Cutting {
     pub fn of(model: &Model) -> Self {
-        let words = model.record().words();
+        let words = model.training().words();
         Self {
             tokens: words.and_then(|words| words.tokens),
             settled: (words.and_then(|words| words.segmented)).or_else(|| by_labels(model)),
@@ -74,25 +75,27 @@ impl Cutting {
                 Some(true) => "as the model's text was, so whole phrases count as words",
                 _ => "by spaces, so it falls into single characters",
             };
-            run.advise(
-                format!("{TEXT} is not split into words {fate}"),
-                Remedy::new(
-                    "split it first, as jieba, MeCab or PyThaiNLP do; if it is split, use {}",
-                    [Setting::word("tokens", "spaces")],
+            run.report(
+                Diagnostic::warning(format!("{TEXT} is not split into words {fate}")).with(
+                    Remedy::new(
+                        "split it first, as jieba, MeCab or PyThaiNLP do; if it is split, use {}",
+                        [Setting::word("tokens", "spaces")],
+                    ),
                 ),
             );
         }
         if self.met_comma == Some(false) {
-            run.advise(
-                "the text has no comma, so each line is one token",
-                Remedy::new(
-                    "save it with commas, or use {}",
-                    [Setting::word("tokens", "spaces")],
+            run.report(
+                Diagnostic::warning("the text has no comma, so each line is one token").with(
+                    Remedy::new(
+                        "save it with commas, or use {}",
+                        [Setting::word("tokens", "spaces")],
+                    ),
                 ),
             );
         }
         if self.met_split && self.settled == Some(false) {
-            run.note(format!("{TEXT} is cut into single characters, as the model's text was; to keep its words, train a new model"));
+            run.warn(format!("{TEXT} is cut into single characters, as the model's text was; to keep its words, train a new model"));
         }
     }
 }

@@ -6,12 +6,12 @@ use wasserbed_stats::normalize_rows;
 use super::contexts::{self, Table};
 use super::corpus::Corpus;
 use super::uses;
-use crate::meanings::senses::{Senses, Use};
+use crate::input::vectors::View;
 use crate::model::TaskSettings;
-use crate::task::map::{Map, Part, Ranked, Start};
+use crate::model::senses::{Senses, Use};
+use crate::task::map::{MapParams, Part, Ranked, Start};
 use crate::train::{Fingerprint, Plan, Setup, Task};
-use crate::vectors::View;
-use crate::{Model, Result, Trained};
+use crate::{Result, Trained};
 
 /// This many frequent words are laid out, and all others are placed among them.
 pub(super) const CORE: usize = 12_000;
@@ -20,12 +20,11 @@ const WORD_WEIGHT: f32 = 0.4;
 
 pub(super) struct Mapped<'a> {
     pub corpus: &'a mut Corpus,
-    pub map: Map,
+    pub map: MapParams,
 }
 
 impl Task for Mapped<'_> {
-    /// With the bytes of the [`Senses`].
-    type Prepared = (Start, Vec<u8>);
+    type Prepared = (Start, Option<Senses>);
 
     fn settings(&self) -> TaskSettings {
         self.corpus.settings(Some(self.map.spread))
@@ -42,23 +41,27 @@ impl Task for Mapped<'_> {
             .note(format!("mapping {items} words, each {}", map.geometry));
         let preparing = self.corpus.foresee(&map.geometry, setup)?;
         let bytes = 3.0 * 1024.0 * items as f64;
-        Map::foresee(items, &map.geometry, bytes, preparing / items as f64, setup)?;
+        map.foresee(items, bytes, preparing / items as f64, setup)?;
         let vectors = self.corpus.word_vectors(setup)?;
         let (vocabulary, core) = (&mut self.corpus.vocabulary, CORE.min(items));
         let ranked = among_first(core, vectors.view(), 0, setup)?;
         if let Some(init) = &setup.options.init {
-            let senses = inherited(init, &vocabulary.labels);
+            // A word that keeps its cloud keeps the uses that its points stand for.
+            let rows = vocabulary
+                .labels
+                .iter()
+                .map(|word| init.labels().find(word));
+            let senses = init.senses.as_ref().map(|senses| senses.select(rows));
             return Ok((Start::new(&vocabulary.labels, ranked, map, setup)?, senses));
         }
 
         let Table {
-            mut bytes,
+            mut senses,
             to_words,
         } = contexts::table(vectors.view(), &vocabulary.counts, setup.run)?;
-        let senses = Senses::decode(&bytes).expect("they were just encoded");
         let mut uses = match map.spread {
-            spread if spread == 0.0 || senses.dim == 0 => Vec::new(),
-            _ => uses::find(vocabulary, senses, map.geometry.points, setup.run)?,
+            spread if spread == 0.0 || senses.dim() == 0 => Vec::new(),
+            _ => uses::find(vocabulary, &senses, map.geometry.points, setup.run)?,
         };
         let described = describe(&uses, &to_words, vectors.view(), map.geometry.points);
         let table = concatenate![Axis(0), vectors.slice(s![..core, ..]), described];
@@ -71,9 +74,9 @@ impl Task for Mapped<'_> {
         let (start, places) = Start::of_parts(ranked, core, &parts, &of_uses, map, setup)?;
         for (used, place) in uses.iter_mut().zip(places) {
             used.meaning = place as u16;
-            used.append_to(&mut bytes);
+            senses.push_use(used);
         }
-        Ok((start, bytes))
+        Ok((start, Some(senses)))
     }
 
     fn plan<'a>(
@@ -81,12 +84,10 @@ impl Task for Mapped<'_> {
         (start, senses): &'a Self::Prepared,
         setup: &Setup,
     ) -> Result<Plan<'a>> {
-        let (vocabulary, Map { geometry, spread }) = (&self.corpus.vocabulary, self.map);
-        let mut plan = start.plan(&vocabulary.labels, geometry, Some(spread), setup)?;
-        plan.start = plan
-            .start
-            .with_counts(vocabulary.counts.clone())
-            .with_task_data(senses.clone());
+        let vocabulary = &self.corpus.vocabulary;
+        let mut plan = start.plan(&vocabulary.labels, self.map, setup)?;
+        plan.start = plan.start.with_counts(vocabulary.counts.clone());
+        plan.start.senses = senses.clone().map(Into::into);
         Ok(plan)
     }
 
@@ -129,22 +130,4 @@ fn describe(
     }
     normalize_rows(&mut described);
     described
-}
-
-/// A word that keeps its cloud from `init` keeps the uses that its points stand for.
-fn inherited(init: &Model, labels: &[String]) -> Vec<u8> {
-    let Some(senses) = Senses::of(init) else {
-        return Vec::new();
-    };
-    let rows: Vec<_> = labels
-        .iter()
-        .map(|label| init.labels().find(label))
-        .collect();
-    let mut bytes = Senses::encode(senses.dim, rows.iter().map(|&old| senses.word(old)));
-    for (row, old) in (0..).zip(rows) {
-        for used in old.map(|old| senses.uses(old)).unwrap_or_default() {
-            Use { row, ..used }.append_to(&mut bytes);
-        }
-    }
-    bytes
 }

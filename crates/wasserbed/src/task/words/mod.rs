@@ -21,9 +21,9 @@ use paper::Paper;
 use similar::Similar;
 pub use text::Text;
 
-use super::map::Map;
+use super::map::MapParams;
+use crate::base::run::Run;
 use crate::model::{Recipe, WordsOptions};
-use crate::run::Run;
 use crate::train::{Setup, drive, with_setup};
 use crate::{Error, Model, Observer, Result, TrainOptions, Trained};
 
@@ -99,16 +99,17 @@ pub fn add_words(
 ) -> Result<Trained> {
     words.validate()?;
     model.require_task(&["words"])?;
-    if words.recipe != Recipe::Default {
+    if words.recipe == Some(Recipe::Paper) {
         return Err(Error::option(
             "recipe",
             "cannot be chosen when adding words: one way serves models of every recipe",
         ));
     }
     with_setup(Some(model), options, observer, |setup| {
-        let corpus = Corpus::new(text, Some(model), words, setup.run)?;
+        let mut corpus = Corpus::new(text, Some(model), words, setup.run)?;
+        corpus.options.recipe = Some(Recipe::Default);
         let words = AddWords { model, corpus };
-        match Map::by_default(WordsOptions::DIM, setup)? {
+        match MapParams::resolve(WordsOptions::DIM, setup)? {
             Some(map) => drive(AddToMap { words, map }, setup),
             None => drive(words, setup),
         }
@@ -132,14 +133,18 @@ impl Words {
         options: &TrainOptions,
         observer: &mut dyn Observer,
     ) -> Result<Trained> {
-        self.0.options.recipe = recipe;
+        self.0.options.recipe = Some(recipe);
         with_setup(None, options, observer, |setup| fit(&mut self.0, setup))
     }
 }
 
 fn fit(corpus: &mut Corpus, setup: &Setup) -> Result<Trained> {
-    match corpus.options.recipe {
-        Recipe::Default => match Map::by_default(WordsOptions::DIM, setup)? {
+    let inherited =
+        (setup.options.init.as_ref()).and_then(|init| init.training().words()?.options.recipe);
+    let recipe = corpus.options.recipe.or(inherited).unwrap_or_default();
+    corpus.options.recipe = Some(recipe);
+    match recipe {
+        Recipe::Default => match MapParams::resolve(WordsOptions::DIM, setup)? {
             Some(map) => drive(Mapped { corpus, map }, setup),
             None => drive(Similar::new(corpus, setup)?, setup),
         },

@@ -3,21 +3,35 @@
 use ndarray::ArcArray2;
 
 use super::corpus::Corpus;
+use crate::input::vectors::View;
 use crate::model::TaskSettings;
-use crate::task::affinity::{self, Affinities, Goal, Neighborhoods};
+use crate::task::affinity::{Affinities, Neighborhoods, Target};
 use crate::train::{Fingerprint, Plan, Setup, Task, Work};
-use crate::vectors::View;
 use crate::{Geometry, Result, Trained};
+
+const REG: f64 = 0.1;
 
 pub(super) struct Similar<'a> {
     corpus: &'a mut Corpus,
     geometry: Geometry,
+    target: Target,
 }
 
 impl<'a> Similar<'a> {
     pub fn new(corpus: &'a mut Corpus, setup: &Setup) -> Result<Self> {
-        let geometry = corpus.geometry(affinity::REG, setup)?;
-        Ok(Self { corpus, geometry })
+        let geometry = corpus.geometry(REG, setup)?;
+        // A line, a plane or a bounded ground cannot hold every distance, but can hold their order.
+        let is_cramped = geometry.dim <= 2 || geometry.bounded;
+        let target = if is_cramped {
+            Target::RANKS
+        } else {
+            Target::Cosines
+        };
+        Ok(Self {
+            corpus,
+            geometry,
+            target,
+        })
     }
 }
 
@@ -35,23 +49,23 @@ impl Task for Similar<'_> {
     fn prepare(&mut self, setup: &Setup) -> Result<Self::Prepared> {
         let (geometry, items) = (&self.geometry, self.corpus.vocabulary.labels.len());
         let preparing = self.corpus.foresee(geometry, setup)?;
-        let pairs = affinity::pairs(items, Goal::Similarities, geometry, setup);
+        let pairs = self.target.pairs(items, setup);
         setup.forecast(geometry, Work { pairs, preparing })?;
         let vectors = self.corpus.word_vectors(setup)?;
-        let near = Neighborhoods::find(View::Dense(vectors.view()), 0, setup.run)?;
+        let near = Neighborhoods::find(View::Dense(vectors.view()), items, setup)?;
         Ok((vectors, near))
     }
 
     fn plan<'a>(&'a mut self, prepared: &'a Self::Prepared, setup: &Setup) -> Result<Plan<'a>> {
-        let (vectors, near) = prepared;
+        let (vectors, neighborhoods) = prepared;
         let affinities = Affinities {
             labels: &self.corpus.vocabulary.labels,
             vectors: View::Dense(vectors.view()),
             counts: Some(&self.corpus.vocabulary.counts),
-            goal: Goal::Similarities,
-            frozen: 0,
+            target: self.target,
+            neighborhoods,
         };
-        affinities.plan(near, self.geometry, setup)
+        affinities.plan(self.geometry, setup)
     }
 
     fn finish(self, _: Self::Prepared, trained: &mut Trained, _: &Setup) -> Result<()> {

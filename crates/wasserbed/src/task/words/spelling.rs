@@ -5,8 +5,8 @@ use rayon::prelude::*;
 use wasserbed_stats::normalize_rows;
 
 use crate::Result;
-use crate::run::Run;
-use crate::spelling::Spellings;
+use crate::base::run::Run;
+use crate::model::spelling::Spellings;
 
 const MOST_RELATIVES: usize = 48;
 /// A word seen this often takes 0.7 of what a word never seen would.

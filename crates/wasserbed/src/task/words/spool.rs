@@ -81,7 +81,7 @@ impl Spool {
 
 fn unusable(cause: std::io::Error) -> Error {
     let folder = std::env::temp_dir();
-    Error::Resources(format!(
+    Error::resources(format!(
         "cannot keep the corpus in a temporary file in {}: {cause}; it takes 8 bytes a word, and TMPDIR sets the folder",
         folder.display()
     ))

@@ -7,9 +7,10 @@ use wasserbed_stats::{Cooccurrence, Share, SparseMatrix, Svd, Window, normalize_
 
 use super::spelling;
 use super::vocabulary::{Subsampling, Vocabulary};
+use crate::base::random;
+use crate::base::run::Run;
 use crate::model::WordsOptions;
-use crate::run::Run;
-use crate::{Result, random};
+use crate::{Diagnostic, Result};
 
 /// One way of looking at a word's contexts.
 pub(super) struct View {
@@ -170,12 +171,14 @@ impl View {
         if table.dropped() > 0 {
             let dropped = table.dropped();
             let name = self.name;
-            run.advise(
-                format!("dropped the {dropped} smallest counts for {name}, to keep within {cap}"),
-                Remedy::new(
+            run.report(
+                Diagnostic::warning(format!(
+                    "dropped the {dropped} smallest counts for {name}, to keep within {cap}"
+                ))
+                .with(Remedy::new(
                     "raise {} to keep more",
                     [Setting::named("max_cooccurrences")],
-                ),
+                )),
             );
         }
         table.into_joined_counts(own, &run.team)

@@ -69,7 +69,7 @@ impl Text {
     /// An empty corpus that is cut, and treats capitals, as the corpus of `model` did.
     pub fn for_model(model: &Model) -> Result<Self> {
         model.require_task(&["words"])?;
-        let recorded = model.record().words().and_then(|words| words.lowercase);
+        let recorded = model.training().words().and_then(|words| words.lowercase);
         let is_lowercase = || {
             model
                 .labels()
@@ -88,12 +88,8 @@ impl Text {
         let checkpoint = options.checkpoint.as_ref().filter(|_| options.resume);
         // Training says what is wrong with a checkpoint that does not load.
         let saved = checkpoint.and_then(|path| Model::load(path).ok());
-        if let Some(words) = saved.as_ref().and_then(|saved| saved.record().words()) {
+        if let Some(words) = saved.as_ref().and_then(|saved| saved.training().words()) {
             text.cutting.tokens = words.tokens;
-            // A run that does not say how it cut is from a release that kept no such word whole.
-            if words.tokens.is_none() || words.segmented == Some(false) {
-                text.cutting.settled = Some(false);
-            }
         }
         Ok(text)
     }
@@ -163,7 +159,7 @@ impl Text {
         let mut corpus = Passages::open(path, options, &wanted)?;
         while let Some(passage) = corpus.next_passage()? {
             if observer.should_stop() {
-                return Err(Error::Interrupted { checkpoint: None });
+                return Err(Error::interrupted(None));
             }
             self.add_passage(&passage)?;
             let stage = format!("reading ({:.1}M words)", self.tokens as f64 / 1e6);
@@ -179,7 +175,7 @@ impl Text {
         } else {
             path.display().to_string()
         };
-        observer.note(&format!(
+        observer.note(format!(
             "{name}: {} words; {}",
             self.tokens - before,
             corpus.description()
@@ -219,7 +215,7 @@ impl Text {
         }
         let number = self.next_number;
         if number == BREAK {
-            return Err(Error::Data(format!(
+            return Err(Error::data(format!(
                 "the corpus has over {BREAK} distinct words; check that it is text"
             )));
         }

@@ -8,9 +8,9 @@ use wasserbed_stats::{BREAK, Share, dot};
 use super::contexts::{self, AT_ONCE, Context, MOST_A_WORD};
 use super::vocabulary::Vocabulary;
 use crate::Result;
-use crate::meanings::senses::{Senses, Use, normalize};
-use crate::random::{self, Random};
-use crate::run::Run;
+use crate::base::random::{self, Random};
+use crate::base::run::Run;
+use crate::model::senses::{Senses, Use, normalize};
 
 /// Rarer words have one use, and so do all after this many.
 const LEAST_COUNT: u64 = 30;
@@ -32,7 +32,7 @@ const SAME_MEANING: f32 = 0.3;
 /// A word has `points` points.
 pub(super) fn find(
     vocabulary: &mut Vocabulary,
-    senses: Senses,
+    senses: &Senses,
     points: usize,
     run: &Run,
 ) -> Result<Vec<Use>> {
@@ -69,17 +69,18 @@ pub(super) fn find(
     Ok(uses)
 }
 
-fn of_word(row: usize, contexts: &[Context], senses: Senses, points: usize) -> Vec<Use> {
-    let mut numbers = vec![0.0; contexts.len() * senses.dim];
-    let described = numbers
-        .chunks_mut(senses.dim)
-        .zip(contexts)
-        .filter_map(|(vector, context)| {
-            let rows = context.iter().take_while(|&&row| row != BREAK);
-            senses
-                .context(rows.map(|&row| row as usize), vector)
-                .then_some(&*vector)
-        });
+fn of_word(row: usize, contexts: &[Context], senses: &Senses, points: usize) -> Vec<Use> {
+    let mut numbers = vec![0.0; contexts.len() * senses.dim()];
+    let described =
+        numbers
+            .chunks_mut(senses.dim())
+            .zip(contexts)
+            .filter_map(|(vector, context)| {
+                let rows = context.iter().take_while(|&&row| row != BREAK);
+                senses
+                    .context(rows.map(|&row| row as usize), vector)
+                    .then_some(&*vector)
+            });
     let vectors: Vec<_> = described.collect();
     let random = &mut random::stream(0, "uses", [row as u64, 0]);
     let mut groups = divide(&vectors, MOST_USES.min(points), random);

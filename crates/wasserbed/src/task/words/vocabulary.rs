@@ -6,11 +6,12 @@ use wasserbed_stats::BREAK;
 
 use super::spool::Spool;
 use super::text::{Text, Word};
+use crate::base::error::option;
+use crate::base::random::Random;
+use crate::base::run::Run;
 use crate::model::WordsOptions;
-use crate::random::Random;
-use crate::run::Run;
 use crate::train::Fingerprint;
-use crate::{Error, Model, Result, remedy};
+use crate::{Error, Model, Result};
 
 pub(super) struct Vocabulary {
     /// The words of an existing model in its order, then the others by falling count.
@@ -37,11 +38,11 @@ impl Vocabulary {
             ..
         } = text;
         if words.is_empty() {
-            return Err(Error::Data("the corpus is empty: it has no words".into()));
+            return Err(Error::data("the corpus is empty: it has no words"));
         }
         if forgotten_up_to > 0 {
             let most = Text::MOST_DISTINCT;
-            run.note(format!("over {most} distinct words: those seen up to {forgotten_up_to} times were dropped on the way"));
+            run.warn(format!("over {most} distinct words: those seen up to {forgotten_up_to} times were dropped on the way"));
         }
         let known = existing.into_iter().flat_map(|model| model.labels().iter());
         let mut rows: Vec<_> = known
@@ -79,7 +80,7 @@ impl Vocabulary {
             run.progress("numbering words", done)
         })?;
         if !has_pair {
-            return Err(Error::Data(format!(
+            return Err(Error::data(format!(
                 "no two different words that occur {} times or more share a sentence; a line's end is a sentence's end",
                 options.min_count
             )));
@@ -100,16 +101,16 @@ fn choose(
 ) -> Result<Vec<(Box<str>, Word)>> {
     let min_count = options.min_count;
     let Some(most) = words.values().map(|word| word.count).max() else {
-        return Err(Error::Data(
-            "the model already has every word of the text, so there is nothing to add".into(),
+        return Err(Error::data(
+            "the model already has every word of the text, so there is nothing to add",
         ));
     };
     if most < min_count {
         let word = if adding { "new word" } else { "word" };
-        return Err(Error::Data(format!(
+        return Err(Error::data(format!(
             "no {word} occurs {min_count} times, and the highest count is {most}"
         ))
-        .with(&remedy::LOWER_MIN_COUNT));
+        .advise("lower {} or give more text", [option("min_count")]));
     }
     let mut chosen: Vec<_> = words
         .into_iter()

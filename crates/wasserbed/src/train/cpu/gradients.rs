@@ -8,10 +8,10 @@ use multiversion::multiversion;
 use rayon::prelude::*;
 use wasserbed_ot::{Pairs, Solver, Tally};
 
-use super::owners::Owners;
 use super::sums::{RowSums, Shard, Slots};
+use super::update::Partitions;
 use super::{Part, draw};
-use crate::train::backend::{Recipe, State, Totals};
+use crate::train::backend::{State, StepConfig, Totals};
 use crate::train::loss::Scored;
 use crate::train::schedule::Step;
 use crate::train::{Batch, Sampler};
@@ -29,46 +29,46 @@ struct Worker {
     batch: Batch,
     distances: Vec<f32>,
     losses: Vec<f32>,
-    slopes: Vec<f32>,
+    derivatives: Vec<f32>,
     grad_left: Vec<f32>,
     grad_right: Vec<f32>,
     slots: Slots,
 }
 
 impl Gradients {
-    pub fn new(recipe: &Recipe, rows: usize) -> Result<Self> {
+    pub fn new(config: &StepConfig, rows: usize) -> Result<Self> {
         let worker = |_| {
             Ok(Mutex::new(Worker {
                 solver: Solver::with_bound(
-                    recipe.settings,
-                    recipe.geometry.shape(),
-                    recipe.geometry.bounded,
+                    config.settings,
+                    config.geometry.shape(),
+                    config.geometry.bounded,
                 )?,
                 batch: Batch::default(),
                 distances: Vec::new(),
                 losses: Vec::new(),
-                slopes: Vec::new(),
+                derivatives: Vec::new(),
                 grad_left: Vec::new(),
                 grad_right: Vec::new(),
                 slots: Slots::new(0..rows),
             }))
         };
         let workers = (0..rayon::current_num_threads()).map(worker);
-        let shards = (0..recipe.batching.shards).map(|_| Shard::default());
+        let shards = (0..config.batching.shards).map(|_| Shard::default());
         Ok(Self {
             workers: workers.collect::<Result<_>>()?,
             shards: shards.collect(),
         })
     }
 
-    /// The step's gradients at `state`, sorted for `owners`. It fails only if it is stopped.
+    /// The step's gradients at `state`, sorted for `partitions`. It fails only if it is stopped.
     pub fn compute(
         &mut self,
-        recipe: &Recipe,
+        config: &StepConfig,
         state: &State,
         sampler: &dyn Sampler,
         step: &Step,
-        owners: &Owners,
+        partitions: &Partitions,
         part: Option<&Part>,
     ) -> Result<&[Shard]> {
         let workers = &self.workers;
@@ -76,17 +76,17 @@ impl Gradients {
         shards.try_for_each(|(index, shard)| {
             let worker = &workers[rayon::current_thread_index().unwrap_or(0)];
             let worker = &mut *worker.lock().expect("a panic has already ended the step");
-            if let Some(draw) = draw(recipe, step.index, index, part) {
+            if let Some(draw) = draw(config, step.index, index, part) {
                 worker.batch.clear();
                 sampler.sample(draw, &mut worker.batch);
                 let right = part.map_or(&state.points[..], |part| part.right);
-                worker.solve(recipe, state, right, step, shard)?;
-                sum_by_row(recipe, worker, &mut shard.sums);
+                worker.solve(config, state, right, step, shard)?;
+                sum_by_row(config, worker, &mut shard.sums);
             } else {
                 shard.sums.clear();
                 shard.totals = Totals::default();
             }
-            owners.address(shard);
+            partitions.address(shard);
             Ok::<_, Error>(())
         })?;
         Ok(&self.shards)
@@ -94,10 +94,10 @@ impl Gradients {
 }
 
 impl Worker {
-    /// Leaves the batch's gradients, and in `slopes` the factor on each.
+    /// Leaves the batch's gradients, and in `derivatives` the factor on each.
     fn solve(
         &mut self,
-        recipe: &Recipe,
+        config: &StepConfig,
         state: &State,
         right: &[f32],
         step: &Step,
@@ -108,16 +108,16 @@ impl Worker {
             batch,
             distances,
             losses,
-            slopes,
+            derivatives,
             grad_left,
             grad_right,
             ..
         } = self;
-        for values in [&mut *distances, losses, slopes] {
+        for values in [&mut *distances, losses, derivatives] {
             values.resize(batch.len(), 0.0);
         }
         for gradients in [&mut *grad_left, grad_right] {
-            gradients.resize(batch.len() * recipe.geometry.numbers(), 0.0);
+            gradients.resize(batch.len() * config.geometry.numbers(), 0.0);
         }
         batch.weights.resize(batch.len(), 1.0);
 
@@ -130,12 +130,12 @@ impl Worker {
         let started = Instant::now();
         solver.set_softness(step.softness);
         let mut tally = Tally::default();
-        recipe
+        config
             .geometry
             .in_pieces(solver, pairs, |solver, piece, at| {
-                let first = at.start * recipe.geometry.numbers();
+                let first = at.start * config.geometry.numbers();
                 let (left, right) = (&mut grad_left[first..], &mut grad_right[first..]);
-                tally += solver.gradients(piece, recipe.gradient, &mut distances[at], left, right);
+                tally += solver.gradients(piece, config.gradient, &mut distances[at], left, right);
             })?;
         let solver_seconds = started.elapsed().as_secs_f64();
 
@@ -146,19 +146,19 @@ impl Worker {
             targets: &batch.targets,
             smoothing: step.smoothing,
         };
-        recipe.loss.evaluate(scored, losses, slopes);
-        slopes
+        config.loss.evaluate(scored, losses, derivatives);
+        derivatives
             .iter_mut()
             .zip(&batch.weights)
-            .for_each(|(slope, weight)| *slope *= weight * scale);
-        if recipe.learn_scale {
-            shard.scale_slope = dot(slopes, distances) / scale;
+            .for_each(|(derivative, weight)| *derivative *= weight * scale);
+        if config.learn_scale {
+            shard.scale_gradient = dot(derivatives, distances) / scale;
         }
         shard.totals = Totals {
             loss: dot(losses, &batch.weights).into(),
             weight: batch.weights.iter().sum::<f32>().into(),
             fallbacks: tally.fallbacks as u64,
-            unconverged: if recipe.settings.iterations.is_some() {
+            unconverged: if config.settings.iterations.is_some() {
                 0
             } else {
                 tally.unconverged as u64
@@ -174,23 +174,23 @@ fn dot(a: &[f32], b: &[f32]) -> f32 {
 }
 
 #[multiversion(targets("x86_64+avx2"))]
-fn sum_by_row(recipe: &Recipe, worker: &mut Worker, sums: &mut RowSums) {
+fn sum_by_row(config: &StepConfig, worker: &mut Worker, sums: &mut RowSums) {
     let Worker {
         batch,
-        slopes,
+        derivatives,
         grad_left,
         grad_right,
         slots,
         ..
     } = worker;
-    let numbers = recipe.geometry.numbers();
+    let numbers = config.geometry.numbers();
     sums.clear();
     let sides = [(&batch.left, grad_left), (&batch.right, grad_right)];
-    for (rows, gradients) in &sides[..1 + usize::from(recipe.moves_right)] {
+    for (rows, gradients) in &sides[..1 + usize::from(config.moves_right)] {
         let pairs = rows.iter().zip(gradients.chunks_exact(numbers));
-        for ((&row, gradient), (&slope, &weight)) in pairs.zip(slopes.iter().zip(&batch.weights)) {
-            if row as usize >= recipe.frozen && (slope != 0.0 || recipe.compactness > 0.0) {
-                slots.add(sums, row, weight, slope, gradient);
+        for ((&row, gradient), &derivative) in pairs.zip(derivatives.iter()) {
+            if row as usize >= config.frozen && derivative != 0.0 {
+                slots.add(sums, row, derivative, gradient);
             }
         }
     }

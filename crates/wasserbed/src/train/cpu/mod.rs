@@ -1,28 +1,28 @@
-//! A step on the CPU: [`Gradients`] computes it, and [`Owners`] applies it. No sum depends on which
+//! A step on the CPU: [`Gradients`] computes it, and [`Partitions`] applies it. No sum depends on which
 //! thread made it.
 
 mod awake;
 mod gradients;
-mod owners;
 mod sums;
+mod update;
 
 use std::ops::Range;
 
 use awake::with_threads_awake;
 use gradients::Gradients;
-use owners::Owners;
+use update::Partitions;
 
-use super::backend::{Backend, Recipe, State, Totals};
+use super::backend::{Backend, State, StepConfig, Totals};
 use super::schedule::Step;
 use super::{Draw, Sampler};
 use crate::Result;
 
 pub(super) struct Cpu<'a> {
-    pub recipe: Recipe<'a>,
+    pub config: StepConfig<'a>,
     pub state: State,
     gradients: Gradients,
     /// From the first step on.
-    owners: Option<Owners>,
+    partitions: Option<Partitions>,
     /// The steps of the latest call that were taken before it was stopped, and their totals.
     taken: (u64, Totals),
 }
@@ -37,20 +37,20 @@ pub(super) struct Part<'a> {
 }
 
 /// A shard's pairs, unless they are another machine's.
-fn draw(recipe: &Recipe, step: u64, shard: usize, part: Option<&Part>) -> Option<Draw> {
+fn draw(config: &StepConfig, step: u64, shard: usize, part: Option<&Part>) -> Option<Draw> {
     let parts = part.map_or(1, |part| part.of);
-    let draw = (recipe.batching).draw_in_parts(recipe.seed, step, shard, parts);
+    let draw = (config.batching).draw_in_parts(config.seed, step, shard, parts);
     (part.is_none_or(|part| part.own.contains(&draw.part))).then_some(draw)
 }
 
 impl<'a> Cpu<'a> {
-    pub fn new(recipe: Recipe<'a>, state: State) -> Result<Self> {
-        let rows = state.points.len() / recipe.geometry.numbers();
+    pub fn new(config: StepConfig<'a>, state: State) -> Result<Self> {
+        let rows = state.points.len() / config.geometry.numbers();
         Ok(Self {
-            recipe,
+            config,
             state,
-            gradients: Gradients::new(&recipe, rows)?,
-            owners: None,
+            gradients: Gradients::new(&config, rows)?,
+            partitions: None,
             taken: Default::default(),
         })
     }
@@ -71,26 +71,27 @@ impl<'a> Cpu<'a> {
         steps: &mut dyn Iterator<Item = (u64, u64)>,
         part: Option<&Part>,
     ) -> Result<Totals> {
-        let (recipe, state) = (&self.recipe, &mut self.state);
-        let rows = state.points.len() / recipe.geometry.numbers();
+        let (config, state) = (&self.config, &mut self.state);
+        let rows = state.points.len() / config.geometry.numbers();
         let mut totals = Totals::default();
         for (count, (index, scheduled)) in (0..).zip(steps) {
             self.taken = (count, totals);
-            sampler.prepare(recipe.batching.position(index, 0))?;
-            let owners = (self.owners)
-                .get_or_insert_with(|| Owners::new(recipe, rows, sampler, index, part));
+            sampler.prepare(config.batching.position(index, 0))?;
+            let partitions = (self.partitions)
+                .get_or_insert_with(|| Partitions::new(config, rows, sampler, index, part));
             let step = Step {
                 index,
-                ..recipe.schedule.at(scheduled, recipe.batching.steps())
+                ..config.schedule.at(scheduled, config.batching.steps())
             };
-            let shards = (self.gradients).compute(recipe, state, sampler, &step, owners, part)?;
+            let shards =
+                (self.gradients).compute(config, state, sampler, &step, partitions, part)?;
             shards.iter().for_each(|shard| totals += shard.totals);
             // The other machines go on to their next `prepare`, and wait there for this one.
             if !totals.loss.is_finite() && part.is_none() {
                 break;
             }
             if totals.loss.is_finite() {
-                owners.apply(recipe, shards, &step, state);
+                partitions.apply(config, shards, &step, state);
             }
         }
         Ok(totals)

@@ -1,13 +1,13 @@
 use crate::train::backend::Totals;
 
-/// What a shard leaves for the owners.
+/// What a shard leaves for the partitions.
 #[derive(Default)]
 #[repr(align(128))]
 pub(super) struct Shard {
     pub sums: RowSums,
-    /// For each owner, the slots of `sums` that hold its rows.
-    pub slots_by_owner: Vec<Vec<u32>>,
-    pub scale_slope: f32,
+    /// For each partition, the slots of `sums` that hold its rows.
+    pub slots_by_partition: Vec<Vec<u32>>,
+    pub scale_gradient: f32,
     pub totals: Totals,
 }
 
@@ -16,8 +16,6 @@ pub(super) struct Shard {
 pub(super) struct RowSums {
     /// The rows, in the order in which they were first touched.
     pub rows: Vec<u32>,
-    /// For each of `rows`, the weight of the pairs that touched it.
-    pub touches: Vec<f32>,
     /// `[rows, numbers]`, and spare room after that.
     pub sums: Vec<f32>,
 }
@@ -39,31 +37,22 @@ impl Slots {
 
     /// Adds `factor` × `gradient` to the sum of `row`.
     #[inline(always)]
-    pub fn add(
-        &mut self,
-        into: &mut RowSums,
-        row: u32,
-        touches: f32,
-        factor: f32,
-        gradient: &[f32],
-    ) {
+    pub fn add(&mut self, into: &mut RowSums, row: u32, factor: f32, gradient: &[f32]) {
         let numbers = gradient.len();
         let slot = &mut self.slots[row as usize - self.first_row];
         if *slot == 0 {
             into.rows.push(row);
-            into.touches.push(touches);
             *slot = into.rows.len() as u32;
             let end = into.rows.len() * numbers;
             if into.sums.len() < end {
                 into.sums.resize(end, 0.0);
             }
             let sums = &mut into.sums[end - numbers..end];
-            combine(sums, gradient, |_, slope| factor * slope);
+            combine(sums, gradient, |_, partial| factor * partial);
         } else {
             let slot = *slot as usize - 1;
-            into.touches[slot] += touches;
             let sums = &mut into.sums[slot * numbers..][..numbers];
-            combine(sums, gradient, |sum, slope| sum + factor * slope);
+            combine(sums, gradient, |sum, partial| sum + factor * partial);
         }
     }
 
@@ -78,7 +67,6 @@ impl Slots {
 impl RowSums {
     pub fn clear(&mut self) {
         self.rows.clear();
-        self.touches.clear();
     }
 }
 
@@ -93,5 +81,5 @@ fn combine(sums: &mut [f32], gradient: &[f32], rule: impl Fn(f32, f32) -> f32) {
     sum_rest
         .iter_mut()
         .zip(rest)
-        .for_each(|(sum, &slope)| *sum = rule(*sum, slope));
+        .for_each(|(sum, &partial)| *sum = rule(*sum, partial));
 }

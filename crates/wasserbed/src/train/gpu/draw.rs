@@ -6,7 +6,7 @@ use rayon::prelude::*;
 use wasserbed_gpu::{Feed, Step};
 
 use crate::Result;
-use crate::train::backend::Recipe;
+use crate::train::backend::StepConfig;
 use crate::train::{Batch, Sampler};
 
 /// Steps that are sent together. Like the [`Drawer`], it keeps its memory from one to the next.
@@ -24,17 +24,17 @@ impl Set {
 }
 
 pub struct Drawer<'a> {
-    recipe: Recipe<'a>,
+    config: StepConfig<'a>,
     shards: Vec<Batch>,
     /// The steps of a set, while they wait to be indexed.
     steps: Vec<Step>,
 }
 
 impl<'a> Drawer<'a> {
-    pub fn new(recipe: Recipe<'a>) -> Self {
+    pub fn new(config: StepConfig<'a>) -> Self {
         Self {
-            recipe,
-            shards: vec![Batch::default(); recipe.batching.shards],
+            config,
+            shards: vec![Batch::default(); config.batching.shards],
             steps: Vec::new(),
         }
     }
@@ -47,7 +47,7 @@ impl<'a> Drawer<'a> {
         steps: Range<u64>,
         set: &mut Set,
     ) -> Result<()> {
-        let (recipe, shards) = (&self.recipe, &mut self.shards);
+        let (config, shards) = (&self.config, &mut self.shards);
         (set.len, set.pairs) = (steps.clone().count(), 0);
         let room = set.len.max(self.steps.len());
         self.steps.resize_with(room, Step::default);
@@ -55,10 +55,10 @@ impl<'a> Drawer<'a> {
         let places = self.steps.iter_mut().zip(&mut set.feeds);
         rayon::scope(|scope| {
             for (index, (step, feed)) in steps.zip(places) {
-                sampler.prepare(recipe.batching.position(index, 0))?;
-                draw_step(recipe, sampler, index, shards, step);
+                sampler.prepare(config.batching.position(index, 0))?;
+                draw_step(config, sampler, index, shards, step);
                 set.pairs += step.left.len() as u64;
-                scope.spawn(move |_| feed.renew(step, recipe.frozen, recipe.moves_right));
+                scope.spawn(move |_| feed.renew(step, config.frozen, config.moves_right));
             }
             Ok(())
         })
@@ -67,18 +67,18 @@ impl<'a> Drawer<'a> {
 
 /// Makes `step` its shards, end to end.
 fn draw_step(
-    recipe: &Recipe,
+    config: &StepConfig,
     sampler: &dyn Sampler,
     index: u64,
     shards: &mut [Batch],
     step: &mut Step,
 ) {
-    let Recipe {
+    let StepConfig {
         batching,
         schedule,
         seed,
         ..
-    } = *recipe;
+    } = *config;
     shards.par_iter_mut().enumerate().for_each(|(shard, kept)| {
         // Neighbours in `shards` share cache lines, which each push would fight over.
         let mut batch = std::mem::take(kept);

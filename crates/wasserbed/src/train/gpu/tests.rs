@@ -9,7 +9,8 @@ use super::super::loss::{
 };
 use super::super::{Anneal, Batch, Batching, Decay, Draw, Loss, Schedule};
 use super::*;
-use crate::{Geometry, random};
+use crate::Geometry;
+use crate::base::random;
 
 const ROWS: usize = 40;
 const STEPS: u64 = 6;
@@ -36,10 +37,10 @@ fn device() -> Option<gpu::Gpu> {
     opened.ok()
 }
 
-fn recipe(points: usize, ground: Ground, loss: &dyn Loss, optimizer: Optimizer) -> Recipe<'_> {
+fn config(points: usize, ground: Ground, loss: &dyn Loss, optimizer: Optimizer) -> StepConfig<'_> {
     let mut geometry = Geometry::new(points, 3);
     geometry.ground = ground;
-    Recipe {
+    StepConfig {
         geometry,
         // The reported tolerance, so that the two solvers agree closely.
         settings: geometry.settings(),
@@ -52,7 +53,6 @@ fn recipe(points: usize, ground: Ground, loss: &dyn Loss, optimizer: Optimizer) 
             softness: Anneal(0.3, 0.1),
             ..Schedule::new(0.02, Decay::Linear)
         },
-        compactness: 0.0,
         moves_right: true,
         frozen: 0,
         learn_scale: false,
@@ -60,11 +60,11 @@ fn recipe(points: usize, ground: Ground, loss: &dyn Loss, optimizer: Optimizer) 
     }
 }
 
-fn start(recipe: &Recipe) -> State {
-    let numbers = recipe.geometry.numbers();
+fn start(config: &StepConfig) -> State {
+    let numbers = config.geometry.numbers();
     State {
         points: random::normal(&mut random::stream(2, "start", [0, 0]), ROWS * numbers, 0.4),
-        moments: vec![0.0; ROWS * recipe.optimizer.state_size(&recipe.geometry)],
+        moments: vec![0.0; ROWS * config.optimizer.state_size(&config.geometry)],
         scale: [0.0; 3],
     }
 }
@@ -84,36 +84,33 @@ fn every_loss_and_optimizer_takes_the_steps_of_the_cpu() {
     let ranking = &Ranking { group, steepness };
     let contrastive = &Contrastive { margin };
     let squared = &SquaredRanking { group, steepness };
-    let mut map = recipe(4, Ground::Euclidean, squared, Optimizer::PointAdagrad);
+    let mut map = config(4, Ground::Euclidean, squared, Optimizer::PointAdagrad);
     (map.geometry.bounded, map.geometry.p, map.settings.p) = (true, 2.0, 2.0);
-    for recipe in [
+    for config in [
         map,
-        recipe(1, Ground::Euclidean, near_and_far, Optimizer::Adam),
-        Recipe {
+        config(1, Ground::Euclidean, near_and_far, Optimizer::Adam),
+        StepConfig {
             moves_right: false,
-            ..recipe(2, Ground::Chebyshev, distortion, Optimizer::Adam)
+            ..config(2, Ground::Chebyshev, distortion, Optimizer::Adam)
         },
-        Recipe {
+        StepConfig {
             learn_scale: true,
-            ..recipe(1, Ground::Hyperbolic, logistic, Optimizer::Adam)
+            ..config(1, Ground::Hyperbolic, logistic, Optimizer::Adam)
         },
-        Recipe {
+        StepConfig {
             frozen: 3,
-            ..recipe(1, Ground::Manhattan, contrastive, Optimizer::RowAdagrad)
+            ..config(1, Ground::Manhattan, contrastive, Optimizer::RowAdagrad)
         },
-        Recipe {
-            compactness: 0.5,
-            ..recipe(5, Ground::Euclidean, ranking, Optimizer::RowAdagrad)
-        },
+        config(5, Ground::Euclidean, ranking, Optimizer::RowAdagrad),
     ] {
-        let start = start(&recipe);
-        let mut cpu = Cpu::new(recipe, start.clone()).unwrap();
-        let mut gpu = Gpu::new(&device, recipe, start.clone()).unwrap();
+        let start = start(&config);
+        let mut cpu = Cpu::new(config, start.clone()).unwrap();
+        let mut gpu = Gpu::new(&device, config, start.clone()).unwrap();
         let expected = cpu.advance(&mut Uneven, 0..STEPS).unwrap();
         let found = gpu.advance(&mut Uneven, 0..STEPS).unwrap();
         assert!(
             (found.loss / expected.loss - 1.0).abs() < 1e-3,
-            "{recipe:?}"
+            "{config:?}"
         );
         assert_eq!((found.weight, found.unconverged), (expected.weight, 0));
 
@@ -131,12 +128,12 @@ fn every_loss_and_optimizer_takes_the_steps_of_the_cpu() {
             let (error, moved) = (apart(found, expected), apart(start, expected));
             assert!(
                 error <= 0.01 * moved,
-                "{name}: {error} of {moved}, {recipe:?}"
+                "{name}: {error} of {moved}, {config:?}"
             );
         }
-        let numbers = recipe.geometry.numbers();
+        let numbers = config.geometry.numbers();
         for still in [
-            0..recipe.frozen * numbers,
+            0..config.frozen * numbers,
             (ROWS - 1) * numbers..ROWS * numbers,
         ] {
             assert_eq!(found.points[still.clone()], start.points[still]);
@@ -148,15 +145,15 @@ fn every_loss_and_optimizer_takes_the_steps_of_the_cpu() {
 fn a_run_ends_the_same_however_it_is_cut() {
     let Some(device) = device() else { return };
     let loss = &Distortion { zero: 0.5 };
-    let mut recipe = recipe(2, Ground::Chebyshev, loss, Optimizer::Adam);
-    recipe.learn_scale = true;
+    let mut config = config(2, Ground::Chebyshev, loss, Optimizer::Adam);
+    config.learn_scale = true;
     let run = |state: State, steps: Range<u64>| {
-        let mut gpu = Gpu::new(&device, recipe, state).unwrap();
+        let mut gpu = Gpu::new(&device, config, state).unwrap();
         gpu.advance(&mut Uneven, steps).unwrap();
         gpu.state().unwrap().clone()
     };
-    let whole = run(start(&recipe), 0..STEPS);
-    let resumed = run(run(start(&recipe), 0..2), 2..STEPS);
+    let whole = run(start(&config), 0..STEPS);
+    let resumed = run(run(start(&config), 0..2), 2..STEPS);
     assert_eq!(
         (whole.points, whole.moments, whole.scale),
         (resumed.points, resumed.moments, resumed.scale)
@@ -171,7 +168,7 @@ fn a_run_that_its_sampler_stops_knows_the_steps_that_it_took() {
         fn prepare(&mut self, position: u64) -> Result<()> {
             match position < self.0 {
                 true => Ok(()),
-                false => Err(Error::Interrupted { checkpoint: None }),
+                false => Err(Error::interrupted(None)),
             }
         }
 
@@ -181,11 +178,11 @@ fn a_run_that_its_sampler_stops_knows_the_steps_that_it_took() {
     }
     let Some(device) = device() else { return };
     let loss = &Distortion { zero: 0.5 };
-    let recipe = recipe(2, Ground::Chebyshev, loss, Optimizer::Adam);
-    let open = || Gpu::new(&device, recipe, start(&recipe)).unwrap();
+    let config = config(2, Ground::Chebyshev, loss, Optimizer::Adam);
+    let open = || Gpu::new(&device, config, start(&config)).unwrap();
     let (mut whole, mut stopped) = (open(), open());
     let expected = whole.advance(&mut Uneven, 0..STEPS).unwrap();
-    let mut sampler = Stopping(recipe.batching.position(4, 0));
+    let mut sampler = Stopping(config.batching.position(4, 0));
     stopped.advance(&mut sampler, 0..STEPS).unwrap_err();
     let (taken, mut totals) = stopped.taken_before_stop();
     totals += stopped.advance(&mut Uneven, taken..STEPS).unwrap();
@@ -204,10 +201,10 @@ fn a_point_that_is_not_finite_shows_in_the_loss() {
         (Ground::Manhattan, 1, f32::INFINITY),
         (Ground::Chebyshev, 2, f32::NAN),
     ] {
-        let recipe = recipe(points, ground, loss, Optimizer::RowAdagrad);
-        let mut state = start(&recipe);
+        let config = config(points, ground, loss, Optimizer::RowAdagrad);
+        let mut state = start(&config);
         state.points[0] = bad;
-        let mut gpu = Gpu::new(&device, recipe, state).unwrap();
+        let mut gpu = Gpu::new(&device, config, state).unwrap();
         assert!(!gpu.advance(&mut Uneven, 0..1).unwrap().loss.is_finite());
     }
 }
@@ -219,7 +216,7 @@ fn a_loss_without_a_shader_is_refused() {
     impl Loss for Unknown {
         fn evaluate(&self, _: Scored, _: &mut [f32], _: &mut [f32]) {}
     }
-    let refusal = translate(recipe(1, Ground::Euclidean, &Unknown, Optimizer::Adam)).unwrap_err();
+    let refusal = translate(config(1, Ground::Euclidean, &Unknown, Optimizer::Adam)).unwrap_err();
     assert!(
         refusal
             .to_string()

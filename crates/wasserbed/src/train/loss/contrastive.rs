@@ -8,11 +8,11 @@ pub struct Contrastive {
 }
 
 impl Loss for Contrastive {
-    fn evaluate(&self, pairs: Scored, losses: &mut [f32], slopes: &mut [f32]) {
-        for ((w, r), (loss, slope)) in pairs.iter().zip(losses.iter_mut().zip(slopes)) {
+    fn evaluate(&self, pairs: Scored, losses: &mut [f32], derivatives: &mut [f32]) {
+        for ((w, r), (loss, derivative)) in pairs.iter().zip(losses.iter_mut().zip(derivatives)) {
             let shortfall = (self.margin - w).max(0.0);
             *loss = r * w * w + (1.0 - r) * shortfall * shortfall;
-            *slope = 2.0 * (r * w - (1.0 - r) * shortfall);
+            *derivative = 2.0 * (r * w - (1.0 - r) * shortfall);
         }
     }
 

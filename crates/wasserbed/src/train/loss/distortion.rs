@@ -10,8 +10,8 @@ pub struct Distortion {
 }
 
 impl Loss for Distortion {
-    fn evaluate(&self, pairs: Scored, losses: &mut [f32], slopes: &mut [f32]) {
-        evaluate(self.zero, pairs, losses, slopes);
+    fn evaluate(&self, pairs: Scored, losses: &mut [f32], derivatives: &mut [f32]) {
+        evaluate(self.zero, pairs, losses, derivatives);
     }
 
     #[cfg(feature = "gpu")]
@@ -21,12 +21,12 @@ impl Loss for Distortion {
 }
 
 #[multiversion(targets("x86_64+avx2"))]
-fn evaluate(zero: f32, pairs: Scored, losses: &mut [f32], slopes: &mut [f32]) {
+fn evaluate(zero: f32, pairs: Scored, losses: &mut [f32], derivatives: &mut [f32]) {
     let sharpness = 1.0 / pairs.smoothing.max(1e-6);
-    for ((w, r), (loss, slope)) in pairs.iter().zip(losses.iter_mut().zip(slopes)) {
+    for ((w, r), (loss, derivative)) in pairs.iter().zip(losses.iter_mut().zip(derivatives)) {
         let inverse = 1.0 / if r > 0.0 { r } else { zero };
         let error = (w - r) * inverse;
         *loss = error.abs();
-        *slope = (error * sharpness).clamp(-1.0, 1.0) * inverse;
+        *derivative = (error * sharpness).clamp(-1.0, 1.0) * inverse;
     }
 }

@@ -10,14 +10,14 @@ pub struct Logistic {
 }
 
 impl Loss for Logistic {
-    fn evaluate(&self, pairs: Scored, losses: &mut [f32], slopes: &mut [f32]) {
+    fn evaluate(&self, pairs: Scored, losses: &mut [f32], derivatives: &mut [f32]) {
         let Self { margin, steepness } = *self;
-        for ((w, r), (loss, slope)) in pairs.iter().zip(losses.iter_mut().zip(slopes)) {
+        for ((w, r), (loss, derivative)) in pairs.iter().zip(losses.iter_mut().zip(derivatives)) {
             let logit = steepness * (margin - w);
             let tail = (-logit.abs().min(FLAT)).exp();
             let chance = if logit > 0.0 { 1.0 } else { tail } / (1.0 + tail);
             *loss = logit.max(0.0) - r * logit + (1.0 + tail).ln();
-            *slope = steepness * (r - chance);
+            *derivative = steepness * (r - chance);
         }
     }
 

@@ -16,10 +16,10 @@ pub use squared_ranking::SquaredRanking;
 #[cfg(feature = "gpu")]
 pub use wasserbed_gpu::LossShader;
 
-/// Turns distances `w` and targets `r` into slopes. It knows nothing of clouds.
+/// Turns distances `w` and targets `r` into derivatives. It knows nothing of clouds.
 pub trait Loss: std::fmt::Debug + Send + Sync {
     /// Writes each pair's share of the loss, and the loss's derivative by its distance.
-    fn evaluate(&self, pairs: Scored, losses: &mut [f32], slopes: &mut [f32]);
+    fn evaluate(&self, pairs: Scored, losses: &mut [f32], derivatives: &mut [f32]);
 
     /// The same loss for a GPU. Without one, training there is an error.
     #[cfg(feature = "gpu")]
@@ -30,7 +30,6 @@ pub trait Loss: std::fmt::Debug + Send + Sync {
 
 /// The pairs of one [`Batch`](super::Batch), once they are solved.
 #[derive(Clone, Copy, Debug)]
-#[non_exhaustive]
 pub struct Scored<'a> {
     /// Each pair's `w`.
     pub distances: &'a [f32],
@@ -56,7 +55,7 @@ mod tests {
     use super::*;
 
     #[test]
-    fn slopes_are_the_derivatives_of_the_losses() {
+    fn derivatives_match_finite_differences() {
         let repeated = |four: [f32; 4]| -> [f32; 16] { std::array::from_fn(|at| four[at % 4]) };
         let [distances, targets] = [[0.3, 0.9, 1.4, 0.7], [0.75, 0.25, 0.0, 1.0]].map(repeated);
         let (margin, steepness, group) = (1.0, 3.0, 2);
@@ -69,15 +68,16 @@ mod tests {
             &SquaredRanking { group, steepness },
         ] {
             let at = |pair: usize, shift: f32| {
-                let (mut distances, mut losses, mut slopes) = (distances, [0.0; 16], [0.0; 16]);
+                let (mut distances, mut losses, mut derivatives) =
+                    (distances, [0.0; 16], [0.0; 16]);
                 distances[pair] += shift;
                 let pairs = Scored {
                     distances: &distances,
                     targets: &targets,
                     smoothing: 0.0,
                 };
-                loss.evaluate(pairs, &mut losses, &mut slopes);
-                (losses.iter().sum::<f32>(), slopes[pair])
+                loss.evaluate(pairs, &mut losses, &mut derivatives);
+                (losses.iter().sum::<f32>(), derivatives[pair])
             };
             for pair in 12..16 {
                 let difference = (at(pair, 0.01).0 - at(pair, -0.01).0) / 0.02;

@@ -23,7 +23,7 @@ impl NearAndFar {
     const SMALL_WORLD: f32 = 7.0;
 
     /// For a graph whose typical distance is `hops` times the near ones. In a wide graph the far
-    /// pairs have weak slopes, which the order would drown.
+    /// pairs have weak derivatives, which the order would drown.
     pub fn new(zero: f32, hops: f32) -> Self {
         let order = (Self::SMALL_WORLD / hops).min(1.0);
         Self { zero, order }
@@ -31,9 +31,9 @@ impl NearAndFar {
 }
 
 impl Loss for NearAndFar {
-    fn evaluate(&self, pairs: Scored, losses: &mut [f32], slopes: &mut [f32]) {
+    fn evaluate(&self, pairs: Scored, losses: &mut [f32], derivatives: &mut [f32]) {
         let Self { zero, order } = *self;
-        Distortion { zero }.evaluate(pairs, losses, slopes);
+        Distortion { zero }.evaluate(pairs, losses, derivatives);
         for end in (Self::GROUP..=losses.len()).step_by(Self::GROUP) {
             let at = end - Self::NEAR..end;
             let (distances, targets) = (&pairs.distances[at.clone()], &pairs.targets[at.clone()]);
@@ -42,8 +42,8 @@ impl Loss for NearAndFar {
             for (place, pair) in at.enumerate() {
                 let own = if place == 0 { 2.0 - order } else { 0.0 };
                 losses[pair] = own * losses[pair] - order * wanted[place] * found[place].ln();
-                slopes[pair] =
-                    own * slopes[pair] + order * steepness * (wanted[place] - found[place]);
+                derivatives[pair] =
+                    own * derivatives[pair] + order * steepness * (wanted[place] - found[place]);
             }
         }
     }

@@ -11,12 +11,12 @@ pub struct Ranking {
 }
 
 impl Loss for Ranking {
-    fn evaluate(&self, pairs: Scored, losses: &mut [f32], slopes: &mut [f32]) {
+    fn evaluate(&self, pairs: Scored, losses: &mut [f32], derivatives: &mut [f32]) {
         let Self { group, steepness } = *self;
         let inputs = (pairs.distances.chunks(group)).zip(pairs.targets.chunks(group));
-        let outputs = losses.chunks_mut(group).zip(slopes.chunks_mut(group));
-        for ((distances, targets), (losses, slopes)) in inputs.zip(outputs) {
-            of_group(steepness, distances, targets, losses, slopes);
+        let outputs = losses.chunks_mut(group).zip(derivatives.chunks_mut(group));
+        for ((distances, targets), (losses, derivatives)) in inputs.zip(outputs) {
+            of_group(steepness, distances, targets, losses, derivatives);
         }
     }
 
@@ -32,21 +32,21 @@ fn of_group(
     distances: &[f32],
     targets: &[f32],
     losses: &mut [f32],
-    slopes: &mut [f32],
+    derivatives: &mut [f32],
 ) {
     let nearest = distances.iter().copied().fold(f32::INFINITY, f32::min);
     let mut total = 0.0;
-    for (odds, w) in slopes.iter_mut().zip(distances) {
+    for (odds, w) in derivatives.iter_mut().zip(distances) {
         *odds = (steepness * (nearest - w)).max(-FLAT).exp();
         total += *odds;
     }
     let log_total = total.ln();
-    for ((w, r), (loss, slope)) in distances
+    for ((w, r), (loss, derivative)) in distances
         .iter()
         .zip(targets)
-        .zip(losses.iter_mut().zip(slopes))
+        .zip(losses.iter_mut().zip(derivatives))
     {
         *loss = r * (steepness * (w - nearest) + log_total);
-        *slope = steepness * (r - *slope / total);
+        *derivative = steepness * (r - *derivative / total);
     }
 }

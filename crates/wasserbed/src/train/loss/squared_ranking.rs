@@ -10,11 +10,12 @@ pub struct SquaredRanking {
 }
 
 impl Loss for SquaredRanking {
-    fn evaluate(&self, pairs: Scored, losses: &mut [f32], slopes: &mut [f32]) {
+    fn evaluate(&self, pairs: Scored, losses: &mut [f32], derivatives: &mut [f32]) {
         let Self { group, steepness } = *self;
         let distances = &Vec::from_iter(pairs.distances.iter().map(|w| w * w));
-        Ranking { group, steepness }.evaluate(Scored { distances, ..pairs }, losses, slopes);
-        (slopes.iter_mut().zip(pairs.distances)).for_each(|(slope, w)| *slope *= 2.0 * w);
+        Ranking { group, steepness }.evaluate(Scored { distances, ..pairs }, losses, derivatives);
+        (derivatives.iter_mut().zip(pairs.distances))
+            .for_each(|(derivative, w)| *derivative *= 2.0 * w);
     }
 
     #[cfg(feature = "gpu")]

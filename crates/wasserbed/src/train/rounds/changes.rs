@@ -4,7 +4,7 @@
 use multiversion::multiversion;
 use rayon::prelude::*;
 
-use crate::train::backend::{Recipe, State};
+use crate::train::backend::{State, StepConfig};
 
 const BITS: u32 = 21;
 /// In a round, one shard moves a number by at most this many times the run's highest rate.
@@ -43,13 +43,13 @@ impl Layout {
 type Row<'a> = (&'a mut [i64], (&'a mut [f32], &'a mut [f32]));
 
 impl Changes {
-    pub fn new(recipe: &Recipe, state: &State, shards: usize) -> Self {
+    pub fn new(config: &StepConfig, state: &State, shards: usize) -> Self {
         let most = (((1 << (BITS - 1)) - 1) / shards) as f32;
         let layout = Layout {
-            numbers: recipe.geometry.numbers(),
-            moments: recipe.optimizer.state_size(&recipe.geometry),
+            numbers: config.geometry.numbers(),
+            moments: config.optimizer.state_size(&config.geometry),
             most,
-            unit: (FARTHEST / most * recipe.schedule.rate).max(f32::MIN_POSITIVE),
+            unit: (FARTHEST / most * config.schedule.rate).max(f32::MIN_POSITIVE),
         };
         let sums = vec![0; state.points.len() / layout.numbers * layout.words()];
         Self { sums, layout }

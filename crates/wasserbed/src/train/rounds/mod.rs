@@ -8,15 +8,14 @@ mod summed;
 use std::ops::Range;
 
 use super::Sampler;
-use super::backend::{Backend, Recipe, State, Totals};
+use super::backend::{Backend, State, StepConfig, Totals};
 use super::cpu::Cpu;
 use crate::Result;
-use crate::team::Team;
+use crate::base::team::Team;
 
 /// How a plan's steps are shared among machines. Each variant that shares them has the number of
 /// rounds in an epoch.
 #[derive(Clone, Copy, Debug, Default)]
-#[non_exhaustive]
 pub enum Sharing {
     /// Every machine takes every step.
     #[default]
@@ -47,12 +46,12 @@ pub(super) struct Division {
 }
 
 impl Division {
-    /// Fits `recipe` and `sampler` to it. `None` if the steps cannot be shared.
+    /// Fits `config` and `sampler` to it. `None` if the steps cannot be shared.
     pub fn new(
         sharing: Sharing,
         shards: usize,
         rows: usize,
-        recipe: &mut Recipe,
+        config: &mut StepConfig,
         sampler: &mut dyn Sampler,
     ) -> Option<Self> {
         let (epoch_rounds, cuts) = match sharing {
@@ -60,32 +59,37 @@ impl Division {
             Sharing::Summed(rounds) => (rounds, None),
             Sharing::Owned(rounds) => {
                 let cuts = sampler.divide(shards)?;
-                owned::fit(recipe, shards, rows);
+                owned::fit(config, shards, rows);
                 (rounds, Some(cuts))
             }
         };
         // A scale that all pairs share cannot be learned by one shard.
-        recipe.learn_scale = false;
+        config.learn_scale = false;
         Some(Self {
             shards,
-            epoch_rounds: epoch_rounds.clamp(1, recipe.batching.epoch_steps),
+            epoch_rounds: epoch_rounds.clamp(1, config.batching.epoch_steps),
             cuts,
         })
     }
 
-    pub fn rounds(&self, recipe: &Recipe) -> u64 {
-        self.epoch_rounds * recipe.batching.epochs as u64
+    pub fn rounds(&self, config: &StepConfig) -> u64 {
+        self.epoch_rounds * config.batching.epochs as u64
     }
 }
 
 impl<'a> Rounds<'a> {
-    pub fn new(recipe: Recipe<'a>, state: State, division: Division, team: &Team) -> Result<Self> {
+    pub fn new(
+        config: StepConfig<'a>,
+        state: State,
+        division: Division,
+        team: &Team,
+    ) -> Result<Self> {
         let own = team.own(division.shards);
         Ok(Self {
-            cpu: Cpu::new(recipe, state)?,
+            cpu: Cpu::new(config, state)?,
             team: team.clone(),
             shards: division.shards,
-            epoch_steps: recipe.batching.epoch_steps,
+            epoch_steps: config.batching.epoch_steps,
             epoch_rounds: division.epoch_rounds,
             own_rows: division.cuts.map(|cuts| cuts[own.start]..cuts[own.end]),
         })

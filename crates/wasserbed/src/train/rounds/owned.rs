@@ -3,18 +3,18 @@
 use std::ops::Range;
 
 use crate::Result;
-use crate::team::Team;
-use crate::train::backend::{Recipe, Totals};
+use crate::base::team::Team;
+use crate::train::backend::{StepConfig, Totals};
 use crate::train::cpu::{Cpu, Part};
 use crate::train::{Sampler, TrainOptions};
 
 /// No step is widened beyond this.
 const STEP_PAIRS_A_ROW: usize = 8;
 
-pub(super) fn fit(recipe: &mut Recipe, shards: usize, rows: usize) {
-    recipe.moves_right = false;
+pub(super) fn fit(config: &mut StepConfig, shards: usize, rows: usize) {
+    config.moves_right = false;
     // More shards mean more machines, each of which needs work for its threads in every step.
-    let batching = &mut recipe.batching;
+    let batching = &mut config.batching;
     let most = STEP_PAIRS_A_ROW * rows / batching.step_pairs();
     let factor = (shards / TrainOptions::SHARDS).min(most).max(1);
     batching.shards *= factor;
@@ -37,13 +37,13 @@ pub(super) fn round(
     };
     let totals = cpu.take(sampler, steps.map(|step| (step, step)), Some(&part))?;
     drop(before);
-    let numbers = cpu.recipe.geometry.numbers();
+    let numbers = cpu.config.geometry.numbers();
     join(&mut cpu.state.points, numbers, rows, team)?;
     Ok(totals)
 }
 
 pub(super) fn join_moments(cpu: &mut Cpu, rows: &Range<usize>, team: &Team) -> Result<()> {
-    let size = cpu.recipe.optimizer.state_size(&cpu.recipe.geometry);
+    let size = cpu.config.optimizer.state_size(&cpu.config.geometry);
     join(&mut cpu.state.moments, size, rows, team)
 }
 

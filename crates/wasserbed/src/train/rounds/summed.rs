@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use super::changes::Changes;
 use crate::Result;
-use crate::team::Team;
+use crate::base::team::Team;
 use crate::train::Sampler;
 use crate::train::backend::Totals;
 use crate::train::cpu::Cpu;
@@ -16,10 +16,10 @@ pub(super) fn round(
     shards: usize,
     team: &Team,
 ) -> Result<Totals> {
-    let (before, recipe) = (cpu.state.clone(), cpu.recipe);
-    let mut changes = Changes::new(&recipe, &before, shards);
+    let (before, config) = (cpu.state.clone(), cpu.config);
+    let mut changes = Changes::new(&config, &before, shards);
     let (length, mut totals) = (steps.end - steps.start, Totals::default());
-    let epoch_steps = recipe.batching.epoch_steps;
+    let epoch_steps = config.batching.epoch_steps;
     let epoch = steps.start / epoch_steps * epoch_steps;
     for shard in team.own(shards) {
         // A shard has one run of the epoch's steps, which on a large map is one region.

@@ -4,8 +4,8 @@ use rand::Rng;
 use rand::seq::IndexedRandom;
 
 use super::tastes::Tastes;
-use crate::graph::Network;
-use crate::random::Random;
+use crate::base::random::Random;
+use crate::input::graph::Network;
 use crate::task::links::anchors::Anchors;
 use crate::task::links::steps::Steps;
 use crate::train::{Batch, Draw, Sampler};

@@ -6,8 +6,7 @@ mod tastes;
 use groups::{GROUP, Groups};
 use tastes::{RANK, Tastes, typical_length};
 
-use crate::graph::{Adjacency, Network};
-use crate::model::KeptLinks;
+use crate::input::graph::{Adjacency, Network};
 use crate::train::loss::Ranking;
 use crate::train::{Batching, Plan, Setup};
 use crate::{Geometry, Kinds, Model, Result};
@@ -43,9 +42,9 @@ impl TwoKinds {
         let given = rows
             .clone()
             .flat_map(|a| links.arcs(a).map(move |(b, length)| (a, b, length)));
-        let kept = base.and_then(|base| Some((KeptLinks::of(base)?, base.len())));
+        let kept = base.and_then(|base| Some((base.links.as_deref()?, base.len())));
         let old = kept.into_iter().flat_map(|(kept, count)| {
-            (0..count).flat_map(move |a| kept.from(a).map(move |b| (a as u32, b)))
+            (0..count).flat_map(move |a| kept.get(a).iter().map(move |&b| (a as u32, b)))
         });
         let mut nodes = foldhash::HashMap::default();
         let twins = rows.filter(|_| self.kinds.directed).filter_map(|row| {
@@ -88,12 +87,5 @@ impl TwoKinds {
 /// The cloud that all start around: corners of a grid, so that each point begins with a partner in
 /// every other cloud. Clouds in the plane start as blobs, which can be told apart in a picture.
 pub(super) fn common_start(geometry: &Geometry) -> Vec<f32> {
-    let Geometry { points, dim, .. } = *geometry;
-    let holds_all = |side: &usize| side.saturating_pow(dim as u32) >= points;
-    let side = (1..).find(holds_all).filter(|_| dim > 2).unwrap_or(1);
-    let coordinate = |at: usize| {
-        let place = at / dim / side.saturating_pow((at % dim) as u32) % side;
-        SPACING * (place as f32 - (side - 1) as f32 / 2.0)
-    };
-    (0..points * dim).map(coordinate).collect()
+    geometry.lattice(if geometry.dim > 2 { SPACING } else { 0.0 })
 }

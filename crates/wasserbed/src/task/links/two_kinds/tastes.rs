@@ -6,8 +6,8 @@ use ndarray::Array2;
 use wasserbed_stats::{SparseMatrix, Svd, dot};
 
 use crate::Result;
-use crate::graph::Adjacency;
-use crate::run::Run;
+use crate::base::run::Run;
+use crate::input::graph::Adjacency;
 
 /// The most patterns. Each is shrunk by the strength of the first that is left out.
 pub(super) const RANK: usize = 96;

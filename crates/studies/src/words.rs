@@ -1,0 +1,427 @@
+//! The paper's word experiment on any corpus: its table of similarity scores, and its nearest words.
+
+use std::path::Path;
+
+use serde::Serialize;
+use wasserbed::io::{ReadOptions, read_word_pairs};
+
+use wasserbed::eval::{self, Similarity};
+use wasserbed::task::{Recipe, Text, Words, WordsOptions};
+use wasserbed::{Error, Model, Observer, Result, TrainOptions, Trained, output};
+
+/// The paper spends this many numbers on a word, whatever the dimension of the points.
+const NUMBERS: usize = 64;
+const NEAREST: usize = 5;
+
+const PUBLISHED_COLUMNS: [&str; 8] = [
+    "clouds in R²",
+    "clouds in R³",
+    "clouds in R⁴",
+    "RNN 80-d",
+    "Metaoptimize 50-d",
+    "SENNA 50-d",
+    "Global Context 50-d",
+    "word2vec 80-d",
+];
+
+/// Frogner, Mirzazadeh and Solomon's scores: a set's name, its pairs, and a value for each column.
+const PUBLISHED: [(&str, usize, [f64; 8]); 11] = [
+    (
+        "RG-65",
+        65,
+        [0.18, 0.56, 0.69, 0.27, -0.02, 0.50, 0.66, 0.54],
+    ),
+    (
+        "Verb-143",
+        144,
+        [0.12, 0.14, 0.29, 0.29, 0.06, 0.36, 0.44, 0.27],
+    ),
+    (
+        "WS-353",
+        353,
+        [0.14, 0.22, 0.37, 0.24, 0.10, 0.49, 0.62, 0.64],
+    ),
+    (
+        "WS-353-S",
+        203,
+        [0.19, 0.35, 0.47, 0.36, 0.15, 0.61, 0.70, 0.70],
+    ),
+    (
+        "WS-353-R",
+        252,
+        [0.05, 0.12, 0.24, 0.18, 0.09, 0.40, 0.56, 0.61],
+    ),
+    (
+        "MC-30",
+        30,
+        [-0.04, 0.43, 0.48, 0.47, -0.14, 0.57, 0.66, 0.63],
+    ),
+    (
+        "Rare-Word",
+        2034,
+        [0.08, 0.27, 0.11, 0.29, 0.11, 0.39, 0.06, 0.39],
+    ),
+    (
+        "MEN",
+        3000,
+        [0.20, 0.26, 0.31, 0.24, 0.09, 0.57, 0.31, 0.65],
+    ),
+    (
+        "MTurk-287",
+        287,
+        [0.30, 0.30, 0.43, 0.33, 0.09, 0.59, 0.36, 0.67],
+    ),
+    (
+        "MTurk-771",
+        771,
+        [0.10, 0.24, 0.27, 0.26, 0.10, 0.50, 0.32, 0.57],
+    ),
+    (
+        "SimLex-999",
+        999,
+        [0.06, 0.09, 0.13, 0.23, 0.01, 0.27, 0.10, 0.31],
+    ),
+];
+
+/// A set of rated word pairs.
+#[derive(Clone, Debug)]
+pub struct WordSet {
+    /// What the table calls it.
+    pub name: String,
+    /// Two words and how alike they are.
+    pub pairs: Vec<(String, String, f64)>,
+}
+
+impl WordSet {
+    /// A set of the given pairs.
+    pub fn new(name: impl Into<String>, pairs: Vec<(String, String, f64)>) -> Self {
+        Self {
+            name: name.into(),
+            pairs,
+        }
+    }
+
+    /// Reads each file of a folder, in order of name. Hidden files, a README and a licence are not sets.
+    pub fn read_folder(folder: impl AsRef<Path>, options: &ReadOptions) -> Result<Vec<Self>> {
+        let folder = folder.as_ref();
+        let entries = folder
+            .read_dir()
+            .and_then(|entries| entries.map(|entry| Ok(entry?.path())).collect());
+        let mut paths: Vec<_> = entries.map_err(Error::file("list", folder))?;
+        paths.sort();
+        let mut sets = Vec::new();
+        for path in paths.iter().filter(|path| path.is_file()) {
+            let name = path.file_stem().unwrap_or_default().to_string_lossy();
+            if ![".", "readme", "licen"]
+                .iter()
+                .any(|start| name.to_lowercase().starts_with(start))
+            {
+                sets.push(Self::new(name, read_word_pairs(path, options)?.pairs));
+            }
+        }
+        if sets.is_empty() {
+            return Err(Error::data(format!(
+                "{} holds no files of word pairs",
+                folder.display()
+            )));
+        }
+        Ok(sets)
+    }
+
+    /// Copies of a set go by many names, so it is known by its size and the first letter of its name.
+    fn published(&self) -> Option<&'static (&'static str, usize, [f64; 8])> {
+        let name = self.name.to_uppercase();
+        let mut parts = name.split(|letter: char| !letter.is_alphanumeric());
+        let entry = PUBLISHED.iter().find(|entry| entry.1 == self.pairs.len())?;
+        parts
+            .any(|part| part.starts_with(&entry.0[..1]))
+            .then_some(entry)
+    }
+}
+
+/// The options of [`words`].
+#[derive(Clone, Debug)]
+pub struct WordsStudyOptions {
+    /// The recipes to train with. They replace the one in the words' options.
+    pub recipes: Vec<Recipe>,
+    /// The dimensions of the points. Unless the points are set, a cloud has as many as 64 numbers allow.
+    pub dims: Vec<usize>,
+    /// The words whose nearest are listed.
+    pub probes: Vec<String>,
+}
+
+impl Default for WordsStudyOptions {
+    fn default() -> Self {
+        let probes = ["one", "united", "algebra"].map(String::from).into();
+        Self {
+            recipes: vec![Recipe::Paper, Recipe::Default],
+            dims: vec![2, 3, 4],
+            probes,
+        }
+    }
+}
+
+/// The result of [`words`].
+#[derive(Clone, Debug, Serialize)]
+pub struct WordsStudy {
+    /// The sets' names; the paper's name for a set that it has.
+    pub sets: Vec<String>,
+    /// One for each recipe and dimension.
+    pub models: Vec<WordsResult>,
+    /// Each of the paper's columns, with its score on each set that it has.
+    pub published: Vec<(&'static str, Vec<Option<f64>>)>,
+}
+
+/// One model of a [`WordsStudy`].
+#[derive(Clone, Debug, Serialize)]
+pub struct WordsResult {
+    /// How it was trained.
+    pub recipe: Recipe,
+    /// Points in a cloud.
+    pub points: usize,
+    /// Coordinates of a point.
+    pub dim: usize,
+    /// Its score on each set.
+    pub scores: Vec<Similarity>,
+    /// The mean of their Spearman correlations.
+    pub mean: Option<f64>,
+    /// Each probe word that the model has, with its five nearest.
+    pub nearest: Vec<(String, Vec<String>)>,
+}
+
+/// Trains a model for each recipe and dimension, and scores it on `sets`. With a `folder`, each model
+/// is saved there as soon as it is trained, and the tables as `words.md` and `words.json`.
+pub fn words(
+    text: Text,
+    sets: &[WordSet],
+    study: &WordsStudyOptions,
+    words: &WordsOptions,
+    options: &TrainOptions,
+    folder: Option<&Path>,
+    observer: &mut dyn Observer,
+) -> Result<WordsStudy> {
+    let runs = study.runs(words, options)?;
+    if let Some(folder) = folder {
+        output::create_folder(folder)?;
+        output::check(&folder.join("words.md"))?;
+    }
+    let published: Vec<_> = sets.iter().map(WordSet::published).collect();
+    let column = |column: usize| {
+        published
+            .iter()
+            .map(|entry| entry.map(|entry| entry.2[column]))
+            .collect()
+    };
+    let mut result = WordsStudy {
+        sets: sets
+            .iter()
+            .zip(&published)
+            .map(|(set, entry)| entry.map_or(&*set.name, |entry| entry.0).into())
+            .collect(),
+        models: Vec::new(),
+        published: PUBLISHED_COLUMNS
+            .into_iter()
+            .zip((0..).map(column))
+            .collect(),
+    };
+    let mut corpus = Words::new(text, words, observer)?;
+    for (words, options) in &runs {
+        let recipe = words.recipe.unwrap_or_default();
+        let Trained { model, .. } = corpus.train(recipe, options, observer)?;
+        if let Some(folder) = folder {
+            let (points, dim) = (model.geometry().points, model.geometry().dim);
+            let path = folder.join(format!("{recipe}-{points}x{dim}.safetensors"));
+            output::save_or_rescue(&path, |path| model.save(path))?;
+        }
+        result
+            .models
+            .push(assess(&model, recipe, sets, &study.probes)?);
+        if let Some(folder) = folder {
+            output::write_bytes(&folder.join("words.md"), result.to_markdown())?;
+            output::write(&folder.join("words.json"), |file| {
+                Ok(serde_json::to_writer(file, &result)?)
+            })?;
+        }
+    }
+    Ok(result)
+}
+
+impl WordsStudyOptions {
+    /// Checks every run's options, which is worth doing before a long corpus is read.
+    pub fn validate(&self, words: &WordsOptions, options: &TrainOptions) -> Result<()> {
+        self.runs(words, options).map(drop)
+    }
+
+    fn runs(
+        &self,
+        words: &WordsOptions,
+        options: &TrainOptions,
+    ) -> Result<Vec<(WordsOptions, TrainOptions)>> {
+        words.validate()?;
+        let single = [
+            ("dim", options.dim.is_some()),
+            ("init", options.init.is_some()),
+            ("checkpoint", options.checkpoint.is_some()),
+        ];
+        if let Some((name, _)) = single.into_iter().find(|option| option.1) {
+            return Err(Error::option(
+                name,
+                "is for one model, and the study trains one for each recipe and dimension",
+            ));
+        }
+        if let Some((name, _)) = [("recipes", self.recipes.len()), ("dims", self.dims.len())]
+            .into_iter()
+            .find(|list| list.1 == 0)
+        {
+            return Err(Error::option(name, "must hold at least one value"));
+        }
+        let run = |recipe: Recipe, dim: usize| {
+            let points = options.points.unwrap_or((NUMBERS / dim.max(1)).max(1));
+            let options = TrainOptions {
+                points: Some(points),
+                dim: Some(dim),
+                ..options.clone()
+            };
+            options.validate().map(|()| {
+                (
+                    WordsOptions {
+                        recipe: Some(recipe),
+                        ..words.clone()
+                    },
+                    options,
+                )
+            })
+        };
+        self.recipes
+            .iter()
+            .flat_map(|&recipe| self.dims.iter().map(move |&dim| run(recipe, dim)))
+            .collect()
+    }
+}
+
+fn assess(
+    model: &Model,
+    recipe: Recipe,
+    sets: &[WordSet],
+    probes: &[String],
+) -> Result<WordsResult> {
+    let scores = sets
+        .iter()
+        .map(|set| eval::similarity(model, &set.pairs))
+        .collect::<Result<Vec<_>>>()?;
+    let mut nearest = Vec::new();
+    for probe in probes
+        .iter()
+        .filter(|probe| model.labels().find(probe).is_some())
+    {
+        let neighbors = model.neighbors(probe.as_str(), NEAREST)?;
+        nearest.push((
+            probe.clone(),
+            neighbors
+                .iter()
+                .map(|neighbor| neighbor.item.to_owned())
+                .collect(),
+        ));
+    }
+    let (points, dim) = (model.geometry().points, model.geometry().dim);
+    Ok(WordsResult {
+        recipe,
+        points,
+        dim,
+        mean: Similarity::mean(&scores),
+        scores,
+        nearest,
+    })
+}
+
+impl WordsResult {
+    fn name(&self) -> String {
+        format!("{} recipe, {}×{}", self.recipe, self.points, self.dim)
+    }
+}
+
+impl WordsStudy {
+    /// The scores with the published ones beside them, and then the nearest words.
+    pub fn to_markdown(&self) -> String {
+        let Some(first) = self.models.first() else {
+            return String::new();
+        };
+        let mut text = heading(
+            "Spearman",
+            self.sets.iter().cloned().chain(["mean".into()]).collect(),
+        );
+        let found = first
+            .scores
+            .iter()
+            .map(|set| format!("{}/{}", set.found, set.total));
+        text += &row("pairs found", found.chain([String::new()]).collect());
+        for model in &self.models {
+            text += &score_row(
+                &model.name(),
+                &model
+                    .scores
+                    .iter()
+                    .map(|set| set.spearman)
+                    .collect::<Vec<_>>(),
+            );
+        }
+        for (name, values) in self
+            .published
+            .iter()
+            .filter(|(_, values)| values.iter().any(Option::is_some))
+        {
+            text += &score_row(&format!("published: {name}"), values);
+        }
+        if !first.nearest.is_empty() {
+            text += "\n";
+            text += &heading(
+                "Nearest to",
+                first.nearest.iter().map(|(word, _)| word.clone()).collect(),
+            );
+            for model in &self.models {
+                text += &row(
+                    &model.name(),
+                    model
+                        .nearest
+                        .iter()
+                        .map(|(_, nearest)| nearest.join(", "))
+                        .collect(),
+                );
+            }
+        }
+        text
+    }
+}
+
+fn row(name: &str, cells: Vec<String>) -> String {
+    format!(
+        "| {name} | {} |\n",
+        cells
+            .iter()
+            .map(|cell| cell.replace('|', "\\|"))
+            .collect::<Vec<_>>()
+            .join(" | ")
+    )
+}
+
+fn heading(name: &str, cells: Vec<String>) -> String {
+    let rule = "|---".repeat(cells.len() + 1);
+    format!("{}{rule}|\n", row(name, cells))
+}
+
+fn score_row(name: &str, values: &[Option<f64>]) -> String {
+    let known = values.iter().flatten();
+    let mean =
+        Some(known.clone().sum::<f64>() / known.count() as f64).filter(|mean| mean.is_finite());
+    let cell = |value: &Option<f64>, digits: usize| {
+        value.map_or("-".into(), |value| format!("{value:.digits$}"))
+    };
+    row(
+        name,
+        values
+            .iter()
+            .map(|value| cell(value, 2))
+            .chain([cell(&mean, 3)])
+            .collect(),
+    )
+}

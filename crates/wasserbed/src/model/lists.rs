@@ -1,0 +1,55 @@
+//! A list of numbers for each item, in compressed sparse row form.
+
+use super::tensors::{Tensor, TensorFile};
+use crate::Result;
+
+/// List `i` is `values[offsets[i]..offsets[i + 1]]`.
+#[derive(Debug)]
+pub(crate) struct Lists {
+    offsets: Vec<u64>,
+    values: Vec<u32>,
+}
+
+impl<List: IntoIterator<Item = u32>> FromIterator<List> for Lists {
+    fn from_iter<I: IntoIterator<Item = List>>(lists: I) -> Self {
+        let (mut offsets, mut values) = (vec![0], Vec::new());
+        for list in lists {
+            values.extend(list);
+            offsets.push(values.len() as u64);
+        }
+        Self { offsets, values }
+    }
+}
+
+impl Lists {
+    /// `None` unless the offsets rise from 0 to the number of values, and each value is below `bound`.
+    pub fn new(offsets: Vec<u64>, values: Vec<u32>, bound: usize) -> Option<Self> {
+        let is_valid = offsets.first() == Some(&0)
+            && offsets.last() == Some(&(values.len() as u64))
+            && offsets.is_sorted()
+            && values.iter().all(|&value| (value as usize) < bound);
+        is_valid.then_some(Self { offsets, values })
+    }
+
+    /// Where a list is among all the values.
+    pub fn span(&self, row: usize) -> std::ops::Range<usize> {
+        self.offsets[row] as usize..self.offsets[row + 1] as usize
+    }
+
+    pub fn get(&self, row: usize) -> &[u32] {
+        &self.values[self.span(row)]
+    }
+
+    /// The `names` are those of the offsets and of the values.
+    pub fn tensors(&self, names: [&'static str; 2]) -> [Tensor<'_>; 2] {
+        [
+            Tensor::flat(names[0], &self.offsets),
+            Tensor::flat(names[1], &self.values),
+        ]
+    }
+
+    pub fn read(file: &TensorFile, names: [&str; 2], items: usize, bound: usize) -> Result<Self> {
+        let offsets = file.vector(names[0], items + 1)?;
+        Self::new(offsets, file.values(names[1])?, bound).ok_or_else(|| file.invalid(names[1]))
+    }
+}

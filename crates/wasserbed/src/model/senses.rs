@@ -1,0 +1,168 @@
+//! What a map of words keeps to tell which sense a sentence uses: a context vector for each word,
+//! and the mean context of each use.
+
+use ndarray::{Array2, ArrayView1};
+use serde::{Deserialize, Serialize};
+
+use super::tensors::{Tensor, TensorFile};
+use crate::Result;
+
+/// A context is this many words on each side.
+pub(crate) const WINDOW: usize = 10;
+/// Vectors have length 1, and are stored as round(127 x).
+const STEPS: f32 = 127.0;
+
+const WEIGHTS: &str = "context_weights";
+const VECTORS: &str = "context_vectors";
+const ROWS: &str = "use_rows";
+const MEANINGS: &str = "use_meanings";
+const POINTS: &str = "use_points";
+const CENTRES: &str = "use_centres";
+
+/// One cluster of a word's contexts.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(crate) struct Use {
+    pub row: u32,
+    /// Uses that are in one place of the map have the same number.
+    pub meaning: u16,
+    /// How many of the word's points it has. A word's uses take them in order.
+    pub points: u16,
+    pub centre: Vec<f32>,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(crate) struct Senses {
+    /// Each word's weight in a context.
+    weights: Vec<f32>,
+    vectors: Array2<i8>,
+    /// The fields of [`Use`], sorted by row.
+    rows: Vec<u32>,
+    meanings: Vec<u16>,
+    points: Vec<u16>,
+    centres: Array2<i8>,
+}
+
+impl Senses {
+    /// With no words, for vectors of `dim` numbers.
+    pub fn new(dim: usize) -> Self {
+        Self {
+            weights: Vec::new(),
+            vectors: Array2::zeros((0, dim)),
+            rows: Vec::new(),
+            meanings: Vec::new(),
+            points: Vec::new(),
+            centres: Array2::zeros((0, dim)),
+        }
+    }
+
+    pub fn dim(&self) -> usize {
+        self.vectors.ncols()
+    }
+
+    pub fn push_word(&mut self, weight: f32, vector: ArrayView1<f32>) {
+        self.weights.push(weight);
+        push_quantized(&mut self.vectors, vector);
+    }
+
+    /// Its row must not be below that of the last use.
+    pub fn push_use(&mut self, used: &Use) {
+        self.rows.push(used.row);
+        self.meanings.push(used.meaning);
+        self.points.push(used.points);
+        push_quantized(&mut self.centres, ArrayView1::from(&used.centre));
+    }
+
+    /// For a model of these rows. A word that is `None` has no weight and no uses.
+    pub fn select(&self, rows: impl Iterator<Item = Option<usize>>) -> Self {
+        let mut selected = Self::new(self.dim());
+        for (old, row) in rows.zip(0..) {
+            let Some(old) = old else {
+                selected.push_word(0.0, ArrayView1::from(&vec![0.0; self.dim()]));
+                continue;
+            };
+            selected.push_word(self.weights[old], self.vectors.row(old).mapv(widen).view());
+            (self.uses(old).into_iter()).for_each(|used| selected.push_use(&Use { row, ..used }));
+        }
+        selected
+    }
+
+    /// `[words, dim]`.
+    pub fn vectors(&self) -> Array2<f32> {
+        self.vectors.mapv(widen)
+    }
+
+    /// Sets `context` to the normalised weighted sum of these words' vectors. `false` if that is 0.
+    pub fn context(&self, rows: impl Iterator<Item = usize>, context: &mut [f32]) -> bool {
+        let (codes, dim) = (
+            self.vectors.as_slice().expect("the layout is standard"),
+            self.dim(),
+        );
+        context.fill(0.0);
+        for row in rows {
+            let weight = self.weights[row];
+            (context.iter_mut().zip(&codes[row * dim..][..dim]))
+                .for_each(|(sum, &code)| *sum += weight * f32::from(code));
+        }
+        normalize(context)
+    }
+
+    /// A word's uses, if it has several.
+    pub fn uses(&self, row: usize) -> Vec<Use> {
+        let start = |row: usize| self.rows.partition_point(|&other| (other as usize) < row);
+        let read = |at: usize| Use {
+            row: self.rows[at],
+            meaning: self.meanings[at],
+            points: self.points[at],
+            centre: self.centres.row(at).iter().copied().map(widen).collect(),
+        };
+        (start(row)..start(row + 1)).map(read).collect()
+    }
+
+    pub(super) fn tensors(&self) -> [Tensor<'_>; 6] {
+        [
+            Tensor::flat(WEIGHTS, &self.weights),
+            Tensor::matrix(VECTORS, &self.vectors),
+            Tensor::flat(ROWS, &self.rows),
+            Tensor::flat(MEANINGS, &self.meanings),
+            Tensor::flat(POINTS, &self.points),
+            Tensor::matrix(CENTRES, &self.centres),
+        ]
+    }
+
+    pub(super) fn read(file: &TensorFile, items: usize) -> Result<Option<Self>> {
+        if !file.has(VECTORS) {
+            return Ok(None);
+        }
+        let rows: Vec<u32> = file.values(ROWS)?;
+        let senses = Self {
+            weights: file.vector(WEIGHTS, items)?,
+            vectors: file.matrix(VECTORS, items)?,
+            meanings: file.vector(MEANINGS, rows.len())?,
+            points: file.vector(POINTS, rows.len())?,
+            centres: file.matrix(CENTRES, rows.len())?,
+            rows,
+        };
+        match senses.rows.is_sorted() && senses.centres.ncols() == senses.dim() {
+            true => Ok(Some(senses)),
+            false => Err(file.invalid(ROWS)),
+        }
+    }
+}
+
+/// Scales a vector to length 1. `false` if it is 0.
+pub(crate) fn normalize(vector: &mut [f32]) -> bool {
+    let scale = wasserbed_stats::dot(vector, vector).sqrt().recip();
+    if scale.is_normal() {
+        vector.iter_mut().for_each(|number| *number *= scale);
+    }
+    scale.is_normal()
+}
+
+fn push_quantized(table: &mut Array2<i8>, vector: ArrayView1<f32>) {
+    let codes = vector.mapv(|number| (number * STEPS).round() as i8);
+    table.push_row(codes.view()).expect("the sizes agree");
+}
+
+pub(super) fn widen(code: i8) -> f32 {
+    f32::from(code) / STEPS
+}

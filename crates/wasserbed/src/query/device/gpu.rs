@@ -1,0 +1,97 @@
+//! Batches on a GPU.
+
+use wasserbed_gpu::{Adapter, AdapterKind, Gpu, Solved};
+use wasserbed_io::{Remedy, Setting};
+use wasserbed_ot::{Batch, Pairs, Request, Transport};
+
+use crate::base::error::use_cpu;
+use crate::{Diagnostic, Error, Model, Observer, Result};
+
+pub(super) fn check() -> Result<()> {
+    Ok(Gpu::shared().map(drop)?)
+}
+
+pub(super) fn transport(
+    batch: Batch<f32>,
+    request: &Request,
+    bounded: bool,
+    observer: &mut dyn Observer,
+) -> Result<Transport<f32>> {
+    solve(observer, |gpu| {
+        gpu.transport_with_bound(batch, request, bounded)
+    })
+}
+
+pub(super) fn distances(
+    model: &Model,
+    rows: &[(u32, u32)],
+    threads: Option<usize>,
+    observer: &mut dyn Observer,
+) -> Result<Vec<f64>> {
+    crate::base::run::check_threads(threads)?;
+    // As on the CPU, the lower row goes left, so that d(a, b) = d(b, a) exactly.
+    let (left, right): (Vec<_>, Vec<_>) = rows.iter().map(|&(a, b)| (a.min(b), a.max(b))).unzip();
+    let pairs = Pairs {
+        x: model.points(),
+        y: model.points(),
+        left: &left,
+        right: &right,
+    };
+    let geometry = model.geometry();
+    let mut request = Request::default();
+    (request.settings, request.threads) = (geometry.settings(), threads);
+    let found = solve(observer, |gpu| {
+        gpu.distances_with_bound(pairs, geometry.shape(), &request, geometry.bounded)
+    })?;
+    let scale = |&distance: &f32| geometry.scale * f64::from(distance);
+    let distances: Vec<_> = found.distance.iter().map(scale).collect();
+    if found.converged.contains(&false) || !distances.iter().all(|w| w.is_finite()) {
+        return Err(Error::not_finite(
+            "a distance did not converge: the clouds are too far apart for p and reg",
+        ));
+    }
+    Ok(distances)
+}
+
+fn solve(
+    observer: &mut dyn Observer,
+    work: impl FnOnce(&Gpu) -> wasserbed_gpu::Result<Solved>,
+) -> Result<Transport<f32>> {
+    let gpu = Gpu::shared()?;
+    let solved = work(&gpu)?;
+    note_software(&gpu, observer);
+    if let Some(note) = &solved.fallback {
+        observer.note(note);
+    }
+    if solved.finished_on_cpu > 0 {
+        observer.note(format!(
+            "{} of {} pairs were beyond the GPU's 32-bit solver, and were finished on the CPU",
+            solved.finished_on_cpu,
+            solved.transport.distance.len()
+        ));
+    }
+    Ok(solved.transport)
+}
+
+pub(crate) fn note_software(gpu: &Gpu, observer: &mut dyn Observer) {
+    let Adapter { name, kind, .. } = gpu.adapter();
+    if *kind == AdapterKind::Software {
+        observer.report(
+            Diagnostic::note(format!("{name} is a software adapter, not a real GPU")).with(
+                Remedy::new("{} is much faster", [Setting::word("device", "cpu")]),
+            ),
+        );
+    }
+}
+
+impl From<wasserbed_gpu::Error> for Error {
+    fn from(error: wasserbed_gpu::Error) -> Self {
+        match error {
+            wasserbed_gpu::Error::Argument(error) => error.into(),
+            wasserbed_gpu::Error::Unsupported { argument, problem } => {
+                Self::option(argument, problem).with(use_cpu())
+            }
+            other => Self::resources(other.to_string()).with(use_cpu()),
+        }
+    }
+}

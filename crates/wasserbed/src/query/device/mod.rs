@@ -1,0 +1,73 @@
+//! Batches on a chosen [`Device`], and the machine's GPUs. Work never moves to the CPU unannounced:
+//! what a GPU cannot do is an error, and the observer hears of pairs that the CPU had to finish.
+
+#[cfg_attr(not(feature = "gpu"), path = "no_gpu.rs")]
+pub(crate) mod gpu;
+
+#[cfg(feature = "gpu")]
+pub use wasserbed_gpu::{Adapter, AdapterKind, NO_ADAPTER, adapters};
+use wasserbed_ot::{Batch, Request, Transport};
+
+use crate::choice;
+use crate::{Model, Observer, Result};
+
+choice! {
+    /// Where the work is done.
+    #[derive(Default)]
+    Device, "device" {
+        /// The processor's cores.
+        #[default]
+        Cpu = "cpu",
+        /// A graphics processor.
+        Gpu = "gpu",
+    }
+}
+
+/// [`ot::transport`](wasserbed_ot::transport) on a device. A GPU has no `debias`, no fixed
+/// `iterations`, and no exact transport beyond two points.
+pub fn transport(
+    batch: Batch<f32>,
+    request: &Request,
+    device: Device,
+    observer: &mut dyn Observer,
+) -> Result<Transport<f32>> {
+    transport_with_bound(batch, request, false, device, observer)
+}
+
+/// [`transport`], on a ground that may be [`bounded`](wasserbed_ot::bound).
+pub fn transport_with_bound(
+    batch: Batch<f32>,
+    request: &Request,
+    bounded: bool,
+    device: Device,
+    observer: &mut dyn Observer,
+) -> Result<Transport<f32>> {
+    match device {
+        Device::Cpu => Ok(wasserbed_ot::transport_with_bound(batch, request, bounded)?),
+        Device::Gpu => gpu::transport(batch, request, bounded, observer),
+    }
+}
+
+impl Model {
+    /// [`Self::distances`] on a device.
+    pub fn distances_on(
+        &self,
+        pairs: &[(impl AsRef<str>, impl AsRef<str>)],
+        device: Device,
+        threads: Option<usize>,
+        observer: &mut dyn Observer,
+    ) -> Result<Vec<f64>> {
+        match device {
+            Device::Cpu => self.distances(pairs, threads),
+            Device::Gpu => gpu::distances(self, &self.pair_rows(pairs)?, threads, observer),
+        }
+    }
+}
+
+/// Fails if the machine lacks the device.
+pub(crate) fn check(device: Device) -> Result<()> {
+    match device {
+        Device::Cpu => Ok(()),
+        Device::Gpu => gpu::check(),
+    }
+}

@@ -1,0 +1,66 @@
+//! Whether a run makes a map, and its parameters.
+
+use crate::base::error::word;
+use crate::train::Setup;
+use crate::{Error, Geometry, Ground, Model, Result};
+
+pub(crate) const SPREAD: f64 = 0.5;
+
+/// The parameters of a run that makes a map.
+#[derive(Clone, Copy)]
+pub(crate) struct MapParams {
+    pub geometry: Geometry,
+    pub spread: f64,
+}
+
+impl MapParams {
+    /// For words and vectors, whose dimension is `dim` by default. A run from a model makes a map if
+    /// that model is one, and any other run if it is in the plane.
+    pub fn resolve(dim: usize, setup: &Setup) -> Result<Option<Self>> {
+        let options = setup.options;
+        let in_plane = options.dim.unwrap_or(dim) == 2;
+        if !options.init.as_ref().map_or(in_plane, Model::is_map) {
+            return Ok(None);
+        }
+        let remedy = "leave it out, or train clouds that are no map, as with {}";
+        Self::new(setup)
+            .map(Some)
+            .map_err(|error| match options.init {
+                None => error.advise(remedy, [word("dim", "4")]),
+                Some(_) => error,
+            })
+    }
+
+    /// For a run that must make a map.
+    pub fn new(setup: &Setup) -> Result<Self> {
+        let options = setup.options;
+        if options.init.as_ref().is_some_and(|init| !init.is_map()) {
+            return Err(Error::option("init", "must be a map too"));
+        }
+        let is_other_ground = options
+            .ground
+            .is_some_and(|ground| ground != Ground::Euclidean);
+        let conflicts = [
+            ("bounded", options.bounded == Some(false), "must be on"),
+            ("dim", options.dim.is_some_and(|dim| dim != 2), "must be 2"),
+            ("ground", is_other_ground, "must be euclidean"),
+            ("p", options.p.is_some_and(|p| p != 2.0), "must be 2"),
+            ("iterations", options.iterations.is_some(), "cannot be set"),
+        ];
+        if let Some((name, _, rule)) = conflicts.into_iter().find(|conflict| conflict.1) {
+            return Err(Error::option(name, format!("{rule} for a map")).with("leave it out"));
+        }
+        let inherited = options
+            .init
+            .as_ref()
+            .and_then(|init| init.training().spread());
+        let spread = inherited.or(options.spread).unwrap_or(SPREAD);
+        // Places are chosen before training, which cannot change their number.
+        if options.spread.is_some_and(|asked| asked != spread) {
+            let problem = format!("must match the existing map, which has {spread}");
+            return Err(Error::option("spread", problem).with("leave it out"));
+        }
+        let geometry = setup.geometry(Geometry::MAP)?;
+        Ok(Self { geometry, spread })
+    }
+}
