@@ -2,13 +2,13 @@
 #![no_main]
 
 use wasserbed_fuzz::{accepted, read_both_ways};
-use wasserbed_io::{Corpus, Cut, PassageOptions, Passages, Token, is_segmented, tokenize};
+use wasserbed_io::{Cut, Passages, Token, is_segmented};
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     read_both_ways(bytes, &[], |path, options| {
-        let mut wanted = PassageOptions::default();
-        wanted.text_column.clone_from(&options.target);
-        let passages = accepted(Passages::open(path, options, &wanted));
+        let mut options = options.clone();
+        options.text_column = options.target.take();
+        let passages = accepted(Passages::open(path, &options));
         if let Some(passage) = passages.and_then(|mut all| accepted(all.next_passage())?) {
             let words = match is_segmented(&passage.text) {
                 Some(true) => Cut::SegmentedWords,
@@ -20,16 +20,17 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
                 });
             }
         }
-        let Some(mut corpus) = accepted(Corpus::open(path, options)) else {
+        options.text_column = Some("none".into());
+        let Some(mut corpus) = accepted(Passages::open(path, &options)) else {
             return;
         };
         // A corpus may expand without limit, so only its start is read.
         for lowercase in [true, false] {
-            let Some(Some(piece)) = accepted(corpus.next_piece()) else {
+            let Some(Some(passage)) = accepted(corpus.next_passage()) else {
                 return;
             };
-            assert!(!piece.is_empty() && !piece.contains('\r'));
-            tokenize(&piece, lowercase, |token| {
+            assert!(!passage.text.is_empty() && !passage.text.contains('\r'));
+            Cut::Words.tokenize(&passage.text, lowercase, |token| {
                 if let Token::Word(word) = token {
                     assert!(
                         !word.is_empty() && !word.contains([' ', '\t', '\n']),

@@ -83,7 +83,11 @@ pub fn check_labels(labels: &[String]) {
 pub fn check_graphs(path: &Path, options: &ReadOptions) {
     for entries in [Entries::Adjacency, Entries::Distances] {
         for sides in [Sides::Guess, Sides::Two, Sides::Roles] {
-            check_relations(read_relations(path, options, entries, sides));
+            let options = ReadOptions {
+                sides,
+                ..options.clone()
+            };
+            check_relations(read_relations(path, &options, entries));
         }
     }
 }
@@ -94,6 +98,9 @@ fn check_relations(outcome: Result<Relations, Error>) {
     };
     check_labels(&graph.labels);
     assert!(!graph.description.contains(char::is_control));
+    for warning in &graph.warnings {
+        assert!(!warning.text.contains(char::is_control));
+    }
     for edge in &graph.edges {
         assert!((edge.from.max(edge.to) as usize) < graph.labels.len());
         assert!(edge.weight.is_finite() && edge.weight >= 0.0);

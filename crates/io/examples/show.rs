@@ -4,14 +4,17 @@
 //! cargo run --release -p wasserbed-io --example show -- graph edges.csv
 //! ```
 //!
-//! With `--count` after the file, it prints only the sizes. The description goes to standard error.
+//! With `--count` after the file, it prints only the sizes. The description and the warnings go to
+//! standard error.
 
 use std::error::Error;
 use std::io::{BufWriter, Write, stdout};
 use std::path::Path;
 use std::process::ExitCode;
 
-use wasserbed_io::{self as io, Corpus, ReadOptions, Relations, Token};
+use wasserbed_io::{
+    self as io, Cut, Diagnostic, Entries, Passages, ReadOptions, Relations, Token, Values,
+};
 
 type Outcome = Result<(), Box<dyn Error>>;
 
@@ -34,23 +37,32 @@ fn main() -> ExitCode {
 fn show(kind: &str, path: &Path, in_full: bool) -> Outcome {
     let options = ReadOptions::default();
     let (size, lines) = match kind {
-        "graph" => relations(&io::read_graph(path, &options)?, in_full),
-        "pairs" => relations(&io::read_pairs(path, &options)?, in_full),
+        "graph" => relations(
+            &io::read_relations(path, &options, Entries::Adjacency)?,
+            in_full,
+        ),
+        "pairs" => relations(
+            &io::read_relations(path, &options, Entries::Distances)?,
+            in_full,
+        ),
         "vectors" => {
             let vectors = io::read_vectors(path, &options)?;
-            eprintln!("{}", vectors.description);
-            let rows = vectors
-                .labels
-                .iter()
-                .zip(vectors.values.chunks(vectors.dim));
+            tell(&vectors.description, &vectors.warnings);
+            let lines = match &vectors.values {
+                Values::Dense(values) => sorted(
+                    vectors.labels.iter().zip(values.chunks(vectors.dim)),
+                    in_full,
+                ),
+                Values::Sparse(entries) => sorted(entries.iter(), in_full),
+            };
             (
                 format!("{} vectors of {}", vectors.labels.len(), vectors.dim),
-                sorted(rows, in_full),
+                lines,
             )
         }
         "word-pairs" => {
             let set = io::read_word_pairs(path, &options)?;
-            eprintln!("{}", set.description);
+            tell(&set.description, &set.warnings);
             (
                 format!("{} pairs", set.pairs.len()),
                 sorted(set.pairs.iter(), in_full),
@@ -58,12 +70,13 @@ fn show(kind: &str, path: &Path, in_full: bool) -> Outcome {
         }
         "labels" => {
             let labels = io::read_labels(path, &options)?;
+            tell(&labels.description, &labels.warnings);
             (
-                format!("{} labels", labels.len()),
-                sorted(labels.iter(), in_full),
+                format!("{} labels", labels.rows.len()),
+                sorted(labels.rows.iter(), in_full),
             )
         }
-        "words" => words(Corpus::open(path, &options)?, in_full)?,
+        "words" => words(Passages::open(path, &options)?, in_full)?,
         _ => return Err(format!("{kind} is not a kind of file").into()),
     };
     let mut out = BufWriter::new(stdout().lock());
@@ -71,6 +84,13 @@ fn show(kind: &str, path: &Path, in_full: bool) -> Outcome {
         writeln!(out, "{line}")?;
     }
     Ok(out.flush()?)
+}
+
+fn tell(description: &str, warnings: &[Diagnostic]) {
+    eprintln!("{description}");
+    for warning in warnings {
+        eprintln!("warning: {warning}");
+    }
 }
 
 fn sorted<T: std::fmt::Debug>(rows: impl Iterator<Item = T>, in_full: bool) -> Vec<String> {
@@ -83,7 +103,7 @@ fn sorted<T: std::fmt::Debug>(rows: impl Iterator<Item = T>, in_full: bool) -> V
 }
 
 fn relations(graph: &Relations, in_full: bool) -> (String, Vec<String>) {
-    eprintln!("{}", graph.description);
+    tell(&graph.description, &graph.warnings);
     let label = |node: u32| &graph.labels[node as usize];
     let edges = graph
         .edges
@@ -96,19 +116,24 @@ fn relations(graph: &Relations, in_full: bool) -> (String, Vec<String>) {
     )
 }
 
-fn words(mut corpus: Corpus, in_full: bool) -> Result<(String, Vec<String>), io::Error> {
+fn words(mut corpus: Passages, in_full: bool) -> Result<(String, Vec<String>), io::Error> {
     let (mut count, mut text) = (0_u64, String::new());
-    while let Some(piece) = corpus.next_piece()? {
-        io::tokenize(&piece, true, |token| {
+    while let Some(passage) = corpus.next_passage()? {
+        let mut show = |token: Token| {
             count += u64::from(token != Token::SentenceEnd);
             match token {
                 _ if !in_full => {}
                 Token::Word(word) => text.extend([word, " "]),
                 Token::SentenceEnd => text.push('\n'),
             }
-        });
+        };
+        Cut::Words.tokenize(&passage.text, true, &mut show);
+        for sentence in &passage.sentences {
+            sentence.iter().for_each(|word| show(Token::Word(word)));
+            show(Token::SentenceEnd);
+        }
     }
-    eprintln!("{}", corpus.description());
+    tell(&corpus.description(), &corpus.warnings());
     let sentences = text
         .lines()
         .filter(|line| !line.is_empty())

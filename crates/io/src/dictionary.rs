@@ -33,13 +33,19 @@ pub(crate) fn entries(cell: &str) -> Option<Vec<(&str, &str)>> {
     (quote.is_none() && depth == 0).then_some(entries)
 }
 
-/// A value without its quotes, or without the type that NumPy 2 prints: `np.float64(2.5)`.
 fn plain(value: &str) -> &str {
-    let value = value.trim();
-    let typed = value
-        .strip_prefix("np.")
-        .and_then(|call| call.strip_suffix(')')?.split_once('('));
-    typed
-        .map_or(value, |(_, inside)| inside)
-        .trim_matches(['\'', '"'])
+    without_numpy_type(value.trim()).trim_matches(['\'', '"'])
+}
+
+/// `1.5` for `np.float64(1.5)`, which is how NumPy 2 prints it. networkx's GML has that in capitals.
+pub(crate) fn without_numpy_type(value: &str) -> &str {
+    let call = value
+        .strip_suffix(')')
+        .and_then(|call| call.split_once('('));
+    match call {
+        Some((name, inside)) if name.starts_with("np.") || name.starts_with("NP.") => {
+            inside.trim_matches('\'')
+        }
+        _ => value,
+    }
 }

@@ -25,11 +25,6 @@ impl Error {
         self.io_kind
     }
 
-    /// The line of the fault, counted from 1, if it has one.
-    pub fn line(&self) -> Option<u64> {
-        self.line
-    }
-
     /// What to do about it.
     pub fn remedies(&self) -> &[Remedy] {
         &self.remedies
@@ -66,11 +61,13 @@ impl Error {
         }
     }
 
-    pub(crate) fn interrupted() -> Self {
-        Self {
-            io_kind: Some(io::ErrorKind::Interrupted),
-            ..Self::new("interrupted")
-        }
+    /// For data in `format` that a library cannot read.
+    pub(crate) fn damaged(format: &str, complaint: impl ToString) -> Self {
+        let detail = detail(complaint);
+        Self::new(format!(
+            "its {format} data is cut short or damaged ({detail})"
+        ))
+        .remedy("copy or download the file again")
     }
 
     pub(crate) fn out_of_memory(cause: impl Into<String>) -> Self {
@@ -211,4 +208,11 @@ pub(crate) fn quoted(text: &str) -> String {
         Some((end, _)) => quote(&format!("{}…", &text[..end])),
         None => quote(text),
     }
+}
+
+/// A library's complaint, which may quote the file, as part of a one-line message.
+pub(crate) fn detail(complaint: impl ToString) -> String {
+    let complaint = complaint.to_string();
+    let printable = complaint.chars().filter(|letter| !letter.is_control());
+    printable.take(120).collect()
 }

@@ -7,7 +7,7 @@ use crate::error::{Error, Result, quoted};
 use crate::labels::CLASSES;
 use crate::table::number::{Numbers, is_number, is_value};
 use crate::table::{Row, Table, names};
-use crate::{Column, ReadOptions, Setting, limits, settings};
+use crate::{Column, Diagnostic, ReadOptions, Setting, limits, settings};
 
 /// Whole numbers that repeat are classes if there are up to this many, or the larger number if
 /// their column's name says so or it has none.
@@ -29,7 +29,6 @@ pub struct Wanted<'a> {
 
 /// One column of [`ItemRows`].
 #[derive(Clone, Debug, PartialEq)]
-#[non_exhaustive]
 pub struct ItemColumn {
     /// Its heading, or `column 2` and so on.
     pub name: String,
@@ -41,7 +40,6 @@ pub struct ItemColumn {
 
 /// Rows about items, in the file's order.
 #[derive(Clone, Debug, PartialEq)]
-#[non_exhaustive]
 pub struct ItemRows {
     /// All that hold something, but for row numbers.
     pub columns: Vec<ItemColumn>,
@@ -51,8 +49,10 @@ pub struct ItemRows {
     pub color: Option<usize>,
     /// See [`Wanted::label`].
     pub label: Option<usize>,
-    /// What was guessed and skipped.
+    /// What was read and guessed.
     pub description: String,
+    /// What was dropped, merged or changed.
+    pub warnings: Vec<Diagnostic>,
 }
 
 impl ItemRows {
@@ -114,12 +114,17 @@ pub(crate) fn read(mut table: Table, options: &ReadOptions, wanted: &Wanted) -> 
         }
     }
     let key = find_key(&table, &cells, key, wanted)?;
+    let mut notes = table.notes(Numbers::default());
+    if let Some(unused) = table.describe_unused(&vectors) {
+        notes.warn(unused + ", since a long list of numbers cannot be shown");
+    }
     let mut rows = ItemRows {
         columns: Vec::new(),
         key: 0,
         color: None,
         label: None,
-        description: table.notes(Numbers::default()).describe("a table"),
+        description: notes.describe("a table"),
+        warnings: notes.warnings,
     };
     for (at, cells) in cells.into_iter().enumerate() {
         let is_index = table.header.is_some() && names::is_index(table.name(at));

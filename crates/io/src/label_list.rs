@@ -5,19 +5,20 @@ use std::path::Path;
 use crate::error::Result;
 use crate::source::{Damage, Source, Text};
 use crate::table::{Opened, Table};
-use crate::{ReadOptions, Wanted, item_rows};
+use crate::{Diagnostic, ReadOptions, Wanted, item_rows};
 
 /// What may stand beside a label in a row of a table.
 const CUTS: [char; 6] = [',', ';', '\t', '|', ' ', '"'];
 
 /// Labels in the file's order.
 #[derive(Clone, Debug, Default, PartialEq)]
-#[non_exhaustive]
 pub struct LabelList {
     /// The name of their column, or the first line if that is no item.
     pub heading: String,
     /// The labels, as written.
     pub cells: Vec<String>,
+    /// What was dropped, merged or changed.
+    pub warnings: Vec<Diagnostic>,
 }
 
 impl LabelList {
@@ -40,8 +41,9 @@ fn read(path: &Path, is_item: &dyn Fn(&str) -> bool) -> Result<LabelList> {
                 let cells = sample.trim().split([',', ';', '\t']);
                 let cells = cells.map(|cell| label(cell, is_item)).collect();
                 return Ok(LabelList {
+                    heading: String::new(),
                     cells,
-                    ..LabelList::default()
+                    warnings: text.notes().warnings,
                 });
             }
             let has_item = |line: &str| {
@@ -60,13 +62,14 @@ fn read(path: &Path, is_item: &dyn Fn(&str) -> bool) -> Result<LabelList> {
         label,
         is_item,
     };
-    let mut rows = table.read_with(options, |table, options| {
+    let mut rows = table.read(options, |table, options| {
         item_rows::read(table, options, &wanted)
     })?;
     let key = rows.columns.swap_remove(rows.key);
     Ok(LabelList {
         heading: key.name,
         cells: key.cells,
+        warnings: rows.warnings,
     })
 }
 
@@ -86,6 +89,7 @@ fn read_lines(mut text: Text, is_item: &dyn Fn(&str) -> bool) -> Result<LabelLis
     {
         list.heading = list.cells.remove(0);
     }
+    list.warnings = text.notes().warnings;
     Ok(list)
 }
 

@@ -2,9 +2,10 @@
 
 use std::path::Path;
 
-use crate::ReadOptions;
 use crate::error::Result;
+use crate::table::number::Numbers;
 use crate::table::{Row, Table, names};
+use crate::{Diagnostic, ReadOptions};
 
 const ITEMS: &[&str] = &["item", "node", "word", "id", "name", "vertex"];
 pub(crate) const CLASSES: &[&str] = &[
@@ -20,14 +21,23 @@ pub(crate) const CLASSES: &[&str] = &[
     "topic",
 ];
 
-/// Reads rows of an item and its class, both as written, in the file's order.
-///
-/// The options `source` and `target` choose the two columns.
-pub fn read_labels(path: &Path, options: &ReadOptions) -> Result<Vec<(String, String)>> {
+/// Items and their classes.
+#[derive(Debug, Clone, Default, PartialEq)]
+pub struct Labels {
+    /// An item and its class, both as written, in the file's order.
+    pub rows: Vec<(String, String)>,
+    /// What was read and guessed.
+    pub description: String,
+    /// What was dropped, merged or changed.
+    pub warnings: Vec<Diagnostic>,
+}
+
+/// Reads rows of an item and its class. The options `source` and `target` choose the two columns.
+pub fn read_labels(path: &Path, options: &ReadOptions) -> Result<Labels> {
     Table::read_file(path, options, read)
 }
 
-fn read(mut table: Table, options: &ReadOptions) -> Result<Vec<(String, String)>> {
+fn read(mut table: Table, options: &ReadOptions) -> Result<Labels> {
     table.settle_header(options, |table| {
         let first: Vec<_> = table.sample[0].cells().enumerate().collect();
         let is_named = |column| {
@@ -54,14 +64,20 @@ fn read(mut table: Table, options: &ReadOptions) -> Result<Vec<(String, String)>
             class = named;
         }
     }
-    let mut labels = Vec::new();
+    let mut rows = Vec::new();
     let mut row = Row::default();
     while table.next_row(&mut row)? {
         table.check_width(&row)?;
-        labels.push((
+        rows.push((
             table.label(&row, item)?.into(),
             table.label(&row, class)?.into(),
         ));
     }
-    Ok(labels)
+    let mut notes = table.notes(Numbers::default());
+    notes.add(table.describe_ends((item, class)));
+    Ok(Labels {
+        rows,
+        description: notes.describe("classes"),
+        warnings: notes.warnings,
+    })
 }

@@ -47,3 +47,10 @@ pub(crate) fn too_deep() -> Error {
     Error::new(format!("the nesting is deeper than the limit of {NESTING}"))
         .remedy("check that this file is a graph")
 }
+
+/// The error for a `unit`, such as a line, of over [`LINE_BYTES`].
+pub(crate) fn too_long(unit: &str) -> Error {
+    let most = LINE_BYTES >> 20;
+    Error::new(format!("a {unit} is longer than the limit of {most} MiB"))
+        .remedy("check that this is the right file")
+}

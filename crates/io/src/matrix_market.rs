@@ -1,83 +1,181 @@
-//! Matrix Market: a banner, the sizes, then a row, a column and perhaps a value on each line.
+//! Matrix Market: a banner, the sizes, then the entries with their places or column by column.
 
 use crate::error::{Error, Result, quoted};
 use crate::source::Text;
-use crate::{Remedy, Setting};
-
-pub(crate) const SIZES: &str =
-    "the first line after the comments must hold the numbers of rows, columns and entries";
-pub(crate) const AS_TABLE: Remedy = Remedy::fixed("if this is a plain edge list, pass {}", TABLE);
-const TABLE: &[Setting] = &[Setting::word("format", "table")];
+use crate::{Format, settings};
 
 pub(crate) struct Header {
     /// The banner's words, in lower case.
     banner: Vec<String>,
-    pub(crate) line: u64,
-    pub(crate) sizes: Vec<u64>,
+    pub line: u64,
+    pub rows: u64,
+    pub columns: u64,
+    /// How many entries the file must list.
+    pub entries: u64,
+    /// Whether they come column by column, without their places.
+    pub is_array: bool,
+}
+
+pub(crate) struct Entry<'a> {
+    pub line: u64,
+    /// From 0.
+    pub row: u64,
+    pub column: u64,
+    /// Empty in a pattern.
+    pub value: &'a str,
+    /// Empty unless the value is complex, or the line has a cell too many.
+    pub imaginary: &'a str,
 }
 
 impl Header {
-    pub(crate) fn read(text: &mut Text) -> Result<Self> {
+    pub fn read(text: &mut Text) -> Result<Self> {
         let mut banner = Vec::new();
-        while let Some((number, line)) = text.next_line()? {
+        let (line, sizes) = loop {
+            let (number, line) =
+                (text.next_line()?).ok_or_else(|| Error::new("the file is empty of entries"))?;
             let line = line.trim().to_lowercase();
-            if line.starts_with(['%', '#']) || line.is_empty() {
-                if banner.is_empty() && line.contains("matrixmarket") {
-                    banner = cells(&line).map(str::to_owned).collect();
-                }
-                continue;
+            if !line.starts_with(['%', '#']) && !line.is_empty() {
+                break (
+                    number,
+                    Option::<Vec<u64>>::from_iter(cells(&line).map(|cell| cell.parse().ok())),
+                );
             }
-            let sizes = cells(&line)
-                .map(str::parse)
-                .collect::<std::result::Result<_, _>>();
-            let sizes = sizes.map_err(|_| Error::at(number, SIZES).remedy(AS_TABLE))?;
-            return Ok(Self {
-                banner,
-                line: number,
-                sizes,
-            });
+            if banner.is_empty() && line.contains("matrixmarket") {
+                banner = cells(&line).map(str::to_owned).collect();
+            }
+        };
+        let (rows, columns, entries) = match sizes.as_deref() {
+            Some(&[rows, columns, entries]) => (rows, columns, Some(entries)),
+            Some(&[rows, columns]) if banner.iter().any(|word| word == "array") => {
+                (rows, columns, None)
+            }
+            _ => {
+                let cause = "the first line after the comments must hold the numbers of rows, columns and entries";
+                return Err(Error::at(line, cause).advise(
+                    "if this is a plain edge list, pass {}",
+                    &[settings::format(Format::Table)],
+                ));
+            }
+        };
+        let mut header = Self {
+            banner,
+            line,
+            rows,
+            columns,
+            entries: entries.unwrap_or(rows.saturating_mul(columns)),
+            is_array: entries.is_none(),
+        };
+        if header.is_array && header.is_triangle() {
+            header.check_square()?;
+            let below_diagonal = (header.entries - rows) / 2;
+            header.entries = below_diagonal + if header.is_skew() { 0 } else { rows };
         }
-        Err(Error::new("the file is empty of entries"))
+        Ok(header)
     }
 
-    pub(crate) fn says(&self, word: &str) -> bool {
+    pub fn says(&self, word: &str) -> bool {
         self.banner.iter().any(|said| said == word)
     }
 
-    /// The place, from 0, that a cell on this line names among `size`.
-    pub(crate) fn index(&self, cell: &str, size: u64, line: u64) -> Result<u64> {
-        match cell.parse::<u64>() {
-            Ok(index) if (1..=size).contains(&index) => Ok(index - 1),
-            _ => Err(Error::at(
-                line,
-                format!("{} is not an index from 1 to {size}", quoted(cell)),
-            )
-            .hint(format!(
-                "correct the entry, or the sizes on line {}",
-                self.line
-            ))),
-        }
-    }
-
-    pub(crate) fn is_symmetric(&self) -> bool {
+    pub fn is_symmetric(&self) -> bool {
         self.says("symmetric") || self.says("hermitian")
     }
+
+    pub fn is_skew(&self) -> bool {
+        self.says("skew-symmetric")
+    }
+
+    /// Whether one triangle stands for both.
+    pub fn is_triangle(&self) -> bool {
+        self.is_symmetric() || self.is_skew()
+    }
+
+    /// Whether the banner promises a value in each entry.
+    pub fn has_values(&self) -> bool {
+        self.says("real") || self.says("integer")
+    }
+
+    pub fn check_square(&self) -> Result<()> {
+        if self.rows == self.columns {
+            return Ok(());
+        }
+        Err(Error::at(self.line, "a symmetric matrix must be square")
+            .remedy("correct the sizes, or the banner"))
+    }
+
+    /// The row and the column of each entry of an array. A triangle is listed from the diagonal
+    /// down, and a skew-symmetric one from below it.
+    pub fn places(&self) -> impl Iterator<Item = (u64, u64)> + use<> {
+        let (rows, is_triangle, skew) = (self.rows, self.is_triangle(), u64::from(self.is_skew()));
+        let places = (0..self.columns).flat_map(move |column| {
+            let first = if is_triangle { column + skew } else { 0 };
+            (first..rows).map(move |row| (row, column))
+        });
+        // With no rows, nothing vouches for the number of columns.
+        places.take(self.entries as usize)
+    }
+
+    /// Visits each entry, and holds the file to their declared number.
+    pub fn read_entries(
+        &self,
+        text: &mut Text,
+        mut visit: impl FnMut(Entry) -> Result<()>,
+    ) -> Result<()> {
+        let (mut places, mut listed) = (self.places(), 0);
+        let has_one_a_line = !self.is_array || self.says("complex");
+        while let Some((line, content)) = text.next_line()? {
+            let mut cells = cells(content);
+            while let Some(first) = cells.next().filter(|cell| !cell.starts_with('%')) {
+                let mut next = || cells.next().filter(|cell| !cell.starts_with('%'));
+                let ((row, column), value) = if self.is_array {
+                    (places.next().unwrap_or_default(), Some(first))
+                } else {
+                    let row = self.index(first, self.rows, line)?;
+                    let column = self.index(next().unwrap_or(""), self.columns, line)?;
+                    ((row, column), next())
+                };
+                let imaginary = value.filter(|_| has_one_a_line).and_then(|_| next());
+                let (value, imaginary) = (value.unwrap_or(""), imaginary.unwrap_or(""));
+                visit(Entry {
+                    line,
+                    row,
+                    column,
+                    value,
+                    imaginary,
+                })?;
+                listed += 1;
+                if has_one_a_line {
+                    break;
+                }
+            }
+        }
+        if listed != self.entries {
+            let cause = format!(
+                "{} entries are declared, and the file holds {listed}",
+                self.entries
+            );
+            return Err(
+                Error::at(self.line, cause).remedy("if the file is whole, correct this line")
+            );
+        }
+        Ok(())
+    }
+
+    /// The place, from 0, that a cell on this line names among `size`.
+    fn index(&self, cell: &str, size: u64, line: u64) -> Result<u64> {
+        match cell.parse::<u64>() {
+            Ok(index) if (1..=size).contains(&index) => Ok(index - 1),
+            _ => {
+                let cause = format!("{} is not an index from 1 to {size}", quoted(cell));
+                let hint = format!("correct the entry, or the sizes on line {}", self.line);
+                Err(Error::at(line, cause).hint(hint))
+            }
+        }
+    }
 }
 
-pub(crate) fn cells(line: &str) -> impl Iterator<Item = &str> {
+fn cells(line: &str) -> impl Iterator<Item = &str> {
     line.split([' ', '\t']).filter(|cell| !cell.is_empty())
-}
-
-pub(crate) fn wrong_count(
-    header: &Header,
-    declared: impl std::fmt::Display,
-    found: usize,
-) -> Error {
-    Error::at(
-        header.line,
-        format!("{declared} entries are declared, and the file holds {found}"),
-    )
-    .remedy("if the file is whole, correct this line")
 }
 
 /// Whether a file's first lines are Matrix Market's banner.

@@ -1,7 +1,7 @@
 //! NumPy's `.npy` format, for two-dimensional arrays of real numbers.
 //!
-//! By hand, because npyz needs a C compiler, refuses Python 2's `(2L, 3L)`, and hangs on a header of
-//! 30 nested brackets.
+//! By hand, because npyz and ndarray-npy refuse the shape `(2L, 3L)` that Python 2 wrote and NumPy
+//! still reads. The tests have such a file.
 
 use std::io::Read;
 

@@ -2,7 +2,6 @@ use std::fmt;
 use std::str::FromStr;
 
 use crate::error::{Error, quoted};
-use crate::settings;
 
 /// Overrides for what the readers would guess. Each `None` is guessed.
 #[derive(Debug, Clone, Default, PartialEq, Eq)]
@@ -28,11 +27,33 @@ pub struct ReadOptions {
     pub weight: Option<String>,
     /// Gives every edge the weight 1, whatever the file holds.
     pub ignore_weights: bool,
+    /// Whether the two ends of an edge are different kinds of item.
+    pub sides: Sides,
+    /// The column or field of a corpus that holds its text, by name or by number from 1. `none` says
+    /// that the file is plain text.
+    pub text_column: Option<String>,
+    /// Ends each passage of a corpus at a line end, as [`Cut::Commas`](crate::Cut::Commas) needs.
+    pub whole_lines: bool,
+}
+
+/// Whether the two ends of an edge are different kinds of item, as users and films are.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+pub enum Sides {
+    /// Two kinds if the format says so, or if a header plainly names two and they share an id.
+    #[default]
+    Guess,
+    /// Two kinds, and every edge goes from the first to the second: from a matrix's rows to its
+    /// columns, or from an adjacency list's heads to their neighbours. Labels get their column's name
+    /// and a colon, or else `left:` and `right:`.
+    Two,
+    /// One kind: a label is the same item at either end.
+    One,
+    /// One kind in two roles: see [`Relations::with_roles`](crate::Relations::with_roles).
+    Roles,
 }
 
 /// A file format. Compression and encoding are separate matters.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
-#[non_exhaustive]
 pub enum Format {
     /// Rows and columns with any separator: an edge list, or vectors in CSV or TSV.
     Table,
@@ -64,53 +85,34 @@ pub enum Format {
     Gexf,
 }
 
+/// Each format's name, then the others that it answers to.
+const NAMES: [(Format, &[&str]); 14] = [
+    (
+        Format::Table,
+        &["table", "edgelist", "edge-list", "edges", "csv", "tsv"],
+    ),
+    (Format::AdjacencyList, &["adjlist", "adjacency-list", "adj"]),
+    (Format::Matrix, &["matrix"]),
+    (Format::MatrixMarket, &["mtx", "matrix-market"]),
+    (Format::GraphMl, &["graphml"]),
+    (Format::Gml, &["gml"]),
+    (Format::Pajek, &["pajek", "net"]),
+    (Format::Word2Vec, &["word2vec", "glove", "vec", "fasttext"]),
+    (Format::Word2VecBinary, &["word2vec-binary", "bin"]),
+    (Format::Npy, &["npy"]),
+    (Format::Parquet, &["parquet"]),
+    (Format::Xlsx, &["xlsx", "excel"]),
+    (
+        Format::JsonLines,
+        &["jsonl", "json-lines", "ndjson", "json"],
+    ),
+    (Format::Gexf, &["gexf"]),
+];
+
 impl Format {
-    /// Every format.
-    pub const ALL: &[Self] = &[
-        Self::Table,
-        Self::AdjacencyList,
-        Self::Matrix,
-        Self::MatrixMarket,
-        Self::GraphMl,
-        Self::Gml,
-        Self::Pajek,
-        Self::Word2Vec,
-        Self::Word2VecBinary,
-        Self::Npy,
-        Self::Parquet,
-        Self::Xlsx,
-        Self::JsonLines,
-        Self::Gexf,
-    ];
-
     pub(crate) fn name(self) -> &'static str {
-        self.names()[0]
-    }
-
-    /// The format's name, then the others that it answers to.
-    fn names(self) -> &'static [&'static str] {
-        match self {
-            Self::Table => &["table", "edgelist", "edge-list", "edges", "csv", "tsv"],
-            Self::AdjacencyList => &["adjlist", "adjacency-list", "adj"],
-            Self::Matrix => &["matrix"],
-            Self::MatrixMarket => &["mtx", "matrix-market"],
-            Self::GraphMl => &["graphml"],
-            Self::Gml => &["gml"],
-            Self::Gexf => &["gexf"],
-            Self::Pajek => &["pajek", "net"],
-            Self::Word2Vec => &["word2vec", "glove", "vec", "fasttext"],
-            Self::Word2VecBinary => &["word2vec-binary", "bin"],
-            Self::Npy => &["npy"],
-            Self::Parquet => &["parquet"],
-            Self::Xlsx => &["xlsx", "excel"],
-            Self::JsonLines => &["jsonl", "json-lines", "ndjson", "json"],
-        }
-    }
-
-    /// The error for a reader of `what` that was asked for this format.
-    pub(crate) fn cannot_hold(self, what: &str) -> Error {
-        Error::new(format!("the format {self} does not hold {what}"))
-            .advise("choose another {}, or leave it out", &[settings::FORMAT])
+        let found = NAMES.iter().find(|(format, _)| *format == self);
+        found.map_or("", |(_, names)| names[0])
     }
 }
 
@@ -125,11 +127,11 @@ impl FromStr for Format {
 
     fn from_str(name: &str) -> Result<Self, Error> {
         let lower = name.to_ascii_lowercase();
-        let found = Self::ALL
+        let found = NAMES
             .iter()
-            .find(|format| format.names().contains(&lower.as_str()));
-        found.copied().ok_or_else(|| {
-            let names: Vec<_> = Self::ALL.iter().map(|format| format.name()).collect();
+            .find(|(_, names)| names.contains(&lower.as_str()));
+        found.map(|&(format, _)| format).ok_or_else(|| {
+            let names = NAMES.map(|(_, names)| names[0]);
             Error::new(format!("{} is not a format", quoted(name)))
                 .hint(format!("choose from {}", names.join(", ")))
         })

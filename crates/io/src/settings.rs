@@ -1,6 +1,6 @@
 //! The options that the readers' advice names.
 
-use crate::{Format, Setting, SettingValue};
+use crate::{Format, Remedy, Setting, SettingValue};
 
 pub(crate) const BIPARTITE: Setting = Setting::to("bipartite", SettingValue::On);
 pub(crate) const DECIMAL: Setting = Setting::named("decimal");
@@ -14,6 +14,14 @@ pub(crate) const TARGET: Setting = Setting::named("target");
 pub(crate) const TEXT_COLUMN: Setting = Setting::named("text_column");
 pub(crate) const WEIGHT_COLUMN: Setting = Setting::named("weight_column");
 pub(crate) const IGNORE_WEIGHTS: Setting = Setting::word("weights", "ignore");
+
+pub(crate) const OTHER_FORMAT: Remedy =
+    Remedy::fixed("choose another {}, or leave it out", FORMATS);
+const FORMATS: &[Setting] = &[FORMAT];
+
+pub(crate) const CHOOSE_WEIGHTS: Remedy =
+    Remedy::fixed("say where the weights are with {}, or pass {}", WEIGHTS);
+const WEIGHTS: &[Setting] = &[WEIGHT_COLUMN, IGNORE_WEIGHTS];
 
 pub(crate) fn format(format: Format) -> Setting {
     Setting::word(FORMAT.name, format.name())

@@ -1,9 +1,10 @@
 //! Stopping work that has no argument through which to ask.
 
 use std::cell::RefCell;
+use std::io;
 use std::rc::Rc;
 
-use crate::error::{Error, Result};
+use crate::error::Result;
 
 type Question = Option<Rc<dyn Fn() -> bool>>;
 
@@ -32,7 +33,7 @@ pub fn should_stop() -> bool {
 
 pub(crate) fn check() -> Result<()> {
     match should_stop() {
-        true => Err(Error::interrupted()),
+        true => Err(io::Error::new(io::ErrorKind::Interrupted, "interrupted").into()),
         false => Ok(()),
     }
 }

@@ -1,4 +1,4 @@
-//! Text to words and sentence ends.
+//! Text to tokens and sentence ends.
 
 use std::borrow::Cow;
 
@@ -6,8 +6,9 @@ use unicode_normalization::{IsNormalized, UnicodeNormalization, is_nfc_quick};
 use unicode_segmentation::UnicodeSegmentation;
 
 use crate::segmentation::has_unspaced_script;
+use crate::table::{Dialect, Row};
 
-/// What [`tokenize`] finds.
+/// What [`Cut::tokenize`] finds.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Token<'a> {
     /// A word or a number.
@@ -16,27 +17,66 @@ pub enum Token<'a> {
     SentenceEnd,
 }
 
-/// Calls `emit` on each word and sentence end of `text`, in order.
-///
-/// Words are those of Unicode's annex 29, in normal form C and with straight apostrophes: `don't`,
-/// `3.14` and `new_york` are one word each, and `well-known` is two. The end of `text` is not the
-/// end of a sentence, so a corpus can be tokenised piece by piece.
-///
-/// ```
-/// use wasserbed_io::{Token, tokenize};
-///
-/// let mut words = Vec::new();
-/// tokenize("Don’t stop. Café!", true, |token| match token {
-///     Token::Word(word) => words.push(word.to_owned()),
-///     Token::SentenceEnd => words.push("|".into()),
-/// });
-/// assert_eq!(words, ["don't", "stop", "|", "café", "|"]);
-/// ```
-pub fn tokenize(text: &str, lowercase: bool, emit: impl FnMut(Token)) {
-    Tokens::new(lowercase, false, emit).words(text);
+/// How text is cut into tokens.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Cut {
+    /// The words of Unicode's annex 29, in normal form C and with straight apostrophes: `don't`,
+    /// `3.14` and `new_york` are one word each, and `well-known` is two. Chinese or Thai falls into
+    /// characters.
+    Words,
+    /// The same, but for text that [`is_segmented`](crate::is_segmented): its words stay whole.
+    SegmentedWords,
+    /// A line is a sentence, and a token is all that is between spaces.
+    Spaces,
+    /// A line is a sentence, and a token is a cell as in CSV.
+    Commas,
 }
 
-pub(crate) struct Tokens<F> {
+impl Cut {
+    /// Calls `emit` on each token and sentence end of `text`, in order. The end of `text` is not the
+    /// end of a sentence, so a corpus can be tokenised piece by piece.
+    ///
+    /// ```
+    /// use wasserbed_io::{Cut, Token};
+    ///
+    /// let mut basket = Vec::new();
+    /// Cut::Commas.tokenize("Whole milk, \"nuts, salted\",,", true, |token| {
+    ///     if let Token::Word(word) = token {
+    ///         basket.push(word.to_owned());
+    ///     }
+    /// });
+    /// assert_eq!(basket, ["whole milk", "nuts, salted"]);
+    /// ```
+    pub fn tokenize(self, text: &str, lowercase: bool, emit: impl FnMut(Token)) {
+        let mut tokens = Tokens {
+            emit,
+            lowercase,
+            segmented: self == Self::SegmentedWords,
+            lowered: String::new(),
+            after_end: false,
+        };
+        if matches!(self, Self::Words | Self::SegmentedWords) {
+            return tokens.words(text);
+        }
+        let mut row = Row::default();
+        for (index, line) in text.split(['\n', '\r']).enumerate() {
+            if index > 0 {
+                tokens.end_sentence();
+            }
+            // Joined files keep their byte-order marks.
+            let line = line.trim_start_matches('\u{FEFF}');
+            if self == Self::Spaces {
+                line.split_whitespace()
+                    .for_each(|token| tokens.whole(token));
+            } else {
+                Dialect::COMMAS.split(line, &mut row);
+                row.filled().for_each(|token| tokens.whole(token));
+            }
+        }
+    }
+}
+
+struct Tokens<F> {
     emit: F,
     lowercase: bool,
     /// Whether spaces alone end the words of scripts that usually have none.
@@ -46,17 +86,7 @@ pub(crate) struct Tokens<F> {
 }
 
 impl<F: FnMut(Token)> Tokens<F> {
-    pub fn new(lowercase: bool, segmented: bool, emit: F) -> Self {
-        Self {
-            emit,
-            lowercase,
-            segmented,
-            lowered: String::new(),
-            after_end: false,
-        }
-    }
-
-    pub fn words(&mut self, text: &str) {
+    fn words(&mut self, text: &str) {
         let bytes = text.as_bytes();
         let mut start = 0;
         while start < bytes.len() {
@@ -82,7 +112,7 @@ impl<F: FnMut(Token)> Tokens<F> {
     }
 
     /// A token that is kept as it is, apart from case.
-    pub fn whole(&mut self, token: &str) {
+    fn whole(&mut self, token: &str) {
         match self.lowercase && !token.is_ascii() {
             true => self.finished_word(&token.to_lowercase()),
             false => self.with_ascii_case(token),
@@ -159,7 +189,7 @@ impl<F: FnMut(Token)> Tokens<F> {
         (self.emit)(Token::Word(word));
     }
 
-    pub fn end_sentence(&mut self) {
+    fn end_sentence(&mut self) {
         if !std::mem::replace(&mut self.after_end, true) {
             (self.emit)(Token::SentenceEnd);
         }

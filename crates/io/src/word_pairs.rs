@@ -4,7 +4,7 @@ use std::path::Path;
 
 use crate::error::{Error, Result, quoted};
 use crate::table::{Row, Table, names};
-use crate::{ReadOptions, settings};
+use crate::{Diagnostic, ReadOptions, settings};
 
 /// Names for the column of scores, best first.
 const SCORES: &[&str] = &[
@@ -26,6 +26,8 @@ pub struct WordPairs {
     pub pairs: Vec<(String, String, f64)>,
     /// What was read and guessed.
     pub description: String,
+    /// What was dropped, merged or changed.
+    pub warnings: Vec<Diagnostic>,
 }
 
 /// Reads rows of two words and a score, with any separator and with or without a header.
@@ -74,6 +76,7 @@ fn read(mut table: Table, options: &ReadOptions) -> Result<WordPairs> {
     Ok(WordPairs {
         pairs,
         description: notes.describe("word pairs"),
+        warnings: notes.warnings,
     })
 }
 

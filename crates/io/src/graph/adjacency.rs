@@ -3,11 +3,11 @@
 use std::collections::HashSet;
 
 use super::builder::Builder;
-use super::{Relations, Sides, sides};
-use crate::ReadOptions;
+use super::{Relations, sides};
 use crate::error::Result;
 use crate::table::number::{Numbers, is_integer};
 use crate::table::{Row, Table, commonest};
+use crate::{ReadOptions, Sides};
 
 /// Whether the rows are an adjacency list beyond doubt. An edge list with a damaged row, or with
 /// spaces in its names, is uneven too, and must not pass for one.
@@ -41,7 +41,7 @@ fn head(row: &Row) -> &str {
     row.cell(0).strip_suffix(':').unwrap_or(row.cell(0))
 }
 
-pub(super) fn read(mut table: Table, options: &ReadOptions, sides: Sides) -> Result<Relations> {
+pub(super) fn read(mut table: Table, options: &ReadOptions) -> Result<Relations> {
     table.refuse_lists(0..table.sample[0].len())?;
     if options.header == Some(true) {
         table.header = table.sample.pop_front();
@@ -61,9 +61,9 @@ pub(super) fn read(mut table: Table, options: &ReadOptions, sides: Sides) -> Res
             graph.edge(node, neighbour, 1.0)?;
         }
     }
-    graph.directed = sides == Sides::Roles;
-    let relations = graph.finish(table.notes(Numbers::default()).describe("adjacency list"))?;
-    Ok(match sides {
+    graph.directed = options.sides == Sides::Roles;
+    let relations = graph.finish("adjacency list", table.notes(Numbers::default()))?;
+    Ok(match options.sides {
         Sides::Two => relations.keep_sides_apart(sides::UNNAMED),
         _ => relations,
     })

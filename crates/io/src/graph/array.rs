@@ -1,39 +1,39 @@
-//! A matrix as a NumPy array.
+//! A dense matrix whose items have no labels, as in a NumPy array.
 
 use super::rectangle::Rectangle;
 use super::square::{Square, is_nearly_zero};
-use super::{Entries, Relations, Sides, weight};
+use super::{Entries, Relations, weight};
 use crate::error::{Error, Result};
+use crate::notes::Notes;
 use crate::source::Source;
-use crate::{ReadOptions, npy, settings};
+use crate::{ReadOptions, Sides, npy, settings};
 
 pub(super) fn read(
     mut source: Source,
     entries: Entries,
     options: &ReadOptions,
-    sides: Sides,
 ) -> Result<Relations> {
     let npy::Array {
         rows,
         columns,
         mut values,
     } = npy::read(&mut source, |value| value)?;
-    let is_two_sided = sides == Sides::Two;
+    let is_two_sided = options.sides == Sides::Two;
     if rows != columns && !is_two_sided {
         let cause = format!("the array is {rows} × {columns}, and must be square");
         return Err(Error::new(cause).advise("pass {} if its rows and columns are different kinds of item, or save rows of pairs as text, with numpy.savetxt", &[settings::BIPARTITE]));
     }
-    let mut largest = None;
+    let (mut largest, mut rounded) = (None, 0);
     for index in 0..values.len() {
         let (row, column, value) = (index / columns, index % columns, values[index]);
         let mut is_rounded = || {
             let largest = largest.get_or_insert_with(|| weight::largest(values.iter().copied()));
             weight::is_rounded_zero(value, *largest)
         };
-        if (row == column && !is_two_sided && is_nearly_zero(value))
-            || (value < 0.0 && is_rounded())
-        {
+        if row == column && !is_two_sided && is_nearly_zero(value) {
             values[index] = 0.0;
+        } else if value < 0.0 && is_rounded() {
+            (values[index], rounded) = (0.0, rounded + 1);
         } else if let Some(fault) =
             weight::fault(value).filter(|_| !(is_two_sided && value.is_nan()))
         {
@@ -44,10 +44,29 @@ pub(super) fn read(
         }
     }
     source.notes.add("NumPy array, rows numbered from 0");
-    if is_two_sided {
-        return Rectangle::numbered(&values, [rows, columns], 0, entries)
-            .into_relations(options, source.notes);
+    weight::warn_of_rounding(rounded, &mut source.notes);
+    numbered(values, columns, 0, entries, options, source.notes)
+}
+
+/// From `values` given row by row, which are not empty, with rows and columns numbered from `first`.
+pub(super) fn numbered(
+    values: Vec<f64>,
+    columns: usize,
+    first: usize,
+    entries: Entries,
+    options: &ReadOptions,
+    notes: Notes,
+) -> Result<Relations> {
+    let rows = values.len() / columns;
+    let numbers = |size: usize| Vec::from_iter((first..first + size).map(|at| at.to_string()));
+    if rows == columns && options.sides != Sides::Two {
+        let labels = numbers(rows);
+        return Square { labels, values }.into_relations(entries, options, notes);
     }
-    let labels = (0..rows).map(|row| row.to_string()).collect();
-    Square { labels, values }.into_relations(entries, options, sides, source.notes)
+    let mut matrix = Rectangle::new(numbers(columns), entries);
+    matrix.rows = numbers(rows);
+    for (index, &value) in values.iter().enumerate() {
+        matrix.set(index / columns, index % columns, value);
+    }
+    matrix.into_relations(options, notes)
 }

@@ -4,8 +4,8 @@ use std::collections::BTreeMap;
 
 use super::builder::Builder;
 use super::weight::WeightReader;
+use crate::dictionary::without_numpy_type;
 use crate::error::{Error, Result, quoted};
-use crate::notes::{Notes, count};
 use crate::table::names::{self, WEIGHTS};
 use crate::table::number::{Numbers, is_number};
 use crate::{ReadOptions, settings};
@@ -24,6 +24,8 @@ struct Candidate {
     /// Each edge that has the attribute, with its value; or the first fault among them.
     values: Result<Vec<(usize, f64)>>,
     default: Option<f64>,
+    /// Values that a later one of the same edge replaced.
+    replaced: u64,
     weights: WeightReader,
 }
 
@@ -57,6 +59,7 @@ impl<'a> Attributes<'a> {
             name: name.into(),
             values: Ok(Vec::new()),
             default: None,
+            replaced: 0,
             weights: WeightReader::new(Numbers::with_point()),
         });
         let Ok(values) = &mut candidate.values else {
@@ -65,7 +68,8 @@ impl<'a> Attributes<'a> {
         match (candidate.weights.parse(value, line), edge) {
             (Ok(weight), Some(edge)) => {
                 // Of an edge's values at several times, the last is kept.
-                values.pop_if(|last| last.0 == edge);
+                let earlier = values.pop_if(|last| last.0 == edge);
+                candidate.replaced += u64::from(earlier.is_some_and(|last| last.1 != weight));
                 values.push((edge, weight));
             }
             (Ok(weight), None) => candidate.default = Some(weight),
@@ -74,23 +78,28 @@ impl<'a> Attributes<'a> {
     }
 
     /// Gives the graph's edges the values of the best attribute.
-    pub fn apply(self, graph: &mut Builder, notes: &mut Notes) -> Result<()> {
-        let Some(best) = self.candidates.into_values().next() else {
-            if let (Some(wanted), false) = (&self.options.weight, self.options.ignore_weights) {
-                let other = self.passed_over.map_or("leave it out".into(), |name| {
+    pub fn apply(self, graph: &mut Builder) -> Result<()> {
+        let mut candidates = self.candidates.into_values();
+        let (best, notes) = (candidates.next(), &mut graph.notes);
+        let unused = candidates
+            .next()
+            .map(|second| second.name)
+            .or(self.passed_over);
+        match (&self.options.weight, unused) {
+            (Some(wanted), unused) if best.is_none() && !self.options.ignore_weights => {
+                let hint = unused.map_or("leave it out".into(), |name| {
                     format!("try {}", quoted(&name))
                 });
                 let cause = format!("{} names no attribute of the edges", quoted(wanted));
-                return Err(Error::about(&[settings::WEIGHT_COLUMN], cause).hint(other));
+                return Err(Error::about(&[settings::WEIGHT_COLUMN], cause).hint(hint));
             }
-            if let Some(name) = self.passed_over {
-                notes.add(format!(
-                    "attribute {} not used (it can be named as the weight column)",
-                    quoted(&name)
-                ));
+            (None, Some(name)) => {
+                let text = format!("the edges' attribute {} was not used", quoted(&name));
+                notes.advise(text, settings::CHOOSE_WEIGHTS);
             }
-            return Ok(());
-        };
+            _ => {}
+        }
+        let Some(best) = best else { return Ok(()) };
         let values = best.values?;
         let default = best.default.unwrap_or(1.0);
         graph
@@ -100,30 +109,15 @@ impl<'a> Attributes<'a> {
         for &(edge, weight) in &values {
             graph.edges[edge].weight = weight;
         }
-        best.weights.check_edges(&graph.edges)?;
+        best.weights.finish_edges(&graph.edges, notes)?;
         notes.add(format!("weights from attribute {}", quoted(&best.name)));
-        let without = graph.edges.len().saturating_sub(values.len());
-        if without > 0 {
-            notes.add(format!(
-                "{} without one given {default}",
-                count(without, "edge")
-            ));
+        if best.default.is_none() {
+            let without = graph.edges.len().saturating_sub(values.len()) as u64;
+            notes.warn_of(without, "edge", "given the weight 1, for lack of any");
         }
+        let fate = "replaced by a later one of the same edge";
+        notes.warn_of(best.replaced, "weight", fate);
         graph.weighted = true;
-        graph.weight_name = Some(best.name);
         Ok(())
-    }
-}
-
-/// `1.5` for `np.float64(1.5)`, which is how NumPy 2 prints it. networkx's GML has that in capitals.
-pub(super) fn without_numpy_type(value: &str) -> &str {
-    let call = value
-        .strip_suffix(')')
-        .and_then(|call| call.split_once('('));
-    match call {
-        Some((name, inside)) if name.starts_with("np.") || name.starts_with("NP.") => {
-            inside.trim_matches('\'')
-        }
-        _ => value,
     }
 }

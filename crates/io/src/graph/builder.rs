@@ -5,17 +5,31 @@ use unicode_normalization::{UnicodeNormalization, is_nfc};
 use super::nodes::Nodes;
 use super::{Edge, Relations};
 use crate::error::{Error, Result, quoted};
+use crate::notes::Notes;
 
 #[derive(Default)]
 pub(super) struct Builder {
-    nodes: Nodes,
+    pub nodes: Nodes,
     pub edges: Vec<Edge>,
     pub weighted: bool,
-    pub weight_name: Option<String>,
     pub directed: bool,
+    pub notes: Notes,
 }
 
 impl Builder {
+    /// With a node for each of `labels`: those of a matrix's `rows`, then any of its columns.
+    pub fn of_matrix(labels: &[String], rows: usize) -> Result<Self> {
+        let mut graph = Self::default();
+        for (index, label) in labels.iter().enumerate() {
+            if graph.node(label)? as usize != index {
+                let lines = if index < rows { "rows" } else { "columns" };
+                let cause = format!("two {lines} are labelled {}", quoted(label));
+                return Err(Error::new(cause).remedy("rename one"));
+            }
+        }
+        Ok(graph)
+    }
+
     /// The index of the node `label`, which is added if it is new.
     pub fn node(&mut self, label: &str) -> Result<u32> {
         self.nodes.add(label).ok_or_else(|| {
@@ -36,21 +50,8 @@ impl Builder {
         Ok(())
     }
 
-    pub fn nodes(&self) -> usize {
-        self.nodes.labels.len()
-    }
-
-    pub fn has_node(&self, label: &str) -> bool {
-        self.nodes.find(label).is_some()
-    }
-
     pub fn labels(&self) -> &[String] {
         &self.nodes.labels
-    }
-
-    /// Replaces the nodes. The caller keeps the edges in step.
-    pub fn set_nodes(&mut self, nodes: Nodes) {
-        self.nodes = nodes;
     }
 
     /// Replaces the nodes, of which each old one has become the one at its entry in `places`.
@@ -73,15 +74,14 @@ impl Builder {
         })
     }
 
-    pub fn finish(self, mut description: String) -> Result<Relations> {
+    /// `notes` are those of the file's bytes and layout, which come before the graph's own.
+    pub fn finish(mut self, format: &str, mut notes: Notes) -> Result<Relations> {
+        notes.extend(std::mem::take(&mut self.notes));
         if let Some((one, other)) = self.lookalikes() {
-            description += &format!(
-                ", {} and {} written differently and kept apart",
-                quoted(one),
-                quoted(other)
-            );
+            let (one, other) = (quoted(one), quoted(other));
+            let text = format!("{one} and {other} are written differently, and so are two items");
+            notes.advise(text, "if they are one, write them alike");
         }
-
         if self.nodes.labels.is_empty() {
             return Err(Error::new("the graph is empty"));
         }
@@ -89,9 +89,9 @@ impl Builder {
             labels: self.nodes.labels,
             edges: self.edges,
             weighted: self.weighted,
-            weight_name: self.weight_name,
             directed: self.directed,
-            description,
+            description: notes.describe(format),
+            warnings: notes.warnings,
         })
     }
 }

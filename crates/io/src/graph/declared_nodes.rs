@@ -2,13 +2,12 @@
 
 use std::collections::HashMap;
 
-use super::attributes::without_numpy_type;
 use super::builder::Builder;
 use super::nodes::Nodes;
-use super::sides::{self, Ends, Sides};
+use super::sides::{self, Ends};
+use crate::dictionary::without_numpy_type;
 use crate::error::{Error, Result, quoted};
-use crate::notes::Notes;
-use crate::settings;
+use crate::{Sides, settings};
 
 #[derive(Default)]
 pub(super) struct DeclaredNodes {
@@ -30,8 +29,8 @@ impl DeclaredNodes {
     }
 
     /// Replaces the ids of nodes by their names, unless two nodes would then be merged.
-    pub fn apply(mut self, graph: &mut Builder, sides: Sides, notes: &mut Notes) -> Result<()> {
-        notes.skipped(self.drop_groups(graph), "group");
+    pub fn apply(mut self, graph: &mut Builder, sides: Sides) -> Result<()> {
+        self.drop_groups(graph);
         if self.names.is_empty() && sides != Sides::Two {
             return Ok(());
         }
@@ -40,31 +39,34 @@ impl DeclaredNodes {
             name.unwrap_or_else(|| id.clone())
         };
         let names: Vec<_> = graph.labels().iter().zip(0..).map(name).collect();
-        let colours = match sides {
-            Sides::Two => Some(self.colour(graph, &names)?),
+        let node_sides = match sides {
+            Sides::Two => Some(self.assign_sides(graph, &names)?),
             _ => None,
         };
         let numbered = |mut labels: Vec<String>| {
-            let note = (colours.as_ref()).map(|sides| sides::mark(&mut labels, |node| sides[node]));
+            let note =
+                (node_sides.as_ref()).map(|sides| sides::mark(&mut labels, |node| sides[node]));
             (Nodes::from_labels(labels), note)
         };
         let (mut nodes, mut note) = numbered(names);
-        if nodes.labels.len() < graph.nodes() {
-            notes.add("nodes named by id, since their labels repeat");
+        if nodes.labels.len() < graph.labels().len() {
+            graph
+                .notes
+                .warn("the nodes are named by their ids, since their labels repeat");
             (nodes, note) = numbered(graph.labels().to_vec());
         }
-        note.into_iter().for_each(|note| notes.add(note));
-        graph.set_nodes(nodes);
+        note.into_iter().for_each(|note| graph.notes.add(note));
+        graph.nodes = nodes;
         Ok(())
     }
 
-    /// Drops the groups that no edge touches, which are no items. Returns how many.
-    fn drop_groups(&mut self, graph: &mut Builder) -> u64 {
+    /// Drops the groups that no edge touches, which are no items.
+    fn drop_groups(&mut self, graph: &mut Builder) {
         if self.groups.is_empty() {
-            return 0;
+            return;
         }
-        let ends = Ends::of(&graph.edges, graph.nodes());
-        let mut is_kept = vec![true; graph.nodes()];
+        let ends = Ends::of(&graph.edges, graph.labels().len());
+        let mut is_kept = vec![true; graph.labels().len()];
         for &group in &self.groups {
             is_kept[group as usize] = ends.0[group as usize] != [false; 2];
         }
@@ -73,24 +75,24 @@ impl DeclaredNodes {
         let places: Vec<_> = graph.labels().iter().zip(is_kept).map(place).collect();
         self.names = moved(std::mem::take(&mut self.names), &places);
         self.sides = moved(std::mem::take(&mut self.sides), &places);
-        let dropped = graph.nodes() - nodes.labels.len();
+        let dropped = graph.labels().len() - nodes.labels.len();
         let places: Vec<_> = places.into_iter().map(Option::unwrap_or_default).collect();
         graph.renumber(nodes, &places);
-        dropped as u64
+        (graph.notes).warn_of(dropped as u64, "group", "skipped for having no edges");
     }
 
     /// Each node's side: as declared, or else by the end at which edges list it. Every edge is
     /// turned to go from the first side to the second.
-    fn colour(&self, graph: &mut Builder, names: &[String]) -> Result<Vec<usize>> {
+    fn assign_sides(&self, graph: &mut Builder, names: &[String]) -> Result<Vec<usize>> {
         let refuse = |cause: String| {
             Error::new(cause).advise(
                 "give each node the attribute bipartite, 0 or 1, or leave out {}",
                 &[settings::BIPARTITE],
             )
         };
-        let mut colours = Vec::new();
+        let mut sides = Vec::new();
         for (node, ends) in (0..).zip(Ends::of(&graph.edges, names.len()).0) {
-            colours.push(match (self.sides.get(&node), ends) {
+            sides.push(match (self.sides.get(&node), ends) {
                 (Some(&side), _) => side,
                 (None, [true, true]) => {
                     return Err(refuse(format!(
@@ -103,17 +105,17 @@ impl DeclaredNodes {
         }
         for edge in &mut graph.edges {
             let (from, to) = (edge.from as usize, edge.to as usize);
-            if colours[from] == colours[to] {
+            if sides[from] == sides[to] {
                 let [from, to] = [from, to].map(|node| quoted(&names[node]));
                 return Err(refuse(format!(
                     "an edge joins {from} and {to}, which are on the same side"
                 )));
             }
-            if colours[from] == 1 {
+            if sides[from] == 1 {
                 (edge.from, edge.to) = (edge.to, edge.from);
             }
         }
-        Ok(colours)
+        Ok(sides)
     }
 }
 

@@ -8,17 +8,16 @@ use super::konect::Konect;
 use super::sides::Ends;
 use super::weight::WeightReader;
 use super::weight_column::{self, Weights};
-use super::{Relations, Sides, float_ids, kinds, named_ends, other_ends};
+use super::{Relations, float_ids, kinds, named_ends, other_ends};
 use crate::dictionary;
 use crate::error::{Error, Result, quoted};
-use crate::notes::Notes;
 use crate::table::number::{is_integer, is_number};
 use crate::table::{Row, Table, names};
-use crate::{Format, ReadOptions, Remedy, settings};
+use crate::{Format, ReadOptions, Remedy, Sides, settings};
 
-pub(super) fn read(mut table: Table, options: &ReadOptions, sides: Sides) -> Result<Relations> {
+pub(super) fn read(mut table: Table, options: &ReadOptions) -> Result<Relations> {
     if let Some(konect) = Konect::of(&table) {
-        return konect.read(table, options, sides);
+        return konect.read(table, options);
     }
     table.settle_header(options, |table| {
         table.first_row_names_pairs() || first_row_names_kinds(table)
@@ -43,19 +42,19 @@ pub(super) fn read(mut table: Table, options: &ReadOptions, sides: Sides) -> Res
     if ends == (0, 1) {
         other_ends::check(&table, options)?;
     }
-    let mut guesses = Notes::default();
-    guesses.add(table.describe_ends(ends));
-    let weights = weight_column::find(&table, ends, options, &mut guesses)?;
+    let weights = weight_column::find(&table, ends, options)?;
 
     let mut graph = Builder::default();
+    graph.notes.add(table.describe_ends(ends));
     graph.directed = is_directed(&table);
     let mut reader = WeightReader::default();
     if let Weights::Column(column) = weights {
         reader.numbers = table.numbers(&[column], options)?;
         graph.weighted = true;
-        graph.weight_name = Some(table.name(column).to_owned()).filter(|name| !name.is_empty());
-        guesses.add(format!("weights from {}", table.column_name(column)));
+        let name = table.column_name(column);
+        graph.notes.add(format!("weights from {name}"));
     }
+    weight_column::note_unused(&table, ends, weights, options, &mut graph.notes);
     let first_line = table.sample[0].line;
     let mut attributes = Attributes::new(options);
     let mut row = Row::default();
@@ -88,7 +87,8 @@ pub(super) fn read(mut table: Table, options: &ReadOptions, sides: Sides) -> Res
         }
         graph.edge(from, to, weight)?;
     }
-    reader.check_edges(&graph.edges)?;
+    reader.finish_edges(&graph.edges, &mut graph.notes)?;
+    let sides = options.sides;
     let names = [table.name(ends.0), table.name(ends.1)];
     let has_two_kinds = match sides {
         Sides::Guess => kinds::are_two(names),
@@ -96,12 +96,11 @@ pub(super) fn read(mut table: Table, options: &ReadOptions, sides: Sides) -> Res
     };
     if !has_two_kinds && let Some(end) = float_ids::merge(&mut graph) {
         let column = table.column_name([ends.0, ends.1][end]);
-        guesses.add(format!(
-            "ids such as 2.0 in {column} taken as whole numbers"
-        ));
+        let text = format!("ids such as 2.0 in {column} were taken as whole numbers");
+        graph.notes.warn(text);
     }
     if matches!(weights, Weights::Dictionaries) {
-        attributes.apply(&mut graph, &mut guesses)?;
+        attributes.apply(&mut graph)?;
     }
     let is_guessed =
         table.header.is_none() && options.header.is_none() && options.skip_rows.is_none();
@@ -115,15 +114,24 @@ pub(super) fn read(mut table: Table, options: &ReadOptions, sides: Sides) -> Res
             &[settings::header(true), settings::header(false)],
         ));
     }
-    let shares_ids = || Ends::of(&graph.edges, graph.nodes()).shared().is_some();
+    let shares_ids = || {
+        Ends::of(&graph.edges, graph.labels().len())
+            .shared()
+            .is_some()
+    };
     let is_two_sided = has_two_kinds && (sides == Sides::Two || shares_ids());
     if sides == Sides::Guess && !is_two_sided && may_be_two_kinds(names) && shares_ids() {
-        guesses.add("an id in both columns taken as one item (if they are two kinds, the graph is bipartite)");
+        let remedy = Remedy::new(
+            "if they are two kinds of item, pass {}",
+            [settings::BIPARTITE],
+        );
+        (graph.notes).advise(
+            "an id that is in both columns was taken as one item",
+            remedy,
+        );
     }
-    let mut notes = table.notes(reader.numbers);
-    notes.extend(guesses);
     graph.directed |= sides == Sides::Roles;
-    let relations = graph.finish(notes.describe("edge list"))?;
+    let relations = graph.finish("edge list", table.notes(reader.numbers))?;
     Ok(if is_two_sided {
         relations.keep_sides_apart(names)
     } else {
@@ -188,7 +196,7 @@ fn starts_with_counts(graph: &Builder) -> bool {
     };
     edges > 3
         && edges == graph.edges.len() - 1
-        && (nodes..=nodes.saturating_add(2)).contains(&graph.nodes())
+        && (nodes..=nodes.saturating_add(2)).contains(&graph.labels().len())
 }
 
 /// Whether SNAP's comment, or Gephi's column `Type`, says that edges have a direction.

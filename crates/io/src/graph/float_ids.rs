@@ -20,7 +20,7 @@ pub(super) fn merge(graph: &mut Builder) -> Option<usize> {
     }
     let ends = Ends::of(&graph.edges, labels.len());
     let floats = (0..2).find(|&end| ends.labels(end, labels).all(is_float))?;
-    let is_split = |id| whole(id).is_some_and(|bare| graph.has_node(bare));
+    let is_split = |id| whole(id).is_some_and(|bare| graph.nodes.find(bare).is_some());
     let is_version = |id: &String| id.contains(['.', ',']) && !is_float(id);
     if !ends.labels(floats, labels).any(is_split) || labels.iter().any(is_version) {
         return None;

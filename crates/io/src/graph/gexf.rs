@@ -6,14 +6,13 @@ use std::collections::HashMap;
 
 use quick_xml::events::BytesStart;
 
+use super::Relations;
 use super::attributes::Attributes;
 use super::builder::Builder;
 use super::declared_nodes::DeclaredNodes;
 use super::xml::{self, attribute, required};
-use super::{Relations, Sides};
 use crate::ReadOptions;
 use crate::error::Result;
-use crate::notes::Notes;
 use crate::source::Text;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -41,32 +40,22 @@ struct Gexf<'a> {
     /// For each [`Class`], the titles of its attributes by their ids.
     titles: [HashMap<String, String>; 2],
     nodes: DeclaredNodes,
-    graphs: usize,
     is_directed_by_default: bool,
-    is_dynamic: bool,
 }
 
-pub(super) fn read(mut text: Text, options: &ReadOptions, sides: Sides) -> Result<Relations> {
+pub(super) fn read(mut text: Text, options: &ReadOptions) -> Result<Relations> {
     let mut document = Gexf {
         graph: Builder::default(),
         attributes: Attributes::new(options),
         titles: Default::default(),
         nodes: DeclaredNodes::default(),
-        graphs: 0,
         is_directed_by_default: false,
-        is_dynamic: false,
     };
     xml::walk(&mut text, &mut document)?;
     let mut graph = document.graph;
-    let mut guesses = Notes::default();
-    if document.is_dynamic {
-        guesses.add("edges of all times taken together");
-    }
-    document.nodes.apply(&mut graph, sides, &mut guesses)?;
-    document.attributes.apply(&mut graph, &mut guesses)?;
-    let mut notes = text.notes();
-    notes.extend(guesses);
-    graph.finish(notes.describe("GEXF"))
+    document.nodes.apply(&mut graph, options.sides)?;
+    document.attributes.apply(&mut graph)?;
+    graph.finish("GEXF", text.notes())
 }
 
 impl Gexf<'_> {
@@ -121,14 +110,14 @@ impl xml::Document for Gexf<'_> {
     fn start(&mut self, tag: &BytesStart, open: &[Element], line: u64) -> Result<Element> {
         Ok(match (tag.local_name().as_ref(), open) {
             (b"graph", _) => {
-                self.graphs += 1;
-                if self.graphs > 1 {
-                    return Err(xml::second_graph());
-                }
                 let says =
                     |name, value| Ok(attribute(tag, name)?.as_deref() == Some(value)) as Result<_>;
                 self.is_directed_by_default = says("defaultedgetype", "directed")?;
-                self.is_dynamic = says("mode", "dynamic")?;
+                if says("mode", "dynamic")? {
+                    self.graph
+                        .notes
+                        .warn("the edges of all times were merged into one graph");
+                }
                 Element::Other
             }
             (b"attributes", _) => match attribute(tag, "class")?.as_deref() {

@@ -2,12 +2,12 @@
 
 use std::borrow::Cow;
 
-use super::attributes::{Attributes, without_numpy_type};
+use super::Relations;
+use super::attributes::Attributes;
 use super::builder::Builder;
 use super::declared_nodes::DeclaredNodes;
-use super::{Relations, Sides};
+use crate::dictionary::without_numpy_type;
 use crate::error::{Error, Result, quoted};
-use crate::notes::Notes;
 use crate::source::{Text, newlines};
 use crate::{ReadOptions, limits};
 
@@ -125,7 +125,7 @@ struct Reader<'a> {
     mentions: Vec<u64>,
 }
 
-pub(super) fn read(mut text: Text, options: &ReadOptions, sides: Sides) -> Result<Relations> {
+pub(super) fn read(mut text: Text, options: &ReadOptions) -> Result<Relations> {
     let (line, rest) = text.rest()?;
     let mut reader = Reader {
         lexer: Lexer { rest, line },
@@ -172,12 +172,9 @@ pub(super) fn read(mut text: Text, options: &ReadOptions, sides: Sides) -> Resul
             Error::at(mentions[node as usize], cause).remedy("add the node, or remove the edge")
         );
     }
-    let mut guesses = Notes::default();
-    nodes.apply(&mut graph, sides, &mut guesses)?;
-    attributes.apply(&mut graph, &mut guesses)?;
-    let mut notes = text.notes();
-    notes.extend(guesses);
-    graph.finish(notes.describe("GML"))
+    nodes.apply(&mut graph, options.sides)?;
+    attributes.apply(&mut graph)?;
+    graph.finish("GML", text.notes())
 }
 
 impl Reader<'_> {
@@ -197,7 +194,7 @@ impl Reader<'_> {
                 Entry::Close => return Ok(()),
                 Entry::End => return Err(self.lexer.cut_short()),
             }
-            self.mentions.resize(self.graph.nodes(), line);
+            self.mentions.resize(self.graph.labels().len(), line);
         }
     }
 

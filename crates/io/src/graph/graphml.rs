@@ -4,14 +4,13 @@ use std::collections::HashMap;
 
 use quick_xml::events::BytesStart;
 
+use super::Relations;
 use super::attributes::Attributes;
 use super::builder::Builder;
 use super::declared_nodes::DeclaredNodes;
 use super::xml::{self, attribute, required};
-use super::{Relations, Sides};
 use crate::ReadOptions;
 use crate::error::{Error, Result};
-use crate::notes::Notes;
 use crate::source::Text;
 use crate::table::number::is_integer;
 
@@ -34,28 +33,23 @@ struct GraphMl<'a> {
     /// The names of attributes, by their ids.
     keys: HashMap<String, String>,
     nodes: DeclaredNodes,
-    graphs: usize,
 }
 
-pub(super) fn read(mut text: Text, options: &ReadOptions, sides: Sides) -> Result<Relations> {
+pub(super) fn read(mut text: Text, options: &ReadOptions) -> Result<Relations> {
     let mut document = GraphMl {
         graph: Builder::default(),
         attributes: Attributes::new(options),
         keys: HashMap::new(),
         nodes: DeclaredNodes::default(),
-        graphs: 0,
     };
     xml::walk(&mut text, &mut document)?;
     if !document.has_made_up_ids() {
         document.nodes.names.clear();
     }
     let mut graph = document.graph;
-    let mut guesses = Notes::default();
-    document.nodes.apply(&mut graph, sides, &mut guesses)?;
-    document.attributes.apply(&mut graph, &mut guesses)?;
-    let mut notes = text.notes();
-    notes.extend(guesses);
-    graph.finish(notes.describe("GraphML"))
+    document.nodes.apply(&mut graph, options.sides)?;
+    document.attributes.apply(&mut graph)?;
+    graph.finish("GraphML", text.notes())
 }
 
 impl GraphMl<'_> {
@@ -107,10 +101,6 @@ impl xml::Document for GraphMl<'_> {
                 Element::Value(name.map_or(key.as_ref(), String::as_str).into())
             }
             (b"graph", _) => {
-                self.graphs += usize::from(open.len() == 1);
-                if self.graphs > 1 {
-                    return Err(xml::second_graph());
-                }
                 self.graph.directed |=
                     attribute(tag, "edgedefault")?.as_deref() == Some("directed");
                 Element::Part

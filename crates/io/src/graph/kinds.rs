@@ -86,3 +86,9 @@ pub(super) fn is_tie(name: &str) -> bool {
 pub(super) fn are_two(names: [&str; 2]) -> bool {
     matches!(names.map(kind), [Some(left), Some(right)] if left != right)
 }
+
+/// Whether two headings name one kind of thing, as `movieId`, `movie_id` and `film` do.
+pub fn is_same_kind(a: &str, b: &str) -> bool {
+    let letters = |name: &str| name.replace(['_', ' ', '-'], "").to_lowercase();
+    letters(a) == letters(b) || kind(a).is_some_and(|line| kind(b) == Some(line))
+}

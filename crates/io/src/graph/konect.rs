@@ -5,12 +5,12 @@ use foldhash::HashMap;
 
 use super::builder::Builder;
 use super::weight::{WeightReader, is_written_zero};
-use super::{Edge, Relations, Sides, sides};
+use super::{Edge, Relations, sides};
 use crate::error::{Error, Result, quoted};
 use crate::notes::{Notes, count};
 use crate::table::number::is_integer;
 use crate::table::{Dialect, Row, Table};
-use crate::{ReadOptions, limits, settings};
+use crate::{ReadOptions, Remedy, Sides, limits, settings};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Shape {
@@ -67,7 +67,7 @@ impl Konect {
         })
     }
 
-    pub fn read(&self, mut table: Table, options: &ReadOptions, sides: Sides) -> Result<Relations> {
+    pub fn read(&self, mut table: Table, options: &ReadOptions) -> Result<Relations> {
         split_at_any_space(&mut table, options);
         table.settle_header(options, Table::first_row_names_pairs)?;
         // Any row may leave out the third and fourth columns.
@@ -106,31 +106,36 @@ impl Konect {
                 _ => {}
             }
         }
-        weights.check_edges(&graph.edges)?;
+        weights.finish_edges(&graph.edges, &mut graph.notes)?;
 
-        let is_two_sided =
-            sides == Sides::Two || (sides == Sides::Guess && self.shape == Shape::Bipartite);
+        let is_two_sided = options.sides == Sides::Two
+            || (options.sides == Sides::Guess && self.shape == Shape::Bipartite);
         let mut notes = table.notes(weights.numbers);
         notes.add(table.describe_ends(ends));
         if let Some(column) = column {
             notes.add(format!("weights from {}", table.column_name(column)));
         }
-        notes.skipped(zeros.len() as u64, "zero weight");
+        let fate = "skipped for a weight of 0, which is no edge";
+        notes.warn_of(zeros.len() as u64, "row", fate);
         if self.values == Values::Changes {
             notes.add("edges that remain after the last change");
-        } else if self.values == Values::Counts && has_repeats && !are_counts {
-            notes.add(
-                "counts of repeated edges not used (column 3 can be named as the weight column)",
-            );
+        } else if self.values == Values::Counts
+            && has_repeats
+            && column.is_none()
+            && !options.ignore_weights
+        {
+            let counts = [settings::column(settings::WEIGHT_COLUMN, 2)];
+            let remedy = Remedy::new("pass {} to add them up as weights", counts);
+            notes.advise("the counts of repeated edges were not used", remedy);
         }
         graph.directed = self.shape == Shape::Directed;
         graph.weighted = column.is_some();
         let isolated = self.isolated(&graph, is_two_sided, &mut notes)?;
-        let mut relations = graph.finish(notes.describe("KONECT edge list"))?;
+        let mut relations = graph.finish("KONECT edge list", notes)?;
         if is_two_sided {
             relations = relations.keep_sides_apart(sides::UNNAMED);
         }
-        // Edges go only after they have shown the sides of their nodes.
+        // Edges are dropped only here, since they show which side a node is on.
         let mut rows = 0..;
         let mut zeros = zeros.into_iter().peekable();
         (relations.edges).retain(|_| {
@@ -161,10 +166,8 @@ impl Konect {
         };
         let rows = graph.edges.len() as u64;
         if declared != rows {
-            notes.add(format!(
-                "{} where {declared} are declared",
-                count(rows, "row")
-            ));
+            let rows = count(rows, "row");
+            notes.warn(format!("the file has {rows} where {declared} are declared"));
         }
         let most = left.max(right);
         let is_declared = |id: &String| {

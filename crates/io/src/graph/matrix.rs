@@ -5,12 +5,12 @@ use std::collections::{HashMap, HashSet};
 use super::remarks::Remarks;
 use super::square::{Square, is_nearly_zero};
 use super::weight::WeightReader;
-use super::{Entries, Relations, Sides, pivot};
+use super::{Entries, Relations, pivot};
 use crate::error::{Error, Result, quoted};
 use crate::notes::count;
 use crate::table::number::{Numbers, could_name_column, is_integer, is_number, is_value};
 use crate::table::{Row, Table};
-use crate::{Format, ReadOptions, settings};
+use crate::{Format, ReadOptions, Sides, settings};
 
 /// Where the numbers start.
 #[derive(Debug, Clone, Copy)]
@@ -207,12 +207,11 @@ pub(super) fn read(
     mut table: Table,
     entries: Entries,
     options: &ReadOptions,
-    sides: Sides,
     remarks: Option<Remarks>,
 ) -> Result<Relations> {
     is_evident(&mut table, entries, options);
     let remarks = remarks.unwrap_or_else(|| take_remarks(&mut table, entries, options));
-    if sides == Sides::Two {
+    if options.sides == Sides::Two {
         return pivot::read(table, entries, options, &remarks);
     }
     check_diagonal(&table)?;
@@ -294,8 +293,9 @@ pub(super) fn read(
             &[settings::format(Format::Table), settings::BIPARTITE],
         ));
     }
+    let mut notes = table.notes(weights.numbers);
     weights
-        .check(rows.iter().flat_map(|row| &row.2).copied())
+        .finish(rows.iter().flat_map(|row| &row.2).copied(), &mut notes)
         .map_err(|error| error.remedy(CELL_REMEDY))?;
     // Rows may come in another order than columns.
     rows.sort_by_key(|row| row.0);
@@ -307,7 +307,6 @@ pub(super) fn read(
         return Err(Error::new(cause).remedy("give each item one row and one column"));
     }
 
-    let mut notes = table.notes(weights.numbers);
     remarks.note(&mut notes);
     let is_labelled = header.is_some() || first_column == 1;
     notes.add(if is_labelled {
@@ -324,7 +323,7 @@ pub(super) fn read(
         square.labels.push(label);
         square.values.append(&mut values);
     }
-    square.into_relations(entries, options, sides, notes)
+    square.into_relations(entries, options, notes)
 }
 
 const CELL_REMEDY: &str = "correct it, or leave the cell empty if the pair is unknown";

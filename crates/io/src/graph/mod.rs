@@ -31,12 +31,12 @@ mod xml;
 
 use std::path::Path;
 
-pub use sides::{Sides, is_same_kind};
+pub use kinds::is_same_kind;
 
 use crate::error::{Error, Result, quoted};
 use crate::source::{Damage, Source, Text};
 use crate::table::{Column, Opened, Row, Table};
-use crate::{Format, ReadOptions, npy, settings};
+use crate::{Diagnostic, Format, ReadOptions, Sides, npy, settings};
 
 /// One row of a file: two indices into [`Relations::labels`], and a number.
 #[derive(Debug, Clone, Copy, PartialEq)]
@@ -58,12 +58,12 @@ pub struct Relations {
     pub edges: Vec<Edge>,
     /// Whether the weights come from the file.
     pub weighted: bool,
-    /// The name of their column or attribute, if it has one.
-    pub weight_name: Option<String>,
     /// Whether the file says that its edges have a direction.
     pub directed: bool,
     /// What was read and guessed.
     pub description: String,
+    /// What was dropped, merged or changed.
+    pub warnings: Vec<Diagnostic>,
 }
 
 impl Relations {
@@ -75,26 +75,15 @@ impl Relations {
         columns: Vec<(String, Column)>,
         options: &ReadOptions,
     ) -> Result<Self> {
-        Self::from_columns_with(name, columns, options, Sides::Guess)
-    }
-
-    /// [`Self::from_columns`], told whether the two columns are different kinds of item.
-    pub fn from_columns_with(
-        name: &str,
-        columns: Vec<(String, Column)>,
-        options: &ReadOptions,
-        sides: Sides,
-    ) -> Result<Self> {
         Table::from_columns(columns)
-            .and_then(|table| edge_list::read(table, &options.for_columns(), sides))
-            .map(|relations| relations.with_roles_if(sides))
+            .and_then(|table| edge_list::read(table, &options.for_columns()))
+            .map(|relations| relations.with_roles_if(options.sides))
             .map_err(|error| error.in_file(Path::new(name)))
     }
 }
 
 /// What the numbers of a matrix are.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-#[non_exhaustive]
 pub enum Entries {
     /// Zero means no edge.
     Adjacency,
@@ -111,37 +100,16 @@ impl Entries {
     }
 }
 
-/// Reads a graph: an edge list, an adjacency list or matrix, Matrix Market, GraphML, GEXF, GML or
-/// Pajek.
-///
-/// In a matrix, 0 means no edge.
-pub fn read_graph(path: &Path, options: &ReadOptions) -> Result<Relations> {
-    read_relations(path, options, Entries::Adjacency, Sides::Guess)
-}
-
-/// Reads rows of two items and perhaps their distance, or a square matrix of distances as text or
-/// `.npy`, with or without labels.
+/// Reads a graph or distances: rows of two items, an adjacency list, a matrix as text or `.npy`,
+/// Matrix Market, GraphML, GEXF, GML or Pajek.
 ///
 /// A symmetric matrix gives each pair once. An empty cell, or a whole triangle of zeros, gives none.
-pub fn read_pairs(path: &Path, options: &ReadOptions) -> Result<Relations> {
-    read_relations(path, options, Entries::Distances, Sides::Guess)
+pub fn read_relations(path: &Path, options: &ReadOptions, entries: Entries) -> Result<Relations> {
+    let relations = read(path, options, entries).map_err(|error| error.in_file(path))?;
+    Ok(relations.with_roles_if(options.sides))
 }
 
-/// [`read_graph`] or [`read_pairs`], told whether there are two kinds of item.
-///
-/// With [`Sides::Two`] every edge goes from the first kind to the second. Those are a matrix's rows
-/// and columns, whatever its shape, and an adjacency list's heads and their neighbours.
-pub fn read_relations(
-    path: &Path,
-    options: &ReadOptions,
-    entries: Entries,
-    sides: Sides,
-) -> Result<Relations> {
-    let relations = read(path, options, entries, sides).map_err(|error| error.in_file(path))?;
-    Ok(relations.with_roles_if(sides))
-}
-
-fn read(path: &Path, options: &ReadOptions, entries: Entries, sides: Sides) -> Result<Relations> {
+fn read(path: &Path, options: &ReadOptions, entries: Entries) -> Result<Relations> {
     let source = Source::open(path)?;
     if options
         .format
@@ -149,16 +117,13 @@ fn read(path: &Path, options: &ReadOptions, entries: Entries, sides: Sides) -> R
             format == Format::Npy
         })
     {
-        return array::read(source, entries, options, sides);
+        return array::read(source, entries, options);
     }
     let mut text = match Opened::new(source, options, Damage::Refuse)? {
         Opened::Text(text) => *text,
         Opened::Records(table) => {
-            return table.read_with(options, |table, options| match options.format {
-                Some(Format::AdjacencyList) => adjacency::read(table, options, sides),
-                Some(Format::Matrix) => matrix::read(table, entries, options, sides, None),
-                Some(Format::Table) => edge_list::read(table, options, sides),
-                _ => read_table(table, entries, options, sides),
+            return table.read(options, |table, options| {
+                read_table(table, options.format, entries, options)
             });
         }
     };
@@ -167,27 +132,34 @@ fn read(path: &Path, options: &ReadOptions, entries: Entries, sides: Sides) -> R
         chosen => chosen,
     };
     match format {
-        Some(Format::MatrixMarket) => matrix_market::read(text, entries, options, sides),
-        Some(Format::GraphMl) => graphml::read(text, options, sides),
-        Some(Format::Gexf) => gexf::read(text, options, sides),
-        Some(Format::Gml) => gml::read(text, options, sides),
-        Some(Format::Pajek) => pajek::read(text, options, sides),
-        Some(Format::AdjacencyList) => adjacency::read(Table::open(text, options)?, options, sides),
-        Some(Format::Matrix) => {
-            matrix::read(Table::open(text, options)?, entries, options, sides, None)
+        Some(Format::MatrixMarket) => matrix_market::read(text, entries, options),
+        Some(Format::GraphMl) => graphml::read(text, options),
+        Some(Format::Gexf) => gexf::read(text, options),
+        Some(Format::Gml) => gml::read(text, options),
+        Some(Format::Pajek) => pajek::read(text, options),
+        None | Some(Format::AdjacencyList | Format::Matrix | Format::Table) => {
+            read_table(Table::open(text, options)?, format, entries, options)
         }
-        Some(Format::Table) => edge_list::read(Table::open(text, options)?, options, sides),
-        Some(other) => Err(other.cannot_hold("a graph or distances")),
-        None => read_table(Table::open(text, options)?, entries, options, sides),
+        Some(other) => {
+            let cause = format!("the format {other} does not hold a graph or distances");
+            Err(Error::new(cause).remedy(settings::OTHER_FORMAT))
+        }
     }
 }
 
+/// The layout is guessed unless `format` names one.
 fn read_table(
     mut table: Table,
+    format: Option<Format>,
     entries: Entries,
     options: &ReadOptions,
-    sides: Sides,
 ) -> Result<Relations> {
+    match format {
+        Some(Format::AdjacencyList) => return adjacency::read(table, options),
+        Some(Format::Matrix) => return matrix::read(table, entries, options, None),
+        Some(Format::Table) => return edge_list::read(table, options),
+        _ => {}
+    }
     let names_columns =
         options.source.is_some() || options.target.is_some() || options.weight.is_some();
     let has_attributes = |row: &&Row| row.cell(1) == "{}" || row.cell(1).starts_with("{'");
@@ -204,20 +176,20 @@ fn read_table(
         .remedy("save the graph with write_edgelist"));
     }
     if names_columns || konect::Konect::of(&table).is_some() {
-        edge_list::read(table, options, sides)
-    } else if sides == Sides::Two && pivot::is_evident(&table, options) {
+        edge_list::read(table, options)
+    } else if options.sides == Sides::Two && pivot::is_evident(&table, options) {
         pivot::read(table, entries, options, &Default::default())
     } else if entries == Entries::Adjacency && adjacency::is_evident(&table) {
-        adjacency::read(table, options, sides)
+        adjacency::read(table, options)
     } else if matrix::is_evident(&mut table, entries, options) {
-        matrix::read(table, entries, options, sides, None)
+        matrix::read(table, entries, options, None)
     } else if let remarks = matrix::take_remarks(&mut table, entries, options)
         && !remarks.is_empty()
     {
-        matrix::read(table, entries, options, sides, Some(remarks))
+        matrix::read(table, entries, options, Some(remarks))
     } else {
         matrix::check_diagonal(&table)?;
-        edge_list::read(table, options, sides)
+        edge_list::read(table, options)
     }
 }
 

@@ -7,15 +7,16 @@ use super::builder::Builder;
 use super::declared_nodes::DeclaredNodes;
 use super::pajek_label::{is_interval, label};
 use super::weight::WeightReader;
-use super::{Edge, Relations, Sides};
+use super::{Edge, Relations};
 use crate::error::{Error, Result, quoted};
 use crate::source::Text;
 use crate::table::number::{Numbers, is_integer, is_value};
 use crate::table::{Dialect, Row};
-use crate::{ReadOptions, limits};
+use crate::{ReadOptions, Sides, limits};
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
 enum Section {
+    #[default]
     Start,
     Vertices,
     Edges,
@@ -25,6 +26,7 @@ enum Section {
     Extras,
 }
 
+#[derive(Default)]
 struct Network {
     graph: Builder,
     names: HashMap<u32, String>,
@@ -48,24 +50,11 @@ struct Network {
     ignore_weights: bool,
 }
 
-pub(super) fn read(mut text: Text, options: &ReadOptions, sides: Sides) -> Result<Relations> {
+pub(super) fn read(mut text: Text, options: &ReadOptions) -> Result<Relations> {
     let mut network = Network {
-        graph: Builder::default(),
-        names: HashMap::new(),
-        section: Section::Start,
-        section_line: 0,
-        is_arcs: false,
-        rows: 0,
-        declared_rows: 0,
-        nodes: None,
-        nodes_line: 0,
-        first_mode: None,
         weights: WeightReader::new(Numbers::guess([].into_iter(), options.decimal, ' ')?),
-        cells: 0,
-        by_label: OnceCell::new(),
-        has_relations: false,
-        has_times: false,
         ignore_weights: options.ignore_weights,
+        ..Network::default()
     };
     let mut row = Row::default();
     while let Some((number, line)) = text.next_line()? {
@@ -83,13 +72,13 @@ pub(super) fn read(mut text: Text, options: &ReadOptions, sides: Sides) -> Resul
         })?;
     }
     network.end_section()?;
-    network.weights.check_edges(&network.graph.edges)?;
     let mut notes = text.notes();
+    (network.weights).finish_edges(&network.graph.edges, &mut notes)?;
     if network.has_relations {
-        notes.add("edges of all relations taken together");
+        notes.warn("the edges of all relations were merged into one graph");
     }
     if network.has_times {
-        notes.add("edges of all times taken together");
+        notes.warn("the edges of all times were merged into one graph");
     }
 
     let Network {
@@ -105,7 +94,7 @@ pub(super) fn read(mut text: Text, options: &ReadOptions, sides: Sides) -> Resul
         .map_err(|error| error.on_line(nodes_line))?;
     (1..=nodes).try_for_each(|node| graph.node(&node.to_string()).map(drop))?;
     let modes = first_mode
-        .filter(|_| sides == Sides::Two)
+        .filter(|_| options.sides == Sides::Two)
         .into_iter()
         .flat_map(|first| (0..nodes).map(move |node| (node, usize::from(node >= first))));
     let declared = DeclaredNodes {
@@ -113,8 +102,8 @@ pub(super) fn read(mut text: Text, options: &ReadOptions, sides: Sides) -> Resul
         sides: modes.collect(),
         groups: Vec::new(),
     };
-    declared.apply(&mut graph, sides, &mut notes)?;
-    graph.finish(notes.describe("Pajek"))
+    declared.apply(&mut graph, options.sides)?;
+    graph.finish("Pajek", notes)
 }
 
 impl Network {

@@ -114,12 +114,11 @@ pub(super) fn read(
         width,
     } = Layout::of(&table, options);
     let size = width.saturating_sub(first_column);
-    let mut matrix = Rectangle::new(entries);
-    matrix.columns = (0..size).map(|column| column.to_string()).collect();
+    let mut columns = Vec::from_iter((0..size).map(|column| column.to_string()));
     if has_header && let Some(header) = table.sample.pop_front() {
         let labels = header.cells().skip(header.width().saturating_sub(size));
-        matrix.columns = labels.take(size).map(str::to_owned).collect();
-        if matrix.columns.len() < size || matrix.columns.iter().any(String::is_empty) {
+        columns = labels.take(size).map(str::to_owned).collect();
+        if columns.len() < size || columns.iter().any(String::is_empty) {
             return Err(Error::at(header.line, "a column has no label").advise(
                 "give each one, or see {} and {}",
                 &[settings::HEADER, settings::SKIP_ROWS],
@@ -129,7 +128,7 @@ pub(super) fn read(
     }
     let mut weights =
         WeightReader::new(table.numbers(&(first_column..width).collect::<Vec<_>>(), options)?);
-    let mut row = Row::default();
+    let (mut matrix, mut row) = (Rectangle::new(columns, entries), Row::default());
     while table.next_row(&mut row)? {
         remarks.strip(&mut row);
         if row.width() > width || (row.len() < width && table.dialect.is_spaces()) {
@@ -158,8 +157,8 @@ pub(super) fn read(
             matrix.set(place, column, weight);
         }
     }
-    weights.check_edges(&matrix.cells)?;
     let mut notes = table.notes(weights.numbers);
+    weights.finish_edges(&matrix.cells, &mut notes)?;
     remarks.note(&mut notes);
     matrix.into_relations(options, notes)
 }

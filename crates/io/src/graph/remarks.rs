@@ -2,7 +2,7 @@
 
 use std::collections::VecDeque;
 
-use crate::notes::{Notes, count};
+use crate::notes::Notes;
 use crate::table::number::{is_number, is_value};
 use crate::table::{Row, Table, names};
 
@@ -59,10 +59,8 @@ impl Remarks {
     }
 
     pub fn note(&self, notes: &mut Notes) {
-        if !self.is_empty() {
-            let columns = count(self.columns.len(), "column");
-            notes.add(format!("{columns} of remarks not used"));
-        }
+        let columns = self.columns.len() as u64;
+        notes.warn_of(columns, "column", "taken for remarks, and not used");
     }
 }
 

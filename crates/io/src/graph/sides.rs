@@ -5,30 +5,9 @@ use std::collections::HashSet;
 
 use indexmap::IndexSet;
 
-use super::kinds::kind;
 use super::{Edge, Relations};
+use crate::Sides;
 use crate::error::quoted;
-
-/// Whether the two ends of an edge are different kinds of item, as users and films are.
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum Sides {
-    /// Two kinds if the format says so, or if a header plainly names two and they share an id.
-    #[default]
-    Guess,
-    /// Two kinds. Labels get their column's name and a colon, or else `left:` and `right:`.
-    Two,
-    /// One kind: a label is the same item at either end.
-    One,
-    /// One kind in two roles: see [`Relations::with_roles`].
-    Roles,
-}
-
-/// Whether two headings name one kind of thing, as `movieId`, `movie_id` and `film` do.
-pub fn is_same_kind(a: &str, b: &str) -> bool {
-    let letters = |name: &str| name.replace(['_', ' ', '-'], "").to_lowercase();
-    letters(a) == letters(b) || kind(a).is_some_and(|line| kind(b) == Some(line))
-}
 
 /// The names of sides that have none of their own.
 pub(super) const UNNAMED: [&str; 2] = ["left", "right"];

@@ -2,10 +2,10 @@
 
 use super::builder::Builder;
 use super::weight::{self, ROUNDING};
-use super::{Edge, Entries, Relations, Sides};
-use crate::ReadOptions;
+use super::{Edge, Entries, Relations};
 use crate::error::{Error, Result, quoted};
 use crate::notes::Notes;
+use crate::{ReadOptions, Sides};
 
 impl Relations {
     /// The pairs of a matrix of shape `[labels.len(), labels.len()]`, given row by row.
@@ -58,7 +58,14 @@ impl Relations {
             )));
         }
         cells.sort_unstable_by_key(|cell| (pair(cell), cell.from));
-        Self::from_cells(labels, cells.into_iter(), entries)
+        let mut notes = Notes::default();
+        if entries == Entries::Adjacency {
+            let zeros = cells.iter().filter(|cell| cell.weight == 0.0).count();
+            notes.warn_of(zeros as u64, "stored zero", "skipped, since 0 is no edge");
+        }
+        let mut relations = Self::from_cells(labels, cells.into_iter(), entries)?;
+        relations.warnings.extend(notes.warnings);
+        Ok(relations)
     }
 
     /// `cells` come pair by pair, the upper one first.
@@ -81,9 +88,6 @@ impl Relations {
                 }
             }
         });
-        if entries == Entries::Distances {
-            weight::clear_rounding(&mut edges);
-        }
         let largest = (edges.iter().chain(&diagonal)).fold(0.0, |most, cell| cell.weight.max(most));
         if let Some(cell) = diagonal
             .iter()
@@ -97,9 +101,8 @@ impl Relations {
             return Err(Error::new(cause)
                 .remedy("if these are similarities, turn them into distances first"));
         }
-        Ok(Self {
+        let relations = Self {
             weighted: entries == Entries::Distances || edges.iter().any(|edge| edge.weight != 1.0),
-            weight_name: None,
             directed: upper > 0 && lower > 0 && upper + lower != 2 * mirrors,
             description: match entries {
                 Entries::Adjacency => "an adjacency matrix".into(),
@@ -107,6 +110,11 @@ impl Relations {
             },
             labels,
             edges,
+            warnings: Vec::new(),
+        };
+        Ok(match entries {
+            Entries::Adjacency => relations,
+            Entries::Distances => relations.without_rounding(),
         })
     }
 }
@@ -151,26 +159,17 @@ impl Square {
         mut self,
         entries: Entries,
         options: &ReadOptions,
-        sides: Sides,
         mut notes: Notes,
     ) -> Result<Relations> {
-        let mut graph = Builder::default();
-        for (index, label) in self.labels.iter().enumerate() {
-            if graph.node(label)? as usize != index {
-                let cause = format!("two rows are labelled {}", quoted(label));
-                return Err(Error::new(cause).remedy("rename one"));
-            }
-        }
         let size = self.labels.len();
+        let mut graph = Builder::of_matrix(&self.labels, size)?;
         if entries == Entries::Adjacency {
             // In a file, neither a gap nor the diagonal is an edge.
-            self.values
-                .iter_mut()
-                .for_each(|cell| *cell = cell.max(0.0));
-            self.values
-                .iter_mut()
-                .step_by(size + 1)
-                .for_each(|cell| *cell = 0.0);
+            (self.values.iter_mut()).for_each(|cell| *cell = cell.max(0.0));
+            let diagonal = self.values.iter_mut().step_by(size + 1);
+            let loops = diagonal.map(std::mem::take).filter(|&cell| cell != 0.0);
+            let fate = "dropped, since the diagonal is not read";
+            notes.warn_of(loops.count() as u64, "self-loop", fate);
         }
         match triangles(&self.values, size) {
             [true, false] => notes.add("upper triangle"),
@@ -180,7 +179,7 @@ impl Square {
         let found = Relations::from_dense(self.labels, &self.values, entries)?;
         (graph.edges, graph.directed) = (found.edges, found.directed);
         // A triangle of distances holds both ways, but one of links is a graph without cycles.
-        if sides == Sides::Roles && (found.directed || entries == Entries::Adjacency) {
+        if options.sides == Sides::Roles && (found.directed || entries == Entries::Adjacency) {
             let is_given =
                 |cell: f64| is_known(cell) && (cell != 0.0 || entries == Entries::Distances);
             let cells = self.values.iter().enumerate();
@@ -196,6 +195,6 @@ impl Square {
         if options.ignore_weights {
             graph.edges.iter_mut().for_each(|edge| edge.weight = 1.0);
         }
-        graph.finish(notes.describe(entries.matrix_name()))
+        graph.finish(entries.matrix_name(), notes)
     }
 }

@@ -2,6 +2,7 @@
 
 use super::{Edge, Relations};
 use crate::error::{Error, Result, quoted};
+use crate::notes::Notes;
 use crate::table::number::Numbers;
 use crate::{Remedy, Setting, settings};
 
@@ -26,13 +27,8 @@ pub(super) fn largest(values: impl Iterator<Item = f64>) -> f64 {
     values.filter(|value| value.is_finite()).fold(0.0, f64::max)
 }
 
-/// Sets to 0 the weights that are below it by rounding alone.
-pub(super) fn clear_rounding(edges: &mut [Edge]) {
-    if edges.iter().any(|edge| edge.weight < 0.0) {
-        let largest = largest(edges.iter().map(|edge| edge.weight));
-        let rounded = (edges.iter_mut()).filter(|edge| is_rounded_zero(edge.weight, largest));
-        rounded.for_each(|edge| edge.weight = 0.0);
-    }
+pub(super) fn warn_of_rounding(values: u64, notes: &mut Notes) {
+    notes.warn_of(values, "value", "set to 0, from just below it");
 }
 
 impl Relations {
@@ -40,24 +36,37 @@ impl Relations {
     /// millionth of the largest. It is for rows that no reader gave.
     #[must_use]
     pub fn without_rounding(mut self) -> Self {
-        clear_rounding(&mut self.edges);
+        let (mut rounded, mut notes) = (0, Notes::default());
+        let largest = largest(self.edges.iter().map(|edge| edge.weight));
+        for edge in self
+            .edges
+            .iter_mut()
+            .filter(|edge| is_rounded_zero(edge.weight, largest))
+        {
+            (edge.weight, rounded) = (0.0, rounded + 1);
+        }
+        warn_of_rounding(rounded, &mut notes);
+        self.warnings.extend(notes.warnings);
         self
     }
 }
 
 /// Reads a file's weights. Only its largest tells whether a small negative one is rounding, so
-/// those pass as 0 until [`Self::check`].
+/// those pass as 0 until [`Self::finish`].
 #[derive(Default)]
 pub(super) struct WeightReader {
     pub numbers: Numbers,
     /// Each negative value that was the lowest so far, with its line and text.
     lows: Vec<(f64, u64, String)>,
+    negatives: u64,
 }
 
 impl WeightReader {
     pub fn new(numbers: Numbers) -> Self {
-        let lows = Vec::new();
-        Self { numbers, lows }
+        Self {
+            numbers,
+            ..Self::default()
+        }
     }
 
     /// The weight that `cell` holds on `line`.
@@ -65,27 +74,30 @@ impl WeightReader {
     pub fn parse(&mut self, cell: &str, line: u64) -> Result<f64> {
         match self.numbers.parse(cell) {
             Ok(weight) if (0.0..f64::INFINITY).contains(&weight) => Ok(weight.abs()),
-            Ok(weight) => self.put_off(weight, cell, line),
+            Ok(weight) => self.out_of_range(weight, cell, line),
             Err(error) => Err(error.on_line(line).or_remedy(REMEDY)),
         }
     }
 
     #[cold]
-    fn put_off(&mut self, weight: f64, cell: &str, line: u64) -> Result<f64> {
+    fn out_of_range(&mut self, weight: f64, cell: &str, line: u64) -> Result<f64> {
         if let Some(fault) = fault(weight).filter(|_| !weight.is_finite() || weight <= -1.0) {
             return Err(refusal(cell, line, fault));
         }
         if self.lows.last().is_none_or(|low| weight < low.0) {
             self.lows.push((weight, line, cell.into()));
         }
+        self.negatives += 1;
         Ok(0.0)
     }
 
-    /// Refuses the first negative value that is too large beside `weights` to be rounding.
-    pub fn check(&self, weights: impl Iterator<Item = f64>) -> Result<()> {
+    /// Refuses the first negative value that is too large beside `weights` to be rounding, and warns of
+    /// the others.
+    pub fn finish(&self, weights: impl Iterator<Item = f64>, notes: &mut Notes) -> Result<()> {
         if self.lows.is_empty() {
             return Ok(());
         }
+        warn_of_rounding(self.negatives, notes);
         let largest = largest(weights);
         match (self.lows.iter()).find(|low| !is_rounded_zero(low.0, largest)) {
             Some((_, line, cell)) => Err(refusal(cell, *line, "negative")),
@@ -93,9 +105,9 @@ impl WeightReader {
         }
     }
 
-    /// [`Self::check`] for the weights of `edges`.
-    pub fn check_edges(&self, edges: &[Edge]) -> Result<()> {
-        self.check(edges.iter().map(|edge| edge.weight))
+    /// [`Self::finish`] for the weights of `edges`.
+    pub fn finish_edges(&self, edges: &[Edge], notes: &mut Notes) -> Result<()> {
+        self.finish(edges.iter().map(|edge| edge.weight), notes)
     }
 }
 

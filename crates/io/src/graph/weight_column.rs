@@ -18,12 +18,7 @@ pub(super) enum Weights {
     Dictionaries,
 }
 
-pub(super) fn find(
-    table: &Table,
-    ends: (usize, usize),
-    options: &ReadOptions,
-    notes: &mut Notes,
-) -> Result<Weights> {
+pub(super) fn find(table: &Table, ends: (usize, usize), options: &ReadOptions) -> Result<Weights> {
     if table.header.is_none()
         && table
             .cells(2)
@@ -42,13 +37,12 @@ pub(super) fn find(
         return Ok(Weights::None);
     };
     if table.header.is_some() {
-        return named_weights(table, &others, notes);
+        return named_weights(table, &others);
     }
     if next == 0
         && ends.0.max(ends.1) == 2
         && (holds_unix_times(table, 0) || starts_with_times(table))
     {
-        notes.add("times in column 1 not used");
         // Two more columns are the classes of the two items.
         return Ok(match others[1..] {
             [(only, _)] if table.is_numeric(only) && !holds_unix_times(table, only) => {
@@ -59,7 +53,6 @@ pub(super) fn find(
     }
     if !table.is_numeric(next) {
         if options.source.is_some() || options.target.is_some() {
-            notes.add("other columns not used");
             return Ok(Weights::None);
         }
         let row = table
@@ -100,13 +93,10 @@ pub(super) fn find(
             ],
         ));
     }
-    if others.len() > 1 {
-        notes.add("later columns not used");
-    }
     Ok(Weights::Column(next))
 }
 
-fn named_weights(table: &Table, others: &[(usize, &str)], notes: &mut Notes) -> Result<Weights> {
+fn named_weights(table: &Table, others: &[(usize, &str)]) -> Result<Weights> {
     let mut numeric = others.to_vec();
     numeric.retain(|&(column, _)| table.is_numeric(column));
     // A column called "weight" that holds no numbers is a fault to report, not one to pass over.
@@ -115,15 +105,9 @@ fn named_weights(table: &Table, others: &[(usize, &str)], notes: &mut Notes) -> 
     {
         return Ok(Weights::Column(column));
     }
-    numeric.retain(|&(column, name)| {
-        let holds_times = (column == 0 && is_time_name(name)) || holds_unix_times(table, column);
-        !names::is_not_weight(name) && !kinds::is_id(name) && !holds_times
-    });
+    numeric.retain(|&(column, _)| !is_annotation(table, column));
     match numeric[..] {
-        [] => {
-            notes.add("other columns not used");
-            Ok(Weights::None)
-        }
+        [] => Ok(Weights::None),
         [(only, _)] => Ok(Weights::Column(only)),
         [(_, first), (_, second), ..] => {
             let cause = format!(
@@ -137,5 +121,41 @@ fn named_weights(table: &Table, others: &[(usize, &str)], notes: &mut Notes) -> 
                 &[settings::WEIGHT_COLUMN, settings::IGNORE_WEIGHTS],
             ))
         }
+    }
+}
+
+/// Whether `column` holds times, ids, types or the like, which are never weights.
+fn is_annotation(table: &Table, column: usize) -> bool {
+    let name = table.name(column);
+    let holds_times = (column == 0 && is_time_name(name)) || holds_unix_times(table, column);
+    names::is_not_weight(name) || kinds::is_id(name) || holds_times
+}
+
+/// Names the columns that are neither `ends` nor `weights`. That is a warning for those that might
+/// be weights, unless the user has chosen.
+pub(super) fn note_unused(
+    table: &Table,
+    ends: (usize, usize),
+    weights: Weights,
+    options: &ReadOptions,
+    notes: &mut Notes,
+) {
+    let is_chosen = options.weight.is_some() || options.ignore_weights;
+    let others = table
+        .other_columns(ends)
+        .into_iter()
+        .map(|(column, _)| column);
+    let unused = others.filter(|&column| match weights {
+        Weights::None => true,
+        Weights::Column(used) => column != used,
+        Weights::Dictionaries => false,
+    });
+    let (expected, doubtful): (Vec<_>, Vec<_>) =
+        unused.partition(|&column| is_chosen || is_annotation(table, column));
+    if let Some(text) = table.describe_unused(&expected) {
+        notes.add(text);
+    }
+    if let Some(text) = table.describe_unused(&doubtful) {
+        notes.advise(text, settings::CHOOSE_WEIGHTS);
     }
 }

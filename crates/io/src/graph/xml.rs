@@ -4,7 +4,7 @@ use std::borrow::Cow;
 
 use quick_xml::events::{BytesStart, Event};
 
-use crate::error::{Error, Result, quoted};
+use crate::error::{Error, Result, detail, quoted};
 use crate::limits;
 use crate::source::{Text, newlines};
 
@@ -39,6 +39,7 @@ pub(super) fn walk<D: Document>(text: &mut Text, document: &mut D) -> Result<()>
         document,
         open: Vec::new(),
         text: String::new(),
+        graphs: 0,
     };
     let (mut counted, mut events) = (0, 0);
     loop {
@@ -65,6 +66,7 @@ struct Walk<'a, D: Document> {
     open: Vec<D::Element>,
     /// The text since the last element that has some began.
     text: String,
+    graphs: usize,
 }
 
 impl<D: Document> Walk<'_, D> {
@@ -80,6 +82,11 @@ impl<D: Document> Walk<'_, D> {
                 );
             }
             Event::Start(tag) => {
+                self.graphs += usize::from(self.open.len() == 1 && is_named(&tag, "graph"));
+                if self.graphs > 1 {
+                    return Err(Error::new("a second graph starts here")
+                        .remedy("save each to a file of its own"));
+                }
                 let element = self.document.start(&tag, &self.open, line)?;
                 if D::has_text(&element) {
                     self.text.clear();
@@ -128,17 +135,8 @@ pub(super) fn has_root(sample: &str, name: &str) -> bool {
     }
 }
 
-pub(super) fn second_graph() -> Error {
-    Error::new("a second graph starts here").remedy("save each to a file of its own")
-}
-
 fn malformed(error: impl std::fmt::Display) -> Error {
-    let detail: String = error
-        .to_string()
-        .chars()
-        .filter(|character| !character.is_control())
-        .take(120)
-        .collect();
+    let detail = detail(error);
     Error::new(format!("the XML is cut short or damaged ({detail})"))
 }
 

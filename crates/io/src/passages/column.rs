@@ -1,18 +1,16 @@
 //! The text in one column of a table, row by row.
 
 use super::list::Cell;
-use super::{Passage, choose};
+use super::{PASSAGE_BYTES, Passage, choose};
 use crate::ReadOptions;
-use crate::corpus::{PIECE_BYTES, check_damage};
 use crate::error::Result;
+use crate::notes::Notes;
 use crate::table::number::{Numbers, is_number};
 use crate::table::{Row, Table, names};
 
 pub(super) struct TextColumn {
-    pub table: Table,
+    table: Table,
     place: Place,
-    bytes: u64,
-    empty: u64,
     nested: u64,
 }
 
@@ -27,7 +25,8 @@ enum Place {
 }
 
 impl TextColumn {
-    pub fn new(mut table: Table, options: &ReadOptions, wanted: Option<&str>) -> Result<Self> {
+    pub fn new(mut table: Table, options: &ReadOptions) -> Result<Self> {
+        let wanted = options.text_column.as_deref();
         table.settle_header(options, |table| {
             let first = &table.sample[0];
             let is_wanted = |name: &str| {
@@ -54,16 +53,14 @@ impl TextColumn {
         Self {
             table,
             place,
-            bytes: 0,
-            empty: 0,
             nested: 0,
         }
     }
 
     pub fn next_passage(&mut self) -> Result<Option<Passage>> {
-        let (mut passage, mut row, start) = (Passage::default(), Row::default(), self.bytes);
-        while self.bytes - start < PIECE_BYTES as u64 && self.table.next_row(&mut row)? {
-            self.bytes += row.cells().map(|cell| cell.len() as u64 + 1).sum::<u64>();
+        let (mut passage, mut row, mut bytes) = (Passage::default(), Row::default(), 0);
+        while bytes < PASSAGE_BYTES && self.table.next_row(&mut row)? {
+            bytes += row.cells().map(|cell| cell.len() + 1).sum::<usize>();
             match self.place {
                 Place::Column(column) => {
                     self.table.check_width(&row)?;
@@ -75,27 +72,29 @@ impl TextColumn {
                 Place::EachCell => row.cells().for_each(|cell| self.add(cell, &mut passage)),
             }
         }
-        check_damage(self.table.invalid_bytes(), self.bytes)?;
-        Ok((self.bytes > start).then_some(passage))
+        Ok((bytes > 0).then_some(passage))
     }
 
     fn add(&mut self, cell: &str, passage: &mut Passage) {
         match Cell::of(cell) {
-            Cell::Text if cell.is_empty() => self.empty += 1,
+            Cell::Text if cell.is_empty() => {}
             Cell::Text => passage.text.extend([cell, "\n"]),
             Cell::Sentences(sentences) => passage.sentences.extend(sentences),
             Cell::Nested => self.nested += 1,
         }
     }
 
-    pub fn description(&self) -> String {
+    pub fn notes(&self) -> Notes {
         let mut notes = self.table.notes(Numbers::default());
-        notes.skipped(self.empty, "empty cell");
-        notes.skipped(self.nested, "JSON object");
-        notes.describe(&match self.place {
+        notes.warn_of(self.nested, "JSON object", "skipped in the column of text");
+        notes
+    }
+
+    pub fn name(&self) -> String {
+        match self.place {
             Place::Column(column) => format!("text from {}", self.table.column_name(column)),
             Place::Tokens => "lists of tokens".into(),
             Place::EachCell => "a list of texts".into(),
-        })
+        }
     }
 }

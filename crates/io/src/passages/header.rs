@@ -4,8 +4,8 @@
 use std::iter::Skip;
 use std::str::Lines;
 
-use super::PassageOptions;
 use super::choose::{is_prose, is_usual};
+use crate::ReadOptions;
 use crate::table::number::is_number;
 use crate::table::{Dialect, Row, names};
 
@@ -24,14 +24,12 @@ pub(super) struct Header {
     pub separator: char,
 }
 
-/// The header in `sample` that has the column `wanted`, if that is a name, or else one that plainly
+/// The header in `sample` that has the `text_column`, if that is a name, or else one that plainly
 /// is over a column of text.
-pub(super) fn find(
-    sample: &str,
-    separator: Option<char>,
-    wanted: &PassageOptions,
-) -> Option<Header> {
-    let separators = separator.map_or(SEPARATORS.to_vec(), |given| vec![given]);
+pub(super) fn find(sample: &str, options: &ReadOptions) -> Option<Header> {
+    let separators = options
+        .separator
+        .map_or(SEPARATORS.to_vec(), |given| vec![given]);
     let search = |is_header: &dyn Fn(&Candidate) -> bool| {
         let mut top = sample.lines().take(MOST_TITLES + 1).enumerate();
         top.find_map(|(titles, line)| {
@@ -46,12 +44,12 @@ pub(super) fn find(
             })
         })
     };
-    match wanted.text_column.as_deref() {
+    match options.text_column.as_deref() {
         Some(name) if name.parse::<usize>().is_err() => search(&|candidate| {
             (candidate.names.cells()).any(|cell| cell == name || names::same(cell, name))
         }),
         // Baskets may be as even as a table, and their items as long as prose.
-        None if wanted.whole_lines => search(&|candidate| candidate.names_text()),
+        None if options.whole_lines => search(&|candidate| candidate.names_text()),
         _ => search(&|candidate| candidate.names_text())
             .or_else(|| search(&|candidate| candidate.heads_prose())),
     }
@@ -70,13 +68,7 @@ impl<'a> Candidate<'a> {
         if line.len() > LONGEST_NAME * (line.matches(separator).count() + 1) {
             return None;
         }
-        let (dialect, mut names) = (
-            Dialect {
-                separator,
-                quote: '"',
-            },
-            Row::default(),
-        );
+        let (dialect, mut names) = (Dialect::new(separator), Row::default());
         dialect.split(line, &mut names);
         Some(Self {
             line,

@@ -9,7 +9,7 @@ use flate2::bufread::GzDecoder;
 use infer::archive;
 
 use super::members::Members;
-use super::{Reader, zip, zstd};
+use super::{Reader, zip};
 use crate::error::{Error, Result};
 
 #[derive(Debug, Clone, Copy)]
@@ -53,7 +53,12 @@ impl Compression {
         let inner: Reader = match self {
             Self::Gzip => Box::new(Members::new(stored, GzDecoder::new, GzDecoder::into_inner)),
             Self::Bzip2 => Box::new(Members::new(stored, BzDecoder::new, BzDecoder::into_inner)),
-            Self::Zstd => Box::new(zstd::Frames::new(stored)),
+            Self::Zstd => {
+                let mut decoder = zstd::Decoder::new(stored)?;
+                // `zstd --long=31` writes windows of 2 GiB, and the default limit is 128 MiB.
+                decoder.window_log_max(if usize::BITS < 64 { 30 } else { 31 })?;
+                Box::new(decoder)
+            }
             Self::Zip => {
                 let (member, reader) = zip::open(stored, file, stored_bytes)?;
                 *name = member.to_lowercase();
@@ -64,14 +69,6 @@ impl Compression {
             inner,
             compression: self,
         }))
-    }
-
-    pub fn damaged(self, detail: impl std::fmt::Display) -> Error {
-        Error::new(format!(
-            "its {} data is cut short or damaged ({detail})",
-            self.name()
-        ))
-        .remedy("copy or download the file again")
     }
 }
 
@@ -88,7 +85,7 @@ impl Read for Explained {
             if ours || error.raw_os_error().is_some() {
                 error
             } else {
-                io::Error::other(self.compression.damaged(error))
+                io::Error::other(Error::damaged(self.compression.name(), error))
             }
         })
     }

@@ -24,6 +24,8 @@ pub(super) fn refuse(head: &[u8]) -> Result<()> {
     // Infer takes text with "mustard" or "%PDF" in it for tar or PDF, and knows none of the rest.
     } else if archive::is_tar(head) && head[257..].iter().take(8).any(|&byte| byte == 0) {
         ("a tar archive", UNPACK)
+    } else if starts(b"\xFF\xFE\0\0") || starts(b"\0\0\xFE\xFF") {
+        ("text in UTF-32", "save it as UTF-8")
     } else if starts(b"%PDF-1.") {
         ("a binary PDF document", "extract its text first")
     } else if starts(b"ARROW1\0") {

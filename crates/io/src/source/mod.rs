@@ -2,14 +2,12 @@
 
 mod compression;
 mod decode;
-mod encoding;
 mod foreign;
 mod members;
 mod read_ahead;
 mod text;
 mod whole;
 mod zip;
-mod zstd;
 
 use std::fs::File;
 use std::io::{self, Cursor, Read};
@@ -17,7 +15,7 @@ use std::path::Path;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
 
-pub(crate) use decode::Damage;
+pub(crate) use decode::{Damage, NAME_ENCODING};
 pub(crate) use text::{Text, newlines};
 
 use crate::error::{Error, Result};
@@ -48,24 +46,21 @@ pub(crate) struct Source {
 impl Source {
     /// Opens a file whose contents will be held in memory, so that its expansion is limited.
     pub fn open(path: &Path) -> Result<Self> {
-        Ok(Self {
-            limit_expansion: true,
-            ..Self::decompress(path)?
-        })
+        Self::decompress(path, true)
     }
 
     /// Opens a file that may expand to any size.
     pub fn stream(path: &Path) -> Result<Self> {
-        let mut source = Self::decompress(path)?;
+        let mut source = Self::decompress(path, false)?;
         // So far, the only notes are the layers of compression.
-        if !source.notes.is_empty() && source.head().len() as u64 == HEAD_BYTES {
+        if source.notes.has_facts() && source.head().len() as u64 == HEAD_BYTES {
             let mut tail = source.tail;
             source.tail = Box::new(ReadAhead::new(move |sink| sink.drain(&mut tail))?);
         }
         Ok(source)
     }
 
-    fn decompress(path: &Path) -> Result<Self> {
+    fn decompress(path: &Path, limit_expansion: bool) -> Result<Self> {
         let stored_bytes = Arc::new(AtomicU64::new(0));
         let mut seekable = None;
         let inner: Reader = if path == Path::new("-") {
@@ -110,7 +105,7 @@ impl Source {
                     name,
                     stored_bytes,
                     bytes_read: 0,
-                    limit_expansion: false,
+                    limit_expansion,
                     notes,
                 });
             };
@@ -156,16 +151,9 @@ impl Source {
 
     /// The name's ending, before any that stands for compression.
     pub fn extension(&self) -> &str {
-        let mut endings = self
-            .name
-            .split('.')
-            .skip(1)
-            .collect::<Vec<_>>()
-            .into_iter()
-            .rev();
-        endings
-            .find(|ending| !["gz", "bz2", "zst", "zip"].contains(ending))
-            .unwrap_or("")
+        let (_, endings) = self.name.split_once('.').unwrap_or_default();
+        let is_format = |ending: &&str| !["gz", "bz2", "zst", "zip"].contains(ending);
+        endings.rsplit('.').find(is_format).unwrap_or("")
     }
 }
 

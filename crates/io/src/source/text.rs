@@ -5,20 +5,20 @@ use std::io::Read;
 use memchr::{memchr, memchr_iter, memrchr};
 
 use super::Source;
-use super::decode::{Damage, Decoder, binary_data};
+use super::decode::{Damage, Decoder, SAMPLE_BYTES, binary_data};
 use crate::error::{Error, Result};
 use crate::limits;
 use crate::notes::Notes;
 use crate::{ReadOptions, settings};
 
-const BLOCK_BYTES: u64 = 256 << 10;
-const MOST_EXTRA_BYTES: usize = 256;
+const BLOCK_BYTES: usize = 256 << 10;
 
 /// Decoded text in which every line ends in `\n`, read as it is needed.
 pub(crate) struct Text {
     source: Source,
     decoder: Decoder,
-    damage: Damage,
+    /// The line of the first invalid byte.
+    invalid_line: Option<u64>,
     buffer: String,
     /// Where the unread part of `buffer` starts.
     position: usize,
@@ -37,7 +37,7 @@ impl Text {
         let mut text = Self {
             source,
             decoder,
-            damage,
+            invalid_line: None,
             buffer: String::new(),
             position: 0,
             lines_read: 0,
@@ -60,28 +60,28 @@ impl Text {
         }
         self.buffer.drain(..std::mem::take(&mut self.position));
         let mut block = Vec::new();
-        self.source
-            .by_ref()
-            .take(BLOCK_BYTES)
-            .read_to_end(&mut block)?;
-        self.ended = block.len() < BLOCK_BYTES as usize;
-        // Half a character would mislead the detector, so the block goes on to an ASCII byte.
-        for _ in 0..MOST_EXTRA_BYTES {
-            if self.ended || block.last().is_some_and(u8::is_ascii) {
-                break;
-            }
-            self.ended = self.source.by_ref().take(1).read_to_end(&mut block)? == 0;
+        self.read_more(BLOCK_BYTES, &mut block)?;
+        if !self.ended && self.decoder.guesses_from(&block) {
+            self.read_more(SAMPLE_BYTES, &mut block)?;
         }
-
         let mut decoded = String::with_capacity(block.len());
         let mut outcome = self.decoder.decode(&block, self.ended, &mut decoded);
-        if let (Damage::Refuse, Some(zero)) = (self.damage, memchr(0, decoded.as_bytes())) {
+        if let (Damage::Refuse, Some(zero)) = (self.decoder.damage, memchr(0, decoded.as_bytes())) {
             decoded.truncate(zero);
             outcome = Err(binary_data());
         }
         self.append(&decoded);
-        outcome.map_err(|error| error.on_line(self.lines_read + newlines(&self.buffer) + 1))?;
+        let line_at = |end: usize| self.lines_read + newlines(&self.buffer[..end]) + 1;
+        outcome.map_err(|error| error.on_line(line_at(self.buffer.len())))?;
+        if self.invalid_line.is_none() && self.decoder.invalid_bytes > 0 {
+            self.invalid_line = self.buffer.find(char::REPLACEMENT_CHARACTER).map(line_at);
+        }
         Ok(true)
+    }
+
+    fn read_more(&mut self, bytes: usize, block: &mut Vec<u8>) -> Result<()> {
+        self.ended = self.source.by_ref().take(bytes as u64).read_to_end(block)? < bytes;
+        Ok(())
     }
 
     /// Adds `decoded` to the buffer with its line ends as `\n`. Python's `csv` on Windows writes
@@ -153,13 +153,7 @@ impl Text {
         };
         self.lines_read += 1;
         if length > limits::LINE_BYTES {
-            let cause = format!(
-                "the line is longer than the limit of {} MiB",
-                limits::LINE_BYTES >> 20
-            );
-            return Err(
-                Error::at(self.lines_read, cause).remedy("check that this is the right file")
-            );
+            return Err(limits::too_long("line").on_line(self.lines_read));
         }
         let line = &self.buffer[self.position..][..length];
         self.position = self.buffer.len().min(self.position + length + 1);
@@ -187,14 +181,10 @@ impl Text {
         self.source.extension()
     }
 
-    pub fn invalid_bytes(&self) -> u64 {
-        self.decoder.invalid_bytes
-    }
-
     /// Compression and encoding, as far as the file has been read.
     pub fn notes(&self) -> Notes {
         let mut notes = self.source.notes.clone();
-        notes.extend(self.decoder.notes());
+        self.decoder.add_notes(self.invalid_line, &mut notes);
         notes
     }
 }

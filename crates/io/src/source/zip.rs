@@ -8,7 +8,7 @@ use zip::ZipArchive;
 use zip::result::ZipError;
 
 use super::whole::hold;
-use super::{Compression, ReadAhead, Reader};
+use super::{ReadAhead, Reader};
 use crate::error::{Error, Result, quoted};
 
 /// The member's name and contents. An archive's index is at its end, so without a `file` to seek
@@ -39,7 +39,7 @@ fn explain(error: ZipError) -> Error {
     let cause = match error {
         ZipError::UnsupportedArchive(ZipError::PASSWORD_REQUIRED) => "has a password",
         ZipError::UnsupportedArchive(_) => "uses a rare kind of compression or encryption",
-        _ => return Compression::Zip.damaged(error),
+        _ => return Error::damaged("zip", error),
     };
     Error::new(format!("the zip archive {cause}")).remedy("unpack it first")
 }

@@ -1,6 +1,6 @@
 //! Which columns hold what.
 
-use super::number::{is_number, is_value};
+use super::number::{is_integer, is_number, is_value};
 use super::{Row, Table, list, names};
 use crate::error::{Error, Result, quoted};
 use crate::{ReadOptions, Setting, settings};
@@ -60,6 +60,19 @@ impl Table {
             && self
                 .cells(column)
                 .any(|cell| !cell.is_empty() && is_value(cell))
+    }
+
+    /// Whether `column` holds numbers that its name, if it has one, does not show to be labels.
+    pub fn measures(&self, column: usize) -> bool {
+        self.is_numeric(column)
+            && (self.header.is_none()
+                || !(names::is_index(self.name(column)) || self.identifies(column)))
+    }
+
+    /// Whether a column under a header holds identifiers, which are never fractions.
+    pub fn identifies(&self, column: usize) -> bool {
+        let is_id = |cell| is_integer(cell) || !is_number(cell);
+        names::is_identifier(self.name(column)) && self.cells(column).all(is_id)
     }
 
     /// Whether most of the filled cells of `column` are lists of numbers.
@@ -161,6 +174,19 @@ impl Table {
             .into_iter()
             .filter(|&column| column >= first && column != ends.0 && column != ends.1);
         others.map(|column| (column, self.name(column))).collect()
+    }
+
+    /// Says that `columns` were not used, unless there are none.
+    pub fn describe_unused(&self, columns: &[usize]) -> Option<String> {
+        let first = Vec::from_iter(columns.iter().take(3).map(|&at| self.column_name(at)));
+        let (number, first) = (columns.len(), first.join(", "));
+        match number {
+            0 => None,
+            1 => Some(format!("{first} was not used")),
+            _ => Some(format!(
+                "{number} columns were not used, among them {first}"
+            )),
+        }
     }
 
     /// Says which columns were taken as a row's two items.

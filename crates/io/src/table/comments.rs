@@ -58,17 +58,15 @@ impl Comments {
     }
 
     pub fn add_notes(&self, notes: &mut Notes) {
-        notes.skipped(self.skipped + self.undecided.len() as u64, "comment line");
+        let comments = self.skipped + self.undecided.len() as u64;
+        if comments > 0 {
+            notes.add(count(comments, "comment line"));
+        }
         let undecided = self.undecided.iter().find(|row| row.filled().count() > 1);
-        if let Some(line) = undecided
-            .map(|row| row.line)
-            .into_iter()
-            .chain(self.rowlike)
-            .min()
-        {
-            notes.add(format!(
-                "line {line} among them (if it is a row, put its first cell in quotes)"
-            ));
+        let lines = [undecided.map(|row| row.line), self.rowlike];
+        if let Some(line) = lines.into_iter().flatten().min() {
+            let text = format!("line {line} was skipped as a comment, but has the shape of a row");
+            notes.advise(text, "if it is a row, put its first cell in quotes");
         }
         if self.taken > 0 {
             notes.add(format!(

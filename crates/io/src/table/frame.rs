@@ -6,7 +6,6 @@ use crate::error::Result;
 
 /// The cells of one column of a table in memory.
 #[derive(Debug, Clone, PartialEq)]
-#[non_exhaustive]
 pub enum Column {
     /// Text, kept as it is. An empty string is a missing cell.
     Text(Vec<String>),

@@ -48,7 +48,7 @@ impl Table {
             let Some(comment) = comments::comment(line, &comments.label_marks) else {
                 if !is_closed {
                     let start = line.to_owned();
-                    finish_quoted_cell(text, dialect, start, row)?;
+                    finish_quoted_cell(text, dialect, start, row, limits::CELL_LINES)?;
                 }
                 return Ok(true);
             };
@@ -65,7 +65,7 @@ impl Table {
             } else if may_be_row {
                 if !is_closed && !row.cell(0).contains(' ') {
                     let start = line.to_owned();
-                    finish_quoted_cell(text, dialect, start, row)?;
+                    finish_quoted_cell(text, dialect, start, row, limits::CELL_LINES)?;
                 }
                 if comments.shape.as_ref().is_some_and(|shape| shape.fits(row)) {
                     comments.take(row);
@@ -119,22 +119,26 @@ fn joined_lines(mut text: &str) -> impl Iterator<Item = &str> {
     })
 }
 
-fn finish_quoted_cell(
+/// Splits `record`, which ends inside a quoted cell, with up to `most_lines` more lines.
+pub(super) fn finish_quoted_cell(
     text: &mut Text,
     dialect: Dialect,
     mut record: String,
     row: &mut Row,
+    most_lines: usize,
 ) -> Result<()> {
-    for _ in 0..limits::CELL_LINES {
+    for lines in 0..most_lines {
         let Some((_, line)) = text.next_line()? else {
             break;
         };
-        record.push('\n');
-        record.push_str(line);
+        record.extend(["\n", line]);
         if record.len() > limits::LINE_BYTES {
             break;
         }
-        if line.contains(dialect.quote) && dialect.split(&record, row) {
+        // Splitting again at each pair of quotes would take quadratic time in a long cell.
+        let quotes = line.matches(dialect.quote).count();
+        let may_close = quotes % 2 == 1 || (quotes > 0 && lines < limits::CELL_LINES);
+        if may_close && dialect.split(&record, row) {
             return Ok(());
         }
     }

@@ -5,13 +5,13 @@ mod columns;
 mod comments;
 mod exported;
 mod frame;
-mod guard;
 mod header;
 mod json;
 mod lines;
 pub(crate) mod list;
 pub(crate) mod names;
 pub(crate) mod number;
+mod open;
 mod parquet;
 mod prose;
 mod records;
@@ -23,14 +23,14 @@ mod workbook;
 use std::collections::VecDeque;
 
 pub use frame::Column;
-pub(crate) use records::Opened;
+pub(crate) use open::Opened;
 pub(crate) use separator::commonest;
 pub(crate) use split::{Dialect, Row};
 
 use crate::error::{Error, Result};
-use crate::notes::{Notes, count};
+use crate::notes::{Notes, count, were};
 use crate::source::Text;
-use crate::{ReadOptions, settings};
+use crate::{ReadOptions, Remedy, settings};
 use comments::Comments;
 use frame::Frame;
 use lines::{Stage, open_quote};
@@ -72,11 +72,11 @@ impl Table {
 
     fn from_records(records: Box<dyn Records>) -> Result<Self> {
         // Nothing is split, but the rules for CSV apply and not those for spaces.
-        let dialect = Dialect {
-            separator: ',',
-            quote: '"',
-        };
-        Self::sampled(Input::Records(records), dialect, Comments::default())
+        Self::sampled(
+            Input::Records(records),
+            Dialect::COMMAS,
+            Comments::default(),
+        )
     }
 
     fn sampled(input: Input, dialect: Dialect, comments: Comments) -> Result<Self> {
@@ -228,13 +228,6 @@ impl Table {
         Numbers::guess(cells, decimal, self.dialect.separator)
     }
 
-    pub fn invalid_bytes(&self) -> u64 {
-        match &self.input {
-            Input::Text(text) => text.invalid_bytes(),
-            Input::Records(records) => records.invalid_bytes(),
-        }
-    }
-
     /// What was guessed and skipped, as far as the file has been read.
     pub fn notes(&self, numbers: Numbers) -> Notes {
         let mut notes = match &self.input {
@@ -253,10 +246,14 @@ impl Table {
         if numbers.has_decimal_commas() {
             notes.add("decimal commas");
         }
-        notes.skipped(self.titles, "title row");
-        notes.skipped(self.totals, "total row");
+        if self.titles > 0 {
+            let text = format!("{} skipped", were(self.titles, "title row"));
+            let remedy = Remedy::new("say how many lines to skip with {}", [settings::SKIP_ROWS]);
+            notes.advise(text, remedy);
+        }
+        notes.warn_of(self.totals, "total row", "skipped");
         self.comments.add_notes(&mut notes);
-        notes.skipped(self.repeated_headers, "repeated header");
+        notes.warn_of(self.repeated_headers, "repeated header", "skipped");
         notes
     }
 }

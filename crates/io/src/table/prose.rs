@@ -1,22 +1,26 @@
 //! Tables that hold a corpus.
 
+use super::comments::MARKS;
 use super::json::{self, JsonRows};
+use super::lines::finish_quoted_cell;
 use super::records::Records;
 use super::{Dialect, Row, Table};
-use crate::error::{Error, Result};
-use crate::limits;
+use crate::error::Result;
 use crate::notes::Notes;
 use crate::source::Text;
 
 impl Table {
-    /// CSV or TSV whose next line is its header. A cell may be a whole article, so it may have any
-    /// number of lines, and none is a comment.
-    pub fn of_prose(text: Text, separator: char) -> Result<Self> {
-        let dialect = Dialect {
-            separator,
-            quote: '"',
-        };
-        Self::from_records(Box::new(ProseRows { text, dialect }))
+    /// CSV or TSV whose header follows `lines_above`. A cell may be a whole article, so it may have
+    /// any number of lines, and none is a comment.
+    pub fn of_prose(mut text: Text, lines_above: usize, separator: char) -> Result<Self> {
+        let mut titles = 0;
+        for _ in 0..lines_above {
+            let (_, line) = text.next_line()?.unwrap_or_default();
+            titles += u64::from(!line.starts_with(MARKS) && line.contains(char::is_alphanumeric));
+        }
+        let dialect = Dialect::new(separator);
+        let table = Self::from_records(Box::new(ProseRows { text, dialect }))?;
+        Ok(Self { titles, ..table })
     }
 
     /// Whether a corpus that starts with `sample` is JSON. Prose may start with `[1]` or `{}` too.
@@ -53,23 +57,11 @@ impl Records for ProseRows {
         row.line = number;
         // Joined files keep their byte-order marks.
         let line = line.trim_start_matches('\u{FEFF}');
-        if self.dialect.split(line, row) {
-            return Ok(true);
+        if !self.dialect.split(line, row) {
+            let start = line.to_owned();
+            finish_quoted_cell(&mut self.text, self.dialect, start, row, usize::MAX)?;
         }
-        let mut record = line.to_owned();
-        while record.len() <= limits::LINE_BYTES
-            && let Some((last, line)) = self.text.next_line()?
-        {
-            record.extend(["\n", line]);
-            // Splitting again at each pair of quotes would take quadratic time in a long cell.
-            let quotes = line.matches(self.dialect.quote).count();
-            let is_short = last - number < limits::CELL_LINES as u64;
-            if (quotes % 2 == 1 || (quotes > 0 && is_short)) && self.dialect.split(&record, row) {
-                return Ok(true);
-            }
-        }
-        Err(Error::at(number, "a quote opens here and is not closed")
-            .remedy("close it, or write a quote inside a quoted cell twice"))
+        Ok(true)
     }
 
     fn has_names(&self) -> bool {
@@ -84,9 +76,5 @@ impl Records for ProseRows {
             "CSV"
         });
         notes
-    }
-
-    fn invalid_bytes(&self) -> u64 {
-        self.text.invalid_bytes()
     }
 }

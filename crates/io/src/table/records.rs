@@ -1,15 +1,10 @@
-//! Tables whose cells need no splitting, and the choice between them and text.
+//! Tables whose cells need no splitting.
 
-use std::path::Path;
+use std::panic::{self, AssertUnwindSafe};
 
-use super::json::{self, JsonRows};
-use super::parquet::ParquetRows;
-use super::workbook::SheetRows;
-use super::{Input, Row, Table};
+use super::Row;
 use crate::error::{Error, Result};
 use crate::notes::Notes;
-use crate::source::{Damage, Source, Text};
-use crate::{Format, ReadOptions, settings};
 
 pub(super) trait Records: Send {
     /// Returns false at the end.
@@ -34,120 +29,13 @@ pub(super) trait Records: Send {
     fn notes(&self) -> Notes {
         Notes::default()
     }
-
-    fn invalid_bytes(&self) -> u64 {
-        0
-    }
 }
 
-/// A file, opened as what its contents show.
-pub(crate) enum Opened {
-    /// Parquet, a workbook or JSON.
-    Records(Box<Table>),
-    /// Any other text, still unread.
-    Text(Box<Text>),
-}
-
-impl Opened {
-    pub fn new(source: Source, options: &ReadOptions, damage: Damage) -> Result<Self> {
-        let asked = options.format;
-        // These say how a table is laid out, whatever holds it.
-        let is_layout = matches!(
-            asked,
-            None | Some(Format::Table | Format::Matrix | Format::AdjacencyList)
-        );
-        let records: Box<dyn Records> = match (source.table_format(), asked) {
-            (Some(found), Some(asked)) if found != asked && !is_layout => {
-                return Err(other_format(asked));
-            }
-            (Some(Format::Parquet), _) => Box::new(ParquetRows::open(source, options)?),
-            (Some(_), _) | (None, Some(Format::Xlsx)) => {
-                Box::new(SheetRows::open(source, options)?)
-            }
-            (None, Some(Format::Parquet)) => return Err(other_format(Format::Parquet)),
-            _ => {
-                let mut text = Text::new(source, options, damage)?;
-                let is_json = asked == Some(Format::JsonLines)
-                    || (is_layout && json::is_evident(text.sample()?, asked.is_some()));
-                if !is_json {
-                    return Ok(Self::Text(Box::new(text)));
-                }
-                Box::new(JsonRows::open(text)?)
-            }
-        };
-        Table::from_records(records).map(|table| Self::Records(Box::new(table)))
-    }
-}
-
-fn other_format(asked: Format) -> Error {
-    Error::new(format!("it is not in the format {asked}"))
-        .advise("choose another {}, or leave it out", &[settings::FORMAT])
-}
-
-impl Table {
-    /// Opens a table of any kind.
-    pub fn from_source(source: Source, options: &ReadOptions, damage: Damage) -> Result<Self> {
-        match Opened::new(source, options, damage)? {
-            Opened::Records(table) => Ok(*table),
-            Opened::Text(text) => Self::open(*text, options),
-        }
-    }
-
-    /// Gives the table at `path`, of any kind, to `read`, and says where its errors are.
-    pub fn read_file<T>(
-        path: &Path,
-        options: &ReadOptions,
-        read: impl FnOnce(Self, &ReadOptions) -> Result<T>,
-    ) -> Result<T> {
-        Source::open(path)
-            .and_then(|source| Self::from_source(source, options, Damage::Refuse))
-            .and_then(|table| table.read_with(options, read))
-            .map_err(|error| error.in_file(path))
-    }
-
-    /// Calls `read` with the options that this kind of table settles, and words its errors to suit.
-    pub fn read_with<T>(
-        self,
-        options: &ReadOptions,
-        read: impl FnOnce(Self, &ReadOptions) -> Result<T>,
-    ) -> Result<T> {
-        let mut options = options.clone();
-        if self.has_names() {
-            options.header = Some(true);
-        }
-        let in_rows = matches!(&self.input, Input::Records(records) if records.counts_rows());
-        read(self, &options).map_err(|error| if in_rows { error.in_rows() } else { error })
-    }
-
-    /// Whether the format itself names the columns, in what is given as the first row.
-    pub fn has_names(&self) -> bool {
-        matches!(&self.input, Input::Records(records) if records.has_names())
-    }
-
-    /// Refuses stored lists in `columns` of items, where each list would pass for one label.
-    pub fn refuse_lists(&self, columns: impl IntoIterator<Item = usize>) -> Result<()> {
-        let Input::Records(records) = &self.input else {
-            return Ok(());
-        };
-        match (columns.into_iter()).find(|&column| records.stores_lists(column)) {
-            Some(column) => Err(
-                Error::new(format!("{} holds lists", self.column_name(column)))
-                    .remedy("give each item a row, as explode does in pandas and Polars"),
-            ),
-            None => Ok(()),
-        }
-    }
-
-    /// See [`Records::give_as_vector`].
-    pub fn give_as_vector(&mut self, column: usize) {
-        if let Input::Records(records) = &mut self.input {
-            records.give_as_vector(column);
-        }
-    }
-}
-
-/// A library's complaint, which may quote the file, as part of a one-line message.
-pub(super) fn detail(complaint: &str) -> String {
-    let printable = complaint.chars().filter(|letter| !letter.is_control());
-    printable.take(120).collect()
+/// Runs a library's reader, whose panic on a damaged file becomes an error.
+pub(super) fn guarded<T>(
+    damaged: fn(&'static str) -> Error,
+    read: impl FnOnce() -> Result<T>,
+) -> Result<T> {
+    panic::catch_unwind(AssertUnwindSafe(read))
+        .unwrap_or_else(|_| Err(damaged("its parts do not fit together")))
 }

@@ -86,10 +86,16 @@ enum Quoted<'a> {
 }
 
 impl Dialect {
-    pub const SPACES: Self = Self {
-        separator: ' ',
-        quote: '"',
-    };
+    pub const SPACES: Self = Self::new(' ');
+    pub const COMMAS: Self = Self::new(',');
+
+    /// With double quotes.
+    pub const fn new(separator: char) -> Self {
+        Self {
+            separator,
+            quote: '"',
+        }
+    }
 
     pub fn is_spaces(self) -> bool {
         self.separator == ' '

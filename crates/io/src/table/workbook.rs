@@ -7,10 +7,9 @@ use calamine::{DataRef, Dimensions, Reader, SheetType, SheetVisible, Xlsx};
 use zip::ZipArchive;
 
 use super::Row;
-use super::guard::guarded;
-use super::records::{Records, detail};
+use super::records::{Records, guarded};
 use super::spelling::{Float, Moment};
-use crate::error::{Error, Result, quoted};
+use crate::error::{Error, Result, detail, quoted};
 use crate::notes::Notes;
 use crate::source::Source;
 use crate::{ReadOptions, limits};
@@ -36,11 +35,11 @@ impl SheetRows {
         let most = source.most_expanded().min(limits::WHOLE_BYTES as u64);
         let (name, mut sheet) = guarded(damaged, || {
             check_expansion(&bytes, most)?;
-            let mut workbook = Xlsx::new(Cursor::new(&bytes[..])).map_err(complaint)?;
+            let mut workbook = Xlsx::new(Cursor::new(&bytes[..])).map_err(damaged)?;
             let name = choose_sheet(&mut workbook)?;
             let mut sheet = Self::read(&mut workbook, &name, most, usize::MAX)?;
             let merged = workbook.merge_cells_by_sheet_name(&name);
-            sheet.fill_down(merged.map_err(complaint)?);
+            sheet.fill_down(merged.map_err(damaged)?);
             Ok((name, sheet))
         })?;
         let skipped = options.skip_rows.unwrap_or(0);
@@ -58,10 +57,10 @@ impl SheetRows {
 
     /// Reads up to `cells` of those that hold something.
     fn read(workbook: &mut Workbook, name: &str, most_bytes: u64, cells: usize) -> Result<Self> {
-        let mut reader = workbook.worksheet_cells_reader(name).map_err(complaint)?;
+        let mut reader = workbook.worksheet_cells_reader(name).map_err(damaged)?;
         let (mut sheet, mut bytes) = (Self::default(), 0);
         while sheet.places.len() < cells
-            && let Some(cell) = reader.next_cell().map_err(complaint)?
+            && let Some(cell) = reader.next_cell().map_err(damaged)?
         {
             crate::stop::check_at(sheet.places.len() as u64)?;
             push_cell(cell.get_value(), &mut sheet.texts);
@@ -182,11 +181,11 @@ fn choose_sheet(workbook: &mut Workbook) -> Result<String> {
 
 /// calamine holds all of a workbook's strings, and sets no limit.
 fn check_expansion(bytes: &[u8], most: u64) -> Result<()> {
-    let mut archive = ZipArchive::new(Cursor::new(bytes)).map_err(complaint)?;
+    let mut archive = ZipArchive::new(Cursor::new(bytes)).map_err(damaged)?;
     let mut left = most;
     for index in 0..archive.len() {
-        let part = archive.by_index(index).map_err(complaint)?;
-        let size = io::copy(&mut part.take(left + 1), &mut io::sink()).map_err(complaint)?;
+        let part = archive.by_index(index).map_err(damaged)?;
+        let size = io::copy(&mut part.take(left + 1), &mut io::sink()).map_err(damaged)?;
         left = left.checked_sub(size).ok_or_else(|| too_large(most))?;
     }
     Ok(())
@@ -197,11 +196,7 @@ fn too_large(most: u64) -> Error {
     Error::new(cause).remedy("save the sheet as CSV")
 }
 
-fn complaint(error: impl ToString) -> Error {
-    damaged(&error.to_string())
-}
-
-fn damaged(complaint: &str) -> Error {
+fn damaged(complaint: impl ToString) -> Error {
     Error::new(format!(
         "it is a damaged workbook, or a binary document other than .xlsx ({})",
         detail(complaint)

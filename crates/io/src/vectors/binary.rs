@@ -88,11 +88,7 @@ pub(super) fn read(source: Source) -> Result<Vectors> {
         );
         return Err(Error::new(cause).remedy("correct that line, or copy the file again"));
     }
-    if mended > 0 {
-        notes.add(format!(
-            "invalid UTF-8 replaced in {}",
-            count(mended, "label")
-        ));
-    }
+    let fate = "not valid UTF-8, and U+FFFD took the place of the fault";
+    notes.warn_of(mended, "label", fate);
     vectors.finish("word2vec binary", notes)
 }

@@ -2,9 +2,10 @@
 
 use indexmap::IndexSet;
 
-use super::Vectors;
+use super::{Values, Vectors};
 use crate::error::{Error, Result, quoted};
 use crate::notes::{Notes, count};
+use crate::source::NAME_ENCODING;
 use crate::{limits, settings};
 
 pub(super) struct Builder {
@@ -12,7 +13,8 @@ pub(super) struct Builder {
     dim: usize,
     values: Vec<f32>,
     repeats: u64,
-    first_repeat: Option<Error>,
+    /// The first label that came again, and the line on which it did.
+    first_repeat: Option<(usize, Option<u64>)>,
 }
 
 impl Builder {
@@ -44,37 +46,20 @@ impl Builder {
     /// Adds a vector. Without a label, it is named by its row from 0, as NumPy counts.
     pub fn push(&mut self, label: Option<&str>, vector: &[f32], line: Option<u64>) -> Result<()> {
         let label = label.map_or_else(|| self.rows().to_string(), str::to_owned);
-        let fault = |label: &str, cause: String| {
-            let error = Error::new(format!("the vector of {} {cause}", quoted(label)))
-                .remedy("correct or remove it");
-            line.into_iter().fold(error, Error::on_line)
-        };
         if vector.len() != self.dim {
-            return Err(fault(
-                &label,
-                format!(
-                    "has {} where others have {}",
-                    count(vector.len(), "number"),
-                    self.dim
-                ),
-            ));
+            let numbers = count(vector.len(), "number");
+            let cause = format!("has {numbers} where others have {}", self.dim);
+            return Err(fault(&label, &cause, line));
         }
         if let Some(value) = vector.iter().find(|value| !value.is_finite()) {
-            return Err(fault(
-                &label,
-                format!("holds {value}, which is not a finite 32-bit number"),
-            ));
+            let cause = format!("holds {value}, which is not a finite 32-bit number");
+            return Err(fault(&label, &cause, line));
         }
         match self.labels.insert_full(label) {
             (_, true) => self.values.extend_from_slice(vector),
             (index, false) => {
                 self.repeats += 1;
-                self.first_repeat.get_or_insert_with(|| {
-                    fault(&self.labels[index], "is given twice".into()).advise(
-                        "remove one, or choose the column of labels with {}",
-                        &[settings::SOURCE],
-                    )
-                });
+                self.first_repeat.get_or_insert((index, line));
             }
         }
         Ok(())
@@ -94,17 +79,6 @@ impl Builder {
             })
     }
 
-    /// word2vec cuts a few long words inside a character. More damage than that is a wrong encoding.
-    pub fn check_damage(&self, invalid_bytes: u64) -> Result<()> {
-        if invalid_bytes > 3 + self.rows() / 100 {
-            return Err(Error::new("many labels are not valid UTF-8").advise(
-                "name their encoding with {}, such as windows-1252 or shift_jis",
-                &[settings::ENCODING],
-            ));
-        }
-        Ok(())
-    }
-
     /// Holds the file to the number of vectors that its first line declares.
     pub fn check_count(&self, declared: u64) -> Result<()> {
         if declared == self.rows() {
@@ -122,19 +96,28 @@ impl Builder {
         if self.labels.is_empty() {
             return Err(Error::new("the file is empty of vectors"));
         }
-        // Published vectors repeat a few words. More than that, and the labels are not names.
-        if let Some(error) = self.first_repeat
-            && self.repeats * 100 > self.labels.len() as u64
-        {
-            return Err(error);
+        // word2vec cuts a few long words inside a character. More damage is a wrong encoding.
+        if notes.invalid_bytes > 3 + self.rows() / 100 {
+            return Err(Error::new("many labels are not valid text").remedy(NAME_ENCODING));
         }
-        notes.skipped(self.repeats, "repeated label");
-        let labels = self.labels.into_iter().collect();
-        Ok(Vectors {
-            labels,
-            dim: self.dim,
-            values: self.values,
-            description: notes.describe(format),
-        })
+        if let Some((index, line)) = self.first_repeat {
+            let label = &self.labels[index];
+            // Published vectors repeat a few words. More than that, and the labels are not names.
+            if self.repeats * 100 > self.labels.len() as u64 {
+                return Err(fault(label, "is given twice", line).advise(
+                    "remove one, or choose the column of labels with {}",
+                    &[settings::SOURCE],
+                ));
+            }
+            let fate = format!("skipped for a repeated label, such as {}", quoted(label));
+            notes.warn_of(self.repeats, "vector", &fate);
+        }
+        let (labels, values) = (Vec::from_iter(self.labels), Values::Dense(self.values));
+        Ok(Vectors::new(labels, self.dim, values, format, notes))
     }
+}
+
+fn fault(label: &str, cause: &str, line: Option<u64>) -> Error {
+    let error = Error::new(format!("the vector of {} {cause}", quoted(label)));
+    (line.into_iter().fold(error, Error::on_line)).remedy("correct or remove it")
 }

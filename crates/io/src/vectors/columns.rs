@@ -5,14 +5,13 @@ use std::collections::HashSet;
 use super::builder::Builder;
 use super::{Vectors, list_column};
 use crate::error::{Error, Result};
-use crate::notes::count;
 use crate::table::number::{Numbers, is_integer, is_number, is_value};
 use crate::table::{Row, Table, commonest, is_total, list, names};
 use crate::{ReadOptions, Setting, settings};
 
 pub(super) fn read(mut table: Table, options: &ReadOptions) -> Result<Vectors> {
     table.settle_header(options, has_header)?;
-    let filled = table.filled_columns();
+    let mut unused = table.filled_columns();
     let list = list_column::find(&table, options)?;
     let label = label_column(&table, list, options)?;
     let (columns, mut numbers) = match list {
@@ -26,6 +25,10 @@ pub(super) fn read(mut table: Table, options: &ReadOptions) -> Result<Vectors> {
             (columns, numbers)
         }
     };
+    let is_row_numbers = |column| column == 0 && table.counts_rows(column);
+    unused.retain(|&column| {
+        Some(column) != label && columns.binary_search(&column).is_err() && !is_row_numbers(column)
+    });
     let dim = list.map_or(columns.len(), |column| usual_length(&table, column));
     let mut vectors = Builder::new(dim)?;
 
@@ -60,9 +63,8 @@ pub(super) fn read(mut table: Table, options: &ReadOptions) -> Result<Vectors> {
         }
         vectors.push(label, &vector, Some(row.line))?;
     }
-    vectors.check_damage(table.invalid_bytes())?;
     let mut notes = table.notes(numbers);
-    notes.skipped(totals, "total row");
+    notes.warn_of(totals, "total row", "skipped");
     notes.add(if table.header.is_some() {
         "with a header"
     } else {
@@ -75,21 +77,8 @@ pub(super) fn read(mut table: Table, options: &ReadOptions) -> Result<Vectors> {
     if let Some(column) = list {
         notes.add(format!("vectors from {}", table.column_name(column)));
     }
-    let unused: Vec<_> = filled
-        .into_iter()
-        .filter(|&column| Some(column) != label && columns.binary_search(&column).is_err())
-        .collect();
-    if !unused.is_empty() {
-        let first: Vec<_> = unused
-            .iter()
-            .take(3)
-            .map(|&column| table.column_name(column))
-            .collect();
-        notes.add(format!(
-            "{} not used ({})",
-            count(unused.len(), "column"),
-            first.join(", ")
-        ));
+    if let Some(unused) = table.describe_unused(&unused) {
+        notes.warn(unused);
     }
     vectors.finish("table of vectors", notes)
 }
@@ -99,18 +88,11 @@ fn vector_columns(table: &Table, label: Option<usize>) -> Vec<usize> {
     let mut columns = table.filled_columns();
     columns.retain(|&column| Some(column) != label);
     if table.header.is_some() {
-        columns.retain(|&column| measures(table, column));
+        columns.retain(|&column| table.measures(column));
     } else if label.is_some_and(|label| label > 0) && table.counts_rows(0) {
         columns.retain(|&column| column > 0);
     }
     columns
-}
-
-/// Whether `column` holds numbers that its name, if it has one, does not show to be labels.
-pub(super) fn measures(table: &Table, column: usize) -> bool {
-    table.is_numeric(column)
-        && (table.header.is_none()
-            || !(names::is_index(table.name(column)) || identifies(table, column)))
 }
 
 /// The length of most lists at the top of `column`. Faulty ones are reported at their rows.
@@ -122,14 +104,6 @@ fn usual_length(table: &Table, column: usize) -> usize {
     commonest(table.cells(column).take(100).filter_map(length))
         .0
         .max(1)
-}
-
-/// Whether a column under a header holds identifiers, which are never fractions.
-fn identifies(table: &Table, column: usize) -> bool {
-    names::is_identifier(table.name(column))
-        && table
-            .cells(column)
-            .all(|cell| is_integer(cell) || !is_number(cell))
 }
 
 fn has_header(table: &Table) -> bool {
@@ -198,7 +172,7 @@ fn label_column(
         list.is_some() && table.cells(first).all(is_integer) && is_distinct(first)
     });
     if table.header.is_some() {
-        let is_label = |&column: &usize| identifies(table, column) && is_distinct(column);
+        let is_label = |&column: &usize| table.identifies(column) && is_distinct(column);
         let index = Some(first).filter(|&first| names::is_index(table.name(first)));
         let repeated = words.next().filter(|&column| column == first);
         return Ok(columns

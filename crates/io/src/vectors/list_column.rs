@@ -1,6 +1,5 @@
 //! The column of a table that holds a whole vector in each cell, if there is one.
 
-use super::columns::measures;
 use crate::error::{Error, Result};
 use crate::table::number::is_integer;
 use crate::table::{Table, list, names};
@@ -31,7 +30,7 @@ pub(super) fn find(table: &Table, options: &ReadOptions) -> Result<Option<usize>
     // A first column of whole numbers may be the labels.
     let is_id = |column| column == 0 && table.cells(column).all(is_integer);
     let numbers = (0..table.width)
-        .filter(|&column| measures(table, column) && !is_id(column))
+        .filter(|&column| table.measures(column) && !is_id(column))
         .count();
     let is_named =
         |&column: &usize| names::find(&[(column, table.name(column))], VECTORS).is_some();

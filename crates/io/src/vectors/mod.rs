@@ -9,89 +9,84 @@ mod word_lines;
 
 use std::path::Path;
 
-pub use sparse::SparseVectors;
-
 use crate::error::{Error, Result};
+use crate::notes::Notes;
 use crate::source::{Damage, Source};
 use crate::table::{Opened, Table};
-use crate::{Format, ReadOptions, matrix_market, npy};
+use crate::{Diagnostic, Format, ReadOptions, matrix_market, npy, settings};
 
 /// Labelled vectors of one size.
-#[derive(Debug, Clone, Default, PartialEq)]
+#[derive(Debug, Clone, PartialEq)]
 pub struct Vectors {
-    /// Distinct labels as written; row numbers from 0 if the file has none.
+    /// Distinct labels as written, or else row numbers: from 0, but from 1 in Matrix Market.
     pub labels: Vec<String>,
     /// The numbers in each vector.
     pub dim: usize,
-    /// Finite numbers of shape `[labels.len(), dim]`, row by row.
-    pub values: Vec<f32>,
+    /// Finite numbers of shape `[labels.len(), dim]`.
+    pub values: Values,
     /// What was read and guessed.
     pub description: String,
+    /// What was dropped, merged or changed.
+    pub warnings: Vec<Diagnostic>,
 }
 
-/// Vectors in the form that their file has.
+/// The numbers of [`Vectors`], in the form that their file has.
 #[derive(Debug, Clone, PartialEq)]
-pub enum AnyVectors {
-    /// Every number is listed.
-    Dense(Vectors),
-    /// Zeros are left out.
-    Sparse(SparseVectors),
+pub enum Values {
+    /// Every number, row by row.
+    Dense(Vec<f32>),
+    /// `(row, column, value)` for each that is not 0, from 0 and in any order. Repeated ones add up.
+    Sparse(Vec<(u32, u32, f32)>),
 }
 
-/// Reads word2vec text or binary, GloVe, fastText `.vec`, `.npy`, or a table of any kind.
-pub fn read_vectors(path: &Path, options: &ReadOptions) -> Result<Vectors> {
-    match read_any_vectors(path, options)? {
-        AnyVectors::Dense(vectors) => Ok(vectors),
-        AnyVectors::Sparse(_) => {
-            let refusal = Error::new("Matrix Market holds sparse vectors");
-            Err(refusal
-                .remedy("read it with read_any_vectors")
-                .in_file(path))
+impl Vectors {
+    fn new(labels: Vec<String>, dim: usize, values: Values, format: &str, notes: Notes) -> Self {
+        Self {
+            labels,
+            dim,
+            values,
+            description: notes.describe(format),
+            warnings: notes.warnings,
         }
     }
 }
 
-/// Reads what [`read_vectors`] does, and Matrix Market.
-pub fn read_any_vectors(path: &Path, options: &ReadOptions) -> Result<AnyVectors> {
+/// Reads word2vec text or binary, GloVe, fastText `.vec`, `.npy`, Matrix Market, or a table of any kind.
+pub fn read_vectors(path: &Path, options: &ReadOptions) -> Result<Vectors> {
     read(path, options).map_err(|error| error.in_file(path))
 }
 
-fn read(path: &Path, options: &ReadOptions) -> Result<AnyVectors> {
+fn read(path: &Path, options: &ReadOptions) -> Result<Vectors> {
     let source = Source::open(path)?;
     match options.format {
-        Some(Format::Npy) => return read_array(source).map(AnyVectors::Dense),
-        Some(Format::Word2VecBinary) => return binary::read(source).map(AnyVectors::Dense),
-        None if source.head().starts_with(npy::MAGIC) => {
-            return read_array(source).map(AnyVectors::Dense);
-        }
-        None if binary::is_evident(source.head()) => {
-            return binary::read(source).map(AnyVectors::Dense);
-        }
+        Some(Format::Npy) => return read_array(source),
+        Some(Format::Word2VecBinary) => return binary::read(source),
+        None if source.head().starts_with(npy::MAGIC) => return read_array(source),
+        None if binary::is_evident(source.head()) => return binary::read(source),
         _ => {}
     }
-
     let mut text = match Opened::new(source, options, Damage::Count)? {
         Opened::Text(text) => *text,
-        Opened::Records(table) => {
-            return (table.read_with(options, columns::read)).map(AnyVectors::Dense);
-        }
+        Opened::Records(table) => return table.read(options, columns::read),
     };
     let describes_table = options.separator.is_some_and(|separator| separator != ' ')
         || options.source.is_some()
         || options.decimal == Some(',');
-    let dense = match options.format {
-        Some(Format::MatrixMarket) => return sparse::read(text).map(AnyVectors::Sparse),
+    match options.format {
+        Some(Format::MatrixMarket) => sparse::read(text),
         None if text.extension() == "mtx" || matrix_market::is_evident(text.sample()?) => {
-            return sparse::read(text).map(AnyVectors::Sparse);
+            sparse::read(text)
         }
         Some(Format::Word2Vec) => word_lines::read(text, options),
         None if !describes_table && word_lines::is_evident(text.sample()?) => {
             word_lines::read(text, options)
         }
         None | Some(Format::Table) => columns::read(Table::open(text, options)?, options),
-        Some(other) => Err(other.cannot_hold("vectors")),
-    };
-    dense.map(AnyVectors::Dense)
+        Some(other) => Err(
+            Error::new(format!("the format {other} does not hold vectors"))
+                .remedy(settings::OTHER_FORMAT),
+        ),
+    }
 }
 
 fn read_array(mut source: Source) -> Result<Vectors> {
@@ -102,10 +97,13 @@ fn read_array(mut source: Source) -> Result<Vectors> {
         return Err(Error::new(cause).remedy("correct or remove it"));
     }
     source.notes.add("rows numbered from 0");
-    Ok(Vectors {
-        labels: (0..array.rows).map(|row| row.to_string()).collect(),
-        dim: array.columns,
-        values: array.values,
-        description: source.notes.describe("NumPy array"),
-    })
+    let labels = (0..array.rows).map(|row| row.to_string()).collect();
+    let (dim, values) = (array.columns, Values::Dense(array.values));
+    Ok(Vectors::new(
+        labels,
+        dim,
+        values,
+        "NumPy array",
+        source.notes,
+    ))
 }

@@ -110,25 +110,16 @@ pub(super) fn read(mut text: Text, options: &ReadOptions) -> Result<Vectors> {
         }
         vectors.push(Some(label), &vector, Some(number))?;
     }
-    vectors.check_damage(text.invalid_bytes())?;
     if let Some((count, _)) = declared {
         vectors.check_count(count)?;
     }
     let mut notes = text.notes();
     if let Some(first) = first_numbered {
-        let labels = count(numbered, "label");
-        notes.add(format!(
-            "{labels} taken to end in a number, such as {first}"
-        ));
+        let fate = format!("taken to end in a number, such as {first}");
+        notes.warn_of(numbered, "label", &fate);
     }
-    vectors.finish(
-        if declared.is_some() {
-            "word2vec text"
-        } else {
-            "GloVe text"
-        },
-        notes,
-    )
+    let format = declared.map_or("GloVe text", |_| "word2vec text");
+    vectors.finish(format, notes)
 }
 
 /// The numbers in a vector, where no line declares it. Most labels may end in a number.

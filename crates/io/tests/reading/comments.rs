@@ -1,6 +1,6 @@
 //! Comments, and rows that start as comments do.
 
-use wasserbed_io::{read_labels, read_pairs, read_vectors};
+use wasserbed_io::{read_labels, read_vectors};
 
 use crate::support::*;
 
@@ -18,7 +18,7 @@ fn a_marked_row_under_a_header_is_a_row() {
     let matrix = read(read_pairs, ",a,#b\na,0,3\n#b,3,0\n");
     assert_eq!(spelled(matrix), "a>#b=3");
     let classes = read(read_labels, "item,class\n#a,1\nb,2\n").unwrap();
-    assert_eq!(classes[0], ("#a".into(), "1".into()));
+    assert_eq!(classes.rows[0], ("#a".into(), "1".into()));
     let exported = "item\tpoint0_0\tpoint0_1\n#\t1\t2\n%\t3\t4\n#a\t5\t6\n";
     assert_eq!(
         read(read_vectors, exported).unwrap().labels,
@@ -33,7 +33,7 @@ fn marked_rows_are_kept_in_order_past_the_sample() {
     let graph = graph(format!("from,to\n{rows}# the end\n")).unwrap();
     assert!(graph.edges.len() == 5000 && graph.edges.is_sorted_by_key(|edge| edge.from));
     assert_eq!(graph.labels[4999..], ["w4998", "#w4999"]);
-    let said = "1 comment line skipped, 3333 rows starting with # or %, from line 3";
+    let said = "1 comment line, 3333 rows starting with # or %, from line 3";
     assert!(graph.description.contains(said), "{}", graph.description);
 }
 
@@ -68,8 +68,14 @@ fn a_comment_that_may_be_a_row_is_named() {
         ("a b\n#b c\n", 2),
         ("#a,b\nb,c\n", 1),
     ] {
-        let description = graph(text).unwrap().description;
-        let said = format!("line {line} among them");
-        assert!(description.contains(&said), "{text:?}: {description}");
+        let said = format!("line {line} was skipped as a comment");
+        assert_warnings(&graph(text).unwrap().warnings, &[&said]);
     }
+}
+
+#[test]
+fn a_row_that_is_switched_off_is_counted_and_named() {
+    let graph = graph("user,tag\nann,x\n# bo,y\n").unwrap();
+    assert!(graph.description.contains("1 comment line"), "{graph:?}");
+    assert_warnings(&graph.warnings, &["line 3"]);
 }

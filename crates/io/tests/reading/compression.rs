@@ -1,7 +1,6 @@
 use std::io::{Cursor, Write};
 
-use ruzstd::encoding::{CompressionLevel, compress_to_vec};
-use wasserbed_io::{ReadOptions, read_graph};
+use wasserbed_io::ReadOptions;
 use zip::write::SimpleFileOptions;
 
 use crate::support::*;
@@ -13,7 +12,10 @@ fn bzip2(text: &str) -> Vec<u8> {
 }
 
 fn zstd(text: &str) -> Vec<u8> {
-    compress_to_vec(text.as_bytes(), CompressionLevel::Fastest)
+    let mut encoder = zstd::Encoder::new(Vec::new(), 1).unwrap();
+    encoder.include_checksum(true).unwrap();
+    encoder.write_all(text.as_bytes()).unwrap();
+    encoder.finish().unwrap()
 }
 
 fn zip(members: &[(&str, &[u8])]) -> Vec<u8> {

@@ -1,18 +1,10 @@
-use std::path::Path;
-
-use wasserbed_io::{Corpus, ReadOptions, Token, tokenize};
+use wasserbed_io::{Cut, Token};
 
 use crate::support::*;
 
-fn pieces(path: &Path, options: &ReadOptions) -> Outcome<(Vec<String>, u64)> {
-    let mut corpus = Corpus::open(path, options)?;
-    let pieces = std::iter::from_fn(|| corpus.next_piece().transpose()).collect::<Outcome<_>>()?;
-    Ok((pieces, corpus.invalid_bytes()))
-}
-
 fn tokens(text: &str, lowercase: bool) -> Vec<String> {
     let mut tokens = Vec::new();
-    tokenize(text, lowercase, |token| {
+    Cut::Words.tokenize(text, lowercase, |token| {
         tokens.push(match token {
             Token::Word(word) => word.into(),
             Token::SentenceEnd => "|".into(),
@@ -52,7 +44,11 @@ fn pieces_of_one_long_line_cut_no_word() {
         "größer than that ".repeat(70_000),
         "ABC漢字".repeat(130_000),
     ] {
-        let (pieces, invalid) = read(pieces, gzip(&text)).unwrap();
+        let Corpus {
+            pieces,
+            invalid_bytes: invalid,
+            ..
+        } = read(read_corpus, gzip(&text)).unwrap();
         assert!(pieces.len() > 1 && pieces.iter().all(|piece| piece.len() <= 1 << 20));
         let in_pieces: Vec<_> = pieces
             .iter()
@@ -70,44 +66,14 @@ fn a_corpus_cut_far_from_its_start_is_refused() {
             .collect::<String>(),
     );
     assert_refused(
-        read(pieces, &bytes[..bytes.len() - 20]),
+        read(read_corpus, &bytes[..bytes.len() - 20]),
         &["gzip", "cut short"],
     );
 }
 
 #[test]
-fn some_damage_is_counted_and_much_is_refused() {
-    let (text, invalid) = read(pieces, b"caf\xC3\xA9 one\xFF\xFEtwo \xE2\x82").unwrap();
-    assert_eq!(
-        (tokens(&text[0], true).join(" ").as_str(), invalid),
-        ("café one two", 4)
-    );
-    assert_eq!(
-        read(pieces, b"caf\xE9 au lait").unwrap(),
-        (vec!["café au lait".into()], 0)
-    );
-    assert_eq!(read(pieces, "").unwrap(), (vec![], 0));
-    assert_refused(
-        read(pieces, (0..=255).cycle().take(5000).collect::<Vec<u8>>()),
-        &["binary"],
-    );
-    assert_refused(
-        read(pieces, b"\xCC\xEE\xF1\xEA\xE2\xE0 ".repeat(100)),
-        &["<encoding>"],
-    );
-}
-
-#[test]
-fn a_corpus_may_be_joined_from_two_encodings() {
-    let gap = "plain ".repeat(50_000);
-    let parts = [
-        b"caf\xE9 ",
-        gap.as_bytes(),
-        "thé ".as_bytes(),
-        gap.as_bytes(),
-        b"th\xE9",
-    ];
-    let (pieces, invalid) = read(pieces, parts.concat()).unwrap();
-    assert_eq!(pieces.concat().replace(&gap, ""), "café thé thé");
-    assert_eq!(invalid, 0);
+fn an_empty_corpus_has_no_passage_and_binary_data_is_refused() {
+    assert!(read(read_corpus, "").unwrap().pieces.is_empty());
+    let bytes = Vec::from_iter((0..=255).cycle().take(5000));
+    assert_refused(read(read_corpus, bytes), &["binary"]);
 }

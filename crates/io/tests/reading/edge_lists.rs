@@ -1,15 +1,6 @@
-use wasserbed_io::{Format, read_graph};
+use wasserbed_io::Format;
 
 use crate::support::*;
-
-#[test]
-fn a_comment_shaped_like_a_row_is_pointed_out() {
-    let description = graph("user,tag\nann,x\n# bo,y\n").unwrap().description;
-    assert!(
-        description.contains("1 comment line skipped, line 3"),
-        "{description}"
-    );
-}
 
 #[test]
 fn labels_are_kept_as_written() {
@@ -42,9 +33,8 @@ fn labels_are_kept_as_written() {
         ("#N/A,b\nb,c\n", "#N/A>b b>c"),
     ]);
     assert!(
-        graph("1,2.0\n2,3.5\n")
-            .unwrap()
-            .description
+        graph("1,2.0\n2,3.5\n").unwrap().warnings[0]
+            .text
             .contains("\"2\" and \"2.0\"")
     );
 }
@@ -259,42 +249,9 @@ fn options_override_each_guess() {
         read_with(read_graph, "a b\n", |o| o.format = Some(Format::Word2Vec)),
         &["<format>"],
     );
-    for format in Format::ALL {
-        assert_eq!(format.to_string().parse::<Format>().unwrap(), *format);
-    }
-}
-
-#[test]
-fn encodings_are_detected_or_asked_for() {
-    let text = "Köln,Bonn\r\nBonn,Žatec\r\n";
-    let marked = format!("\u{FEFF}{text}");
-    for bytes in [
-        utf16(text, u16::to_le_bytes),
-        utf16(text, u16::to_be_bytes),
-        utf16(&marked, u16::to_be_bytes),
-        b"K\xF6ln,Bonn\nBonn,\x8Eatec".to_vec(),
-    ] {
-        assert_eq!(spelled(graph(bytes)), "Köln>Bonn Bonn>Žatec");
-    }
-    let cyrillic = b"a,b\n\xCC\xEE\xF1\xEA\xE2\xE0,b\n";
-    assert_refused(graph(cyrillic), &["line 2", "<encoding>"]);
-    assert_eq!(
-        spelled(read_with(read_graph, cyrillic, |o| o.encoding = Some("cp1251".into()))),
-        "a>b Москва>b"
-    );
-    assert_refused(
-        graph(b"K\xC3\xB6ln,b\nK\xF6ln,c\n"),
-        &["line 2", "<encoding>"],
-    );
-    assert_refused(graph(b"a b\nb c\0\n"), &["line 2", "binary"]);
-}
-
-#[test]
-fn characters_and_line_ends_survive_block_boundaries() {
-    for padding in 0..7 {
-        let text = format!("#{}\r\n{}", " ".repeat(padding), "é 京\r\n".repeat(40_000));
-        assert_refused(graph(format!("{text}x\r\n")), &["line 40002"]);
-        assert_eq!(graph(text).unwrap().labels, ["é", "京"]);
+    let names = "table adjlist matrix mtx graphml gml pajek word2vec word2vec-binary npy parquet xlsx jsonl gexf";
+    for name in names.split(' ') {
+        assert_eq!(name.parse::<Format>().unwrap().to_string(), name);
     }
 }
 
@@ -320,10 +277,6 @@ fn networkx_and_konect_lists_are_understood() {
         &["line 2", "negative"],
     );
     assert_refused(graph("a b {'weight': 1}\nb c {'weig"), &["line 2"]);
-    assert_eq!(
-        graph("a,b,Length\nx,y,2\n").unwrap().weight_name.as_deref(),
-        Some("Length")
-    );
 }
 
 #[test]
@@ -338,19 +291,4 @@ fn a_remedy_holds_its_settings_as_values() {
     assert_eq!(error.remedies()[0].settings(), expected);
     let ending = "; pass `weight_column = 3` to use it as weights, or `weights = ignore`";
     assert!(error.to_string().ends_with(ending), "{error}");
-}
-
-#[test]
-fn one_western_accent_is_enough_wherever_it_comes() {
-    let block = 256 << 10;
-    for name in ["Tromsø", "Forlì", "naïve", "£5", "Œuvre", "µm", "Hélène"] {
-        let western = encoding_rs::WINDOWS_1252.encode(name).0;
-        for bytes in [&western, name.as_bytes()] {
-            for padding in [0, 2 * block].into_iter().chain(block - 11..block - 2) {
-                let comment = format!("#{}\na ", " ".repeat(padding));
-                let file = [comment.as_bytes(), bytes].concat();
-                assert_eq!(spelled(graph(file)), format!("a>{name}"), "{padding}");
-            }
-        }
-    }
 }

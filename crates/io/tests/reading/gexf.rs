@@ -1,4 +1,4 @@
-use wasserbed_io::{Entries, Format, Sides, read_graph, read_relations};
+use wasserbed_io::{Format, Sides};
 
 use crate::support::*;
 
@@ -59,8 +59,14 @@ fn all_times_and_all_levels_are_one_graph() {
         </attvalues></edge></edges></node><node id='c' pid='p'/></nodes>
         <edges><edge source='b' target='c' end='1'/></edges></graph></gexf>";
     assert_eq!(spelled(graph(file)), "a>b=3 b>c=1 p");
-    let description = graph(file).unwrap().description;
-    assert!(description.contains("all times") && description.contains("1 edge without"));
+    assert_warnings(
+        &graph(file).unwrap().warnings,
+        &[
+            "all times",
+            "1 edge was given the weight 1",
+            "1 weight was replaced",
+        ],
+    );
 }
 
 #[test]
@@ -69,9 +75,6 @@ fn networkx_gives_each_node_its_side() {
         <node id='f' label='1'><attvalues><attvalue for='0' value='1'/></attvalues></node>
         <node id='u' label='1'><attvalues><attvalue for='0' value='0'/></attvalues></node>
         </nodes><edges><edge source='f' target='u'/></edges></graph></gexf>";
-    let two = read(
-        |path, o| read_relations(path, o, Entries::Adjacency, Sides::Two),
-        file,
-    );
+    let two = read_with(read_graph, file, |o| o.sides = Sides::Two);
     assert_eq!(spelled(two), "left:1>right:1");
 }

@@ -1,5 +1,3 @@
-use wasserbed_io::{read_graph, read_pairs};
-
 use crate::support::*;
 
 const GRAPHML: &str = r#"<?xml version="1.0" encoding="UTF-8"?>
@@ -130,8 +128,6 @@ fn graphml_prefers_names_to_made_up_ids() {
         <node id="n1"><data key="g"><y:Shape><y:NodeLabel>b<y:Model/></y:NodeLabel></y:Shape></data></node>
         <edge source="n0" target="n1"/></graph></graphml>"#;
     assert_eq!(spelled(graph(file)), "R&D>b");
-    let latin = b"<?xml version='1.0' encoding='ISO-8859-2'?><graphml><node id='\xB3'/></graphml>";
-    assert_eq!(spelled(graph(latin)), "ł");
 }
 
 #[test]

@@ -1,5 +1,3 @@
-use wasserbed_io::read_graph;
-
 use crate::support::*;
 
 #[test]
@@ -11,9 +9,8 @@ fn a_count_of_repeated_edges_is_no_length() {
         ("% asym positive\n1 2\t1\t900\n2 3\t1\t950\n", "1>2 2>3"),
     ]);
     assert!(
-        graph(file)
-            .unwrap()
-            .description
+        graph(file).unwrap().warnings[0]
+            .text
             .contains("counts of repeated edges")
     );
     let counted = read_with(read_graph, file, |o| o.weight = Some("3".into()));
@@ -82,7 +79,7 @@ fn declared_nodes_that_no_row_names_are_isolated() {
         ("% sym unweighted\n% 1 2 2\n0 1\n", "0>1"),
     ]);
     let part = graph("% sym unweighted\n% 9 4 4\n1 3\n").unwrap();
-    assert!(part.description.contains("1 row where 9 are declared"));
+    assert!(part.warnings[0].text.contains("1 row where 9 are declared"));
     assert_refused(
         graph("% sym unweighted\n% 1 4000000000 4000000000\n1 3\n"),
         &["line 2", "limit"],

@@ -1,26 +1,29 @@
 //! The readers, through their public entry points.
 
-mod awkward_files;
 mod comments;
 mod compression;
 mod corpora;
-mod cuts;
 mod edge_lists;
+mod encodings;
 mod gexf;
 mod graph_formats;
 mod in_memory;
+mod item_columns;
 mod item_rows;
 mod konect;
 mod label_list;
+mod labels;
 mod limits;
 mod matrices;
-mod other_ends;
 mod records;
 mod roles;
 mod round_trips;
 mod rounding;
+mod sample_files;
 mod sides;
 mod support;
-mod tables;
 mod text_columns;
+mod tokens;
 mod vectors;
+mod warnings;
+mod word_pairs;

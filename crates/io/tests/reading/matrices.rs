@@ -1,4 +1,4 @@
-use wasserbed_io::{Format, read_graph, read_pairs};
+use wasserbed_io::Format;
 
 use crate::support::*;
 
@@ -170,9 +170,10 @@ fn a_column_of_remarks_is_passed_over() {
         for format in [None, Some(Format::Matrix)] {
             let pairs = read_with(read_pairs, text, |o| o.format = format);
             assert!(
-                pairs
-                    .as_ref()
-                    .is_ok_and(|pairs| pairs.description.contains("remarks")),
+                pairs.as_ref().is_ok_and(|pairs| pairs
+                    .warnings
+                    .iter()
+                    .any(|warning| warning.text.contains("remarks"))),
                 "{text:?}: {pairs:?}"
             );
             assert_eq!(spelled(pairs), "a>b=3 a>c=5 b>c=4");

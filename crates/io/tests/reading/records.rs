@@ -8,8 +8,7 @@ use parquet::data_type::{ByteArrayType, FloatType, Int64Type};
 use parquet::file::writer::{SerializedFileWriter, SerializedRowGroupWriter};
 use parquet::schema::parser::parse_message_type;
 use wasserbed_io::{
-    Format, ItemRows, ReadOptions, Wanted, read_graph, read_labels, read_pairs, read_vectors,
-    read_word_pairs,
+    Format, ItemRows, ReadOptions, Wanted, read_labels, read_vectors, read_word_pairs,
 };
 
 use crate::support::*;
@@ -85,7 +84,7 @@ fn parquet_gives_the_same_edges_whoever_wrote_it() {
         let pairs = read(read_word_pairs, &bytes).unwrap().pairs;
         assert_eq!(pairs[1], ("b".into(), "c".into(), 2.0));
         let labels = read(read_labels, &bytes).unwrap();
-        assert_eq!(labels[0], ("#a".into(), "b".into()));
+        assert_eq!(labels.rows[0], ("#a".into(), "b".into()));
     }
 }
 
@@ -117,7 +116,7 @@ fn the_index_of_pandas_comes_first() {
     assert_eq!(spelled(matrix), "a>b=3");
     let vectors = read(read_vectors, file("pandas-vectors.parquet")).unwrap();
     assert_eq!(vectors.labels, ["10", "20"]);
-    assert_eq!(vectors.values, [0.5, 1.0, -2.0, 3.5]);
+    assert_eq!(dense(&vectors), [0.5, 1.0, -2.0, 3.5]);
     assert_graphs(&[(",,weight\na,b,1\na,c,2\n", "a>b=1 a>c=2")]);
 }
 
@@ -152,7 +151,7 @@ fn lists_are_read_past_the_sample_and_their_faults_name_the_row() {
     let mut values: Vec<_> = (0..rows * dim).map(|at| at as f32 / 7.0).collect();
     let found = read(read_vectors, vectors(&values)).unwrap();
     assert_eq!((found.dim, &*found.labels[2499]), (dim, "2506"));
-    assert_eq!(found.values, values);
+    assert_eq!(dense(&found), values);
     assert_eq!(columns(vectors(&values)).len(), 1);
     values[2400 * dim] = f32::NAN;
     assert_refused(read(read_vectors, vectors(&values)), &["row 2401:", "NaN"]);
@@ -216,7 +215,7 @@ fn json_rows_read_in_every_layout() {
     )
     .unwrap();
     assert_eq!(vectors.labels, ["7", "3"]);
-    assert_eq!(vectors.values, [0.5, 1.0, 2.0, 3.0]);
+    assert_eq!(dense(&vectors), [0.5, 1.0, 2.0, 3.0]);
 }
 
 #[test]
@@ -227,7 +226,7 @@ fn a_long_json_file_is_read_to_its_end_and_a_late_key_is_named() {
     for text in [rows.join("\n"), format!("[{}]", rows.join(","))] {
         let graph = graph(text).unwrap();
         assert_eq!(graph.edges.len(), 40_001);
-        assert!(graph.description.contains("\"weight\" on line"));
+        assert!(graph.warnings[0].text.contains("\"weight\" on line"));
     }
 }
 
@@ -259,6 +258,15 @@ fn damage_is_an_error_and_never_a_panic() {
         graph(bytes).is_err_and(|error| !error.to_string().contains(char::is_control))
     });
     assert!(refused.count() > whole.len() / 4);
+}
+
+#[test]
+fn a_string_of_parquet_must_be_utf8() {
+    let words = [b"tea".to_vec().into(), b"caf\xE9".to_vec().into()];
+    let bytes = parquet("required binary text (STRING);", |group| {
+        column::<ByteArrayType>(group, &words, None);
+    });
+    assert_refused(read(read_corpus, bytes), &["row 2", "not valid UTF-8"]);
 }
 
 #[test]

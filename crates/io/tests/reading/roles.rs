@@ -5,9 +5,10 @@ use wasserbed_io::{Entries, Sides, read_relations};
 use crate::support::*;
 
 fn roles(text: &str, entries: Entries) -> String {
-    let graph = read(
-        |path, options| read_relations(path, options, entries, Sides::Roles),
+    let graph = read_with(
+        |path, options| read_relations(path, options, entries),
         text,
+        |options| options.sides = Sides::Roles,
     );
     assert!(graph.as_ref().unwrap().has_roles(), "{text}");
     spelled(graph)

@@ -1,6 +1,6 @@
 //! Distances that arithmetic left just below zero.
 
-use wasserbed_io::{Edge, Entries, Relations, read_pairs};
+use wasserbed_io::{Edge, Entries, Relations};
 
 use crate::support::*;
 
@@ -43,6 +43,7 @@ fn what_is_tiny_beside_the_largest_is_zero() {
         (-1e-25, 1e-9),
     ] {
         for outcome in forms(low, large) {
+            assert_warnings(&outcome.as_ref().unwrap().warnings, &["set to 0"]);
             assert_eq!(spelled(outcome), format!("0>1=0 0>2={large} 1>2={large}"));
         }
     }

@@ -11,9 +11,9 @@ fn with(
     bytes: impl AsRef<[u8]>,
 ) -> Outcome<Relations> {
     read_with(
-        |path, options| read_relations(path, options, entries, sides),
+        |path, options| read_relations(path, options, entries),
         bytes,
-        |options| options.format = format,
+        |options| (options.format, options.sides) = (format, sides),
     )
 }
 
@@ -132,11 +132,13 @@ fn a_header_of_two_kinds_keeps_colliding_ids_apart() {
 fn columns_in_memory_have_sides_as_a_file_does() {
     let read = |names: [&str; 2], sides| {
         let columns = names.map(|name| (name.to_owned(), Column::Integers(vec![1])));
-        spelled(Relations::from_columns_with(
+        spelled(Relations::from_columns(
             "frame",
             columns.into(),
-            &ReadOptions::default(),
-            sides,
+            &ReadOptions {
+                sides,
+                ..ReadOptions::default()
+            },
         ))
     };
     assert_eq!(read(["user", "film"], Sides::Guess), "user:1>film:1");

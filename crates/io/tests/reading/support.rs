@@ -4,7 +4,10 @@ use std::fmt::Debug;
 use std::io::Write;
 use std::path::Path;
 
-use wasserbed_io::{Error, ReadOptions, Relations, read_graph};
+use wasserbed_io::{
+    Diagnostic, Entries, Error, Passages, ReadOptions, Relations, Setting, Values, Vectors,
+    read_relations,
+};
 
 pub type Outcome<T> = Result<T, Error>;
 
@@ -33,6 +36,41 @@ pub fn read_with<T>(
     let mut options = ReadOptions::default();
     set(&mut options);
     read_named(read, "data", bytes, &options)
+}
+
+pub fn read_graph(path: &Path, options: &ReadOptions) -> Outcome<Relations> {
+    read_relations(path, options, Entries::Adjacency)
+}
+
+pub fn read_pairs(path: &Path, options: &ReadOptions) -> Outcome<Relations> {
+    read_relations(path, options, Entries::Distances)
+}
+
+#[derive(Debug)]
+pub struct Corpus {
+    pub pieces: Vec<String>,
+    pub invalid_bytes: u64,
+    pub warnings: Vec<Diagnostic>,
+}
+
+pub fn read_corpus(path: &Path, options: &ReadOptions) -> Outcome<Corpus> {
+    let (mut passages, mut pieces) = (Passages::open(path, options)?, Vec::new());
+    while let Some(passage) = passages.next_passage()? {
+        pieces.push(passage.text);
+    }
+    Ok(Corpus {
+        pieces,
+        invalid_bytes: passages.invalid_bytes(),
+        warnings: passages.warnings(),
+    })
+}
+
+#[track_caller]
+pub fn dense(vectors: &Vectors) -> &[f32] {
+    match &vectors.values {
+        Values::Dense(values) => values,
+        Values::Sparse(_) => panic!("the vectors are sparse"),
+    }
 }
 
 pub fn graph(bytes: impl AsRef<[u8]>) -> Outcome<Relations> {
@@ -74,14 +112,32 @@ pub fn assert_graphs(cases: &[(&str, &str)]) {
     }
 }
 
+fn spell_setting(setting: &Setting) -> String {
+    match &setting.value {
+        Some(value) => format!("<{}={value}>", setting.name),
+        None => format!("<{}>", setting.name),
+    }
+}
+
+/// Holds `warnings` to one for each of `mentions`, in order, with settings as in [`assert_refused`].
+#[track_caller]
+pub fn assert_warnings(warnings: &[Diagnostic], mentions: &[&str]) {
+    let worded = Vec::from_iter(
+        warnings
+            .iter()
+            .map(|warning| warning.worded(&spell_setting)),
+    );
+    assert_eq!(worded.len(), mentions.len(), "{worded:?} for {mentions:?}");
+    for (text, mention) in worded.iter().zip(mentions) {
+        assert!(text.contains(mention), "{mention:?} is not in {text:?}");
+    }
+}
+
 /// Among the `mentions`, `<name>` and `<name=value>` stand for settings.
 #[track_caller]
 pub fn assert_refused<T: Debug>(outcome: Outcome<T>, mentions: &[&str]) {
     let error = outcome.expect_err(&format!("no error with {mentions:?}"));
-    let message = error.worded(&|setting| match &setting.value {
-        Some(value) => format!("<{}={value}>", setting.name),
-        None => format!("<{}>", setting.name),
-    });
+    let message = error.worded(&spell_setting);
     assert!(!message.contains(" --"), "{message:?} names a flag");
     for mention in mentions {
         assert!(

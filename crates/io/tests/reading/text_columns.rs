@@ -2,14 +2,14 @@
 
 use std::path::Path;
 
-use wasserbed_io::{PassageOptions, Passages, ReadOptions};
+use wasserbed_io::{Passages, ReadOptions};
 
 use crate::support::*;
 
 /// The running text, and then each list of tokens in brackets.
-fn text_with(bytes: impl AsRef<[u8]>, wanted: &PassageOptions) -> Outcome<Vec<String>> {
+fn text_with(bytes: impl AsRef<[u8]>, wanted: &ReadOptions) -> Outcome<Vec<String>> {
     let all = |path: &Path, options: &ReadOptions| {
-        let (mut passages, mut all) = (Passages::open(path, options, wanted)?, Vec::new());
+        let (mut passages, mut all) = (Passages::open(path, options)?, Vec::new());
         while let Some(passage) = passages.next_passage()? {
             let lists = passage
                 .sentences
@@ -19,12 +19,14 @@ fn text_with(bytes: impl AsRef<[u8]>, wanted: &PassageOptions) -> Outcome<Vec<St
         }
         Ok(all)
     };
-    read(all, bytes)
+    read_named(all, "data", bytes, wanted)
 }
 
 fn text(bytes: impl AsRef<[u8]>, column: Option<&str>) -> Outcome<String> {
-    let mut wanted = PassageOptions::default();
-    wanted.text_column = column.map(String::from);
+    let wanted = ReadOptions {
+        text_column: column.map(String::from),
+        ..ReadOptions::default()
+    };
     text_with(bytes, &wanted).map(|passages| passages.concat())
 }
 
@@ -207,19 +209,23 @@ fn prose_and_baskets_are_no_table() {
     }
     let baskets = "order,first,second\n1,red tea light,big jam jar\n2,big jam jar,red tea light\n";
     assert_eq!(text(baskets, Some("none")).unwrap(), baskets);
-    let mut wanted = PassageOptions::default();
-    wanted.whole_lines = true;
+    let wanted = ReadOptions {
+        whole_lines: true,
+        ..ReadOptions::default()
+    };
     assert_eq!(text_with(baskets, &wanted).unwrap(), [baskets]);
 }
 
 #[test]
 fn long_files_come_in_pieces_that_cut_no_cell() {
     let rows = "7,one two three\n".repeat(100_000);
-    let pieces = text_with(format!("id,text\n{rows}"), &PassageOptions::default()).unwrap();
+    let pieces = text_with(format!("id,text\n{rows}"), &ReadOptions::default()).unwrap();
     assert!(pieces.len() > 1 && pieces.concat() == "one two three\n".repeat(100_000));
 
-    let mut wanted = PassageOptions::default();
-    wanted.whole_lines = true;
+    let wanted = ReadOptions {
+        whole_lines: true,
+        ..ReadOptions::default()
+    };
     let baskets = "a,b\n".to_owned() + &"whole milk,".repeat(150_000) + "\n";
     let pieces = text_with(&baskets, &wanted).unwrap();
     assert!(pieces.iter().all(|piece| piece.ends_with('\n')) && pieces.concat() == baskets);

@@ -1,4 +1,4 @@
-use wasserbed_io::{AnyVectors, Vectors, read_any_vectors, read_vectors};
+use wasserbed_io::{Values, Vectors, read_vectors};
 
 use crate::support::*;
 
@@ -9,7 +9,7 @@ fn spell(vectors: Outcome<Vectors>) -> String {
     let rows = vectors
         .labels
         .iter()
-        .zip(vectors.values.chunks(vectors.dim));
+        .zip(dense(&vectors).chunks(vectors.dim));
     let spell_row = |(label, row): (_, &[f32])| {
         format!(
             "{label}:{}",
@@ -92,10 +92,6 @@ fn damaged_vectors_are_refused() {
     };
     assert_eq!(unclear("none"), "0:5,1,2 1:9,3,4");
     assert_eq!(unclear("1"), "5:1,2 9:3,4");
-    assert_refused(
-        read(read_vectors, b"\xCC\xEE\xF1\xEA\xE2\xE0 1 2\n"),
-        &["<encoding>"],
-    );
 }
 
 #[test]
@@ -103,10 +99,13 @@ fn a_rare_repeated_word_keeps_its_first_vector() {
     let text: String = (0..200).map(|word| format!("w{word} {word} 1\n")).collect();
     let vectors = read(read_vectors, text + "w1 9 9\n").unwrap();
     assert_eq!(
-        (vectors.labels.len(), &vectors.values[2..4]),
+        (vectors.labels.len(), &dense(&vectors)[2..4]),
         (200, &[1.0, 1.0][..])
     );
-    assert!(vectors.description.contains("1 repeated label skipped"));
+    assert_warnings(
+        &vectors.warnings,
+        &["1 vector was skipped for a repeated label"],
+    );
 }
 
 #[test]
@@ -197,10 +196,13 @@ fn numbers_are_labels_only_under_an_identifier_s_name() {
 fn matrix_market_rows_are_sparse_vectors() {
     let entries = |kind: &str, body: &str| {
         let file = format!("%%MatrixMarket matrix {kind}\r\n% a remark\r\n{body}");
-        match read(read_any_vectors, file).map_err(|error| error.to_string())? {
-            AnyVectors::Sparse(read) => {
-                Ok::<_, String>((read.labels.concat(), read.dim, read.entries))
-            }
+        match read(read_vectors, file).map_err(|error| error.to_string())? {
+            Vectors {
+                labels,
+                dim,
+                values: Values::Sparse(entries),
+                ..
+            } => Ok::<_, String>((labels.concat(), dim, entries)),
             _ => panic!("not sparse"),
         }
     };
@@ -228,7 +230,7 @@ fn matrix_market_rows_are_sparse_vectors() {
 fn matrix_market_vectors_of_every_kind_fill_their_places() {
     let read = |kind: &str, body: &str| {
         read(
-            read_any_vectors,
+            read_vectors,
             format!("%%MatrixMarket matrix {kind}\n{body}"),
         )
     };
@@ -261,11 +263,15 @@ fn matrix_market_vectors_of_every_kind_fill_their_places() {
         ("array real symmetric", "2 2\n1\n2\n3\n", [1, 2, 2, 3]),
         ("array real skew-symmetric", "2 2\n4\n", [0, -4, 4, 0]),
     ] {
-        let Ok(AnyVectors::Sparse(vectors)) = read(kind, body) else {
+        let Ok(Vectors {
+            values: Values::Sparse(entries),
+            ..
+        }) = read(kind, body)
+        else {
             panic!("{kind} is not read");
         };
         let mut dense = [0; 4];
-        for (row, column, value) in vectors.entries {
+        for (row, column, value) in entries {
             dense[(2 * row + column) as usize] += value as i32;
         }
         assert_eq!(dense, expected, "{kind}");
@@ -283,6 +289,16 @@ fn matrix_market_vectors_of_every_kind_fill_their_places() {
         ),
         ("coordinate complex general", "1 1 1\n1 1 3 4\n", "complex"),
         ("array real general", "2 2\n1\n2\n3\n", "4 entries"),
+        (
+            "coordinate real general",
+            "2 2 1\n1 1 3 4\n",
+            "more than one",
+        ),
+        (
+            "array real general",
+            "0 18446744073709551615\n1\n",
+            "one row",
+        ),
     ] {
         assert_refused(read(kind, body), &[cause]);
     }
@@ -306,9 +322,8 @@ fn a_label_may_end_in_a_number_that_is_written_unlike_its_vector() {
         assert_eq!(spell(read(read_vectors, &declared)), expected, "{rows:?}");
         let more = read(read_vectors, format!("{rows}z 0.5 0.5\n"));
         assert!(
-            more.as_ref()
-                .unwrap()
-                .description
+            more.as_ref().unwrap().warnings[0]
+                .text
                 .contains("end in a number")
         );
         assert_eq!(spell(more), format!("{expected} z:0.5,0.5"), "{rows:?}");
@@ -376,4 +391,14 @@ fn a_faulty_list_is_refused_with_its_cause() {
     );
     let chosen = read_with(read_vectors, two, |o| o.target = Some("body".into()));
     assert_eq!(spell(chosen), "a:0.5,2");
+}
+
+/// The file that keeps us from npyz and ndarray-npy, whose parser refuses it. NumPy reads it.
+#[test]
+fn an_array_from_python_2_has_long_integers_in_its_shape() {
+    let values = [1.0_f32, 2.0].into_iter().flat_map(f32::to_le_bytes);
+    assert_eq!(
+        spell(read(read_vectors, npy("<f4", false, "(2L, 1L)", values))),
+        "0:1 1:2"
+    );
 }

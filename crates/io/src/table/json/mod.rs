@@ -43,6 +43,7 @@ struct Columns {
     with_lists: BTreeSet<usize>,
     /// The first key that has no column, and its line.
     passed_over: Option<(String, u64)>,
+    invalid_strings: u64,
 }
 
 impl JsonRows {
@@ -107,16 +108,17 @@ impl Records for JsonRows {
             false => "JSON lines",
         });
         if let Some((key, line)) = &self.columns.passed_over {
-            notes.add(format!(
-                "keys that come late not read, such as {} on line {line}",
-                quoted(key)
-            ));
+            let key = quoted(key);
+            notes.advise(
+                format!(
+                    "keys that the first rows lack were not read, such as {key} on line {line}"
+                ),
+                "write each key in the first row, with null for no value",
+            );
         }
+        let fate = "not valid Unicode, and U+FFFD took the place of the fault";
+        notes.warn_of(self.columns.invalid_strings, "string", fate);
         notes
-    }
-
-    fn invalid_bytes(&self) -> u64 {
-        self.values.text.invalid_bytes()
     }
 }
 
@@ -164,7 +166,11 @@ impl Columns {
             }
             match cell {
                 "null" => row.push(""),
-                _ if cell.starts_with('"') => row.push(unescaped(cell, line)?),
+                _ if cell.starts_with('"') => {
+                    let (text, is_valid) = unescaped(cell, line)?;
+                    self.invalid_strings += u64::from(!is_valid);
+                    row.push(text);
+                }
                 // As written, so that an id keeps all its digits.
                 _ => row.push(cell),
             }
@@ -182,7 +188,7 @@ fn each_cell<'a>(
     visit: &mut impl FnMut(String, &'a str, usize),
 ) -> Result<()> {
     for (key, value) in members(object, line)? {
-        let key = [prefix, &unescaped(key, line)?].concat();
+        let key = [prefix, &unescaped(key, line)?.0].concat();
         if value.starts_with('{') && level < NESTED_LEVELS && key.len() < 256 {
             each_cell(value, line, &(key + "."), level + 1, visit)?;
         } else {
@@ -230,23 +236,31 @@ fn members(object: &str, line: u64) -> Result<Vec<(&str, &str)>> {
     (Deserializer::from_str(object).deserialize_map(Members)).map_err(faulty(line))
 }
 
-/// Read as bytes, since a text that was cut inside an emoji is no valid string.
-fn unescaped(string: &str, line: u64) -> Result<Cow<'_, str>> {
-    struct Lossy;
-    impl Visitor<'_> for Lossy {
-        type Value = String;
+/// The text, and whether it is valid. It is read as bytes, since it may end inside an emoji.
+fn unescaped(string: &str, line: u64) -> Result<(Cow<'_, str>, bool)> {
+    struct Bytes;
+    impl Visitor<'_> for Bytes {
+        type Value = Vec<u8>;
 
         fn expecting(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
             formatter.write_str("a string")
         }
 
-        fn visit_bytes<E>(self, bytes: &[u8]) -> std::result::Result<String, E> {
-            Ok(String::from_utf8_lossy(bytes).into())
+        fn visit_bytes<E>(self, bytes: &[u8]) -> std::result::Result<Vec<u8>, E> {
+            Ok(bytes.into())
         }
     }
     if !string.contains('\\') {
-        return Ok(string.trim_matches('"').into());
+        return Ok((string.trim_matches('"').into(), true));
     }
-    let text = Deserializer::from_str(string).deserialize_bytes(Lossy);
-    text.map(Cow::Owned).map_err(faulty(line))
+    let bytes = Deserializer::from_str(string).deserialize_bytes(Bytes);
+    Ok(match String::from_utf8(bytes.map_err(faulty(line))?) {
+        Ok(text) => (text.into(), true),
+        Err(error) => (
+            String::from_utf8_lossy(error.as_bytes())
+                .into_owned()
+                .into(),
+            false,
+        ),
+    })
 }

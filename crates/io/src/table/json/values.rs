@@ -123,9 +123,9 @@ impl Values {
                     return Err(explain(&error, ahead, line));
                 }
                 _ => {
-                    let most = limits::LINE_BYTES >> 20;
-                    let cause = format!("a JSON value is longer than the limit of {most} MiB");
-                    return Err(Error::at(line, cause).remedy(AS_LINES));
+                    return Err(limits::too_long("JSON value")
+                        .on_line(line)
+                        .remedy(AS_LINES));
                 }
             }
         };

@@ -1,6 +1,7 @@
 //! One stored column, cell by cell. The library's own rows box every number of a list, and panic
 //! on types that they do not know.
 
+use std::fmt;
 use std::ops::Range;
 
 use parquet::column::reader::{ColumnReader, ColumnReaderImpl, get_column_reader};
@@ -9,10 +10,10 @@ use parquet::errors::ParquetError;
 use parquet::file::reader::RowGroupReader;
 use parquet::schema::types::ColumnDescPtr;
 
+use super::damaged;
 use super::pages::CheckedPages;
 use super::value::{Meaning, Value};
-use super::{complaint, damaged};
-use crate::error::{Error, Result};
+use crate::error::Result;
 use crate::limits;
 use crate::table::Row;
 
@@ -27,7 +28,7 @@ struct Levels {
 trait Batch: Send {
     /// Returns the number of rows read.
     fn read(&mut self, rows: usize, levels: &mut Levels) -> parquet::errors::Result<usize>;
-    fn write(&self, index: usize, meaning: Meaning, text: &mut String);
+    fn write(&self, index: usize, meaning: Meaning, text: &mut String) -> fmt::Result;
     /// Returns false unless the values are floats.
     fn extend(&self, range: Range<usize>, meaning: Meaning, vector: &mut Vec<f32>) -> bool;
 }
@@ -43,9 +44,8 @@ impl<T: DataType<T: Value>> Batch for Typed<T> {
         Ok(counts.0)
     }
 
-    fn write(&self, index: usize, meaning: Meaning, text: &mut String) {
-        // Writing to a string cannot fail.
-        _ = self.1[index].write(meaning, text);
+    fn write(&self, index: usize, meaning: Meaning, text: &mut String) -> fmt::Result {
+        self.1[index].write(meaning, text)
     }
 
     fn extend(&self, range: Range<usize>, meaning: Meaning, vector: &mut Vec<f32>) -> bool {
@@ -104,7 +104,7 @@ impl Leaf {
         self.levels.definition.clear();
         self.levels.repetition.clear();
         (self.next_place, self.next_value) = (0, 0);
-        if self.batch.read(rows, &mut self.levels).map_err(complaint)? != rows {
+        if self.batch.read(rows, &mut self.levels).map_err(damaged)? != rows {
             return Err(damaged("a column is shorter than the table"));
         }
         Ok(())
@@ -124,7 +124,7 @@ impl Leaf {
         let depth = self.described.max_rep_level();
         self.cell.clear();
         if depth == 0 {
-            self.write_value(first);
+            self.write_value(first)?;
         } else if as_vector && depth == 1 && self.take_floats(places.clone(), &mut row.vector) {
             self.cell.push_str("[]");
         } else if places.len() > 1
@@ -137,13 +137,15 @@ impl Leaf {
     }
 
     /// Returns false for a null.
-    fn write_value(&mut self, place: usize) -> bool {
+    fn write_value(&mut self, place: usize) -> Result<bool> {
         let is_there = self.definition(place) == self.described.max_def_level();
         if is_there {
-            (self.batch).write(self.next_value, self.meaning, &mut self.cell);
+            (self.batch)
+                .write(self.next_value, self.meaning, &mut self.cell)
+                .map_err(|_| damaged("a string is not valid UTF-8"))?;
             self.next_value += 1;
         }
-        is_there
+        Ok(is_there)
     }
 
     /// Returns false, and takes nothing, unless all `places` hold floats.
@@ -172,16 +174,14 @@ impl Leaf {
             }
             repeat(&mut self.cell, '[', opened);
             let start = self.cell.len();
-            if self.write_value(place) && self.meaning == Meaning::Text {
+            if self.write_value(place)? && self.meaning == Meaning::Text {
                 let text = serde_json::Value::String(self.cell.split_off(start));
                 self.cell += &text.to_string();
             } else if self.cell.len() == start {
                 self.cell.push_str("null");
             }
             if self.cell.len() > limits::LINE_BYTES {
-                let most = limits::LINE_BYTES >> 20;
-                let cause = format!("a list is longer than the limit of {most} MiB");
-                return Err(Error::new(cause).remedy("check that this is the right file"));
+                return Err(limits::too_long("list"));
             }
         }
         repeat(&mut self.cell, ']', depth);

@@ -7,13 +7,11 @@ mod value;
 
 use bytes::Bytes;
 use parquet::basic::Compression;
-use parquet::errors::ParquetError;
 use parquet::file::metadata::ParquetMetaData;
 use parquet::file::reader::{FileReader, SerializedFileReader};
 
 use super::Row;
-use super::guard::guarded;
-use super::records::{Records, detail};
+use super::records::{Records, guarded};
 use crate::error::{Error, Result};
 use crate::notes::Notes;
 use crate::source::Source;
@@ -45,10 +43,10 @@ impl ParquetRows {
     pub fn open(mut source: Source, options: &ReadOptions) -> Result<Self> {
         let file = guarded(damaged, || -> Result<Box<dyn FileReader>> {
             Ok(match source.take_file()? {
-                Some(file) => Box::new(SerializedFileReader::new(file).map_err(complaint)?),
+                Some(file) => Box::new(SerializedFileReader::new(file).map_err(damaged)?),
                 None => {
                     let whole = Bytes::from(source.hold("Parquet file")?);
-                    Box::new(SerializedFileReader::new(whole).map_err(complaint)?)
+                    Box::new(SerializedFileReader::new(whole).map_err(damaged)?)
                 }
             })
         })?;
@@ -76,9 +74,9 @@ impl ParquetRows {
             if self.next_group == self.file.num_row_groups() {
                 return Ok(false);
             }
-            let group = (self.file.get_row_group(self.next_group)).map_err(complaint)?;
+            let group = (self.file.get_row_group(self.next_group)).map_err(damaged)?;
             self.leaves = (0..self.as_vectors.len())
-                .map(|index| Leaf::open(&*group, index).map_err(complaint))
+                .map(|index| Leaf::open(&*group, index).map_err(damaged))
                 .collect::<Result<_>>()?;
             self.left_in_group = group.metadata().num_rows().unsigned_abs();
             self.next_group += 1;
@@ -194,17 +192,6 @@ fn too_large() -> Error {
     .remedy("if you trust it, save it as CSV")
 }
 
-fn complaint(error: ParquetError) -> Error {
-    match error {
-        ParquetError::General(complaint) | ParquetError::EOF(complaint) => damaged(&complaint),
-        other => damaged(&other.to_string()),
-    }
-}
-
-fn damaged(complaint: &str) -> Error {
-    let detail = detail(complaint);
-    Error::new(format!(
-        "its Parquet data is cut short or damaged ({detail})"
-    ))
-    .remedy("copy or download the file again")
+fn damaged(complaint: impl ToString) -> Error {
+    Error::damaged("Parquet", complaint)
 }

@@ -60,6 +60,7 @@ impl Meaning {
 }
 
 pub(super) trait Value {
+    /// Fails on text that is not UTF-8.
     fn write(&self, meaning: Meaning, text: &mut String) -> fmt::Result;
 
     fn float(&self, _meaning: Meaning) -> Option<f32> {
@@ -146,7 +147,7 @@ impl Value for ByteArray {
         let is_text = || !bytes.contains(&0) && str::from_utf8(bytes).is_ok();
         match meaning {
             _ if meaning == Meaning::Text || (meaning == Meaning::Plain && is_text()) => {
-                text.write_str(&String::from_utf8_lossy(bytes))
+                text.write_str(str::from_utf8(bytes).map_err(|_| fmt::Error)?)
             }
             _ => bytes.iter().enumerate().try_for_each(|(index, byte)| {
                 if meaning == Meaning::Uuid && [4, 6, 8, 10].contains(&index) {

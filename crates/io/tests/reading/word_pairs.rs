@@ -1,6 +1,6 @@
-//! Word pairs and class labels.
+//! Pairs of words with a score.
 
-use wasserbed_io::{read_labels, read_word_pairs};
+use wasserbed_io::read_word_pairs;
 
 use crate::support::*;
 
@@ -31,18 +31,4 @@ fn word_pairs_read_in_every_layout() {
         read(read_word_pairs, "a b 1\nb c NaN\n"),
         &["line 2", "NaN"],
     );
-}
-
-#[test]
-fn labels_read_in_every_layout() {
-    let expected = [("007".into(), "1".into()), ("x".into(), "2".into())];
-    for text in [
-        "007 1\nx 2\n",
-        "node,class\n007,1\nx,2\n",
-        "Group;Size;Id\n1;5;007\n2;6;x\n",
-        "id,target\n007,1\nx,2\n",
-    ] {
-        assert_eq!(read(read_labels, text).expect(text), expected, "{text:?}");
-    }
-    assert_refused(read(read_labels, "a 1\nb 2\nc\n"), &["line 3"]);
 }

@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use wasserbed_io::{Corpus, ReadOptions, read_graph, read_pairs, read_vectors};
+use wasserbed_io::{ReadOptions, read_vectors};
 
 use crate::support::*;
 
@@ -71,27 +71,23 @@ fn vectors_and_text_have_exactly_their_contents() {
     let glove = open(read_vectors, "glove-no-header.txt").unwrap();
     assert_eq!(glove.labels, ["the", "no\u{A0}break", ".", "2"]);
     assert_eq!(
-        glove.values,
+        dense(&glove),
         [0.1, 0.9, 0.2, 0.8, 0.1, 0.1, 0.3, 0.3, 0.7, 0.5, 0.2, 0.4]
     );
     let numbered = open(read_vectors, "key-ends-in-number.txt").unwrap();
     assert_eq!(numbered.labels, ["route 66", "road", "cat", "dog"]);
-    assert_eq!(numbered.values[..4], [0.1, 0.2, 0.3, 0.1]);
+    assert_eq!(dense(&numbered)[..4], [0.1, 0.2, 0.3, 0.1]);
     let lists = open(read_vectors, "list-cells.csv").unwrap();
     assert_eq!(lists.labels, ["red", "pink", "blue", "navy"]);
-    assert_eq!(lists.values[8..], [0.1, 0.8, 0.1, 0.0]);
+    assert_eq!(dense(&lists)[8..], [0.1, 0.8, 0.1, 0.0]);
     let binary = open(read_vectors, "word2vec.bin").unwrap();
     assert_eq!(binary.labels, ["sun", "moon", "café", "tea"]);
     assert_eq!(
-        binary.values,
+        dense(&binary),
         [1.0, 0.0, 0.2, 0.9, 0.1, 0.3, 0.0, 1.0, 0.0, 0.1, 0.9, 0.1]
     );
-    let mut corpus = open(Corpus::open, "rare-words.txt").unwrap();
-    assert_eq!(
-        corpus.next_piece().unwrap().unwrap(),
-        "every word here comes just once\n"
-    );
-    assert_eq!(corpus.next_piece().unwrap(), None);
+    let corpus = open(read_corpus, "rare-words.txt").unwrap();
+    assert_eq!(corpus.pieces, ["every word here comes just once\n"]);
 }
 
 #[test]

@@ -1,6 +1,6 @@
 //! Rows whose two items are not the first two cells, or are not written alike.
 
-use wasserbed_io::{ReadOptions, SettingValue, read_graph};
+use wasserbed_io::{ReadOptions, SettingValue};
 
 use crate::support::*;
 
