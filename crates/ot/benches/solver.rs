@@ -63,12 +63,13 @@ fn measure_map(criterion: &mut Criterion, name: &str, accuracy: Accuracy, work: 
         }
     }
     let settings = Settings {
+        bounded: true,
         p: 2.0,
         reg: 0.15,
         accuracy,
         ..Settings::default()
     };
-    let solver = Solver::with_bound(settings, square(16, 2), true).expect("the settings are valid");
+    let solver = Solver::new(settings, square(16, 2)).expect("the settings are valid");
     time(criterion, ["map", name], solver, &tables, work);
 }
 

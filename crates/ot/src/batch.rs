@@ -1,9 +1,40 @@
 use std::ops::Range;
 
-use crate::{Real, Request, Shape};
+use crate::{Request, Shape};
 
 /// How many times slower the precise path is, roughly.
 const PRECISE_COST: usize = 128;
+
+/// `f32`, which takes the fast path (1e-3 relative), or `f64`, which takes the precise one (1e-6).
+pub trait Real: bytemuck::Pod + Default + Into<f64> + Send + Sync {
+    #[doc(hidden)]
+    fn narrow(value: f64) -> Self;
+}
+
+impl Real for f32 {
+    fn narrow(value: f64) -> Self {
+        value as f32
+    }
+}
+
+impl Real for f64 {
+    fn narrow(value: f64) -> Self {
+        value
+    }
+}
+
+/// Pair `t` is cloud `left[t]` of table `x` against cloud `right[t]` of table `y`.
+#[derive(Clone, Copy, Debug)]
+pub struct Pairs<'a> {
+    /// The left table, `[clouds, shape.left, shape.dim]`.
+    pub x: &'a [f32],
+    /// The right table, `[clouds, shape.right, shape.dim]`; it may be the same as `x`.
+    pub y: &'a [f32],
+    /// Each pair's cloud in `x`.
+    pub left: &'a [u32],
+    /// Each pair's cloud in `y`.
+    pub right: &'a [u32],
+}
 
 /// Pairs of clouds. Each slice holds one entry a pair, or a single entry that every pair shares.
 #[derive(Clone, Copy, Debug)]
@@ -30,6 +61,11 @@ impl<'a, T> Batch<'a, T> {
             a: None,
             b: None,
         }
+    }
+
+    /// Whether either side has masses.
+    pub fn is_weighted(&self) -> bool {
+        self.a.is_some() || self.b.is_some()
     }
 
     /// Some of the pairs. Panics if they are not all in the batch.
@@ -62,11 +98,10 @@ impl<T: Real> Batch<'_, T> {
         (entries / slowness / each.saturating_add(8)).max(1)
     }
 
-    /// The divergence is a small difference of large costs; and only the reference drops points
-    /// without mass, which the fixed and exact methods would notice.
+    /// Whether `f32` is enough. It is not for the divergence, a small difference of large costs, nor
+    /// for fixed steps or exact transport with masses, which need massless points dropped.
     pub(crate) fn is_fast(&self, request: &Request) -> bool {
-        let weighted = self.a.is_some() || self.b.is_some();
         let special = request.settings.iterations.is_some() || request.settings.reg == 0.0;
-        size_of::<T>() == size_of::<f32>() && !request.debias && !(weighted && special)
+        size_of::<T>() == size_of::<f32>() && !request.debias && !(self.is_weighted() && special)
     }
 }

@@ -17,7 +17,7 @@ pub fn bound(r: f64) -> f64 {
 }
 
 /// The derivative of [`bound`].
-pub(crate) fn bound_slope(r: f64) -> f64 {
+pub(crate) fn bound_derivative(r: f64) -> f64 {
     let square = 1.0 + r * r;
     1.0 / (square * square.sqrt())
 }

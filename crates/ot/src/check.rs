@@ -6,40 +6,43 @@ use crate::{Batch, Error, Real, Request, Shape};
 const MASS_TOLERANCE: f64 = 1e-3;
 
 impl<T: Real> Batch<'_, T> {
-    /// Makes the checks of [`crate::transport`] without solving, and returns the number of pairs.
-    pub fn validate(&self, request: &Request) -> Result<usize, Error> {
-        let count = batch(self, request)?;
-        points(self).map(|()| count)
-    }
-}
-
-/// Checks all but the points' values, and returns the number of pairs.
-pub fn batch<T: Real>(batch: &Batch<T>, request: &Request) -> Result<usize, Error> {
-    request.settings.validate()?;
-    batch.shape.validate()?;
-    if request.threads == Some(0) {
-        return Err(Error::new("threads", "must be at least 1, not 0"));
-    }
-    if request.debias && request.settings.iterations.is_some() {
-        return Err(Error::new(
-            "iterations",
-            "cannot be set with debias: the divergence is always converged",
-        ));
-    }
-    let count = pairs(batch)?;
-    for (argument, masses, points) in [
-        ("a", batch.a, batch.shape.left),
-        ("b", batch.b, batch.shape.right),
-    ] {
-        for (cloud, masses) in masses.unwrap_or_default().chunks(points).enumerate() {
-            self::masses(argument, cloud, masses)?;
+    /// Checks the request, the sizes and the masses, and returns the number of pairs. Without
+    /// masses it makes no pass over the points: one that is not finite shows in its distance.
+    pub fn count_pairs(&self, request: &Request) -> Result<usize, Error> {
+        request.settings.validate()?;
+        self.shape.validate()?;
+        if request.threads == Some(0) {
+            return Err(Error::new("threads", "must be at least 1, not 0"));
         }
+        if request.debias && request.settings.iterations.is_some() {
+            let problem = "cannot be set with debias: the divergence is always converged";
+            return Err(Error::new("iterations", problem));
+        }
+        let (count, Shape { left, right, .. }) = (pairs(self)?, self.shape);
+        for (argument, table, points) in [("a", self.a, left), ("b", self.b, right)] {
+            for (cloud, row) in table.unwrap_or_default().chunks(points).enumerate() {
+                masses(argument, cloud, row)?;
+            }
+        }
+        if self.is_weighted() {
+            self.check_points()?;
+        }
+        Ok(count)
     }
-    // Otherwise a bad point shows in its distance.
-    if batch.a.is_some() || batch.b.is_some() {
-        points(batch)?;
+
+    /// Checks that every coordinate is finite.
+    pub fn check_points(&self) -> Result<(), Error> {
+        let Shape { left, right, dim } = self.shape;
+        for (argument, table, points) in [("x", self.x, left), ("y", self.y, right)] {
+            if let Some(at) = table.iter().position(|&z| !z.into().is_finite()) {
+                let (cloud, point) = (at / dim / points, at / dim % points);
+                let z: f64 = table[at].into();
+                let problem = format!("must be finite, but point {point} of cloud {cloud} has {z}");
+                return Err(Error::new(argument, problem));
+            }
+        }
+        Ok(())
     }
-    Ok(count)
 }
 
 fn pairs<T>(batch: &Batch<T>) -> Result<usize, Error> {
@@ -89,20 +92,6 @@ fn masses<T: Real>(argument: &'static str, cloud: usize, masses: &[T]) -> Result
             "must sum to 1, but sums to {total} for cloud {cloud}; divide the weights by their sum"
         );
         return Err(Error::new(argument, problem));
-    }
-    Ok(())
-}
-
-/// Checks that every coordinate is finite.
-pub fn points<T: Real>(batch: &Batch<T>) -> Result<(), Error> {
-    let Shape { left, right, dim } = batch.shape;
-    for (argument, table, points) in [("x", batch.x, left), ("y", batch.y, right)] {
-        if let Some(at) = table.iter().position(|&z| !z.into().is_finite()) {
-            let (cloud, point, value): (_, _, f64) =
-                (at / dim / points, at / dim % points, table[at].into());
-            let problem = format!("must be finite, but point {point} of cloud {cloud} has {value}");
-            return Err(Error::new(argument, problem));
-        }
     }
     Ok(())
 }

@@ -35,7 +35,7 @@ impl Ground {
 
     /// Adds `weight` times the gradient of the distance with respect to `x`. It is zero where the
     /// points coincide.
-    pub(crate) fn pull(
+    pub(crate) fn backprop(
         self,
         x: &[f64],
         y: &[f64],
@@ -47,9 +47,9 @@ impl Ground {
         if distance == 0.0 {
             return;
         }
-        let mut add = |slope: &dyn Fn(f64, f64) -> f64| {
+        let mut add = |derivative: &dyn Fn(f64, f64) -> f64| {
             for ((sum, &x), &y) in gradient.iter_mut().zip(x).zip(y) {
-                *sum += weight * slope(x, y);
+                *sum += weight * derivative(x, y);
             }
         };
         let sign = |gap: f64| if gap == 0.0 { 0.0 } else { gap.signum() };

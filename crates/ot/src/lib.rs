@@ -2,13 +2,11 @@
 //!
 //! For clouds `x` and `y`, `C[i][j] = d(x[i], y[j])^p` under a [`Ground`] metric `d`. The plan `P`
 //! minimises `<C, P> + reg * sum(P log P)` with the clouds' weights as marginals, and the distance
-//! is `W = <C, P>^(1/p)`.
+//! is `W = <C, P>^(1/p)`. With [`Settings::bounded`], `d` goes through [`bound`] before the power.
 //!
 //! - [`transport`] checks its input and solves a batch, in `f32` or `f64`.
 //! - [`Solver`] serves inner loops: it reads clouds from tables and reuses its memory.
 //! - [`mod@reference`] is the plain `f64` solver that defines every result.
-//!
-//! Each has a form named `with_bound`, which can put `d` through [`bound`] before the power.
 //!
 //! ```
 //! use wasserbed_ot::{Batch, Request, Shape, transport};
@@ -27,17 +25,19 @@ mod error;
 mod exact;
 mod fast;
 mod ground;
+mod job;
 mod names;
+pub mod parallel;
 pub mod reference;
 mod settings;
 mod solver;
 mod transport;
 
-pub use batch::Batch;
+pub use batch::{Batch, Pairs, Real};
 pub use bound::bound;
 pub use error::Error;
 pub use fast::simd_level;
 pub use ground::Ground;
-pub use settings::{Accuracy, Gradient, Settings, Shape};
-pub use solver::{Pairs, Solver, Tally};
-pub use transport::{Real, Request, Transport, transport, transport_with_bound};
+pub use settings::{Accuracy, Gradient, Request, Settings, Shape};
+pub use solver::{Solver, Tally};
+pub use transport::{Transport, transport};

@@ -34,6 +34,8 @@ pub enum Accuracy {
 pub struct Settings {
     /// The metric between points.
     pub ground: Ground,
+    /// Whether a ground distance `r` becomes [`bound`](crate::bound)`(r)` before the power `p`.
+    pub bounded: bool,
     /// The cost is the ground distance to this power, at least 1.
     pub p: f64,
     /// The weight λ of the entropy; 0 is exact transport.
@@ -51,6 +53,7 @@ impl Default for Settings {
     fn default() -> Self {
         Self {
             ground: Ground::default(),
+            bounded: false,
             p: 1.0,
             reg: 0.1,
             iterations: None,
@@ -94,6 +97,21 @@ impl Settings {
     }
 }
 
+/// What [`transport`](crate::transport) computes.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Request {
+    /// The problem and its solver.
+    pub settings: Settings,
+    /// Also gives both gradients, by this rule.
+    pub gradient: Option<Gradient>,
+    /// Gives the Sinkhorn divergence instead of `W`; every rule gives its true gradient.
+    pub debias: bool,
+    /// Also gives the plans.
+    pub plan: bool,
+    /// The most threads to use; all cores if absent.
+    pub threads: Option<usize>,
+}
+
 /// The sizes of the two clouds of a pair.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Shape {
@@ -130,7 +148,7 @@ impl Shape {
     }
 
     /// The numbers in a cloud of `x`, and in a cloud of `y`.
-    pub(crate) fn numbers(&self) -> (usize, usize) {
+    pub fn numbers(&self) -> (usize, usize) {
         (self.left * self.dim, self.right * self.dim)
     }
 }

@@ -1,46 +1,9 @@
-use std::sync::Mutex;
-
-use crate::fast::{self, Job, Outcome, Results};
-use crate::reference::{self, Problem};
-use crate::solver::{widen, write};
-use crate::{Batch, Error, Gradient, Pairs, Settings, Shape, Solver, check};
+use crate::job::{Job, Outcome, Results};
+use crate::{Batch, Error, Pairs, Real, Request, Shape, Solver, fast, parallel, reference};
 
 /// The cost entries that a thread takes at a time on the fast path: about 0.2 ms of work, which
 /// is several times what starting a thread costs.
 const CHUNK_ENTRIES: usize = 1 << 16;
-
-/// `f32`, which takes the fast path (1e-3 relative), or `f64`, which takes the precise one (1e-6).
-pub trait Real: bytemuck::Pod + Default + Into<f64> + Send + Sync {
-    #[doc(hidden)]
-    fn narrow(value: f64) -> Self;
-}
-
-impl Real for f32 {
-    fn narrow(value: f64) -> Self {
-        value as f32
-    }
-}
-
-impl Real for f64 {
-    fn narrow(value: f64) -> Self {
-        value
-    }
-}
-
-/// What [`transport`] computes. For a bounded ground, give it to [`transport_with_bound`].
-#[derive(Clone, Copy, Debug, Default)]
-pub struct Request {
-    /// The problem and its solver.
-    pub settings: Settings,
-    /// Also gives both gradients, by this rule.
-    pub gradient: Option<Gradient>,
-    /// Gives the Sinkhorn divergence instead of `W`; every rule gives its true gradient.
-    pub debias: bool,
-    /// Also gives the plans.
-    pub plan: bool,
-    /// The most threads to use; all cores if absent.
-    pub threads: Option<usize>,
-}
 
 /// The results of [`transport`]. What was not requested is `None`.
 #[derive(Clone, Debug, Default)]
@@ -58,97 +21,74 @@ pub struct Transport<T> {
     pub plan: Option<Vec<T>>,
 }
 
+impl<T: Real> Transport<T> {
+    /// Room for what `request` asks of `pairs` pairs: zeros, each marked as converged.
+    pub fn zeros(pairs: usize, shape: Shape, request: &Request) -> Self {
+        let (x_len, y_len) = shape.numbers();
+        let zeros = |len: usize| vec![T::default(); pairs * len];
+        Self {
+            distance: zeros(1),
+            converged: vec![true; pairs],
+            grad_x: request.gradient.map(|_| zeros(x_len)),
+            grad_y: request.gradient.map(|_| zeros(y_len)),
+            plan: request.plan.then(|| zeros(shape.left * shape.right)),
+        }
+    }
+}
+
 /// Solves every pair of a batch.
 ///
 /// Threads last for the call alone, and the results do not depend on their number.
 pub fn transport<T: Real>(batch: Batch<T>, request: &Request) -> Result<Transport<T>, Error> {
-    transport_with_bound(batch, request, false)
-}
-
-/// [`transport`], where if `bounded` every ground distance goes through [`bound`](crate::bound)
-/// before the power `p`.
-pub fn transport_with_bound<T: Real>(
-    batch: Batch<T>,
-    request: &Request,
-    bounded: bool,
-) -> Result<Transport<T>, Error> {
-    let count = check::batch(&batch, request)?;
-    let Shape { left, right, dim } = batch.shape;
-    let zeros = |wanted: bool, len: usize| wanted.then(|| vec![T::default(); count * len]);
-    let mut distance = vec![T::default(); count];
-    let mut outcome = vec![Outcome::Unsolved; count];
-    let mut grad_x = zeros(request.gradient.is_some(), left * dim);
-    let mut grad_y = zeros(request.gradient.is_some(), right * dim);
-    let mut plan = zeros(request.plan, left * right);
+    let count = batch.count_pairs(request)?;
+    let mut found = Transport::<T>::zeros(count, batch.shape, request);
+    let mut outcomes = vec![Outcome::Unsolved; count];
     let results = Results {
-        distance: &mut distance,
-        outcome: &mut outcome,
-        grad_x: grad_x.as_deref_mut().unwrap_or_default(),
-        grad_y: grad_y.as_deref_mut().unwrap_or_default(),
-        plan: plan.as_deref_mut().unwrap_or_default(),
+        distance: &mut found.distance,
+        outcome: &mut outcomes,
+        grad_x: found.grad_x.as_deref_mut().unwrap_or_default(),
+        grad_y: found.grad_y.as_deref_mut().unwrap_or_default(),
+        plan: found.plan.as_deref_mut().unwrap_or_default(),
     };
-    share_out(&batch, request, bounded, results);
+    solve_in_parallel(&batch, request, results);
     // A point that is not finite always shows in its distance, which spares a pass over the input.
-    if let Some(pair) = distance
-        .iter()
-        .position(|&distance| !distance.into().is_finite())
-    {
-        check::points(&batch)?;
+    if let Some(pair) = found.distance.iter().position(|&w| !w.into().is_finite()) {
+        batch.check_points()?;
         let problem = format!(
             "and y are too far apart: the cost of pair {pair} overflows; scale the points down or lower p"
         );
         return Err(Error::new("x", problem));
     }
-    let converged = outcome
-        .iter()
-        .map(|&outcome| outcome == Outcome::Converged)
-        .collect();
-    Ok(Transport {
-        distance,
-        converged,
-        grad_x,
-        grad_y,
-        plan,
-    })
+    for (converged, outcome) in found.converged.iter_mut().zip(outcomes) {
+        *converged = outcome == Outcome::Converged;
+    }
+    Ok(found)
 }
 
-/// Lets threads take chunks of pairs until none is left.
-fn share_out<T: Real>(batch: &Batch<T>, request: &Request, bounded: bool, results: Results<T>) {
-    let (shape, settings) = (batch.shape, request.settings);
+fn solve_in_parallel<T: Real>(batch: &Batch<T>, request: &Request, mut results: Results<T>) {
+    let (shape, count) = (batch.shape, results.distance.len());
     let fast = batch.is_fast(request);
     let lanes = if fast { fast::MOST_LANES } else { 1 };
     let chunk = (batch.pairs_worth(CHUNK_ENTRIES, request)).next_multiple_of(lanes);
-    let chunks = results.distance.len().div_ceil(chunk);
-    let queue = Mutex::new((0, results));
-    let next = || {
-        let (first, rest) = &mut *queue.lock().ok()?;
-        let len = chunk.min(rest.distance.len());
-        *first += len;
-        (len > 0).then(|| (*first - len, rest.split_off(len, shape)))
-    };
-    let work = || {
-        let mut solver = fast.then(|| Solver::unchecked(settings, shape, bounded));
-        while let Some((first, results)) = next() {
-            let part = batch.part(first..first + results.distance.len());
-            match &mut solver {
-                Some(solver) => solve_fast(solver, &part, request, results),
-                None => solve_precisely(&part, request, bounded, results),
-            }
-        }
-    };
-    let cores = || std::thread::available_parallelism().map_or(1, usize::from);
-    let threads = match request.threads {
-        Some(1) => 1,
-        _ if chunks < 2 => 1,
-        most => cores().min(most.unwrap_or(usize::MAX)).min(chunks),
-    };
-    std::thread::scope(|scope| {
-        for _ in 1..threads {
-            // If the system has no thread to give, the others do the work.
-            drop(std::thread::Builder::new().spawn_scoped(scope, work));
-        }
-        work();
+    let chunks = (0..count).step_by(chunk).map(|first| {
+        let pairs = first..count.min(first + chunk);
+        (results.split_off(pairs.len(), shape), batch.part(pairs))
     });
+    let solver = || fast.then(|| Solver::new(request.settings, shape).expect("both were checked"));
+    parallel::for_each(
+        chunks,
+        request.threads,
+        solver,
+        |solver, (mut results, part)| {
+            if let Some(solver) = solver {
+                return solve_fast(solver, &part, request, results);
+            }
+            for pair in 0..results.distance.len() {
+                let solution = reference::solve_pair(part.part(pair..pair + 1), request);
+                results.split_off(1, shape).write(solution);
+            }
+        },
+    );
 }
 
 /// `T` is `f32` here.
@@ -171,10 +111,8 @@ fn solve_fast<T: Real>(
             left: rows(batch.x, left * dim),
             right: rows(batch.y, right * dim),
         },
-        a: batch.a.map(cast_slice),
-        b: batch.b.map(cast_slice),
-        a_rows: rows(batch.a.unwrap_or_default(), left),
-        b_rows: rows(batch.b.unwrap_or_default(), right),
+        masses: [(batch.a, left), (batch.b, right)]
+            .map(|(table, len)| table.map(|table| (cast_slice(table), &rows(table, len)[..]))),
     };
     let mut results = Results {
         distance: cast_slice_mut(results.distance),
@@ -184,17 +122,15 @@ fn solve_fast<T: Real>(
         plan: cast_slice_mut(results.plan),
     };
     solver.solve(&job, results.reborrow());
-    if job.a.is_some() || job.b.is_some() {
+    if batch.is_weighted() {
         for pair in 0..count {
-            clear_massless(
-                &batch.part(pair..pair + 1),
-                results.split_off(1, batch.shape),
-            );
+            let place = results.split_off(1, batch.shape);
+            clear_massless(&batch.part(pair..pair + 1), place);
         }
     }
 }
 
-/// The fast path gives a point without mass a trace of it; this takes that out of one pair.
+/// The fast path raises a mass of 0 to about 1e-8. This zeroes such points' gradients and plan entries.
 fn clear_massless<T: Real>(pair: &Batch<T>, place: Results) {
     let Shape { right, dim, .. } = pair.shape;
     let massless = |masses: Option<&[T]>, point: usize| {
@@ -213,37 +149,5 @@ fn clear_massless<T: Real>(pair: &Batch<T>, place: Results) {
                 *entry = 0.0;
             }
         }
-    }
-}
-
-fn solve_precisely<T: Real>(
-    batch: &Batch<T>,
-    request: &Request,
-    bounded: bool,
-    mut results: Results<T>,
-) {
-    let (settings, rule) = (&request.settings, request.gradient);
-    let wide = |values: &[T]| widen(values, 0, values.len());
-    for pair in 0..results.distance.len() {
-        let pair = batch.part(pair..pair + 1);
-        let (x, y, a, b) = (
-            wide(pair.x),
-            wide(pair.y),
-            pair.a.map(wide),
-            pair.b.map(wide),
-        );
-        let problem = Problem {
-            x: &x,
-            y: &y,
-            dim: batch.shape.dim,
-            a: a.as_deref(),
-            b: b.as_deref(),
-        };
-        let solution = if request.debias {
-            reference::divergence_with_bound(settings, problem, rule.is_some(), bounded)
-        } else {
-            reference::solve_with_bound(settings, problem, rule, bounded)
-        };
-        write(solution, results.split_off(1, batch.shape));
     }
 }

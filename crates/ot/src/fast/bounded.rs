@@ -2,7 +2,7 @@
 
 use super::lanes::{Lanes, vectorized};
 
-/// Beyond this distance the bound's slope is as good as 0, and would lead to subnormal numbers.
+/// Beyond this distance the bound's derivative is nearly 0, and would lead to subnormal numbers.
 const FLAT: f32 = 1e6;
 
 #[inline(always)]
@@ -26,13 +26,13 @@ pub fn costs<V: Lanes>(distances: &[V], largest: V, p: f32, out: &mut [V]) -> V 
     })
 }
 
-/// Multiplies `slopes` by `outer · d^(p - 1) · ∂d/∂r`, which is `outer · d^p / (r + r³)`.
-pub fn chain<V: Lanes>(outer: V, costs: &[V], distances: &[V], slopes: &mut [V]) {
+/// Multiplies `grads` by `outer · d^(p - 1) · ∂d/∂r`, which is `outer · d^p / (r + r³)`.
+pub fn chain<V: Lanes>(outer: V, costs: &[V], distances: &[V], grads: &mut [V]) {
     vectorized!(outer.token(), {
-        for ((slope, &cost), &r) in slopes.iter_mut().zip(costs).zip(distances) {
+        for ((grad, &cost), &r) in grads.iter_mut().zip(costs).zip(distances) {
             let held = r.larger(r.all(1e-30)).smaller(r.all(FLAT));
-            let steepness = cost / (held * held.mul_add(held, 1.0));
-            *slope *= outer * steepness.zero_where(r.simd_gt(FLAT));
+            let derivative = cost / (held * held.mul_add(held, 1.0));
+            *grad *= outer * derivative.zero_where(r.simd_gt(FLAT));
         }
     })
 }

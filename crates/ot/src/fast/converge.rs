@@ -22,7 +22,7 @@ const LAST_SWEEPS: usize = 7;
 const EASY_HALVINGS: f32 = 4.0;
 const STAGE_TOLERANCE: f32 = 0.05;
 const MOST_STEPS: usize = 90;
-/// A factorisation costs as much as the rest of two steps, and serves almost as well when stale.
+/// A factorisation costs as much as the rest of two steps, so it is reused.
 const STEPS_A_FACTOR: usize = 3;
 /// Newton's system is damped by this times the worst column's error, and always a little.
 const DAMPING: f32 = 0.2;
@@ -35,7 +35,7 @@ const MOST_DRIFT: f32 = 1e9;
 impl<V: Lanes> Coupling<V> {
     /// Finds `K`, `u` and `v` for a cost that has been reduced to `range`. The rows are exact, and
     /// the result is the total error of the columns: at most `tolerance`, if all goes well.
-    /// Unless all masses are `even`, no stage is easy: a small surplus may have far to go.
+    /// Unless all masses are `even`, Sinkhorn is slow, and every stage takes Newton's steps.
     pub fn converge(&mut self, cost: &[V], range: V, reg: V, tolerance: V, even: bool) -> V {
         vectorized!(self.isa, {
             let (mut temperature, mut halvings, mut most) = (reg, reg.all(0.0), 0);

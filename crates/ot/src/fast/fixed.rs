@@ -199,7 +199,7 @@ impl<V: Lanes> Coupling<V> {
     #[inline(always)]
     fn gather_tiles<const N: usize, const B: usize>(&mut self, tape: &mut Tape<V>) {
         let (m, n) = self.size.known::<N>();
-        let (kernel, slopes) = (&mut tape.kernel[..m * n], &mut self.matrix[..m * n]);
+        let (kernel, grads) = (&mut tape.kernel[..m * n], &mut self.matrix[..m * n]);
         let zero = kernel[0].all(0.0);
         for top in blocks::<2>(m) {
             for left in blocks::<B>(n) {
@@ -225,13 +225,13 @@ impl<V: Lanes> Coupling<V> {
                 }
                 for (i, sums) in sums.iter().enumerate() {
                     let at = (top + i) * n + left;
-                    for ((slope, entry), &sum) in slopes[at..][..B]
+                    for ((grad, entry), &sum) in grads[at..][..B]
                         .iter_mut()
                         .zip(&mut kernel[at..][..B])
                         .zip(sums)
                     {
                         // Clearing the entry keeps overlapping tiles from adding twice.
-                        *slope = std::mem::replace(entry, zero).mul_add(sum, *slope);
+                        *grad = std::mem::replace(entry, zero).mul_add(sum, *grad);
                     }
                 }
             }

@@ -5,7 +5,7 @@
 use super::lanes::{Lanes, vectorized};
 use crate::Ground;
 
-/// Added to a squared distance, so that coincident points divide by something and get no pull.
+/// Added to a squared distance, so that coincident points get a gradient of 0, not NaN.
 pub const LEAST_SQUARE: f32 = 1e-36;
 /// With this softness, the largest differences share a Chebyshev gradient equally.
 pub const LEAST_SOFTNESS: f32 = 1e-8;
@@ -84,44 +84,42 @@ fn any_distances<V: Lanes>(ground: Ground, points: Points<V>, out: &mut [V]) -> 
 }
 
 /// The derivative of the result by each distance, and where its gradients go.
-pub struct Pull<'a, V> {
-    pub slopes: &'a [V],
+pub struct Backprop<'a, V> {
+    pub grads: &'a [V],
     pub distances: &'a [V],
     pub grad_x: &'a mut [V],
     pub grad_y: &'a mut [V],
 }
 
-/// Writes the gradients of `<slopes, distances>`.
-pub fn pull<V: Lanes>(ground: Ground, softness: f32, points: Points<V>, pull: Pull<V>) {
+/// Writes the gradients of `<grads, distances>`.
+pub fn backprop<V: Lanes>(ground: Ground, softness: f32, points: Points<V>, back: Backprop<V>) {
     match (ground, points.dim) {
-        (Ground::Euclidean, 2) => euclidean_pull::<V, 2>(points, pull),
-        (Ground::Euclidean, 3) => euclidean_pull::<V, 3>(points, pull),
-        (Ground::Euclidean, 4) => euclidean_pull::<V, 4>(points, pull),
-        (Ground::Euclidean, 5) => euclidean_pull::<V, 5>(points, pull),
-        _ => any_pull(ground, softness.max(LEAST_SOFTNESS), points, pull),
+        (Ground::Euclidean, 2) => euclidean_backprop::<V, 2>(points, back),
+        (Ground::Euclidean, 3) => euclidean_backprop::<V, 3>(points, back),
+        (Ground::Euclidean, 4) => euclidean_backprop::<V, 4>(points, back),
+        (Ground::Euclidean, 5) => euclidean_backprop::<V, 5>(points, back),
+        _ => any_backprop(ground, softness.max(LEAST_SOFTNESS), points, back),
     }
 }
 
-fn euclidean_pull<V: Lanes, const K: usize>(points: Points<V>, pull: Pull<V>) {
+fn euclidean_backprop<V: Lanes, const K: usize>(points: Points<V>, back: Backprop<V>) {
     vectorized!(points.x[0].token(), {
         let (xs, ys) = (points.x.as_chunks::<K>().0, points.y.as_chunks::<K>().0);
         let zero = points.x[0].all(0.0);
-        pull.grad_y.fill(zero);
-        let grad_y = pull.grad_y.as_chunks_mut::<K>().0;
-        let rows = pull
-            .slopes
+        back.grad_y.fill(zero);
+        let grad_y = back.grad_y.as_chunks_mut::<K>().0;
+        let rows = back
+            .grads
             .chunks(ys.len())
-            .zip(pull.distances.chunks(ys.len()));
-        for ((&x, grad_x), (slopes, distances)) in
-            xs.iter().zip(pull.grad_x.as_chunks_mut::<K>().0).zip(rows)
+            .zip(back.distances.chunks(ys.len()));
+        for ((&x, grad_x), (grads, distances)) in
+            xs.iter().zip(back.grad_x.as_chunks_mut::<K>().0).zip(rows)
         {
             let mut sum = [zero; K];
-            for ((y, grad_y), (&slope, &distance)) in ys
-                .iter()
-                .zip(&mut *grad_y)
-                .zip(slopes.iter().zip(distances))
+            for ((y, grad_y), (&grad, &distance)) in
+                ys.iter().zip(&mut *grad_y).zip(grads.iter().zip(distances))
             {
-                let weight = slope.over(distance);
+                let weight = grad.over(distance);
                 for axis in 0..K {
                     let gap = x[axis] - y[axis];
                     sum[axis] = gap.mul_add(weight, sum[axis]);
@@ -133,15 +131,15 @@ fn euclidean_pull<V: Lanes, const K: usize>(points: Points<V>, pull: Pull<V>) {
     })
 }
 
-fn any_pull<V: Lanes>(ground: Ground, softness: f32, points: Points<V>, pull: Pull<V>) {
+fn any_backprop<V: Lanes>(ground: Ground, softness: f32, points: Points<V>, back: Backprop<V>) {
     vectorized!(points.x[0].token(), {
         let (zero, dim) = (points.x[0].all(0.0), points.dim);
-        pull.grad_x.fill(zero);
-        pull.grad_y.fill(zero);
+        back.grad_x.fill(zero);
+        back.grad_y.fill(zero);
         let mut at = 0;
-        for (x, grad_x) in points.x.chunks(dim).zip(pull.grad_x.chunks_mut(dim)) {
-            for (y, grad_y) in points.y.chunks(dim).zip(pull.grad_y.chunks_mut(dim)) {
-                let (slope, distance) = (pull.slopes[at], pull.distances[at]);
+        for (x, grad_x) in points.x.chunks(dim).zip(back.grad_x.chunks_mut(dim)) {
+            for (y, grad_y) in points.y.chunks(dim).zip(back.grad_y.chunks_mut(dim)) {
+                let (grad, distance) = (back.grads[at], back.distances[at]);
                 at += 1;
                 let axes = x.iter().zip(y).zip(grad_x.iter_mut().zip(grad_y));
                 macro_rules! add {
@@ -155,18 +153,18 @@ fn any_pull<V: Lanes>(ground: Ground, softness: f32, points: Points<V>, pull: Pu
                     };
                 }
                 match ground {
-                    Ground::Manhattan => add!(|gap| gap.sign() * slope),
+                    Ground::Manhattan => add!(|gap| gap.sign() * grad),
                     Ground::Chebyshev => {
                         let margin = distance * softness;
                         let mut total = zero;
                         for (&x, &y) in x.iter().zip(y) {
                             total += share(x - y, distance, margin);
                         }
-                        let weight = (slope / total).zero_where(total.simd_eq(0.0));
+                        let weight = (grad / total).zero_where(total.simd_eq(0.0));
                         add!(|gap| gap.sign() * share(gap, distance, margin) * weight)
                     }
                     _ => {
-                        let weight = slope / distance;
+                        let weight = grad / distance;
                         add!(|gap| gap * weight)
                     }
                 }

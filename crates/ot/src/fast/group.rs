@@ -5,20 +5,20 @@ use fearless_simd::prelude::*;
 use super::coupling::{Coupling, marginal_error};
 use super::direct::ExactLanes;
 use super::fixed::Tape;
-use super::flat::{self, Points, Pull};
+use super::flat::{self, Backprop, Points};
 use super::hyperbolic::Hyperbolic;
 use super::lanes::{Lanes, vectorized};
 use super::map::{self, Map};
 use super::matrix::Size;
 use super::transpose::{gather, scatter};
-use super::{Engine, Job, Outcome, Results, bounded, tolerance};
+use super::{Engine, bounded, tolerance};
+use crate::job::{Job, Outcome, Results};
 use crate::{Accuracy, Gradient, Ground, Pairs, Settings, Shape};
 
 /// The solver's memory at one SIMD level.
 pub struct Group<V: Lanes> {
     isa: V::Isa,
     shape: Shape,
-    bounded: bool,
     x: Vec<V>,
     y: Vec<V>,
     grad_x: Vec<V>,
@@ -44,9 +44,10 @@ struct Solved<V: Lanes> {
 impl<V: Lanes> Engine for Group<V> {
     fn solve(&mut self, job: &Job, mut results: Results) {
         let count = job.pairs.left.len();
-        let plain = job.a.is_none() && job.b.is_none() && results.plan.is_empty();
-        let is_map = self.bounded && plain && map::suits(&job.settings, self.shape);
-        let is_map_distance = (self.bounded && plain && map::has_cost(&job.settings, self.shape))
+        let plain = !job.is_weighted() && results.plan.is_empty();
+        let is_map = plain && map::suits(&job.settings, self.shape);
+        let is_map_distance = plain
+            && map::has_cost(&job.settings, self.shape)
             && (job.rule.is_none() && job.settings.iterations.is_none());
         for first in (0..count).step_by(V::LEN) {
             let len = V::LEN.min(count - first);
@@ -73,11 +74,11 @@ impl<V: Lanes> Engine for Group<V> {
                     gather(self.isa, pairs.x, left, &mut self.x);
                 }
                 gather(self.isa, pairs.y, right, &mut self.y);
-                let largest = match self.bounded && map::has_cost(settings, self.shape) {
+                let largest = match map::has_cost(settings, self.shape) {
                     true => self.measure_map(),
                     false => self.measure(settings),
                 };
-                let cost = if p == 1.0 && !self.bounded {
+                let cost = if p == 1.0 && !settings.bounded {
                     &self.distances
                 } else {
                     &self.powers
@@ -95,13 +96,12 @@ impl<V: Lanes> Engine for Group<V> {
 }
 
 impl<V: Lanes> Group<V> {
-    pub fn new(isa: V::Isa, shape: Shape, bounded: bool) -> Self {
+    pub fn new(isa: V::Isa, shape: Shape) -> Self {
         let zeros = |len: usize| vec![V::splat(isa, 0.0); len];
         let (x_len, y_len) = shape.numbers();
         Self {
             isa,
             shape,
-            bounded,
             x: zeros(x_len),
             y: zeros(y_len),
             grad_x: zeros(x_len),
@@ -116,12 +116,12 @@ impl<V: Lanes> Group<V> {
         }
     }
 
-    fn weigh(&mut self, job: &Job, first: usize, len: usize) {
+    fn load_masses(&mut self, job: &Job, first: usize, len: usize) {
         vectorized!(self.isa, {
             let Coupling { a, b, .. } = &mut self.coupling;
-            for (table, rows, masses) in [(job.a, job.a_rows, a), (job.b, job.b_rows, b)] {
-                match table {
-                    Some(table) => gather(self.isa, table, &rows[first..][..len], masses),
+            for (given, masses) in job.masses.into_iter().zip([a, b]) {
+                match given {
+                    Some((table, rows)) => gather(self.isa, table, &rows[first..][..len], masses),
                     None => masses.fill(V::splat(self.isa, 1.0)),
                 }
             }
@@ -141,7 +141,7 @@ impl<V: Lanes> Group<V> {
             ground => flat::distances(ground, points, &mut self.distances),
         };
         let p = settings.p as f32;
-        if self.bounded {
+        if settings.bounded {
             self.powers.resize(self.distances.len(), largest);
             return bounded::costs(&self.distances, largest, p, &mut self.powers);
         }
@@ -179,7 +179,7 @@ impl<V: Lanes> Group<V> {
         })
     }
 
-    /// Most pairs of a map do not touch, and need no solving.
+    /// Most pairs of a map are far [`apart`](map::apart), and their cost is the mean of `C`.
     fn solve_map_distance(&mut self, job: &Job, mut results: Results) {
         vectorized!(self.isa, {
             let largest = self.measure_map();
@@ -220,8 +220,8 @@ impl<V: Lanes> Group<V> {
     fn solve_group(&mut self, job: &Job, first: usize, mut results: Results) {
         vectorized!(self.isa, {
             let (len, p) = (results.distance.len(), job.settings.p as f32);
-            if job.a.is_some() || job.b.is_some() {
-                self.weigh(job, first, len);
+            if job.is_weighted() {
+                self.load_masses(job, first, len);
             }
             let largest = self.measure(&job.settings);
             let Solved {
@@ -232,7 +232,7 @@ impl<V: Lanes> Group<V> {
             let distance = total.power(1.0 / p);
             report(distance, sound, converged, &mut results);
             if job.rule.is_some() {
-                self.pull(&job.settings, distance, total);
+                self.backprop(&job.settings, distance, total);
                 scatter(self.isa, &self.grad_x, results.grad_x);
                 scatter(self.isa, &self.grad_y, results.grad_y);
             }
@@ -244,7 +244,7 @@ impl<V: Lanes> Group<V> {
     fn couple(&mut self, job: &Job, largest: V, len: usize, plans: &mut [f32]) -> Solved<V> {
         let Job { settings, rule, .. } = *job;
         let (coupling, Shape { left, right, .. }) = (&mut self.coupling, self.shape);
-        let cost = if settings.p == 1.0 && !self.bounded {
+        let cost = if settings.p == 1.0 && !settings.bounded {
             &self.distances
         } else {
             &self.powers
@@ -255,7 +255,7 @@ impl<V: Lanes> Group<V> {
         );
         let through_plan = matches!(rule, Some(Gradient::Implicit | Gradient::Unrolled));
         let detailed = rule.is_some() || !plans.is_empty();
-        let even = left == right && job.a.is_none() && job.b.is_none();
+        let even = left == right && !job.is_weighted();
         let training = settings.accuracy == Accuracy::Training;
         let sharpest = if detailed || training {
             tolerance::SHARPEST_PLAN
@@ -322,8 +322,8 @@ impl<V: Lanes> Group<V> {
             keep(&coupling.matrix);
             direct(total, finite)
         } else {
-            // A gradient step gains nothing from a plan too sharp for `f32`. A reported figure goes
-            // to `f64`, and until then its lane must not hold up the others.
+            // Where cost / reg is beyond `f32`, training raises `reg`. Otherwise the pair goes to
+            // `f64`, and an infinite goal keeps its lane from delaying the others.
             let usable = largest.is_finite() & if training { every } else { resolved };
             let reg = reg.max(largest * (1.0 / sharpest));
             let reduction = coupling.reduce(cost);
@@ -350,23 +350,23 @@ impl<V: Lanes> Group<V> {
 
     /// Turns `∂<C, P>/∂C` into the gradients of the distance.
     #[inline(always)]
-    fn pull(&mut self, settings: &Settings, distance: V, total: V) {
-        if self.bounded {
-            let (outer, slopes) = (
-                tolerance::root_slope(distance, total),
+    fn backprop(&mut self, settings: &Settings, distance: V, total: V) {
+        if settings.bounded {
+            let (outer, grads) = (
+                tolerance::root_derivative(distance, total),
                 &mut self.coupling.matrix,
             );
-            bounded::chain(outer, &self.powers, &self.distances, slopes);
+            bounded::chain(outer, &self.powers, &self.distances, grads);
         } else if settings.p != 1.0 {
-            let outer = tolerance::root_slope(distance, total);
-            for ((slope, &power), &base) in self
+            let outer = tolerance::root_derivative(distance, total);
+            for ((grad, &power), &base) in self
                 .coupling
                 .matrix
                 .iter_mut()
                 .zip(&self.powers)
                 .zip(&self.distances)
             {
-                *slope *= outer * (power / base.larger(base.all(1e-30)));
+                *grad *= outer * (power / base.larger(base.all(1e-30)));
             }
         }
         let points = Points {
@@ -374,15 +374,15 @@ impl<V: Lanes> Group<V> {
             y: &self.y,
             dim: self.shape.dim,
         };
-        let pull = Pull {
-            slopes: &self.coupling.matrix,
+        let back = Backprop {
+            grads: &self.coupling.matrix,
             distances: &self.distances,
             grad_x: &mut self.grad_x,
             grad_y: &mut self.grad_y,
         };
         match settings.ground {
-            Ground::Hyperbolic => self.hyperbolic.pull(points.dim, pull),
-            ground => flat::pull(ground, settings.softness, points, pull),
+            Ground::Hyperbolic => self.hyperbolic.backprop(points.dim, back),
+            ground => flat::backprop(ground, settings.softness, points, back),
         }
     }
 }

@@ -5,7 +5,7 @@
 
 use fearless_simd::prelude::*;
 
-use super::flat::{LEAST_SQUARE, Points, Pull};
+use super::flat::{Backprop, LEAST_SQUARE, Points};
 use super::lanes::{Lanes, MOST_LANES, SEED, vectorized};
 
 /// Beyond this radius `sinh` nears the end of `f32`, and the pair is left to `f64`.
@@ -166,32 +166,32 @@ impl<V: Lanes> Hyperbolic<V> {
         })
     }
 
-    /// Writes the gradients of `<slopes, distances>` for the last distances.
-    pub fn pull(&self, dim: usize, pull: Pull<V>) {
-        vectorized!(pull.slopes[0].token(), {
-            let zero = pull.slopes[0].all(0.0);
-            pull.grad_x.fill(zero);
-            pull.grad_y.fill(zero);
+    /// Writes the gradients of `<grads, distances>` for the last distances.
+    pub fn backprop(&self, dim: usize, back: Backprop<V>) {
+        vectorized!(back.grads[0].token(), {
+            let zero = back.grads[0].all(0.0);
+            back.grad_x.fill(zero);
+            back.grad_y.fill(zero);
             let mut at = 0;
             let lefts = self.x.radii.iter().zip(self.x.directions.chunks(dim));
-            for ((x, from), grad_x) in lefts.zip(pull.grad_x.chunks_mut(dim)) {
+            for ((x, from), grad_x) in lefts.zip(back.grad_x.chunks_mut(dim)) {
                 let rights = self.y.radii.iter().zip(self.y.directions.chunks(dim));
-                for ((y, to), grad_y) in rights.zip(pull.grad_y.chunks_mut(dim)) {
+                for ((y, to), grad_y) in rights.zip(back.grad_y.chunks_mut(dim)) {
                     let Triangle {
                         radial,
                         across,
                         half,
                     } = self.triangles[at];
                     let (by_sinh, by_cosh) = (half.0.recip(), half.1.recip());
-                    let slope = pull.slopes[at];
+                    let grad = back.grads[at];
                     at += 1;
-                    let outward = (radial.0 * by_sinh) * (radial.1 * by_cosh) * slope;
-                    let bent = (across * by_sinh) * (across * by_cosh) * slope;
+                    let outward = (radial.0 * by_sinh) * (radial.1 * by_cosh) * grad;
+                    let bent = (across * by_sinh) * (across * by_cosh) * grad;
                     let (along_x, along_y) =
                         (bent.mul_add(x.bend, outward), bent.mul_sub(y.bend, outward));
                     let reach = x.root_sinh * y.root_sinh;
                     let turning = reach * by_cosh * 0.5;
-                    let (turn_x, turn_y) = (turning / x.r.0 * slope, -turning / y.r.0 * slope);
+                    let (turn_x, turn_y) = (turning / x.r.0 * grad, -turning / y.r.0 * grad);
                     for ((&from, &to), (grad_x, grad_y)) in
                         from.iter().zip(to).zip(grad_x.iter_mut().zip(grad_y))
                     {

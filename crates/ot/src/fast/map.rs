@@ -18,7 +18,7 @@ use crate::{Accuracy, Gradient, Ground, Settings, Shape};
 const LEAST_REG: f64 = 0.09;
 const MOST_SWEEPS: usize = 200;
 /// The mean error of the columns of `∂<C, P>/∂C`.
-const SLOPE_TOLERANCE: f32 = 0.018;
+const GRADIENT_TOLERANCE: f32 = 0.018;
 
 /// Calls `$function::<N, B>`, as `by_block` does, but for fewer sizes.
 macro_rules! by_side {
@@ -30,12 +30,12 @@ macro_rules! by_side {
     };
 }
 
-/// Whether a bounded problem has the cost of a map.
+/// Whether a problem has the cost of a map.
 pub fn has_cost(settings: &Settings, shape: Shape) -> bool {
-    settings.ground == Ground::Euclidean && settings.p == 2.0 && shape.dim == 2
+    settings.bounded && settings.ground == Ground::Euclidean && settings.p == 2.0 && shape.dim == 2
 }
 
-/// Whether a bounded problem with equal masses is for [`Map`].
+/// Whether a problem with equal masses is for [`Map`].
 pub fn suits(settings: &Settings, shape: Shape) -> bool {
     has_cost(settings, shape)
         && (shape.left == shape.right && shape.left >= 4)
@@ -103,7 +103,7 @@ pub struct Map<V: Lanes> {
     /// `∂<C, P>/∂C = P ∘ (α + β - C / reg)`.
     alpha: Vec<V>,
     beta: Vec<V>,
-    /// What each column of that lacks.
+    /// The error of each of its column sums.
     gaps: Vec<V>,
     /// `v` or `β`, a sweep ago.
     previous: Vec<V>,
@@ -154,8 +154,8 @@ impl<V: Lanes> Map<V> {
                 }
                 Some(_) => sound &= by_side!(n, self.differentiate(rate)),
             }
-            let outer = tolerance::root_slope(total.sqrt(), total) * mass;
-            by_side!(n, self.pull(points, rate, outer, gradients));
+            let outer = tolerance::root_derivative(total.sqrt(), total) * mass;
+            by_side!(n, self.backprop(points, rate, outer, gradients));
             (total, sound & total.is_finite())
         })
     }
@@ -185,14 +185,14 @@ impl<V: Lanes> Map<V> {
     }
 
     /// Finds `u` and `v`, and returns the lanes whose columns have a mean error within `goal`. The
-    /// rows are exact. A lane that has arrived stays as it is.
+    /// rows are exact. A lane that has converged stays as it is.
     fn balance<const N: usize, const B: usize>(&mut self, goal: V) -> V::Mask {
         vectorized!(self.isa, {
             let (n, one) = (self.size.known::<N>().1, goal.all(1.0));
             let (kernel, u, v) = (&self.matrix[..n * n], &mut self.u[..n], &mut self.v[..n]);
             let (sums, previous) = (&mut self.column_mass[..n], &mut self.previous[..n]);
             let goal = goal * n as f32;
-            // Rows and columns share the scaling of a clump that both clouds have.
+            // `v = 1 / sqrt(Kᵀ1)` is the solution for a cluster that both clouds have.
             u.fill(one);
             sum_columns::<V, B>(u, kernel, sums);
             for j in 0..n {
@@ -214,7 +214,7 @@ impl<V: Lanes> Map<V> {
                     let target = sums[j].approximate_recip();
                     let (next, last) = match sweep {
                         0 => (target, target),
-                        // The momentum of `β`, on a float's bits, which are nearly its logarithm.
+                        // `1.5 log target - (log v + log previous) / 4`, with bits for logarithms.
                         _ => {
                             let behind = (v[j].to_bits() >> 2) + (previous[j].to_bits() >> 2);
                             let ahead = target.to_bits() + (target.to_bits() >> 1);
@@ -257,7 +257,7 @@ impl<V: Lanes> Map<V> {
     }
 
     /// Finds the `α` and `β` with which the derivative's rows and columns sum to 1, and returns the
-    /// lanes that met the tolerance. That also mends most of the plan's own error.
+    /// lanes that met the tolerance. That also corrects most of the plan's own error.
     fn differentiate<const N: usize, const B: usize>(&mut self, rate: V) -> V::Mask {
         vectorized!(self.isa, {
             let n = self.size.known::<N>().1;
@@ -284,7 +284,7 @@ impl<V: Lanes> Map<V> {
                         column_cost[j].mul_add(rate, 1.0) - masses[j].mul_add(beta[j], gaps[j]);
                     error += gaps[j].abs();
                 }
-                let goal = SLOPE_TOLERANCE * n as f32;
+                let goal = GRADIENT_TOLERANCE * n as f32;
                 let active = error.simd_gt(goal);
                 if !active.any_true() || sweep == MOST_SWEEPS {
                     break error.simd_le(goal);
@@ -303,7 +303,7 @@ impl<V: Lanes> Map<V> {
     }
 
     /// Writes the gradients of `outer · <C, P> / 2`. The cost's is `2 (1 - C)² (x - y)`.
-    fn pull<const N: usize, const B: usize>(
+    fn backprop<const N: usize, const B: usize>(
         &self,
         points: Points<V>,
         rate: V,
@@ -327,8 +327,8 @@ impl<V: Lanes> Map<V> {
                 let (x, alpha, mut sum) = (xs[i], alpha[i], [zero; 2]);
                 for j in 0..n {
                     let nearness = zero.all(1.0) - costs[j];
-                    let slope = row[j] * costs[j].mul_add(falling, alpha + beta[j]);
-                    let weight = slope * (nearness * nearness);
+                    let grad = row[j] * costs[j].mul_add(falling, alpha + beta[j]);
+                    let weight = grad * (nearness * nearness);
                     for axis in 0..2 {
                         let gap = x[axis] - ys[j][axis];
                         sum[axis] = gap.mul_add(weight, sum[axis]);

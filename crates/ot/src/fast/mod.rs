@@ -24,7 +24,8 @@ mod vectors;
 
 use fearless_simd::Level;
 
-use crate::{Gradient, Ground, Pairs, Settings, Shape};
+use crate::job::{Job, Results};
+use crate::{Ground, Pairs, Settings, Shape};
 use group::Group;
 use lanes::Lanes;
 pub use lanes::MOST_LANES;
@@ -33,81 +34,14 @@ use vectors::Vectors;
 /// The most vectors of working memory. Larger problems go to `f64`, one pair at a time.
 const MOST_VECTORS: usize = (128 << 20) / (4 * MOST_LANES);
 
-/// What became of a pair.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Outcome {
-    Converged,
-    /// The result is what was asked for, but its marginals miss the tolerance.
-    Unconverged,
-    /// The result means nothing.
-    Unsolved,
-}
-
-/// Pairs, and what is wanted of them.
-#[derive(Clone, Copy)]
-pub struct Job<'a> {
-    pub settings: Settings,
-    pub rule: Option<Gradient>,
-    pub pairs: Pairs<'a>,
-    /// Tables of masses, and each pair's row in them. An engine that has been given masses must
-    /// always be given them.
-    pub a: Option<&'a [f32]>,
-    pub b: Option<&'a [f32]>,
-    pub a_rows: &'a [u32],
-    pub b_rows: &'a [u32],
-}
-
-/// Where results go, pair after pair. What is not wanted is empty.
-pub struct Results<'a, T = f32> {
-    pub distance: &'a mut [T],
-    pub outcome: &'a mut [Outcome],
-    pub grad_x: &'a mut [T],
-    pub grad_y: &'a mut [T],
-    pub plan: &'a mut [T],
-}
-
-impl<T> Results<'_, T> {
-    /// Takes away the places of the first `pairs`.
-    #[inline]
-    pub fn split_off(&mut self, pairs: usize, shape: Shape) -> Self {
-        let (x_len, y_len) = shape.numbers();
-        Self {
-            distance: self.distance.split_off_mut(..pairs).unwrap_or_default(),
-            outcome: self.outcome.split_off_mut(..pairs).unwrap_or_default(),
-            grad_x: self
-                .grad_x
-                .split_off_mut(..pairs * x_len)
-                .unwrap_or_default(),
-            grad_y: self
-                .grad_y
-                .split_off_mut(..pairs * y_len)
-                .unwrap_or_default(),
-            plan: self
-                .plan
-                .split_off_mut(..pairs * shape.left * shape.right)
-                .unwrap_or_default(),
-        }
-    }
-
-    pub fn reborrow(&mut self) -> Results<'_, T> {
-        Results {
-            distance: self.distance,
-            outcome: self.outcome,
-            grad_x: self.grad_x,
-            grad_y: self.grad_y,
-            plan: self.plan,
-        }
-    }
-}
-
 /// The solver for one shape at one SIMD level.
 pub trait Engine: Send + Sync {
     fn solve(&mut self, job: &Job, results: Results);
     fn lower_bounds(&mut self, settings: &Settings, pairs: Pairs, bounds: &mut [f32]);
 }
 
-/// The engine of the best level that this processor has, if the problem suits one.
-pub fn engine(settings: &Settings, shape: Shape, bounded: bool) -> Option<Box<dyn Engine>> {
+/// The engine of the best level that this processor has, unless the problem needs `f64`.
+pub fn engine(settings: &Settings, shape: Shape) -> Option<Box<dyn Engine>> {
     let Shape { left, right, dim } = shape;
     let steps = settings.iterations.unwrap_or(0) as usize;
     let vectors = (left + right)
@@ -115,7 +49,7 @@ pub fn engine(settings: &Settings, shape: Shape, bounded: bool) -> Option<Box<dy
         .saturating_add(10 * left * right);
     let reg_fits = settings.reg == 0.0 || (1e-25..1e25).contains(&settings.reg);
     (vectors <= MOST_VECTORS && reg_fits && settings.p <= 64.0)
-        .then(|| best(settings.ground, shape, bounded))
+        .then(|| best(settings.ground, shape))
 }
 
 /// A name for the instructions that are used on this processor. Others may differ in the last digits.
@@ -127,29 +61,29 @@ pub fn simd_level() -> String {
         .collect()
 }
 
-fn boxed<V: Lanes>(isa: V::Isa, ground: Ground, shape: Shape, bounded: bool) -> Box<dyn Engine> {
+fn boxed<V: Lanes>(isa: V::Isa, ground: Ground, shape: Shape) -> Box<dyn Engine> {
     if Vectors::<V::Isa>::suits(ground, shape) {
-        Box::new(Vectors::new(isa, shape.dim, bounded))
+        Box::new(Vectors::new(isa, shape.dim))
     } else {
-        Box::new(Group::<V>::new(isa, shape, bounded))
+        Box::new(Group::<V>::new(isa, shape))
     }
 }
 
-fn best(ground: Ground, shape: Shape, bounded: bool) -> Box<dyn Engine> {
+fn best(ground: Ground, shape: Shape) -> Box<dyn Engine> {
     #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
     {
         if let Some(isa) = Level::new().as_avx512() {
-            return boxed::<fearless_simd::f32x16<_>>(isa, ground, shape, bounded);
+            return boxed::<fearless_simd::f32x16<_>>(isa, ground, shape);
         }
         if let Some(isa) = Level::new().as_avx2() {
-            return boxed::<fearless_simd::f32x8<_>>(isa, ground, shape, bounded);
+            return boxed::<fearless_simd::f32x8<_>>(isa, ground, shape);
         }
     }
-    baseline(ground, shape, bounded)
+    baseline(ground, shape)
 }
 
 /// Four lanes of what every processor of the target has: SSE2, NEON, or plain arithmetic.
-fn baseline(ground: Ground, shape: Shape, bounded: bool) -> Box<dyn Engine> {
+fn baseline(ground: Ground, shape: Shape) -> Box<dyn Engine> {
     #[cfg(target_feature = "sse2")]
     let isa = Level::baseline().as_sse2().expect("the target has SSE2");
     #[cfg(all(target_arch = "aarch64", target_feature = "neon"))]
@@ -159,5 +93,5 @@ fn baseline(ground: Ground, shape: Shape, bounded: bool) -> Box<dyn Engine> {
         all(target_arch = "aarch64", target_feature = "neon")
     )))]
     let isa = fearless_simd::Fallback::new();
-    boxed::<fearless_simd::f32x4<_>>(isa, ground, shape, bounded)
+    boxed::<fearless_simd::f32x4<_>>(isa, ground, shape)
 }

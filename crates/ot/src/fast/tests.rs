@@ -4,9 +4,8 @@ use fearless_simd::{Level, f32x4};
 use rand::{Rng, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 
-use super::{Engine, Job, Outcome, Results, baseline};
-use crate::reference::{self, Problem};
-use crate::solver::widen;
+use super::{Engine, baseline};
+use crate::job::{Job, Outcome, Results};
 use crate::{Accuracy, Gradient, Ground, Pairs, Settings, Shape};
 
 /// More than the widest group, and a multiple of none.
@@ -34,32 +33,31 @@ const SHAPES: [(usize, usize, usize); 19] = [
     (32, 32, 2),
 ];
 
-fn engines(ground: Ground, shape: Shape, bounded: bool) -> Vec<(&'static str, Box<dyn Engine>)> {
-    let mut engines = vec![("baseline", baseline(ground, shape, bounded))];
+fn engines(ground: Ground, shape: Shape) -> Vec<(&'static str, Box<dyn Engine>)> {
+    let mut engines = vec![("baseline", baseline(ground, shape))];
     #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
     if let Some(isa) = Level::new().as_avx2() {
         engines.push((
             "AVX2",
-            super::boxed::<fearless_simd::f32x8<_>>(isa, ground, shape, bounded),
+            super::boxed::<fearless_simd::f32x8<_>>(isa, ground, shape),
         ));
         // Two registers stand in for one of AVX-512, which few test machines have.
         engines.push((
             "16 lanes",
-            super::boxed::<fearless_simd::f32x16<_>>(isa, ground, shape, bounded),
+            super::boxed::<fearless_simd::f32x16<_>>(isa, ground, shape),
         ));
     }
-    engines.push(("best", super::best(ground, shape, bounded)));
+    engines.push(("best", super::best(ground, shape)));
     engines
 }
 
 struct Trial {
     settings: Settings,
-    bounded: bool,
     rule: Gradient,
     shape: Shape,
     x: Vec<f32>,
     y: Vec<f32>,
-    masses: Option<(Vec<f32>, Vec<f32>)>,
+    masses: [Option<Vec<f32>>; 2],
 }
 
 /// Distances, outcomes, and both gradients of each pair.
@@ -83,18 +81,18 @@ impl Trial {
         let (x, y) = (table(left * dim), table(right * dim));
         Self {
             settings,
-            bounded: false,
             rule,
             shape: Shape { left, right, dim },
             x,
             y,
-            masses: None,
+            masses: [None, None],
         }
     }
 
     /// A step of a map: each cloud is clumps of `width` at some of four places, far from the origin.
     fn map(reg: f64, rule: Gradient, points: usize, width: f32) -> Self {
         let settings = Settings {
+            bounded: true,
             p: 2.0,
             reg,
             accuracy: Accuracy::Training,
@@ -108,15 +106,11 @@ impl Trial {
                 *z = centre + width * random.random_range(-1.0..1.0);
             }
         }
-        trial.bounded = true;
         trial
     }
 
-    fn run(&self, engine: &mut dyn Engine, rows: &[u32]) -> Found {
-        let (count, (x_len, y_len)) = (rows.len(), self.shape.numbers());
-        let (mut distance, mut outcome) = (vec![0.0; count], vec![Outcome::Unsolved; count]);
-        let (mut grad_x, mut grad_y) = (vec![0.0; count * x_len], vec![0.0; count * y_len]);
-        let job = Job {
+    fn job<'a>(&'a self, rows: &'a [u32]) -> Job<'a> {
+        Job {
             settings: self.settings,
             rule: Some(self.rule),
             pairs: Pairs {
@@ -125,13 +119,16 @@ impl Trial {
                 left: rows,
                 right: rows,
             },
-            a: self.masses.as_ref().map(|masses| &masses.0[..]),
-            b: self.masses.as_ref().map(|masses| &masses.1[..]),
-            a_rows: rows,
-            b_rows: rows,
-        };
+            masses: (self.masses.each_ref()).map(|table| Some((table.as_deref()?, rows))),
+        }
+    }
+
+    fn run(&self, engine: &mut dyn Engine, rows: &[u32]) -> Found {
+        let (count, (x_len, y_len)) = (rows.len(), self.shape.numbers());
+        let (mut distance, mut outcome) = (vec![0.0; count], vec![Outcome::Unsolved; count]);
+        let (mut grad_x, mut grad_y) = (vec![0.0; count * x_len], vec![0.0; count * y_len]);
         engine.solve(
-            &job,
+            &self.job(rows),
             Results {
                 distance: &mut distance,
                 outcome: &mut outcome,
@@ -147,37 +144,15 @@ impl Trial {
             .collect()
     }
 
-    fn expected(&self, pair: usize) -> (f64, Vec<f64>) {
-        let Shape { left, right, dim } = self.shape;
-        let (x, y) = (
-            widen(&self.x, pair, left * dim),
-            widen(&self.y, pair, right * dim),
-        );
-        let (a, b) = self
-            .masses
-            .as_ref()
-            .map(|(a, b)| (widen(a, pair, left), widen(b, pair, right)))
-            .unzip();
-        let problem = Problem {
-            x: &x,
-            y: &y,
-            dim,
-            a: a.as_deref(),
-            b: b.as_deref(),
-        };
-        let solution =
-            reference::solve_with_bound(&self.settings, problem, Some(self.rule), self.bounded);
-        (
-            solution.distance,
-            [solution.grad_x, solution.grad_y].concat(),
-        )
-    }
-
     /// No pair may need `f64`, and a pair alone must give the bits that it gives in its group.
     fn check(&self, value_tolerance: f64, gradient_tolerance: f64) {
-        let expected: Vec<_> = (0..PAIRS).map(|pair| self.expected(pair)).collect();
         let rows: Vec<u32> = (0..PAIRS as u32).collect();
-        for (level, mut engine) in engines(self.settings.ground, self.shape, self.bounded) {
+        let expected = |pair| {
+            let truth = self.job(&rows).solve_precisely(self.shape, pair);
+            (truth.distance, [truth.grad_x, truth.grad_y].concat())
+        };
+        let expected: Vec<_> = (0..PAIRS).map(expected).collect();
+        for (level, mut engine) in engines(self.settings.ground, self.shape) {
             let found = self.run(&mut *engine, &rows);
             for (pair, (found, (distance, gradient))) in found.iter().zip(&expected).enumerate() {
                 let case = format!(
@@ -271,6 +246,7 @@ fn exact_results_match() {
 #[test]
 fn bounded_results_match() {
     let with = |reg, iterations| Settings {
+        bounded: true,
         reg,
         iterations,
         ..Settings::default()
@@ -281,9 +257,7 @@ fn bounded_results_match() {
         (with(0.1, Some(7)), Gradient::Unrolled),
     ] {
         for (settings, shape) in problems(base) {
-            let mut trial = Trial::new(settings, rule, shape, 2.0);
-            trial.bounded = true;
-            trial.check(3e-4, 1e-2);
+            Trial::new(settings, rule, shape, 2.0).check(3e-4, 1e-2);
         }
     }
 }
@@ -307,7 +281,7 @@ fn weighted_results_match() {
                 .map(|at| (1 + at * at % 11) as f32)
                 .collect()
         };
-        let masses = Some((masses(shape.0), masses(shape.1)));
+        let masses = [Some(masses(shape.0)), Some(masses(shape.1))];
         Trial {
             masses,
             ..Trial::new(settings, Gradient::Implicit, shape, 1.0)

@@ -1,6 +1,6 @@
 //! When an `f32` result can be trusted.
 //!
-//! Mending marginals that are off by `error` in all moves half that much mass, at a price of at
+//! Correcting marginals that are off by `error` in all moves half that much mass, at a price of at
 //! most `spread` a unit, the range of a row of the cost. So the tolerance on the marginals is
 //! tighter where the spread is far above the cost of the plan.
 
@@ -27,7 +27,7 @@ pub fn in_range<V: Lanes>(total: V, largest: V) -> V::Mask {
 
 /// `p` times the derivative of `distance = total^(1/p)`, or 0 where the cost has too few digits.
 #[inline(always)]
-pub fn root_slope<V: Lanes>(distance: V, total: V) -> V {
+pub fn root_derivative<V: Lanes>(distance: V, total: V) -> V {
     (distance / total).zero_where(total.simd_lt(LEAST_COST))
 }
 

@@ -4,12 +4,13 @@
 use fearless_simd::f32x8;
 use fearless_simd::prelude::*;
 
+use super::Engine;
 use super::flat::{LEAST_SOFTNESS, share};
 use super::lanes::{Lanes, vectorized};
 use super::matrix::window;
 use super::tolerance::{BOUND_MARGIN, LARGEST_COST, LEAST_COST};
-use super::{Engine, Job, Outcome, Results};
-use crate::bound::{bound, bound_slope};
+use crate::bound::{bound, bound_derivative};
+use crate::job::{Job, Outcome, Results};
 use crate::{Ground, Pairs, Settings, Shape};
 
 const WIDTH: usize = 8;
@@ -19,7 +20,6 @@ const BATCH: usize = 32;
 pub struct Vectors<S: Simd> {
     isa: S,
     dim: usize,
-    bounded: bool,
     /// The last window ends with the vector. This is 1 where no other window covers it.
     fresh: f32x8<S>,
 }
@@ -55,9 +55,9 @@ impl<S: Simd> Engine for Vectors<S> {
             }
             place.plan.fill(1.0);
             if job.rule.is_some() {
-                self.pull(&job.settings, pairs, &mut place);
+                self.backprop(&job.settings, pairs, &mut place);
             }
-            if self.bounded {
+            if job.settings.bounded {
                 self.bound(place);
             }
         }
@@ -66,7 +66,7 @@ impl<S: Simd> Engine for Vectors<S> {
     fn lower_bounds(&mut self, settings: &Settings, pairs: Pairs, bounds: &mut [f32]) {
         self.measure(settings.ground, pairs, bounds);
         for distance in bounds {
-            *distance = match (in_range(*distance), self.bounded) {
+            *distance = match (in_range(*distance), settings.bounded) {
                 (false, _) => 0.0,
                 (true, false) => *distance * BOUND_MARGIN,
                 (true, true) => bound(f64::from(*distance)) as f32 * BOUND_MARGIN,
@@ -84,12 +84,11 @@ impl<S: Simd> Vectors<S> {
         (shape.left, shape.right) == (1, 1) && shape.dim >= WIDTH && ground != Ground::Hyperbolic
     }
 
-    pub fn new(isa: S, dim: usize, bounded: bool) -> Self {
+    pub fn new(isa: S, dim: usize) -> Self {
         let covered = dim.next_multiple_of(WIDTH) - dim;
         Self {
             isa,
             dim,
-            bounded,
             fresh: f32x8::from_fn(isa, |lane| f32::from(lane >= covered)),
         }
     }
@@ -125,7 +124,7 @@ impl<S: Simd> Vectors<S> {
         })
     }
 
-    fn pull(&self, settings: &Settings, pairs: Pairs, place: &mut Results) {
+    fn backprop(&self, settings: &Settings, pairs: Pairs, place: &mut Results) {
         vectorized!(self.isa, {
             let (dim, softness) = (self.dim, settings.softness.max(LEAST_SOFTNESS));
             let (all_x, all_y) = (&mut *place.grad_x, &mut *place.grad_y);
@@ -136,7 +135,7 @@ impl<S: Simd> Vectors<S> {
                     &mut all_y[pair * dim..][..dim],
                 );
                 macro_rules! write {
-                    (|$gap:ident| $slope:expr) => {{
+                    (|$gap:ident| $grad:expr) => {{
                         let leading = grad_x
                             .as_chunks_mut()
                             .0
@@ -144,13 +143,13 @@ impl<S: Simd> Vectors<S> {
                             .zip(grad_y.as_chunks_mut().0);
                         for (at, (grad_x, grad_y)) in (0..gaps.leading()).zip(leading) {
                             let $gap = gaps.get(at);
-                            let slope = $slope;
-                            (*grad_x, *grad_y) = (slope.to_array(), (-slope).to_array());
+                            let grad = $grad;
+                            (*grad_x, *grad_y) = (grad.to_array(), (-grad).to_array());
                         }
                         let $gap = gaps.last();
-                        let slope = $slope;
-                        slope.store_slice(&mut grad_x[dim - WIDTH..]);
-                        (-slope).store_slice(&mut grad_y[dim - WIDTH..]);
+                        let grad = $grad;
+                        grad.store_slice(&mut grad_x[dim - WIDTH..]);
+                        (-grad).store_slice(&mut grad_y[dim - WIDTH..]);
                     }};
                 }
                 match settings.ground {
@@ -177,8 +176,8 @@ impl<S: Simd> Vectors<S> {
     fn bound(&self, place: Results) {
         for gradients in [place.grad_x, place.grad_y] {
             for (gradient, &r) in gradients.chunks_mut(self.dim).zip(&*place.distance) {
-                let slope = bound_slope(r.into()) as f32;
-                gradient.iter_mut().for_each(|z| *z *= slope);
+                let grad = bound_derivative(r.into()) as f32;
+                gradient.iter_mut().for_each(|z| *z *= grad);
             }
         }
         for distance in place.distance {

@@ -85,12 +85,12 @@ fn balance(log_ratio: &mut Matrix, a: &[f64], b: &[f64], goal: f64) {
     }
 }
 
-/// Shortens `step` until the dual objective rises by a fair share of what its slope promises.
+/// Shortens `step` until the dual objective rises by a tenth of `<gradient, step>` (Armijo's rule).
 fn line_search(
     plan: &Matrix,
     a: &[f64],
     b: &[f64],
-    slope: &[f64],
+    gradient: &[f64],
     mut step: Vec<f64>,
 ) -> Option<Vec<f64>> {
     let mut factor = (16.0 / largest_magnitude(&step)).min(1.0);
@@ -103,7 +103,7 @@ fn line_search(
             .map(|(row, a)| a * (dot(row, &growth) / a).ln_1p())
             .sum();
         let rounding = 2e-15 * largest_magnitude(&step);
-        if dot(b, &step) - loss + rounding >= 0.1 * dot(slope, &step) {
+        if dot(b, &step) - loss + rounding >= 0.1 * dot(gradient, &step) {
             return Some(step);
         }
         factor = 0.5;
@@ -151,9 +151,9 @@ fn solve_laplacian(plan: &Matrix, b: &[f64], damping: f64, mut rhs: Vec<f64>) ->
 
 /// `∂<C, P>/∂C = P ∘ (1 + L - α - β)`, where `α[i] + β[j]` is the least-squares fit of `L` with
 /// weights `P`.
-pub(super) fn implicit_slopes(plan: &Matrix, log_ratio: &Matrix) -> Matrix {
+pub(super) fn implicit_gradient(plan: &Matrix, log_ratio: &Matrix) -> Matrix {
     if plan.width > plan.height {
-        return implicit_slopes(&plan.transposed(), &log_ratio.transposed()).transposed();
+        return implicit_gradient(&plan.transposed(), &log_ratio.transposed()).transposed();
     }
     let masses = plan.row_sums();
     let centred = |matrix: &Matrix| {

@@ -52,7 +52,7 @@ impl<'a> Steps<'a> {
     }
 
     /// `∂<C, P>/∂C` through every step.
-    pub fn slopes(&self, plan: &Matrix, cost: &Matrix, reg: f64) -> Matrix {
+    pub fn cost_gradient(&self, plan: &Matrix, cost: &Matrix, reg: f64) -> Matrix {
         let mut by_log_kernel = plan.map(|i, j, mass| mass * cost[i][j] / reg);
         let (mut by_log_u, mut by_log_v) = (by_log_kernel.row_sums(), by_log_kernel.column_sums());
         for ((_, earlier_log_v), (log_u, log_v)) in

@@ -7,9 +7,9 @@ mod entropic;
 mod fixed;
 mod matrix;
 
-use crate::bound::{bound, bound_slope};
+use crate::bound::{bound, bound_derivative};
 use crate::exact::Exact;
-use crate::{Gradient, Settings};
+use crate::{Batch, Gradient, Real, Request, Settings};
 use fixed::Steps;
 use matrix::{Matrix, dot};
 
@@ -62,18 +62,8 @@ pub struct Solution {
 
 /// The distance `W = <C, P>^(1/p)`, the plan, and with a `rule` both gradients.
 pub fn solve(settings: &Settings, problem: Problem, rule: Option<Gradient>) -> Solution {
-    solve_with_bound(settings, problem, rule, false)
-}
-
-/// [`solve`], where if `bounded` every ground distance goes through [`bound`] before the power `p`.
-pub fn solve_with_bound(
-    settings: &Settings,
-    problem: Problem,
-    rule: Option<Gradient>,
-    bounded: bool,
-) -> Solution {
     let (x, y) = Measure::pair(problem);
-    let Some(coupling) = Coupling::new(settings, bounded, &x, &y) else {
+    let Some(coupling) = Coupling::new(settings, &x, &y) else {
         return Solution::undefined(problem, rule.is_some());
     };
     let total = coupling.total_cost();
@@ -84,7 +74,8 @@ pub fn solve_with_bound(
         } else {
             0.0
         };
-        (solution.grad_x, solution.grad_y) = coupling.gradients(&coupling.slopes(rule), outer);
+        (solution.grad_x, solution.grad_y) =
+            coupling.gradients(&coupling.cost_gradient(rule), outer);
     }
     solution
 }
@@ -92,23 +83,13 @@ pub fn solve_with_bound(
 /// The Sinkhorn divergence `OT(x, y) - OT(x, x) / 2 - OT(y, y) / 2`, where
 /// `OT = <C, P> + reg · KL(P | a × b)`, always converged. The plan is that of `x` against `y`.
 pub fn divergence(settings: &Settings, problem: Problem, with_gradient: bool) -> Solution {
-    divergence_with_bound(settings, problem, with_gradient, false)
-}
-
-/// [`divergence`], on a ground that may be `bounded`.
-pub fn divergence_with_bound(
-    settings: &Settings,
-    problem: Problem,
-    with_gradient: bool,
-    bounded: bool,
-) -> Solution {
     let settings = &Settings {
         iterations: None,
         ..*settings
     };
     let (x, y) = Measure::pair(problem);
     let couplings =
-        [(&x, &y), (&x, &x), (&y, &y)].map(|(from, to)| Coupling::new(settings, bounded, from, to));
+        [(&x, &y), (&x, &x), (&y, &y)].map(|(from, to)| Coupling::new(settings, from, to));
     let [Some(across), Some(within_x), Some(within_y)] = couplings else {
         return Solution::undefined(problem, with_gradient);
     };
@@ -133,16 +114,28 @@ pub fn divergence_with_bound(
 /// A lower bound on the exact distance, and so on `W`: the row minima of the cost, plus the
 /// column minima of what remains.
 pub fn lower_bound(settings: &Settings, problem: Problem) -> f64 {
-    lower_bound_with_bound(settings, problem, false)
-}
-
-/// [`lower_bound`], on a ground that may be `bounded`.
-pub fn lower_bound_with_bound(settings: &Settings, problem: Problem, bounded: bool) -> f64 {
     let (x, y) = Measure::pair(problem);
-    cost_matrix(settings, bounded, &x, &y).map_or(f64::NAN, |mut cost| {
+    cost_matrix(settings, &x, &y).map_or(f64::NAN, |mut cost| {
         let (by_row, by_column) = cost.reduce();
         (dot(&by_row, &x.masses) + dot(&by_column, &y.masses)).powf(1.0 / settings.p)
     })
+}
+
+/// [`solve`] or [`divergence`], as `request` says, for a batch of one pair in either precision.
+pub fn solve_pair<T: Real>(pair: Batch<T>, request: &Request) -> Solution {
+    let widen = |values: &[T]| Vec::from_iter(values.iter().map(|&z| z.into()));
+    let (a, b) = (pair.a.map(widen), pair.b.map(widen));
+    let problem = Problem {
+        x: &widen(pair.x),
+        y: &widen(pair.y),
+        dim: pair.shape.dim,
+        a: a.as_deref(),
+        b: b.as_deref(),
+    };
+    match request.debias {
+        true => divergence(&request.settings, problem, request.gradient.is_some()),
+        false => solve(&request.settings, problem, request.gradient),
+    }
 }
 
 impl Solution {
@@ -163,7 +156,7 @@ impl Solution {
 struct Measure<'a> {
     points: Vec<&'a [f64]>,
     masses: Vec<f64>,
-    /// Where each point stands in the cloud as given, and how many that has.
+    /// Each point's index in the cloud as given, and that cloud's number of points.
     places: Vec<usize>,
     given: usize,
 }
@@ -199,14 +192,14 @@ impl<'a> Measure<'a> {
     }
 }
 
-fn cost_matrix(settings: &Settings, bounded: bool, x: &Measure, y: &Measure) -> Option<Matrix> {
+fn cost_matrix(settings: &Settings, x: &Measure, y: &Measure) -> Option<Matrix> {
     let cost = Matrix::from_fn(x.points.len(), y.points.len(), |i, j| {
         let r = settings.ground.distance(x.points[i], y.points[j]);
-        power(if bounded { bound(r) } else { r }, settings.p)
+        power(if settings.bounded { bound(r) } else { r }, settings.p)
     });
     // The bound would hide a point at infinity.
     let mut coordinates = x.points.iter().chain(&y.points).copied().flatten();
-    if bounded && !coordinates.all(|z| z.is_finite()) {
+    if settings.bounded && !coordinates.all(|z| z.is_finite()) {
         return None;
     }
     // The limit leaves room to add costs up and to anneal from above the largest.
@@ -232,7 +225,6 @@ enum Method<'a> {
 /// A solved problem, on the sorted points of positive mass.
 struct Coupling<'a> {
     settings: &'a Settings,
-    bounded: bool,
     x: &'a Measure<'a>,
     y: &'a Measure<'a>,
     cost: Matrix,
@@ -241,8 +233,8 @@ struct Coupling<'a> {
 }
 
 impl<'a> Coupling<'a> {
-    fn new(settings: &'a Settings, bounded: bool, x: &'a Measure, y: &'a Measure) -> Option<Self> {
-        let cost = cost_matrix(settings, bounded, x, y)?;
+    fn new(settings: &'a Settings, x: &'a Measure, y: &'a Measure) -> Option<Self> {
+        let cost = cost_matrix(settings, x, y)?;
         let (a, b, reg) = (&x.masses[..], &y.masses[..], settings.reg);
         let method = match settings.iterations {
             _ if reg == 0.0 => Method::Exact,
@@ -266,7 +258,6 @@ impl<'a> Coupling<'a> {
         };
         Some(Self {
             settings,
-            bounded,
             x,
             y,
             cost,
@@ -321,23 +312,23 @@ impl<'a> Coupling<'a> {
     }
 
     /// `∂<C, P>/∂C`.
-    fn slopes(&self, rule: Gradient) -> Matrix {
+    fn cost_gradient(&self, rule: Gradient) -> Matrix {
         match (&self.method, rule) {
             (Method::Exact, _) | (_, Gradient::Plan) => self.plan.clone(),
             (Method::Converged { log_ratio }, _) => {
-                entropic::implicit_slopes(&self.plan, log_ratio)
+                entropic::implicit_gradient(&self.plan, log_ratio)
             }
             (Method::Fixed(steps), Gradient::Implicit) => {
-                entropic::implicit_slopes(&self.plan, &steps.log_ratio())
+                entropic::implicit_gradient(&self.plan, &steps.log_ratio())
             }
             (Method::Fixed(steps), Gradient::Unrolled) => {
-                steps.slopes(&self.plan, &self.cost, self.settings.reg)
+                steps.cost_gradient(&self.plan, &self.cost, self.settings.reg)
             }
         }
     }
 
-    /// The gradients of `outer · <slopes, C>` with respect to both clouds as given.
-    fn gradients(&self, slopes: &Matrix, outer: f64) -> (Vec<f64>, Vec<f64>) {
+    /// The gradients of `outer · <grads, C>` with respect to both clouds as given.
+    fn gradients(&self, grads: &Matrix, outer: f64) -> (Vec<f64>, Vec<f64>) {
         let Settings {
             ground,
             p,
@@ -347,21 +338,21 @@ impl<'a> Coupling<'a> {
         let dim = self.x.points[0].len();
         let (mut grad_x, mut grad_y) =
             (vec![0.0; self.x.given * dim], vec![0.0; self.y.given * dim]);
-        for ((row, x), i) in slopes.rows().zip(&self.x.points).zip(&self.x.places) {
-            for ((&slope, y), j) in row.iter().zip(&self.y.points).zip(&self.y.places) {
-                if slope == 0.0 {
+        for ((row, x), i) in grads.rows().zip(&self.x.points).zip(&self.x.places) {
+            for ((&grad, y), j) in row.iter().zip(&self.y.points).zip(&self.y.places) {
+                if grad == 0.0 {
                     continue;
                 }
                 let r = ground.distance(x, y);
-                let steepness = match self.bounded {
-                    true => power(bound(r), p - 1.0) * bound_slope(r),
+                let by_r = match self.settings.bounded {
+                    true => power(bound(r), p - 1.0) * bound_derivative(r),
                     false => power(r, p - 1.0),
                 };
                 // Under the bound, a distance may overflow and still have a cost.
                 if r.is_finite() {
-                    let weight = outer * slope * p * steepness;
-                    ground.pull(x, y, softness.into(), weight, &mut grad_x[i * dim..][..dim]);
-                    ground.pull(y, x, softness.into(), weight, &mut grad_y[j * dim..][..dim]);
+                    let weight = outer * grad * p * by_r;
+                    ground.backprop(x, y, softness.into(), weight, &mut grad_x[i * dim..][..dim]);
+                    ground.backprop(y, x, softness.into(), weight, &mut grad_y[j * dim..][..dim]);
                 }
             }
         }

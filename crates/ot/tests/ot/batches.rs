@@ -142,7 +142,7 @@ fn an_error_names_the_argument_and_the_rule() {
         assert!(error.starts_with(message), "{error}");
         // Only solving can find an overflow.
         assert_eq!(
-            batch.validate(&request).is_ok(),
+            batch.count_pairs(&request).is_ok() && batch.check_points().is_ok(),
             message.contains("too far"),
             "{message}"
         );

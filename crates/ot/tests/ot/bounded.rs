@@ -1,8 +1,8 @@
 //! The bound against closed forms, and at its extremes.
 
-use wasserbed_ot::reference::{Problem, lower_bound_with_bound};
+use wasserbed_ot::reference::{self, Problem, lower_bound};
 use wasserbed_ot::{
-    Accuracy, Batch, Gradient, Ground, Pairs, Real, Request, Settings, Solver, transport_with_bound,
+    Accuracy, Batch, Gradient, Ground, Pairs, Real, Request, Settings, Solver, transport,
 };
 
 use crate::support::{Pair, gradients, narrow, relative_error};
@@ -11,6 +11,7 @@ fn request(ground: Ground, p: f64, reg: f64) -> Request {
     Request {
         settings: Settings {
             ground,
+            bounded: true,
             p,
             reg,
             ..Settings::default()
@@ -33,7 +34,7 @@ fn on_a_line(x: &[f64], y: &[f64], dim: usize) -> Pair {
 /// The distance and the gradients, from each precision.
 fn both(pair: &Pair, request: &Request) -> [(f64, Vec<f64>); 2] {
     fn solve<T: Real>(pair: &Pair, request: &Request) -> (f64, Vec<f64>) {
-        let solved = pair.solve_with_bound::<T>(request, true);
+        let solved = pair.solve::<T>(request);
         assert!(solved.converged[0], "{pair:?} {request:?}");
         (solved.distance[0].into(), gradients(solved))
     }
@@ -46,11 +47,42 @@ fn two_vectors_are_the_bound_of_their_distance_apart() {
         for (dim, p) in [(1, 1.0), (2, 2.0), (3, 1.5), (20, 1.0), (20, 2.0)] {
             // The sides 3/4, 1 and 5/4 make a right triangle.
             let pair = on_a_line(&[1.0], &[0.25], dim);
-            let slopes = on_a_line(&[0.512], &[-0.512], dim);
+            let grads = on_a_line(&[0.512], &[-0.512], dim);
             for (distance, gradient) in both(&pair, &request(ground, p, 0.1)) {
                 assert!((distance - 0.6).abs() < 1e-5, "{ground} {dim} {p}");
-                assert!(relative_error(&gradient, &[&slopes.x[..], &slopes.y].concat()) < 1e-4);
+                assert!(relative_error(&gradient, &[&grads.x[..], &grads.y].concat()) < 1e-4);
             }
+        }
+    }
+}
+
+#[test]
+fn a_solver_made_from_bounded_settings_agrees_with_the_reference() {
+    for ground in Ground::ALL {
+        for (points, dim, p) in [(1, 9, 1.0), (2, 3, 1.5), (5, 3, 1.0), (16, 2, 2.0)] {
+            let pair = Pair::random(2, points, points, dim).map(|z| 4.0 * z);
+            let (settings, rule) = (request(ground, p, 0.1).settings, Gradient::Implicit);
+            let problem = Problem::uniform(&pair.x, &pair.y, dim);
+            let truth = reference::solve(&settings, problem, Some(rule));
+            let unbounded = Settings {
+                bounded: false,
+                ..settings
+            };
+            assert!(truth.distance < 0.9 * reference::solve(&unbounded, problem, None).distance);
+
+            let pairs = Pairs {
+                x: &narrow(&pair.x),
+                y: &narrow(&pair.y),
+                left: &[0],
+                right: &[0],
+            };
+            let mut solver = Solver::new(settings, pair.shape()).unwrap();
+            let (mut distances, mut both) = ([0.0; 2], vec![0.0; 2 * points * dim]);
+            let (grad_x, grad_y) = both.split_at_mut(points * dim);
+            solver.distances(pairs, &mut distances[..1]);
+            solver.gradients(pairs, rule, &mut distances[1..], grad_x, grad_y);
+            assert!(relative_error(&distances, &[truth.distance; 2]) < 1e-3);
+            assert!(relative_error(&both, &[truth.grad_x, truth.grad_y].concat()) < 1e-2);
         }
     }
 }
@@ -96,14 +128,14 @@ fn a_distance_that_overflows_is_1() {
         (Ground::Hyperbolic, 1000.0),
     ] {
         let pair = on_a_line(&[far, 0.9 * far], &[-far; 3], 2);
-        let solved = pair.solve_with_bound::<f64>(&request(ground, 2.0, 0.1), true);
+        let solved = pair.solve::<f64>(&request(ground, 2.0, 0.1));
         assert!((solved.distance[0] - 1.0).abs() < 1e-6, "{ground}");
         assert_eq!(gradients(solved), [0.0; 10], "{ground}");
     }
 }
 
 #[test]
-fn points_that_coincide_are_0_apart_and_do_not_pull() {
+fn points_that_coincide_are_0_apart_with_no_gradient() {
     for ground in Ground::ALL {
         for (points, dim, p) in [(1, 2, 1.0), (1, 9, 2.0), (2, 2, 1.5), (16, 2, 2.0)] {
             let pair = on_a_line(&vec![0.5; points], &vec![0.5; points], dim);
@@ -122,7 +154,7 @@ fn points_that_coincide_are_0_apart_and_do_not_pull() {
 fn the_bound_does_not_hide_a_point_that_is_not_finite() {
     fn refuse<T: Real + std::fmt::Debug>(pair: &Pair, request: &Request) {
         let (x, y) = (narrow::<T>(&pair.x), narrow::<T>(&pair.y));
-        let refused = transport_with_bound(Batch::new(pair.shape(), &x, &y), request, true);
+        let refused = transport(Batch::new(pair.shape(), &x, &y), request);
         assert!(refused.unwrap_err().to_string().contains("must be finite"));
     }
     for ground in Ground::ALL {
@@ -147,9 +179,9 @@ fn lower_bounds_are_tight_and_below_the_exact_distance() {
         for (points, dim, p) in [(1, 2, 2.0), (1, 9, 1.0), (5, 3, 1.0), (16, 2, 2.0)] {
             let pair = Pair::random(1, points, points, dim).map(|z| 4.0 * z);
             let request = request(ground, p, 0.0);
-            let exact = pair.solve_with_bound::<f64>(&request, true).distance[0];
+            let exact = pair.solve::<f64>(&request).distance[0];
             let problem = Problem::uniform(&pair.x, &pair.y, dim);
-            let precise = lower_bound_with_bound(&request.settings, problem, true);
+            let precise = lower_bound(&request.settings, problem);
             let pairs = Pairs {
                 x: &narrow(&pair.x),
                 y: &narrow(&pair.y),
@@ -157,7 +189,7 @@ fn lower_bounds_are_tight_and_below_the_exact_distance() {
                 right: &[0],
             };
             let mut fast = [0.0];
-            let mut solver = Solver::with_bound(request.settings, pair.shape(), true).unwrap();
+            let mut solver = Solver::new(request.settings, pair.shape()).unwrap();
             solver.lower_bounds(pairs, &mut fast);
             assert!(
                 0.7 * exact < precise && precise <= exact + 1e-12,

@@ -4,20 +4,16 @@ use wasserbed_ot::{Gradient, Ground, Request, Settings};
 
 use crate::support::{Pair, gradients, relative_error};
 
-fn finite_differences(pair: &Pair, request: &Request, bounded: bool) -> Vec<f64> {
+fn finite_differences(pair: &Pair, request: &Request) -> Vec<f64> {
     const STEP: f64 = 1e-6;
     let value = |at: usize, step: f64| {
         let mut moved = pair.clone();
         *moved.x.iter_mut().chain(&mut moved.y).nth(at).unwrap() += step;
-        moved
-            .solve_with_bound::<f64>(
-                &Request {
-                    gradient: None,
-                    ..*request
-                },
-                bounded,
-            )
-            .distance[0]
+        let request = Request {
+            gradient: None,
+            ..*request
+        };
+        moved.solve::<f64>(&request).distance[0]
     };
     (0..pair.x.len() + pair.y.len())
         .map(|at| (value(at, STEP) - value(at, -STEP)) / (2.0 * STEP))
@@ -38,23 +34,18 @@ fn check_every_ground(base: Request) {
             let request = Request {
                 settings: Settings {
                     ground,
+                    bounded,
                     p,
                     ..base.settings
                 },
                 ..base
             };
-            let expected = finite_differences(&pair, &request, bounded);
-            let precise = relative_error(
-                &gradients(pair.solve_with_bound::<f64>(&request, bounded)),
-                &expected,
-            );
-            let fast = relative_error(
-                &gradients(pair.solve_with_bound::<f32>(&request, bounded)),
-                &expected,
-            );
+            let expected = finite_differences(&pair, &request);
+            let precise = relative_error(&gradients(pair.solve::<f64>(&request)), &expected);
+            let fast = relative_error(&gradients(pair.solve::<f32>(&request)), &expected);
             assert!(
                 precise < 1e-6 && fast < 3e-3,
-                "off by {precise} and {fast}: {:?}, {request:?}, bounded: {bounded}",
+                "off by {precise} and {fast}: {:?}, {request:?}",
                 pair.shape()
             );
         }

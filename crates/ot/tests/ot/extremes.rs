@@ -61,7 +61,7 @@ fn any_scale_gives_the_right_distance() {
                 "off by {error} at {scale}: {settings:?} {tally:?}"
             );
             assert!(
-                gradients.iter().all(|slope| slope.is_finite()),
+                gradients.iter().all(|grad| grad.is_finite()),
                 "{scale} {settings:?}"
             );
         }
@@ -84,7 +84,7 @@ fn coincident_points_give_zero_and_no_gradient() {
                 },
             );
             assert!(
-                distance == 0.0 && gradients.iter().all(|&slope| slope == 0.0),
+                distance == 0.0 && gradients.iter().all(|&grad| grad == 0.0),
                 "{settings:?}"
             );
         }
@@ -112,7 +112,7 @@ fn a_cloud_against_itself_has_a_finite_gradient() {
                 },
             );
             assert!(
-                distance.is_finite() && gradients.iter().all(|slope| slope.is_finite()),
+                distance.is_finite() && gradients.iter().all(|grad| grad.is_finite()),
                 "{scale} {settings:?}"
             );
         }

@@ -1,6 +1,6 @@
 use rand::{Rng, SeedableRng};
 use rand_chacha::ChaCha8Rng;
-use wasserbed_ot::{Batch, Real, Request, Settings, Shape, Transport, transport_with_bound};
+use wasserbed_ot::{Batch, Real, Request, Settings, Shape, Transport, transport};
 
 /// The norm of the difference, over the norm of `expected`.
 pub fn relative_error<T: Copy + Into<f64>>(found: &[T], expected: &[f64]) -> f64 {
@@ -60,16 +60,8 @@ impl Pair {
     }
 
     pub fn solve<T: Real>(&self, request: &Request) -> Transport<T> {
-        self.solve_with_bound(request, false)
-    }
-
-    pub fn solve_with_bound<T: Real>(&self, request: &Request, bounded: bool) -> Transport<T> {
-        transport_with_bound(
-            Batch::new(self.shape(), &narrow(&self.x), &narrow(&self.y)),
-            request,
-            bounded,
-        )
-        .unwrap()
+        let (x, y) = (narrow(&self.x), narrow(&self.y));
+        transport(Batch::new(self.shape(), &x, &y), request).unwrap()
     }
 
     pub fn distance<T: Real>(&self, settings: Settings) -> f64 {
