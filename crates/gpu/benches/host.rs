@@ -5,7 +5,7 @@ use std::time::Instant;
 
 use rand::{Rng, SeedableRng};
 use rand_chacha::ChaCha8Rng;
-use wasserbed_gpu::{Feed, Gpu, Loss, Program, Result, Step, Trainer, Update};
+use wasserbed_gpu::{Feed, Gpu, LossShader, Program, Result, Step, Trainer, Update};
 use wasserbed_ot::{Accuracy, Batch, Gradient, Request, Settings, Shape};
 
 const POINTS: usize = 16;
@@ -38,7 +38,7 @@ fn main() -> Result<()> {
         ..Request::default()
     };
 
-    // The solvers' trials need their dispatches.
+    // The solvers' self-tests need their dispatches.
     let began = Instant::now();
     gpu.transport(batch.part(0..1), &request(Some(1)))?;
     let first_use = began.elapsed().as_secs_f64();
@@ -80,8 +80,9 @@ fn program() -> Program {
         accuracy: Accuracy::Training,
         ..Settings::default()
     };
-    let loss = Loss::Contrastive { margin: 2.5 };
-    let mut program = Program::new(settings, POINTS, DIM, loss.into(), STEP_PAIRS);
+    let source = "fn loss(pair: u32) -> vec2f { return vec2f(pair_distance(pair), 1.0); }";
+    let loss = LossShader::new(source, 1, [0.0; 4]);
+    let mut program = Program::new(settings, POINTS, DIM, loss, STEP_PAIRS);
     program.update = Update::RowAdagrad;
     program
 }

@@ -1,15 +1,15 @@
 use bytemuck::{Pod, Zeroable};
 use wasserbed_ot::Settings;
 
-/// The arguments of a dispatch; `Job` in common.wgsl. A place is where a list starts in the feed,
-/// the one buffer of 32-bit words that the host fills.
+/// The arguments of a dispatch; `Job` in common.wgsl. Lists are given by their offsets in the
+/// feed, the one buffer of 32-bit words that the host fills.
 #[derive(Clone, Copy, Debug, Default, Pod, Zeroable)]
 #[repr(C)]
 pub struct Job {
     /// The parameters of the loss.
     pub parameters: [f32; 4],
     pub pairs: u32,
-    /// The places of each pair's rows, and of its masses, `[pairs, left + right]`.
+    /// The offsets of each pair's rows, and of its masses, `[pairs, left + right]`.
     pub left: u32,
     pub right: u32,
     pub masses: u32,
@@ -18,16 +18,16 @@ pub struct Job {
     pub p: f32,
     /// Near zero, errors count relative to this share of the largest cost.
     pub near_zero: f32,
-    /// The places of each pair's target and weight.
+    /// The offsets of each pair's target and weight.
     pub targets: u32,
     pub weights: u32,
-    /// The place of the gradients' numbers, `2 × pair + side`, sorted by row.
+    /// The offset of the gradients' numbers, `2 × pair + side`, sorted by row.
     pub entries: u32,
-    /// A run is some entries of one row: the count, and the places of their bounds and rows.
+    /// A run is some entries of one row: the count, and the offsets of their bounds and rows.
     pub runs: u32,
     pub run_starts: u32,
     pub run_rows: u32,
-    /// The count of the rows that have runs, and the place of their bounds among the runs.
+    /// The count of the rows that have runs, and the offset of their bounds among the runs.
     pub rows: u32,
     pub row_starts: u32,
     /// The step's number among those that were sent together.
@@ -35,7 +35,6 @@ pub struct Job {
     pub rate: f32,
     pub scale_rate: f32,
     pub smoothing: f32,
-    pub compactness: f32,
     /// The number of this dispatch's first workgroup.
     pub first_group: u32,
     /// The rows of the part of the table that is bound: the first, and the count.
@@ -53,9 +52,9 @@ impl Job {
     }
 }
 
-/// Appends a list to a feed, and returns its place.
+/// Appends a list to a feed, and returns its offset.
 pub fn append<T: Pod>(feed: &mut Vec<u32>, list: &[T]) -> u32 {
-    let place = feed.len() as u32;
+    let offset = feed.len() as u32;
     feed.extend_from_slice(bytemuck::cast_slice(list));
-    place
+    offset
 }

@@ -2,25 +2,27 @@
 //!
 //! Shaders are compiled for each shape, ground and `p`, and use the method of the SIMD solver in
 //! [`wasserbed_ot`]. [`Gpu::transport`] and [`Gpu::distances`] solve batches, and a [`Trainer`]
-//! keeps a table of clouds on the device while it is trained. Each solver is held to the CPU on a
-//! few pairs before its first use.
+//! keeps a table of clouds on the device while it is trained. Each solver is compared with the
+//! CPU's on a few pairs before its first use.
 
 mod adapter;
 mod batch;
+mod chunk;
 mod context;
 mod error;
 mod job;
 mod kernel;
+mod self_test;
 mod template;
 #[cfg(test)]
 mod testing;
 mod train;
+#[cfg(test)]
+mod translations;
 mod work;
 
 pub use adapter::{Adapter, AdapterKind, NO_ADAPTER, adapters};
 pub use batch::Solved;
 pub use context::Gpu;
 pub use error::{Error, Result};
-pub use train::{
-    Feed, Loss, LossShader, Optimizer, Program, Recipe, Step, Totals, Trainer, Update,
-};
+pub use train::{Feed, LossShader, Program, Step, Totals, Trainer, Update};

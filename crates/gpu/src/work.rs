@@ -1,9 +1,6 @@
 //! Keeps submissions short, because a system resets a device that stays busy: Windows after two
-//! seconds. Work is an estimate in multiply-adds, and no clock has a say. It is cut between
-//! workgroups, which share nothing, so the cuts change no result.
-
-#[cfg(test)]
-mod tests;
+//! seconds. Work is estimated in multiply-adds, not timed. It is cut between workgroups, which
+//! share nothing, so the cuts change no result.
 
 use std::ops::Range;
 
@@ -62,4 +59,32 @@ pub fn divide(loads: impl Iterator<Item = Load>, most_work: u64) -> Vec<Vec<Piec
         }
     }
     submissions
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn every_workgroup_runs_once_in_order_and_within_the_bounds() {
+        let sizes = [(200_000, 1), (0, 5), (1000, 777), (3, 900_000), (7, 0)];
+        let sizes = sizes.into_iter().chain([(1, 1); 2 * MOST_DISPATCHES]);
+        let loads: Vec<_> = sizes.map(|(groups, each)| Load { groups, each }).collect();
+        for most_work in [1000, 100_000, 1 << 32] {
+            let mut ran = Vec::new();
+            for pieces in divide(loads.iter().copied(), most_work) {
+                assert!((1..=MOST_DISPATCHES).contains(&pieces.len()));
+                let before = ran.len();
+                for Piece { stage, groups } in pieces {
+                    assert!((1..=MOST_GROUPS).contains(&groups.len()));
+                    ran.extend(groups.map(|group| (stage, group)));
+                }
+                let work = ran[before..].iter().map(|&(stage, _)| loads[stage].each);
+                assert!(work.sum::<u64>() <= most_work || ran.len() == before + 1);
+            }
+            let all = (loads.iter().enumerate())
+                .flat_map(|(stage, load)| (0..load.groups).map(move |group| (stage, group)));
+            assert!(all.eq(ran));
+        }
+    }
 }

@@ -12,7 +12,7 @@ pub(crate) struct Compiled {
     layout: wgpu::BindGroupLayout,
     /// One for each entry point.
     pub pipelines: Vec<wgpu::ComputePipeline>,
-    /// Once it has been held to the CPU: what it got wrong, if anything.
+    /// After its self-test: what it got wrong, if anything.
     pub verdict: Arc<OnceLock<Option<String>>>,
 }
 
@@ -104,7 +104,7 @@ impl Gpu {
         let job = wgpu::BindingResource::Buffer(wgpu::BufferBinding {
             buffer: jobs,
             offset: 0,
-            size: wgpu::BufferSize::new(size_of::<Job>() as u64),
+            size: wgpu::BufferSize::new(Job::STRIDE as u64),
         });
         let resources = buffers.iter().map(|buffer| buffer.as_entire_binding());
         let entries: Vec<_> = (0..)

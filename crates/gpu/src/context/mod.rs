@@ -12,7 +12,7 @@ use wgpu::BufferUsages as Usage;
 
 pub(crate) use compile::Compiled;
 pub(crate) use queue::Stage;
-pub(crate) use transfer::{Inbox, Outbox, Receipt, put, take_words};
+pub(crate) use transfer::{Staging, put, take_words};
 
 use crate::{Adapter, Error, Result, adapter, work};
 
@@ -105,7 +105,7 @@ impl Gpu {
     }
 
     /// For timing the host alone: from now on every dispatch has no workgroups, so all results are
-    /// meaningless, and a solver that has not had its trial fails it.
+    /// meaningless, and a solver that has not had its self-test fails it.
     #[doc(hidden)]
     pub fn leave_out_dispatches(&self) {
         self.0.is_idle.store(true, Ordering::Relaxed);
@@ -115,8 +115,7 @@ impl Gpu {
         self.0.device.limits()
     }
 
-    /// How many threads can be expected to read each other's registers. A kernel's trial shows
-    /// whether they do.
+    /// The likely width of a subgroup. A kernel's self-test shows whether it is right.
     pub(crate) fn subgroup(&self) -> Option<usize> {
         let info = self.0.device.adapter_info();
         let offered = self.0.device.features().contains(wgpu::Features::SUBGROUP);

@@ -1,4 +1,4 @@
-//! Work on its way to the device.
+//! Records dispatches, and submits them.
 
 use std::collections::VecDeque;
 use std::panic::{AssertUnwindSafe, catch_unwind};
@@ -6,7 +6,7 @@ use std::sync::atomic::Ordering;
 
 use wgpu::BufferUsages as Usage;
 
-use super::transfer::{Heads, Inbox, Receipt};
+use super::transfer::{Prefixes, Staging};
 use super::{Gpu, LOST};
 use crate::Result;
 use crate::job::Job;
@@ -31,14 +31,14 @@ impl Gpu {
     }
 
     /// Starts `stages`, which all bind `jobs`, in order and in submissions of bounded work. Then
-    /// it copies `wanted`, end to end, to `inbox`.
+    /// it copies `wanted`, end to end, to `download`.
     pub(crate) fn run(
         &self,
         jobs: &wgpu::Buffer,
         stages: &[Stage],
-        wanted: &Heads,
-        inbox: &Inbox,
-    ) -> Result<Receipt> {
+        wanted: &Prefixes,
+        download: &mut Staging,
+    ) -> Result<()> {
         let mut submissions = work::divide(stages.iter().map(|stage| stage.load), self.0.most_work);
         let last = submissions.pop().unwrap_or_default();
         let mut queued = VecDeque::new();
@@ -50,7 +50,7 @@ impl Gpu {
                 self.wait(Some(&oldest))?;
             }
         }
-        self.fetch(self.record(jobs, stages, &last), wanted, inbox)
+        self.fetch(self.record(jobs, stages, &last), wanted, download)
     }
 
     pub(super) fn encoder(&self) -> wgpu::CommandEncoder {
@@ -90,7 +90,7 @@ impl Gpu {
         submission.ok_or_else(|| self.fail("it refused the work"))
     }
 
-    /// Waits for a submission, if there is one, and lets the device answer for what it has finished.
+    /// Waits for a submission, if there is one, and runs the callbacks of finished work.
     pub(super) fn wait(&self, submission: Option<&wgpu::SubmissionIndex>) -> Result<()> {
         self.check()?;
         let until = submission.map_or(wgpu::PollType::Poll, |submission| wgpu::PollType::Wait {

@@ -1,10 +1,10 @@
-//! Numbers on their way to the device, and back. They pass through memory that both sides can
-//! reach, which is slow to allocate, so long work keeps it and uses it again.
+//! Copies to and from the device. They pass through staging buffers, which are slow to allocate,
+//! so long work reuses them.
 
 use std::sync::mpsc;
 use std::time::Duration;
 
-use bytemuck::Pod;
+use bytemuck::{Pod, cast_slice};
 use wgpu::{BufferUsages as Usage, MapMode, SubmissionIndex, WriteOnly};
 
 use super::Gpu;
@@ -13,58 +13,49 @@ use crate::Result;
 /// A table passes in pieces of this many words, so that the host never holds a second copy of it.
 const PIECE: usize = 1 << 22;
 
-/// Memory that the host fills and the device copies from.
-pub(crate) struct Outbox {
+/// A buffer that the host can map, either to write or to read.
+pub(crate) struct Staging {
     buffer: wgpu::Buffer,
-    last_use: Option<SubmissionIndex>,
+    /// The submission that last copied to or from it, and that copy's bytes.
+    pending: Option<(SubmissionIndex, u64)>,
 }
 
-/// Memory that the device copies to and the host reads. It serves one [`Receipt`] at a time.
-pub(crate) struct Inbox(wgpu::Buffer);
-
-/// Results that are on their way from the device.
-pub(crate) struct Receipt {
-    submission: SubmissionIndex,
-    inbox: wgpu::Buffer,
-    bytes: u64,
-}
-
-/// The first so many words of some buffers.
-pub(crate) type Heads<'a> = [(&'a wgpu::Buffer, usize)];
+/// Buffers, each with the number of words to take from its start.
+pub(crate) type Prefixes<'a> = [(&'a wgpu::Buffer, usize)];
 
 impl Gpu {
-    pub(crate) fn outbox(&self, words: usize) -> Result<Outbox> {
-        Ok(Outbox {
-            buffer: self.allocate(4 * words as u64, Usage::MAP_WRITE | Usage::COPY_SRC)?,
-            last_use: None,
+    pub(crate) fn staging(&self, mode: MapMode, words: usize) -> Result<Staging> {
+        let usage = match mode {
+            MapMode::Write => Usage::MAP_WRITE | Usage::COPY_SRC,
+            MapMode::Read => Usage::MAP_READ | Usage::COPY_DST,
+        };
+        Ok(Staging {
+            buffer: self.allocate(4 * words as u64, usage)?,
+            pending: None,
         })
-    }
-
-    pub(crate) fn inbox(&self, words: usize) -> Result<Inbox> {
-        let usage = Usage::MAP_READ | Usage::COPY_DST;
-        self.allocate(4 * words as u64, usage).map(Inbox)
     }
 
     /// Has `fill` write the bytes of `targets`, end to end. They arrive after all work so far.
     pub(crate) fn send(
         &self,
-        outbox: &mut Outbox,
-        targets: &Heads,
+        staging: &mut Staging,
+        targets: &Prefixes,
         fill: impl FnOnce(WriteOnly<[u8]>),
     ) -> Result<()> {
         let mut encoder = self.encoder();
-        let (buffer, mut bytes) = (&outbox.buffer, 0);
+        let (buffer, mut bytes) = (&staging.buffer, 0);
         for &(target, words) in targets.iter().filter(|(_, words)| *words > 0) {
             encoder.copy_buffer_to_buffer(buffer, bytes, target, 0, 4 * words as u64);
             bytes += 4 * words as u64;
         }
         if bytes > 0 {
-            self.map(buffer, MapMode::Write, bytes, outbox.last_use.as_ref())?;
+            let last_use = staging.pending.as_ref().map(|(submission, _)| submission);
+            self.map(buffer, MapMode::Write, bytes, last_use)?;
             let view = buffer.get_mapped_range_mut(..bytes);
             fill(view.map_err(|cause| self.fail(cause))?.slice(..));
             buffer.unmap();
         }
-        outbox.last_use = Some(self.submit(encoder)?);
+        staging.pending = Some((self.submit(encoder)?, bytes));
         Ok(())
     }
 
@@ -72,35 +63,27 @@ impl Gpu {
     pub(super) fn fetch(
         &self,
         mut encoder: wgpu::CommandEncoder,
-        wanted: &Heads,
-        inbox: &Inbox,
-    ) -> Result<Receipt> {
+        wanted: &Prefixes,
+        staging: &mut Staging,
+    ) -> Result<()> {
         let mut bytes = 0;
         for &(source, words) in wanted.iter().filter(|(_, words)| *words > 0) {
-            encoder.copy_buffer_to_buffer(source, 0, &inbox.0, bytes, 4 * words as u64);
+            encoder.copy_buffer_to_buffer(source, 0, &staging.buffer, bytes, 4 * words as u64);
             bytes += 4 * words as u64;
         }
-        self.receipt(encoder, inbox, bytes)
+        staging.pending = Some((self.submit(encoder)?, bytes));
+        Ok(())
     }
 
-    fn receipt(&self, encoder: wgpu::CommandEncoder, inbox: &Inbox, bytes: u64) -> Result<Receipt> {
-        Ok(Receipt {
-            submission: self.submit(encoder)?,
-            inbox: inbox.0.clone(),
-            bytes,
-        })
-    }
-
-    /// Waits for a submission, and gives `take` the numbers that it wanted.
-    pub(crate) fn receive<T>(&self, receipt: Receipt, take: impl FnOnce(&[f32]) -> T) -> Result<T> {
-        let Receipt { inbox, bytes, .. } = &receipt;
-        self.map(inbox, MapMode::Read, *bytes, Some(&receipt.submission))?;
-        let view = inbox.get_mapped_range(..*bytes);
-        let taken = take(bytemuck::cast_slice(
-            &view.map_err(|cause| self.fail(cause))?,
-        ));
-        inbox.unmap();
-        self.check().map(|()| taken)
+    /// Waits for the copy to `staging`, if there is one, and gives `take` its numbers.
+    pub(crate) fn receive(&self, staging: &mut Staging, take: impl FnOnce(&[f32])) -> Result<()> {
+        if let Some((submission, bytes)) = staging.pending.take() {
+            self.map(&staging.buffer, MapMode::Read, bytes, Some(&submission))?;
+            let view = staging.buffer.get_mapped_range(..bytes);
+            take(cast_slice(&view.map_err(|cause| self.fail(cause))?));
+            staging.buffer.unmap();
+        }
+        self.check()
     }
 
     /// A new [buffer](Self::buffer) that holds `values`.
@@ -117,20 +100,20 @@ impl Gpu {
 
     /// Fills `values` from the start of a buffer, after all work so far.
     pub(crate) fn download(&self, buffer: &wgpu::Buffer, values: &mut [f32]) -> Result<()> {
-        let inbox = self.inbox(values.len().min(PIECE))?;
+        let mut staging = self.staging(MapMode::Read, values.len().min(PIECE))?;
         for (number, piece) in values.chunks_mut(PIECE).enumerate() {
             let (first, bytes) = (4 * (number * PIECE) as u64, size_of_val(piece) as u64);
             let mut encoder = self.encoder();
-            encoder.copy_buffer_to_buffer(buffer, first, &inbox.0, 0, bytes);
-            let receipt = self.receipt(encoder, &inbox, bytes)?;
-            self.receive(receipt, |numbers| piece.copy_from_slice(numbers))?;
+            encoder.copy_buffer_to_buffer(buffer, first, &staging.buffer, 0, bytes);
+            staging.pending = Some((self.submit(encoder)?, bytes));
+            self.receive(&mut staging, |numbers| piece.copy_from_slice(numbers))?;
         }
         Ok(())
     }
 
     /// Writes after all work that has been submitted, and before any that has not.
     pub(crate) fn write<T: Pod>(&self, buffer: &wgpu::Buffer, first_byte: usize, values: &[T]) {
-        let bytes = bytemuck::cast_slice(values);
+        let bytes = cast_slice(values);
         self.0.queue.write_buffer(buffer, first_byte as u64, bytes);
     }
 
@@ -154,25 +137,24 @@ impl Gpu {
     }
 }
 
-/// Writes `values` at the start of some outgoing bytes, and leaves `place` the rest.
-pub(crate) fn put<T: Pod>(place: &mut WriteOnly<[u8]>, values: &[T]) {
-    take_words(place, size_of_val(values) / 4).copy_from_slice(bytemuck::cast_slice(values));
+/// Writes `values` at the start of some outgoing bytes, and leaves `out` the rest.
+pub(crate) fn put<T: Pod>(out: &mut WriteOnly<[u8]>, values: &[T]) {
+    take_words(out, size_of_val(values) / 4).copy_from_slice(cast_slice(values));
 }
 
 /// Splits the first `words` off some outgoing bytes.
-pub(crate) fn take_words<'a>(place: &mut WriteOnly<'a, [u8]>, words: usize) -> WriteOnly<'a, [u8]> {
-    let (first, rest) = std::mem::take(place).split_at(4 * words);
-    *place = rest;
+pub(crate) fn take_words<'a>(out: &mut WriteOnly<'a, [u8]>, words: usize) -> WriteOnly<'a, [u8]> {
+    let (first, rest) = std::mem::take(out).split_at(4 * words);
+    *out = rest;
     first
 }
 
 #[cfg(test)]
 mod tests {
     #[test]
+    #[ignore = "needs a GPU adapter"]
     fn a_table_of_several_pieces_comes_back_as_it_went() {
-        let Some(gpu) = crate::testing::gpu() else {
-            return;
-        };
+        let gpu = crate::testing::gpu();
         let table: Vec<_> = (0..2 * super::PIECE + 5).map(|at| at as f32).collect();
         let mut back = vec![0.0; table.len()];
         let buffer = gpu.upload("a table", &table).unwrap();

@@ -1,6 +1,6 @@
 //! What a solver is specialised on, and the WGSL and the work that follow from it.
 
-use wasserbed_ot::{Accuracy, Gradient, Ground, Settings, Shape};
+use wasserbed_ot::{Accuracy, Gradient, Ground, Request, Settings, Shape};
 
 use super::{COMMON, LANES, Layout};
 use crate::job::Job;
@@ -20,11 +20,8 @@ const NEWTON_STEPS: usize = 32;
 /// What a shader is specialised on.
 #[derive(Clone, Copy, Debug)]
 pub struct Problem {
-    pub settings: Settings,
-    pub bounded: bool,
+    pub request: Request,
     pub shape: Shape,
-    pub gradient: Option<Gradient>,
-    pub plan: bool,
     /// Whether the feed gives masses.
     pub weighted: bool,
 }
@@ -40,14 +37,14 @@ impl Problem {
         self.shape.left.max(self.shape.right).min(LANES)
     }
 
-    /// A job for `pairs` pairs, which has yet to be told where they are.
+    /// A job for `pairs` pairs, without its offsets.
     pub fn job(&self, pairs: usize) -> Job {
         let mut job = Job {
             pairs: pairs as u32,
-            softness: self.settings.softness,
+            softness: self.request.settings.softness,
             ..Job::default()
         };
-        job.set_cost(&self.settings);
+        job.set_cost(&self.request.settings);
         job
     }
 
@@ -56,8 +53,8 @@ impl Problem {
         let Shape { left, right, dim } = self.shape;
         [
             2,
-            usize::from(self.gradient.is_some()) * (left + right) * dim,
-            usize::from(self.plan) * left * right,
+            usize::from(self.request.gradient.is_some()) * (left + right) * dim,
+            usize::from(self.request.plan) * left * right,
         ]
     }
 
@@ -71,17 +68,17 @@ impl Problem {
     }
 
     /// The threads of one pair.
-    pub(super) fn team(&self) -> usize {
+    pub fn threads(&self) -> usize {
         self.shape.left.max(self.shape.right).div_ceil(LANES)
     }
 
     /// An estimate of one pair's [work](crate::work).
-    pub(super) fn work(&self) -> u64 {
+    pub fn work(&self) -> u64 {
         let Shape { left, right, dim } = self.shape;
-        let rows = self.team() * self.own_points();
+        let rows = self.threads() * self.own_points();
         // The cost, and then each side's gradient.
-        let passes = if self.gradient.is_some() { 3 } else { 1 };
-        let each_entry = match self.settings.ground {
+        let passes = self.request.gradient.map_or(1, |_| 3);
+        let each_entry = match self.request.settings.ground {
             Ground::Hyperbolic => 12 * dim + 128,
             _ => 4 * dim + 16,
         };
@@ -90,13 +87,16 @@ impl Problem {
         (measuring + if self.direct() { 0 } else { coupling }) as u64
     }
 
-    pub(super) fn check_support(&self) -> Result<()> {
+    pub fn check_support(&self) -> Result<()> {
         let Shape { left, right, dim } = self.shape;
         let Settings {
             p, reg, iterations, ..
-        } = self.settings;
+        } = self.request.settings;
         let most_dim = MOST_OWN_NUMBERS / self.own_points();
-        let (argument, problem) = if iterations.is_some() && left * right > 1 {
+        let (argument, problem) = if self.request.debias {
+            let problem = "needs 64-bit numbers, which the GPU solver lacks; leave it out";
+            ("debias", problem.into())
+        } else if iterations.is_some() && left * right > 1 {
             let problem = "cannot be set on a GPU, which always converges; leave it out";
             ("iterations", problem.into())
         } else if reg == 0.0 && !self.direct() {
@@ -119,34 +119,35 @@ impl Problem {
         Err(Error::Unsupported { argument, problem })
     }
 
-    pub(super) fn source(&self, layout: Layout) -> String {
-        let team = self.team();
+    pub fn source(&self, layout: Layout) -> String {
+        let (threads, settings) = (self.threads(), self.request.settings);
+        let gradient = self.request.gradient;
         let Shape { left, right, dim } = self.shape;
-        let through_plan = self.gradient.is_some_and(|rule| rule != Gradient::Plan);
+        let through_plan = gradient.is_some_and(|rule| rule != Gradient::Plan);
         let template = Template::default()
             .count("M", left)
             .count("N", right)
             .count("K", dim)
-            .count("TEAM", team)
+            .count("THREADS", threads)
             .count("PAIRS", layout.group_pairs)
             .count("OWN", self.own_points())
             .count("QUADS", right.div_ceil(LANES))
             .count("SMALL", MOST_UNROLLED_POINTS)
-            .count("ALONE", if team == 1 { LANES } else { 0 })
-            .flag("LINEAR", self.settings.p == 1.0)
-            .flag("BOUNDED", self.bounded)
-            .flag("TRAINING", self.settings.accuracy == Accuracy::Training)
+            .count("SINGLE", if threads == 1 { LANES } else { 0 })
+            .flag("LINEAR", settings.p == 1.0)
+            .flag("BOUNDED", settings.bounded)
+            .flag("TRAINING", settings.accuracy == Accuracy::Training)
             .flag("WEIGHTED", self.weighted)
-            .flag("GRADIENT", self.gradient.is_some())
+            .flag("GRADIENT", gradient.is_some())
             .flag("THROUGH_PLAN", through_plan && left.min(right) > 1)
-            .flag("PLAN", self.plan);
-        let seats = include_str!("../shaders/team/seats.wgsl");
-        let (seats, talk) = match (team, layout.shuffles) {
-            (1, _) => ("", include_str!("../shaders/team/alone.wgsl")),
-            (_, true) => (seats, include_str!("../shaders/team/subgroup.wgsl")),
-            (_, false) => (seats, include_str!("../shaders/team/workgroup.wgsl")),
+            .flag("PLAN", self.request.plan);
+        let indexing = include_str!("../shaders/exchange/interleaved.wgsl");
+        let (indexing, exchange) = match (threads, layout.shuffles) {
+            (1, _) => ("", include_str!("../shaders/exchange/single.wgsl")),
+            (_, true) => (indexing, include_str!("../shaders/exchange/subgroup.wgsl")),
+            (_, false) => (indexing, include_str!("../shaders/exchange/workgroup.wgsl")),
         };
-        let ground = match self.settings.ground {
+        let ground = match settings.ground {
             Ground::Euclidean => include_str!("../shaders/ground/euclidean.wgsl"),
             Ground::Manhattan => include_str!("../shaders/ground/manhattan.wgsl"),
             Ground::Chebyshev => include_str!("../shaders/ground/chebyshev.wgsl"),
@@ -161,6 +162,12 @@ impl Problem {
         };
         let cost = include_str!("../shaders/cost.wgsl");
         let pair = include_str!("../shaders/pair.wgsl");
-        template.fill(&[COMMON, seats, talk, ground, cost, coupling, pair])
+        template.fill(&[COMMON, indexing, exchange, ground, cost, coupling, pair])
     }
+}
+
+#[test]
+fn the_estimate_of_work_grows_with_the_cube_of_the_points() {
+    let work = |points| crate::testing::problem(points, 2).work() as f64;
+    assert!((7.0..=8.0).contains(&(work(64) / work(32))));
 }

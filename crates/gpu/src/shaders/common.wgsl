@@ -23,7 +23,6 @@ struct Job {
     rate: f32,
     scale_rate: f32,
     smoothing: f32,
-    compactness: f32,
     first_group: u32,
     first_row: u32,
     part_rows: u32,
@@ -32,12 +31,12 @@ struct Job {
 @group(0) @binding(0) var<uniform> job: Job;
 @group(0) @binding(1) var<storage, read> feed: array<u32>;
 
-// What became of a pair. A rough result is finite, but misses the tolerance.
+// A pair's outcome. A rough result is finite, but misses the tolerance.
 const CONVERGED = 0.0;
 const ROUGH = 1.0;
 const UNSOLVED = 2.0;
-// Its workgroup was not one subgroup, so it was not begun.
-const UNSEATED = 3.0;
+// Its workgroup was not one subgroup, so it was not solved.
+const NOT_ONE_SUBGROUP = 3.0;
 // One of its coordinates is not finite.
 const INVALID = 4.0;
 

@@ -1,6 +1,6 @@
 // From a ground distance `r` to its cost `d^p`, where `d` is `r` or its bound `r / sqrt(1 + r²)`.
 
-// Beyond this distance the bound is 1, and its slope as good as 0.
+// Beyond this distance the bound is 1, and its derivative nearly 0.
 const FAR = 1e6;
 
 fn bound(r: f32) -> f32 {
@@ -19,7 +19,7 @@ fn lesser_power(d: f32) -> f32 {
     return select(pow(max(d, 1e-36), job.p - 1.0), d, job.p == 2.0);
 }
 
-fn raise(r: f32) -> f32 {
+fn cost_of(r: f32) -> f32 {
     overflowed = overflowed || (BOUNDED && !finite(r));
     let d = bound(r);
     if LINEAR {
@@ -29,7 +29,7 @@ fn raise(r: f32) -> f32 {
 }
 
 // The derivative of the cost by `r`, over `p`.
-fn steepen(r: f32) -> f32 {
+fn cost_derivative(r: f32) -> f32 {
     if BOUNDED {
         let held = min(r, FAR);
         let shrink = inverseSqrt(1.0 + held * held);

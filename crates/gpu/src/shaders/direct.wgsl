@@ -24,9 +24,9 @@ fn couple(largest: f32) -> Solved {
     keep_plan(0u, plan.xyxy);
     keep_plan(1u, plan.yxyx);
     let shift = select(0.0, 2.0 * odds * masses.x * masses.y, THROUGH_PLAN);
-    let slopes = plan + select(vec2f(-shift, shift), vec2f(shift, -shift), straight <= crossed);
-    matrices[0] = slopes.xyxy;
-    matrices[N - 1u] = slopes.yxyx;
+    let grads = plan + select(vec2f(-shift, shift), vec2f(shift, -shift), straight <= crossed);
+    matrices[0] = grads.xyxy;
+    matrices[N - 1u] = grads.yxyx;
     let resolved = TRAINING || !(GRADIENT || PLAN) || job.reg == 0.0 || largest <= job.reg * SHARPEST;
     return Solved(total, select(ROUGH, CONVERGED, resolved));
 }

@@ -21,12 +21,12 @@ const MOST_DRIFT = 1e9;
 const ROUNDING = 1e-7;
 const LEAST_MASS = 1e-30;
 
-// This member's four rows of a matrix, column by column.
+// This thread's four rows of a matrix, column by column.
 alias Rows = array<vec4f, N>;
 
 var<private> cost: Rows;
 var<private> kernel: Rows;
-// The masses and the scalings of this member's rows, and of its columns.
+// The masses and the scalings of this thread's rows, and of its columns.
 var<private> a: vec4f;
 var<private> b: vec4f;
 var<private> u: vec4f;
@@ -46,7 +46,7 @@ fn with_lane(lanes: vec4f, lane: u32, value: f32) -> vec4f {
     return select(lanes, vec4f(value), vec4u(0u, 1u, 2u, 3u) == vec4u(lane));
 }
 
-// `kernel × by_column`, at this member's rows.
+// `kernel × by_column`, at this thread's rows.
 fn sum_rows(by_column: vec4f) -> vec4f {
     publish(by_column);
     var sums = vec4f();
@@ -79,7 +79,7 @@ fn square(begun: bool) {
 fn converge(halvings: u32, goal: f32) -> f32 {
     var error = 0.0;
     var steady = true;
-    for (var stages = most(halvings) + 1u; stages > 0u; stages--) {
+    for (var stages = max_over_pairs(halvings) + 1u; stages > 0u; stages--) {
         let left = stages - 1u;
         let late = halvings >= left + EASY_HALVINGS;
         let sweeps = select(STAGE_SWEEPS, LAST_SWEEPS, left == 0u);
@@ -93,20 +93,20 @@ fn converge(halvings: u32, goal: f32) -> f32 {
             }
             let shortfall = b - b * v * sums;
             let relative = abs(shortfall) / max(b, vec4f(LEAST_MASS));
-            let pooled = pool(vec2f(sum_of(abs(shortfall)), 0.0), vec2f(max_of(relative), 0.0));
-            error = pooled.x;
+            let combined = all_reduce(vec2f(sum_of(abs(shortfall)), 0.0), vec2f(max_of(relative), 0.0));
+            error = combined.x;
             let unfinished = error > tolerance && done < sweeps + MOST_STEPS;
-            if most(u32(unfinished)) == 0u {
+            if max_over_pairs(u32(unfinished)) == 0u {
                 break;
             }
-            let damping = 0.3 * min(pooled.z, 1.0) + 2e-6;
+            let damping = 0.3 * min(combined.z, 1.0) + 2e-6;
             let change = solve_laplacian(u * sqrt(a), b * v, damping * b, shortfall);
             // This ratio is `e^change` to second order.
             let middle = clamp(0.5 * change, vec4f(-0.76), vec4f(0.76));
             v = select(v, v * (1.0 + middle) / (1.0 - middle), unfinished);
         }
         let bounds = vec2f(max_of(select(vec4f(), v, b > vec4f())), max_of(select(vec4f(), 1.0 / v, b > vec4f())));
-        let drift = pool(vec2f(), bounds);
+        let drift = all_reduce(vec2f(), bounds);
         steady = steady && (tolerance == HUGE || drift.z * drift.w < MOST_DRIFT);
         if left > 0u {
             square(halvings >= left);
@@ -115,7 +115,7 @@ fn converge(halvings: u32, goal: f32) -> f32 {
     return select(HUGE, error, steady);
 }
 
-// The error of the marginals that a plan of cost `total` may have. Mending them moves mass at a
+// The error of the marginals that a plan of cost `total` may have. Correcting them moves mass at a
 // price of at most `spread`, the widest range of a row of the cost.
 fn allowed(total: f32, spread: f32, largest: f32) -> f32 {
     let ratio = max(total, largest * job.near_zero) * job.p / max(spread, LEAST_COST);
@@ -151,14 +151,14 @@ fn couple(largest: f32) -> Solved {
     // Row minima come off the cost, and then the column minima of what remains.
     var row_least = vec4f(HUGE);
     @unroll(SMALL) for (var j = 0u; j < N; j++) {
-        cost[j] = matrices[place(j * TEAM + member())];
+        cost[j] = matrices[address(j * THREADS + rank())];
         row_least = min(row_least, cost[j]);
     }
     sync();
     publish(row_least);
     var low = vec4f(HUGE);
     var high = vec4f();
-    @unroll(4) for (var t = 0u; t < TEAM; t++) {
+    @unroll(4) for (var t = 0u; t < THREADS; t++) {
         let columns = own_columns(t);
         let taken = vector_from(t);
         @unroll(4) for (var lane = 0u; lane < 4; lane++) {
@@ -166,7 +166,7 @@ fn couple(largest: f32) -> Solved {
             high[lane] = max(high[lane], max_of(columns[lane] - taken));
         }
     }
-    let reduced = pool(vec2f(dot(a, row_least) + dot(b, low), 0.0), vec2f(max_of(high), max_of(high - low)));
+    let reduced = all_reduce(vec2f(dot(a, row_least) + dot(b, low), 0.0), vec2f(max_of(high), max_of(high - low)));
     let spread = reduced.z;
 
     let range = select(1.0, max(reduced.w / (FIRST_RANGE * reg), 1.0), usable);
@@ -188,13 +188,13 @@ fn couple(largest: f32) -> Solved {
             keep_plan(j, a * kernel[j]);
         }
     }
-    let total = pool(vec2f(dot(a, means), 0.0), vec2f()).x;
+    let total = all_reduce(vec2f(dot(a, means), 0.0), vec2f()).x;
     if THROUGH_PLAN {
         differentiate(means, reg);
     }
     sync();
     @unroll(SMALL) for (var j = 0u; j < N; j++) {
-        matrices[place(j * TEAM + member())] = a * kernel[j];
+        matrices[address(j * THREADS + rank())] = a * kernel[j];
     }
     let met = usable && finite(error) && error + ROUNDING <= allowed(total, spread, largest);
     return Solved(total, select(ROUGH, CONVERGED, met));

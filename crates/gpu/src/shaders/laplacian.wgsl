@@ -1,7 +1,7 @@
 // The linear system behind Newton's step and the implicit gradient.
 
 // Solves `(diag(c + leaks) - QᵀQ) z = right_side`, where `Q = diag(by_row) kernel diag(by_column)`
-// and `c` holds the row sums of `QᵀQ`. Each member holds the four equations of its columns.
+// and `c` holds the row sums of `QᵀQ`. Each thread holds the four equations of its columns.
 //
 // Gauss-Jordan elimination needs no pass backwards. A pivot is the sum of the links that are
 // left and a leak, so nothing cancels and the diagonal is never formed.
@@ -9,14 +9,14 @@ fn solve_laplacian(by_row: vec4f, by_column: vec4f, leaks: vec4f, right_side: ve
     publish(by_column);
     sync();
     @unroll(SMALL) for (var j = 0u; j < N; j++) {
-        matrices[place(j * TEAM + member())] = kernel[j] * (by_row * number_for(j));
+        matrices[address(j * THREADS + rank())] = kernel[j] * (by_row * number_for(j));
     }
     sync();
     var links: Rows;
-    for (var t = 0u; t < TEAM; t++) {
+    for (var t = 0u; t < THREADS; t++) {
         let own = own_columns(t);
         @unroll(SMALL) for (var j = 0u; j < N; j++) {
-            links[j] += matrices[place(j * TEAM + t)] * own;
+            links[j] += matrices[address(j * THREADS + t)] * own;
         }
     }
 

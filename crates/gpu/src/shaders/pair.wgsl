@@ -1,9 +1,9 @@
-// From two clouds to their distance and its gradients. A pair has `TEAM` threads, and each member
+// From two clouds to their distance and its gradients. A pair has `THREADS` threads, and each
 // owns four points of either cloud, one in each lane of a vector.
 
 @group(0) @binding(2) var<storage, read> xs: array<f32>;
 @group(0) @binding(3) var<storage, read> ys: array<f32>;
-// Each pair's distance, and what became of it.
+// Each pair's distance, and its outcome.
 @group(0) @binding(4) var<storage, read_write> results: array<vec2f>;
 // `[pairs, M + N, K]`.
 @group(0) @binding(5) var<storage, read_write> gradients: array<f32>;
@@ -18,24 +18,24 @@ const SHARPEST = select(1e6, 2e4, GRADIENT || PLAN || TRAINING);
 
 alias Point = array<f32, K>;
 // A number for each column.
-alias Line = array<vec4f, TEAM>;
+alias Line = array<vec4f, THREADS>;
 
-// `<C, P>`, and what became of the pair.
+// `<C, P>`, and the pair's outcome.
 struct Solved {
     total: f32,
     outcome: f32,
 }
 
 var<private> pair: u32;
-// False in the spare threads of the last workgroup, which repeat a pair to keep the barriers whole.
+// False in the spare threads of the last workgroup, which repeat a pair to reach every barrier.
 var<private> present: bool;
-// Set by a ground that cannot vouch for a distance.
+// Set by a ground that may have lost a distance's digits.
 var<private> doubtful: bool;
 // Set when the bound has hidden a distance that is not finite.
 var<private> overflowed: bool;
 
 fn own_points() -> vec4u {
-    return 4u * member() + vec4u(0u, 1u, 2u, 3u);
+    return 4u * rank() + vec4u(0u, 1u, 2u, 3u);
 }
 
 fn sum_of(lanes: vec4f) -> f32 {
@@ -50,22 +50,22 @@ fn min_of(lanes: vec4f) -> f32 {
     return -max_of(-lanes);
 }
 
-// Two sums, then two maxima, over the team.
-fn pool(sums: vec2f, maxima: vec2f) -> vec4f {
+// Two sums, then two maxima, over the pair's threads.
+fn all_reduce(sums: vec2f, maxima: vec2f) -> vec4f {
     publish(vec4f(sums, maxima));
-    var pooled = vector_from(0u);
-    @unroll(4) for (var t = 1u; t < TEAM; t++) {
+    var combined = vector_from(0u);
+    @unroll(4) for (var t = 1u; t < THREADS; t++) {
         let other = vector_from(t);
-        pooled = vec4f(pooled.xy + other.xy, max(pooled.zw, other.zw));
+        combined = vec4f(combined.xy + other.xy, max(combined.zw, other.zw));
     }
-    return pooled;
+    return combined;
 }
 
-// The shared matrix at this member's columns, and the rows of member `t`.
+// The shared matrix at this thread's columns, and the rows of thread `t`.
 fn own_columns(t: u32) -> mat4x4f {
-    let at = min(own_points(), vec4u(N - 1u)) * TEAM + t;
+    let at = min(own_points(), vec4u(N - 1u)) * THREADS + t;
     return mat4x4f(
-        matrices[place(at.x)], matrices[place(at.y)], matrices[place(at.z)], matrices[place(at.w)],
+        matrices[address(at.x)], matrices[address(at.y)], matrices[address(at.z)], matrices[address(at.w)],
     );
 }
 
@@ -86,32 +86,32 @@ fn y_point(cloud: u32, j: u32) -> Point {
     return point;
 }
 
-// Whether this member's share of both clouds is finite. A NaN need not reach the distance: `max`
+// Whether this thread's share of both clouds is finite. A NaN need not reach the distance: `max`
 // and `clamp` may drop it, and so may fast math.
 fn valid(x: u32, y: u32) -> bool {
     var faults = 0u;
-    for (var at = member(); at < max(M, N) * K; at += TEAM) {
+    for (var at = rank(); at < max(M, N) * K; at += THREADS) {
         faults |= u32(!finite(xs[x * M * K + min(at, M * K - 1u)]));
         faults |= u32(!finite(ys[y * N * K + min(at, N * K - 1u)]));
     }
     return faults == 0u;
 }
 
-// Writes the cost to the shared matrix, and returns the largest entry of this member's rows.
+// Writes the cost to the shared matrix, and returns the largest entry of this thread's rows.
 fn measure(x: u32, y: u32) -> f32 {
     var own: array<Point, OWN>;
     @unroll(4) for (var lane = 0u; lane < OWN; lane++) {
         own[lane] = x_point(x, own_points()[lane]);
     }
     var largest = 0.0;
-    @unroll(ALONE) for (var j = 0u; j < N; j++) {
+    @unroll(SINGLE) for (var j = 0u; j < N; j++) {
         let other = y_point(y, j);
         var costs: vec4f;
         @unroll(4) for (var lane = 0u; lane < OWN; lane++) {
-            costs[lane] = raise(ground(own[lane], other));
+            costs[lane] = cost_of(ground(own[lane], other));
         }
         costs = select(vec4f(costs.x), costs, vec4u(0u, 1u, 2u, 3u) < vec4u(OWN));
-        matrices[place(j * TEAM + member())] = costs;
+        matrices[address(j * THREADS + rank())] = costs;
         largest = max(largest, max_of(costs));
     }
     return largest;
@@ -133,17 +133,17 @@ fn keep_gradient(row: u32, factor: f32, gradient: Point) {
 }
 
 // The shared matrix now holds `∂<C, P>/∂C`.
-fn pull_left(x: u32, y: u32, factor: f32) {
+fn gradient_x(x: u32, y: u32, factor: f32) {
     var own: array<Point, OWN>;
     var sums: array<Point, OWN>;
     @unroll(4) for (var lane = 0u; lane < OWN; lane++) {
         own[lane] = x_point(x, own_points()[lane]);
     }
-    @unroll(ALONE) for (var j = 0u; j < N; j++) {
+    @unroll(SINGLE) for (var j = 0u; j < N; j++) {
         let other = y_point(y, j);
-        let slopes = matrices[place(j * TEAM + member())];
+        let grads = matrices[address(j * THREADS + rank())];
         @unroll(4) for (var lane = 0u; lane < OWN; lane++) {
-            sums[lane] = pull(own[lane], other, slopes[lane], sums[lane]);
+            sums[lane] = backprop(own[lane], other, grads[lane], sums[lane]);
         }
     }
     @unroll(4) for (var lane = 0u; lane < OWN; lane++) {
@@ -153,17 +153,17 @@ fn pull_left(x: u32, y: u32, factor: f32) {
     }
 }
 
-fn pull_right(x: u32, y: u32, factor: f32) {
+fn gradient_y(x: u32, y: u32, factor: f32) {
     var own: array<Point, OWN>;
     var sums: array<Point, OWN>;
     @unroll(4) for (var lane = 0u; lane < OWN; lane++) {
         own[lane] = y_point(y, own_points()[lane]);
     }
-    @unroll(ALONE) for (var i = 0u; i < M; i++) {
+    @unroll(SINGLE) for (var i = 0u; i < M; i++) {
         let other = x_point(x, i);
-        let slopes = transpose(own_columns(i / 4u))[i % 4u];
+        let grads = transpose(own_columns(i / 4u))[i % 4u];
         @unroll(4) for (var lane = 0u; lane < OWN; lane++) {
-            sums[lane] = pull(own[lane], other, slopes[lane], sums[lane]);
+            sums[lane] = backprop(own[lane], other, grads[lane], sums[lane]);
         }
     }
     @unroll(4) for (var lane = 0u; lane < OWN; lane++) {
@@ -183,10 +183,10 @@ fn loops_ran() -> bool {
     return rest == 1u;
 }
 
-@compute @workgroup_size(PAIRS * TEAM)
-fn solve(thread: Seated) {
+@compute @workgroup_size(PAIRS * THREADS)
+fn solve(thread: Invocation) {
     let first_pair = (job.first_group + thread.group.x) * PAIRS;
-    if !seated(thread, first_pair) {
+    if !can_exchange(thread, first_pair) {
         return;
     }
     let wanted = first_pair + join(thread.local);
@@ -196,7 +196,7 @@ fn solve(thread: Seated) {
     let y = feed[job.right + pair];
 
     let own_largest = measure(x, y);
-    let measured = pool(vec2f(f32(overflowed), f32(!valid(x, y))), vec2f(own_largest, f32(doubtful)));
+    let measured = all_reduce(vec2f(f32(overflowed), f32(!valid(x, y))), vec2f(own_largest, f32(doubtful)));
     let largest = measured.z;
     let solved = couple(largest);
     let total = solved.total;
@@ -204,8 +204,8 @@ fn solve(thread: Seated) {
     sync();
     if GRADIENT && present {
         let factor = select(select(distance / total, 0.0, total < LEAST_COST), 1.0, LINEAR);
-        pull_left(x, y, factor);
-        pull_right(x, y, factor);
+        gradient_x(x, y, factor);
+        gradient_y(x, y, factor);
     }
 
     let in_range = TRAINING || (total > max(largest * 1e-20, LEAST_COST) && largest < LARGEST_COST);
@@ -213,7 +213,7 @@ fn solve(thread: Seated) {
     if !(loops_ran() && finite(total) && finite(distance) && finite(largest)) || measured.x > 0.0 {
         outcome = UNSOLVED;
     }
-    if present && member() == 0u {
+    if present && rank() == 0u {
         results[pair] = vec2f(distance, select(outcome, INVALID, measured.y > 0.0));
     }
 }

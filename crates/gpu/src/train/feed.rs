@@ -1,4 +1,4 @@
-//! A step's pairs as the device wants them, with an index from rows to their gradients. The index
+//! A step's pairs in the device's layout, with an index from rows to their gradients. The index
 //! lets each row sum its gradients in one order, where atomic additions would have none.
 
 use std::ops::Range;
@@ -30,16 +30,16 @@ pub struct Step {
     pub softness: f32,
 }
 
-/// A [`Step`] that is ready for the device. Making one is the host's share of the work, and steps
+/// A [`Step`] that is ready for the device. Making one is the host's main work, and steps
 /// can be made on several threads at once.
 #[derive(Clone, Debug, Default)]
 pub struct Feed {
     pub(super) words: Vec<u32>,
-    /// Its places count from the start of `words`.
+    /// Its offsets count from the start of `words`.
     job: Job,
 }
 
-/// The stretch of a step's index that belongs to some rows of the table.
+/// The range of a step's index that belongs to some rows of the table.
 pub(super) struct Span {
     /// Among the rows that have runs.
     pub rows: Range<usize>,
@@ -108,9 +108,9 @@ impl Feed {
         };
     }
 
-    /// The index is sorted by row, so some rows that follow one another have one stretch of it.
+    /// The index is sorted by row, so some rows that follow one another have one range of it.
     pub(super) fn span(&self, of_table: &Range<usize>) -> Span {
-        let list = |place: u32, len: u32| &self.words[place as usize..][..len as usize];
+        let list = |offset: u32, len: u32| &self.words[offset as usize..][..len as usize];
         let Job { runs, rows, .. } = self.job;
         let (run_rows, row_starts) = (
             list(self.job.run_rows, runs),
@@ -141,7 +141,7 @@ impl Feed {
     /// The job, once `words` has been copied to `first` in the device's feed.
     pub(super) fn job_at(&self, first: usize) -> Job {
         let mut job = self.job;
-        for place in [
+        for offset in [
             &mut job.left,
             &mut job.right,
             &mut job.targets,
@@ -151,7 +151,7 @@ impl Feed {
             &mut job.run_rows,
             &mut job.row_starts,
         ] {
-            *place += first as u32;
+            *offset += first as u32;
         }
         job
     }
@@ -173,8 +173,8 @@ mod tests {
         let mut feed = Feed::new(&step, 0, false);
         assert_eq!((feed.job.rows, feed.job.runs), (2, 4));
         feed.renew(&step, 2, true);
-        let (job, list) = (feed.job, |place: u32, len| {
-            &feed.words[place as usize..][..len]
+        let (job, list) = (feed.job, |offset: u32, len| {
+            &feed.words[offset as usize..][..len]
         });
         let entries = [597, 599].into_iter().chain((0..598).step_by(2));
         let entries: Vec<u32> = entries.chain((1..596).step_by(2)).collect();

@@ -1,33 +1,4 @@
-/// Turns a distance `w` and a target `r` into a loss.
-#[derive(Clone, Copy, Debug)]
-pub enum Loss {
-    /// `|w - r| / r`.
-    Distortion {
-        /// What a target of 0 divides by.
-        zero: f32,
-    },
-    /// `r w² + (1 - r) max(0, margin - w)²`.
-    Contrastive {
-        /// The distance beyond which unrelated items are left alone.
-        margin: f32,
-    },
-    /// The cross-entropy between `r` and `sigmoid(steepness (margin - w))`.
-    Logistic {
-        /// The distance of an even chance.
-        margin: f32,
-        /// The logits in a unit of distance.
-        steepness: f32,
-    },
-    /// The cross-entropy between a group's targets and `softmax(-steepness w)`.
-    Ranking {
-        /// How many pairs in a row make a group.
-        group: usize,
-        /// The logits in a unit of distance.
-        steepness: f32,
-    },
-}
-
-/// Any loss, as WGSL.
+/// A loss, as WGSL.
 ///
 /// The source defines `fn loss(pair: u32) -> vec2f`: the pair's share of the loss, and the
 /// derivative of the whole loss by the pair's distance. The step multiplies both by the pair's
@@ -41,7 +12,7 @@ pub enum Loss {
 /// | `job.pairs` | the pairs in the step; its last group may be short |
 /// | `job.smoothing` | the step's [`smoothing`](crate::Step::smoothing) |
 /// | `parameter(i: u32) -> f32` | one of the four parameters |
-/// | `FLAT` | the logit beyond which a chance is as good as 0 |
+/// | `FLAT` | 30: beyond this logit a probability counts as 0 |
 /// | `HUGE` | a stand-in for infinity |
 ///
 /// [`Trainer::open`](crate::Trainer::open) refuses a source that does not compile.
@@ -74,29 +45,6 @@ impl LossShader {
             source,
             group,
             parameters,
-        }
-    }
-}
-
-impl From<Loss> for LossShader {
-    fn from(loss: Loss) -> Self {
-        match loss {
-            Loss::Distortion { zero } => {
-                let source = include_str!("../shaders/loss/distortion.wgsl");
-                Self::new(source, 1, [zero, 0.0, 0.0, 0.0])
-            }
-            Loss::Contrastive { margin } => {
-                let source = include_str!("../shaders/loss/contrastive.wgsl");
-                Self::new(source, 1, [margin, 0.0, 0.0, 0.0])
-            }
-            Loss::Logistic { margin, steepness } => {
-                let source = include_str!("../shaders/loss/logistic.wgsl");
-                Self::new(source, 1, [margin, steepness, 0.0, 0.0])
-            }
-            Loss::Ranking { group, steepness } => {
-                let source = include_str!("../shaders/loss/ranking.wgsl");
-                Self::new(source, group, [steepness, 0.0, 0.0, 0.0])
-            }
         }
     }
 }

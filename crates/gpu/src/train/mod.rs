@@ -4,29 +4,27 @@
 mod feed;
 mod loss;
 mod program;
-mod recipe;
 mod sort;
 mod stages;
 mod table;
 #[cfg(test)]
 mod tests;
 
-use std::collections::VecDeque;
+use wgpu::MapMode;
 
 pub use feed::{Feed, Step};
-pub use loss::{Loss, LossShader};
+pub use loss::LossShader;
 pub use program::{Program, Update};
-pub use recipe::{Optimizer, Recipe};
 use stages::{Shared, Stages, WIDTH};
 #[cfg(test)]
 pub(crate) use stages::{gather_source, step_source};
 use table::Table;
 
-use crate::context::{Inbox, Outbox, Receipt, put};
+use crate::context::{Staging, put};
 use crate::{Gpu, Result};
 
 /// What a pair that is not finite adds to a tally's count of unconverged pairs, as in step.wgsl.
-const ALARM: f32 = 1e20;
+const NOT_FINITE: f32 = 1e20;
 /// The host sends at most this many steps at once and, unless it is one step, pairs.
 const MOST_STEPS: usize = 64;
 const MOST_PAIRS: usize = 1 << 19;
@@ -53,25 +51,13 @@ pub struct Trainer {
     table: Table,
     shared: Shared,
     stages: Stages,
-    /// A set of steps goes and comes back through the first, and they take turns.
-    boxes: [(Outbox, Inbox); MOST_RUNNING],
+    /// For the upload and the download of each set of steps, the oldest first.
+    staging: [(Staging, Staging); MOST_RUNNING],
     most_steps: usize,
-    running: VecDeque<Receipt>,
     totals: Totals,
 }
 
 impl Trainer {
-    /// [`Self::open`] for a built-in loss and optimiser.
-    pub fn new(
-        gpu: &Gpu,
-        recipe: Recipe,
-        points: &[f32],
-        moments: &[f32],
-        scale: [f32; 3],
-    ) -> Result<Self> {
-        Self::open(gpu, recipe.into(), points, moments, scale)
-    }
-
     /// Copies a run's state to the device: `points` is `[rows, points, dim]`, `moments` holds the
     /// optimiser's state for each row, and `scale` is the logarithm of a factor on every distance,
     /// with its two Adam moments. A table may be as large as the device's memory.
@@ -90,12 +76,12 @@ impl Trainer {
         let shared = Shared {
             jobs: gpu.job_buffer()?,
             feed: gpu.buffer("the pairs", most_steps * step_words)?,
-            ledger: gpu.buffer("the totals", 4 * (1 + MOST_STEPS + pairs.div_ceil(WIDTH)))?,
+            totals: gpu.buffer("the totals", 4 * (1 + MOST_STEPS + pairs.div_ceil(WIDTH)))?,
         };
-        gpu.write(&shared.ledger, 0, &scale);
-        let boxes = || -> Result<_> {
-            let outbox = gpu.outbox(most_steps * step_words)?;
-            Ok((outbox, gpu.inbox(4 * (1 + most_steps))?))
+        gpu.write(&shared.totals, 0, &scale);
+        let staging = || -> Result<_> {
+            let upload = gpu.staging(MapMode::Write, most_steps * step_words)?;
+            Ok((upload, gpu.staging(MapMode::Read, 4 * (1 + most_steps))?))
         };
         Ok(Self {
             gpu: gpu.clone(),
@@ -103,14 +89,13 @@ impl Trainer {
             stages: Stages::new(gpu, program, &table, &shared)?,
             table,
             shared,
-            boxes: [boxes()?, boxes()?],
+            staging: [staging()?, staging()?],
             most_steps,
-            running: VecDeque::new(),
             totals: Totals::default(),
         })
     }
 
-    /// A note for the user, if the faster shader failed its trial and the plain one is used.
+    /// A note for the user, if the faster shader failed its self-test and the plain one is used.
     pub fn fallback(&self) -> Option<&str> {
         self.stages.solver.fallback.as_deref()
     }
@@ -123,7 +108,7 @@ impl Trainer {
     /// Starts some steps. It waits only if earlier ones are still queued.
     pub fn submit(&mut self, steps: &[Feed]) -> Result<()> {
         assert!(steps.len() <= self.most_steps);
-        self.wait_for_all_but(MOST_RUNNING - 1)?;
+        self.wait_for(0)?;
         let (mut stages, mut first) = (Vec::new(), 0);
         for (slot, step) in steps.iter().enumerate() {
             let mut job = step.job_at(first);
@@ -133,39 +118,36 @@ impl Trainer {
             self.stages.push(step, job, &self.table, &mut stages);
             first += step.words.len();
         }
-        let (Shared { jobs, feed, ledger }, (outbox, inbox)) = (&self.shared, &mut self.boxes[0]);
-        self.gpu.send(outbox, &[(feed, first)], |mut place| {
-            steps.iter().for_each(|step| put(&mut place, &step.words));
+        let (Shared { jobs, feed, totals }, (upload, download)) =
+            (&self.shared, &mut self.staging[0]);
+        self.gpu.send(upload, &[(feed, first)], |mut out| {
+            steps.iter().for_each(|step| put(&mut out, &step.words));
         })?;
-        let tallies = (ledger, 4 * (1 + steps.len()));
-        let receipt = self.gpu.run(jobs, &stages, &[tallies], inbox)?;
-        self.running.push_back(receipt);
-        self.boxes.rotate_left(1);
+        let tallies = (totals, 4 * (1 + steps.len()));
+        self.gpu.run(jobs, &stages, &[tallies], download)?;
+        self.staging.rotate_left(1);
         Ok(())
     }
 
     /// Waits for every step, and returns the totals since the last call.
     pub fn finish(&mut self) -> Result<Totals> {
-        self.wait_for_all_but(0)?;
+        (0..MOST_RUNNING).try_for_each(|set| self.wait_for(set))?;
         Ok(std::mem::take(&mut self.totals))
     }
 
-    fn wait_for_all_but(&mut self, latest: usize) -> Result<()> {
-        let done = self.running.len().saturating_sub(latest);
-        for receipt in self.running.drain(..done) {
-            self.gpu.receive(receipt, |ledger| {
-                for &[loss, weight, _, unconverged] in &ledger.as_chunks().0[1..] {
-                    self.totals.weight += f64::from(weight);
-                    if unconverged < ALARM {
-                        self.totals.loss += f64::from(loss);
-                        self.totals.unconverged += unconverged as u64;
-                    } else {
-                        self.totals.loss = f64::NAN;
-                    }
+    /// Adds the totals of the steps that use this pair of staging buffers, if there are any.
+    fn wait_for(&mut self, set: usize) -> Result<()> {
+        self.gpu.receive(&mut self.staging[set].1, |totals| {
+            for &[loss, weight, _, unconverged] in &totals.as_chunks().0[1..] {
+                self.totals.weight += f64::from(weight);
+                if unconverged < NOT_FINITE {
+                    self.totals.loss += f64::from(loss);
+                    self.totals.unconverged += unconverged as u64;
+                } else {
+                    self.totals.loss = f64::NAN;
                 }
-            })?;
-        }
-        Ok(())
+            }
+        })
     }
 
     /// Copies back the state after every step so far, as [`Self::open`] takes it.
@@ -176,6 +158,6 @@ impl Trainer {
         scale: &mut [f32; 3],
     ) -> Result<()> {
         self.table.download(&self.gpu, points, moments)?;
-        self.gpu.download(&self.shared.ledger, scale)
+        self.gpu.download(&self.shared.totals, scale)
     }
 }

@@ -1,6 +1,6 @@
 use wasserbed_ot::{Gradient, Settings};
 
-use super::{LossShader, Optimizer, Recipe};
+use super::loss::LossShader;
 use crate::job::Job;
 use crate::template::Template;
 use crate::{Error, Result};
@@ -17,23 +17,12 @@ pub enum Update {
     PointAdagrad,
 }
 
-impl From<Optimizer> for Update {
-    fn from(optimizer: Optimizer) -> Self {
-        match optimizer {
-            Optimizer::Adam => Self::Adam,
-            Optimizer::RowAdagrad => Self::RowAdagrad,
-        }
-    }
-}
-
 /// What stays the same through a run.
 #[derive(Clone, Copy, Debug)]
 #[non_exhaustive]
 pub struct Program {
     /// The transport problem.
     pub settings: Settings,
-    /// Whether every ground distance goes through [`wasserbed_ot::bound`].
-    pub bounded: bool,
     /// Points in a cloud.
     pub points: usize,
     /// Coordinates of a point.
@@ -44,40 +33,14 @@ pub struct Program {
     pub loss: LossShader,
     /// How rows move.
     pub update: Update,
-    /// The weight, for each pair that a cloud is in, of its points' mean squared distance from
-    /// their centre.
-    pub compactness: f32,
     /// Whether a factor on every distance is learned.
     pub learn_scale: bool,
     /// The most pairs in a step.
     pub step_pairs: usize,
 }
 
-impl From<Recipe> for Program {
-    fn from(recipe: Recipe) -> Self {
-        let Recipe {
-            settings,
-            points,
-            dim,
-            gradient,
-            loss,
-            optimizer,
-            compactness,
-            learn_scale,
-            step_pairs,
-        } = recipe;
-        Self {
-            gradient,
-            update: optimizer.into(),
-            compactness,
-            learn_scale,
-            ..Self::new(settings, points, dim, loss.into(), step_pairs)
-        }
-    }
-}
-
 impl Program {
-    /// Adam on the implicit gradient, with no bound, no compactness and a fixed scale.
+    /// Adam on the implicit gradient, with a fixed scale.
     pub fn new(
         settings: Settings,
         points: usize,
@@ -87,13 +50,11 @@ impl Program {
     ) -> Self {
         Self {
             settings,
-            bounded: false,
             points,
             dim,
             gradient: Gradient::default(),
             loss,
             update: Update::Adam,
-            compactness: 0.0,
             learn_scale: false,
             step_pairs,
         }
@@ -149,7 +110,6 @@ impl Program {
     /// Adds the numbers that a shader is not specialised on.
     pub(super) fn complete(&self, job: &mut Job) {
         job.set_cost(&self.settings);
-        job.compactness = self.compactness;
         job.parameters = self.loss.parameters;
     }
 }

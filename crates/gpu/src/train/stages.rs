@@ -1,24 +1,25 @@
 //! The shaders of a step with their buffers, and the dispatches that make up one step.
 
-use wasserbed_ot::Shape;
+use wasserbed_ot::{Request, Shape};
 
 use super::table::Table;
 use super::{Feed, MOST_STEPS, Program};
 use crate::context::{Compiled, Stage};
 use crate::job::Job;
 use crate::kernel::{COMMON, Kernel, Problem};
+use crate::self_test::tested_kernel;
 use crate::work::{Load, MOVE};
 use crate::{Gpu, Result};
 
 /// The threads in a workgroup of step.wgsl and gather.wgsl, a power of 4.
 pub const WIDTH: usize = 64;
-const ENTRY_POINTS: [&str; 4] = ["score", "sum_runs", "move_rows", "close"];
+const ENTRY_POINTS: [&str; 4] = ["score", "sum_runs", "move_rows", "finish_step"];
 
 /// The buffers that the host writes or reads.
 pub struct Shared {
     pub jobs: wgpu::Buffer,
     pub feed: wgpu::Buffer,
-    pub ledger: wgpu::Buffer,
+    pub totals: wgpu::Buffer,
 }
 
 pub struct Stages {
@@ -41,16 +42,16 @@ struct Gather {
 
 impl Stages {
     pub fn new(gpu: &Gpu, program: Program, table: &Table, shared: &Shared) -> Result<Self> {
-        let Shared { jobs, feed, ledger } = shared;
+        let Shared { jobs, feed, totals } = shared;
         let (pairs, numbers) = (program.step_pairs, program.numbers());
         let gradients = gpu.buffer("a step's gradients", 2 * pairs * numbers)?;
         let results = gpu.buffer("a step's distances", 2 * pairs)?;
-        let slopes = gpu.buffer("a step's slopes", pairs)?;
+        let by_distance = gpu.buffer("the loss's gradients", pairs)?;
         let sums = Feed::most_runs(pairs, table.rows()) * (numbers + 1);
         let sums = gpu.buffer("a step's gradients", sums)?;
         let no_plans = gpu.buffer("plans", 0)?;
 
-        let solver = Kernel::new(gpu, problem(&program))?;
+        let solver = tested_kernel(gpu, problem(&program))?;
         let update = gpu.compile("loss", step_source(&program), &ENTRY_POINTS, 1, 7)?;
         let (rows, clouds, gather) = match &table.parts[..] {
             [whole] => (feed.clone(), whole.points.clone(), None),
@@ -69,7 +70,14 @@ impl Stages {
         let update_buffers = table.parts.iter().map(|part| {
             let (points, moments) = (&part.points, &part.moments);
             let buffers = [
-                feed, points, moments, &results, &gradients, &sums, &slopes, ledger,
+                feed,
+                points,
+                moments,
+                &results,
+                &gradients,
+                &sums,
+                &by_distance,
+                totals,
             ];
             gpu.bind(&update, jobs, &buffers)
         });
@@ -83,8 +91,8 @@ impl Stages {
         })
     }
 
-    /// Adds the stages of a step, whose job is `job`. But for the solver's, their work is mostly
-    /// to move numbers.
+    /// Adds the stages of a step, whose job is `job`. Except in the solver, their work is
+    /// mostly memory traffic.
     pub fn push<'a>(&'a self, step: &Feed, job: Job, table: &Table, stages: &mut Vec<Stage<'a>>) {
         let (pairs, numbers) = (job.pairs as usize, self.program.numbers());
         let mut solving = job;
@@ -106,7 +114,7 @@ impl Stages {
         }
         stages.push(self.solver.stage(&self.solver_buffers, solving));
 
-        let [score, sum_runs, move_rows, close] = [0, 1, 2, 3];
+        let [score, sum_runs, move_rows, finish_step] = [0, 1, 2, 3];
         let mut push = |entry_point: usize, part: usize, job: Job, load: Load| {
             stages.push(Stage {
                 pipeline: &self.update.pipelines[entry_point],
@@ -133,7 +141,7 @@ impl Stages {
             job.first_group = span.rows.start as u32;
             push(move_rows, number, job, load(span.rows.len(), moved));
         }
-        push(close, 0, job, load(1, pairs));
+        push(finish_step, 0, job, load(1, pairs));
     }
 }
 
@@ -145,16 +153,12 @@ fn load(groups: usize, moved: usize) -> Load {
 }
 
 fn problem(program: &Program) -> Problem {
+    let (left, right, dim) = (program.points, program.points, program.dim);
+    let mut request = Request::default();
+    (request.settings, request.gradient) = (program.settings, Some(program.gradient));
     Problem {
-        settings: program.settings,
-        bounded: program.bounded,
-        shape: Shape {
-            left: program.points,
-            right: program.points,
-            dim: program.dim,
-        },
-        gradient: Some(program.gradient),
-        plan: false,
+        request,
+        shape: Shape { left, right, dim },
         weighted: false,
     }
 }

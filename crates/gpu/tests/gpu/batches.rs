@@ -3,7 +3,7 @@
 use wasserbed_gpu::Gpu;
 use wasserbed_ot::{Batch, Gradient, Ground, Pairs, Request, Settings, Shape};
 
-use crate::support::{compare, compare_with_bound, gpu, numbers, shape};
+use crate::support::{compare, gpu, numbers, shape};
 
 /// Not a multiple of any workgroup's pairs.
 const PAIRS: usize = 37;
@@ -31,8 +31,9 @@ fn check(gpu: &Gpu, shape: Shape, size: f32, request: Request) {
 }
 
 #[test]
+#[ignore = "needs a GPU adapter"]
 fn every_ground_matches() {
-    let Some(gpu) = gpu() else { return };
+    let gpu = gpu();
     for (ground, p, softness) in [
         (Ground::Manhattan, 2.0, 0.0),
         (Ground::Chebyshev, 1.0, 0.0),
@@ -54,8 +55,9 @@ fn every_ground_matches() {
 }
 
 #[test]
+#[ignore = "needs a GPU adapter"]
 fn every_bounded_ground_matches() {
-    let Some(gpu) = gpu() else { return };
+    let gpu = gpu();
     for (ground, p, shape) in [
         (Ground::Euclidean, 2.0, shape(6, 6, 2)),
         (Ground::Euclidean, 1.0, shape(1, 1, 10)),
@@ -65,29 +67,29 @@ fn every_bounded_ground_matches() {
     ] {
         let request = request(Settings {
             ground,
+            bounded: true,
             p,
             ..Settings::default()
         });
         for size in [0.01, 1.0, 20.0] {
-            let (x, y) = clouds(shape, size);
-            let name = format!("{ground} at size {size}");
-            let batch = Batch::new(shape, &x, &y);
-            assert_eq!(compare_with_bound(&gpu, &name, batch, &request, true).1, 0);
+            check(&gpu, shape, size, request);
         }
     }
 }
 
 #[test]
+#[ignore = "needs a GPU adapter"]
 fn a_bounded_distance_that_overflows_is_finished_on_the_cpu() {
-    let Some(gpu) = gpu() else { return };
+    let gpu = gpu();
     let pairs = Pairs {
         x: &[0.0, 0.0],
         y: &[0.75, 0.0, 1e10, 0.0, 1e30, 0.0],
         left: &[0; 3],
         right: &[0, 1, 2],
     };
-    let solved = gpu.distances_with_bound(pairs, shape(1, 1, 2), &Request::default(), true);
-    let solved = solved.unwrap();
+    let mut request = Request::default();
+    request.settings.bounded = true;
+    let solved = gpu.distances(pairs, shape(1, 1, 2), &request).unwrap();
     for (found, expected) in solved.transport.distance.iter().zip([0.6, 1.0, 1.0]) {
         assert!((found - expected).abs() < 1e-5, "{found}");
     }
@@ -95,8 +97,8 @@ fn a_bounded_distance_that_overflows_is_finished_on_the_cpu() {
 }
 
 #[test]
+#[ignore = "needs a GPU adapter"]
 fn an_adapter_without_subgroups_gets_the_same_results() {
-    let Some(_) = gpu() else { return };
     let gpu = Gpu::open_without_subgroups().unwrap();
     for size in [0.1, 3.0, 30.0] {
         check(&gpu, shape(6, 5, 2), size, request(Settings::default()));
@@ -104,16 +106,18 @@ fn an_adapter_without_subgroups_gets_the_same_results() {
 }
 
 #[test]
+#[ignore = "needs a GPU adapter"]
 fn unequal_and_long_clouds_match() {
-    let Some(gpu) = gpu() else { return };
+    let gpu = gpu();
     for shape in [shape(1, 4, 2), shape(3, 1, 2), shape(1, 1, 40)] {
         check(&gpu, shape, 2.0, request(Settings::default()));
     }
 }
 
 #[test]
+#[ignore = "needs a GPU adapter"]
 fn the_plan_can_be_held_constant_and_two_points_matched_exactly() {
-    let Some(gpu) = gpu() else { return };
+    let gpu = gpu();
     let held = Request {
         gradient: Some(Gradient::Plan),
         ..request(Settings::default())
@@ -131,8 +135,9 @@ fn the_plan_can_be_held_constant_and_two_points_matched_exactly() {
 }
 
 #[test]
+#[ignore = "needs a GPU adapter"]
 fn masses_may_be_uneven_or_zero_and_a_cloud_may_be_shared() {
-    let Some(gpu) = gpu() else { return };
+    let gpu = gpu();
     let shape = shape(6, 9, 2);
     let (x, y) = clouds(shape, 2.0);
     let mut a: Vec<_> = numbers(3, PAIRS * 6, 1.0).iter().map(|z| z.abs()).collect();
@@ -156,8 +161,9 @@ fn masses_may_be_uneven_or_zero_and_a_cloud_may_be_shared() {
 }
 
 #[test]
+#[ignore = "needs a GPU adapter"]
 fn pairs_beyond_f32_are_finished_on_the_cpu_and_counted() {
-    let Some(gpu) = gpu() else { return };
+    let gpu = gpu();
     let shape = shape(4, 4, 8);
     let (mut x, y) = clouds(shape, 1.0);
     for (pair, factor) in [(3, 1e5), (20, 1e25)] {
@@ -181,8 +187,9 @@ fn pairs_beyond_f32_are_finished_on_the_cpu_and_counted() {
 }
 
 #[test]
+#[ignore = "needs a GPU adapter"]
 fn sharp_plans_converge_and_a_pair_does_not_depend_on_its_batch() {
-    let Some(gpu) = gpu() else { return };
+    let gpu = gpu();
     let (shape, request) = (shape(8, 8, 4), request(Settings::default()));
     let (mut x, y) = clouds(shape, 1.0);
     x[32..].iter_mut().for_each(|z| *z *= 20.0);
@@ -202,8 +209,9 @@ fn sharp_plans_converge_and_a_pair_does_not_depend_on_its_batch() {
 }
 
 #[test]
+#[ignore = "needs a GPU adapter"]
 fn millions_of_rows_of_a_table_keep_their_order() {
-    let Some(gpu) = gpu() else { return };
+    let gpu = gpu();
     // More than one chunk, and more workgroups than one dispatch holds.
     let left: Vec<u32> = (0..4_500_000).map(|pair| pair % 1009).collect();
     let right: Vec<u32> = (0..4_500_000).map(|pair| pair % 1013).collect();

@@ -1,4 +1,6 @@
-//! Holds the GPU, and the SIMD solver beside it, to the `f64` solver.
+//! Compares the GPU, and the SIMD solver beside it, with the `f64` solver.
+//!
+//! Every test needs an adapter, and runs with `--include-ignored`.
 
 mod batches;
 mod oracle;

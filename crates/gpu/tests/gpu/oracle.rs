@@ -38,7 +38,7 @@ fn widest_gap(case: &Case) -> f64 {
 
 /// Checks the ordinary and far-apart cases that are `wanted`, of which there must be `count`.
 fn check(count: usize, wanted: impl Fn(&Case) -> bool) {
-    let Some(gpu) = gpu() else { return };
+    let gpu = gpu();
     let cases: Vec<Case> = (include_str!("../../../ot/tests/ot/cases.jsonl").lines())
         .map(|line| serde_json::from_str(line).unwrap())
         .filter(|case: &Case| ["ordinary", "far"].contains(&&*case.kind) && wanted(case))
@@ -77,21 +77,25 @@ fn check(count: usize, wanted: impl Fn(&Case) -> bool) {
 }
 
 #[test]
+#[ignore = "needs a GPU adapter"]
 fn small_clouds_at_p_1() {
     check(14, |case| case.p == 1.0 && case.x.len() <= SMALL);
 }
 
 #[test]
+#[ignore = "needs a GPU adapter"]
 fn small_clouds_at_other_p() {
     check(18, |case| case.p != 1.0 && case.x.len() <= SMALL);
 }
 
 #[test]
+#[ignore = "needs a GPU adapter"]
 fn large_clouds_at_p_1() {
     check(4, |case| case.p == 1.0 && case.x.len() > SMALL);
 }
 
 #[test]
+#[ignore = "needs a GPU adapter"]
 fn large_clouds_at_other_p() {
     check(5, |case| case.p != 1.0 && case.x.len() > SMALL);
 }

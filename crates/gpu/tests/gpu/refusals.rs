@@ -1,27 +1,22 @@
 //! What the device cannot do ends in a message.
 
-use wasserbed_gpu::{Error, Feed, Loss, Optimizer, Recipe, Step, Trainer};
-use wasserbed_ot::{Batch, Gradient, Request, Settings};
+use wasserbed_gpu::{Error, Feed, Gpu, LossShader, Program, Step, Trainer, Update};
+use wasserbed_ot::{Batch, Request, Settings};
 
-use crate::support::{gpu, numbers, shape};
+use crate::support::{SQUARED_ERROR, gpu, numbers, shape};
 
-fn recipe(step_pairs: usize) -> Recipe {
-    Recipe {
-        settings: Settings::default(),
-        points: 1,
-        dim: 100,
-        gradient: Gradient::Implicit,
-        loss: Loss::Contrastive { margin: 1.0 },
-        optimizer: Optimizer::RowAdagrad,
-        compactness: 0.0,
-        learn_scale: false,
-        step_pairs,
-    }
+/// For a table of two rows.
+fn open(gpu: &Gpu, step_pairs: usize, points: &[f32]) -> Result<Trainer, Error> {
+    let loss = LossShader::new(SQUARED_ERROR, 1, [1.0; 4]);
+    let mut program = Program::new(Settings::default(), 1, 100, loss, step_pairs);
+    program.update = Update::RowAdagrad;
+    Trainer::open(gpu, program, points, &[0.0; 2], [0.0; 3])
 }
 
 #[test]
+#[ignore = "needs a GPU adapter"]
 fn options_that_only_the_cpu_has_are_named() {
-    let Some(gpu) = gpu() else { return };
+    let gpu = gpu();
     let with = |change: fn(&mut Request)| {
         let mut request = Request::default();
         change(&mut request);
@@ -53,8 +48,9 @@ fn options_that_only_the_cpu_has_are_named() {
 }
 
 #[test]
+#[ignore = "needs a GPU adapter"]
 fn bad_points_get_the_error_that_the_cpu_gives() {
-    let Some(gpu) = gpu() else { return };
+    let gpu = gpu();
     for x in [[0.0, f32::NAN], [0.0, f32::MAX]] {
         let batch = Batch::new(shape(1, 1, 1), &x, &[-f32::MAX / 2.0]);
         let expected = wasserbed_ot::transport(batch, &Request::default()).unwrap_err();
@@ -66,10 +62,11 @@ fn bad_points_get_the_error_that_the_cpu_gives() {
 }
 
 #[test]
+#[ignore = "needs a GPU adapter"]
 fn a_buffer_beyond_the_limits_is_refused() {
-    let Some(gpu) = gpu() else { return };
+    let gpu = gpu();
     let pairs = gpu.adapter().largest_buffer as usize / 800 + 1;
-    let refused = Trainer::new(&gpu, recipe(pairs), &[0.0; 200], &[0.0; 2], [0.0; 3]);
+    let refused = open(&gpu, pairs, &[0.0; 200]);
     let message = refused.err().unwrap().to_string();
     assert!(
         message.contains("a step's gradients would take"),
@@ -78,10 +75,11 @@ fn a_buffer_beyond_the_limits_is_refused() {
 }
 
 #[test]
+#[ignore = "needs a GPU adapter"]
 fn a_lost_device_is_an_error() {
-    let Some(own) = gpu() else { return };
+    let own = gpu();
     let mut points = numbers(0, 200, 1.0);
-    let mut trainer = Trainer::new(&own, recipe(1), &points, &[0.0; 2], [0.0; 3]).unwrap();
+    let mut trainer = open(&own, 1, &points).unwrap();
     let step = Step {
         left: vec![0],
         right: vec![1],

@@ -1,20 +1,15 @@
 //! Training steps with a loss that the caller wrote.
 
-use wasserbed_gpu::{Error, Feed, Gpu, Loss, LossShader, Program, Step, Trainer, Update};
+use wasserbed_gpu::{Error, Feed, Gpu, LossShader, Program, Step, Trainer, Update};
 use wasserbed_ot::reference::{self, Problem};
 use wasserbed_ot::{Gradient, Settings};
 
-use crate::support::{gpu, numbers};
+use crate::support::{SQUARED_ERROR, gpu, numbers};
 
 const POINTS: usize = 3;
 const DIM: usize = 2;
 const ROWS: usize = 4;
 const NUMBERS: usize = POINTS * DIM;
-
-const SQUARED_ERROR: &str = "fn loss(pair: u32) -> vec2f {
-    let error = pair_distance(pair) - pair_target(pair);
-    return parameter(3u) * vec2f(error * error, 2.0 * error);
-}";
 
 fn program(source: &'static str) -> Program {
     let loss = LossShader::new(source, 1, [0.0, 0.0, 0.0, 0.7]);
@@ -28,10 +23,11 @@ fn open(gpu: &Gpu, program: Program) -> Result<Trainer, Error> {
 }
 
 #[test]
+#[ignore = "needs a GPU adapter"]
 fn a_written_loss_moves_each_point_by_its_own_adagrad() {
-    let Some(gpu) = gpu() else { return };
+    let gpu = gpu();
     let mut program = program(SQUARED_ERROR);
-    program.bounded = true;
+    program.settings.bounded = true;
     let start = numbers(5, ROWS * NUMBERS, 1.0);
     let state: Vec<_> = (0..ROWS * POINTS).map(|at| 0.01 * at as f32).collect();
     let step = Step {
@@ -56,24 +52,24 @@ fn a_written_loss_moves_each_point_by_its_own_adagrad() {
         let [x, y] = firsts.map(|first| &wide[first..][..NUMBERS]);
         let problem = Problem::uniform(x, y, DIM);
         let rule = Some(Gradient::Implicit);
-        let solved = reference::solve_with_bound(&program.settings, problem, rule, true);
+        let solved = reference::solve(&program.settings, problem, rule);
         let error = 2.0 * solved.distance - f64::from(step.targets[pair]);
         let weight = 0.7 * f64::from(step.weights[pair]);
         loss += weight * error * error;
         for (first, found) in firsts.into_iter().zip([solved.grad_x, solved.grad_y]) {
-            for (sum, slope) in gradient[first..].iter_mut().zip(found) {
-                *sum += weight * 4.0 * error * slope;
+            for (sum, grad) in gradient[first..].iter_mut().zip(found) {
+                *sum += weight * 4.0 * error * grad;
             }
         }
     }
     assert!((totals.loss / loss - 1.0).abs() < 5e-3, "{totals:?}");
-    for (point, slopes) in gradient.chunks(DIM).enumerate() {
-        let squares = slopes.iter().map(|slope| slope * slope).sum::<f64>();
+    for (point, grads) in gradient.chunks(DIM).enumerate() {
+        let squares = grads.iter().map(|grad| grad * grad).sum::<f64>();
         let expected = f64::from(state[point]) + squares / DIM as f64;
         let found = f64::from(moments[point]);
         assert!((found / expected - 1.0).abs() < 0.02, "{found} {expected}");
-        for (at, slope) in (point * DIM..).zip(slopes) {
-            let moved = wide[at] - 0.3 / expected.sqrt() * slope;
+        for (at, grad) in (point * DIM..).zip(grads) {
+            let moved = wide[at] - 0.3 / expected.sqrt() * grad;
             assert!((f64::from(points[at]) - moved).abs() < 5e-3, "number {at}");
         }
     }
@@ -82,8 +78,9 @@ fn a_written_loss_moves_each_point_by_its_own_adagrad() {
 }
 
 #[test]
+#[ignore = "needs a GPU adapter"]
 fn a_bad_program_is_an_error_and_leaves_the_device_usable() {
-    let Some(gpu) = gpu() else { return };
+    let gpu = gpu();
     let with = |change: fn(&mut Program)| {
         let mut program = program(SQUARED_ERROR);
         change(&mut program);
@@ -108,32 +105,28 @@ fn a_bad_program_is_an_error_and_leaves_the_device_usable() {
 }
 
 #[test]
-fn each_built_in_loss_follows_its_formula() {
-    let Some(gpu) = gpu() else { return };
-    // Distances of 1 and 3.
+#[ignore = "needs a GPU adapter"]
+fn a_loss_may_use_every_documented_name() {
+    let gpu = gpu();
+    let source = "fn loss(pair: u32) -> vec2f {
+        let first = pair / GROUP * GROUP;
+        let terms = pair_distance(first) * pair_target(pair) + f32(job.pairs) * job.smoothing;
+        return vec2f(terms + parameter(1u) * min(FLAT, HUGE), 0.0);
+    }";
+    // Distances of 1, 3 and 2.
     let table = [0.0, 1.0, 3.0];
     let step = Step {
-        left: vec![0, 0],
-        right: vec![1, 2],
-        targets: vec![1.0, 0.0],
-        weights: vec![1.0; 2],
+        left: vec![0, 0, 1],
+        right: vec![1, 2, 2],
+        targets: vec![10.0, 100.0, 1000.0],
+        weights: vec![1.0; 3],
+        smoothing: 0.5,
         ..Step::default()
     };
-    let (group, margin, steepness) = (2, 4.0, 0.5);
-    let softplus = |logit: f64| logit.exp().ln_1p();
-    for (loss, expected) in [
-        (Loss::Distortion { zero: 0.25 }, 3.0 / 0.25),
-        (Loss::Contrastive { margin }, 1.0 + 1.0),
-        (
-            Loss::Logistic { margin, steepness },
-            softplus(-1.5) + softplus(0.5),
-        ),
-        (Loss::Ranking { group, steepness }, softplus(-1.0)),
-    ] {
-        let program = Program::new(Settings::default(), 1, 1, loss.into(), 2);
-        let mut trainer = Trainer::open(&gpu, program, &table, &[0.0; 6], [0.0; 3]).unwrap();
-        trainer.submit(&[Feed::new(&step, 0, true)]).unwrap();
-        let found = trainer.finish().unwrap().loss;
-        assert!((found / expected - 1.0).abs() < 1e-4, "{loss:?}: {found}");
-    }
+    let loss = LossShader::new(source, 2, [0.0, 2.0, 0.0, 0.0]);
+    let program = Program::new(Settings::default(), 1, 1, loss, 3);
+    let mut trainer = Trainer::open(&gpu, program, &table, &[0.0; 6], [0.0; 3]).unwrap();
+    trainer.submit(&[Feed::new(&step, 0, true)]).unwrap();
+    let (found, expected) = (trainer.finish().unwrap().loss, 2110.0 + 3.0 * (1.5 + 60.0));
+    assert!((found / expected - 1.0).abs() < 1e-5, "{found}");
 }

@@ -1,19 +1,18 @@
 use rand::{Rng, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 use wasserbed_gpu::Gpu;
-use wasserbed_ot::{Batch, Request, Shape, Transport, transport_with_bound};
+use wasserbed_ot::{Batch, Request, Shape, Transport, transport};
 
-/// A device for one test, so that tests compile their shaders side by side; or `None` if the test should be skipped.
-pub fn gpu() -> Option<Gpu> {
-    let skip = |error| {
-        assert!(
-            std::env::var_os("WASSERBED_REQUIRE_ALL").is_none(),
-            "{error}"
-        );
-        eprintln!("skipped: {error}");
-    };
-    Gpu::open().map_err(skip).ok()
+/// A device for one test, so that tests compile their shaders side by side.
+pub fn gpu() -> Gpu {
+    Gpu::open().unwrap()
 }
+
+/// Parameter 3 times the squared error.
+pub const SQUARED_ERROR: &str = "fn loss(pair: u32) -> vec2f {
+    let error = pair_distance(pair) - pair_target(pair);
+    return parameter(3u) * vec2f(error * error, 2.0 * error);
+}";
 
 pub fn shape(left: usize, right: usize, dim: usize) -> Shape {
     Shape { left, right, dim }
@@ -35,16 +34,6 @@ pub fn compare(
     batch: Batch<f32>,
     request: &Request,
 ) -> (Transport<f64>, usize) {
-    compare_with_bound(gpu, name, batch, request, false)
-}
-
-pub fn compare_with_bound(
-    gpu: &Gpu,
-    name: &str,
-    batch: Batch<f32>,
-    request: &Request,
-    bounded: bool,
-) -> (Transport<f64>, usize) {
     let widen = |values: &[f32]| values.iter().copied().map(f64::from).collect::<Vec<_>>();
     let (a, b) = (batch.a.map(widen), batch.b.map(widen));
     let wide = Batch {
@@ -54,14 +43,11 @@ pub fn compare_with_bound(
         a: a.as_deref(),
         b: b.as_deref(),
     };
-    let truth = transport_with_bound(wide, request, bounded).unwrap();
+    let truth = transport(wide, request).unwrap();
     let pairs = truth.distance.len();
-    let solved = gpu.transport_with_bound(batch, request, bounded).unwrap();
+    let solved = gpu.transport(batch, request).unwrap();
     for (device, found) in [
-        (
-            "cpu",
-            transport_with_bound(batch, request, bounded).unwrap(),
-        ),
+        ("cpu", transport(batch, request).unwrap()),
         ("gpu", solved.transport),
     ] {
         assert_eq!(found.converged, vec![true; pairs], "{name} on the {device}");

@@ -68,11 +68,11 @@ fn ground(x: Point, y: Point) -> f32 {
     return found.distance;
 }
 
-fn pull(x: Point, y: Point, slope: f32, start: Point) -> Point {
+fn backprop(x: Point, y: Point, grad: f32, start: Point) -> Point {
     var sum = start;
     var found = triangle(x, y);
     let r = found.r;
-    let weight = slope * steepen(found.distance);
+    let weight = grad * cost_derivative(found.distance);
     // `coth r - 1 / r`.
     let at_radius = sinh_cosh(r);
     let series = r * (1.0 / 3.0 - r * r * (1.0 / 45.0 - r * r * (2.0 / 945.0)));

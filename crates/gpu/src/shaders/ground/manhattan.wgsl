@@ -6,9 +6,9 @@ fn ground(x: Point, y: Point) -> f32 {
     return sum;
 }
 
-fn pull(x: Point, y: Point, slope: f32, start: Point) -> Point {
+fn backprop(x: Point, y: Point, grad: f32, start: Point) -> Point {
     var sum = start;
-    let weight = slope * steepen(ground(x, y));
+    let weight = grad * cost_derivative(ground(x, y));
     @unroll(K) for (var axis = 0u; axis < K; axis++) {
         sum[axis] += weight * sign(x[axis] - y[axis]);
     }

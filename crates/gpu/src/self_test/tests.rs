@@ -1,38 +1,22 @@
-//! The trial, with shaders that are wrong on purpose.
+//! The self-test, with shaders that are wrong on purpose.
 
-use wasserbed_ot::{Accuracy, Gradient, Settings};
+use wasserbed_ot::Accuracy;
 
 use super::*;
-use crate::testing::gpu;
-
-pub(super) fn problem(points: usize) -> Problem {
-    Problem {
-        settings: Settings::default(),
-        bounded: false,
-        shape: Shape {
-            left: points,
-            right: points,
-            dim: 2,
-        },
-        gradient: Some(Gradient::Implicit),
-        plan: true,
-        weighted: false,
-    }
-}
+use crate::kernel::WORKGROUP;
+use crate::testing::{gpu, problem};
 
 /// The kernel that is chosen where every `right` in the source has become `wrong`.
 fn spoiled(gpu: &Gpu, problem: Problem, right: &str, wrong: &str) -> Result<Kernel> {
-    Kernel::choose(gpu, problem, gpu.subgroup(), |layout| {
-        problem.source(layout).replace(right, wrong)
-    })
+    let edit = |source: String| source.replace(right, wrong);
+    choose(gpu, problem, gpu.subgroup(), edit)
 }
 
 #[test]
+#[ignore = "needs a GPU adapter"]
 fn a_wrong_solver_is_refused_with_the_reason() {
-    let Some(gpu) = gpu() else { return };
-    let mut training = problem(2);
-    training.settings.accuracy = Accuracy::Training;
-    let exact = problem(2);
+    let (gpu, exact, mut training) = (gpu(), problem(2, 2), problem(2, 2));
+    training.request.settings.accuracy = Accuracy::Training;
     for (problem, right, wrong, reason) in [
         (
             exact,
@@ -52,7 +36,7 @@ fn a_wrong_solver_is_refused_with_the_reason() {
             "= 1.1 * factor * gradient",
             "gradient",
         ),
-        (training, "pull_right(x, y, factor);", "", "gradient"),
+        (training, "gradient_y(x, y, factor);", "", "gradient"),
         (exact, "= moved[lane]", "= moved.x", "plan"),
         (
             exact,
@@ -67,7 +51,7 @@ fn a_wrong_solver_is_refused_with_the_reason() {
             "NaN or an overflow",
         ),
     ] {
-        // The second refusal is from memory.
+        // The second time, the verdict is cached.
         for _ in 0..2 {
             let refusal = spoiled(&gpu, problem, right, wrong)
                 .err()
@@ -77,17 +61,16 @@ fn a_wrong_solver_is_refused_with_the_reason() {
             assert!(refusal.contains(reason), "{refusal}");
         }
     }
-    assert!(Kernel::new(&gpu, exact).is_ok() && Kernel::new(&gpu, training).is_ok());
+    assert!(tested_kernel(&gpu, exact).is_ok() && tested_kernel(&gpu, training).is_ok());
 }
 
 #[test]
+#[ignore = "needs a GPU adapter with subgroups"]
 fn shuffles_that_fail_give_way_to_the_plain_solver_with_a_note() {
-    let Some(gpu) = gpu().filter(|gpu| gpu.subgroup().is_some()) else {
-        return;
-    };
-    let problem = problem(5);
+    let (gpu, problem) = (gpu(), problem(5, 2));
+    assert!(gpu.subgroup().is_some(), "the adapter has no subgroups");
     // Wider than any subgroup.
-    let too_wide = Kernel::choose(&gpu, problem, Some(256), |layout| problem.source(layout));
+    let too_wide = choose(&gpu, problem, Some(256), |source| source);
     let spoil = |right, wrong| spoiled(&gpu, problem, right, wrong);
     for (kernel, reason) in [
         (too_wide, "not one subgroup"),
@@ -97,7 +80,7 @@ fn shuffles_that_fail_give_way_to_the_plain_solver_with_a_note() {
             "not one subgroup",
         ),
         (
-            spoil("place(j / 4u));", "place(j / 4u) ^ 1u);"),
+            spoil("address(j / 4u));", "address(j / 4u) ^ 1u);"),
             "test pair",
         ),
         (spoil("subgroupMax", "missing"), "does not compile"),
@@ -108,12 +91,6 @@ fn shuffles_that_fail_give_way_to_the_plain_solver_with_a_note() {
         assert!(note.contains(reason), "{note}");
     }
     if gpu.adapter().kind == crate::AdapterKind::Software {
-        assert_eq!(Kernel::new(&gpu, problem).unwrap().fallback, None);
+        assert_eq!(tested_kernel(&gpu, problem).unwrap().fallback, None);
     }
-}
-
-#[test]
-fn the_estimate_of_work_grows_with_the_cube_of_the_points() {
-    let growth = problem(64).work() as f64 / problem(32).work() as f64;
-    assert!((7.0..=8.0).contains(&growth), "{growth}");
 }

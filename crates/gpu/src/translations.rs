@@ -5,10 +5,10 @@ use naga::valid::{Capabilities, ValidationFlags, Validator};
 use naga::{Expression, Statement, TypeInner};
 use wasserbed_ot::{Accuracy, Ground, Settings};
 
-use super::Layout;
-use super::tests::problem;
+use crate::kernel::Layout;
+use crate::testing::{LOSS, problem};
 use crate::train::{gather_source, step_source};
-use crate::{Loss, Program, Update};
+use crate::{Program, Update};
 
 /// Translates a shader, and returns the functions in which FXC would meet its error X3500.
 fn translate(source: &str, shuffles: bool) -> Vec<String> {
@@ -90,23 +90,24 @@ fn a_store_to_a_variable_lane_is_found() {
 
 #[test]
 fn every_kind_of_solver_translates() {
-    // Closed forms, one thread, and teams whose loops are written out wholly, partly and not at all.
-    let teams = [5, 17, 68]
+    // Closed forms, one thread, and several with loops unrolled wholly, partly and not at all.
+    let several = [5, 17, 68]
         .into_iter()
         .flat_map(|points| [(points, false), (points, true)]);
     for (points, shuffles) in [(1, false), (2, false), (3, false)]
         .into_iter()
-        .chain(teams)
+        .chain(several)
     {
         for (number, ground) in Ground::ALL.into_iter().enumerate() {
-            // Each flag is both on and off for each kind of team.
-            let (mut problem, odd) = (problem(points), number % 2 == 1);
-            problem.settings.ground = ground;
-            (problem.bounded, problem.weighted, problem.plan) = (odd, number == 2, !odd);
+            // Each flag is both on and off for each of those.
+            let (mut problem, odd) = (problem(points, 2), number % 2 == 1);
+            let request = &mut problem.request;
+            request.settings.ground = ground;
+            (request.settings.bounded, problem.weighted, request.plan) = (odd, number == 2, !odd);
             if number >= 2 {
-                (problem.settings.p, problem.settings.accuracy) = (2.0, Accuracy::Training);
+                (request.settings.p, request.settings.accuracy) = (2.0, Accuracy::Training);
             }
-            problem.gradient = problem.gradient.filter(|_| number != 1);
+            request.gradient = request.gradient.filter(|_| number != 1);
             let source = problem.source(Layout {
                 group_pairs: 1,
                 shuffles,
@@ -117,29 +118,12 @@ fn every_kind_of_solver_translates() {
 }
 
 #[test]
-fn every_loss_and_update_translates() {
-    let (group, margin, steepness) = (4, 1.0, 1.0);
-    for loss in [
-        Loss::Distortion { zero: 1.0 },
-        Loss::Contrastive { margin },
-        Loss::Logistic { margin, steepness },
-        Loss::Ranking { group, steepness },
-    ] {
-        for update in [Update::Adam, Update::RowAdagrad, Update::PointAdagrad] {
-            let mut program = Program::new(Settings::default(), 3, 2, loss.into(), 8);
-            (program.update, program.learn_scale) = (update, update == Update::Adam);
-            assert_eq!(
-                translate(&step_source(&program), false),
-                [""; 0],
-                "{program:?}"
-            );
+fn every_update_translates() {
+    for update in [Update::Adam, Update::RowAdagrad, Update::PointAdagrad] {
+        let mut program = Program::new(Settings::default(), 3, 2, LOSS, 8);
+        (program.update, program.learn_scale) = (update, update == Update::Adam);
+        for source in [step_source(&program), gather_source(&program)] {
+            assert_eq!(translate(&source, false), [""; 0], "{program:?}");
         }
     }
-}
-
-#[test]
-fn the_gathering_of_clouds_translates() {
-    let loss = Loss::Distortion { zero: 1.0 };
-    let program = Program::new(Settings::default(), 3, 2, loss.into(), 8);
-    assert_eq!(translate(&gather_source(&program), false), [""; 0]);
 }

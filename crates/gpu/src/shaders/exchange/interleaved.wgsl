@@ -1,7 +1,7 @@
 // Several threads to a pair, and `PAIRS` pairs to a workgroup.
 
-// Entry `j * TEAM + t` holds rows `4t..4t + 4` of column `j` of a matrix.
-var<workgroup> matrices: array<vec4f, N * TEAM * PAIRS>;
+// Entry `j * THREADS + t` holds rows `4t..4t + 4` of column `j` of a matrix.
+var<workgroup> matrices: array<vec4f, N * THREADS * PAIRS>;
 var<private> local_index: u32;
 
 // Returns the thread's pair within the workgroup.
@@ -10,12 +10,12 @@ fn join(local: u32) -> u32 {
     return local % PAIRS;
 }
 
-fn member() -> u32 {
+fn rank() -> u32 {
     return local_index / PAIRS;
 }
 
 // Pairs are interleaved, so that neighbouring threads use different memory banks.
-fn place(entry: u32) -> u32 {
+fn address(entry: u32) -> u32 {
     return entry * PAIRS + local_index % PAIRS;
 }
 

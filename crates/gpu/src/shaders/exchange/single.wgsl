@@ -1,8 +1,8 @@
-// The functions of seats.wgsl and workgroup.wgsl, for one thread that has a pair to itself.
+// The functions of interleaved.wgsl and workgroup.wgsl, for one thread that has a pair to itself.
 
-alias Seated = Thread;
+alias Invocation = Thread;
 
-fn seated(thread: Seated, first_pair: u32) -> bool {
+fn can_exchange(thread: Invocation, first_pair: u32) -> bool {
     return true;
 }
 
@@ -13,11 +13,11 @@ fn join(local: u32) -> u32 {
     return local;
 }
 
-fn member() -> u32 {
+fn rank() -> u32 {
     return 0u;
 }
 
-fn place(entry: u32) -> u32 {
+fn address(entry: u32) -> u32 {
     return entry;
 }
 
@@ -39,6 +39,6 @@ fn sum_columns(parts: Line) -> vec4f {
     return parts[0];
 }
 
-fn most(value: u32) -> u32 {
+fn max_over_pairs(value: u32) -> u32 {
     return value;
 }
