@@ -5,7 +5,7 @@
 use std::convert::Infallible;
 use std::time::Instant;
 
-use wasserbed_stats::ndarray::{Array2, Axis, s};
+use ndarray::{Array2, Axis, s};
 use wasserbed_stats::{NeighborIndex, normalize_rows};
 
 const COUNT: usize = 128;

@@ -1,12 +1,11 @@
 //! Weighted counts of the words around each word, held within a cap.
 
-use std::convert::Infallible;
 use std::ops::Range;
 
 use rayon::prelude::*;
 
-use crate::sparse::{Entry, SparseMatrix};
-use crate::{Alone, Share};
+use crate::share::{Share, join_lengths, join_rows};
+use crate::sparse::{Entry, SparseMatrix, group_by_row};
 
 /// Stands between two sentences in a run of word numbers. No window reaches across it.
 pub const BREAK: u32 = u32::MAX;
@@ -14,7 +13,7 @@ pub const BREAK: u32 = u32::MAX;
 /// Which words count as a word's context.
 #[derive(Clone, Debug)]
 pub struct Window {
-    /// The weight of a word 1, 2, … places away, on either side. Each is above zero.
+    /// The weight of a word 1, 2, … positions away, on either side. Each is above zero.
     pub weights: Vec<f32>,
     /// Whether each side and distance has columns of its own, so that word order counts.
     pub ordered: bool,
@@ -110,39 +109,37 @@ impl Cooccurrence {
         }
     }
 
-    /// Counts a run of word numbers and [`BREAK`]s. A call rewrites the row of every word in it, so
-    /// runs of millions are the fastest.
-    pub fn add(&mut self, tokens: &[u32]) {
-        let Ok(()) = self.add_shared::<Infallible>(tokens, 0..self.counts.rows.len(), &Alone);
-    }
-
-    /// [`Self::add`] for this process's `own` words, which are the same in every call.
-    pub fn add_shared<E>(
+    /// Counts a run of word numbers and [`BREAK`]s, for this process's `own` words, which are the same
+    /// in every call. A call rewrites the row of every word in it, so runs of millions are the fastest.
+    pub fn add<E>(
         &mut self,
         tokens: &[u32],
         own: Range<usize>,
-        team: &dyn Share<E>,
+        ranks: &dyn Share<E>,
     ) -> Result<(), E> {
-        let (starts, places) = places_by_word(tokens, &own);
+        let numbered = tokens.iter().map(|&word| word as usize).enumerate();
+        let occurrences = numbered.filter(|(_, word)| own.contains(word));
+        let occurrences = occurrences.map(|(at, word)| (word - own.start, at));
+        let (starts, positions) = group_by_row(own.len(), occurrences);
         let window = &self.window;
         let rows = &mut self.counts.rows[own];
         rows.par_iter_mut().enumerate().for_each_init(
             || Tally::new(window.columns()),
             |tally, (word, row)| {
-                let places = &places[starts[word]..starts[word + 1]];
-                if places.is_empty() {
+                let positions = &positions[starts[word]..starts[word + 1]];
+                if positions.is_empty() {
                     return;
                 }
                 for &(column, count) in row.iter() {
                     tally.add(column as usize, count);
                 }
-                for &at in places {
+                for &at in positions {
                     window.tally(tokens, at, tally);
                 }
                 *row = tally.take();
             },
         );
-        let lengths = lengths_of(rows, team)?;
+        let lengths = join_lengths(rows, ranks)?;
         if lengths.iter().sum::<usize>() > self.cap {
             self.shorten_rows(&lengths);
         }
@@ -154,35 +151,18 @@ impl Cooccurrence {
         self.dropped
     }
 
-    /// The counts, a row for each word.
-    pub fn into_counts(self) -> SparseMatrix {
-        self.counts
-    }
-
-    /// [`Self::into_counts`], with the rows of every process.
-    pub fn into_joined_counts<E>(
+    /// The counts of every process, a row for each word.
+    pub fn into_counts<E>(
         mut self,
         own: Range<usize>,
-        team: &dyn Share<E>,
+        ranks: &dyn Share<E>,
     ) -> Result<SparseMatrix, E> {
-        let rows = &mut self.counts.rows;
-        let lengths = lengths_of(&rows[own.clone()], team)?;
-        if team.is_alone() {
-            return Ok(self.counts);
-        }
-        let numbers = rows[own].iter_mut().flat_map(std::mem::take);
-        let numbers = numbers.flat_map(|(column, count)| [f32::from_bits(column), count]);
-        let numbers = team.join(numbers.collect())?;
-        let mut entries =
-            (numbers.as_chunks().0.iter()).map(|&[column, count]| (column.to_bits(), count));
-        for (row, length) in rows.iter_mut().zip(lengths) {
-            row.extend(entries.by_ref().take(length));
-        }
+        self.counts.rows = join_rows(self.counts.rows.drain(own).collect(), ranks)?;
         Ok(self.counts)
     }
 
     /// Cuts the longest rows down to their largest counts. One threshold for the whole table would
-    /// empty the rows of rare words, which have the least to spare.
+    /// empty the rows of rare words, whose counts are all small.
     fn shorten_rows(&mut self, lengths: &[usize]) {
         let rows = &mut self.counts.rows;
         let kept = |limit: usize| {
@@ -203,35 +183,4 @@ impl Cooccurrence {
             });
         self.dropped += (kept(usize::MAX) - kept(limit)) as u64;
     }
-}
-
-/// The length of every process's rows.
-fn lengths_of<E>(own: &[Vec<Entry>], team: &dyn Share<E>) -> Result<Vec<usize>, E> {
-    let own = own.iter().map(|row| f32::from_bits(row.len() as u32));
-    let all = team.join(own.collect())?.into_iter();
-    Ok(all.map(|length| length.to_bits() as usize).collect())
-}
-
-/// The places in `tokens` of the `w`-th of these words are `places[starts[w]..starts[w + 1]]`.
-fn places_by_word(tokens: &[u32], words: &Range<usize>) -> (Vec<usize>, Vec<usize>) {
-    let occurrences = || {
-        let numbered = tokens.iter().map(|&word| word as usize).enumerate();
-        (numbered.filter(|(_, word)| words.contains(word)))
-            .map(|(at, word)| (at, word - words.start))
-    };
-    let words = words.len();
-    let mut starts = vec![0; words + 1];
-    for (_, word) in occurrences() {
-        starts[word + 1] += 1;
-    }
-    for word in 0..words {
-        starts[word + 1] += starts[word];
-    }
-    let mut next = starts.clone();
-    let mut places = vec![0; starts[words]];
-    for (at, word) in occurrences() {
-        places[next[word]] = at;
-        next[word] += 1;
-    }
-    (starts, places)
 }

@@ -8,7 +8,7 @@ use rand_chacha::ChaCha8Rng;
 use rayon::prelude::*;
 
 use crate::repulsion::{Point, Tree};
-use crate::{Share, Ties, Watch};
+use crate::{Affinities, Share, Watch};
 
 /// Clusters form while attraction is this many times as strong.
 const EXAGGERATION: f32 = 12.0;
@@ -17,45 +17,45 @@ const STEPS: usize = 400;
 const MOMENTUM: f32 = 0.8;
 const LONGEST_MOVE: f32 = 5.0;
 const STEPS_A_TREE: usize = 6;
-/// Rounds of averaging over ties that turn noise into a start with the whole's shape.
+/// Rounds of power iteration, for a spectral start.
 const SMOOTHING_ROUNDS: usize = 150;
 const START_DEVIATION: f32 = 0.01;
-/// Moving an item takes as long as this many of its ties.
-const ITEM_AS_TIES: usize = 12;
+/// Moving an item takes as long as this many of its affinities.
+const ITEM_WORK: usize = 12;
 const ITEMS_A_TASK: usize = 512;
 
-impl Ties {
-    /// This process's items, which have its share of the ties.
-    fn own<E>(&self, team: &dyn Share<E>) -> std::ops::Range<usize> {
-        let sizes = (0..self.items()).map(|item| self.of(item).len() + ITEM_AS_TIES);
-        team.own_by_size(&Vec::from_iter(sizes))
+impl Affinities {
+    /// This process's items, which have its share of the affinities.
+    fn own<E>(&self, ranks: &dyn Share<E>) -> std::ops::Range<usize> {
+        let sizes = (0..self.items()).map(|item| self.of(item).len() + ITEM_WORK);
+        ranks.own_by_size(&Vec::from_iter(sizes))
     }
 
     /// A point for each item, in t-SNE's own units.
     pub fn lay_out<E>(
         &self,
         seed: u64,
-        team: &dyn Share<E>,
+        ranks: &dyn Share<E>,
         watch: Watch<E>,
     ) -> Result<Vec<[f32; 2]>, E> {
-        let mut points = self.start(seed, team, &mut |_| watch(0.0))?;
+        let mut points = self.start(seed, ranks, &mut |_| watch(0.0))?;
         let share = EXAGGERATED_STEPS as f64 / (EXAGGERATED_STEPS + STEPS) as f64;
         let (exaggeration, steps) = (EXAGGERATION, EXAGGERATED_STEPS);
-        self.descend(&mut points, exaggeration, steps, team, &mut |done| {
+        self.descend(&mut points, exaggeration, steps, ranks, &mut |done| {
             watch(share * done)
         })?;
-        self.descend(&mut points, 1.0, STEPS, team, &mut |done| {
+        self.descend(&mut points, 1.0, STEPS, ranks, &mut |done| {
             watch(share + (1.0 - share) * done)
         })?;
         Ok(points)
     }
 
-    /// Noise that has been averaged over ties many times: nearly the two smoothest eigenvectors.
-    fn start<E>(&self, seed: u64, team: &dyn Share<E>, watch: Watch<E>) -> Result<Vec<Point>, E> {
+    /// Power iteration on a lazy random walk: nearly the two smoothest eigenvectors of the graph.
+    fn start<E>(&self, seed: u64, ranks: &dyn Share<E>, watch: Watch<E>) -> Result<Vec<Point>, E> {
         let mut random = ChaCha8Rng::seed_from_u64(seed);
         let mut noise = || [(); 2].map(|()| random.random::<f32>() - 0.5);
         let mut points: Vec<Point> = (0..self.items()).map(|_| noise()).collect();
-        let own = self.own(team);
+        let own = self.own(ranks);
         for _ in 0..SMOOTHING_ROUNDS {
             watch(0.0)?;
             let own = own.clone().into_par_iter();
@@ -65,15 +65,15 @@ impl Ties {
                     sum = [0, 1].map(|axis| sum[axis] + weight * points[other as usize][axis]);
                     total += weight;
                 }
-                // Some stays, or the two sides of a bipartite graph would swap for ever.
+                // A fifth stays, or the two sides of a bipartite graph would swap for ever.
                 let mean = sum.map(|sum| sum / f32::max(total, f32::MIN_POSITIVE));
                 [0, 1].map(|axis| 0.2 * points[item][axis] + 0.8 * mean[axis])
             });
-            points = joined(team, averaged.collect())?;
+            points = joined(ranks, averaged.collect())?;
             whiten(&mut points);
         }
         for point in &mut points {
-            // Items with the same ties must not start as one.
+            // Items with the same neighbours must not start at one point.
             let jitter = noise();
             *point = [0, 1].map(|axis| START_DEVIATION * (point[axis] + 0.1 * jitter[axis]));
         }
@@ -86,15 +86,15 @@ impl Ties {
         points: &mut [[f32; 2]],
         exaggeration: f32,
         steps: usize,
-        team: &dyn Share<E>,
+        ranks: &dyn Share<E>,
         watch: Watch<E>,
     ) -> Result<(), E> {
         let items = self.items();
-        let ties = (0..items).flat_map(|item| self.of(item));
-        let weight: f64 = ties.map(|tie| f64::from(tie.1)).sum();
+        let entries = (0..items).flat_map(|item| self.of(item));
+        let weight: f64 = entries.map(|entry| f64::from(entry.1)).sum();
         let pull = exaggeration / (weight as f32).max(f32::MIN_POSITIVE);
         let rate = items as f32 / exaggeration;
-        let own = self.own(team);
+        let own = self.own(ranks);
         let (mut pushes, mut motions) = (vec![[0.0; 2]; items], vec![Motion::default(); own.len()]);
         let mut tree = Tree::new(points);
         for step in 1..=steps {
@@ -102,29 +102,29 @@ impl Ties {
             if step % STEPS_A_TREE == 0 {
                 tree.renew(points);
             }
-            let push = 1.0 / (tree.push(points, team, &mut pushes)? as f32).max(1e-6);
+            let push = 1.0 / (tree.push(points, ranks, &mut pushes)? as f32).max(1e-6);
             let moving = motions.par_iter_mut().zip(own.clone());
             let moved = moving.with_min_len(ITEMS_A_TASK).map(|(motion, item)| {
                 let pulls = pulls(points[item], self.of(item), points);
-                let slope = [0, 1].map(|axis| pull * pulls[axis] - push * pushes[item][axis]);
-                motion.accelerate(slope, rate);
+                let gradient = [0, 1].map(|axis| pull * pulls[axis] - push * pushes[item][axis]);
+                motion.accelerate(gradient, rate);
                 [0, 1].map(|axis| points[item][axis] + motion.velocity[axis])
             });
-            let moved = joined(team, moved.collect())?;
+            let moved = joined(ranks, moved.collect())?;
             points.copy_from_slice(&moved);
         }
         Ok(())
     }
 }
 
-fn joined<E>(team: &dyn Share<E>, own: Vec<Point>) -> Result<Vec<Point>, E> {
-    Ok(team.join(own.into_flattened())?.as_chunks().0.into())
+fn joined<E>(ranks: &dyn Share<E>, own: Vec<Point>) -> Result<Vec<Point>, E> {
+    Ok(ranks.join(own.into_flattened())?.as_chunks().0.into())
 }
 
-/// Four ties at a time, which share a division.
+/// `Σ p (x - y) / (1 + |x - y|²)` over an item's neighbours, four at a time.
 #[multiversion(targets("x86_64+avx2"))]
-fn pulls(own: Point, ties: &[(u32, f32)], points: &[Point]) -> Point {
-    let (fours, rest) = ties.as_chunks::<4>();
+fn pulls(own: Point, entries: &[(u32, f32)], points: &[Point]) -> Point {
+    let (fours, rest) = entries.as_chunks::<4>();
     let last = std::array::from_fn(|at| rest.get(at).copied().unwrap_or_default());
     let mut sums = [[0.0_f32; 4]; 2];
     let mut add = |four: &[(u32, f32); 4]| {
@@ -144,20 +144,20 @@ fn pulls(own: Point, ties: &[(u32, f32)], points: &[Point]) -> Point {
 #[derive(Clone, Copy, Default)]
 struct Motion {
     velocity: Point,
-    /// The factor on the rate, less 1. It grows while the slope keeps its sign.
+    /// The factor on the rate, less 1. It grows while the gradient keeps its sign.
     boost: Point,
 }
 
 impl Motion {
     #[inline]
-    fn accelerate(&mut self, slope: Point, rate: f32) {
-        for (axis, slope) in slope.into_iter().enumerate() {
-            let gain = match slope * self.velocity[axis] < 0.0 {
+    fn accelerate(&mut self, gradient: Point, rate: f32) {
+        for (axis, gradient) in gradient.into_iter().enumerate() {
+            let gain = match gradient * self.velocity[axis] < 0.0 {
                 true => self.boost[axis] + 1.2,
                 false => (self.boost[axis] + 1.0) * 0.8 + 0.01,
             };
             self.boost[axis] = gain - 1.0;
-            self.velocity[axis] = MOMENTUM * self.velocity[axis] - rate * gain * slope;
+            self.velocity[axis] = MOMENTUM * self.velocity[axis] - rate * gain * gradient;
         }
         let [x, y] = self.velocity;
         let excess = ((x * x + y * y).sqrt() / LONGEST_MOVE).max(1.0);
@@ -185,8 +185,8 @@ fn whiten(points: &mut [Point]) {
     }
 }
 
-/// Shares that fall as a Gaussian of the distance, as wide as it takes to reach `perplexity`.
-/// `squared_distances` rise.
+/// t-SNE's `p(j|i) ∝ exp(-β d²)`, with `β` found by bisection to give `perplexity`.
+/// `squared_distances` must be sorted.
 pub fn attractions(squared_distances: &[f32], perplexity: f64) -> Vec<f32> {
     let nearest = squared_distances
         .first()

@@ -5,6 +5,7 @@
 //! Everything runs in the caller's rayon pool and gives the same bits at any thread count. Long
 //! functions take a [`Watch`].
 
+mod affinities;
 mod cooccurrence;
 mod dense;
 mod layout;
@@ -14,19 +15,17 @@ mod share;
 mod sparse;
 mod sparse_neighbors;
 mod svd;
-mod ties;
 mod tiled;
 
+pub use affinities::Affinities;
 pub use cooccurrence::{BREAK, Cooccurrence, Window};
 pub use dense::{dot, normalize_rows, squared_distance};
 pub use layout::attractions;
-pub use ndarray;
 pub use neighbors::{Neighbor, NeighborIndex};
 pub use share::{Alone, Share};
 pub use sparse::SparseMatrix;
 pub use sparse_neighbors::SparseIndex;
 pub use svd::Svd;
-pub use ties::Ties;
 
 /// Called between parallel steps with the share of the work that is done. An error ends the work.
 pub type Watch<'a, E> = &'a mut dyn FnMut(f64) -> Result<(), E>;

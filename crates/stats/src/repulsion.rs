@@ -67,14 +67,14 @@ impl Tree {
     pub fn push<E>(
         &mut self,
         points: &[Point],
-        team: &dyn Share<E>,
+        ranks: &dyn Share<E>,
         pushes: &mut [Point],
     ) -> Result<f64, E> {
         self.refit(points);
-        let (level, own) = (Level::new(), &self.leaves[team.own(self.leaves.len())]);
+        let (level, own) = (Level::new(), &self.leaves[ranks.own(self.leaves.len())]);
         let sums = (own.par_iter())
             .map(|&leaf| dispatch!(level, simd => self.sums(simd, &self.nodes[leaf as usize])));
-        let sums = team.join(sums.collect::<Vec<_>>().into_flattened())?;
+        let sums = ranks.join(sums.collect::<Vec<_>>().into_flattened())?;
         let (sums, mut total): (&[Sums], _) = (sums.as_chunks().0, 0.0);
         for (numbers, sums) in self.order.chunks(LEAF).zip(sums) {
             for (lane, &number) in numbers.iter().enumerate() {

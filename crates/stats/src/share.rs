@@ -2,6 +2,8 @@
 
 use std::ops::Range;
 
+use crate::sparse::Entry;
+
 /// One of the processes that share work. Each must make the same calls in the same order.
 pub trait Share<E> {
     /// Whether there is no other process.
@@ -42,4 +44,28 @@ impl<E> Share<E> for Alone {
     fn join(&self, own: Vec<f32>) -> Result<Vec<f32>, E> {
         Ok(own)
     }
+}
+
+/// The length of every process's rows.
+pub(crate) fn join_lengths<E>(own: &[Vec<Entry>], ranks: &dyn Share<E>) -> Result<Vec<usize>, E> {
+    let own = own.iter().map(|row| f32::from_bits(row.len() as u32));
+    let all = ranks.join(own.collect())?.into_iter();
+    Ok(all.map(|length| length.to_bits() as usize).collect())
+}
+
+/// The sparse rows of all processes, one after another.
+pub(crate) fn join_rows<E>(
+    own: Vec<Vec<Entry>>,
+    ranks: &dyn Share<E>,
+) -> Result<Vec<Vec<Entry>>, E> {
+    if ranks.is_alone() {
+        return Ok(own);
+    }
+    let (lengths, entries) = (join_lengths(&own, ranks)?, own.into_iter().flatten());
+    let numbers = entries.flat_map(|(column, value)| [f32::from_bits(column), value]);
+    let numbers = ranks.join(numbers.collect())?;
+    let mut entries =
+        (numbers.as_chunks().0.iter()).map(|&[column, value]| (column.to_bits(), value));
+    let row = |length| entries.by_ref().take(length).collect();
+    Ok(lengths.into_iter().map(row).collect())
 }

@@ -5,6 +5,23 @@ use rayon::prelude::*;
 /// A column and its value.
 pub(crate) type Entry = (u32, f32);
 
+/// A stable counting sort of `(row, value)` items, in two passes over them. Row `r` of the result
+/// is `values[starts[r]..starts[r + 1]]`.
+pub(crate) fn group_by_row<T: Clone + Default>(
+    rows: usize,
+    items: impl Iterator<Item = (usize, T)> + Clone,
+) -> (Vec<usize>, Vec<T>) {
+    let mut starts = vec![0; rows + 1];
+    items.clone().for_each(|(row, _)| starts[row + 1] += 1);
+    (0..rows).for_each(|row| starts[row + 1] += starts[row]);
+    let (mut next, mut values) = (starts.clone(), vec![T::default(); starts[rows]]);
+    items.for_each(|(row, value)| {
+        values[next[row]] = value;
+        next[row] += 1;
+    });
+    (starts, values)
+}
+
 /// A matrix of which only the entries that are not zero are stored.
 #[derive(Clone, Debug, PartialEq)]
 pub struct SparseMatrix {
@@ -90,7 +107,7 @@ impl SparseMatrix {
     }
 
     /// Multiplies each row by its length to the power `power`. A row keeps its direction, but long
-    /// rows, which rest on more counts, then have more say in a decomposition.
+    /// rows, which have more counts, then weigh more in a decomposition.
     pub fn stress_long_rows(mut self, power: f32) -> Self {
         self.rows.par_iter_mut().for_each(|row| {
             let squares: f32 = row.iter().map(|entry| entry.1 * entry.1).sum();

@@ -4,8 +4,7 @@ use std::collections::HashMap;
 
 use rayon::prelude::*;
 
-use crate::Neighbor;
-use crate::neighbors::Best;
+use crate::neighbors::{Best, Neighbor};
 use crate::sparse::Entry;
 
 /// Sparse vectors arranged for search by Euclidean distance.

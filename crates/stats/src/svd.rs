@@ -9,7 +9,7 @@ use rand_chacha::ChaCha8Rng;
 use crate::dense::{product, transposed_product};
 use crate::sparse::SparseMatrix;
 use crate::tiled::Tiled;
-use crate::{Alone, Share, Watch};
+use crate::{Share, Watch};
 
 /// Directions followed beyond the rank asked for, which makes the last ones kept accurate.
 const SPARE_DIRECTIONS: usize = 32;
@@ -30,16 +30,11 @@ pub struct Svd {
 }
 
 impl Svd {
-    /// Decomposes a sparse matrix.
-    pub fn of_sparse<E>(matrix: SparseMatrix, rank: usize, watch: Watch<E>) -> Result<Self, E> {
-        Self::of_sparse_shared(matrix, rank, &Alone, watch)
-    }
-
-    /// [`Self::of_sparse`], to the same bits, with the rows of each product shared out.
-    pub fn of_sparse_shared<E>(
+    /// Decomposes a sparse matrix. The processes share the rows of each product, which changes no bit.
+    pub fn of_sparse<E>(
         matrix: SparseMatrix,
         rank: usize,
-        team: &dyn Share<E>,
+        ranks: &dyn Share<E>,
         watch: Watch<E>,
     ) -> Result<Self, E> {
         let (rows, columns) = matrix.shape();
@@ -47,11 +42,11 @@ impl Svd {
         let row_sizes = Vec::from_iter(matrix.rows.iter().map(Vec::len));
         let mut column_sizes = vec![0; columns];
         (matrix.rows.iter().flatten()).for_each(|entry| column_sizes[entry.0 as usize] += 1);
-        let tiled = Tiled::new(&matrix, team.own_by_size(&row_sizes));
-        let transposed = Tiled::transposed(&matrix, team.own_by_size(&column_sizes));
+        let tiled = Tiled::new(&matrix, ranks.own_by_size(&row_sizes));
+        let transposed = Tiled::transposed(&matrix, ranks.own_by_size(&column_sizes));
         drop(matrix);
         let times = |own: &Tiled, height: usize, dense: ArrayView2<f32>| {
-            let numbers = team.join(own.times(dense).into_raw_vec_and_offset().0)?;
+            let numbers = ranks.join(own.times(dense).into_raw_vec_and_offset().0)?;
             let shape = (height, dense.ncols());
             Ok(Array2::from_shape_vec(shape, numbers).expect("the runs make up the whole"))
         };

@@ -7,7 +7,7 @@ use multiversion::multiversion;
 use ndarray::{Array2, ArrayView2, Axis, s};
 use rayon::prelude::*;
 
-use crate::sparse::{Entry, SparseMatrix};
+use crate::sparse::{Entry, SparseMatrix, group_by_row};
 
 /// Dense columns multiplied in one pass; their sums stay in registers.
 const PANEL: usize = 64;
@@ -36,14 +36,10 @@ impl Tiled {
         let firsts = (0..matrix.columns).into_par_iter().step_by(TILE_COLUMNS);
         let rows = &matrix.rows[rows];
         let tile = |first: usize| {
-            Tile::new(rows.len(), || {
-                rows.iter().enumerate().flat_map(move |(row, entries)| {
-                    let from = |column| entries.partition_point(|e| (e.0 as usize) < column);
-                    entries[from(first)..from(first + TILE_COLUMNS)]
-                        .iter()
-                        .map(move |&(column, value)| (row, (column - first as u32, value)))
-                })
-            })
+            let items = rows.iter().enumerate().flat_map(|(row, entries)| {
+                within(entries, first..first + TILE_COLUMNS).map(move |entry| (row, entry))
+            });
+            Tile::new(rows.len(), items)
         };
         Self {
             rows: rows.len(),
@@ -53,16 +49,12 @@ impl Tiled {
 
     /// These columns of the matrix, as rows.
     pub(crate) fn transposed(matrix: &SparseMatrix, columns: Range<usize>) -> Self {
-        let (first, end) = (columns.start, columns.end);
         let tile = |rows: &[Vec<Entry>]| {
-            Tile::new(columns.len(), || {
-                (0..).zip(rows).flat_map(move |(row, entries)| {
-                    let from = |column| entries.partition_point(|e| (e.0 as usize) < column);
-                    let swap =
-                        move |&(column, value): &Entry| (column as usize - first, (row, value));
-                    entries[from(first)..from(end)].iter().map(swap)
-                })
-            })
+            let items = (0..).zip(rows).flat_map(|(row, entries)| {
+                let swap = move |(column, value)| (column as usize, (row, value));
+                within(entries, columns.clone()).map(swap)
+            });
+            Tile::new(columns.len(), items)
         };
         Self {
             rows: columns.len(),
@@ -98,21 +90,18 @@ impl Tiled {
 }
 
 impl Tile {
-    /// Sorts `(row, entry)` items by row, in two passes over them.
-    fn new<I: Iterator<Item = (usize, Entry)>>(rows: usize, items: impl Fn() -> I) -> Self {
-        let mut starts = vec![0; rows + 1];
-        items().for_each(|(row, _)| starts[row + 1] += 1);
-        for row in 0..rows {
-            starts[row + 1] += starts[row];
-        }
-        let mut next = starts.clone();
-        let mut entries = vec![(0, 0.0); starts[rows] as usize];
-        items().for_each(|(row, entry)| {
-            entries[next[row] as usize] = entry;
-            next[row] += 1;
-        });
+    fn new(rows: usize, items: impl Iterator<Item = (usize, Entry)> + Clone) -> Self {
+        let (starts, entries) = group_by_row(rows, items);
+        let starts = starts.iter().map(|&start| start as u32).collect();
         Self { starts, entries }
     }
+}
+
+/// A row's entries in some columns, which are counted from the first of those.
+fn within(entries: &[Entry], columns: Range<usize>) -> impl Iterator<Item = Entry> + Clone {
+    let from = |column| entries.partition_point(|entry| (entry.0 as usize) < column);
+    let entries = entries[from(columns.start)..from(columns.end)].iter();
+    entries.map(move |&(column, value)| (column - columns.start as u32, value))
 }
 
 #[multiversion(targets("x86_64+avx512f", "x86_64+avx2"))]

@@ -1,5 +1,5 @@
-use wasserbed_stats::ndarray::{Array2, Axis, array};
-use wasserbed_stats::{BREAK, Cooccurrence};
+use ndarray::{Array2, Axis, array};
+use wasserbed_stats::{Alone, BREAK, Cooccurrence};
 
 use crate::support::{counts, dense, text, window};
 
@@ -31,9 +31,10 @@ fn runs_add_up() {
     let tokens = text(50, 3000);
     let mut table = Cooccurrence::new(50, window(false, 50), usize::MAX);
     for sentence in tokens.split(|&token| token == BREAK) {
-        table.add(sentence);
+        table.add::<()>(sentence, 0..50, &Alone).unwrap();
     }
-    assert_eq!(table.into_counts(), counts(&tokens, 50, window(false, 50)));
+    let found = table.into_counts::<()>(0..50, &Alone).unwrap();
+    assert_eq!(found, counts(&tokens, 50, window(false, 50)));
 }
 
 #[test]
@@ -42,9 +43,9 @@ fn the_cap_takes_the_smallest_counts_of_the_longest_rows() {
     let whole = counts(&tokens, 300, window(false, 300));
     let cap = whole.entries() * 3 / 4;
     let mut table = Cooccurrence::new(300, window(false, 300), cap);
-    table.add(&tokens);
+    table.add::<()>(&tokens, 0..300, &Alone).unwrap();
     let dropped = table.dropped() as usize;
-    let capped = table.into_counts();
+    let capped = table.into_counts::<()>(0..300, &Alone).unwrap();
     assert!((cap - 300..=cap).contains(&capped.entries()));
     assert_eq!(capped.entries() + dropped, whole.entries());
     assert_eq!(capped.row(299), whole.row(299));

@@ -1,6 +1,8 @@
 //! Each statistic against a slow and plain version of itself.
 
+mod affinities;
 mod cooccurrence;
 mod neighbors;
+mod share;
 mod support;
 mod svd;

@@ -1,4 +1,4 @@
-use wasserbed_stats::ndarray::{Array2, array, s};
+use ndarray::{Array2, array, s};
 use wasserbed_stats::{NeighborIndex, dot, normalize_rows, squared_distance};
 
 use crate::support::{random_matrix, unwatched, with_threads};

@@ -1,7 +1,7 @@
+use ndarray::Array2;
 use rand::{Rng, SeedableRng};
 use rand_chacha::ChaCha8Rng;
-use wasserbed_stats::ndarray::Array2;
-use wasserbed_stats::{BREAK, Cooccurrence, SparseMatrix, Window};
+use wasserbed_stats::{Alone, BREAK, Cooccurrence, SparseMatrix, Window};
 
 pub fn unwatched(_: f64) -> Result<(), ()> {
     Ok(())
@@ -37,8 +37,8 @@ pub fn window(ordered: bool, contexts: usize) -> Window {
 
 pub fn counts(tokens: &[u32], words: usize, window: Window) -> SparseMatrix {
     let mut table = Cooccurrence::new(words, window, usize::MAX);
-    table.add(tokens);
-    table.into_counts()
+    table.add::<()>(tokens, 0..words, &Alone).unwrap();
+    table.into_counts::<()>(0..words, &Alone).unwrap()
 }
 
 pub fn dense(matrix: &SparseMatrix) -> Array2<f32> {

@@ -1,5 +1,5 @@
-use wasserbed_stats::Svd;
-use wasserbed_stats::ndarray::Array2;
+use ndarray::Array2;
+use wasserbed_stats::{Alone, Svd};
 
 use crate::support::{counts, dense, random_matrix, text, unwatched, window, with_threads};
 
@@ -21,7 +21,7 @@ fn a_matrix_of_low_rank_keeps_its_inner_products() {
 fn sparse_and_dense_agree_across_tiles_at_any_thread_count() {
     let matrix = counts(&text(2200, 30_000), 2200, window(false, 2100));
     let plain = Svd::of_dense(dense(&matrix).view(), 40, &mut unwatched).unwrap();
-    let sparse = || Svd::of_sparse(matrix.clone(), 40, &mut unwatched).unwrap();
+    let sparse = || Svd::of_sparse(matrix.clone(), 40, &Alone, &mut unwatched).unwrap();
     let svd = with_threads(1, sparse);
     assert_eq!(svd, with_threads(3, sparse));
     assert_eq!(svd.values.len(), plain.values.len());
@@ -32,7 +32,8 @@ fn sparse_and_dense_agree_across_tiles_at_any_thread_count() {
 
 #[test]
 fn an_empty_matrix_has_rank_zero() {
-    let svd = Svd::of_sparse(counts(&[], 3, window(false, 3)), 2, &mut unwatched).unwrap();
+    let empty = counts(&[], 3, window(false, 3));
+    let svd = Svd::of_sparse(empty, 2, &Alone, &mut unwatched).unwrap();
     assert_eq!(svd.left.dim(), (3, 0));
 }
 
