@@ -121,10 +121,14 @@ impl Related {
         from_rows: impl FnOnce(Relations) -> Result<T>,
     ) -> Result<T> {
         let sides = ends.sides();
+        let read = &ReadOptions {
+            sides,
+            ..read.clone()
+        };
         let (rows, name) = match self {
-            Self::File(path) => (read_relations(&path, read, entries, sides)?, Some(path)),
+            Self::File(path) => (read_relations(&path, read, entries)?, Some(path)),
             Self::Table(columns) => {
-                let rows = Relations::from_columns_with(FRAME, columns, read, sides)?;
+                let rows = Relations::from_columns(FRAME, columns, read)?;
                 (rows, Some(FRAME.into()))
             }
             Self::Rows(rows) => (with_sides(rows.without_rounding(), sides), None),

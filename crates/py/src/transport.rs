@@ -41,21 +41,21 @@ pub fn transport<'py>(
     keywords.set("reg", &mut settings.reg)?;
     keywords.set("p", &mut settings.p)?;
     settings.ground = keywords.choice("ground")?.unwrap_or(settings.ground);
+    keywords.set("bounded", &mut settings.bounded)?;
     settings.iterations = keywords.take("iterations")?;
     request.gradient = keywords.choice("gradient")?;
     keywords.set("debias", &mut request.debias)?;
     keywords.set("plan", &mut request.plan)?;
     request.threads = keywords.take("threads")?;
-    let bounded = keywords.take("bounded")?.unwrap_or(false);
     let device = keywords.choice("device")?.unwrap_or_default();
     let (arrays, mut notes) = ([x, y, a, b], Notes::default());
     let results = match (x.is_instance_of::<PyArrayDyn<f32>>(), device) {
         (true, _) => solve(arrays, &request, |part| {
-            device::transport_with_bound(part, &request, bounded, device, &mut notes)
+            device::transport(part, &request, device, &mut notes)
         }),
-        (false, Device::Cpu) => solve::<f64>(arrays, &request, |part| {
-            Ok(ot::transport_with_bound(part, &request, bounded)?)
-        }),
+        (false, Device::Cpu) => {
+            solve::<f64>(arrays, &request, |part| Ok(ot::transport(part, &request)?))
+        }
         (false, _) => Err(PyValueError::new_err(
             "x and y must be float32 on a GPU; convert them, or use device=\"cpu\"",
         )),

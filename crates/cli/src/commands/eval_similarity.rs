@@ -26,7 +26,11 @@ impl Args {
         let (mut scores, mut sets, mut rows) = (Vec::new(), Vec::new(), Vec::new());
         for file in &self.files {
             let set = read_word_pairs(file, &self.read.options())?;
-            console.note(format!("{}: {}", file.display(), set.description));
+            (console as &mut dyn wasserbed::Observer).read(
+                file.display(),
+                &set.description,
+                set.warnings,
+            );
             let score = eval::similarity(&model, &set.pairs)?;
             let spearman = score
                 .spearman

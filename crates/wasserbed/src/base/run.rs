@@ -1,5 +1,6 @@
 //! Long work: its threads, its progress, and stopping it.
 
+use std::fmt::Display;
 use std::ops::Range;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
@@ -51,6 +52,14 @@ pub trait Observer {
 impl Observer for () {}
 
 impl dyn Observer + '_ {
+    /// Reports what a reader said of a file: a note, and each of its warnings.
+    pub fn read(&mut self, file: impl Display, description: &str, warnings: Vec<Diagnostic>) {
+        for mut diagnostic in [Diagnostic::note(description)].into_iter().chain(warnings) {
+            diagnostic.text.insert_str(0, &format!("{file}: "));
+            self.report(diagnostic);
+        }
+    }
+
     /// Reports a [`Diagnostic::note`].
     pub fn note(&mut self, text: impl Into<String>) {
         self.report(Diagnostic::note(text));

@@ -58,10 +58,11 @@ impl Geometry {
         self.points * self.dim
     }
 
-    /// The converged transport problem between two clouds, apart from [`Self::bounded`].
+    /// The converged transport problem between two clouds.
     pub fn settings(&self) -> Settings {
         Settings {
             ground: self.ground,
+            bounded: self.bounded,
             p: self.p,
             reg: self.reg,
             ..Settings::default()
@@ -78,11 +79,7 @@ impl Geometry {
     }
 
     pub(crate) fn solver(&self) -> Result<Solver> {
-        Ok(Solver::with_bound(
-            self.settings(),
-            self.shape(),
-            self.bounded,
-        )?)
+        Ok(Solver::new(self.settings(), self.shape())?)
     }
 
     /// The distance between two points, with the bound if there is one.

@@ -203,6 +203,7 @@ impl<'a> Blend<'a> {
             Settings {
                 p: 2.0,
                 reg: 0.0,
+                bounded: self.bounded,
                 ..Settings::default()
             },
         );
@@ -210,7 +211,7 @@ impl<'a> Blend<'a> {
         for &(cloud, weight) in &self.clouds {
             crate::base::stop::check()?;
             let problem = Problem::uniform(points, cloud, dim);
-            let solution = reference::solve_with_bound(&exact, problem, None, self.bounded);
+            let solution = reference::solve(&exact, problem, None);
             cost += weight * solution.distance.powi(2);
             if !cost.is_finite() {
                 return Err(Error::option(

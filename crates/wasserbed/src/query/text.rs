@@ -2,7 +2,7 @@
 
 use foldhash::HashMap;
 use wasserbed_io::{Cut, Token, has_unspaced_script};
-use wasserbed_ot::{Batch, Request, Shape, transport_with_bound};
+use wasserbed_ot::{Batch, Request, Shape, transport};
 
 use crate::model::spelling;
 use crate::model::{TaskSettings, Tokens};
@@ -129,7 +129,7 @@ impl Model {
             settings: geometry.settings(),
             ..Request::default()
         };
-        let solved = transport_with_bound(batch, &request, geometry.bounded)?;
+        let solved = transport(batch, &request)?;
         match solved.converged[0] {
             true => Ok(geometry.scale * f64::from(solved.distance[0])),
             false => Err(Error::not_finite(

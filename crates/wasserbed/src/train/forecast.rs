@@ -52,7 +52,7 @@ impl Setup<'_> {
 
     fn seconds_a_pair(&self, geometry: &Geometry) -> Result<f64> {
         let settings = self.options.solver_settings(geometry);
-        let mut solver = Solver::with_bound(settings, geometry.shape(), geometry.bounded)?;
+        let mut solver = Solver::new(settings, geometry.shape())?;
         let lanes = if solver.is_vectorized() { 16 } else { 1 };
         let count =
             (TIMED_ENTRIES / (geometry.points * geometry.numbers())).clamp(lanes, 64 * lanes);

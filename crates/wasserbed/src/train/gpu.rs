@@ -141,7 +141,6 @@ fn translate(config: StepConfig) -> Result<gpu::Program> {
         Optimizer::RowAdagrad => gpu::Update::RowAdagrad,
         Optimizer::PointAdagrad => gpu::Update::PointAdagrad,
     };
-    program.gradient = gradient;
-    (program.learn_scale, program.bounded) = (learn_scale, geometry.bounded);
+    (program.gradient, program.learn_scale) = (gradient, learn_scale);
     Ok(program)
 }

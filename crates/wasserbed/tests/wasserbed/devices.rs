@@ -1,22 +1,11 @@
 use wasserbed::task::{self, GraphOptions};
-use wasserbed::{Device, Geometry, Graph, Model, TrainOptions, device};
+use wasserbed::{Device, Geometry, Graph, Model, TrainOptions};
 
 use crate::support::{Recorder, brief, fit_distances, numbered};
 
-fn has_gpu() -> bool {
-    let found = !device::adapters().is_empty();
-    if !found {
-        assert!(std::env::var_os("WASSERBED_REQUIRE_ALL").is_none());
-        eprintln!("skipped: there is no adapter");
-    }
-    found
-}
-
 #[test]
+#[ignore = "needs a GPU adapter"]
 fn a_checkpoint_from_one_device_resumes_on_the_other() {
-    if !has_gpu() {
-        return;
-    }
     let (graph, folder) = (Graph::karate_club(), tempfile::tempdir().unwrap());
     let options = |device| {
         brief(|options| {
@@ -47,10 +36,8 @@ fn a_checkpoint_from_one_device_resumes_on_the_other() {
 }
 
 #[test]
+#[ignore = "needs a GPU adapter"]
 fn distances_agree_for_few_pairs_and_for_many() {
-    if !has_gpu() {
-        return;
-    }
     let mut geometry = Geometry::new(3, 2);
     geometry.scale = 2.5;
     let mut points: Vec<_> = (0..60).map(|at| (at as f32 * 2.3).sin()).collect();

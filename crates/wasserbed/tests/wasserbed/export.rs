@@ -1,6 +1,6 @@
 use std::io::Read;
 
-use wasserbed::io::{ReadOptions, read_pairs, read_vectors};
+use wasserbed::io::{ReadOptions, read_relations, read_vectors};
 use wasserbed::{ExportOptions, ExportRows, Geometry, Model, export_neighbors, tsv_cell};
 
 const AWKWARD: [&str; 14] = [
@@ -131,10 +131,19 @@ fn each_table_reads_back_to_the_same_labels_and_numbers() {
             .unwrap();
         let vectors = read_vectors(&path, &ReadOptions::default()).unwrap();
         assert_eq!(vectors.labels, AWKWARD, "{ending}");
-        assert_eq!(vectors.values, model.points(), "{ending}");
+        assert_eq!(
+            vectors.values,
+            wasserbed::io::Values::Dense(model.points().into()),
+            "{ending}"
+        );
 
         export_neighbors(&path, &AWKWARD, &near).unwrap();
-        let pairs = read_pairs(&path, &ReadOptions::default()).unwrap();
+        let pairs = read_relations(
+            &path,
+            &ReadOptions::default(),
+            wasserbed::io::Entries::Distances,
+        )
+        .unwrap();
         assert_eq!(pairs.edges.len(), 2 * AWKWARD.len(), "{ending}");
         for (at, edge) in pairs.edges.iter().enumerate() {
             let [from, to] = [edge.from, edge.to].map(|end| &*pairs.labels[end as usize]);

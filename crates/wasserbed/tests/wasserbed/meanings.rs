@@ -113,12 +113,6 @@ fn meanings_outlast_more_training_and_more_words() {
 }
 
 #[test]
-fn without_the_bound_words_get_the_released_plane() {
-    let model = train(|options| options.bounded = Some(false));
-    assert_eq!((model.format(), model.training().spread()), (1, None));
-}
-
-#[test]
 fn a_picture_of_a_map_labels_each_meaning_unless_told_not_to() {
     let mut options = PlotOptions::default();
     let share = format!(

@@ -88,12 +88,12 @@ fn files_from_other_programs_are_read_or_refused_clearly() {
     );
     for (result, cause) in [
         (
-            foreign(r#"{"format": 3}"#, [1.0, 4.0], [0, 1, 3]),
+            foreign(r#"{"format": 4}"#, [1.0, 4.0], [0, 1, 3]),
             "newer version",
         ),
         (
             foreign(&sound.replace("0.1", "-1"), [1.0, 4.0], [0, 1, 3]),
-            "reg must be",
+            "`reg` must be",
         ),
         (foreign(sound, [1.0, f32::NAN], [0, 1, 3]), "NaN"),
         (foreign(sound, [1.0, 4.0], [0, 2, 3]), "UTF-8 label"),

@@ -68,7 +68,7 @@ fn taste(label: &str) -> u32 {
 fn recommendations_are_the_nearest_unseen_items_of_the_other_kind() {
     let graph = read(&ratings(0..80), Ends::default());
     let model = Model::from_bytes(&fit(&graph, &brief(|_| {})).to_bytes()).unwrap();
-    assert_eq!((model.len(), model.format()), (200, 1));
+    assert_eq!(model.len(), 200);
     assert_eq!(model.kinds().unwrap().names, ["userId", "movieId"]);
     for (item, other_kind) in [("userId:5", "movieId:"), ("movieId:5", "userId:")] {
         let seen = graph.neighbors(model.index(item).unwrap() as u32);

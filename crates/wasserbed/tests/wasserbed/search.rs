@@ -246,7 +246,7 @@ fn clouds_that_do_not_touch_still_have_the_converged_distance() {
     {
         let (x, y) = (widen(0), widen(row));
         let problem = Problem::uniform(&x, &y, 2);
-        let exact = reference::solve_with_bound(&geometry.settings(), problem, None, true).distance;
+        let exact = reference::solve(&model.geometry().settings(), problem, None).distance;
         let tolerance = if exact > 0.999 { 1e-5 } else { 1e-3 };
         assert!(
             (found / exact - 1.0).abs() < tolerance,

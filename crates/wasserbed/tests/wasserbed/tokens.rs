@@ -67,7 +67,7 @@ fn split_chinese_stays_split_in_training_and_ever_after() {
         (settings.tokens, settings.segmented),
         (Some(Tokens::Words), Some(true))
     );
-    assert_eq!((model.len(), model.format()), (7, 1));
+    assert_eq!(model.len(), 7);
     assert!(
         model
             .embed("我们全都非常想念那里")

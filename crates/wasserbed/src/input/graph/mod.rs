@@ -53,8 +53,9 @@ impl Graph {
     ) -> Result<Self> {
         let mut options = options.clone();
         options.ignore_weights |= weights == Weights::Ignore;
+        options.sides = ends.sides();
         let path = path.as_ref();
-        let relations = read_relations(path, &options, Entries::Adjacency, ends.sides())?;
+        let relations = read_relations(path, &options, Entries::Adjacency)?;
         Self::from_relations(relations, weights, ends).map_err(|error| error.in_file(path))
     }
 
@@ -71,6 +72,7 @@ impl Graph {
         graph.weights = chosen;
         let summary = &mut graph.diagnostics[0].text;
         *summary = format!("read {}: {summary}", relations.description);
+        graph.diagnostics.extend(relations.warnings);
         if relations.directed && kinds.is_none() {
             let text = "the graph is directed; each edge was made undirected";
             let remedy = Remedy::new("{} keeps the directions", [on("directed")]);

@@ -20,12 +20,13 @@ pub struct PairTable {
 impl PairTable {
     /// Reads rows of `u v r`, or a square matrix.
     pub fn read(path: impl AsRef<Path>, options: &ReadOptions, ends: Ends) -> Result<Self> {
-        let path = path.as_ref();
-        Self::from_relations(
-            read_relations(path, options, Entries::Distances, ends.sides())?,
-            ends,
-        )
-        .map_err(|error| error.in_file(path))
+        let (path, sides) = (path.as_ref(), ends.sides());
+        let options = &ReadOptions {
+            sides,
+            ..options.clone()
+        };
+        Self::from_relations(read_relations(path, options, Entries::Distances)?, ends)
+            .map_err(|error| error.in_file(path))
     }
 
     /// The table of rows that were read with [`Ends::sides`].
@@ -39,6 +40,7 @@ impl PairTable {
         (table.has_values, table.kinds) = (relations.weighted, kinds);
         let summary = &mut table.diagnostics[0].text;
         *summary = format!("read {}: {summary}", relations.description);
+        table.diagnostics.extend(relations.warnings);
         Ok(table)
     }
 

@@ -8,7 +8,7 @@ mod view;
 use std::path::Path;
 
 use ndarray::Array2;
-use wasserbed_io::{AnyVectors, ReadOptions, read_any_vectors};
+use wasserbed_io::{ReadOptions, Values, read_vectors};
 use wasserbed_stats::SparseMatrix;
 
 pub(crate) use rows::Rows;
@@ -31,14 +31,12 @@ impl VectorTable {
         observer: &mut dyn Observer,
     ) -> Result<Self> {
         let path = path.as_ref();
-        let (table, description) = match read_any_vectors(path, options)? {
-            AnyVectors::Dense(read) => (Self::dense(read.labels, read.values), read.description),
-            AnyVectors::Sparse(read) => (
-                Self::sparse(read.labels, read.dim, read.entries),
-                read.description,
-            ),
+        let read = read_vectors(path, options)?;
+        observer.read(path.display(), &read.description, read.warnings);
+        let table = match read.values {
+            Values::Dense(values) => Self::dense(read.labels, values),
+            Values::Sparse(entries) => Self::sparse(read.labels, read.dim, entries),
         };
-        observer.note(format!("{}: {description}", path.display()));
         table.map_err(|error| error.in_file(path))
     }
 

@@ -81,7 +81,12 @@ impl<'a> View<'a> {
         let watch = &mut |done| run.progress("placing", done);
         let svd = match self {
             Self::Dense(table) => Svd::of_dense(table, rank, watch),
-            Self::Sparse(matrix) => Svd::of_sparse(without_empty_columns(matrix), rank, watch),
+            Self::Sparse(matrix) => Svd::of_sparse(
+                without_empty_columns(matrix),
+                rank,
+                &wasserbed_stats::Alone,
+                watch,
+            ),
         };
         Ok(svd?.into_vectors(1.0))
     }

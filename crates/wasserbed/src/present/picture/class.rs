@@ -35,7 +35,9 @@ impl Class {
     ) -> Result<Vec<Self>> {
         let path = path.as_ref();
         let rows = read_labels(path, &ReadOptions::default())?;
+        observer.read(path.display(), &rows.description, rows.warnings);
         let (known, unknown): (Vec<_>, Vec<_>) = rows
+            .rows
             .into_iter()
             .partition(|(item, _)| model.labels().find(item).is_some());
         if known.is_empty() {

@@ -172,16 +172,9 @@ impl Model {
 
     /// The plan's moves, the costliest first.
     fn moves(&self, problem: Problem, [a, b]: [&str; 2]) -> Result<Vec<Move>> {
-        let Geometry {
-            dim,
-            p,
-            scale,
-            bounded,
-            ..
-        } = *self.geometry();
+        let Geometry { dim, p, scale, .. } = *self.geometry();
         let (x, y, points) = (problem.x, problem.y, problem.y.len() / dim);
-        let solution =
-            reference::solve_with_bound(&self.geometry().settings(), problem, None, bounded);
+        let solution = reference::solve(&self.geometry().settings(), problem, None);
         if !solution.converged {
             return Err(Error::not_finite(format!(
                 "the plan between {} and {} did not converge",

@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, HashMap};
 
-use wasserbed_io::{Token, tokenize};
+use wasserbed_io::{Cut, Token};
 use wasserbed_plot::{Coloring, Overview, Region, Spot};
 
 const WORDS_A_NAME: usize = 3;
@@ -150,7 +150,7 @@ impl Words {
         let (mut all, mut numbers) = (Vec::<(String, f64)>::new(), HashMap::<String, usize>::new());
         let of_item = |text: &&str| {
             let mut own = Vec::new();
-            tokenize(text, true, |token| match token {
+            Cut::Words.tokenize(text, true, |token| match token {
                 Token::Word(word) if word.len() > 1 && word.contains(char::is_alphabetic) => {
                     own.push(*numbers.entry(word.into()).or_insert_with(|| {
                         all.push((word.into(), 0.0));

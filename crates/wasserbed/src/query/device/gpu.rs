@@ -14,12 +14,9 @@ pub(super) fn check() -> Result<()> {
 pub(super) fn transport(
     batch: Batch<f32>,
     request: &Request,
-    bounded: bool,
     observer: &mut dyn Observer,
 ) -> Result<Transport<f32>> {
-    solve(observer, |gpu| {
-        gpu.transport_with_bound(batch, request, bounded)
-    })
+    solve(observer, |gpu| gpu.transport(batch, request))
 }
 
 pub(super) fn distances(
@@ -41,7 +38,7 @@ pub(super) fn distances(
     let mut request = Request::default();
     (request.settings, request.threads) = (geometry.settings(), threads);
     let found = solve(observer, |gpu| {
-        gpu.distances_with_bound(pairs, geometry.shape(), &request, geometry.bounded)
+        gpu.distances(pairs, geometry.shape(), &request)
     })?;
     let scale = |&distance: &f32| geometry.scale * f64::from(distance);
     let distances: Vec<_> = found.distance.iter().map(scale).collect();

@@ -31,20 +31,9 @@ pub fn transport(
     device: Device,
     observer: &mut dyn Observer,
 ) -> Result<Transport<f32>> {
-    transport_with_bound(batch, request, false, device, observer)
-}
-
-/// [`transport`], on a ground that may be [`bounded`](wasserbed_ot::bound).
-pub fn transport_with_bound(
-    batch: Batch<f32>,
-    request: &Request,
-    bounded: bool,
-    device: Device,
-    observer: &mut dyn Observer,
-) -> Result<Transport<f32>> {
     match device {
-        Device::Cpu => Ok(wasserbed_ot::transport_with_bound(batch, request, bounded)?),
-        Device::Gpu => gpu::transport(batch, request, bounded, observer),
+        Device::Cpu => Ok(wasserbed_ot::transport(batch, request)?),
+        Device::Gpu => gpu::transport(batch, request, observer),
     }
 }
 

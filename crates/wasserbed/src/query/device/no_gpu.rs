@@ -17,7 +17,6 @@ pub(super) fn check() -> Result<()> {
 pub(super) fn transport(
     _: Batch<f32>,
     _: &Request,
-    _: bool,
     _: &mut dyn Observer,
 ) -> Result<Transport<f32>> {
     absent()

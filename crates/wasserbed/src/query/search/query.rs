@@ -72,13 +72,12 @@ impl<'a> Probe<'a> {
     pub fn solver(self, model: &Model) -> Result<Solver> {
         let geometry = model.geometry();
         let left = self.cloud(model).len() / geometry.dim;
-        Ok(Solver::with_bound(
+        Ok(Solver::new(
             geometry.settings(),
             Shape {
                 left,
                 ..geometry.shape()
             },
-            geometry.bounded,
         )?)
     }
 

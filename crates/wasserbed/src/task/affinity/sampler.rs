@@ -55,17 +55,25 @@ impl<'a> Groups<'a> {
     /// The other rows of each anchor's group. All hop together, so that cache misses overlap.
     fn others(&self, anchors: &[u32], random: &mut Random) -> Vec<[u32; GROUP]> {
         let near = self.neighborhoods;
+        // A third hop may leave the searched rows, which depend on the other new items.
+        let hops = HOPS.map(|hops| {
+            if near.is_independent() {
+                hops.min(2)
+            } else {
+                hops
+            }
+        });
         let start = |&anchor: &u32| {
-            HOPS.map(|hops| match hops {
+            hops.map(|hops| match hops {
                 0 => self.negatives.sample(random) as u32,
                 _ => anchor,
             })
         };
         let (mut groups, mut next) = (Vec::from_iter(anchors.iter().map(start)), Vec::new());
-        for hop in 0..HOPS.into_iter().max().unwrap_or(0) {
-            let going = Vec::from_iter((0..GROUP).filter(|&at| HOPS[at] > hop));
+        for hop in 0..hops.into_iter().max().unwrap_or(0) {
+            let going = Vec::from_iter((0..GROUP).filter(|&at| hops[at] > hop));
             for group in &groups {
-                next.extend(going.iter().map(|&at| match HOPS[at] {
+                next.extend(going.iter().map(|&at| match hops[at] {
                     1 => near.near(group[at], random),
                     _ => near.any_of(group[at], random),
                 }));

@@ -2,7 +2,7 @@
 //! kind of input make no difference to it.
 
 use serde::{Deserialize, Serialize};
-use wasserbed_stats::{Neighbor, Ties, attractions};
+use wasserbed_stats::{Affinities, Neighbor, attractions};
 
 use super::overlooked::overlooked;
 use crate::Result;
@@ -202,7 +202,7 @@ impl Ranked {
     }
 
     /// What pulls items together in the starting layout.
-    pub fn ties(&self) -> Ties {
+    pub fn ties(&self) -> Affinities {
         let tied = (0..self.len()).flat_map(|item| {
             let shares = self
                 .of(item)
@@ -210,6 +210,6 @@ impl Ranked {
                 .zip(&self.attractions[item * TIED..][..TIED]);
             shares.map(move |(&other, &share)| (item as u32, other, share))
         });
-        Ties::new(self.len(), tied.filter(|tie| tie.2 > 0.0))
+        Affinities::new(self.len(), tied.filter(|tie| tie.2 > 0.0))
     }
 }

@@ -1,7 +1,7 @@
 //! The sites of a new map, and who is seated at them.
 
 use rayon::prelude::*;
-use wasserbed_stats::Ties;
+use wasserbed_stats::Affinities;
 
 use super::choose::{Choosers, Claim, ITEMS_AT_ONCE, Wishes};
 use super::ranked::Ranked;
@@ -114,7 +114,7 @@ fn lay_out_again(seats: &mut Seats, run: &Run) -> Result<()> {
         ties
     };
     let (ties, sites) = (
-        Ties::from_rows(seats.sites.len(), &run.team, tied)?,
+        Affinities::from_rows(seats.sites.len(), &run.team, tied)?,
         &mut seats.sites,
     );
     scale(

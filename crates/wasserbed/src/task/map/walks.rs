@@ -170,7 +170,7 @@ impl Walks {
     }
 }
 
-/// In one order, whatever order a hash table gave. Ties, to rounding, are shuffled for each `source`:
+/// In one order, whatever order a hash table gave. Affinities, to rounding, are shuffled for each `source`:
 /// in the order of their labels, a node between two equal circles would see only the first.
 pub(super) fn keep_likeliest(nodes: &mut Vec<(u32, f32)>, most: usize, source: u32) {
     const GOLDEN: u32 = 0x9e37_79b9;

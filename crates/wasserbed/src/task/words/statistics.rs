@@ -112,7 +112,7 @@ impl View {
         // Near its full rank, a small table would leave every word unlike every other.
         let rank = self.most_rank.min(vocabulary.labels.len().isqrt() + 1);
         let stage = format!("finding {}", self.name);
-        let svd = Svd::of_sparse_shared(matrix, rank, &run.team, &mut |done| {
+        let svd = Svd::of_sparse(matrix, rank, &run.team, &mut |done| {
             run.progress(&stage, done)
         })?;
         let mut vectors = svd.into_vectors(self.value_power);
@@ -159,7 +159,7 @@ impl View {
             waiting.extend(rows);
             while waiting.len() >= run_length {
                 run.check()?;
-                table.add_shared(
+                table.add(
                     waiting.drain(..run_length).as_slice(),
                     own.clone(),
                     &run.team,
@@ -167,7 +167,7 @@ impl View {
             }
             run.progress(&stage, done)
         })?;
-        table.add_shared(&waiting, own.clone(), &run.team)?;
+        table.add(&waiting, own.clone(), &run.team)?;
         if table.dropped() > 0 {
             let dropped = table.dropped();
             let name = self.name;
@@ -181,6 +181,6 @@ impl View {
                 )),
             );
         }
-        table.into_joined_counts(own, &run.team)
+        table.into_counts(own, &run.team)
     }
 }

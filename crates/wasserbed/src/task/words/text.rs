@@ -4,7 +4,7 @@ use std::path::Path;
 use std::time::Instant;
 
 use foldhash::HashMap;
-use wasserbed_io::{Passage, PassageOptions, Passages, ReadOptions, Token, has_unspaced_script};
+use wasserbed_io::{Passage, Passages, ReadOptions, Token, has_unspaced_script};
 use wasserbed_stats::BREAK;
 
 use super::cutting::Cutting;
@@ -153,10 +153,10 @@ impl Text {
         self.add_waiting()?;
         self.cutting.start_source();
         let (path, before) = (path.as_ref(), self.tokens);
-        let mut wanted = PassageOptions::default();
+        let mut wanted = options.clone();
         wanted.text_column.clone_from(&self.column);
         wanted.whole_lines = self.cutting.tokens == Some(Tokens::Commas);
-        let mut corpus = Passages::open(path, options, &wanted)?;
+        let mut corpus = Passages::open(path, &wanted)?;
         while let Some(passage) = corpus.next_passage()? {
             if observer.should_stop() {
                 return Err(Error::interrupted(None));
@@ -175,11 +175,8 @@ impl Text {
         } else {
             path.display().to_string()
         };
-        observer.note(format!(
-            "{name}: {} words; {}",
-            self.tokens - before,
-            corpus.description()
-        ));
+        let description = format!("{} words; {}", self.tokens - before, corpus.description());
+        observer.read(name, &description, corpus.warnings());
         self.spool.push(BREAK)
     }
 

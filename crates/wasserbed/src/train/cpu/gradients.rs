@@ -39,11 +39,7 @@ impl Gradients {
     pub fn new(config: &StepConfig, rows: usize) -> Result<Self> {
         let worker = |_| {
             Ok(Mutex::new(Worker {
-                solver: Solver::with_bound(
-                    config.settings,
-                    config.geometry.shape(),
-                    config.geometry.bounded,
-                )?,
+                solver: Solver::new(config.settings, config.geometry.shape())?,
                 batch: Batch::default(),
                 distances: Vec::new(),
                 losses: Vec::new(),

@@ -30,13 +30,6 @@ impl Sampler for Uneven {
     }
 }
 
-fn device() -> Option<gpu::Gpu> {
-    let required = std::env::var_os("WASSERBED_REQUIRE_ALL").is_some();
-    let opened = gpu::Gpu::shared().inspect_err(|error| eprintln!("skipped: {error}"));
-    assert!(opened.is_ok() || !required);
-    opened.ok()
-}
-
 fn config(points: usize, ground: Ground, loss: &dyn Loss, optimizer: Optimizer) -> StepConfig<'_> {
     let mut geometry = Geometry::new(points, 3);
     geometry.ground = ground;
@@ -75,8 +68,9 @@ fn apart(first: &[f32], second: &[f32]) -> f32 {
 }
 
 #[test]
+#[ignore = "needs a GPU adapter"]
 fn every_loss_and_optimizer_takes_the_steps_of_the_cpu() {
-    let Some(device) = device() else { return };
+    let device = gpu::Gpu::shared().unwrap();
     let (margin, steepness, group) = (1.0, 3.0, GROUP);
     let distortion = &Distortion { zero: 0.5 };
     let near_and_far = &NearAndFar::new(0.5, 9.0);
@@ -85,7 +79,7 @@ fn every_loss_and_optimizer_takes_the_steps_of_the_cpu() {
     let contrastive = &Contrastive { margin };
     let squared = &SquaredRanking { group, steepness };
     let mut map = config(4, Ground::Euclidean, squared, Optimizer::PointAdagrad);
-    (map.geometry.bounded, map.geometry.p, map.settings.p) = (true, 2.0, 2.0);
+    (map.settings.bounded, map.settings.p) = (true, 2.0);
     for config in [
         map,
         config(1, Ground::Euclidean, near_and_far, Optimizer::Adam),
@@ -142,8 +136,9 @@ fn every_loss_and_optimizer_takes_the_steps_of_the_cpu() {
 }
 
 #[test]
+#[ignore = "needs a GPU adapter"]
 fn a_run_ends_the_same_however_it_is_cut() {
-    let Some(device) = device() else { return };
+    let device = gpu::Gpu::shared().unwrap();
     let loss = &Distortion { zero: 0.5 };
     let mut config = config(2, Ground::Chebyshev, loss, Optimizer::Adam);
     config.learn_scale = true;
@@ -161,6 +156,7 @@ fn a_run_ends_the_same_however_it_is_cut() {
 }
 
 #[test]
+#[ignore = "needs a GPU adapter"]
 fn a_run_that_its_sampler_stops_knows_the_steps_that_it_took() {
     /// Stops at this position.
     struct Stopping(u64);
@@ -176,7 +172,7 @@ fn a_run_that_its_sampler_stops_knows_the_steps_that_it_took() {
             Uneven.sample(draw, batch);
         }
     }
-    let Some(device) = device() else { return };
+    let device = gpu::Gpu::shared().unwrap();
     let loss = &Distortion { zero: 0.5 };
     let config = config(2, Ground::Chebyshev, loss, Optimizer::Adam);
     let open = || Gpu::new(&device, config, start(&config)).unwrap();
@@ -194,8 +190,9 @@ fn a_run_that_its_sampler_stops_knows_the_steps_that_it_took() {
 }
 
 #[test]
+#[ignore = "needs a GPU adapter"]
 fn a_point_that_is_not_finite_shows_in_the_loss() {
-    let Some(device) = device() else { return };
+    let device = gpu::Gpu::shared().unwrap();
     let loss = &Contrastive { margin: 1.0 };
     for (ground, points, bad) in [
         (Ground::Manhattan, 1, f32::INFINITY),
@@ -210,6 +207,7 @@ fn a_point_that_is_not_finite_shows_in_the_loss() {
 }
 
 #[test]
+#[ignore = "needs a GPU adapter"]
 fn a_loss_without_a_shader_is_refused() {
     #[derive(Debug)]
     struct Unknown;

@@ -16,9 +16,5 @@ impl Loss for Contrastive {
         }
     }
 
-    #[cfg(feature = "gpu")]
-    fn shader(&self) -> Option<super::LossShader> {
-        let Self { margin } = *self;
-        Some(wasserbed_gpu::Loss::Contrastive { margin }.into())
-    }
+    super::shader!("contrastive.wgsl", |loss| 1, [loss.margin, 0.0, 0.0, 0.0]);
 }

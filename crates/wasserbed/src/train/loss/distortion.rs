@@ -14,10 +14,7 @@ impl Loss for Distortion {
         evaluate(self.zero, pairs, losses, derivatives);
     }
 
-    #[cfg(feature = "gpu")]
-    fn shader(&self) -> Option<super::LossShader> {
-        Some(wasserbed_gpu::Loss::Distortion { zero: self.zero }.into())
-    }
+    super::shader!("distortion.wgsl", |loss| 1, [loss.zero, 0.0, 0.0, 0.0]);
 }
 
 #[multiversion(targets("x86_64+avx2"))]

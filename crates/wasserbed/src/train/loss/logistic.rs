@@ -21,9 +21,9 @@ impl Loss for Logistic {
         }
     }
 
-    #[cfg(feature = "gpu")]
-    fn shader(&self) -> Option<super::LossShader> {
-        let Self { margin, steepness } = *self;
-        Some(wasserbed_gpu::Loss::Logistic { margin, steepness }.into())
-    }
+    super::shader!(
+        "logistic.wgsl",
+        |loss| 1,
+        [loss.margin, loss.steepness, 0.0, 0.0]
+    );
 }

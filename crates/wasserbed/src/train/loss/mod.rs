@@ -47,6 +47,22 @@ impl Scored<'_> {
     }
 }
 
+/// Implements [`Loss::shader`] by the WGSL `file` beside the loss, whose `parameter(i)` are `parameters`.
+macro_rules! shader {
+    ($file:literal, |$loss:ident| $group:expr, $parameters:expr) => {
+        #[cfg(feature = "gpu")]
+        fn shader(&self) -> Option<super::LossShader> {
+            let $loss = self;
+            Some(super::LossShader::new(
+                include_str!($file),
+                $group,
+                $parameters,
+            ))
+        }
+    };
+}
+use shader;
+
 /// Beyond this logit a chance is as good as 0, and would soon be a slow, subnormal number.
 const FLAT: f32 = 30.0;
 

@@ -20,11 +20,11 @@ impl Loss for Ranking {
         }
     }
 
-    #[cfg(feature = "gpu")]
-    fn shader(&self) -> Option<super::LossShader> {
-        let Self { group, steepness } = *self;
-        Some(wasserbed_gpu::Loss::Ranking { group, steepness }.into())
-    }
+    super::shader!(
+        "ranking.wgsl",
+        |loss| loss.group,
+        [loss.steepness, 0.0, 0.0, 0.0]
+    );
 }
 
 fn of_group(

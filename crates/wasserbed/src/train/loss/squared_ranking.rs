@@ -18,13 +18,9 @@ impl Loss for SquaredRanking {
             .for_each(|(derivative, w)| *derivative *= 2.0 * w);
     }
 
-    #[cfg(feature = "gpu")]
-    fn shader(&self) -> Option<super::LossShader> {
-        let (source, steepness) = (include_str!("squared_ranking.wgsl"), self.steepness);
-        Some(super::LossShader::new(
-            source,
-            self.group,
-            [steepness, 0.0, 0.0, 0.0],
-        ))
-    }
+    super::shader!(
+        "squared_ranking.wgsl",
+        |loss| loss.group,
+        [loss.steepness, 0.0, 0.0, 0.0]
+    );
 }

@@ -43,6 +43,7 @@ impl Tastes {
         let Svd { left, values } = Svd::of_sparse(
             SparseMatrix::new(matrix, is_first.len()),
             most + 1,
+            &wasserbed_stats::Alone,
             &mut |done| run.progress("finding patterns", done),
         )?;
         let (rank, left_out) = (most.min(values.len()), *values.get(most).unwrap_or(&0.0));
