@@ -23,22 +23,32 @@ const ENTRIES_AT_ONCE: usize = 1 << 25;
 #[pyclass(frozen, module = "wasserbed._native")]
 pub struct Model(pub wasserbed::Model);
 
+fn geometry_of(points: &PyReadonlyArray3<f32>, mut keywords: Keywords) -> PyResult<Geometry> {
+    let mut geometry = Geometry::new(points.shape()[1], points.shape()[2]);
+    geometry.ground = keywords.choice("ground")?.unwrap_or(geometry.ground);
+    keywords.set("bounded", &mut geometry.bounded)?;
+    keywords.set("p", &mut geometry.p)?;
+    keywords.set("reg", &mut geometry.reg)?;
+    keywords.set("scale", &mut geometry.scale)?;
+    keywords.finish().map(|()| geometry)
+}
+
 #[pymethods]
 impl Model {
     #[new]
     fn new(
         labels: Vec<PyBackedStr>,
         points: PyReadonlyArray3<f32>,
-        mut keywords: Keywords,
+        keywords: Keywords,
     ) -> PyResult<Self> {
-        let mut geometry = Geometry::new(points.shape()[1], points.shape()[2]);
-        geometry.ground = keywords.choice("ground")?.unwrap_or(geometry.ground);
-        keywords.set("bounded", &mut geometry.bounded)?;
-        keywords.set("p", &mut geometry.p)?;
-        keywords.set("reg", &mut geometry.reg)?;
-        keywords.set("scale", &mut geometry.scale)?;
-        keywords.finish()?;
+        let geometry = geometry_of(&points, keywords)?;
         let model = wasserbed::Model::new(labels, points.as_slice()?.to_vec(), geometry);
+        model.map(Self).map_err(raise)
+    }
+
+    fn with_clouds(&self, points: PyReadonlyArray3<f32>, keywords: Keywords) -> PyResult<Self> {
+        let geometry = geometry_of(&points, keywords)?;
+        let model = self.0.with_clouds(points.as_slice()?.to_vec(), geometry);
         model.map(Self).map_err(raise)
     }
 

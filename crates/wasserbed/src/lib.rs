@@ -35,16 +35,8 @@ pub use model::{
     Added, Geometry, Info, Kinds, Labels, Model, RelationSettings, RunSettings, TaskSettings,
     Training, VectorsSettings, Weights, WordsSettings,
 };
-pub use present::export::{ExportOptions, ExportRows, TableFormat, export_neighbors, tsv_cell};
-pub use present::picture::{
-    Class, DataOptions, Explanation, ExploreOptions, Explorer, ItemData, Move, PaperWords, Part,
-    Picture, Place, PlaceTable, PlotOptions,
-};
-pub use query::barycenter::barycenter;
-pub use query::device::{self, Device};
-pub use query::meanings::Meaning;
-pub use query::search::{FeatureMap, Index, Neighbor, Query, Searcher};
-pub use query::text::TextCloud;
+pub use present::*;
+pub use query::*;
 pub use train::{Report, TrainOptions, Trained};
 pub use wasserbed_io as io;
 pub use wasserbed_io::{Diagnostic, Remedy, Setting, SettingValue, Severity};
