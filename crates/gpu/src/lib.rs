@@ -5,6 +5,10 @@
 //! keeps a table of clouds on the device while it is trained. Each solver is compared with the
 //! CPU's on a few pairs before its first use.
 
+#[cfg(doctest)]
+#[doc = include_str!("../../../docs/gpu.md")]
+mod manual {}
+
 mod adapter;
 mod batch;
 mod chunk;

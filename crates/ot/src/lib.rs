@@ -18,6 +18,10 @@
 //! # Ok::<(), wasserbed_ot::Error>(())
 //! ```
 
+#[cfg(doctest)]
+#[doc = include_str!("../../../docs/solver.md")]
+mod manual {}
+
 mod batch;
 mod bound;
 mod check;

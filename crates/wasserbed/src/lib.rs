@@ -24,7 +24,7 @@ mod query;
 pub mod task;
 pub mod train;
 
-pub use base::error::{Error, ErrorKind, Result};
+pub use base::error::{Error, ErrorKind, Result, check_range};
 pub use base::run::{Observer, Progress, Run};
 pub use base::stop::stoppable;
 pub use base::team::{Exchange, Team};

@@ -1,5 +1,6 @@
 //! What went wrong, and what to do about it.
 
+use std::ops::RangeInclusive;
 use std::path::{Path, PathBuf};
 use std::{fmt, io};
 
@@ -165,6 +166,22 @@ impl From<wasserbed_ot::Error> for Error {
     fn from(error: wasserbed_ot::Error) -> Self {
         Self::option(error.argument, error.problem)
     }
+}
+
+/// Refuses an option that is given and outside `range`.
+pub fn check_range<T: PartialOrd + fmt::Display>(
+    name: &'static str,
+    value: impl Into<Option<T>>,
+    range: RangeInclusive<T>,
+) -> Result<()> {
+    let Some(value) = value.into().filter(|value| !range.contains(value)) else {
+        return Ok(());
+    };
+    let (least, most) = range.into_inner();
+    Err(Error::option(
+        name,
+        format!("must be from {least} to {most}, not {value}"),
+    ))
 }
 
 /// An option that a remedy names.

@@ -10,7 +10,7 @@ use std::time::{Duration, Instant};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
-use crate::base::error::option;
+use crate::base::error::{check_range, option};
 use crate::base::memory;
 use crate::base::team::Team;
 use crate::{Diagnostic, Error, ErrorKind, Result};
@@ -311,11 +311,5 @@ fn pool(threads: Option<usize>, stop: &Arc<AtomicBool>) -> Result<rayon::ThreadP
 }
 
 pub(crate) fn check_threads(threads: Option<usize>) -> Result<()> {
-    match threads.filter(|threads| !(1..=MOST_THREADS).contains(threads)) {
-        Some(threads) => Err(Error::option(
-            "threads",
-            format!("must be from 1 to {MOST_THREADS}, not {threads}"),
-        )),
-        None => Ok(()),
-    }
+    check_range("threads", threads, 1..=MOST_THREADS)
 }

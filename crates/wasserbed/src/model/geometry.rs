@@ -1,7 +1,7 @@
 use serde::{Deserialize, Serialize};
 use wasserbed_ot::{Ground, Settings, Shape, Solver};
 
-use crate::{Error, Result};
+use crate::{Error, Result, check_range};
 
 /// The shape of a model's clouds, and how they are compared: the distance between two items is
 /// `scale` × W of their clouds, converged.
@@ -105,18 +105,8 @@ impl Geometry {
     }
 
     pub(crate) fn validate(&self) -> Result<()> {
-        let sizes = [
-            ("points", self.points, Self::MOST_POINTS),
-            ("dim", self.dim, Self::MOST_DIM),
-        ];
-        for (name, size, most) in sizes {
-            if !(1..=most).contains(&size) {
-                return Err(Error::option(
-                    name,
-                    format!("must be from 1 to {most}, not {size}"),
-                ));
-            }
-        }
+        check_range("points", self.points, 1..=Self::MOST_POINTS)?;
+        check_range("dim", self.dim, 1..=Self::MOST_DIM)?;
         if !(self.scale.is_finite() && self.scale > 0.0) {
             let problem = format!("must be a finite number above 0, not {}", self.scale);
             return Err(Error::option("scale", problem));

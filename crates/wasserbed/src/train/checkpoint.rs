@@ -10,14 +10,12 @@ use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value, json};
 
 use super::backend::{State, Totals};
-use super::{Task, TrainOptions};
 use crate::Remedy;
 use crate::base::error::{on, option};
-use crate::base::fingerprint::Fingerprint;
 use crate::base::output;
 use crate::base::run::Run;
 use crate::model::tensors::{self, Tensor, TensorFile};
-use crate::model::{Training, upgrade};
+use crate::model::upgrade;
 use crate::{Error, ErrorKind, Model, Result};
 
 const RECORD: &str = "checkpoint";
@@ -43,11 +41,11 @@ pub(super) struct Position {
 struct Record {
     #[serde(flatten)]
     at: Position,
-    /// The input's [`Fingerprint`].
+    /// A digest of the input.
     input: String,
-    /// The model's [`Training`], by name, so that a difference can be named.
+    /// The model's record of training, by name, so that a difference can be named.
     settings: Map<String, Value>,
-    /// A digest of all that the prepared input depends on, if the file has that.
+    /// A digest of all that the prepared input depends on, if the file holds that input.
     #[serde(default)]
     prepared: Option<String>,
 }
@@ -65,30 +63,23 @@ pub(super) struct Checkpoint<'a> {
 }
 
 impl<'a> Checkpoint<'a> {
-    /// `None` if the options ask for none.
-    pub fn new<T: Task>(
-        options: &'a TrainOptions,
-        training: &Training,
-        input: &Fingerprint,
-    ) -> Option<Self> {
-        let path = options.checkpoint.as_deref()?;
-        // Another version may prepare otherwise, or lay the bytes out otherwise.
-        let maker = (
-            env!("CARGO_PKG_VERSION"),
-            std::any::type_name::<T::Prepared>(),
-        );
-        let (mut all, text) = (input.clone(), format!("{maker:?} {training:?}"));
-        options.add_to(all.add(text.as_bytes()));
-        Some(Self {
+    /// `input` and `prepared_from` are the digests of [`Record`].
+    pub fn new(
+        path: &'a Path,
+        resume: bool,
+        every: Duration,
+        [input, prepared_from]: [String; 2],
+    ) -> Self {
+        Self {
             path,
-            resume: options.resume,
-            input: input.finish(),
-            prepared_from: all.finish(),
+            resume,
+            input,
+            prepared_from,
             prepared: None,
-            every: (options.checkpoint_every).unwrap_or(TrainOptions::CHECKPOINT_EVERY),
+            every,
             tried: Instant::now(),
             is_failing: false,
-        })
+        }
     }
 
     /// What the run that is being resumed had prepared, if this one would prepare the same.
@@ -201,14 +192,17 @@ impl<'a> Checkpoint<'a> {
             changes.push("the input has changed".into());
         }
         let names: BTreeSet<_> = saved.settings.keys().chain(settings.keys()).collect();
-        // How text was cut shows in the input's digest.
-        for name in names.into_iter().filter(|&name| name != "segmented") {
+        // A checkpoint need not say how text was cut, which the input's digest covers.
+        let is_compared = |name: &&String| {
+            saved.settings.contains_key(*name) || !["tokens", "segmented"].contains(&name.as_str())
+        };
+        for name in names.into_iter().filter(is_compared) {
             let [then, now] =
                 [&saved.settings, settings].map(|settings| match settings.get(name) {
                     None | Some(Value::Null) => "not set".into(),
                     Some(value) => value.to_string(),
                 });
-            if now != then && (name != "tokens" || saved.settings.contains_key(name)) {
+            if now != then {
                 changes.push(format!(
                     "{} was {then} and is now {now}",
                     name.replace('_', "-")
@@ -224,19 +218,9 @@ impl<'a> Checkpoint<'a> {
 }
 
 /// Refuses, before any work, a checkpoint that cannot be written or resumed, or would be lost.
-pub(super) fn check_ready(options: &TrainOptions) -> Result<()> {
-    let Some(path) = &options.checkpoint else {
-        let lack = Error::option("resume", "needs the file to carry on from");
-        return match options.resume {
-            true => Err(lack.advise("set {}", [option("checkpoint")])),
-            false => Ok(()),
-        };
-    };
-    if options.team.is_leader() {
-        output::check(path)?;
-    }
+pub(super) fn check_ready(path: &Path, resume: bool) -> Result<()> {
     let refuse = |problem, remedy| Err(Error::model(path, problem).with(remedy));
-    if options.resume {
+    if resume {
         if !path.exists() {
             let problem = "does not exist, so there is no checkpoint to resume";
             return refuse(

@@ -1,5 +1,6 @@
 //! From a task to a model: the one way in, for training and for adding items.
 
+use std::any::type_name;
 use std::ops::Range;
 
 use super::checkpoint::{Checkpoint, OTHER_STATE};
@@ -96,7 +97,7 @@ pub(crate) fn drive<T: Task>(mut task: T, setup: &Setup) -> Result<Trained> {
     }
     let input = task.fingerprint();
     require_same_run(&input, &training, setup.options)?;
-    let mut checkpoint = Checkpoint::new::<T>(setup.options, &training, &input);
+    let mut checkpoint = checkpoint::<T>(setup.options, &training, &input);
     let saved = checkpoint
         .as_mut()
         .map(Checkpoint::prepared)
@@ -131,6 +132,25 @@ pub(crate) fn drive<T: Task>(mut task: T, setup: &Setup) -> Result<Trained> {
         Some(setup.run.expected_bytes() as u64).filter(|&bytes| bytes > 0);
     trained.report.seconds += setup.run.seconds();
     Ok(trained)
+}
+
+fn checkpoint<'a, T: Task>(
+    options: &'a TrainOptions,
+    training: &Training,
+    input: &Fingerprint,
+) -> Option<Checkpoint<'a>> {
+    let path = options.checkpoint.as_deref()?;
+    // Another version may prepare otherwise, or lay the bytes out otherwise.
+    let (version, layout) = (env!("CARGO_PKG_VERSION"), type_name::<T::Prepared>());
+    let mut all = input.clone();
+    options.add_to(all.add(format!("{version} {layout} {training:?}").as_bytes()));
+    let every = (options.checkpoint_every).unwrap_or(TrainOptions::CHECKPOINT_EVERY);
+    Some(Checkpoint::new(
+        path,
+        options.resume,
+        every,
+        [input.finish(), all.finish()],
+    ))
 }
 
 /// A warm start with fewer epochs lowers the learning rate, to avoid undoing the fit. The factor is

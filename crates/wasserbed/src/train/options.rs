@@ -3,8 +3,9 @@ use std::time::Duration;
 
 use wasserbed_ot::{Accuracy, Gradient, Ground, Settings};
 
-use crate::base::error::{on, option, use_cpu};
+use crate::base::error::{check_range, on, option, use_cpu};
 use crate::base::fingerprint::Fingerprint;
+use crate::base::output;
 use crate::query::device::Device;
 use crate::{Error, ErrorKind, Geometry, Model, Result, Team};
 
@@ -68,50 +69,39 @@ impl TrainOptions {
     pub fn validate(&self) -> Result<()> {
         let geometry = self.geometry(Geometry::new(1, 1))?;
         self.solver_settings(&geometry).validate()?;
-        let most = Self::MOST_EPOCHS;
-        if let Some(epochs) = self.epochs.filter(|epochs| !(1..=most).contains(epochs)) {
-            return Err(Error::option(
-                "epochs",
-                format!("must be from 1 to {most}, not {epochs}"),
-            ));
-        }
+        check_range("epochs", self.epochs, 1..=Self::MOST_EPOCHS)?;
+        check_range("spread", self.spread, 0.0..=1.0)?;
+        check_range("shards", self.shards, 1..=Self::MOST_SHARDS)?;
         if let Some(rate) = self.rate.filter(|&rate| !(rate.is_finite() && rate > 0.0)) {
-            return Err(Error::option(
-                "rate",
-                format!("must be a finite number above 0, not {rate}"),
-            ));
-        }
-        if let Some(spread) = self.spread.filter(|spread| !(0.0..=1.0).contains(spread)) {
-            let problem = format!("must be from 0 to 1, not {spread}");
-            return Err(Error::option("spread", problem));
+            let problem = format!("must be a finite number above 0, not {rate}");
+            return Err(Error::option("rate", problem));
         }
         if self.gradient == Some(Gradient::Unrolled) && self.iterations.is_none() {
             let problem = "unrolled needs a number of steps to unroll";
             return Err(Error::option("gradient", problem).advise("set {}", [option("iterations")]));
         }
-        self.validate_team()?;
+        if self.shards.is_some() && !self.team.is_joined() {
+            let lack = Error::option("shards", "is for a run on several machines");
+            return Err(lack.advise("add {}", [on("mpi")]));
+        }
+        if self.team.is_joined() && self.device != Device::Cpu {
+            let problem = "cannot be a GPU in a run on several machines";
+            return Err(Error::option("device", problem).with(use_cpu()));
+        }
         crate::base::run::check_threads(self.threads)?;
         crate::query::device::check(self.device)?;
-        super::checkpoint::check_ready(self)
-    }
-
-    fn validate_team(&self) -> Result<()> {
-        let most = Self::MOST_SHARDS;
-        match self.shards {
-            Some(shards) if !(1..=most).contains(&shards) => Err(Error::option(
-                "shards",
-                format!("must be from 1 to {most}, not {shards}"),
-            )),
-            Some(_) if !self.team.is_joined() => {
-                Err(Error::option("shards", "is for a run on several machines")
-                    .advise("add {}", [on("mpi")]))
-            }
-            _ if self.team.is_joined() && self.device != Device::Cpu => {
-                let problem = "cannot be a GPU in a run on several machines";
-                Err(Error::option("device", problem).with(use_cpu()))
-            }
-            _ => Ok(()),
+        let Some(path) = &self.checkpoint else {
+            let lack = Error::option("resume", "needs the file to carry on from");
+            return if self.resume {
+                Err(lack.advise("set {}", [option("checkpoint")]))
+            } else {
+                Ok(())
+            };
+        };
+        if self.team.is_leader() {
+            output::check(path)?;
         }
+        super::checkpoint::check_ready(path, self.resume)
     }
 
     /// The shards of a team's run.
@@ -172,32 +162,25 @@ impl TrainOptions {
             ("p", geometry.p != base.p),
             ("reg", geometry.reg != base.reg),
         ];
-        match changes
-            .into_iter()
-            .find(|&(_, changed)| changed && self.init.is_some())
-        {
-            Some((name, _)) => {
-                let Geometry { p, reg, .. } = base;
-                let problem = format!(
-                    "must match the existing model, which has {base}, p {p} and reg {reg}; leave it out"
-                );
-                Err(Error::option(name, problem))
-            }
-            None => Ok(geometry),
-        }
+        let changed = changes.into_iter().find(|change| change.1);
+        let Some((name, _)) = changed.filter(|_| self.init.is_some()) else {
+            return Ok(geometry);
+        };
+        let Geometry { p, reg, .. } = base;
+        let problem =
+            format!("must match the existing model, which has {base}, p {p} and reg {reg}");
+        Err(Error::option(name, problem).with("leave it out"))
     }
 
     /// Options for adding items to `model`, whose geometry is kept.
     pub(crate) fn extending(&self, model: &Model) -> Result<Self> {
-        if self.init.is_some() {
+        let conflicts = [
+            ("init", self.init.is_some()),
+            ("comm", self.team.is_joined()),
+        ];
+        if let Some((name, _)) = conflicts.into_iter().find(|conflict| conflict.1) {
             return Err(Error::option(
-                "init",
-                "cannot be used when adding items to a model",
-            ));
-        }
-        if self.team.is_joined() {
-            return Err(Error::option(
-                "comm",
+                name,
                 "cannot be used when adding items to a model",
             ));
         }

@@ -7,7 +7,6 @@ mod devices;
 mod distances;
 mod errors;
 mod export;
-mod floors;
 mod formats;
 mod large_graphs;
 mod links;

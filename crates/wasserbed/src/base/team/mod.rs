@@ -1,7 +1,7 @@
 //! Processes that train one model together. Each runs the same code on the same input, does its
 //! part of whatever is slow, and gets the others' parts.
 
-mod meeting;
+mod collectives;
 
 use std::any::type_name;
 use std::fmt::Debug;
@@ -16,7 +16,7 @@ use serde::de::DeserializeOwned;
 use wasserbed_stats::Share;
 
 use crate::{Error, Result};
-use meeting::Meetings;
+use collectives::Collectives;
 
 /// How the processes of a job reach each other, such as through an MPI communicator. Every process
 /// makes the same calls in the same order, one at a time but not always from the same thread.
@@ -38,12 +38,12 @@ pub trait Exchange: Debug + Send + Sync + RefUnwindSafe {
 /// This process's part in a job, for [`TrainOptions::team`](crate::TrainOptions::team). The default
 /// is a process on its own. A team that has failed stays failed, so make one for each run.
 #[derive(Clone, Debug, Default)]
-pub struct Team(Option<Arc<Meetings>>);
+pub struct Team(Option<Arc<Collectives>>);
 
 impl Team {
     /// A team of all the processes that `exchange` reaches.
     pub fn new(exchange: impl Exchange + 'static) -> Self {
-        Self(Some(Arc::new(Meetings::new(Box::new(exchange)))))
+        Self(Some(Arc::new(Collectives::new(Box::new(exchange)))))
     }
 
     /// Whether this is the one process that should print and write.
@@ -55,17 +55,17 @@ impl Team {
     /// panicked. Training does this itself; wrap in it whatever else can fail, such as reading, or the
     /// others would wait for ever.
     pub fn together<T>(&self, work: impl FnOnce() -> Result<T>) -> Result<T> {
-        let Some(meetings) = &self.0 else {
+        let Some(collectives) = &self.0 else {
             return work();
         };
         match catch_unwind(AssertUnwindSafe(work)) {
-            Ok(Ok(value)) => meetings.gather("the end", Vec::new()).map(|_| value),
+            Ok(Ok(value)) => collectives.gather("the end", Vec::new()).map(|_| value),
             Ok(Err(error)) => {
-                meetings.withdraw(&error);
+                collectives.withdraw(&error);
                 Err(error)
             }
             Err(panic) => {
-                meetings.withdraw(&Error::resources("it panicked"));
+                collectives.withdraw(&Error::resources("it panicked"));
                 resume_unwind(panic)
             }
         }
@@ -96,27 +96,27 @@ impl Team {
         bound(self.rank())..bound(self.rank() + 1)
     }
 
-    fn others(&self) -> Option<&Meetings> {
+    fn others(&self) -> Option<&Collectives> {
         self.0.as_deref().filter(|_| self.ranks() > 1)
     }
 
     /// Every process's numbers, one after another.
     pub(crate) fn join<T: Pod>(&self, own: Vec<T>) -> Result<Vec<T>> {
-        let Some(meetings) = self.others() else {
+        let Some(collectives) = self.others() else {
             return Ok(own);
         };
-        let (all, _) = meetings.gather(type_name::<[T]>(), bytemuck::cast_slice(&own).into())?;
+        let (all, _) = collectives.gather(type_name::<[T]>(), bytemuck::cast_slice(&own).into())?;
         Ok(bytemuck::pod_collect_to_vec(&all))
     }
 
     /// Every process's values, one after another.
     pub(crate) fn collect<T: Serialize + DeserializeOwned>(&self, own: Vec<T>) -> Result<Vec<T>> {
-        let Some(meetings) = self.others() else {
+        let Some(collectives) = self.others() else {
             return Ok(own);
         };
         let garbled = |cause| Error::resources(format!("the ranks' messages are garbled: {cause}"));
         let bytes = postcard::to_stdvec(&own).map_err(garbled)?;
-        let (bytes, sizes) = meetings.gather(type_name::<T>(), bytes)?;
+        let (bytes, sizes) = collectives.gather(type_name::<T>(), bytes)?;
         let (mut rest, mut own, mut all) = (&bytes[..], own, Vec::new());
         for (rank, size) in sizes.into_iter().enumerate() {
             let part = rest.split_off(..size).unwrap_or_default();
@@ -131,7 +131,7 @@ impl Team {
     /// The sums over the processes, which as integers do not depend on their order.
     pub(crate) fn sum(&self, own: Vec<i64>) -> Result<Vec<i64>> {
         match self.others() {
-            Some(meetings) => meetings.sum(own),
+            Some(collectives) => collectives.sum(own),
             None => Ok(own),
         }
     }

@@ -1,8 +1,9 @@
 //! Orders a node's neighbours by how alike their walks are to its own, with its circles in turns.
 
+use std::cmp::Reverse;
+
 use foldhash::HashMap;
 
-use super::walks::keep_likeliest;
 use super::{Nearest, Ranked};
 
 /// A node is related to those with at least this share of its highest cosine.
@@ -70,4 +71,21 @@ fn in_turns(related: &[(u32, f32)], roots: &Roots, reaches: &[Reach]) -> Vec<u32
     }
     turns.sort_by(|a, b| a.1.total_cmp(&b.1));
     turns.into_iter().map(|turn| turn.0).collect()
+}
+
+/// In one order, whatever order a hash table gave. Affinities, to rounding, are shuffled for each `source`:
+/// in the order of their labels, a node between two equal circles would see only the first.
+pub(super) fn keep_likeliest(nodes: &mut Vec<(u32, f32)>, most: usize, source: u32) {
+    const GOLDEN: u32 = 0x9e37_79b9;
+    let key = |&(node, chance): &(u32, f32)| {
+        (
+            Reverse(chance.to_bits() >> 8),
+            node.wrapping_add(source).wrapping_mul(GOLDEN),
+        )
+    };
+    if nodes.len() > most {
+        nodes.select_nth_unstable_by_key(most, key);
+        nodes.truncate(most);
+    }
+    nodes.sort_unstable_by_key(key);
 }

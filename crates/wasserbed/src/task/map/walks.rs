@@ -1,13 +1,11 @@
 //! The neighbours of a graph's nodes: of those that short random walks reach most, the ones
 //! whose own walks go to the same nodes.
 
-use std::cmp::Reverse;
-
 use foldhash::HashMap;
 use rayon::prelude::*;
 use wasserbed_stats::attractions;
 
-use super::circles::{Reach, most_alike};
+use super::circles::{Reach, keep_likeliest, most_alike};
 use super::ranked::PERPLEXITY;
 use super::{Nearest, Ranked};
 use crate::Result;
@@ -168,21 +166,4 @@ impl Walks {
         }
         visits
     }
-}
-
-/// In one order, whatever order a hash table gave. Affinities, to rounding, are shuffled for each `source`:
-/// in the order of their labels, a node between two equal circles would see only the first.
-pub(super) fn keep_likeliest(nodes: &mut Vec<(u32, f32)>, most: usize, source: u32) {
-    const GOLDEN: u32 = 0x9e37_79b9;
-    let key = |&(node, chance): &(u32, f32)| {
-        (
-            Reverse(chance.to_bits() >> 8),
-            node.wrapping_add(source).wrapping_mul(GOLDEN),
-        )
-    };
-    if nodes.len() > most {
-        nodes.select_nth_unstable_by_key(most, key);
-        nodes.truncate(most);
-    }
-    nodes.sort_unstable_by_key(key);
 }

@@ -15,7 +15,7 @@ use crate::model::{Senses, TaskSettings};
 use crate::task::affinity::{Affinities, Neighborhoods, Target};
 use crate::task::map::{MapParams, Start};
 use crate::train::{Fingerprint, Plan, Setup, Task};
-use crate::{Error, Model, Result, Trained};
+use crate::{Error, Model, Result};
 
 /// About this many numbers describe a cloud.
 const FEATURES: usize = 256;
@@ -25,7 +25,16 @@ const SPAN: f32 = 7.0;
 
 pub(super) struct AddWords<'a> {
     pub model: &'a Model,
-    pub corpus: Corpus,
+    pub corpus: &'a mut Corpus,
+    /// If the model is a map.
+    pub map: Option<MapParams>,
+}
+
+#[derive(Serialize, Deserialize)]
+pub(super) enum Placement {
+    /// Each new word is placed among the frequent ones.
+    Map(Start),
+    Ranks(Neighborhoods),
 }
 
 /// The model's words, and then the new ones that have something to be placed by.
@@ -37,10 +46,10 @@ pub(super) struct Described {
 }
 
 impl Task for AddWords<'_> {
-    type Prepared = (Described, Neighborhoods);
+    type Prepared = (Described, Placement);
 
     fn settings(&self) -> TaskSettings {
-        self.corpus.settings(None)
+        self.corpus.settings(self.map.map(|map| map.spread))
     }
 
     fn fingerprint(&self) -> Fingerprint {
@@ -48,88 +57,55 @@ impl Task for AddWords<'_> {
     }
 
     fn prepare(&mut self, setup: &Setup) -> Result<Self::Prepared> {
-        let words = self.describe(setup)?;
-        let near =
-            Neighborhoods::find(View::Dense(words.vectors.view()), words.labels.len(), setup)?;
-        Ok((words, near))
-    }
-
-    fn plan<'a>(
-        &'a mut self,
-        (words, neighborhoods): &'a Self::Prepared,
-        setup: &Setup,
-    ) -> Result<Plan<'a>> {
-        let power = Target::RANK_POWER.max(SPAN / (words.labels.len() as f32).ln().max(1.0));
-        let affinities = Affinities {
-            labels: &words.labels,
-            vectors: View::Dense(words.vectors.view()),
-            counts: Some(&words.counts),
-            target: Target::Ranks { power },
-            neighborhoods,
+        let (words, frozen) = (self.describe(setup)?, setup.frozen());
+        let vectors = words.vectors.view();
+        let placement = match self.map {
+            Some(map) => {
+                let ranked = among_first(CORE.min(frozen), vectors, frozen, setup)?;
+                Placement::Map(Start::new(&words.labels, ranked, map, setup)?)
+            }
+            None => Placement::Ranks(Neighborhoods::find(
+                View::Dense(vectors),
+                vectors.nrows(),
+                setup,
+            )?),
         };
-        affinities.plan(*self.model.geometry(), setup)
+        Ok((words, placement))
     }
 
-    fn finish(self, _: Self::Prepared, trained: &mut Trained, _: &Setup) -> Result<()> {
-        self.corpus.complete(&mut trained.report);
-        Ok(())
-    }
-}
-
-/// On a map, each new word is placed among the frequent ones.
-pub(super) struct AddToMap<'a> {
-    pub words: AddWords<'a>,
-    pub map: MapParams,
-}
-
-impl Task for AddToMap<'_> {
-    type Prepared = (Vec<String>, Vec<u64>, Option<Senses>, Start);
-
-    fn settings(&self) -> TaskSettings {
-        self.words.corpus.settings(Some(self.map.spread))
-    }
-
-    fn fingerprint(&self) -> Fingerprint {
-        self.words.fingerprint()
-    }
-
-    fn prepare(&mut self, setup: &Setup) -> Result<Self::Prepared> {
-        let Described {
-            labels,
-            counts,
-            vectors,
-        } = self.words.describe(setup)?;
-        let ranked = among_first(
-            CORE.min(setup.frozen()),
-            vectors.view(),
-            setup.frozen(),
-            setup,
-        )?;
-        let start = Start::new(&labels, ranked, self.map, setup)?;
-        let mut senses = self.words.model.senses.as_deref().cloned();
-        // With a weight of 0 in contexts, new words change no old word's meaning.
-        for vector in vectors.rows().into_iter().skip(setup.frozen()) {
-            senses
-                .iter_mut()
-                .for_each(|senses| senses.push_word(0.0, vector));
-        }
-        Ok((labels, counts, senses, start))
-    }
-
-    fn plan<'a>(
-        &'a mut self,
-        (labels, counts, senses, start): &'a Self::Prepared,
-        setup: &Setup,
-    ) -> Result<Plan<'a>> {
-        let mut plan = start.plan(labels, self.map, setup)?;
+    fn plan<'a>(&'a mut self, prepared: &'a Self::Prepared, setup: &Setup) -> Result<Plan<'a>> {
+        let (
+            Described {
+                labels,
+                counts,
+                vectors,
+            },
+            placement,
+        ) = prepared;
+        let mut plan = match placement {
+            Placement::Map(start) => {
+                start.plan(labels, self.map.expect("it was prepared as one"), setup)?
+            }
+            Placement::Ranks(neighborhoods) => {
+                let power = Target::RANK_POWER.max(SPAN / (labels.len() as f32).ln().max(1.0));
+                let affinities = Affinities {
+                    labels,
+                    vectors: View::Dense(vectors.view()),
+                    counts: Some(counts),
+                    target: Target::Ranks { power },
+                    neighborhoods,
+                };
+                affinities.plan(*self.model.geometry(), setup)?
+            }
+        };
         plan.start = plan.start.with_counts(counts.clone());
-        plan.start.senses = senses.clone().map(Into::into);
+        if let Some(mut senses) = self.model.senses.as_deref().cloned() {
+            // With a weight of 0 in contexts, new words change no old word's meaning.
+            let new = vectors.rows().into_iter().skip(setup.frozen());
+            new.for_each(|vector| senses.push_word(0.0, vector));
+            plan.start.senses = Some(senses.into());
+        }
         Ok(plan)
-    }
-
-    fn finish(self, _: Self::Prepared, trained: &mut Trained, _: &Setup) -> Result<()> {
-        self.words.corpus.complete(&mut trained.report);
-        Ok(())
     }
 }
 

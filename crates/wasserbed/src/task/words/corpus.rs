@@ -7,7 +7,7 @@ use super::text::Text;
 use super::vocabulary::Vocabulary;
 use crate::base::run::Run;
 use crate::model::{TaskSettings, Tokens, WordsOptions, WordsSettings};
-use crate::train::{Report, Setup};
+use crate::train::{Setup, Trained};
 use crate::{Geometry, Model, Result};
 
 pub(super) struct Corpus {
@@ -92,9 +92,11 @@ impl Corpus {
         })
     }
 
-    pub fn complete(&self, report: &mut Report) {
-        report.seconds += self.reading_seconds;
-        report.figures.tokens = Some(self.tokens);
-        report.figures.invalid_bytes = Some(self.invalid_bytes);
+    /// Adds the corpus's figures to a report.
+    pub fn complete(&self, mut trained: Trained) -> Trained {
+        trained.report.seconds += self.reading_seconds;
+        trained.report.figures.tokens = Some(self.tokens);
+        trained.report.figures.invalid_bytes = Some(self.invalid_bytes);
+        trained
     }
 }

@@ -6,12 +6,12 @@ use wasserbed_stats::normalize_rows;
 use super::contexts::{self, Table};
 use super::corpus::Corpus;
 use super::uses;
+use crate::Result;
 use crate::input::vectors::View;
 use crate::model::TaskSettings;
 use crate::model::senses::{Senses, Use};
 use crate::task::map::{MapParams, Part, Ranked, Start};
 use crate::train::{Fingerprint, Plan, Setup, Task};
-use crate::{Result, Trained};
 
 /// This many frequent words are laid out, and all others are placed among them.
 pub(super) const CORE: usize = 12_000;
@@ -89,11 +89,6 @@ impl Task for Mapped<'_> {
         plan.start = plan.start.with_counts(vocabulary.counts.clone());
         plan.start.senses = senses.clone().map(Into::into);
         Ok(plan)
-    }
-
-    fn finish(self, _: Self::Prepared, trained: &mut Trained, _: &Setup) -> Result<()> {
-        self.corpus.complete(&mut trained.report);
-        Ok(())
     }
 }
 

@@ -14,7 +14,7 @@ mod text;
 mod uses;
 mod vocabulary;
 
-use add::{AddToMap, AddWords};
+use add::AddWords;
 use corpus::Corpus;
 use mapped::Mapped;
 use paper::Paper;
@@ -25,7 +25,7 @@ use super::map::MapParams;
 use crate::base::run::Run;
 use crate::model::{Recipe, WordsOptions};
 use crate::train::{Setup, drive, with_setup};
-use crate::{Error, Model, Observer, Result, TrainOptions, Trained};
+use crate::{Error, Model, Observer, Result, TrainOptions, Trained, check_range};
 
 impl WordsOptions {
     /// The default points in a word's cloud.
@@ -53,20 +53,8 @@ impl WordsOptions {
                 format!("must be at least {least}, not {value}"),
             ));
         }
-        let widest = Self::WIDEST_WINDOW;
-        if let Some(window) = self.window.filter(|window| !(1..=widest).contains(window)) {
-            return Err(Error::option(
-                "window",
-                format!("must be from 1 to {widest}, not {window}"),
-            ));
-        }
-        match self.sample.filter(|sample| !(0.0..=1.0).contains(sample)) {
-            Some(sample) => Err(Error::option(
-                "sample",
-                format!("must be from 0 to 1, not {sample}"),
-            )),
-            None => Ok(()),
-        }
+        check_range("window", self.window, 1..=Self::WIDEST_WINDOW)?;
+        check_range("sample", self.sample, 0.0..=1.0)
     }
 }
 
@@ -108,11 +96,16 @@ pub fn add_words(
     with_setup(Some(model), options, observer, |setup| {
         let mut corpus = Corpus::new(text, Some(model), words, setup.run)?;
         corpus.options.recipe = Some(Recipe::Default);
-        let words = AddWords { model, corpus };
-        match MapParams::resolve(WordsOptions::DIM, setup)? {
-            Some(map) => drive(AddToMap { words, map }, setup),
-            None => drive(words, setup),
-        }
+        let map = MapParams::resolve(WordsOptions::DIM, setup)?;
+        let trained = drive(
+            AddWords {
+                model,
+                corpus: &mut corpus,
+                map,
+            },
+            setup,
+        )?;
+        Ok(corpus.complete(trained))
     })
 }
 
@@ -143,11 +136,12 @@ fn fit(corpus: &mut Corpus, setup: &Setup) -> Result<Trained> {
         (setup.options.init.as_ref()).and_then(|init| init.training().words()?.options.recipe);
     let recipe = corpus.options.recipe.or(inherited).unwrap_or_default();
     corpus.options.recipe = Some(recipe);
-    match recipe {
+    let trained = match recipe {
         Recipe::Default => match MapParams::resolve(WordsOptions::DIM, setup)? {
             Some(map) => drive(Mapped { corpus, map }, setup),
             None => drive(Similar::new(corpus, setup)?, setup),
         },
         Recipe::Paper => drive(Paper::new(corpus, setup)?, setup),
-    }
+    };
+    Ok(corpus.complete(trained?))
 }

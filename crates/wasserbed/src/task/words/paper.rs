@@ -12,7 +12,7 @@ use crate::base::random::{self, Random};
 use crate::model::TaskSettings;
 use crate::train::loss::Contrastive;
 use crate::train::{Batch, Batching, Draw, Fingerprint, Plan, Sampler, Setup, Task, Work};
-use crate::{Geometry, Model, Result, Trained};
+use crate::{Geometry, Model, Result};
 
 const WINDOW: usize = 2;
 const REG: f64 = 0.05;
@@ -112,11 +112,6 @@ impl Task for Paper<'_> {
         let mut plan = Plan::new(start, sampler, loss, batching, RATE);
         plan.usual_epochs = Some(EPOCHS);
         Ok(plan)
-    }
-
-    fn finish(self, _: Self::Prepared, trained: &mut Trained, _: &Setup) -> Result<()> {
-        self.corpus.complete(&mut trained.report);
-        Ok(())
     }
 }
 

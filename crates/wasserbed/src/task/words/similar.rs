@@ -7,7 +7,7 @@ use crate::input::vectors::View;
 use crate::model::TaskSettings;
 use crate::task::affinity::{Affinities, Neighborhoods, Target};
 use crate::train::{Fingerprint, Plan, Setup, Task, Work};
-use crate::{Geometry, Result, Trained};
+use crate::{Geometry, Result};
 
 const REG: f64 = 0.1;
 
@@ -66,10 +66,5 @@ impl Task for Similar<'_> {
             neighborhoods,
         };
         affinities.plan(self.geometry, setup)
-    }
-
-    fn finish(self, _: Self::Prepared, trained: &mut Trained, _: &Setup) -> Result<()> {
-        self.corpus.complete(&mut trained.report);
-        Ok(())
     }
 }

@@ -5,8 +5,8 @@ use super::{Distortion, FLAT, Loss, Scored};
 /// theirs is the cross-entropy between `softmax(-steepness r / unit)` and the same of `w`, where
 /// `unit` is their least `r`.
 ///
-/// Near pairs are too long in any good fit of the far ones. The order asks for no shrinking, and so
-/// costs those little.
+/// Any good fit of the far pairs stretches the near ones. A loss on their order alone does not ask
+/// them to shrink, and so does little harm to the far pairs.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct NearAndFar {
     /// What a target of 0 divides by, and the least `unit`.
@@ -48,12 +48,11 @@ impl Loss for NearAndFar {
         }
     }
 
-    #[cfg(feature = "gpu")]
-    fn shader(&self) -> Option<super::LossShader> {
-        let parameters = [self.zero, Self::STEEPNESS, self.order, 2.0 - self.order];
-        let source = include_str!("near_and_far.wgsl");
-        Some(super::LossShader::new(source, Self::GROUP, parameters))
-    }
+    super::shader!(
+        "near_and_far.wgsl",
+        |loss| Self::GROUP,
+        [loss.zero, Self::STEEPNESS, loss.order, 2.0 - loss.order]
+    );
 }
 
 fn least(values: &[f32]) -> f32 {

@@ -1,5 +1,5 @@
-//! Every exchange begins with a roll call of one size. A process that has failed comes to the next
-//! one with its error, whatever the others have come for, so none is left waiting.
+//! Each collective call begins with a handshake: an all-gather of (topic, size). A rank that has
+//! failed sends its error in the next handshake instead, so no other rank waits for ever.
 
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
 
@@ -7,19 +7,19 @@ use super::Exchange;
 use crate::base::fingerprint::Fingerprint;
 use crate::{Error, Result};
 
-/// In the place of a topic.
+/// Topics that end the job.
 const FAILED: u64 = u64::MAX;
 const INTERRUPTED: u64 = u64::MAX - 1;
 
 #[derive(Debug)]
-pub(super) struct Meetings {
+pub(super) struct Collectives {
     pub exchange: Box<dyn Exchange>,
-    /// Every process knows of a failure, and none will come again.
+    /// Every rank knows of a failure, and none will call again.
     is_over: AtomicBool,
     sent: AtomicU64,
 }
 
-impl Meetings {
+impl Collectives {
     pub fn new(exchange: Box<dyn Exchange>) -> Self {
         Self {
             exchange,
@@ -34,7 +34,7 @@ impl Meetings {
 
     /// Everyone's bytes, and how many are from each.
     pub fn gather(&self, topic: &str, own: Vec<u8>) -> Result<(Vec<u8>, Vec<usize>)> {
-        let sizes = self.call_roll(number(topic), own.len(), "")?;
+        let sizes = self.handshake(number(topic), own.len(), "")?;
         if sizes.iter().all(|&size| size == 0) {
             return Ok((own, sizes));
         }
@@ -44,22 +44,22 @@ impl Meetings {
 
     pub fn sum(&self, own: Vec<i64>) -> Result<Vec<i64>> {
         let topic = number(&format!("a sum of {}", own.len()));
-        self.call_roll(topic, size_of_val(&own[..]), "")?;
+        self.handshake(topic, size_of_val(&own[..]), "")?;
         self.exchange.sum(own).map_err(|cause| self.broken(cause))
     }
 
-    /// Tells the others, unless they know.
+    /// Tells the other ranks of a failure, unless they know of one.
     pub fn withdraw(&self, error: &Error) {
         let (topic, message) = match error.is_interrupted() {
             true => (INTERRUPTED, String::new()),
             false => (FAILED, error.to_string()),
         };
-        // It can only fail, and with no better reason than this process has.
-        let _ = self.call_roll(topic, message.len(), &message);
+        // The handshake always fails, and its error says no more than this one.
+        let _ = self.handshake(topic, message.len(), &message);
     }
 
-    /// Each process's `size`, if all have come for the same `topic`.
-    fn call_roll(&self, topic: u64, size: usize, message: &str) -> Result<Vec<usize>> {
+    /// Each process's `size`, if all have given the same `topic`.
+    fn handshake(&self, topic: u64, size: usize, message: &str) -> Result<Vec<usize>> {
         if self.is_over.load(Relaxed) {
             return Err(Error::resources("the job has already failed"));
         }
@@ -68,15 +68,15 @@ impl Meetings {
         let sizes = vec![own.len(); self.exchange.ranks()];
         let all = (self.exchange.gather(own, &sizes)).map_err(|cause| self.broken(cause))?;
         let words = Vec::from_iter(all.as_chunks().0.iter().copied().map(u64::from_le_bytes));
-        let roll = words.as_chunks::<2>().0;
-        if topic < INTERRUPTED && roll.iter().all(|answer| answer[0] == topic) {
-            return Ok(roll.iter().map(|answer| answer[1] as usize).collect());
+        let answers = words.as_chunks::<2>().0;
+        if topic < INTERRUPTED && answers.iter().all(|answer| answer[0] == topic) {
+            return Ok(answers.iter().map(|answer| answer[1] as usize).collect());
         }
         self.is_over.store(true, Relaxed);
-        let first = |topic: u64| roll.iter().position(|answer| answer[0] == topic);
+        let first = |topic: u64| answers.iter().position(|answer| answer[0] == topic);
         if let Some(rank) = first(FAILED) {
-            let mut sizes = vec![0; roll.len()];
-            sizes[rank] = roll[rank][1] as usize;
+            let mut sizes = vec![0; answers.len()];
+            sizes[rank] = answers[rank][1] as usize;
             let own = if rank == self.exchange.rank() {
                 message
             } else {
