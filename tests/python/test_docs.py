@@ -1,4 +1,7 @@
-"""The examples in the docs, the docstrings and examples/ all run."""
+"""The docs' recipes give what they promise, and the docstrings and examples/ run.
+
+tests/docs runs every block of every page.
+"""
 
 import doctest
 import importlib
@@ -9,26 +12,11 @@ import subprocess
 import sys
 from pathlib import Path
 
-import pytest
 from sklearn.metrics import adjusted_rand_score
 
 import wasserbed
 
 ROOT = Path(__file__).parents[2]
-PAGES = ["README.md", "docs/python.md", "docs/tutorial.md"]
-
-
-@pytest.mark.parametrize("page", PAGES)
-def test_pages(page, tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
-    text = (ROOT / page).read_text(encoding="utf-8")
-    blocks = list(re.finditer(r"^```python\n(.*?)^```", text, re.MULTILINE | re.DOTALL))
-    assert blocks
-    names = {}
-    for block in blocks:
-        # Blank lines make a traceback give the page's own line numbers.
-        code = "\n" * text.count("\n", 0, block.start(1)) + block[1]
-        exec(compile(code, ROOT / page, "exec"), names)
 
 
 def run_recipe(heading):
