@@ -7,32 +7,22 @@ use pyo3::prelude::*;
 use serde_json::json;
 use wasserbed::eval::{self, SplitOptions};
 use wasserbed::task::Fit;
-use wasserbed::{Graph, Result, Weights};
+use wasserbed::{Graph, Observer, Result};
 use wasserbed_studies::generate::{self as random, GenerateOptions};
 use wasserbed_studies::{self as study, CompareOptions};
 
+use crate::device::Notes;
 use crate::error::raise;
 use crate::input::Related;
 use crate::options::Keywords;
 use crate::picture::Picture;
 use crate::watch::{stoppable, watched};
 
-/// Two labels, and the input's weight if it had weights. A node without edges is a self-loop.
+/// [`Graph::edge_list`].
 type Edges = Vec<(String, String, Option<f64>)>;
 
 fn edges(graph: &Graph) -> Edges {
-    let lone = (0..graph.node_count() as u32).filter(|&node| graph.neighbors(node).is_empty());
-    let label = |node: u32| graph.labels()[node as usize].clone();
-    let weight = |length: f64| match graph.weights() {
-        Weights::Ignore => None,
-        Weights::Strengths => Some(length.recip()),
-        _ => Some(length),
-    };
-    let rows = graph
-        .oriented_edges()
-        .chain(lone.map(|node| (node, node, 1.0)));
-    rows.map(|(a, b, length)| (label(a), label(b), weight(length)))
-        .collect()
+    Vec::from_iter((graph.edge_list()).map(|(from, to, weight)| (from.into(), to.into(), weight)))
 }
 
 fn generate_options(keywords: &mut Keywords) -> PyResult<GenerateOptions> {
@@ -51,10 +41,8 @@ pub fn generate(mut keywords: Keywords) -> PyResult<Edges> {
     keywords.set("mixing", &mut options.mixing)?;
     let family = keywords.choice("family")?;
     let family = family.ok_or_else(|| PyValueError::new_err("family cannot be None"))?;
-    let graph = keywords
-        .py()
-        .detach(|| random::random_graph(family, &options));
-    Ok(edges(&graph.map_err(raise)?))
+    let graph = stoppable(keywords.py(), || random::random_graph(family, &options))?;
+    Ok(edges(&graph))
 }
 
 #[pyfunction]
@@ -62,12 +50,15 @@ pub fn fragment(py: Python, input: Related, mut keywords: Keywords) -> PyResult<
     let (mut options, read) = (generate_options(&mut keywords)?, keywords.read_options()?);
     options.start = keywords.take("start")?;
     let weights = keywords.choice("weights")?.unwrap_or_default();
-    let ends = keywords.ends()?;
+    let (ends, mut notes) = (keywords.ends()?, Notes::default());
     keywords.finish()?;
-    let graph = stoppable(py, || {
-        random::fragment(&input.graph(&read, weights, ends)?, &options)
-    });
-    Ok(edges(&graph?))
+    let part = stoppable(py, || {
+        let whole = input.graph(&read, weights, ends)?;
+        (whole.diagnostics().iter()).for_each(|each| notes.report(each.clone()));
+        random::fragment(&whole, &options)
+    })?;
+    notes.tell(py)?;
+    Ok(edges(&part))
 }
 
 #[pyfunction]
@@ -79,9 +70,7 @@ pub fn split(
     let (mut options, read) = (SplitOptions::default(), keywords.read_options()?);
     keywords.set("share", &mut options.share)?;
     keywords.set("seed", &mut options.seed)?;
-    let weights = keywords
-        .choice("weights")?
-        .unwrap_or(Fit::Links.default_weights());
+    let weights = (keywords.choice("weights")?).unwrap_or(Fit::Links.default_weights());
     let ends = keywords.ends()?;
     keywords.finish()?;
     let split = watched(watcher, |watch| {

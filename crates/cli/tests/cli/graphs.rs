@@ -45,7 +45,7 @@ fn a_graph_goes_from_file_to_answers() {
             &info["dim"],
             &info["format"]
         ],
-        [5, 8, 4, 1]
+        [5, 8, 4, 3]
     );
     assert!(shell.text("info model").contains("8 points in R^4"));
 }
@@ -82,6 +82,34 @@ fn notes_go_to_standard_error_unless_quiet() {
             .stderr
             .is_empty()
     );
+}
+
+#[test]
+fn quiet_shows_a_warning_only_if_the_input_loses_something() {
+    let shell = Shell::new();
+    for (command, text, expected) in [
+        ("graph", "a b\nb c\n", ""),
+        ("graph", "a b\nb a\nb c\nc b\n", ""),
+        ("graph", ",a,b,c\na,0,1,0\nb,1,0,1\nc,0,1,0\n", ""),
+        ("pairs", ",a,b,c\na,0,1,2\nb,1,0,1\nc,2,1,0\n", ""),
+        (
+            "graph",
+            "a b\nb c\nc c\n",
+            "warning: 1 self-loop was dropped\n",
+        ),
+        (
+            "graph",
+            ",a,b,c\na,0,1,0\nb,0,0,1\nc,1,0,0\n",
+            "warning: the graph is directed; each edge was made undirected; --directed keeps the directions\n",
+        ),
+    ] {
+        shell.write("input", text);
+        let run = shell.run(
+            &format!("train {command} input -o model --epochs 20 --quiet"),
+            0,
+        );
+        assert_eq!(String::from_utf8(run.stderr).unwrap(), expected, "{text}");
+    }
 }
 
 #[test]

@@ -5,7 +5,7 @@ use super::related;
 use crate::input::graph::{Adjacency, Source};
 use crate::model::{Fit, TaskSettings};
 use crate::train::{Fingerprint, Plan, Setup, Task};
-use crate::{Error, Model, Result, Trained, Weights};
+use crate::{Model, Result, Weights};
 
 /// See [`Work::preparing`](crate::train::Work::preparing): the walks from one node.
 const WALKING: f64 = 400.0;
@@ -23,12 +23,7 @@ impl<'a> GraphMap<'a> {
         let (map, roster) = (MapParams::new(setup)?, setup.roster(source.labels())?);
         let (items, rows) = (roster.labels.len(), &roster.rows);
         let place = |(a, b, length): (u32, u32, f64)| (rows[a as usize], rows[b as usize], length);
-        let adjacency = match source {
-            Source::Graph(graph) => Adjacency::simple(items, graph.edges().map(place)),
-            Source::Table(table) => {
-                Adjacency::simple(items, table.rows().iter().copied().map(place))
-            }
-        };
+        let adjacency = Adjacency::simple(items, source.rows().map(place));
         // Each node's steps, and where its walks go.
         let bytes = 20 * adjacency.arc_count() + 1024 * items;
         map.foresee(items, bytes as f64, WALKING, setup)?;
@@ -59,18 +54,9 @@ impl Task for GraphMap<'_> {
             _ => Closeness::Strengths,
         };
         let ranked = rank_by_walks(&self.adjacency, closeness, setup.frozen(), setup.run)?;
-        let alone = (0..ranked.len())
-            .filter(|&item| ranked.of(item).is_empty())
-            .count();
-        if setup.base.is_some() && alone == ranked.len() {
-            let problem = "no new item is linked to an item of the model; check that both use the same labels";
-            return Err(Error::data(problem));
-        }
-        if alone > 0 {
-            setup.run.warn(format!(
-                "{alone} items are joined to no other on the map, so their places mean nothing"
-            ));
-        }
+        let is_unjoined = |&item: &usize| ranked.of(item).is_empty();
+        let unjoined = (0..ranked.len()).filter(is_unjoined).count();
+        related::check_joined(unjoined < ranked.len(), unjoined, setup)?;
         Start::new(&self.labels, ranked, self.map, setup)
     }
 
@@ -79,12 +65,5 @@ impl Task for GraphMap<'_> {
         let counts = related::degrees(&self.adjacency, setup.base.and_then(Model::counts));
         plan.start = plan.start.with_counts(counts);
         Ok(plan)
-    }
-
-    fn finish(self, _: Start, trained: &mut Trained, setup: &Setup) -> Result<()> {
-        if setup.base.is_none() {
-            related::count(self.source, &mut trained.report.figures);
-        }
-        Ok(())
     }
 }

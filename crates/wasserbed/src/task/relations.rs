@@ -3,13 +3,13 @@
 use super::distances::{self, AddDistances, Distances};
 use super::graph_map::GraphMap;
 use super::links::Links;
-use crate::base::error::{option, word};
+use crate::base::error::{on, option, word};
 use crate::input::graph::{Network, Source};
 use crate::model::{Fit, Lists};
 use crate::train::{Setup, drive, with_setup};
 use crate::{
-    Diagnostic, Error, Graph, Kinds, Model, Observer, PairTable, Remedy, Result, Setting,
-    SettingValue, TrainOptions, Trained, Weights,
+    Diagnostic, Error, Graph, Model, Observer, PairTable, Remedy, Result, Setting, SettingValue,
+    TrainOptions, Trained, Weights,
 };
 
 /// The options of [`train_graph`] and [`train_pairs`].
@@ -26,12 +26,10 @@ impl GraphOptions {
     /// The run's fit, and how it takes edge weights unless the user says: those of
     /// [`TrainOptions::init`] if no other fit is given, and without either [`Fit::Distances`].
     pub fn resolve(&self, options: &TrainOptions) -> (Fit, Weights) {
-        match (self.fit, &options.init) {
-            (None, Some(init)) if self.budget.is_none() => (Fit::of(init), Weights::of(init)),
-            (fit, _) => (
-                fit.unwrap_or_default(),
-                fit.unwrap_or_default().default_weights(),
-            ),
+        let fit = self.fit.unwrap_or_default();
+        match (self.fit, self.budget, &options.init) {
+            (None, None, Some(init)) => (Fit::of(init), Weights::of(init)),
+            _ => (fit, fit.default_weights()),
         }
     }
 
@@ -85,67 +83,76 @@ fn train(
     with_setup(None, options, observer, |setup| {
         source.tell(setup.run);
         advise(source, fit, setup);
-        let trained = match fit {
-            Fit::Distances => drive(Distances::new(source, task.budget, setup)?, setup),
-            Fit::Links => drive(Links::new(source, setup)?, setup),
-            Fit::Map => drive(GraphMap::new(source, setup)?, setup),
-        };
-        Ok(keep_links(trained?, source, None))
+        let mut trained = learn(source, fit, task.budget, setup)?;
+        let figures = &mut trained.report.figures;
+        match source {
+            Source::Graph(graph) => {
+                figures.edges = Some(graph.edge_count());
+                figures.components = Some(graph.adjacency().components().sizes.len());
+            }
+            Source::Table(table) => figures.rows = Some(table.rows().len()),
+        }
+        Ok(trained)
     })
+}
+
+/// Trains a new model, or adds to [`Setup::base`].
+fn learn(source: Source, fit: Fit, budget: Option<usize>, setup: &Setup) -> Result<Trained> {
+    let mut trained = match (fit, setup.base) {
+        (Fit::Distances, None) => drive(Distances::new(source, budget, setup)?, setup),
+        (Fit::Distances, Some(base)) => drive(AddDistances::new(base, source, setup)?, setup),
+        (Fit::Links, _) => drive(Links::new(source, setup)?, setup),
+        (Fit::Map, _) => drive(GraphMap::new(source, setup)?, setup),
+    }?;
+    let has_links = matches!(source, Source::Graph(_)) || fit == Fit::Links;
+    // Without the old links, the new ones alone would pass for all.
+    if has_links && setup.base.is_none_or(|base| base.links.is_some()) {
+        trained.model.links = Some(known_links(&trained.model, source, setup.base).into());
+    }
+    Ok(trained)
 }
 
 /// Says so where the fit is likely not the one that the user meant.
 fn advise(source: Source, fit: Fit, setup: &Setup) {
-    let choose = |fit: Fit| Setting::to("fit", SettingValue::Word(fit.to_string().into()));
-    let remedy = |sentence, fit| Remedy::new(sentence, [choose(fit)]);
     let earlier = (setup.options.init.as_ref()).and_then(|init| init.training().relations());
     if let Some(earlier) = earlier.map(|record| record.fit).filter(|&then| then != fit) {
-        setup.run.report(
-            Diagnostic::warning(format!(
-                "the starting model's fit is {earlier}, but this run's is {fit}, which will undo it"
-            ))
-            .with(remedy("to train it further as it is, use {}", earlier)),
-        );
+        let warning = Diagnostic::warning(format!(
+            "the starting model's fit is {earlier}, but this run's is {fit}, which will undo it"
+        ));
+        let setting = Setting::to("fit", SettingValue::Word(earlier.to_string().into()));
+        let remedy = Remedy::new("to train it further as it is, use {}", [setting]);
+        setup.run.report(warning.with(remedy));
     }
     let Source::Graph(graph) = source else { return };
-    match (graph.kinds(), fit) {
-        (Some(_), Fit::Distances) => setup.run.report(
-            Diagnostic::note("this run fits the lengths of paths").with(remedy(
-                "to recommend or to predict links, use {}",
-                Fit::Links,
-            )),
+    let (text, sentence, setting) = match (graph.kinds(), fit) {
+        (Some(_), Fit::Distances) => (
+            "this run fits the lengths of paths",
+            "to recommend or to predict links, use {}",
+            word("fit", "links"),
         ),
-        (None, Fit::Links) if graph.has_separate_ends => setup.run.report(
-            Diagnostic::note("no label is in both columns").with(Remedy::new(
-                "if they are two kinds of item, such as users and products, use {}",
-                [Setting::to("bipartite", SettingValue::On)],
-            )),
+        (None, Fit::Links) if graph.has_separate_ends => (
+            "no label is in both columns",
+            "if they are two kinds of item, such as users and products, use {}",
+            on("bipartite"),
         ),
-        _ => {}
-    }
+        _ => return,
+    };
+    (setup.run).report(Diagnostic::note(text).with(Remedy::new(sentence, [setting])));
 }
 
-/// Gives the model the links of `source` and of `base`, unless those of one are not known.
-fn keep_links(mut trained: Trained, source: Source, base: Option<&Model>) -> Trained {
-    let (model, old) = (&trained.model, base.and_then(|base| base.links.as_deref()));
-    let has_links = matches!(source, Source::Graph(_)) || Fit::of(model) == Fit::Links;
-    if !has_links || (base.is_some() && old.is_none()) {
-        return trained;
-    }
-    let network = Network::new(source, model.len(), &source.rows_in(model));
-    let linked = |row: usize| {
-        let old = old.filter(|_| row < base.map_or(0, Model::len));
-        let mut rows = old.map_or(Vec::new(), |old| old.get(row).to_vec());
-        // A listed non-link must not be recommended either.
-        for links in [&network.links, &network.non_links] {
-            rows.extend(links.neighbors(row as u32));
-        }
+/// For each row, what must not be recommended: its links and listed non-links, and those in `base`.
+fn known_links(model: &Model, source: Source, base: Option<&Model>) -> Lists {
+    let Network { links, non_links } = Network::new(source, model.len(), &source.rows_in(model));
+    let known = |row: u32| {
+        let base = base.filter(|base| (row as usize) < base.len());
+        let old = base.and_then(|base| Some(base.links.as_ref()?.get(row as usize)));
+        let mut rows = [links.neighbors(row), non_links.neighbors(row)].concat();
+        rows.extend(old.unwrap_or_default());
         rows.sort_unstable();
         rows.dedup();
         rows
     };
-    trained.model.links = Some(Lists::from_iter((0..model.len()).map(linked)).into());
-    trained
+    links.nodes().map(known).collect()
 }
 
 /// Adds the nodes of `graph` that `model` lacks, and leaves its clouds as they are. The graph may be
@@ -184,24 +191,14 @@ fn add(
         if had_weights && has_none {
             setup.run.warn("the model was trained with weights and this graph has none, so each new edge counts as 1");
         }
-        if let Some(kinds) = model.kinds().filter(|kinds| !has_kinds(source, kinds)) {
+        if let Some(kinds) = model.kinds()
+            && (source.labels().iter()).any(|label| kinds.split(label).is_none())
+        {
             let [first, second] = &kinds.names;
             return Err(Error::data(format!(
                 "the model has two kinds of item, so each new label must start with {first}: or {second}:"
             )));
         }
-        let trained = match Fit::of(model) {
-            Fit::Distances => drive(AddDistances::new(model, source, setup)?, setup),
-            Fit::Links => drive(Links::new(source, setup)?, setup),
-            Fit::Map => drive(GraphMap::new(source, setup)?, setup),
-        };
-        Ok(keep_links(trained?, source, Some(model)))
+        learn(source, Fit::of(model), None, setup)
     })
-}
-
-fn has_kinds(source: Source, kinds: &Kinds) -> bool {
-    source
-        .labels()
-        .iter()
-        .all(|label| kinds.split(label).is_some())
 }

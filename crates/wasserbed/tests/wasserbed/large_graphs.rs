@@ -25,8 +25,10 @@ fn manhattan() -> TrainOptions {
 }
 
 fn scale_free() -> Graph {
-    let mut options = GenerateOptions::default();
-    options.nodes = 6000;
+    let options = GenerateOptions {
+        nodes: 6000,
+        ..Default::default()
+    };
     generate::random_graph(Family::ScaleFree, &options).unwrap()
 }
 
@@ -66,8 +68,10 @@ fn reg_is_raised_where_that_helps_unless_the_user_has_set_it() {
 
 #[test]
 fn a_budget_is_tried_on_the_landmarks() {
-    let mut task = GraphOptions::default();
-    task.budget = Some(2);
+    let task = GraphOptions {
+        fit: None,
+        budget: Some(2),
+    };
     let options = brief(|options| options.epochs = Some(4));
     let trained = task::train_graph(&graph_of(6400, grid(80, 0)), &task, &options, &mut ());
     let trained = trained.unwrap();

@@ -8,9 +8,10 @@ use wasserbed_studies::generate::{self, Family, GenerateOptions};
 use crate::support::{Recorder, brief, graph_of, numbered};
 
 fn links() -> GraphOptions {
-    let mut task = GraphOptions::default();
-    task.fit = Some(Fit::Links);
-    task
+    GraphOptions {
+        fit: Some(Fit::Links),
+        budget: None,
+    }
 }
 
 fn fit(graph: &Graph, options: &TrainOptions) -> Model {
@@ -59,7 +60,7 @@ fn stars_complete_graphs_and_tiny_graphs_train() {
         let model = task::train_graph(&graph, &links(), &brief(|_| {}), &mut seen)
             .unwrap()
             .model;
-        assert!(seen.notes.contains("every two items are linked"));
+        assert!(seen.warnings[0].contains("every two items are linked"));
         let refusal = eval::graph_links(&model, &graph, &[], &EvalOptions::default(), &mut ());
         assert!(refusal.unwrap_err().to_string().contains("no non-edge"));
     }

@@ -38,9 +38,10 @@ fn ratings(users: std::ops::Range<u32>) -> String {
 }
 
 fn links() -> GraphOptions {
-    let mut task = GraphOptions::default();
-    task.fit = Some(Fit::Links);
-    task
+    GraphOptions {
+        fit: Some(Fit::Links),
+        budget: None,
+    }
 }
 
 fn fit(graph: &Graph, options: &TrainOptions) -> Model {

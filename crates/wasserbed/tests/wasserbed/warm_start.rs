@@ -8,8 +8,11 @@ use wasserbed_studies::generate::{self, Family, GenerateOptions};
 use crate::support::{Recorder, brief};
 
 fn train(graph: &Graph, fit: Fit, options: &TrainOptions) -> (Model, Recorder) {
-    let (mut task, mut told) = (GraphOptions::default(), Recorder::default());
-    task.fit = Some(fit);
+    let task = GraphOptions {
+        fit: Some(fit),
+        budget: None,
+    };
+    let mut told = Recorder::default();
     let trained = task::train_graph(graph, &task, options, &mut told);
     (trained.unwrap().model, told)
 }
@@ -49,10 +52,7 @@ fn one_more_epoch_spoils_no_fit() {
 fn a_start_of_another_fit_is_pointed_out() {
     let (links, _) = train(&world(), Fit::Links, &brief(|_| {}));
     let (_, told) = train(&world(), Fit::Distances, &one_more_epoch(&links));
-    assert!(
-        told.notes
-            .contains("fit is links, but this run's is distances")
-    );
+    assert!(told.warnings[0].contains("fit is links, but this run's is distances"));
     assert!(told.advised.contains(&"fit"));
 }
 

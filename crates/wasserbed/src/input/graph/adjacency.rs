@@ -3,38 +3,16 @@ use std::ops::Range;
 
 use rand::seq::SliceRandom;
 
-use super::PathFinder;
 use crate::base::memory::prefetch;
 use crate::base::random::Random;
 
-/// Each node's arcs, in compressed rows.
+/// Each node's arcs, in compressed sparse rows.
 #[derive(Clone, Debug)]
 pub(crate) struct Adjacency {
     starts: Vec<usize>,
     ends: Vec<u32>,
-    /// `None` if every length is 1.
-    lengths: Option<Vec<f64>>,
-}
-
-/// The connected components, numbered by their first nodes.
-#[derive(Clone)]
-pub(crate) struct Components {
-    pub of_node: Vec<u32>,
-    pub sizes: Vec<usize>,
-}
-
-impl Components {
-    /// The number of unordered pairs of nodes that a path joins.
-    pub fn pairs(&self) -> u64 {
-        self.sizes
-            .iter()
-            .map(|&size| size as u64 * (size as u64 - 1) / 2)
-            .sum()
-    }
-
-    pub fn size_around(&self, node: u32) -> usize {
-        self.sizes[self.of_node[node as usize] as usize]
-    }
+    /// Empty if every length is 1.
+    lengths: Vec<f64>,
 }
 
 impl Adjacency {
@@ -46,22 +24,17 @@ impl Adjacency {
             starts[b as usize + 1] += 1;
         }
         (0..nodes).for_each(|node| starts[node + 1] += starts[node]);
-        let mut next = starts.clone();
-        let mut ends = vec![0; 2 * edges.len()];
-        let mut lengths = edges
-            .iter()
-            .any(|edge| edge.2 != 1.0)
-            .then(|| vec![0.0; ends.len()]);
-        for (from, to, length) in edges
-            .iter()
-            .flat_map(|&(a, b, length)| [(a, b, length), (b, a, length)])
-        {
-            let slot = &mut next[from as usize];
-            ends[*slot] = to;
-            if let Some(lengths) = &mut lengths {
-                lengths[*slot] = length;
+        let (mut next, mut ends) = (starts.clone(), vec![0; 2 * edges.len()]);
+        let has_lengths = edges.iter().any(|edge| edge.2 != 1.0);
+        let mut lengths = vec![0.0; if has_lengths { ends.len() } else { 0 }];
+        for &(a, b, length) in edges {
+            for (from, to) in [(a as usize, b), (b as usize, a)] {
+                ends[next[from]] = to;
+                if has_lengths {
+                    lengths[next[from]] = length;
+                }
+                next[from] += 1;
             }
-            *slot += 1;
         }
         Self {
             starts,
@@ -70,8 +43,20 @@ impl Adjacency {
         }
     }
 
+    /// Edges `(a, b, length)` in any order. Of repeated ones the shortest is kept.
+    pub fn simple(nodes: usize, edges: impl Iterator<Item = (u32, u32, f64)>) -> Self {
+        let mut edges = Vec::from_iter(edges.map(|(a, b, length)| (a.min(b), a.max(b), length)));
+        edges.sort_unstable_by_key(|&(a, b, length)| (a, b, length.to_bits()));
+        edges.dedup_by_key(|&mut (a, b, _)| (a, b));
+        Self::new(nodes, &edges)
+    }
+
     pub fn node_count(&self) -> usize {
         self.starts.len() - 1
+    }
+
+    pub fn nodes(&self) -> Range<u32> {
+        0..self.node_count() as u32
     }
 
     pub fn arc_count(&self) -> usize {
@@ -79,25 +64,37 @@ impl Adjacency {
     }
 
     pub fn has_lengths(&self) -> bool {
-        self.lengths.is_some()
+        !self.lengths.is_empty()
     }
 
     pub fn neighbors(&self, node: u32) -> &[u32] {
         &self.ends[self.slots(node)]
     }
 
-    /// Asks the cache for where the arcs of `node` are.
+    pub fn degree(&self, node: u32) -> usize {
+        self.slots(node).len()
+    }
+
+    /// Whether an edge joins two nodes.
+    pub fn joins(&self, a: u32, b: u32) -> bool {
+        self.neighbors(a).binary_search(&b).is_ok()
+    }
+
+    /// Prefetches the offsets of the arcs of `node`.
     pub fn prefetch_bounds(&self, node: u32) {
         prefetch(&self.starts[node as usize..][..1]);
     }
 
     /// `(neighbour, length)`.
     pub fn arcs(&self, node: u32) -> impl Iterator<Item = (u32, f64)> {
-        self.slots(node).map(|slot| {
-            (
-                self.ends[slot],
-                self.lengths.as_ref().map_or(1.0, |lengths| lengths[slot]),
-            )
+        (self.slots(node)).map(|slot| (self.ends[slot], *self.lengths.get(slot).unwrap_or(&1.0)))
+    }
+
+    /// Each edge once, as `(lower node, higher node, length)`.
+    pub fn edges(&self) -> impl Iterator<Item = (u32, u32, f64)> {
+        self.nodes().flat_map(move |from| {
+            let onward = self.arcs(from).filter(move |&(to, _)| to > from);
+            onward.map(move |(to, length)| (from, to, length))
         })
     }
 
@@ -108,54 +105,43 @@ impl Adjacency {
     /// Each node's `most` shortest arcs, ties at random. A search for the nearest `most` nodes finds
     /// the true distances here, and does not pay for a hub's other arcs.
     pub fn trimmed(&self, most: usize, random: &mut Random) -> Self {
-        let (mut starts, mut ends, mut lengths) = (vec![0], Vec::new(), Vec::new());
-        let mut arcs = Vec::new();
-        for node in 0..self.node_count() as u32 {
+        let (mut trimmed, mut arcs) = (Self::new(0, &[]), Vec::new());
+        for node in self.nodes() {
             arcs.extend(self.arcs(node));
             arcs.shuffle(random);
             arcs.sort_by(|a, b| a.1.total_cmp(&b.1));
             for (to, length) in arcs.drain(..).take(most) {
-                ends.push(to);
-                lengths.extend(self.has_lengths().then_some(length));
+                trimmed.ends.push(to);
+                trimmed.lengths.push(length);
             }
-            starts.push(ends.len());
+            trimmed.starts.push(trimmed.ends.len());
         }
-        Self {
-            starts,
-            ends,
-            lengths: self.has_lengths().then_some(lengths),
-        }
+        trimmed
     }
 
-    /// For each node, the node fewest hops away that `is_wanted`, if a path leads to one.
-    pub fn nearest_where(&self, is_wanted: impl Fn(u32) -> bool) -> Vec<Option<u32>> {
-        let nodes = 0..self.node_count() as u32;
-        let mut nearest: Vec<_> = nodes.map(|node| is_wanted(node).then_some(node)).collect();
-        let mut waiting: VecDeque<u32> = nearest.iter().flatten().copied().collect();
-        while let Some(node) = waiting.pop_front() {
-            for &neighbor in self.neighbors(node) {
-                if nearest[neighbor as usize].is_none() {
-                    nearest[neighbor as usize] = nearest[node as usize];
-                    waiting.push_back(neighbor);
+    /// `(node, parent)` for each node that a breadth-first search from all the roots finds, in the
+    /// order of finding.
+    pub fn forest(&self, is_root: impl Fn(u32) -> bool) -> Vec<(usize, usize)> {
+        let mut seen = Vec::from_iter(self.nodes().map(is_root));
+        let mut queue = VecDeque::from_iter(self.nodes().filter(|&node| seen[node as usize]));
+        let mut forest = Vec::new();
+        while let Some(parent) = queue.pop_front() {
+            for &node in self.neighbors(parent) {
+                if !std::mem::replace(&mut seen[node as usize], true) {
+                    forest.push((node as usize, parent as usize));
+                    queue.push_back(node);
                 }
             }
         }
-        nearest
+        forest
     }
 
-    pub fn components(&self) -> Components {
-        let mut of_node = vec![u32::MAX; self.node_count()];
-        let mut sizes = Vec::new();
-        let mut finder = PathFinder::new(self);
-        for first in 0..self.node_count() {
-            if of_node[first] == u32::MAX {
-                let reached = finder.by_hops(first as u32, usize::MAX);
-                reached
-                    .iter()
-                    .for_each(|&(node, _)| of_node[node as usize] = sizes.len() as u32);
-                sizes.push(reached.len());
-            }
+    /// For each node, the value of the node fewest hops away that has one, if a path leads to it.
+    pub fn nearest<T: Copy>(&self, value: impl Fn(u32) -> Option<T>) -> Vec<Option<T>> {
+        let mut nearest = Vec::from_iter(self.nodes().map(value));
+        for (node, parent) in self.forest(|node| nearest[node as usize].is_some()) {
+            nearest[node] = nearest[parent];
         }
-        Components { of_node, sizes }
+        nearest
     }
 }

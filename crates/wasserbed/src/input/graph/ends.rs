@@ -1,8 +1,9 @@
 //! How the two ends of an input's rows become items.
 
 use std::collections::HashMap;
+use std::path::Path;
 
-use wasserbed_io::{Relations, Sides};
+use wasserbed_io::{Entries, ReadOptions, Relations, Sides, read_relations};
 
 use crate::model::Kinds;
 use crate::{Error, Model, Result};
@@ -55,20 +56,25 @@ impl<'a> Ends<'a> {
         self.sides
     }
 
-    /// Rows that were read with [`Self::sides`], with their sides named as the model's are, and
-    /// their kinds.
-    pub(super) fn settle(self, mut rows: Relations) -> (Relations, Option<Kinds>) {
+    /// Reads a file with [`Self::sides`].
+    pub(super) fn read(self, path: &Path, read: ReadOptions, of: Entries) -> Result<Relations> {
+        let sides = self.sides;
+        Ok(read_relations(path, &ReadOptions { sides, ..read }, of)?)
+    }
+
+    /// The kinds of rows that were read with [`Self::sides`], once they have the model's names.
+    pub(super) fn resolve_kinds(self, rows: &mut Relations) -> Option<Kinds> {
         if self.sides == Sides::One {
-            return (rows, None);
+            return None;
         }
-        if let (Some(wanted), Some(found)) = (self.kinds, Kinds::of(&rows)) {
-            rename(&mut rows, &found, wanted);
+        if let (Some(wanted), Some(found)) = (self.kinds, Kinds::of(rows)) {
+            rename(rows, &found, wanted);
         }
-        let kinds = Kinds::of(&rows);
-        (rows, kinds)
+        Kinds::of(rows)
     }
 }
 
+/// Gives each label the prefix that the model has for its side.
 fn rename(rows: &mut Relations, found: &Kinds, wanted: &Kinds) {
     // One known name settles which side is which; without any, their order does.
     let [first, second] = found.names.each_ref().map(|name| wanted.named(name));
@@ -100,7 +106,7 @@ fn rename(rows: &mut Relations, found: &Kinds, wanted: &Kinds) {
     }
 }
 
-/// Whether a model that records no kinds may still be of a file whose reader keeps two apart.
+/// A stored model may have prefixed labels and no record of their kinds. New labels need the same.
 fn has_prefixes(model: &Model) -> bool {
     model.labels().iter().all(|label| label.contains(':'))
 }

@@ -1,4 +1,5 @@
-use super::{Graph, Weights};
+use super::undirected::Graph;
+use crate::Weights;
 
 /// Each member's friends with a higher number. From W. W. Zachary, "An Information Flow Model for
 /// Conflict and Fission in Small Groups", Journal of Anthropological Research 33 (1977).

@@ -1,10 +1,10 @@
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
-use super::Adjacency;
+use super::adjacency::Adjacency;
 use crate::base::memory::prefetch;
 
-/// How many nodes before their use a node's neighbours are asked of the cache.
+/// A node's neighbours are prefetched this many nodes before their use.
 const AHEAD: usize = 8;
 
 /// Shortest paths from one node at a time. A search costs what it reaches, not the graph's size.
@@ -15,7 +15,7 @@ pub(crate) struct PathFinder<'a> {
     seen: Vec<bool>,
     /// The shortest path so far to each node in `reached` or `frontier`.
     best: Vec<f64>,
-    /// The bits of a number that is not negative sort as the number does.
+    /// `(distance.to_bits(), node)`: the bits of a number that is not negative sort as it does.
     frontier: BinaryHeap<Reverse<(u64, u32)>>,
 }
 
@@ -31,7 +31,7 @@ impl<'a> PathFinder<'a> {
         }
     }
 
-    /// The `most` nodes nearest to `source` with their distances, nearest first; `source` leads.
+    /// The `most` nodes nearest to `source` with their distances, nearest first; the first is `source`.
     pub fn from(&mut self, source: u32, most: usize) -> &[(u32, f64)] {
         if self.adjacency.has_lengths() {
             self.by_length(source, most)
@@ -42,7 +42,7 @@ impl<'a> PathFinder<'a> {
 
     /// Breadth-first search, which takes every length as 1.
     pub fn by_hops(&mut self, source: u32, most: usize) -> &[(u32, f64)] {
-        self.forget();
+        self.reset();
         self.seen[source as usize] = true;
         self.reached.push((source, 0.0));
         let most = most.min(self.seen.len());
@@ -54,7 +54,7 @@ impl<'a> PathFinder<'a> {
             }
             let (node, hops) = self.reached[next];
             let neighbors = self.adjacency.neighbors(node);
-            // Whether a neighbour is new cannot be predicted, so each is written, and only new ones kept.
+            // Whether a neighbour is new cannot be predicted, so the loop has no branch.
             let mut count = self.reached.len();
             self.reached
                 .resize(count + neighbors.len(), (0, hops + 1.0));
@@ -70,7 +70,7 @@ impl<'a> PathFinder<'a> {
 
     /// Dijkstra's algorithm.
     fn by_length(&mut self, source: u32, most: usize) -> &[(u32, f64)] {
-        self.forget();
+        self.reset();
         self.best.resize(self.seen.len(), f64::INFINITY);
         self.best[source as usize] = 0.0;
         self.frontier.push(Reverse((0, source)));
@@ -97,7 +97,7 @@ impl<'a> PathFinder<'a> {
         &self.reached
     }
 
-    fn forget(&mut self) {
+    fn reset(&mut self) {
         for (node, _) in self.reached.drain(..) {
             self.seen[node as usize] = false;
         }

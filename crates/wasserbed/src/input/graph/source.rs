@@ -2,9 +2,13 @@
 
 use std::path::Path;
 
+use rayon::iter::Either;
 use wasserbed_io::ReadOptions;
 
-use super::{Ends, Graph, PairTable};
+use super::ends::Ends;
+use super::items::{Items, Row};
+use super::pair_table::PairTable;
+use super::undirected::Graph;
 use crate::base::fingerprint::Fingerprint;
 use crate::base::run::Run;
 use crate::choice;
@@ -14,7 +18,7 @@ use crate::{Kinds, Model, Result, Weights};
 choice! {
     /// What rows of two items are.
     RelationKind, "kind" {
-        /// Edges, which paths lead along.
+        /// Edges, which make up paths.
         Graph = "graph",
         /// Pairs, which say nothing of any other pair.
         Pairs = "pairs",
@@ -71,17 +75,26 @@ pub(crate) enum Source<'a> {
 }
 
 impl<'a> Source<'a> {
-    pub fn labels(self) -> &'a [String] {
+    fn items(self) -> &'a Items {
         match self {
-            Self::Graph(graph) => graph.labels(),
-            Self::Table(table) => table.labels(),
+            Self::Graph(graph) => &graph.items,
+            Self::Table(table) => &table.items,
         }
     }
 
+    pub fn labels(self) -> &'a [String] {
+        &self.items().labels
+    }
+
     pub fn kinds(self) -> Option<&'a Kinds> {
+        self.items().kinds.as_ref()
+    }
+
+    /// A graph's edges with their lengths, or a table's rows.
+    pub fn rows(self) -> impl Iterator<Item = Row> {
         match self {
-            Self::Graph(graph) => graph.kinds(),
-            Self::Table(table) => table.kinds(),
+            Self::Graph(graph) => Either::Left(graph.edges()),
+            Self::Table(table) => Either::Right(table.rows().iter().copied()),
         }
     }
 
@@ -91,20 +104,18 @@ impl<'a> Source<'a> {
         self.labels().iter().map(row).collect()
     }
 
-    /// Says what was read and guessed.
+    /// Reports what was read, assumed, dropped or merged.
     pub fn tell(self, run: &Run) {
-        let diagnostics = match self {
-            Self::Graph(graph) => graph.diagnostics(),
-            Self::Table(table) => table.diagnostics(),
-        };
-        diagnostics.iter().for_each(|each| run.report(each.clone()));
+        (self.items().diagnostics.iter()).for_each(|each| run.report(each.clone()));
     }
 
     pub fn fingerprint(self) -> Fingerprint {
-        match self {
-            Self::Graph(graph) => graph.fingerprint(),
-            Self::Table(table) => table.fingerprint(),
+        let mut digest = Fingerprint::default();
+        digest.add_labels(self.labels().iter().map(String::as_str));
+        for (a, b, value) in self.rows() {
+            digest.add(&[u64::from(a) << 32 | u64::from(b), value.to_bits()]);
         }
+        digest
     }
 
     /// What a model records of a fit to this.
@@ -117,7 +128,7 @@ impl<'a> Source<'a> {
             spread,
         };
         match self {
-            Self::Graph(graph) => TaskSettings::Graph(settings(graph.chosen_weights())),
+            Self::Graph(graph) => TaskSettings::Graph(settings(graph.weights)),
             Self::Table(_) => TaskSettings::Pairs(settings(None)),
         }
     }

@@ -1,42 +1,45 @@
-//! A graph as text that reads back the same.
+//! A graph as a list of edges that reads back the same.
 
 use std::io::{self, Write};
 use std::path::Path;
 
+use super::undirected::Graph;
 use crate::base::output;
-use crate::{Graph, Result, Weights};
+use crate::{Result, Weights};
 
 impl Graph {
-    /// Writes one edge a line, with its weight if the graph has weights. Whole-number labels give a
-    /// plain list; any others give CSV with a header. A node without edges is kept as a self-loop.
+    /// Each edge's labels, and its weight if the input had weights. A node without edges is listed
+    /// as a self-loop.
+    pub fn edge_list(&self) -> impl Iterator<Item = (&str, &str, Option<f64>)> {
+        let lone = (self.adjacency().nodes()).filter(|&node| self.neighbors(node).is_empty());
+        let edges = (self.oriented_edges()).chain(lone.map(|node| (node, node, 1.0)));
+        edges.map(|(from, to, length)| {
+            let label = |node: u32| self.labels()[node as usize].as_str();
+            let weight = (self.weights() != Weights::Ignore).then(|| self.weight_of(length));
+            (label(from), label(to), weight)
+        })
+    }
+
+    /// Writes [`Self::edge_list`]: bare if the labels are whole numbers, or else as CSV with a header.
     pub fn write_edges(&self, out: &mut dyn Write) -> io::Result<()> {
-        let labels = self.labels();
         let is_number =
             |label: &String| !label.is_empty() && label.bytes().all(|byte| byte.is_ascii_digit());
-        let weighted = self.weights() != Weights::Ignore;
-        let lone = (0..self.node_count() as u32).filter(|&node| self.neighbors(node).is_empty());
-        let rows: Vec<_> = self
-            .oriented_edges()
-            .chain(lone.map(|node| (node, node, 1.0)))
-            .collect();
-        // So few bare rows could be taken for a matrix.
-        let plain = labels.iter().all(is_number) && rows.len() > 2 + usize::from(weighted);
-        if !plain {
-            writeln!(
-                out,
-                "source,target{}",
-                if weighted { ",weight" } else { "" }
-            )?;
+        let columns = 2 + usize::from(self.weights() != Weights::Ignore);
+        // Without more rows than columns, a bare list could be taken for a matrix.
+        let bare = self.labels().iter().all(is_number) && self.edge_list().nth(columns).is_some();
+        if !bare {
+            let header = ["source", "target", "weight"][..columns].join(",");
+            writeln!(out, "{header}")?;
         }
-        // Bare, a label such as `#a` or ` a` would read back as a comment or lose its space.
+        // Unquoted, a label such as `#a` or ` a` would read back as a comment or lose its space.
         let mut writer = csv::WriterBuilder::new()
-            .delimiter(if plain { b' ' } else { b',' })
+            .delimiter(if bare { b' ' } else { b',' })
             .quote_style(csv::QuoteStyle::NonNumeric)
             .from_writer(out);
-        for (from, to, length) in rows {
-            let weight = weighted.then(|| self.weight_of(length).to_string());
-            let ends = [from, to].map(|node| &labels[node as usize]);
-            (writer.write_record(ends.into_iter().chain(&weight))).map_err(with_its_kind)?;
+        for (from, to, weight) in self.edge_list() {
+            let weight = weight.map(|weight| weight.to_string());
+            let cells = [from, to].into_iter().chain(weight.as_deref());
+            writer.write_record(cells).map_err(with_its_kind)?;
         }
         writer.flush()
     }
@@ -63,26 +66,16 @@ impl Graph {
         edges: &[(u32, u32, f64)],
         extra: impl IntoIterator<Item = u32>,
     ) -> Result<Self> {
-        let mut nodes: Vec<_> = edges
-            .iter()
-            .flat_map(|&(a, b, _)| [a, b])
-            .chain(extra)
-            .collect();
+        let mut nodes = Vec::from_iter(edges.iter().flat_map(|&(a, b, _)| [a, b]).chain(extra));
         nodes.sort_unstable();
         nodes.dedup();
         let position = |node| nodes.partition_point(|&other| other < node) as u32;
-        let part = Self::new(
-            nodes
-                .iter()
-                .map(|&node| self.labels()[node as usize].clone())
-                .collect(),
-            edges
-                .iter()
-                .map(|&(a, b, length)| (position(a), position(b), self.weight_of(length))),
-            self.weights(),
-        )?;
-        let kinds = self.kinds.clone();
-        Ok(Self { kinds, ..part })
+        let label = |&node: &u32| self.labels()[node as usize].clone();
+        let edge = |&(a, b, length): &_| (position(a), position(b), self.weight_of(length));
+        let labels = nodes.iter().map(label).collect();
+        let mut part = Self::new(labels, edges.iter().map(edge), self.weights())?;
+        part.items.kinds = self.kinds().cloned();
+        Ok(part)
     }
 }
 

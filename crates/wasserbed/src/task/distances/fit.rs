@@ -1,206 +1,166 @@
 //! A new model of distances.
 
-use serde::{Deserialize, Serialize};
-
-use super::apart::set_apart;
-use super::fitter::{EPOCH_PAIRS_AN_ITEM, Fitter, MOST_TYPICAL, Start, default_epochs, scored};
-use super::landmarks::Landmarks;
-use super::survey::Survey;
-use super::{budget, failure};
+use super::input::Input;
+use super::problem::{Initial, MOST_TYPICAL, Problem, Start, default_epochs};
+use super::sampled::SampledPaths;
+use super::targets::Target;
+use super::{budget, landmarks, packing, score};
 use crate::input::graph::Source;
 use crate::model::{Fit, TaskSettings};
 use crate::query::distortion;
-use crate::task::related;
-use crate::train::{Batch, Candidate, Fingerprint, FitScore, Plan, Setup, Task, Work};
-use crate::{Geometry, Ground, Model, Result, Trained};
+use crate::task::related::{self, EPOCH_PAIRS_AN_ITEM};
+use crate::train::{Fingerprint, FitScore, Plan, Setup, Task, Work};
+use crate::{Geometry, Model, Result, Team, Trained};
 
-/// An existing model whose distances are within these shares of the input's keeps its scale.
+/// An existing model whose median W / d is in this range keeps its scale.
 const SAME_UNITS: std::ops::Range<f64> = 0.8..1.25;
-
 /// See [`Work::preparing`].
 const SEARCHING_AN_ARC: f64 = 0.01;
 
 pub(in crate::task) struct Distances<'a> {
-    survey: Survey<'a>,
-    fitter: Fitter<'a>,
+    input: Input<'a>,
+    problem: Problem<'a>,
     budget: Option<usize>,
+    /// Those that the budget tries, or else just one.
     shapes: Vec<Geometry>,
     epochs: usize,
-}
-
-/// The first clouds, which may have taken many trials.
-#[derive(Serialize, Deserialize)]
-pub(in crate::task) struct Beginning {
-    geometry: Geometry,
-    points: Vec<f32>,
-    start: Start,
-    candidates: Option<Vec<Candidate>>,
 }
 
 impl<'a> Distances<'a> {
     pub fn new(source: Source<'a>, budget: Option<usize>, setup: &Setup) -> Result<Self> {
         let Setup { options, run, .. } = *setup;
-        let survey = Survey::new(source, None)?;
-        let (sizes, items) = (survey.sizes, source.labels().len());
-        let components = survey.components.sizes.len();
-        if components > 1 {
+        let (input, items) = (Input::new(source, None)?, source.labels().len());
+        if let components @ 2.. = input.components.sizes.len() {
             run.warn(format!("{components} components: pairs in different ones are left out, and their distances mean nothing"));
         }
         let (shapes, length) = match budget {
             Some(budget) => (budget::shapes(budget, options)?, budget::LENGTH),
             None => (vec![setup.geometry(related::default_geometry())?], 1),
         };
-        setup.check_memory(items, &shapes[0], survey.bytes())?;
+        let bytes = match input.is_sampled() {
+            true => SampledPaths::bytes(&input.components) + landmarks::BYTES,
+            false => 1.5 * input.pairs as f64 * size_of::<Target>() as f64,
+        };
+        setup.check_memory(items, &shapes[0], bytes)?;
         let epochs = options.epochs.unwrap_or(length * default_epochs(items));
         let pairs = epochs as f64 * (EPOCH_PAIRS_AN_ITEM * items as u64) as f64;
-        // A search for shortest paths serves a pair of every node.
-        let arcs_a_node = survey.adjacency.arc_count() as f64 / items as f64;
-        let preparing = f64::from(survey.is_sampled()) * pairs * arcs_a_node * SEARCHING_AN_ARC;
+        // One search for shortest paths gives a pair to every node.
+        let arcs_a_node = input.adjacency.arc_count() as f64 / items as f64;
+        let preparing = f64::from(input.is_sampled()) * pairs * arcs_a_node * SEARCHING_AN_ARC;
         setup.forecast(&shapes[0], Work { pairs, preparing })?;
-        let unit = sizes.near.max(sizes.typical / MOST_TYPICAL);
-        let fitter = Fitter {
-            sampler: survey.sampler(unit, options.seed, run)?,
-            unit,
-            sizes,
-            frozen: 0,
-            is_grouped: survey.is_sampled(),
-        };
         Ok(Self {
-            survey,
-            fitter,
+            problem: problem(&input, setup)?,
+            input,
             budget,
             shapes,
             epochs,
         })
     }
+
+    /// Random clouds, or those of `init` in the input's units.
+    fn start_without_trials(&mut self, setup: &Setup) -> Result<Initial> {
+        let (labels, seed) = (self.input.source.labels(), setup.options.seed);
+        let (problem, shape) = (&mut self.problem, self.shapes[0]);
+        let mut geometry = problem.scaled(shape);
+        let mut points = problem.random_points(labels.len(), &geometry, seed, 0);
+        if setup.options.init.is_none() {
+            return Ok(Initial::new(geometry, points, Start::Cold));
+        }
+        let known = setup.copy_known_clouds(labels, &mut points)?;
+        let mut sample = problem.sample(1 << 14, seed)?;
+        sample.retain(|pair| known[pair.left as usize] && known[pair.right as usize]);
+        let mut ratios = problem.ratios(&Model::new(labels, points.clone(), shape)?, &sample)?;
+        ratios.sort_unstable_by(|a, b| a.0.total_cmp(&b.0));
+        match ratios.get(ratios.len() / 2) {
+            Some((ratio, _)) if SAME_UNITS.contains(ratio) => geometry.scale = shape.scale,
+            Some(&(ratio, _)) if ratio.is_normal() => {
+                setup.run.warn(format!("the existing model's distances are {ratio:.3e} times the input's, so it is rescaled"));
+                geometry.scale = shape.scale / ratio;
+            }
+            _ => {}
+        }
+        let is_warm = 2 * known.iter().filter(|&&known| known).count() > known.len();
+        let start = if is_warm { Start::Warm } else { Start::Cold };
+        Ok(Initial::new(geometry, points, start))
+    }
+}
+
+/// All the input's pairs, or a sampler of them if they are too many to hold.
+fn problem<'a>(input: &Input<'a>, setup: &Setup) -> Result<Problem<'a>> {
+    let (scales, seed, run) = (input.scales(), setup.options.seed, setup.run);
+    let unit = scales.near.max(scales.typical / MOST_TYPICAL);
+    let list = match input.source {
+        Source::Graph(graph) if input.is_sampled() => {
+            let components = input.components.clone();
+            let sampler = SampledPaths::new(graph.adjacency(), components, unit, seed, &run.team);
+            return Ok(Problem {
+                sampler: Box::new(sampler),
+                unit,
+                scales,
+                is_grouped: true,
+            });
+        }
+        Source::Graph(_) => {
+            let nodes = Vec::from_iter(input.adjacency.nodes());
+            input.paths_among(&nodes, unit, &Team::default(), run)?
+        }
+        Source::Table(table) => (table.rows().iter())
+            .map(|&(a, b, distance)| Target::new(a, b, distance / unit))
+            .collect(),
+    };
+    Ok(Problem::listed(list, unit, scales, seed))
 }
 
 impl Task for Distances<'_> {
-    type Prepared = Beginning;
+    type Prepared = Initial;
 
     fn settings(&self) -> TaskSettings {
-        self.survey
-            .source
-            .settings(Fit::Distances, self.budget, None)
+        (self.input.source).settings(Fit::Distances, self.budget, None)
     }
 
     fn fingerprint(&self) -> Fingerprint {
-        self.survey.source.fingerprint()
+        self.input.source.fingerprint()
     }
 
-    fn prepare(&mut self, setup: &Setup) -> Result<Beginning> {
-        let Setup { options, run, .. } = *setup;
-        let (survey, fitter, epochs) = (&self.survey, &mut self.fitter, self.epochs);
-        let labels = survey.source.labels();
-        let mut landmarks = match survey.is_sampled() && options.init.is_none() {
-            true => Landmarks::new(survey, fitter, epochs, options.seed, run)?,
-            false => None,
-        };
-        let (mut shape, mut best, mut candidates) = (self.shapes[0], None, None);
-        if self.budget.is_some() {
-            let search = |fitter: &mut Fitter, labels: &[String], epochs| {
-                budget::search(fitter, labels, &self.shapes, epochs, setup)
-            };
-            let (model, tried) = match &mut landmarks {
-                Some(few) => search(&mut few.fitter, &few.labels, few.epochs)?,
-                None => search(fitter, labels, epochs.div_ceil(budget::LENGTH))?,
-            };
-            run.note(format!("the best trial was {}", model.geometry()));
-            (shape, best, candidates) = (*model.geometry(), Some(model), Some(tried));
+    fn prepare(&mut self, setup: &Setup) -> Result<Initial> {
+        let (input, epochs) = (&self.input, self.epochs);
+        let (shape, tried) = (self.shapes[0], self.budget.map(|_| &self.shapes[..]));
+        if input.is_sampled()
+            && setup.options.init.is_none()
+            && let Some(first) =
+                landmarks::start(input, &self.problem, (shape, tried), epochs, setup)?
+        {
+            return Ok(first);
         }
-        let (model, start) = match (landmarks, best) {
-            (Some(few), _) => (few.start(survey, shape, setup)?, Start::Rough),
-            (None, Some(best)) => (best, Start::Free),
-            (None, None) => starting_model(fitter, labels, shape, setup)?,
-        };
-        Ok(Beginning {
-            geometry: *model.geometry(),
-            points: model.points().into(),
-            start,
-            candidates,
-        })
+        let (items, epochs) = (input.source.labels().len(), epochs.div_ceil(budget::LENGTH));
+        match tried {
+            Some(shapes) => budget::search(&mut self.problem, items, shapes, epochs, setup),
+            None => self.start_without_trials(setup),
+        }
     }
 
-    fn plan<'a>(&'a mut self, first: &'a Beginning, _: &Setup) -> Result<Plan<'a>> {
-        let labels = self.survey.source.labels();
-        let degree = |item| self.survey.adjacency.neighbors(item).len() as u64;
+    fn plan<'a>(&'a mut self, first: &'a Initial, _: &Setup) -> Result<Plan<'a>> {
+        let labels = self.input.source.labels();
         let model = Model::new(labels, first.points.clone(), first.geometry)?
-            .with_counts((0..labels.len() as u32).map(degree).collect());
-        let mut plan = self.fitter.plan(model, first.start, self.epochs);
+            .with_counts(related::degrees(&self.input.adjacency, None));
+        let mut plan = self.problem.plan(model, 0, first.start, self.epochs);
         plan.usual_epochs = Some(default_epochs(labels.len()));
         Ok(plan)
     }
 
-    fn finish(self, first: Beginning, trained: &mut Trained, setup: &Setup) -> Result<()> {
-        let Setup { options, run, .. } = *setup;
-        let Self { survey, fitter, .. } = self;
-        drop((fitter, first.points));
-        let gap = (survey.sizes.near / trained.model.geometry().scale) as f32;
-        let mut model = set_apart(&trained.model, &survey.components, gap)?;
-        if survey.components.sizes.len() > 1 && model.geometry().ground == Ground::Hyperbolic {
-            run.warn(
-                "hyperbolic components overlap, so an item's neighbours may be from other ones",
-            );
-        }
-        let score = distortion::measure(&model, survey.source, options.seed, run);
-        let score = scored(score, run);
-        let distortion = score.as_ref().map(|score| score.distortion);
-        model.training.distortion = distortion;
-
-        failure::tell(distortion, survey.source, run);
-        let figures = &mut trained.report.figures;
-        related::count(survey.source, figures);
-        figures.candidates = first.candidates;
-        figures.fit = Some(FitScore {
-            distortion,
-            estimate: score.is_some_and(|score| score.estimate),
+    fn finish(self, first: Initial, trained: &mut Trained, setup: &Setup) -> Result<()> {
+        drop((self.problem, first.points));
+        let (input, model, run) = (self.input, &mut trained.model, setup.run);
+        packing::separate(model, &input.components, input.near, run)?;
+        let measured = distortion::measure(model, input.source, setup.options.seed, run);
+        let measured = measured.map(|measured| FitScore {
+            distortion: Some(measured.distortion),
+            estimate: measured.estimate,
         });
-        trained.model = model;
+        let fit = score::check(measured, input.source, run);
+        model.training.distortion = fit.distortion;
+        trained.report.figures.fit = Some(fit);
+        trained.report.figures.candidates = first.candidates;
         Ok(())
     }
-}
-
-/// Random clouds, or those of an existing model in the input's units.
-fn starting_model(
-    fitter: &mut Fitter,
-    labels: &[String],
-    shape: Geometry,
-    setup: &Setup,
-) -> Result<(Model, Start)> {
-    let Setup { options, run, .. } = *setup;
-    let geometry = fitter.scaled(shape);
-    let mut points = fitter.random_points(labels.len(), &geometry, options.seed, 0);
-    let known = setup.copy_known_clouds(labels, &mut points)?;
-    if options.init.is_none() {
-        return Ok((Model::new(labels, points, geometry)?, Start::Free));
-    }
-    let mut model = Model::new(labels, points, shape)?;
-    let sample = fitter.sample(1 << 14, options.seed)?;
-    let mut between_known = Batch::default();
-    for ((&left, &right), &target) in sample.left.iter().zip(&sample.right).zip(&sample.targets) {
-        if known[left as usize] && known[right as usize] {
-            between_known.push(left, right, target);
-            between_known.weights.push(1.0);
-        }
-    }
-    let mut ratios = fitter.ratios(&model, &between_known)?;
-    ratios.sort_unstable_by(|a, b| a.0.total_cmp(&b.0));
-    let scale = match ratios.get(ratios.len() / 2) {
-        Some((ratio, _)) if SAME_UNITS.contains(ratio) => shape.scale,
-        Some(&(ratio, _)) if ratio.is_normal() => {
-            run.warn(format!("the existing model's distances are {ratio:.3e} times the input's, so it is rescaled"));
-            shape.scale / ratio
-        }
-        _ => geometry.scale,
-    };
-    model = model.with_clouds(model.points().to_vec(), Geometry { scale, ..shape })?;
-    let mostly_known = 2 * known.iter().filter(|&&known| known).count() > known.len();
-    Ok((
-        model,
-        if mostly_known {
-            Start::Warm
-        } else {
-            Start::Free
-        },
-    ))
 }

@@ -1,17 +1,17 @@
-//! The start of a large graph. A few of its nodes find the overall shape at little cost, and every
-//! other node begins beside the nearest of them.
+//! The start of a large graph. A fit of a few random nodes, the landmarks, gives the global layout
+//! at little cost, and every other node begins beside the nearest of them.
 
 use rand::seq::SliceRandom;
-use wasserbed_io::{Remedy, Setting, SettingValue};
 
-use super::fitter::{Fitter, Start};
-use super::survey::Survey;
-use super::targets::{Target, Targets};
+use super::budget;
+use super::input::Input;
+use super::problem::{Initial, Problem, Start};
+use super::targets::Target;
+use super::trials::Trials;
 use crate::base::random;
-use crate::base::run::Run;
 use crate::input::graph::Components;
-use crate::train::{self, Setup};
-use crate::{Diagnostic, Geometry, Model, Result};
+use crate::train::Setup;
+use crate::{Diagnostic, Geometry, Remedy, Result, Setting, SettingValue};
 
 const LANDMARKS: usize = 2000;
 /// The memory that their pairs take.
@@ -25,103 +25,59 @@ const HIGHER_REGS: [f64; 2] = [0.5, 2.0];
 /// A higher `reg` must leave less than this share of the distortion, since it costs the nearest pairs more.
 const WORTHWHILE: f64 = 0.99;
 
-/// Some nodes of a large graph, and all their pairs.
-pub(super) struct Landmarks {
-    /// In order.
-    nodes: Vec<u32>,
-    pub labels: Vec<String>,
-    pub fitter: Fitter<'static>,
-    /// The length of a run on them.
-    pub epochs: usize,
+/// The first clouds for a run of `epochs` on the `whole` graph, or `None` if it is all small
+/// components. The landmarks choose among the `tried` shapes, if there are any, or else take `shape`.
+pub(super) fn start(
+    input: &Input,
+    whole: &Problem,
+    (shape, tried): (Geometry, Option<&[Geometry]>),
+    epochs: usize,
+    setup: &Setup,
+) -> Result<Option<Initial>> {
+    let (seed, epochs) = (setup.options.seed, MOST_EPOCHS.min(2 * epochs));
+    let nodes = choose(&input.components, seed);
+    if nodes.len() < LANDMARKS {
+        return Ok(None);
+    }
+    let pairs = input.paths_among(&nodes, whole.unit, &setup.run.team, setup.run)?;
+    let problem = &mut Problem::listed(pairs, whole.unit, whole.scales, seed);
+    let search = |shapes| budget::search(problem, LANDMARKS, shapes, epochs, setup);
+    let best = tried.map(search).transpose()?;
+    let (shape, candidates) = best.map_or((shape, None), |best| (best.geometry, best.candidates));
+    let mut first = fit(problem, shape, epochs, setup)?;
+    let nearest = (input.adjacency).nearest(|node| nodes.binary_search(&node).ok());
+    first.points = problem.points_beside(&first.points, &first.geometry, &nearest, seed);
+    (first.start, first.candidates) = (Start::Coarse, candidates);
+    Ok(Some(first))
 }
 
-impl Landmarks {
-    /// For a run of `epochs` on the `whole` graph; `None` if that is all small components.
-    pub fn new(
-        survey: &Survey,
-        whole: &Fitter,
-        epochs: usize,
-        seed: u64,
-        run: &Run,
-    ) -> Result<Option<Self>> {
-        let nodes = choose(&survey.components, seed);
-        if nodes.len() < LANDMARKS {
-            return Ok(None);
+/// The landmarks' clouds, at the `reg` that fits them best unless the user has set it.
+fn fit(problem: &mut Problem, shape: Geometry, epochs: usize, setup: &Setup) -> Result<Initial> {
+    let Setup { options, run, .. } = *setup;
+    let mut regs = vec![shape.reg];
+    if options.reg.is_none() && shape.points > 1 {
+        regs.extend(HIGHER_REGS);
+    }
+    let own = &regs[run.team.own(regs.len())];
+    let stage = ("placing landmarks", own.len() * epochs);
+    let mut trials = Trials::new(problem, LANDMARKS, stage, setup)?;
+    let trial = |&reg: &f64| trials.run(Geometry { reg, ..shape }, epochs, 1);
+    let own = own.iter().map(trial).collect::<Result<_>>()?;
+    let mut results = run.team.collect(own)?.into_iter();
+    let mut best = results.next().expect("the default is tried");
+    for next in results {
+        if next.0 < WORTHWHILE * best.0 {
+            best = next;
         }
-        let pairs = survey.paths_among(&nodes, whole.unit, &run.team, run)?;
-        let typical = (whole.sizes.typical / whole.unit) as f32;
-        Ok(Some(Self {
-            nodes,
-            labels: (0..LANDMARKS).map(|row| row.to_string()).collect(),
-            fitter: Fitter {
-                sampler: Box::new(Targets::shuffled(pairs, typical, seed)),
-                unit: whole.unit,
-                sizes: whole.sizes,
-                frozen: 0,
-                is_grouped: false,
-            },
-            epochs: MOST_EPOCHS.min(2 * epochs),
-        }))
     }
-
-    /// Every node beside its nearest landmark, and the nodes of other components at random.
-    pub fn start(mut self, survey: &Survey, shape: Geometry, setup: &Setup) -> Result<Model> {
-        let placed = self.place(shape, setup)?;
-        let row_of = |node: u32| self.nodes.binary_search(&node).ok();
-        let nearest = (survey.adjacency).nearest_where(|node| row_of(node).is_some());
-        let beside = nearest.into_iter().map(|node| node.and_then(row_of));
-        let points = self
-            .fitter
-            .points_beside(&placed, beside, setup.options.seed);
-        Model::new(survey.source.labels(), points, *placed.geometry())
+    let reg = best.1.geometry.reg;
+    if reg != shape.reg {
+        let text = format!("chose reg {reg}, which fits a sample of the nodes better");
+        let default = Setting::to("reg", SettingValue::Number(shape.reg));
+        let remedy = Remedy::new("{} fits the nearest pairs better", [default]);
+        run.report(Diagnostic::note(text).with(remedy));
     }
-
-    /// The landmarks' clouds, at the `reg` that fits them best unless the user has set it.
-    fn place(&mut self, shape: Geometry, setup: &Setup) -> Result<Model> {
-        let options = setup.options;
-        let is_open = options.reg.is_none() && shape.points > 1;
-        let higher = if is_open { &HIGHER_REGS[..] } else { &[] };
-        let (fitter, epochs) = (&mut self.fitter, self.epochs);
-        let scored = fitter.sample(1 << 17, options.seed)?;
-        let regs = Vec::from_iter([shape.reg].iter().chain(higher).copied());
-        let trial = |index: usize| {
-            let reg = regs[index];
-            let geometry = fitter.scaled(Geometry { reg, ..shape });
-            let points = fitter.random_points(LANDMARKS, &geometry, options.seed, 1);
-            let share = 1.0 / (1 + higher.len()) as f64;
-            let done = index as f64 * share..(index + 1) as f64 * share;
-            let start = Model::new(&self.labels, points, geometry)?;
-            let plan = fitter.plan(start, Start::Free, epochs);
-            let model = train::trial(plan, "placing landmarks", done, setup)?;
-            Ok((
-                fitter.distortion(&model, &scored)?,
-                *model.geometry(),
-                model.points().to_vec(),
-            ))
-        };
-        let own: Result<_> = setup.run.team.own(regs.len()).map(trial).collect();
-        let trials = setup.run.team.collect(own?)?.into_iter();
-        let best = trials.reduce(|best, next| {
-            if next.0 < WORTHWHILE * best.0 {
-                next
-            } else {
-                best
-            }
-        });
-        let (_, geometry, points) = best.expect("the default is tried");
-        let best = Model::new(&self.labels, points, geometry)?;
-        let (reg, default) = (best.geometry().reg, shape.reg);
-        if reg != default {
-            let setting = Setting::to("reg", SettingValue::Number(default));
-            setup.run.report(
-                Diagnostic::note(format!(
-                    "chose reg {reg}, which fits a sample of the nodes better"
-                ))
-                .with(Remedy::new("{} keeps the nearest pairs truer", [setting])),
-            );
-        }
-        Ok(best)
-    }
+    Ok(best.1)
 }
 
 /// Random nodes of the components that hold the most pairs, in order.

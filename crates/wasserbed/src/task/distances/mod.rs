@@ -1,19 +1,20 @@
-//! Fitting clouds to distances: the mean relative distortion is the loss.
+//! Fitting clouds to distances d. The loss is the distortion: the mean of |W - d| / d.
 
 mod add;
-mod apart;
+mod block_order;
 mod budget;
-mod failure;
-mod few_paths;
+mod extension;
 mod fit;
-mod fitter;
+mod input;
 mod landmarks;
-mod large;
 mod near;
-mod sizes;
-mod survey;
+mod packing;
+mod problem;
+mod sampled;
+mod scales;
+mod score;
 mod targets;
-mod walk;
+mod trials;
 
 pub(super) use add::AddDistances;
 pub(super) use budget::shapes;

@@ -2,12 +2,12 @@
 
 use rand::seq::SliceRandom;
 
-use super::walk::Walk;
+use super::block_order::{BLOCK, visits};
 use crate::base::memory::prefetch;
 use crate::base::random;
 use crate::train::{Anneal, Batch, Draw, Sampler};
 
-/// A pair of rows, their distance in the model's units, and their weight in the loss.
+/// A pair of rows, their distance in the sampler's unit, and their weight in the loss.
 #[derive(Clone, Copy, Debug, serde::Serialize, serde::Deserialize)]
 pub(super) struct Target {
     pub left: u32,
@@ -27,18 +27,15 @@ impl Target {
     }
 }
 
-/// A list of targets that is gone through again and again, each time in another order.
-pub(super) struct Targets {
+/// Samples without replacement from a list.
+pub(super) struct TargetList {
     list: Vec<Target>,
     seed: u64,
 }
 
-/// Targets are taken this many in a row, so that memory is read in whole cache lines.
-const BLOCK: usize = 16;
-
-impl Targets {
-    /// A near pair's slope is large, so in a uniform sample the few near pairs make most of the
-    /// noise. They are listed several times with less weight, which leaves the mean loss as it is.
+impl TargetList {
+    /// Importance sampling: a pair's gradient goes as 1 / d, so it is listed about 0.7 `mean` / d
+    /// times, with its weight divided among the copies. The mean loss stays, and its variance falls.
     pub fn shuffled(mut list: Vec<Target>, mean: f32, seed: u64) -> Self {
         for at in 0..list.len() {
             let copies = (0.7 * mean / list[at].distance).round().clamp(1.0, 16.0);
@@ -52,51 +49,44 @@ impl Targets {
     }
 }
 
-impl Sampler for Targets {
+impl Sampler for TargetList {
     fn sample(&self, draw: Draw, batch: &mut Batch) {
-        let blocks = self.list.len().div_ceil(BLOCK);
-        let walk = Walk::new(self.seed, blocks, draw.position / BLOCK as u64);
-        for stop in walk.take(draw.pairs.div_ceil(BLOCK)) {
-            let (start, coming) = (stop.block * BLOCK, stop.coming * BLOCK);
-            prefetch(self.list.get(coming..coming + BLOCK).unwrap_or_default());
-            match self.list.get(start..start + BLOCK) {
-                Some(targets) => append(batch, targets.iter()),
-                None => append(
-                    batch,
-                    self.list[start..]
-                        .iter()
-                        .chain(self.list.iter().cycle())
-                        .take(BLOCK),
-                ),
+        let list = &self.list;
+        let visits = visits(self.seed, list.len(), draw.position / BLOCK as u64);
+        for visit in visits.take(draw.pairs.div_ceil(BLOCK)) {
+            let (start, coming) = (visit.block * BLOCK, visit.coming * BLOCK);
+            prefetch(list.get(coming..coming + BLOCK).unwrap_or_default());
+            match list.get(start..start + BLOCK) {
+                Some(block) => append(batch, block.iter()),
+                None => {
+                    let wrapped = list[start..].iter().chain(list.iter().cycle());
+                    append(batch, wrapped.take(BLOCK));
+                }
             }
         }
     }
 }
 
-pub(super) fn append<'a>(batch: &mut Batch, targets: impl Iterator<Item = &'a Target> + Clone) {
-    batch.left.extend(targets.clone().map(|target| target.left));
-    batch
-        .right
-        .extend(targets.clone().map(|target| target.right));
-    batch
-        .targets
-        .extend(targets.clone().map(|target| target.distance));
-    batch.weights.extend(targets.map(|target| target.weight));
+fn append<'a>(batch: &mut Batch, pairs: impl Iterator<Item = &'a Target> + Clone) {
+    batch.left.extend(pairs.clone().map(|pair| pair.left));
+    batch.right.extend(pairs.clone().map(|pair| pair.right));
+    (batch.targets).extend(pairs.clone().map(|pair| pair.distance));
+    batch.weights.extend(pairs.map(|pair| pair.weight));
 }
 
-/// A sampler as one run sees it: in that run's units, and with its nearest pairs held back.
-pub(super) struct InUnits<'a> {
+/// A sampler in the units of one run, with each pair's weight multiplied by min(1, d / floor).
+pub(super) struct Rescaled<'a> {
     pub sampler: &'a mut dyn Sampler,
     /// Multiplies every distance.
     pub factor: f32,
-    /// A pair nearer than this pulls no harder than one at this distance. Otherwise the pairs inside
-    /// tight clusters would drown out those between them, and one near-duplicate all the rest.
+    /// Bounds the gradient by 1 / floor. Otherwise the pairs inside tight clusters would outweigh
+    /// those between them, and one near-duplicate all the rest.
     pub floor: Anneal,
     /// The floor reaches its last value at this position.
     pub floor_pairs: u64,
 }
 
-impl Sampler for InUnits<'_> {
+impl Sampler for Rescaled<'_> {
     fn prepare(&mut self, position: u64) -> crate::Result<()> {
         self.sampler.prepare(position)
     }
@@ -112,17 +102,13 @@ impl Sampler for InUnits<'_> {
     }
 
     fn sample(&self, draw: Draw, batch: &mut Batch) {
-        let floor = self
-            .floor
-            .at((draw.position as f32 / self.floor_pairs as f32).min(1.0));
+        let done = (draw.position as f32 / self.floor_pairs as f32).min(1.0);
+        let floor = self.floor.at(done);
         self.sampler.sample(draw, batch);
         for (distance, weight) in batch.targets.iter_mut().zip(&mut batch.weights) {
             *distance *= self.factor;
-            *weight *= if *distance > 0.0 {
-                (*distance / floor).min(1.0)
-            } else {
-                1.0
-            };
+            let share = (*distance / floor).min(1.0);
+            *weight *= if *distance > 0.0 { share } else { 1.0 };
         }
     }
 }

@@ -1,4 +1,4 @@
-//! The rows that groups are drawn for.
+//! The anchor of a group of pairs: the row that all of them have.
 
 use rand_distr::Distribution;
 use rand_distr::weighted::WeightedAliasIndex;
@@ -18,13 +18,13 @@ pub(super) struct Anchors {
 }
 
 impl Anchors {
-    /// Rows from `first` to the table's end, by their `weights`. `None` if all are 0.
-    pub fn new(first: usize, weights: impl Iterator<Item = f64>) -> Option<Self> {
+    /// Rows from `first` to the table's end, by their `weights`, of which some are above 0.
+    pub fn new(first: usize, weights: impl Iterator<Item = f64>) -> Self {
         let mut rows = Vec::from_iter((first as u32..).zip(weights));
         let end = first + rows.len();
         rows.retain(|row| row.1 > 0.0);
-        let parts = vec![(0, chances(&rows)?)];
-        Some(Self { rows, end, parts })
+        let parts = vec![(0, chances(&rows).expect("a moving item has a link"))];
+        Self { rows, end, parts }
     }
 
     /// See [`Sampler::divide`](crate::train::Sampler::divide).

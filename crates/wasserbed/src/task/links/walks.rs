@@ -4,17 +4,17 @@ use rand::Rng;
 use rand::seq::IndexedRandom;
 
 use super::anchors::Anchors;
-use super::steps::Steps;
+use super::transitions::Transitions;
 use crate::base::random::Random;
 use crate::input::graph::Network;
 use crate::train::{Batch, Draw, Sampler};
 
-/// Gives an anchor with a neighbour, the end of a walk, and several rows at random. The neighbour
+/// Gives an anchor with a neighbour, the end of a walk, and several negatives. The neighbour
 /// keeps links shortest, and the walk orders the rest, which is what predicts unseen links.
 pub(super) struct Walks<'a> {
     network: &'a Network,
     anchors: Anchors,
-    steps: Steps<'a>,
+    transitions: Transitions<'a>,
 }
 
 /// The chance that a walk takes another step, which makes it about seven steps long.
@@ -24,24 +24,23 @@ impl<'a> Walks<'a> {
     /// The pairs that share an anchor.
     pub const GROUP: usize = 8;
 
-    /// Walks that start at the rows from `first` on. `None` if none of them has a link.
-    pub fn new(network: &'a Network, first: usize) -> Option<Self> {
+    /// Anchors are the rows from `first` on, with chances in proportion to √degree.
+    pub fn new(network: &'a Network, first: usize) -> Self {
         let links = &network.links;
-        let rows = links.node_count() as u32;
-        let weights = (first as u32..rows).map(|row| (links.neighbors(row).len() as f64).sqrt());
-        Some(Self {
+        let weight = |row| (links.degree(row) as f64).sqrt();
+        Self {
             network,
-            anchors: Anchors::new(first, weights)?,
-            steps: Steps::new(links),
-        })
+            anchors: Anchors::new(first, links.nodes().skip(first).map(weight)),
+            transitions: Transitions::new(links),
+        }
     }
 
     /// The last row of a walk that is neither the anchor nor listed as having no link to it.
     fn walk(&self, anchor: u32, random: &mut Random) -> u32 {
-        let mut row = self.steps.from(anchor, random);
+        let mut row = self.transitions.step(anchor, random);
         let mut end = row;
         while random.random::<f32>() < ONWARD {
-            row = self.steps.from(row, random);
+            row = self.transitions.step(row, random);
             if row != anchor && !self.network.non_links.joins(anchor, row) {
                 end = row;
             }
@@ -50,15 +49,13 @@ impl<'a> Walks<'a> {
     }
 
     /// Any other row; half of the time one of the anchor's listed non-links, if it has some.
-    fn other(&self, anchor: u32, random: &mut Random) -> u32 {
+    fn negative(&self, anchor: u32, random: &mut Random) -> u32 {
         let listed = self.network.non_links.neighbors(anchor).choose(random);
-        listed
-            .copied()
-            .filter(|_| random.random())
-            .unwrap_or_else(|| {
-                let row = random.random_range(1..self.network.links.node_count() as u32);
-                row - u32::from(row <= anchor)
-            })
+        if let Some(&row) = listed.filter(|_| random.random()) {
+            return row;
+        }
+        let row = random.random_range(1..self.network.links.node_count() as u32);
+        row - u32::from(row <= anchor)
     }
 }
 
@@ -71,12 +68,12 @@ impl Sampler for Walks<'_> {
         let random = &mut draw.random;
         for _ in 0..draw.pairs / Self::GROUP {
             let anchor = self.anchors.draw(draw.part, random);
-            batch.push(anchor, self.steps.from(anchor, random), 1.0);
+            batch.push(anchor, self.transitions.step(anchor, random), 1.0);
             batch.push(anchor, self.walk(anchor, random), 1.0);
             // A draw that hits a link is labelled as one, so nothing is retried in a dense graph.
             for _ in 2..Self::GROUP {
-                let other = self.other(anchor, random);
-                batch.push(anchor, other, self.steps.strength(anchor, other));
+                let other = self.negative(anchor, random);
+                batch.push(anchor, other, self.transitions.strength(anchor, other));
             }
         }
     }

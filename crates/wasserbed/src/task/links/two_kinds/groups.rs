@@ -3,27 +3,27 @@
 use rand::Rng;
 use rand::seq::IndexedRandom;
 
-use super::tastes::Tastes;
+use super::factors::Factors;
 use crate::base::random::Random;
 use crate::input::graph::Network;
 use crate::task::links::anchors::Anchors;
-use crate::task::links::steps::Steps;
+use crate::task::links::transitions::Transitions;
 use crate::train::{Batch, Draw, Sampler};
 
 /// For each pair of a group, the steps that lead to its other item; 0 is an item at random.
 const STEPS: [usize; 8] = [1, 3, 3, 3, 3, 0, 0, 0];
 pub(super) const GROUP: usize = STEPS.len();
-/// What a link, a walk and nothing at all add to a pair's taste. In a sparse graph, whose patterns
-/// say little, these decide. A pair's share of its group goes by the sum.
+/// A pair's target is its share of the group's scores: u·v + LINKED strength + WALKED + FLOOR, where
+/// only the end of a walk gets WALKED. In a sparse graph, whose factors say little, the constants decide.
 const LINKED: f32 = 0.02;
 const WALKED: f32 = 0.01;
-const STRANGE: f32 = 1e-4;
+const FLOOR: f32 = 1e-4;
 
 pub(super) struct Groups<'a> {
     network: &'a Network,
     is_first: &'a [bool],
-    steps: Steps<'a>,
-    tastes: Tastes,
+    transitions: Transitions<'a>,
+    factors: Factors,
     /// The rows of the second kind, and of the first.
     sides: [Vec<u32>; 2],
     frozen: u32,
@@ -33,10 +33,15 @@ pub(super) struct Groups<'a> {
 
 impl<'a> Groups<'a> {
     /// At least one row from `frozen` on must have a link.
-    pub fn new(network: &'a Network, is_first: &'a [bool], tastes: Tastes, frozen: usize) -> Self {
+    pub fn new(
+        network: &'a Network,
+        is_first: &'a [bool],
+        factors: Factors,
+        frozen: usize,
+    ) -> Self {
         let rows = 0..is_first.len() as u32;
         let side = |row: u32| usize::from(is_first[row as usize]);
-        let weight = |row| (network.links.neighbors(row).len() as f64).sqrt();
+        let weight = |row| (network.links.degree(row) as f64).sqrt();
         // Each kind gets half of the groups, however few its items are.
         let (moving, mut totals) = (rows.clone().skip(frozen), [f64::MIN_POSITIVE; 2]);
         (moving.clone()).for_each(|row| totals[side(row)] += weight(row));
@@ -44,17 +49,17 @@ impl<'a> Groups<'a> {
         Self {
             network,
             is_first,
-            steps: Steps::new(&network.links),
-            tastes,
+            transitions: Transitions::new(&network.links),
+            factors,
             sides: rows.partition(|&row| side(row) == 0).into(),
             frozen: frozen as u32,
-            anchors: Anchors::new(frozen, chances).expect("a moving item has a link"),
+            anchors: Anchors::new(frozen, chances),
         }
     }
 
     fn other(&self, anchor: u32, steps: usize, random: &mut Random) -> u32 {
         if steps > 0 {
-            return (0..steps).fold(anchor, |row, _| self.steps.from(row, random));
+            return (0..steps).fold(anchor, |row, _| self.transitions.step(row, random));
         }
         let listed = self.network.non_links.neighbors(anchor);
         let others = match !listed.is_empty() && random.random() {
@@ -64,18 +69,16 @@ impl<'a> Groups<'a> {
         *others.choose(random).unwrap_or(&anchor)
     }
 
-    fn odds(&self, anchor: u32, other: u32, steps: usize) -> f32 {
+    fn score(&self, anchor: u32, other: u32, steps: usize) -> f32 {
+        if self.network.non_links.joins(anchor, other) {
+            return FLOOR;
+        }
         // An added link may join two of one kind.
         let is_across = self.is_first[anchor as usize] != self.is_first[other as usize];
-        let likely = match self.network.non_links.joins(anchor, other) {
-            true => 0.0,
-            false => {
-                self.tastes.between(anchor, other) * f32::from(is_across)
-                    + LINKED * self.steps.strength(anchor, other)
-                    + WALKED * f32::from(steps > 0)
-            }
-        };
-        likely + STRANGE
+        self.factors.product(anchor, other) * f32::from(is_across)
+            + LINKED * self.transitions.strength(anchor, other)
+            + WALKED * f32::from(steps > 0)
+            + FLOOR
     }
 
     /// An anchor, and perhaps one of its others with its place in the group.
@@ -106,11 +109,11 @@ impl Sampler for Groups<'_> {
             if let Some((place, other)) = given {
                 others[place] = other;
             }
-            let odds: [f32; GROUP] =
-                std::array::from_fn(|at| self.odds(anchor, others[at], STEPS[at]));
-            let total: f32 = odds.iter().sum();
-            for (other, odds) in others.into_iter().zip(odds) {
-                batch.push(anchor, other, odds / total);
+            let scores: [f32; GROUP] =
+                std::array::from_fn(|at| self.score(anchor, others[at], STEPS[at]));
+            let total: f32 = scores.iter().sum();
+            for (other, score) in others.into_iter().zip(scores) {
+                batch.push(anchor, other, score / total);
             }
         }
     }

@@ -1,10 +1,10 @@
 //! Links between two kinds of item: each ranks the other kind by how likely a link is.
 
+mod factors;
 mod groups;
-mod tastes;
 
+use factors::{Factors, RANK, typical_length};
 use groups::{GROUP, Groups};
-use tastes::{RANK, Tastes, typical_length};
 
 use crate::input::graph::{Adjacency, Network};
 use crate::train::loss::Ranking;
@@ -38,30 +38,25 @@ impl TwoKinds {
         labels: &[String],
         base: Option<&Model>,
     ) -> Adjacency {
-        let rows = 0..labels.len() as u32;
-        let given = rows
-            .clone()
-            .flat_map(|a| links.arcs(a).map(move |(b, length)| (a, b, length)));
         let kept = base.and_then(|base| Some((base.links.as_deref()?, base.len())));
         let old = kept.into_iter().flat_map(|(kept, count)| {
             (0..count).flat_map(move |a| kept.get(a).iter().map(move |&b| (a as u32, b)))
         });
         let mut nodes = foldhash::HashMap::default();
-        let twins = rows.filter(|_| self.kinds.directed).filter_map(|row| {
-            let (_, id) = self.kinds.split(&labels[row as usize])?;
-            Some((nodes.insert(id, row)?, row))
-        });
-        let typical = if links.has_lengths() {
-            typical_length(links)
-        } else {
-            1.0
-        };
+        let twins = links
+            .nodes()
+            .filter(|_| self.kinds.directed)
+            .filter_map(|row| {
+                let (_, id) = self.kinds.split(&labels[row as usize])?;
+                Some((nodes.insert(id, row)?, row))
+            });
+        let typical = typical_length(links);
         let more = (old.chain(twins)).filter(|&(a, b)| a < b && !links.joins(a, b));
-        let all = (given.filter(|(a, b, _)| a < b)).chain(more.map(|(a, b)| (a, b, typical)));
+        let all = links.edges().chain(more.map(|(a, b)| (a, b, typical)));
         Adjacency::simple(labels.len(), all)
     }
 
-    /// A run from `start`, whose batches are in groups of eight.
+    /// The loss is the cross-entropy between a group's targets and softmax(-steepness W).
     pub fn plan<'a>(
         &'a self,
         network: &'a Network,
@@ -69,18 +64,15 @@ impl TwoKinds {
         batching: Batching,
         setup: &Setup,
     ) -> Result<Plan<'a>> {
-        let tastes = Tastes::new(&network.links, &self.is_first, setup.run)?;
-        let groups = Groups::new(network, &self.is_first, tastes, setup.frozen());
+        let factors = Factors::new(&network.links, &self.is_first, setup.run)?;
+        let groups = Groups::new(network, &self.is_first, factors, setup.frozen());
         // A bounded distance spans less than 1.
         let steepness = STEEPNESS * if start.geometry().bounded { 4.0 } else { 1.0 };
-        let group = GROUP;
-        Ok(Plan::new(
-            start,
-            groups,
-            Ranking { group, steepness },
-            batching,
-            RATE,
-        ))
+        let loss = Ranking {
+            group: GROUP,
+            steepness,
+        };
+        Ok(Plan::new(start, groups, loss, batching, RATE))
     }
 }
 

@@ -1,22 +1,19 @@
-/// How large a set of distances is, in the input's units.
+/// The length scales of a set of distances, in the input's units.
 #[derive(Clone, Copy)]
-pub(super) struct Sizes {
-    /// The usual distance from an item to its nearest other.
+pub(super) struct Scales {
+    /// The median distance from an item to its nearest other.
     pub near: f64,
     /// The geometric mean of the distances above 0.
     pub typical: f64,
-    /// How far items must travel from a random start: the root mean square of the distances.
+    /// Their root mean square: about how far points must move from a random start.
     pub far: f64,
 }
 
-impl Sizes {
-    pub fn of(near: f64, distances: impl IntoIterator<Item = f64>) -> Self {
+impl Scales {
+    pub fn of(near: f64, distances: impl Iterator<Item = f64>) -> Self {
         let (mut logs, mut squares, mut count) = (0.0, 0.0, 0.0);
-        for ratio in distances
-            .into_iter()
-            .map(|distance| distance / near)
-            .filter(|&ratio| ratio > 0.0)
-        {
+        let ratios = distances.map(|distance| distance / near);
+        for ratio in ratios.filter(|&ratio| ratio > 0.0) {
             (logs, squares, count) = (logs + ratio.ln(), squares + ratio * ratio, count + 1.0);
         }
         let typical = near * (logs / f64::max(count, 1.0)).exp();

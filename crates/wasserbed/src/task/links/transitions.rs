@@ -1,18 +1,18 @@
-//! One step of a walk along links.
+//! The transition probabilities of a random walk along links.
 
 use rand::Rng;
 
 use crate::base::random::Random;
 use crate::input::graph::Adjacency;
 
-pub(super) struct Steps<'a> {
+pub(super) struct Transitions<'a> {
     links: &'a Adjacency,
     /// For each row, the running total of its links' strengths, of which the strongest is 1. Empty
     /// if the links have no strengths.
     strengths: Vec<Box<[f64]>>,
 }
 
-impl<'a> Steps<'a> {
+impl<'a> Transitions<'a> {
     pub fn new(links: &'a Adjacency) -> Self {
         let running_total = |row| {
             let length = |(_, length): (u32, f64)| length.max(f64::MIN_POSITIVE);
@@ -23,34 +23,22 @@ impl<'a> Steps<'a> {
             });
             totals.collect()
         };
-        let weighted_rows = if links.has_lengths() {
-            links.node_count()
-        } else {
-            0
+        let rows = links.nodes().filter(|_| links.has_lengths());
+        let strengths = rows.map(running_total).collect();
+        Self { links, strengths }
+    }
+
+    /// A neighbour, with a chance in proportion to the strength of its link.
+    pub fn step(&self, row: u32, random: &mut Random) -> u32 {
+        let (neighbors, totals) = (self.links.neighbors(row), self.strengths.get(row as usize));
+        let Some((total, before)) = totals.and_then(|totals| totals.split_last()) else {
+            return neighbors[random.random_range(0..neighbors.len() as u32) as usize];
         };
-        Self {
-            links,
-            strengths: (0..weighted_rows as u32).map(running_total).collect(),
-        }
+        let drawn = total * random.random::<f64>();
+        neighbors[before.partition_point(|&sum| sum <= drawn)]
     }
 
-    /// A neighbour, by the strength of its link.
-    pub fn from(&self, row: u32, random: &mut Random) -> u32 {
-        let neighbors = self.links.neighbors(row);
-        neighbors[match self
-            .strengths
-            .get(row as usize)
-            .and_then(|totals| totals.split_last())
-        {
-            Some((total, before)) => {
-                let drawn = total * random.random::<f64>();
-                before.partition_point(|&sum| sum <= drawn)
-            }
-            None => random.random_range(0..neighbors.len() as u32) as usize,
-        }]
-    }
-
-    /// The strength of a link beside the anchor's strongest, or 0 if there is none.
+    /// The strength of a link over that of the anchor's strongest, or 0 if there is none.
     pub fn strength(&self, anchor: u32, other: u32) -> f32 {
         let at = self.links.neighbors(anchor).binary_search(&other);
         match (at, self.strengths.get(anchor as usize)) {

@@ -1,12 +1,13 @@
 //! Shortest paths of a graph that has too many pairs to hold.
 
+use std::borrow::Cow;
 use std::ops::Range;
 
 use rand::seq::IndexedRandom;
 use rayon::prelude::*;
 
-use super::near::Near;
-use super::walk::Walk;
+use super::block_order::{BLOCK, visits};
+use super::near;
 use crate::Result;
 use crate::base::team::Team;
 use crate::base::{random, stop};
@@ -22,8 +23,6 @@ const NEAR_PAIRS: usize = NearAndFar::NEAR;
 const VISITS: usize = 8;
 const ROUND_NEAR_PAIRS: usize = VISITS / 2 * NEAR_PAIRS;
 const ROUND_FAR_PAIRS: usize = VISITS * VISIT_PAIRS - ROUND_NEAR_PAIRS;
-/// Nodes are visited this many in a row, so that memory is read in whole cache lines.
-const BLOCK: usize = 16;
 /// Near pairs are drawn for this many nodes from one stream.
 const CHUNK: usize = 1024;
 /// Near pairs are a tiny share of all pairs. More weight keeps neighbourhoods better, and the mean
@@ -34,7 +33,7 @@ const NEAR_WEIGHT: f32 = 0.055;
 pub(super) struct SampledPaths<'a> {
     adjacency: &'a Adjacency,
     components: Components,
-    near: Near<'a>,
+    near_arcs: Cow<'a, Adjacency>,
     /// The nodes that have an edge.
     connected: Vec<u32>,
     /// The same, by component.
@@ -66,17 +65,15 @@ impl<'a> SampledPaths<'a> {
         seed: u64,
         team: &Team,
     ) -> Self {
-        let connected: Vec<_> = (0..adjacency.node_count() as u32)
-            .filter(|&node| components.size_around(node) > 1)
-            .collect();
-        let mut members = vec![Vec::new(); components.sizes.len()];
-        for &node in &connected {
-            members[components.of_node[node as usize] as usize].push(node);
-        }
+        let connected = adjacency.nodes().filter(|&node| adjacency.degree(node) > 0);
+        let (members, connected) = (
+            components.group(connected.clone()),
+            Vec::from_iter(connected),
+        );
         Self {
             adjacency,
             components,
-            near: Near::new(adjacency, seed),
+            near_arcs: near::arcs(adjacency, seed),
             members,
             unit,
             seed,
@@ -93,17 +90,11 @@ impl<'a> SampledPaths<'a> {
     fn draw_far(&mut self, round: u64) -> Result<()> {
         let choose = |index: usize| {
             let mut random = random::stream(self.seed, "far pairs", [round, index as u64]);
-            let chosen = self
-                .members
-                .iter()
-                .map(|members| members.choose(&mut random));
-            Vec::from_iter(chosen.map(|source| source.copied().unwrap_or(0)))
+            let source = |members: &Vec<u32>| *members.choose(&mut random).unwrap_or(&0);
+            self.members.iter().map(source).collect()
         };
         self.sources = (0..ROUND_FAR_PAIRS).map(choose).collect();
-        let (nodes, own) = (
-            self.adjacency.node_count(),
-            self.team.own(self.sources.len()),
-        );
+        let (nodes, own) = (self.adjacency.node_count(), self.team.own(ROUND_FAR_PAIRS));
         let mut distances = std::mem::take(&mut self.distances);
         distances.resize(own.len() * nodes, 0.0);
         let searches = distances.par_chunks_mut(nodes).zip(&self.sources[own]);
@@ -134,11 +125,11 @@ impl<'a> SampledPaths<'a> {
         let is_own = |index: usize| index * CHUNK < own.end && (index + 1) * CHUNK > own.start;
         let chunks = chunks.enumerate().filter(|chunk| is_own(chunk.0));
         chunks.for_each_init(
-            || self.near.finder(),
+            || PathFinder::new(&self.near_arcs),
             |finder, (index, (pairs, nodes))| {
                 let random = &mut random::stream(self.seed, "near pairs", [round, index as u64]);
                 for (groups, &node) in pairs.chunks_mut(each).zip(nodes) {
-                    (self.near).draw(node, groups, self.unit, finder, random);
+                    near::draw(&self.near_arcs, finder, node, groups, self.unit, random);
                 }
             },
         );
@@ -181,7 +172,8 @@ impl Sampler for SampledPaths<'_> {
         Ok(())
     }
 
-    /// A few sources that moved would soon fit all other nodes, which then need not fit each other.
+    /// Sources get no gradient. Each is in a pair with every node, and would absorb the errors that
+    /// those nodes must correct to fit each other.
     fn moves_right(&self) -> bool {
         false
     }
@@ -192,35 +184,26 @@ impl Sampler for SampledPaths<'_> {
         }
         (self.parts, self.round) = (parts, None);
         let first_row = |part: usize| self.connected[self.places(part..part).start] as usize;
-        let inner = (1..parts).map(first_row);
-        Some(
-            [0].into_iter()
-                .chain(inner)
-                .chain([self.adjacency.node_count()])
-                .collect(),
-        )
+        let (inner, end) = ((1..parts).map(first_row), self.adjacency.node_count());
+        Some([0].into_iter().chain(inner).chain([end]).collect())
     }
 
     fn sample(&self, draw: Draw, batch: &mut Batch) {
         let places = self.places(draw.part..draw.part + 1);
-        let (visited, blocks) = (
+        let (first, count, done) = (
+            places.start,
+            places.len(),
             draw.position / VISIT_PAIRS as u64,
-            places.len().div_ceil(BLOCK),
         );
-        let visits = Walk::new(self.seed, blocks, visited / BLOCK as u64).flat_map(|stop| {
+        let visits = visits(self.seed, count, done / BLOCK as u64).flat_map(|each| {
             // At any one time, different blocks meet different sources.
-            let visit = (stop.pass + stop.block as u64) % VISITS as u64;
-            let (first, count) = (places.start, places.len());
+            let visit = ((each.pass + each.block as u64) % VISITS as u64) as usize;
             // Two nodes in a row have an even visit and an odd one, and swap in the next pass.
-            let (even, swap) = (visit as usize / 2 * 2, visit as usize % 2);
-            (0..BLOCK).map(move |at| {
-                (
-                    first + (stop.block * BLOCK + (at ^ swap)) % count,
-                    even + at % 2,
-                )
-            })
+            let (even, swap) = (visit / 2 * 2, visit % 2);
+            let place = move |at: usize| first + (each.block * BLOCK + (at ^ swap)) % count;
+            (0..BLOCK).map(move |at| (place(at), even + at % 2))
         });
-        let visits = visits.skip((visited % BLOCK as u64) as usize);
+        let visits = visits.skip((done % BLOCK as u64) as usize);
         for (place, visit) in visits.take(draw.pairs / VISIT_PAIRS) {
             self.visit(place, visit, batch);
         }
