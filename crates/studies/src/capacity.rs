@@ -2,11 +2,13 @@
 
 use std::path::PathBuf;
 
-use wasserbed::io::{ReadOptions, Remedy, Setting};
+use wasserbed::io::ReadOptions;
+use wasserbed::{Diagnostic, Ends, Graph, Observer, Remedy, Result, Setting, Weights};
 
-use crate::generate::{self, Family, GenerateOptions};
-use crate::{CompareOptions, Comparison, compare};
-use wasserbed::{Diagnostic, Ends, Graph, Observer, Result, Weights};
+use crate::compare::{CompareOptions, compare, report};
+use crate::comparison::Comparison;
+use crate::generate::Family::{Community, ScaleFree, SmallWorld, Tree};
+use crate::generate::{self, GenerateOptions};
 
 /// The options of [`capacity`]. A real graph that is not given has no panel.
 #[derive(Clone, Debug)]
@@ -21,17 +23,6 @@ pub struct CapacityOptions {
     pub google: Option<PathBuf>,
 }
 
-impl Default for CapacityOptions {
-    fn default() -> Self {
-        Self {
-            nodes: GenerateOptions::default().nodes,
-            arxiv: None,
-            amazon: None,
-            google: None,
-        }
-    }
-}
-
 /// [`compare`] on the paper's kinds of graph, which [`generate`] makes with the first seed.
 pub fn capacity(
     study: &CapacityOptions,
@@ -39,19 +30,17 @@ pub fn capacity(
     observer: &mut dyn Observer,
 ) -> Result<Comparison> {
     options.validate()?;
-    let making = GenerateOptions {
+    let generating = GenerateOptions {
         nodes: study.nodes,
         seed: options.seed,
         ..GenerateOptions::default()
     };
     let mut graphs = Vec::new();
-    for family in [
-        Family::ScaleFree,
-        Family::SmallWorld,
-        Family::Community,
-        Family::Tree,
-    ] {
-        graphs.push((family.to_string(), generate::random_graph(family, &making)?));
+    for family in [ScaleFree, SmallWorld, Community, Tree] {
+        graphs.push((
+            family.to_string(),
+            generate::random_graph(family, &generating)?,
+        ));
     }
     let real = [
         ("arxiv", &study.arxiv),
@@ -65,13 +54,11 @@ pub fn capacity(
             observer.report(Diagnostic::note(format!("no {name} panel")).with(remedy));
             continue;
         };
-        let whole = Graph::read(
-            path,
-            &ReadOptions::default(),
-            Weights::Ignore,
-            Ends::default(),
-        )?;
-        let fragment = generate::fragment(&whole, &making).map_err(|error| error.in_file(path))?;
+        let (read, ends) = (ReadOptions::default(), Ends::default());
+        let whole = Graph::read(path, &read, Weights::Ignore, ends)?;
+        report(name, &whole, observer);
+        let fragment =
+            generate::fragment(&whole, &generating).map_err(|error| error.in_file(path))?;
         graphs.push((name.into(), fragment));
     }
     compare(&graphs, options, observer)

@@ -1,12 +1,16 @@
 //! Distortion against numbers per node, for clouds and for vectors.
 
+use std::collections::BTreeSet;
 use std::sync::Mutex;
 
 use rayon::prelude::*;
-
-use super::comparison::{Comparison, Space, Trial};
+use wasserbed::io::quote;
 use wasserbed::task::{self, GraphOptions};
-use wasserbed::{Error, Geometry, Graph, Ground, Observer, Progress, Result, Run, TrainOptions};
+use wasserbed::{
+    Error, ErrorKind, Geometry, Graph, Ground, Observer, Progress, Result, Run, TrainOptions,
+};
+
+use crate::comparison::{Comparison, Trial};
 
 /// The options of [`compare`].
 #[derive(Clone, Debug)]
@@ -49,47 +53,38 @@ impl CompareOptions {
     /// Checks the options, before any graph is read.
     pub fn validate(&self) -> Result<()> {
         let most = Geometry::MOST_POINTS * CLOUD_DIMS[0];
-        if self.sizes.is_empty() || !self.sizes.iter().all(|size| (1..=most).contains(size)) {
-            return Err(Error::option(
-                "sizes",
-                format!(
-                    "must be one or more numbers from 1 to {most}, not {:?}",
-                    self.sizes
-                ),
-            ));
+        let Self { sizes, seeds, .. } = self;
+        if sizes.is_empty() || !sizes.iter().all(|size| (1..=most).contains(size)) {
+            let problem = format!("must be one or more numbers from 1 to {most}, not {sizes:?}");
+            return Err(Error::option("sizes", problem));
         }
-        if !(1..=MOST_SEEDS).contains(&self.seeds) {
-            return Err(Error::option(
-                "seeds",
-                format!("must be from 1 to {MOST_SEEDS}, not {}", self.seeds),
-            ));
+        if !(1..=MOST_SEEDS).contains(seeds) {
+            let problem = format!("must be from 1 to {MOST_SEEDS}, not {seeds}");
+            return Err(Error::option("seeds", problem));
         }
-        TrainOptions {
+        let options = TrainOptions {
             epochs: self.epochs,
             threads: self.threads,
             ..TrainOptions::default()
-        }
-        .validate()
+        };
+        options.validate()
     }
 
     /// Every model of one graph, with its distortion yet to be measured.
     fn trials(&self, graph: &str) -> Vec<Trial> {
-        let mut sizes = self.sizes.clone();
-        sizes.sort_unstable();
-        sizes.dedup();
-        let spaces = CLOUD_DIMS
-            .map(Space::Clouds)
-            .into_iter()
-            .chain(VECTOR_GROUNDS.map(Space::Vector));
+        let clouds = CLOUD_DIMS.map(|dim| (Some(dim), Ground::Euclidean));
+        let vectors = VECTOR_GROUNDS.map(|ground| (None, ground));
         let mut trials = Vec::new();
-        for space in spaces {
-            for &size in &sizes {
-                let Some((points, dim, ground)) = space.within(size) else {
-                    continue;
+        for (cloud_dim, ground) in clouds.into_iter().chain(vectors) {
+            for &size in BTreeSet::from_iter(&self.sizes) {
+                let (points, dim, space) = match cloud_dim {
+                    Some(dim) if size / dim < 2 => continue,
+                    Some(dim) => (size / dim, dim, format!("clouds in R^{dim}")),
+                    None => (1, size, format!("{ground} vector")),
                 };
                 trials.extend((0..self.seeds as u64).map(|run| Trial {
                     graph: graph.into(),
-                    space: space.to_string(),
+                    space: space.clone(),
                     size,
                     points,
                     dim,
@@ -114,57 +109,56 @@ pub fn compare(
     observer: &mut dyn Observer,
 ) -> Result<Comparison> {
     options.validate()?;
-    check_graphs(graphs)?;
-    Run::start(options.threads, observer, |run| {
-        let mut jobs = Vec::new();
-        for (name, graph) in graphs {
-            for mut diagnostic in graph.diagnostics().iter().cloned() {
-                diagnostic.text.insert_str(0, &format!("{name}: "));
-                run.report(diagnostic);
-            }
-            jobs.extend(options.trials(name).into_iter().map(|trial| (graph, trial)));
-        }
-        let total = jobs.iter().map(|(graph, trial)| cost(graph, trial)).sum();
-        let meter = Meter {
-            run,
-            total,
-            done: Mutex::new(0.0),
-        };
-        // The longest go first, so that no core is left with one at the end.
-        let mut queue: Vec<_> = jobs.iter_mut().collect();
-        queue.sort_by(|a, b| cost(b.0, &b.1).total_cmp(&cost(a.0, &a.1)));
-        queue
-            .into_iter()
-            .par_bridge()
-            .try_for_each(|(graph, trial)| measure(graph, trial, options.epochs, &meter))?;
-        Ok(Comparison {
-            trials: jobs.into_iter().map(|(_, trial)| trial).collect(),
-        })
-    })
-}
-
-fn check_graphs(graphs: &[(String, Graph)]) -> Result<()> {
     if graphs.is_empty() {
         return Err(Error::option("graphs", "must hold at least one graph"));
     }
-    for (at, (name, graph)) in graphs.iter().enumerate() {
-        if graphs[..at].iter().any(|(other, _)| other == name) {
-            return Err(Error::data(format!(
-                "two graphs are both named {}; give each once",
-                wasserbed::io::quote(name)
-            )));
+    let (mut jobs, mut names) = (Vec::new(), BTreeSet::new());
+    for (name, graph) in graphs {
+        if !names.insert(name) {
+            let cause = format!("two graphs are both named {}; give each once", quote(name));
+            return Err(Error::data(cause));
         }
         if !graph.edges().any(|(_, _, length)| length > 0.0) {
-            return Err(Error::data(format!(
-                "{name} has no edge longer than 0, so there is nothing to fit"
-            )));
+            let cause = format!("{name} has no edge longer than 0, so there is nothing to fit");
+            return Err(Error::data(cause));
         }
+        report(name, graph, observer);
+        jobs.extend(options.trials(name).into_iter().map(|trial| (graph, trial)));
     }
-    Ok(())
+    let total: f64 = jobs.iter().map(|(graph, trial)| cost(graph, trial)).sum();
+    // The longest go first, so that no core is left with one at the end.
+    let mut queue = Vec::from_iter(&mut jobs);
+    queue.sort_by(|a, b| cost(b.0, &b.1).total_cmp(&cost(a.0, &a.1)));
+    let all_done = &Mutex::new(0.0);
+    Run::start(options.threads, observer, |run| {
+        (queue.into_iter().par_bridge()).try_for_each(|(graph, trial)| {
+            let progress = TrialProgress {
+                run,
+                all_done,
+                share: cost(graph, trial) / total,
+                done: 0.0,
+            };
+            measure(graph, trial, options.epochs, progress)
+        })
+    })?;
+    let trials = jobs.into_iter().map(|(_, trial)| trial).collect();
+    Ok(Comparison { trials })
 }
 
-fn measure(graph: &Graph, trial: &mut Trial, epochs: Option<usize>, meter: &Meter) -> Result<()> {
-    meter.run.check()?;
+/// Passes on what was read, dropped and merged, under the graph's name.
+pub(crate) fn report(name: &str, graph: &Graph, observer: &mut dyn Observer) {
+    if let [summary, others @ ..] = graph.diagnostics() {
+        observer.read(name, &summary.text, others.to_vec());
+    }
+}
+
+fn measure(
+    graph: &Graph,
+    trial: &mut Trial,
+    epochs: Option<usize>,
+    mut progress: TrialProgress,
+) -> Result<()> {
+    progress.run.check()?;
     let options = TrainOptions {
         points: Some(trial.points),
         dim: Some(trial.dim),
@@ -174,23 +168,17 @@ fn measure(graph: &Graph, trial: &mut Trial, epochs: Option<usize>, meter: &Mete
         threads: Some(1),
         ..TrainOptions::default()
     };
-    let mut share = Share {
-        meter,
-        cost: cost(graph, trial),
-        done: 0.0,
-    };
-    let report = task::train_graph(graph, &GraphOptions::default(), &options, &mut share)?.report;
-    share.advance(1.0);
+    let report =
+        task::train_graph(graph, &GraphOptions::default(), &options, &mut progress)?.report;
+    progress.advance(1.0);
     // A run that is stopped while it is scored has a model, but no score.
-    meter.run.check()?;
-    let score = (report.figures.fit).and_then(|fit| Some((fit.distortion?, fit.estimate)));
-    (trial.distortion, trial.estimate) = score.ok_or_else(|| {
-        Error::new(
-            wasserbed::ErrorKind::NotFinite,
-            format!("{} has no finite distortion", trial.graph),
-        )
-    })?;
-    trial.seconds = report.seconds;
+    progress.run.check()?;
+    let Some(score) = (report.figures.fit).and_then(|fit| Some((fit.distortion?, fit.estimate)))
+    else {
+        let cause = format!("{} has no finite distortion", trial.graph);
+        return Err(Error::new(ErrorKind::NotFinite, cause));
+    };
+    ((trial.distortion, trial.estimate), trial.seconds) = (score, report.seconds);
     Ok(())
 }
 
@@ -199,36 +187,25 @@ fn cost(graph: &Graph, trial: &Trial) -> f64 {
     (graph.node_count() as f64).sqrt() * (trial.points * (trial.points + trial.dim) + 16) as f64
 }
 
-/// The progress of all runs together.
-struct Meter<'a> {
+/// Adds one trial's progress to that of all, of which it is a `share`.
+struct TrialProgress<'a> {
     run: &'a Run<'a>,
-    total: f64,
-    done: Mutex<f64>,
-}
-
-/// One run's part of a [`Meter`].
-struct Share<'a> {
-    meter: &'a Meter<'a>,
-    cost: f64,
+    all_done: &'a Mutex<f64>,
+    share: f64,
     done: f64,
 }
 
-impl Share<'_> {
+impl TrialProgress<'_> {
     fn advance(&mut self, done: f64) {
-        let Meter {
-            run,
-            total,
-            done: all,
-        } = self.meter;
-        let mut all = all.lock().expect("adding cannot panic");
-        *all += self.cost * (done - self.done).max(0.0);
+        let mut all_done = self.all_done.lock().expect("adding cannot panic");
+        *all_done += self.share * (done - self.done).max(0.0);
         self.done = self.done.max(done);
         // `should_stop` passes an interruption on.
-        let _ = run.progress("comparing", (*all / total).min(1.0));
+        let _ = self.run.progress("comparing", all_done.min(1.0));
     }
 }
 
-impl Observer for Share<'_> {
+impl Observer for TrialProgress<'_> {
     fn progress(&mut self, progress: &Progress) {
         if progress.stage == "training" {
             self.advance(progress.done);
@@ -236,6 +213,6 @@ impl Observer for Share<'_> {
     }
 
     fn should_stop(&mut self) -> bool {
-        self.meter.run.check().is_err()
+        self.run.check().is_err()
     }
 }

@@ -1,40 +1,11 @@
 //! The results of a comparison, as a table, a CSV file and a chart.
 
-use std::fmt::{self, Write};
+use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
 use serde::Serialize;
+use wasserbed::{Ground, Picture, Result, output, tsv_cell};
 use wasserbed_plot::{Chart, ChartPanel, Measurement, Series};
-
-use wasserbed::tsv_cell;
-use wasserbed::{Ground, Picture, Result, output};
-
-/// A family of models, which is one line of the chart.
-#[derive(Clone, Copy)]
-pub(super) enum Space {
-    /// Clouds in a Euclidean space of this dimension.
-    Clouds(usize),
-    Vector(Ground),
-}
-
-impl Space {
-    /// The points, dimension and ground of the largest model of at most `size` numbers.
-    pub fn within(self, size: usize) -> Option<(usize, usize, Ground)> {
-        match self {
-            Self::Clouds(dim) => (size / dim > 1).then_some((size / dim, dim, Ground::Euclidean)),
-            Self::Vector(ground) => Some((1, size, ground)),
-        }
-    }
-}
-
-impl fmt::Display for Space {
-    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self {
-            Self::Clouds(dim) => write!(formatter, "clouds in R^{dim}"),
-            Self::Vector(ground) => write!(formatter, "{ground} vector"),
-        }
-    }
-}
 
 /// One trained model of a comparison.
 #[derive(Clone, Debug, Serialize)]
@@ -90,77 +61,53 @@ fn over_seeds(runs: &[Trial]) -> Measurement {
     }
 }
 
-impl Comparison {
-    const FILES: [&str; 3] = ["distortion.csv", "distortion.svg", "distortion.png"];
+/// The rows of one graph's spaces, and a column for each size.
+fn table(graph: &[Trial]) -> String {
+    let columns = BTreeSet::from_iter(graph.iter().map(|trial| trial.size));
+    let line = |name: &str, cell: &dyn Fn(usize) -> String| {
+        let cells = String::from_iter(columns.iter().map(|&size| format!("{:>11}", cell(size))));
+        format!("  {name:18}{}\n", cells.trim_end())
+    };
+    let mean = |space: &[Trial], size| {
+        let runs = sizes(space).find(|runs| runs[0].size == size)?;
+        Some(over_seeds(runs).mean)
+    };
+    let mut text = graph[0].graph.clone();
+    if graph.iter().any(|trial| trial.estimate) {
+        text += " (estimates)";
+    }
+    text = text + "\n" + &line("numbers a node", &|size| format!("{size} "));
+    for space in spaces(graph) {
+        text += &line(&space[0].space, &|size| {
+            let mut all = spaces(graph).filter_map(|other| mean(other, size));
+            match mean(space, size) {
+                Some(own) if all.any(|other| other < own) => format!("{own:.5} "),
+                Some(own) => format!("{own:.5}*"),
+                None => "- ".into(),
+            }
+        });
+    }
+    text + "\n"
+}
 
+impl Comparison {
     /// For each graph, the mean distortion of each space at each size. A star marks the lowest.
     pub fn table(&self) -> String {
-        let mut text = String::new();
-        for graph in graphs(&self.trials) {
-            let mut columns: Vec<_> = graph.iter().map(|trial| trial.size).collect();
-            columns.sort_unstable();
-            columns.dedup();
-            let mean = |space: &[Trial], size| {
-                sizes(space)
-                    .find(|runs| runs[0].size == size)
-                    .map(|runs| over_seeds(runs).mean)
-            };
-            let mut line = |name: &str, cell: &dyn Fn(usize) -> String| {
-                let cells: String = columns
-                    .iter()
-                    .map(|&size| format!("{:>11}", cell(size)))
-                    .collect();
-                let _ = writeln!(text, "{}", format!("{name:20}{cells}").trim_end());
-            };
-            let basis = if graph.iter().any(|trial| trial.estimate) {
-                " (estimates)"
-            } else {
-                ""
-            };
-            line(&format!("{}{basis}", graph[0].graph), &|_| String::new());
-            line("  numbers a node", &|size| format!("{size} "));
-            for space in spaces(graph) {
-                line(&format!("  {}", space[0].space), &|size| {
-                    let lowest = spaces(graph)
-                        .filter_map(|other| mean(other, size))
-                        .reduce(f64::min);
-                    match mean(space, size) {
-                        Some(mean) => {
-                            format!("{mean:.5}{}", if Some(mean) == lowest { '*' } else { ' ' })
-                        }
-                        None => "- ".into(),
-                    }
-                });
-            }
-            text.push('\n');
-        }
-        text + "* the lowest mean distortion at that size\n"
+        let tables = String::from_iter(graphs(&self.trials).map(table));
+        tables + "* the lowest mean distortion at that size\n"
     }
 
     /// A row for each trial, under a header.
     pub fn csv(&self) -> String {
-        let mut text =
-            String::from("graph,space,size,points,dim,ground,seed,distortion,estimate,seconds\n");
-        for Trial {
-            graph,
-            space,
-            size,
-            points,
-            dim,
-            ground,
-            seed,
-            distortion,
-            estimate,
-            seconds,
-        } in &self.trials
-        {
-            let graph = tsv_cell(graph);
-            let _ = writeln!(
-                text,
-                "{graph},{space},{size},{points},{dim},{ground},{seed},{distortion},{estimate},{seconds:.2}"
-            );
-        }
-        text
+        let row = |trial: &Trial| {
+            let (graph, space, size) = (tsv_cell(&trial.graph), &trial.space, trial.size);
+            let shape = format!("{},{},{}", trial.points, trial.dim, trial.ground);
+            let score = format!("{},{}", trial.distortion, trial.estimate);
+            let (seed, seconds) = (trial.seed, trial.seconds);
+            format!("{graph},{space},{size},{shape},{seed},{score},{seconds:.2}\n")
+        };
+        let header = "graph,space,size,points,dim,ground,seed,distortion,estimate,seconds\n";
+        header.to_owned() + &String::from_iter(self.trials.iter().map(row))
     }
 
     /// A panel for each graph and a line for each space, with a band from the best seed to the worst.
@@ -198,7 +145,8 @@ impl Comparison {
 
     /// The files that [`Self::save`] writes in a folder: the CSV, and the chart as SVG and PNG.
     pub fn files(folder: impl AsRef<Path>) -> [PathBuf; 3] {
-        Self::FILES.map(|name| folder.as_ref().join(name))
+        ["distortion.csv", "distortion.svg", "distortion.png"]
+            .map(|name| folder.as_ref().join(name))
     }
 
     /// Writes [`Self::files`], creating the folder if need be.

@@ -3,11 +3,11 @@
 use std::path::Path;
 
 use serde::Serialize;
-use wasserbed::io::{ReadOptions, read_word_pairs};
-
+use serde_json::json;
 use wasserbed::eval::{self, Similarity};
+use wasserbed::io::{ReadOptions, read_word_pairs};
 use wasserbed::task::{Recipe, Text, Words, WordsOptions};
-use wasserbed::{Error, Model, Observer, Result, TrainOptions, Trained, output};
+use wasserbed::{Error, Model, Observer, Result, TrainOptions, output};
 
 /// The paper spends this many numbers on a word, whatever the dimension of the points.
 const NUMBERS: usize = 64;
@@ -95,35 +95,29 @@ pub struct WordSet {
 impl WordSet {
     /// A set of the given pairs.
     pub fn new(name: impl Into<String>, pairs: Vec<(String, String, f64)>) -> Self {
-        Self {
-            name: name.into(),
-            pairs,
-        }
+        let name = name.into();
+        Self { name, pairs }
     }
 
     /// Reads each file of a folder, in order of name. Hidden files, a README and a licence are not sets.
-    pub fn read_folder(folder: impl AsRef<Path>, options: &ReadOptions) -> Result<Vec<Self>> {
-        let folder = folder.as_ref();
-        let entries = folder
-            .read_dir()
-            .and_then(|entries| entries.map(|entry| Ok(entry?.path())).collect());
-        let mut paths: Vec<_> = entries.map_err(Error::file("list", folder))?;
+    pub fn read_folder(folder: &Path, observer: &mut dyn Observer) -> Result<Vec<Self>> {
+        let (mut paths, mut sets) = (Vec::new(), Vec::new());
+        for entry in folder.read_dir().map_err(Error::file("list", folder))? {
+            paths.push(entry.map_err(Error::file("list", folder))?.path());
+        }
         paths.sort();
-        let mut sets = Vec::new();
         for path in paths.iter().filter(|path| path.is_file()) {
             let name = path.file_stem().unwrap_or_default().to_string_lossy();
-            if ![".", "readme", "licen"]
-                .iter()
-                .any(|start| name.to_lowercase().starts_with(start))
-            {
-                sets.push(Self::new(name, read_word_pairs(path, options)?.pairs));
+            let starts_with = |start| name.to_lowercase().starts_with(start);
+            if ![".", "readme", "licen"].into_iter().any(starts_with) {
+                let read = read_word_pairs(path, &ReadOptions::default())?;
+                observer.read(path.display(), &read.description, read.warnings);
+                sets.push(Self::new(name, read.pairs));
             }
         }
         if sets.is_empty() {
-            return Err(Error::data(format!(
-                "{} holds no files of word pairs",
-                folder.display()
-            )));
+            let cause = format!("{} holds no files of word pairs", folder.display());
+            return Err(Error::data(cause));
         }
         Ok(sets)
     }
@@ -132,10 +126,8 @@ impl WordSet {
     fn published(&self) -> Option<&'static (&'static str, usize, [f64; 8])> {
         let name = self.name.to_uppercase();
         let mut parts = name.split(|letter: char| !letter.is_alphanumeric());
-        let entry = PUBLISHED.iter().find(|entry| entry.1 == self.pairs.len())?;
-        parts
-            .any(|part| part.starts_with(&entry.0[..1]))
-            .then_some(entry)
+        let entry = PUBLISHED.iter().find(|entry| entry.1 == self.pairs.len());
+        entry.filter(|entry| parts.any(|part| part.starts_with(&entry.0[..1])))
     }
 }
 
@@ -200,102 +192,62 @@ pub fn words(
     folder: Option<&Path>,
     observer: &mut dyn Observer,
 ) -> Result<WordsStudy> {
-    let runs = study.runs(words, options)?;
+    study.validate(words, options)?;
     if let Some(folder) = folder {
         output::create_folder(folder)?;
         output::check(&folder.join("words.md"))?;
     }
-    let published: Vec<_> = sets.iter().map(WordSet::published).collect();
-    let column = |column: usize| {
-        published
-            .iter()
-            .map(|entry| entry.map(|entry| entry.2[column]))
-            .collect()
-    };
+    let name = |set: &WordSet| set.published().map_or(&*set.name, |entry| entry.0).into();
+    let column = |at: usize| Vec::from_iter(sets.iter().map(|set| Some(set.published()?.2[at])));
     let mut result = WordsStudy {
-        sets: sets
-            .iter()
-            .zip(&published)
-            .map(|(set, entry)| entry.map_or(&*set.name, |entry| entry.0).into())
-            .collect(),
+        sets: sets.iter().map(name).collect(),
         models: Vec::new(),
-        published: PUBLISHED_COLUMNS
-            .into_iter()
-            .zip((0..).map(column))
-            .collect(),
+        published: Vec::from_iter(PUBLISHED_COLUMNS.into_iter().zip((0..).map(column))),
     };
     let mut corpus = Words::new(text, words, observer)?;
-    for (words, options) in &runs {
-        let recipe = words.recipe.unwrap_or_default();
-        let Trained { model, .. } = corpus.train(recipe, options, observer)?;
-        if let Some(folder) = folder {
-            let (points, dim) = (model.geometry().points, model.geometry().dim);
-            let path = folder.join(format!("{recipe}-{points}x{dim}.safetensors"));
-            output::save_or_rescue(&path, |path| model.save(path))?;
-        }
-        result
-            .models
-            .push(assess(&model, recipe, sets, &study.probes)?);
-        if let Some(folder) = folder {
-            output::write_bytes(&folder.join("words.md"), result.to_markdown())?;
-            output::write(&folder.join("words.json"), |file| {
-                Ok(serde_json::to_writer(file, &result)?)
-            })?;
+    for &recipe in &study.recipes {
+        for &dim in &study.dims {
+            let model = corpus.train(recipe, &in_dim(dim, options), observer)?.model;
+            if let Some(folder) = folder {
+                let name = format!("{recipe}-{}x{dim}.safetensors", model.geometry().points);
+                output::save_or_rescue(&folder.join(name), |path| model.save(path))?;
+            }
+            (result.models).push(assess(&model, recipe, sets, &study.probes)?);
+            if let Some(folder) = folder {
+                output::write_bytes(&folder.join("words.md"), result.to_markdown())?;
+                output::write_bytes(&folder.join("words.json"), json!(result).to_string())?;
+            }
         }
     }
     Ok(result)
 }
 
+/// The options of the runs in one dimension.
+fn in_dim(dim: usize, options: &TrainOptions) -> TrainOptions {
+    TrainOptions {
+        points: options.points.or(Some((NUMBERS / dim.max(1)).max(1))),
+        dim: Some(dim),
+        ..options.clone()
+    }
+}
+
 impl WordsStudyOptions {
     /// Checks every run's options, which is worth doing before a long corpus is read.
     pub fn validate(&self, words: &WordsOptions, options: &TrainOptions) -> Result<()> {
-        self.runs(words, options).map(drop)
-    }
-
-    fn runs(
-        &self,
-        words: &WordsOptions,
-        options: &TrainOptions,
-    ) -> Result<Vec<(WordsOptions, TrainOptions)>> {
-        words.validate()?;
-        let single = [
-            ("dim", options.dim.is_some()),
-            ("init", options.init.is_some()),
-            ("checkpoint", options.checkpoint.is_some()),
+        let single = "is for one model, and the study trains one for each recipe and dimension";
+        let empty = "must hold at least one value";
+        let faults = [
+            (options.dim.is_some(), "dim", single),
+            (options.init.is_some(), "init", single),
+            (options.checkpoint.is_some(), "checkpoint", single),
+            (self.recipes.is_empty(), "recipes", empty),
+            (self.dims.is_empty(), "dims", empty),
         ];
-        if let Some((name, _)) = single.into_iter().find(|option| option.1) {
-            return Err(Error::option(
-                name,
-                "is for one model, and the study trains one for each recipe and dimension",
-            ));
+        words.validate()?;
+        match faults.into_iter().find(|fault| fault.0) {
+            Some((_, name, problem)) => Err(Error::option(name, problem)),
+            None => (self.dims.iter()).try_for_each(|&dim| in_dim(dim, options).validate()),
         }
-        if let Some((name, _)) = [("recipes", self.recipes.len()), ("dims", self.dims.len())]
-            .into_iter()
-            .find(|list| list.1 == 0)
-        {
-            return Err(Error::option(name, "must hold at least one value"));
-        }
-        let run = |recipe: Recipe, dim: usize| {
-            let points = options.points.unwrap_or((NUMBERS / dim.max(1)).max(1));
-            let options = TrainOptions {
-                points: Some(points),
-                dim: Some(dim),
-                ..options.clone()
-            };
-            options.validate().map(|()| {
-                (
-                    WordsOptions {
-                        recipe: Some(recipe),
-                        ..words.clone()
-                    },
-                    options,
-                )
-            })
-        };
-        self.recipes
-            .iter()
-            .flat_map(|&recipe| self.dims.iter().map(move |&dim| run(recipe, dim)))
-            .collect()
     }
 }
 
@@ -305,39 +257,24 @@ fn assess(
     sets: &[WordSet],
     probes: &[String],
 ) -> Result<WordsResult> {
-    let scores = sets
-        .iter()
-        .map(|set| eval::similarity(model, &set.pairs))
-        .collect::<Result<Vec<_>>>()?;
+    let scores = sets.iter().map(|set| eval::similarity(model, &set.pairs));
+    let scores = scores.collect::<Result<Vec<_>>>()?;
     let mut nearest = Vec::new();
-    for probe in probes
-        .iter()
-        .filter(|probe| model.labels().find(probe).is_some())
-    {
-        let neighbors = model.neighbors(probe.as_str(), NEAREST)?;
-        nearest.push((
-            probe.clone(),
-            neighbors
-                .iter()
-                .map(|neighbor| neighbor.item.to_owned())
-                .collect(),
-        ));
+    for probe in probes {
+        if model.labels().find(probe).is_some() {
+            let neighbors = model.neighbors(probe.as_str(), NEAREST)?;
+            let words = neighbors.iter().map(|neighbor| neighbor.item.to_owned());
+            nearest.push((probe.clone(), words.collect()));
+        }
     }
-    let (points, dim) = (model.geometry().points, model.geometry().dim);
     Ok(WordsResult {
         recipe,
-        points,
-        dim,
+        points: model.geometry().points,
+        dim: model.geometry().dim,
         mean: Similarity::mean(&scores),
         scores,
         nearest,
     })
-}
-
-impl WordsResult {
-    fn name(&self) -> String {
-        format!("{} recipe, {}×{}", self.recipe, self.points, self.dim)
-    }
 }
 
 impl WordsStudy {
@@ -346,82 +283,48 @@ impl WordsStudy {
         let Some(first) = self.models.first() else {
             return String::new();
         };
-        let mut text = heading(
-            "Spearman",
-            self.sets.iter().cloned().chain(["mean".into()]).collect(),
-        );
-        let found = first
-            .scores
-            .iter()
-            .map(|set| format!("{}/{}", set.found, set.total));
-        text += &row("pairs found", found.chain([String::new()]).collect());
+        let name = |of: &WordsResult| format!("{} recipe, {}×{}", of.recipe, of.points, of.dim);
+        let mut text = heading("Spearman", self.sets.iter().cloned().chain(["mean".into()]));
+        let found = (first.scores.iter()).map(|set| format!("{}/{}", set.found, set.total));
+        text += &row("pairs found", found.chain([String::new()]));
         for model in &self.models {
-            text += &score_row(
-                &model.name(),
-                &model
-                    .scores
-                    .iter()
-                    .map(|set| set.spearman)
-                    .collect::<Vec<_>>(),
-            );
+            let values = Vec::from_iter(model.scores.iter().map(|set| set.spearman));
+            text += &score_row(&name(model), &values);
         }
-        for (name, values) in self
-            .published
-            .iter()
-            .filter(|(_, values)| values.iter().any(Option::is_some))
-        {
-            text += &score_row(&format!("published: {name}"), values);
+        for (name, values) in &self.published {
+            if values.iter().any(Option::is_some) {
+                text += &score_row(&format!("published: {name}"), values);
+            }
         }
         if !first.nearest.is_empty() {
-            text += "\n";
-            text += &heading(
-                "Nearest to",
-                first.nearest.iter().map(|(word, _)| word.clone()).collect(),
-            );
+            let probes = first.nearest.iter().map(|(probe, _)| probe.clone());
+            text = text + "\n" + &heading("Nearest to", probes);
             for model in &self.models {
-                text += &row(
-                    &model.name(),
-                    model
-                        .nearest
-                        .iter()
-                        .map(|(_, nearest)| nearest.join(", "))
-                        .collect(),
-                );
+                let lists = model.nearest.iter().map(|(_, words)| words.join(", "));
+                text += &row(&name(model), lists);
             }
         }
         text
     }
 }
 
-fn row(name: &str, cells: Vec<String>) -> String {
-    format!(
-        "| {name} | {} |\n",
-        cells
-            .iter()
-            .map(|cell| cell.replace('|', "\\|"))
-            .collect::<Vec<_>>()
-            .join(" | ")
-    )
+fn row(name: &str, cells: impl Iterator<Item = String>) -> String {
+    let cells = Vec::from_iter(cells.map(|cell| cell.replace('|', "\\|")));
+    format!("| {name} | {} |\n", cells.join(" | "))
 }
 
-fn heading(name: &str, cells: Vec<String>) -> String {
-    let rule = "|---".repeat(cells.len() + 1);
-    format!("{}{rule}|\n", row(name, cells))
+fn heading(name: &str, cells: impl Iterator<Item = String> + Clone) -> String {
+    row(name, cells.clone()) + &"|---".repeat(1 + cells.count()) + "|\n"
 }
 
+/// The values, and the mean of those that are known.
 fn score_row(name: &str, values: &[Option<f64>]) -> String {
     let known = values.iter().flatten();
-    let mean =
-        Some(known.clone().sum::<f64>() / known.count() as f64).filter(|mean| mean.is_finite());
-    let cell = |value: &Option<f64>, digits: usize| {
-        value.map_or("-".into(), |value| format!("{value:.digits$}"))
+    let mean = known.clone().sum::<f64>() / known.count() as f64;
+    let cell = |value: Option<f64>, digits: usize| match value {
+        Some(value) if value.is_finite() => format!("{value:.digits$}"),
+        _ => "-".into(),
     };
-    row(
-        name,
-        values
-            .iter()
-            .map(|value| cell(value, 2))
-            .chain([cell(&mean, 3)])
-            .collect(),
-    )
+    let cells = values.iter().map(|&value| cell(value, 2));
+    row(name, cells.chain([cell(Some(mean), 3)]))
 }

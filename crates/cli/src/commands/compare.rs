@@ -1,7 +1,7 @@
 use std::path::{Path, PathBuf};
 
 use serde_json::json;
-use wasserbed::{Graph, Result, Weights, output};
+use wasserbed::{Ends, Graph, Result, Weights, output};
 use wasserbed_studies::{self as study, CompareOptions, Comparison};
 
 use crate::args::{ReadArgs, RunArgs, check_output, one_of};
@@ -49,16 +49,17 @@ impl StudyArgs {
         console: &mut Console,
         study: impl FnOnce(&CompareOptions, &mut Console) -> Result<Comparison>,
     ) -> Result<()> {
-        let mut options = CompareOptions::default();
-        (options.sizes, options.seeds, options.epochs) =
-            (self.sizes.clone(), self.seeds, self.epochs);
-        (options.seed, options.threads) = (self.run.seed, self.run.threads);
+        let options = CompareOptions {
+            sizes: self.sizes.clone(),
+            seeds: self.seeds,
+            seed: self.run.seed,
+            epochs: self.epochs,
+            threads: self.run.threads,
+        };
         options.validate()?;
         output::create_folder(&self.output)?;
         let files = Comparison::files(&self.output);
-        files
-            .iter()
-            .try_for_each(|file| check_output(file, inputs))?;
+        (files.iter()).try_for_each(|file| check_output(file, inputs))?;
         let comparison = study(&options, console)?;
         console.signals().saving(|| comparison.save(&self.output))?;
 
@@ -75,18 +76,11 @@ impl StudyArgs {
 impl Args {
     pub fn run(self, console: &mut Console) -> Result<()> {
         self.study.run(&self.files, console, |options, console| {
-            let read = |file: &PathBuf| {
-                Ok((
-                    self.name_of(file),
-                    Graph::read(
-                        file,
-                        &self.read.options(),
-                        self.weights,
-                        wasserbed::Ends::default(),
-                    )?,
-                ))
-            };
-            let graphs = self.files.iter().map(read).collect::<Result<Vec<_>>>()?;
+            let (read, mut graphs) = (self.read.options(), Vec::new());
+            for file in &self.files {
+                let graph = Graph::read(file, &read, self.weights, Ends::default())?;
+                graphs.push((self.name_of(file), graph));
+            }
             study::compare(&graphs, options, console)
         })
     }
@@ -94,13 +88,10 @@ impl Args {
     /// The file's name without its endings, or its whole path if another has the same.
     fn name_of(&self, file: &Path) -> String {
         let short = file.file_prefix();
-        let alike = self
-            .files
-            .iter()
-            .filter(|other| other.file_prefix() == short);
-        let name = short
-            .filter(|_| alike.count() == 1)
-            .unwrap_or(file.as_os_str());
-        name.to_string_lossy().into_owned()
+        let alike = (self.files.iter()).filter(|other| other.file_prefix() == short);
+        match (short, alike.count()) {
+            (Some(short), 1) => short.to_string_lossy().into(),
+            _ => file.to_string_lossy().into(),
+        }
     }
 }

@@ -1,7 +1,7 @@
 use std::path::PathBuf;
 
 use serde_json::json;
-use wasserbed::{Graph, Result, Weights};
+use wasserbed::{Ends, Graph, Observer, Result, Weights};
 use wasserbed_studies::generate::{self, Family, GenerateOptions};
 
 use crate::args::{ReadArgs, check_output, one_of};
@@ -110,39 +110,31 @@ impl Kind {
                 read,
             } => {
                 options.start = start;
-                return common.write(options, &[&file], console, |options| {
-                    let graph =
-                        Graph::read(&file, &read.options(), weights, wasserbed::Ends::default())?;
-                    generate::fragment(&graph, options).map_err(|error| error.in_file(&file))
-                });
+                common.prepare(&mut options, &[&file])?;
+                let whole = Graph::read(&file, &read.options(), weights, Ends::default())?;
+                (whole.diagnostics().iter()).for_each(|each| console.report(each.clone()));
+                let part = generate::fragment(&whole, &options);
+                return common.write(&part.map_err(|error| error.in_file(&file))?, console);
             }
         };
-        common.write(options, &[], console, |options| {
-            generate::random_graph(family, options)
-        })
+        common.prepare(&mut options, &[])?;
+        common.write(&generate::random_graph(family, &options)?, console)
     }
 }
 
 impl Common {
-    fn write(
-        self,
-        mut options: GenerateOptions,
-        inputs: &[&PathBuf],
-        console: &mut Console,
-        make: impl FnOnce(&GenerateOptions) -> Result<Graph>,
-    ) -> Result<()> {
+    /// Completes the options, and checks the output before any work.
+    fn prepare(&self, options: &mut GenerateOptions, inputs: &[&PathBuf]) -> Result<()> {
         (options.nodes, options.seed) = (self.nodes, self.seed);
-        self.output
-            .iter()
-            .try_for_each(|path| check_output(path, inputs))?;
-        let graph = make(&options)?;
+        (self.output.iter()).try_for_each(|path| check_output(path, inputs))
+    }
+
+    fn write(self, graph: &Graph, console: &mut Console) -> Result<()> {
         let (items, edges) = (graph.node_count(), graph.edge_count());
         let mut value = json!({ "items": items, "edges": edges });
         let Some(path) = self.output else {
             let mut bytes = Vec::new();
-            graph
-                .write_edges(&mut bytes)
-                .expect("memory takes every write");
+            (graph.write_edges(&mut bytes)).expect("memory takes every write");
             let text = String::from_utf8_lossy(&bytes);
             value["edge_list"] = json!(text);
             return console.result(&value, || text.into());

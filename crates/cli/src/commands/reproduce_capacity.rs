@@ -1,6 +1,7 @@
 use std::path::PathBuf;
 
 use wasserbed::Result;
+use wasserbed_studies::generate::GenerateOptions;
 use wasserbed_studies::{self as study, CapacityOptions};
 
 use super::compare::StudyArgs;
@@ -22,7 +23,7 @@ pub struct Args {
     #[arg(long, value_name = "FILE")]
     google: Option<PathBuf>,
     /// The nodes of each random graph and each fragment
-    #[arg(long, value_name = "N", default_value_t = CapacityOptions::default().nodes)]
+    #[arg(long, value_name = "N", default_value_t = GenerateOptions::default().nodes)]
     nodes: usize,
     #[command(flatten)]
     study: StudyArgs,
@@ -30,13 +31,14 @@ pub struct Args {
 
 impl Args {
     pub fn run(self, console: &mut Console) -> Result<()> {
-        let mut graphs = CapacityOptions::default();
-        (graphs.arxiv, graphs.amazon, graphs.google) = (self.arxiv, self.amazon, self.google);
-        graphs.nodes = self.nodes;
-        let inputs: Vec<_> = [&graphs.arxiv, &graphs.amazon, &graphs.google]
-            .into_iter()
-            .flatten()
-            .collect();
+        let graphs = CapacityOptions {
+            nodes: self.nodes,
+            arxiv: self.arxiv,
+            amazon: self.amazon,
+            google: self.google,
+        };
+        let inputs = [&graphs.arxiv, &graphs.amazon, &graphs.google];
+        let inputs = Vec::from_iter(inputs.into_iter().flatten());
         self.study.run(&inputs, console, |options, console| {
             study::capacity(&graphs, options, console)
         })

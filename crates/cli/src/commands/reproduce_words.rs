@@ -1,6 +1,5 @@
 use std::path::PathBuf;
 
-use wasserbed::io::ReadOptions;
 use wasserbed::task::Recipe;
 use wasserbed::{Result, output};
 use wasserbed_studies::{self as study, WordSet, WordsStudyOptions};
@@ -39,32 +38,21 @@ pub struct Args {
 impl Args {
     pub fn run(self, console: &mut Console) -> Result<()> {
         let corpus = [self.corpus];
-        let (words, options) = (
-            self.words.options()?,
-            self.train.options(&corpus, &console.job)?,
-        );
-        let mut plan = WordsStudyOptions::default();
-        (plan.recipes, plan.dims, plan.probes) = (self.recipes, self.dims, self.probes);
+        let words = self.words.options()?;
+        let options = self.train.options(&corpus, &console.job)?;
+        let plan = WordsStudyOptions {
+            recipes: self.recipes,
+            dims: self.dims,
+            probes: self.probes,
+        };
         plan.validate(&words, &options)?;
-        let sets = WordSet::read_folder(&self.sets, &ReadOptions::default())?;
+        let sets = WordSet::read_folder(&self.sets, console)?;
         output::create_folder(&self.output)?;
         let text = self.text.read(&corpus, &options, console)?;
-        let result = study::words(
-            text,
-            &sets,
-            &plan,
-            &words,
-            &options,
-            Some(&self.output),
-            console,
-        )?;
+        let folder = Some(self.output.as_path());
+        let result = study::words(text, &sets, &plan, &words, &options, folder, console)?;
         console.result(&result, || {
-            result
-                .to_markdown()
-                .lines()
-                .map(plain)
-                .collect::<Vec<_>>()
-                .join("\n")
+            Vec::from_iter(result.to_markdown().lines().map(plain)).join("\n")
         })
     }
 }

@@ -46,3 +46,20 @@ fn the_study_has_the_random_panels_and_those_it_is_given() {
             .contains("amazon")
     );
 }
+
+#[test]
+fn a_command_that_reads_a_graph_passes_on_its_warnings() {
+    let shell = Shell::new();
+    shell.write("loop.txt", "a b\nb c\nc d\nd d\n");
+    for (line, name) in [
+        (format!("compare loop.txt {BRIEFLY}"), "loop: "),
+        (
+            format!("reproduce capacity --nodes 4 --arxiv loop.txt {BRIEFLY}"),
+            "arxiv: ",
+        ),
+        ("generate fragment loop.txt -n 3".into(), ""),
+    ] {
+        let told = String::from_utf8(shell.run(&format!("{line} --quiet"), 0).stderr).unwrap();
+        assert_eq!(told, format!("warning: {name}1 self-loop was dropped\n"));
+    }
+}

@@ -5,7 +5,6 @@ use std::ops::Range;
 
 use rand::Rng;
 use rand_distr::{Distribution, Geometric};
-
 use wasserbed::random::Random;
 
 type Edges = Vec<(u32, u32)>;
@@ -60,18 +59,15 @@ pub(super) fn community(
     random: &mut Random,
 ) -> Edges {
     let size = f64::from(nodes) / f64::from(communities);
+    // The gaps between edges are geometric, so the time is linear in the edges.
     let gaps = |share: f64, partners: f64| {
         let chance = share * f64::from(degree) / partners.max(1.0);
         // A smaller chance is lost when it is taken from 1.
-        Geometric::new(chance.min(1.0))
-            .ok()
-            .filter(|_| chance > 1e-15)
+        (Geometric::new(chance.min(1.0)).ok()).filter(|_| chance > 1e-15)
     };
     let mixing = if communities == 1 { 0.0 } else { mixing };
-    let (inside, across) = (
-        gaps(1.0 - mixing, size - 1.0),
-        gaps(mixing, f64::from(nodes) - size),
-    );
+    let inside = gaps(1.0 - mixing, size - 1.0);
+    let across = gaps(mixing, f64::from(nodes) - size);
     let mut edges = Edges::new();
     let mut link = |node: u32, others: Range<u32>, gaps: Option<Geometric>| {
         let mut next = u64::from(others.start);

@@ -2,11 +2,11 @@
 
 mod families;
 
-use rand::seq::IndexedRandom;
+use std::collections::HashSet;
 
-use wasserbed::Remedy;
-use wasserbed::choice;
-use wasserbed::{Error, Graph, Result, Setting, Weights, memory, random};
+use rand::seq::IndexedRandom;
+use wasserbed::io::quote;
+use wasserbed::{Error, Graph, Remedy, Result, Setting, Weights, choice, memory, random};
 
 choice! {
     /// A kind of random graph.
@@ -68,15 +68,11 @@ impl Default for GenerateOptions {
 
 impl GenerateOptions {
     fn check_nodes(&self) -> Result<u32> {
-        u32::try_from(self.nodes)
-            .ok()
-            .filter(|&nodes| nodes >= 2)
-            .ok_or_else(|| {
-                Error::option(
-                    "nodes",
-                    format!("must be from 2 to {}, not {}", u32::MAX, self.nodes),
-                )
-            })
+        if let Ok(nodes @ 2..) = u32::try_from(self.nodes) {
+            return Ok(nodes);
+        }
+        let problem = format!("must be from 2 to {}, not {}", u32::MAX, self.nodes);
+        Err(Error::option("nodes", problem))
     }
 
     fn check_degree(&self, family: Family) -> Result<u32> {
@@ -97,13 +93,8 @@ impl GenerateOptions {
 }
 
 fn check_chance(name: &'static str, chance: f64) -> Result<f64> {
-    match chance {
-        0.0..=1.0 => Ok(chance),
-        _ => Err(Error::option(
-            name,
-            format!("must be from 0 to 1, not {chance}"),
-        )),
-    }
+    let refusal = || Error::option(name, format!("must be from 0 to 1, not {chance}"));
+    ((0.0..=1.0).contains(&chance).then_some(chance)).ok_or_else(refusal)
 }
 
 /// A random graph whose nodes are labelled from 0. Time and memory are about linear in its edges.
@@ -111,47 +102,29 @@ pub fn random_graph(family: Family, options: &GenerateOptions) -> Result<Graph> 
     let nodes = options.check_nodes()?;
     let degree = options.check_degree(family)?;
     let bytes = f64::from(nodes) * (160.0 + 32.0 * f64::from(degree));
-    memory::require(
-        bytes,
-        &format!("a graph of {nodes} nodes"),
-        Remedy::new(
-            "lower {} or {}",
-            [Setting::named("nodes"), Setting::named("degree")],
-        ),
-    )?;
+    let remedy = Remedy::new("lower {} or {}", ["nodes", "degree"].map(Setting::named));
+    memory::require(bytes, &format!("a graph of {nodes} nodes"), remedy)?;
     let random = &mut random::stream(options.seed, &family.to_string(), [0, 0]);
     let edges = match family {
         Family::ScaleFree => families::scale_free(nodes, degree / 2, random),
-        Family::SmallWorld => families::small_world(
-            nodes,
-            degree / 2,
-            check_chance("rewire", options.rewire)?,
-            random,
-        ),
+        Family::SmallWorld => {
+            let rewire = check_chance("rewire", options.rewire)?;
+            families::small_world(nodes, degree / 2, rewire, random)
+        }
         Family::Community => {
             let count = options.communities;
             if !(1..=options.nodes).contains(&count) {
-                return Err(Error::option(
-                    "communities",
-                    format!("must be from 1 to the {nodes} nodes, not {count}"),
-                ));
+                let problem = format!("must be from 1 to the {nodes} nodes, not {count}");
+                return Err(Error::option("communities", problem));
             }
-            families::community(
-                nodes,
-                count as u32,
-                degree,
-                check_chance("mixing", options.mixing)?,
-                random,
-            )
+            let mixing = check_chance("mixing", options.mixing)?;
+            families::community(nodes, count as u32, degree, mixing, random)
         }
         Family::Tree => families::tree(nodes, random),
     };
     let labels = (0..nodes).map(|node| node.to_string()).collect();
-    Graph::new(
-        labels,
-        edges.into_iter().map(|(a, b)| (a, b, 1.0)),
-        Weights::Ignore,
-    )
+    let edges = edges.into_iter().map(|(a, b)| (a, b, 1.0));
+    Graph::new(labels, edges, Weights::Ignore)
 }
 
 /// The first `nodes` nodes that a breadth-first search reaches, with all the edges among them.
@@ -162,31 +135,18 @@ pub fn fragment(graph: &Graph, options: &GenerateOptions) -> Result<Graph> {
     if let Some(label) = &options.start {
         starts.retain(|&node| graph.labels()[node as usize] == *label);
         if starts.is_empty() {
-            return Err(Error::data(format!(
-                "the graph has no node {} to start from",
-                wasserbed::io::quote(label)
-            )));
+            let cause = format!("the graph has no node {} to start from", quote(label));
+            return Err(Error::data(cause));
         }
     }
-    let most = starts
-        .iter()
-        .map(|&node| sizes[node as usize])
-        .max()
-        .unwrap_or(0);
-    starts.retain(|&node| sizes[node as usize] >= wanted);
+    let size = |&node: &u32| sizes[node as usize];
+    let most = starts.iter().map(size).max().unwrap_or(0);
+    starts.retain(|node| size(node) >= wanted);
     let Some(&start) = starts.choose(&mut random::stream(options.seed, "fragment", [0, 0])) else {
-        return Err(Error::data(format!(
-            "a search reaches at most {most} nodes, not {wanted}"
-        ))
-        .advise("lower {}", [Setting::named("nodes")]));
+        let cause = format!("a search reaches at most {most} nodes, not {wanted}");
+        return Err(Error::data(cause).advise("lower {}", [Setting::named("nodes")]));
     };
-    let mut inside = vec![false; graph.node_count()];
-    for node in graph.breadth_first(start, wanted) {
-        inside[node as usize] = true;
-    }
-    let edges: Vec<_> = graph
-        .edges()
-        .filter(|&(a, b, _)| inside[a as usize] && inside[b as usize])
-        .collect();
-    graph.subgraph(&edges, [])
+    let inside = HashSet::<u32>::from_iter(graph.breadth_first(start, wanted));
+    let edges = (graph.edges()).filter(|(a, b, _)| inside.contains(a) && inside.contains(b));
+    graph.subgraph(&Vec::from_iter(edges), [])
 }

@@ -4,9 +4,12 @@ use wasserbed_studies::{self as study, CompareOptions};
 use crate::support::{Recorder, brief, fit_distances, graph_of};
 
 fn small() -> CompareOptions {
-    let mut options = CompareOptions::default();
-    (options.sizes, options.seeds, options.epochs) = (vec![8, 4], 2, Some(2));
-    options
+    CompareOptions {
+        sizes: vec![8, 4],
+        seeds: 2,
+        epochs: Some(2),
+        ..Default::default()
+    }
 }
 
 #[test]

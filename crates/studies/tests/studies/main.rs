@@ -5,3 +5,4 @@ mod generate;
 #[path = "../../../wasserbed/tests/wasserbed/support.rs"]
 #[expect(dead_code, reason = "the library's tests use the rest")]
 mod support;
+mod words;
