@@ -23,15 +23,10 @@ where
 
 /// Refuses an output that cannot be written, or that would replace one of the command's inputs.
 pub fn check_output(output: &Path, inputs: &[impl AsRef<Path>]) -> Result<()> {
-    if inputs
-        .iter()
-        .any(|input| input.as_ref().is_file() && output::is_same_file(input.as_ref(), output))
-    {
-        let problem = format!(
-            "{} is also an input, which would be lost; choose another name",
-            output.display()
-        );
-        return Err(Error::option("output", problem));
+    let mut inputs = inputs.iter().map(AsRef::as_ref);
+    if inputs.any(|input| input.is_file() && output::is_same_file(input, output)) {
+        let problem = format!("{} is also an input, which would be lost", output.display());
+        return Err(Error::option("output", problem).with("choose another name"));
     }
     output::check(output)
 }
@@ -60,7 +55,7 @@ pub struct ReadArgs {
     /// The column of the first item, by name or by number from 1; "none" for vectors without labels
     #[arg(long, value_name = "COLUMN")]
     source: Option<String>,
-    /// The column of the second item, or the one of lists that holds the vectors
+    /// The column of the second item, or the column of lists that holds the vectors
     #[arg(long, value_name = "COLUMN")]
     target: Option<String>,
     /// The column of the weight or distance
@@ -80,20 +75,25 @@ fn separator(text: &str) -> Result<char, &'static str> {
 
 impl ReadArgs {
     pub fn options(&self) -> ReadOptions {
-        let mut options = ReadOptions::default();
-        (options.format, options.encoding) = (self.format, self.encoding.clone());
-        (options.separator, options.decimal) = (self.separator, self.decimal);
-        (options.header, options.skip_rows) = (self.header, self.skip_rows);
-        (options.source, options.target) = (self.source.clone(), self.target.clone());
-        options.weight.clone_from(&self.weight_column);
-        options
+        ReadOptions {
+            format: self.format,
+            encoding: self.encoding.clone(),
+            separator: self.separator,
+            decimal: self.decimal,
+            header: self.header,
+            skip_rows: self.skip_rows,
+            source: self.source.clone(),
+            target: self.target.clone(),
+            weight: self.weight_column.clone(),
+            ..Default::default()
+        }
     }
 }
 
 #[derive(Args)]
 #[command(next_help_heading = "Kinds of item")]
 pub struct EndsArgs {
-    /// The two columns are different kinds of item, labelled as in userId:1 [default: if a header names two and their ids collide]
+    /// The two columns are different kinds of item, labelled as in userId:1 [default: if the header names two kinds that share ids]
     #[arg(long, overrides_with = "no_bipartite")]
     bipartite: bool,
     /// A label is the same item in either column
@@ -124,14 +124,13 @@ pub struct RunArgs {
 
 impl RunArgs {
     pub fn eval_options(&self) -> EvalOptions {
-        let mut options = EvalOptions::default();
-        (options.seed, options.threads) = (self.seed, self.threads);
-        options
+        let Self { seed, threads } = *self;
+        EvalOptions { seed, threads }
     }
 }
 
 #[derive(Args)]
-#[command(next_help_heading = "Clouds (the task chooses what is not given)")]
+#[command(next_help_heading = "Clouds (the defaults depend on the input)")]
 pub struct TrainArgs {
     /// Points in a cloud; 1 is an ordinary vector
     #[arg(long, value_name = "M")]
@@ -139,7 +138,7 @@ pub struct TrainArgs {
     /// Coordinates of a point
     #[arg(long, value_name = "K")]
     dim: Option<usize>,
-    /// The metric between points
+    /// The ground metric: the distance between two points
     #[arg(long, value_parser = one_of::<Ground>(&Ground::ALL.map(Ground::name)))]
     ground: Option<Ground>,
     /// Turn a ground distance r into r / sqrt(1 + r^2), as maps do
@@ -149,18 +148,18 @@ pub struct TrainArgs {
     #[arg(long)]
     no_bounded: bool,
     #[arg(long, allow_negative_numbers = true, help = format!(
-        "For a map, from 0 (one point an item) to 1: more places, to keep more neighbours [default: {}]",
+        "For a map, from 0 (one place an item) to 1 (many places, which keep more neighbours) [default: {}]",
         wasserbed::task::SPREAD
     ))]
     spread: Option<f64>,
     /// The cost is the ground distance to this power, at least 1
     #[arg(long, allow_negative_numbers = true)]
     p: Option<f64>,
-    /// The weight of the entropy; 0 is exact transport
+    /// The strength of the entropic regularisation; 0 is exact transport
     #[arg(long, value_name = "LAMBDA", allow_negative_numbers = true)]
     reg: Option<f64>,
 
-    /// The length of the run
+    /// The number of epochs
     #[arg(long, value_name = "N", help_heading = "Training")]
     epochs: Option<usize>,
     /// The highest learning rate
@@ -181,11 +180,11 @@ pub struct TrainArgs {
     /// The time between checkpoints
     #[arg(long, value_name = "SECONDS", help_heading = "Training", default_value_t = TrainOptions::CHECKPOINT_EVERY.as_secs_f64())]
     checkpoint_every: f64,
-    /// Carry on from the checkpoint
+    /// Continue from the checkpoint
     #[arg(long, help_heading = "Training")]
     resume: bool,
 
-    /// Where the steps are computed
+    /// Train on the CPU or on a GPU
     #[arg(long, help_heading = "Running", default_value_t, value_parser = one_of::<Device>(Device::NAMES))]
     device: Device,
     #[command(flatten)]
@@ -196,32 +195,35 @@ impl TrainArgs {
     /// The checked options, for a run that reads `inputs`.
     pub fn options(&self, inputs: &[impl AsRef<Path>], job: &Job) -> Result<TrainOptions> {
         let every = Duration::try_from_secs_f64(self.checkpoint_every).map_err(|_| {
-            Error::option(
-                "checkpoint_every",
-                format!(
-                    "must be a number of seconds of at least 0, not {}",
-                    self.checkpoint_every
-                ),
-            )
+            let problem = format!("must be at least 0 seconds, not {}", self.checkpoint_every);
+            Error::option("checkpoint_every", problem)
         })?;
-        let mut options = TrainOptions::default();
-        (options.points, options.dim, options.ground) = (self.points, self.dim, self.ground);
-        (options.p, options.reg) = (self.p, self.reg);
-        options.bounded = (self.bounded || self.no_bounded).then_some(self.bounded);
-        options.spread = self.spread;
-        (options.epochs, options.rate) = (self.epochs, self.rate);
-        (options.iterations, options.gradient) = (self.iterations, self.gradient);
-        (options.seed, options.threads, options.device) =
-            (self.run.seed, self.run.threads, self.device);
-        (options.checkpoint, options.checkpoint_every) = (self.checkpoint.clone(), Some(every));
-        (options.resume, options.team, options.shards) =
-            (self.resume, job.team.clone(), job.shards);
-        options.init = self.init.as_ref().map(Model::load).transpose()?;
+        let options = TrainOptions {
+            points: self.points,
+            dim: self.dim,
+            ground: self.ground,
+            bounded: (self.bounded || self.no_bounded).then_some(self.bounded),
+            spread: self.spread,
+            p: self.p,
+            reg: self.reg,
+            iterations: self.iterations,
+            gradient: self.gradient,
+            epochs: self.epochs,
+            rate: self.rate,
+            seed: self.run.seed,
+            threads: self.run.threads,
+            device: self.device,
+            init: self.init.as_ref().map(Model::load).transpose()?,
+            checkpoint: self.checkpoint.clone(),
+            checkpoint_every: Some(every),
+            resume: self.resume,
+            team: job.team.clone(),
+            shards: job.shards,
+        };
         options.validate()?;
-        self.checkpoint
-            .iter()
-            .filter(|_| job.team.is_leader())
-            .try_for_each(|checkpoint| check_output(checkpoint, inputs))?;
+        if let Some(checkpoint) = self.checkpoint.as_ref().filter(|_| job.team.is_leader()) {
+            check_output(checkpoint, inputs)?;
+        }
         Ok(options)
     }
 }

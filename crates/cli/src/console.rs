@@ -1,49 +1,39 @@
-//! Results go to standard output; progress and notes to standard error.
+//! Results go to standard output; progress, notes and warnings to standard error.
 
-use std::borrow::Cow;
-use std::io::{IsTerminal, Write};
+use std::io::Write;
 use std::time::{Duration, Instant};
 
 use indicatif::{HumanDuration, ProgressBar, ProgressStyle};
 use serde::Serialize;
 use wasserbed::{Diagnostic, Error, Observer, Progress, Result, Setting, SettingValue, Severity};
 
-use crate::job::{Job, Join};
+use crate::job::Job;
 use crate::signals::Signals;
+pub use crate::table::{fields, number, plain};
 
 pub struct Console {
     json: bool,
     quiet: bool,
-    /// In every rank of a job but the first.
-    pub is_silent: bool,
     pub job: Job,
     signals: Signals,
-    stage: Option<Stage>,
+    /// The bar of the stage in progress. It is drawn only on a terminal, and wiped when dropped.
+    bar: Option<ProgressBar>,
     logged: Instant,
 }
 
-struct Stage {
-    name: String,
-    began: Instant,
-    /// Above 0 in a resumed run.
-    first_done: f64,
-    /// Only on a terminal.
-    bar: Option<ProgressBar>,
-}
-
-const TICKS: u64 = 1000;
+/// A bar's length: fine enough to estimate the time left of a run that takes days.
+const TICKS: f64 = 1e9;
 /// The time between lines of progress in a log, which cannot show a bar.
 const LOG_EVERY: Duration = Duration::from_secs(10);
 
 impl Console {
-    pub fn new(json: bool, quiet: bool, join: Join) -> Self {
+    pub fn new(json: bool, quiet: bool, job: Job) -> Self {
         Self {
             json,
             quiet,
-            is_silent: false,
-            job: Job::new(join),
+            job,
             signals: Signals::listen(),
-            stage: None,
+            bar: None,
             logged: Instant::now(),
         }
     }
@@ -58,12 +48,7 @@ impl Console {
             true => serde_json::to_string(value).expect("results are plain data"),
             false => text(),
         };
-        self.print(&text)
-    }
-
-    /// Prints lines on standard output.
-    pub fn print(&mut self, text: &str) -> Result<()> {
-        self.stage = None;
+        self.bar = None;
         let mut out = std::io::stdout().lock();
         let written = writeln!(out, "{}", text.trim_end_matches('\n')).and_then(|()| out.flush());
         written.map_err(Error::file("write", "standard output".as_ref()))
@@ -79,8 +64,8 @@ impl Console {
 
     /// Prints a line on standard error, even with `--quiet`.
     pub fn complain(&mut self, message: &str) {
-        self.stage = None;
-        if !self.is_silent {
+        self.bar = None;
+        if !self.job.is_silent {
             log(message);
         }
     }
@@ -105,107 +90,47 @@ pub fn flag(Setting { name, value, .. }: &Setting) -> String {
     }
 }
 
-/// Text from a file with its control characters spelt out, so that it cannot steer a terminal.
-pub fn plain(text: &str) -> Cow<'_, str> {
-    let steers = |letter: char| {
-        letter.is_control() || matches!(letter, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
-    };
-    if !text.contains(steers) {
-        return text.into();
-    }
-    let spell = |letter: char| {
-        if steers(letter) {
-            letter.escape_default().to_string()
-        } else {
-            letter.into()
-        }
-    };
-    text.chars().map(spell).collect::<String>().into()
-}
-
-/// Rows of a name and a value, aligned.
-pub fn fields(rows: impl IntoIterator<Item = (impl AsRef<str>, impl AsRef<str>)>) -> String {
-    let rows = rows.into_iter();
-    let cells = rows.map(|(name, value)| [name.as_ref().into(), value.as_ref().into()]);
-    crate::table::aligned(cells, u16::MAX)
-}
-
-/// A number to five significant digits, whatever its unit.
-pub fn number(value: f64) -> String {
-    match value.abs() {
-        0.0 => "0".into(),
-        size @ 1e-4..1e9 => format!("{value:.*}", (4.0 - size.log10().floor()).max(0.0) as usize),
-        _ => format!("{value:.4e}"),
-    }
-}
-
-impl Drop for Stage {
-    fn drop(&mut self) {
-        self.bar.iter().for_each(ProgressBar::finish_and_clear);
-    }
-}
-
-impl Stage {
-    fn new(progress: &Progress) -> Self {
-        let bar = std::io::stderr().is_terminal().then(|| {
-            let style =
-                ProgressStyle::with_template("{prefix} [{bar:30}] {percent:>3}% {wide_msg}")
-                    .expect("the template is valid");
-            ProgressBar::new(TICKS)
-                .with_style(style.progress_chars("=> "))
-                .with_prefix(progress.stage.clone())
-        });
-        Self {
-            name: progress.stage.clone(),
-            began: Instant::now(),
-            first_done: progress.done,
-            bar,
-        }
-    }
-
-    fn outlook(&self, progress: &Progress) -> String {
-        let pace = self.began.elapsed().as_secs_f64() / (progress.done - self.first_done);
-        let left = Duration::try_from_secs_f64(pace * (1.0 - progress.done)).ok();
-        let parts = [
-            progress.loss.map(|loss| format!("loss {}", number(loss))),
-            left.map(|left| format!("{} left", HumanDuration(left))),
-        ];
-        parts.into_iter().flatten().collect::<Vec<_>>().join(", ")
-    }
+fn start_bar(stage: &str, position: u64) -> ProgressBar {
+    let style = ProgressStyle::with_template("{prefix} [{bar:30}] {percent:>3}% {wide_msg}");
+    let bar = ProgressBar::new(TICKS as u64)
+        .with_style(style.expect("the template is valid").progress_chars("=> "))
+        .with_prefix(stage.to_owned())
+        .with_position(position);
+    // A resumed run starts part of the way, and that part says nothing of its speed.
+    bar.tick();
+    bar.reset_eta();
+    bar
 }
 
 impl Observer for Console {
     fn report(&mut self, diagnostic: Diagnostic) {
         let text = match diagnostic.severity {
-            _ if self.is_silent => return,
+            _ if self.job.is_silent => return,
             Severity::Note if self.quiet => return,
             Severity::Note => diagnostic.worded(&flag),
             Severity::Warning => format!("warning: {}", diagnostic.worded(&flag)),
         };
-        match self.stage.as_ref().and_then(|stage| stage.bar.as_ref()) {
+        match &self.bar {
             Some(bar) => bar.suspend(|| log(&text)),
             None => log(&text),
         }
     }
 
     fn progress(&mut self, progress: &Progress) {
-        if self.quiet || self.is_silent {
+        if self.quiet || self.job.is_silent {
             return;
         }
-        self.stage
-            .take_if(|stage| stage.name != progress.stage || progress.done < stage.first_done);
-        let stage = self.stage.get_or_insert_with(|| Stage::new(progress));
-        if let Some(bar) = &stage.bar {
-            bar.set_message(stage.outlook(progress));
-            bar.set_position((progress.done * TICKS as f64) as u64);
-        } else if self.logged.elapsed() >= LOG_EVERY {
+        let (stage, position) = (&progress.stage, (progress.done * TICKS) as u64);
+        (self.bar).take_if(|bar| bar.prefix() != *stage || position < bar.position());
+        let bar = self.bar.get_or_insert_with(|| start_bar(stage, position));
+        bar.set_position(position);
+        let loss = progress.loss.map(|loss| format!("loss {}", number(loss)));
+        let left = (!bar.eta().is_zero()).then(|| format!("{} left", HumanDuration(bar.eta())));
+        bar.set_message(Vec::from_iter(loss.into_iter().chain(left)).join(", "));
+        if bar.is_hidden() && self.logged.elapsed() >= LOG_EVERY {
             self.logged = Instant::now();
-            log(&format!(
-                "{} {:.0}% {}",
-                stage.name,
-                100.0 * progress.done,
-                stage.outlook(progress)
-            ));
+            let percent = 100.0 * progress.done;
+            log(&format!("{stage} {percent:.0}% {}", bar.message()));
         }
     }
 

@@ -1,5 +1,5 @@
-//! Tables are read at random, and with small pages most reads also miss the cache of addresses. Linux
-//! often gives huge pages only where it is asked, as NumPy does too.
+//! Tables are read at random, so with small pages most reads miss the TLB. Linux often gives huge
+//! pages only on request, which NumPy makes too.
 
 /// Asks for huge pages in a block that was just allocated, if it is large. It may be null.
 #[inline]

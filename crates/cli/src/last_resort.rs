@@ -1,4 +1,4 @@
-//! Running out of memory where no estimate foresaw it: a message and a clean end, not an abort.
+//! Failed allocations and panics, which a user should see as an error and not as a crash.
 
 use std::alloc::{GlobalAlloc, Layout, System};
 use std::cell::Cell;
@@ -16,16 +16,7 @@ static IS_ARMED: AtomicBool = AtomicBool::new(false);
 
 /// The system's allocator, for a program that calls [`run`](crate::run). From that call on, a
 /// refusal ends the process with a message and status 1, and leaves no file half written.
-#[derive(Debug, Default)]
-#[non_exhaustive]
 pub struct LastResort;
-
-impl LastResort {
-    /// For a `#[global_allocator]`.
-    pub const fn new() -> Self {
-        Self
-    }
-}
 
 // Stable Rust has no other way to hear of a failed allocation before it aborts.
 // SAFETY: each method passes its caller's promises on to `System`, and returns what that gave or
@@ -62,15 +53,19 @@ fn granted(block: *mut u8, size: usize) -> *mut u8 {
 }
 
 pub fn arm() {
-    if IS_ARMED.swap(true, Relaxed) {
-        return;
-    }
-    // A new thread that gets no memory for its signal stack panics where nothing can catch it.
+    IS_ARMED.store(true, Relaxed);
+}
+
+/// Hides the panics that a reader turns into an error, such as a dependency's on a damaged file.
+pub fn set_panic_hook() {
     let report = std::panic::take_hook();
     std::panic::set_hook(Box::new(move |panic| {
-        match (panic.payload_as_str()).is_some_and(|text| text.contains("alternative stack")) {
-            true => give_up(),
-            false => report(panic),
+        // A new thread that gets no memory for its signal stack panics where nothing can catch it.
+        let text = panic.payload_as_str().unwrap_or_default();
+        if IS_ARMED.load(Relaxed) && text.contains("alternative stack") {
+            give_up();
+        } else if !wasserbed::io::is_guarded() {
+            report(panic);
         }
     }));
 }
@@ -80,7 +75,7 @@ fn give_up() {
     thread_local!(static IS_GIVING_UP: Cell<bool> = const { Cell::new(false) });
     static FIRST: Mutex<()> = Mutex::new(());
 
-    let exit = || low_level::exit(crate::FAILURE.into());
+    let exit = || low_level::exit(1);
     // Removing a file with a very long path takes memory, which leads back here.
     if IS_GIVING_UP.replace(true) {
         exit();

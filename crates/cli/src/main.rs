@@ -1,8 +1,12 @@
 //! The `wasserbed` command.
 
 #[global_allocator]
-static ALLOCATOR: wasserbed_cli::LastResort = wasserbed_cli::LastResort::new();
+static ALLOCATOR: wasserbed_cli::LastResort = wasserbed_cli::LastResort;
+
+const NO_MPI: &str =
+    "--mpi needs the command of the Python package: pip install \"wasserbed[mpi]\"";
 
 fn main() -> std::process::ExitCode {
-    wasserbed_cli::run(std::env::args_os()).into()
+    wasserbed_cli::set_panic_hook();
+    wasserbed_cli::run(std::env::args_os().collect(), || Err(NO_MPI.into())).into()
 }

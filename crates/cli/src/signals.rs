@@ -1,5 +1,6 @@
 //! Ctrl-C and termination: work stops at its next step, and what is finished is saved first.
 
+use std::hint::black_box;
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed};
 use std::sync::{Arc, Barrier};
 use std::thread::{self, sleep};
@@ -11,7 +12,7 @@ use wasserbed::output;
 
 /// How long work that is not listening, such as a read from a terminal, has to end by itself.
 const GRACE: Duration = Duration::from_millis(500);
-/// A signal within this time of the first is its echo, as `timeout` sends to the whole group.
+/// A signal within this time of the first is a duplicate: `timeout` also signals the whole group.
 const ECHO: Duration = Duration::from_millis(100);
 const POLL: Duration = Duration::from_millis(20);
 const STACK_BYTES: usize = 128 << 10;
@@ -29,21 +30,16 @@ impl Signals {
     pub fn listen() -> Self {
         let signals = Self::default();
         let watched = signals.clone();
-        // A thread that starts with no memory left aborts the process, so the lack is met here.
-        drop(std::hint::black_box(Vec::<u8>::with_capacity(
-            8 * STACK_BYTES,
-        )));
+        // A thread that starts with no memory left aborts the process, so fail here instead.
+        drop(black_box(Vec::<u8>::with_capacity(8 * STACK_BYTES)));
         let started = Arc::new(Barrier::new(2));
         let starting = started.clone();
         let watch = move || {
             starting.wait();
             watched.watch();
         };
-        if thread::Builder::new()
-            .stack_size(STACK_BYTES)
-            .spawn(watch)
-            .is_ok()
-        {
+        let builder = thread::Builder::new().stack_size(STACK_BYTES);
+        if builder.spawn(watch).is_ok() {
             started.wait();
             let _ = flag::register(SIGINT, signals.ctrl_c.clone());
             for signal in [SIGINT, SIGTERM] {
@@ -80,9 +76,8 @@ impl Signals {
 
     /// The shell's status for the signal that came, if one did.
     pub fn exit_status(&self) -> Option<u8> {
-        Some(self.received.load(Relaxed) as u8)
-            .filter(|&signal| signal != 0)
-            .map(|signal| 128 + signal)
+        let signal = self.received.load(Relaxed) as u8;
+        (signal != 0).then_some(128 + signal)
     }
 
     /// Whether to stop. After a `true` the caller has all the time it needs, until a second Ctrl-C.

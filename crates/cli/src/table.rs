@@ -1,15 +1,45 @@
-//! Tables on standard output.
+//! Labels, numbers and tables as text for a terminal.
 
+use std::borrow::Cow;
 use std::io::IsTerminal;
 
 use comfy_table::{ColumnConstraint, Table, Width, presets};
 use wasserbed::tsv_cell;
 
-use crate::console::plain;
-
 /// A longer cell wraps, so that one label cannot push every other row off the screen.
 const WIDEST_CELL: u16 = 40;
 const GAP: u16 = 2;
+
+/// Text from a file with its control characters escaped, so that it cannot control a terminal.
+pub fn plain(text: &str) -> Cow<'_, str> {
+    let is_control = |letter: char| {
+        letter.is_control() || matches!(letter, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
+    };
+    if !text.contains(is_control) {
+        return text.into();
+    }
+    let escape = |letter: char| match is_control(letter) {
+        true => letter.escape_default().to_string(),
+        false => letter.into(),
+    };
+    text.chars().map(escape).collect()
+}
+
+/// A number to five significant digits, whatever its unit.
+pub fn number(value: f64) -> String {
+    match value.abs() {
+        0.0 => "0".into(),
+        size @ 1e-4..1e9 => format!("{value:.*}", (4.0 - size.log10().floor()).max(0.0) as usize),
+        _ => format!("{value:.4e}"),
+    }
+}
+
+/// Rows of a name and a value, aligned.
+pub fn fields(rows: impl IntoIterator<Item = (impl AsRef<str>, impl AsRef<str>)>) -> String {
+    let rows = rows.into_iter();
+    let cells = rows.map(|(name, value)| [name.as_ref().into(), value.as_ref().into()]);
+    aligned(cells, u16::MAX)
+}
 
 /// Aligned columns on a terminal, and otherwise TSV.
 pub fn table<const N: usize>(header: [&str; N], rows: impl Iterator<Item = [String; N]>) -> String {
@@ -22,7 +52,7 @@ pub fn table<const N: usize>(header: [&str; N], rows: impl Iterator<Item = [Stri
 }
 
 /// Lines of columns, none wider than `widest` with the gap after it.
-pub fn aligned<const N: usize>(rows: impl Iterator<Item = [String; N]>, widest: u16) -> String {
+fn aligned<const N: usize>(rows: impl Iterator<Item = [String; N]>, widest: u16) -> String {
     let mut table = Table::new();
     table.load_style(presets::NOTHING);
     table.add_rows(rows.map(|row| row.map(|cell| plain(&cell).into_owned())));

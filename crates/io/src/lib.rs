@@ -53,7 +53,7 @@ pub use passages::{Passage, Passages};
 pub use remedy::{Remedy, Setting, SettingValue, Spelling};
 pub use segmentation::{has_unspaced_script, is_segmented};
 pub use stop::{should_stop, stoppable};
-pub use table::Column;
+pub use table::{Column, is_guarded};
 pub use tokenize::{Cut, Token};
 pub use vectors::{Values, Vectors, read_vectors};
 pub use word_pairs::{WordPairs, read_word_pairs};

@@ -2,34 +2,35 @@
 
 use pyo3::prelude::*;
 use serde_json::json;
-use wasserbed::Diagnostic;
+use wasserbed::{Diagnostic, Observer};
 
-use crate::error::watcher_call;
+use crate::watch::watched;
 
 #[pyfunction]
 pub fn devices(py: Python) -> String {
     json!(py.detach(wasserbed::device::adapters)).to_string()
 }
 
-/// Keeps each distinct note of a call that has no progress to show.
+/// Keeps the diagnostics of a call that has no watcher.
 #[derive(Default)]
 pub struct Notes(Vec<Diagnostic>);
 
-impl wasserbed::Observer for Notes {
+impl Observer for Notes {
     fn report(&mut self, diagnostic: Diagnostic) {
-        if !self.0.contains(&diagnostic) {
-            self.0.push(diagnostic);
-        }
+        self.0.push(diagnostic);
     }
 }
 
 impl Notes {
-    /// Passes them to `_progress.Watcher`.
+    /// Passes them to a new `_progress.Watcher`.
     pub fn tell(self, py: Python) -> PyResult<()> {
-        for (method, text) in self.0.iter().map(watcher_call) {
-            let watcher = py.import("wasserbed._progress")?.call_method0("Watcher")?;
-            watcher.call_method1(method, (text,))?;
+        if self.0.is_empty() {
+            return Ok(());
         }
-        Ok(())
+        let watcher = py.import("wasserbed._progress")?.call_method0("Watcher")?;
+        watched(&watcher, |watch| {
+            self.0.into_iter().for_each(|each| watch.report(each));
+            Ok(())
+        })
     }
 }

@@ -4,7 +4,7 @@ use std::io;
 
 use pyo3::exceptions::{PyKeyError, PyKeyboardInterrupt, PyOSError, PyValueError};
 use pyo3::prelude::*;
-use wasserbed::{Diagnostic, Error, ErrorKind, Setting, SettingValue, Severity};
+use wasserbed::{Error, ErrorKind, Setting, SettingValue};
 
 pyo3::import_exception!(wasserbed._errors, OutOfMemoryError);
 
@@ -38,13 +38,4 @@ pub fn keyword(Setting { name, value, .. }: &Setting) -> String {
         Some(SettingValue::Number(number)) => format!("{name}={number}"),
         Some(word) => format!("{name}={}", wasserbed::io::quote(&word.to_string())),
     }
-}
-
-/// The method of `_progress.Watcher` that takes a diagnostic, and its argument.
-pub fn watcher_call(diagnostic: &Diagnostic) -> (&'static str, String) {
-    let method = match diagnostic.severity {
-        Severity::Note => "note",
-        Severity::Warning => "warning",
-    };
-    (method, diagnostic.worded(&keyword))
 }

@@ -1,5 +1,6 @@
 //! Graphs, tables of pairs and vectors, from a file or from arrays.
 
+use std::iter::{repeat, zip};
 use std::path::PathBuf;
 
 use numpy::{PyReadonlyArray1, PyReadonlyArray2};
@@ -13,7 +14,7 @@ use crate::error::raise;
 /// What errors call a DataFrame. They count its lines as in a CSV file.
 pub const FRAME: &str = "the DataFrame, as CSV";
 
-/// A path, or one of the classes of `_relations`.
+/// A path, or one of the classes of `_sources`.
 pub enum Related {
     File(PathBuf),
     Table(Vec<(String, Column)>),
@@ -53,11 +54,9 @@ fn columns(table: &Bound<PyAny>) -> PyResult<Vec<(String, Column)>> {
 
 fn matrix(matrix: &Bound<PyAny>) -> PyResult<Relations> {
     let labels = matrix.getattr("labels")?.extract()?;
-    let is_graph = matrix.getattr("is_graph")?.is_truthy()?;
-    let entries = if is_graph {
-        Entries::Adjacency
-    } else {
-        Entries::Distances
+    let entries = match matrix.getattr("is_graph")?.is_truthy()? {
+        true => Entries::Adjacency,
+        false => Entries::Distances,
     };
     let cells = matrix.getattr("cells")?;
     let relations = match cells.extract::<PyReadonlyArray2<f64>>() {
@@ -73,7 +72,7 @@ fn rows(rows: &Bound<PyAny>) -> PyResult<Relations> {
     let weights = values.as_ref().map(|values| values.as_slice());
     let weights = weights.transpose()?.unwrap_or_default().iter().copied();
     let edges = (ends.as_slice()?.as_chunks().0.iter())
-        .zip(weights.chain(std::iter::repeat(1.0)))
+        .zip(weights.chain(repeat(1.0)))
         .map(|(&[from, to], weight)| Edge { from, to, weight });
     Ok(Relations {
         labels: rows.getattr("labels")?.extract()?,
@@ -93,50 +92,34 @@ impl Related {
         weights: Weights,
         ends: Ends,
     ) -> Result<GraphOrPairs> {
-        match is_graph {
-            true => self.graph(read, weights, ends).map(GraphOrPairs::Graph),
-            false => self.table(read, ends).map(GraphOrPairs::Pairs),
+        if is_graph {
+            return self.graph(read, weights, ends).map(GraphOrPairs::Graph);
         }
+        let build = |rows| PairTable::from_relations(rows, ends).map(GraphOrPairs::Pairs);
+        self.build(read.clone(), Entries::Distances, ends, build)
     }
 
     pub fn graph(self, read: &ReadOptions, weights: Weights, ends: Ends) -> Result<Graph> {
         let mut read = read.clone();
         read.ignore_weights |= weights == Weights::Ignore;
-        self.build(&read, Entries::Adjacency, ends, |rows| {
-            Graph::from_relations(rows, weights, ends)
-        })
-    }
-
-    fn table(self, read: &ReadOptions, ends: Ends) -> Result<PairTable> {
-        self.build(read, Entries::Distances, ends, |rows| {
-            PairTable::from_relations(rows, ends)
-        })
+        let build = |rows| Graph::from_relations(rows, weights, ends);
+        self.build(read, Entries::Adjacency, ends, build)
     }
 
     fn build<T>(
         self,
-        read: &ReadOptions,
+        mut read: ReadOptions,
         entries: Entries,
         ends: Ends,
-        from_rows: impl FnOnce(Relations) -> Result<T>,
+        build: impl FnOnce(Relations) -> Result<T>,
     ) -> Result<T> {
-        let sides = ends.sides();
-        let read = &ReadOptions {
-            sides,
-            ..read.clone()
-        };
+        read.sides = ends.sides();
         let (rows, name) = match self {
-            Self::File(path) => (read_relations(&path, read, entries)?, Some(path)),
-            Self::Table(columns) => {
-                let rows = Relations::from_columns(FRAME, columns, read)?;
-                (rows, Some(FRAME.into()))
-            }
-            Self::Rows(rows) => (with_sides(rows.without_rounding(), sides), None),
+            Self::File(path) => (read_relations(&path, &read, entries)?, path),
+            Self::Table(table) => (Relations::from_columns(FRAME, table, &read)?, FRAME.into()),
+            Self::Rows(rows) => return build(with_sides(rows.without_rounding(), read.sides)),
         };
-        from_rows(rows).map_err(|error| match name {
-            Some(name) => error.in_file(&name),
-            None => error,
-        })
+        build(rows).map_err(|error| error.in_file(&name))
     }
 }
 
@@ -144,7 +127,7 @@ fn with_sides(mut rows: Relations, sides: Sides) -> Relations {
     match sides {
         Sides::Two => rows.keep_sides_apart(["", ""]),
         Sides::Roles => {
-            // Python has listed both ways of an edge that leads both ways.
+            // Python has listed both directions of an undirected edge.
             rows.directed = true;
             rows.with_roles()
         }
@@ -170,23 +153,11 @@ impl FromPyObject<'_, '_> for Vectors {
             let (labels, values): (_, PyReadonlyArray2<f32>) = input.extract()?;
             VectorTable::dense(labels, values.as_slice()?.to_vec())
         } else {
-            let (labels, dim, places, values): (
-                _,
-                _,
-                PyReadonlyArray2<u32>,
-                PyReadonlyArray1<f32>,
-            ) = input.extract()?;
-            let entries = places
-                .as_slice()?
-                .as_chunks()
-                .0
-                .iter()
-                .zip(values.as_slice()?);
-            VectorTable::sparse(
-                labels,
-                dim,
-                entries.map(|(&[row, column], &value)| (row, column, value)),
-            )
+            let (labels, dim, places, values): (_, _, PyReadonlyArray2<u32>, PyReadonlyArray1<_>) =
+                input.extract()?;
+            let (places, values) = (places.as_slice()?.as_chunks().0, values.as_slice()?);
+            let entries = zip(places, values).map(|(&[row, column], &value)| (row, column, value));
+            VectorTable::sparse(labels, dim, entries)
         };
         table.map(Self::Table).map_err(raise)
     }

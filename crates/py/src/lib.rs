@@ -17,7 +17,7 @@ mod watch;
 
 /// For the command, which the package installs too. Until that runs, it is the system's allocator.
 #[global_allocator]
-static ALLOCATOR: wasserbed_cli::LastResort = wasserbed_cli::LastResort::new();
+static ALLOCATOR: wasserbed_cli::LastResort = wasserbed_cli::LastResort;
 
 #[pyo3::pymodule]
 mod _native {
@@ -49,8 +49,16 @@ mod _native {
     #[pymodule_export]
     const VERSION: &str = env!("CARGO_PKG_VERSION");
 
+    #[pymodule_init]
+    fn init(module: &Bound<PyModule>) -> PyResult<()> {
+        // The module has its own copy of std, so no other code in the process is affected.
+        wasserbed_cli::set_panic_hook();
+        // Nothing imports * from here, and `_native.pyi` would have to repeat the list.
+        module.delattr("__all__")
+    }
+
     #[pyfunction]
     fn main(py: Python, args: Vec<OsString>) -> u8 {
-        py.detach(|| wasserbed_cli::run_with_mpi(args, crate::team::join_world))
+        py.detach(|| wasserbed_cli::run(args, crate::team::join_world))
     }
 }

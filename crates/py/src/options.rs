@@ -1,19 +1,15 @@
 //! Keyword arguments as the library's options. What is absent or `None` keeps its default.
 
-use std::path::PathBuf;
 use std::str::FromStr;
-use std::time::Duration;
 
 use pyo3::exceptions::{PyOverflowError, PyTypeError, PyValueError};
 use pyo3::prelude::*;
 use pyo3::types::PyDict;
 use wasserbed::eval::EvalOptions;
 use wasserbed::io::ReadOptions;
-use wasserbed::{Ends, Error, TrainOptions};
+use wasserbed::{Ends, Error};
 
 use crate::error::raise;
-use crate::model::Model;
-use crate::team::Team;
 
 /// The keywords of one call. Each is taken once, and [`Self::finish`] refuses the rest.
 pub struct Keywords<'py> {
@@ -93,36 +89,10 @@ impl<'py> Keywords<'py> {
         Ok(())
     }
 
-    pub fn train_options(&mut self) -> PyResult<TrainOptions> {
-        let mut options = TrainOptions::default();
-        (options.points, options.dim) = (self.take("points")?, self.take("dim")?);
-        options.ground = self.choice("ground")?;
-        (options.bounded, options.spread) = (self.take("bounded")?, self.take("spread")?);
-        (options.p, options.reg) = (self.take("p")?, self.take("reg")?);
-        options.iterations = self.take("iterations")?;
-        options.gradient = self.choice("gradient")?;
-        (options.epochs, options.rate) = (self.take("epochs")?, self.take("rate")?);
-        self.set("seed", &mut options.seed)?;
-        options.threads = self.take("threads")?;
-        options.device = self.choice("device")?.unwrap_or(options.device);
-        let init = self.take::<Py<Model>>("init")?;
-        options.init = init.map(|init| init.get().0.clone());
-        options.checkpoint = self.take::<PathBuf>("checkpoint")?;
-        options.checkpoint_every = self.take("checkpoint_every")?.map(seconds).transpose()?;
-        self.set("resume", &mut options.resume)?;
-        if let Some(team) = self.take::<Py<Team>>("comm")? {
-            options.team = team.get().0.clone();
-        }
-        options.shards = self.take("shards")?;
-        options.validate().map_err(raise)?;
-        Ok(options)
-    }
-
     pub fn eval_options(&mut self) -> PyResult<EvalOptions> {
-        let mut options = EvalOptions::default();
-        self.set("seed", &mut options.seed)?;
-        options.threads = self.take("threads")?;
-        Ok(options)
+        let seed = self.take("seed")?.unwrap_or_default();
+        let threads = self.take("threads")?;
+        Ok(EvalOptions { seed, threads })
     }
 
     pub fn ends<'a>(&mut self) -> PyResult<Ends<'a>> {
@@ -131,20 +101,17 @@ impl<'py> Keywords<'py> {
     }
 
     pub fn read_options(&mut self) -> PyResult<ReadOptions> {
-        let mut read = ReadOptions::default();
-        (read.format, read.encoding) = (self.choice("format")?, self.take("encoding")?);
-        (read.separator, read.decimal) = (self.take("separator")?, self.take("decimal")?);
-        (read.header, read.skip_rows) = (self.take("header")?, self.take("skip_rows")?);
-        (read.source, read.target) = (self.take("source")?, self.take("target")?);
-        read.weight = self.take("weight_column")?;
-        Ok(read)
+        Ok(ReadOptions {
+            format: self.choice("format")?,
+            encoding: self.take("encoding")?,
+            separator: self.take("separator")?,
+            decimal: self.take("decimal")?,
+            header: self.take("header")?,
+            skip_rows: self.take("skip_rows")?,
+            source: self.take("source")?,
+            target: self.take("target")?,
+            weight: self.take("weight_column")?,
+            ..Default::default()
+        })
     }
-}
-
-fn seconds(every: f64) -> PyResult<Duration> {
-    Duration::try_from_secs_f64(every).map_err(|_| {
-        PyValueError::new_err(format!(
-            "checkpoint_every must be a number of seconds of at least 0, not {every}"
-        ))
-    })
 }

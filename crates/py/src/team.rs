@@ -75,10 +75,8 @@ impl Team {
 /// For `--mpi`.
 pub fn join_world() -> Result<wasserbed::Team, String> {
     Python::attach(|py| {
-        let world = py
-            .import("wasserbed._mpi")
-            .and_then(|module| module.call_method0("world"));
-        let team = world.and_then(Team::new).map(|team| team.0);
+        let world = || py.import("wasserbed._mpi")?.call_method0("world");
+        let team = world().and_then(Team::new).map(|team| team.0);
         team.map_err(|error| error.value(py).to_string())
     })
 }

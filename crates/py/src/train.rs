@@ -1,6 +1,7 @@
 //! Training, or adding items to a `base`. Each function gives a model, and its report as JSON.
 
 use std::path::PathBuf;
+use std::time::Duration;
 
 use numpy::PyArray1;
 use pyo3::prelude::*;
@@ -10,13 +11,48 @@ use serde_json::json;
 use wasserbed::GraphOrPairs::{Graph, Pairs};
 use wasserbed::io::ReadOptions;
 use wasserbed::task::{self, GraphOptions, Text, VectorsOptions, WordsOptions};
-use wasserbed::{Trained, Weights};
+use wasserbed::{Error, TrainOptions, Trained, Weights};
 
 use crate::error::raise;
 use crate::input::{Related, Vectors};
 use crate::model::Model;
 use crate::options::Keywords;
+use crate::team::Team;
 use crate::watch::watched;
+
+fn train_options(keywords: &mut Keywords) -> PyResult<TrainOptions> {
+    let seconds = |every: f64| {
+        let problem = format!("must be at least 0 seconds, not {every}");
+        Duration::try_from_secs_f64(every)
+            .map_err(|_| raise(Error::option("checkpoint_every", problem)))
+    };
+    let init: Option<Py<Model>> = keywords.take("init")?;
+    let team: Option<Py<Team>> = keywords.take("comm")?;
+    let every = keywords.take("checkpoint_every")?;
+    let options = TrainOptions {
+        points: keywords.take("points")?,
+        dim: keywords.take("dim")?,
+        ground: keywords.choice("ground")?,
+        bounded: keywords.take("bounded")?,
+        spread: keywords.take("spread")?,
+        p: keywords.take("p")?,
+        reg: keywords.take("reg")?,
+        iterations: keywords.take("iterations")?,
+        gradient: keywords.choice("gradient")?,
+        epochs: keywords.take("epochs")?,
+        rate: keywords.take("rate")?,
+        seed: keywords.take("seed")?.unwrap_or_default(),
+        threads: keywords.take("threads")?,
+        device: keywords.choice("device")?.unwrap_or_default(),
+        init: init.map(|init| init.get().0.clone()),
+        checkpoint: keywords.take("checkpoint")?,
+        checkpoint_every: every.map(seconds).transpose()?,
+        resume: keywords.take("resume")?.unwrap_or_default(),
+        team: team.map(|team| team.get().0.clone()).unwrap_or_default(),
+        shards: keywords.take("shards")?,
+    };
+    options.validate().map(|()| options).map_err(raise)
+}
 
 fn result(trained: Trained) -> (Model, String) {
     (Model(trained.model), json!(trained.report).to_string())
@@ -30,7 +66,7 @@ pub fn fit_relations(
     mut keywords: Keywords,
     watcher: &Bound<PyAny>,
 ) -> PyResult<(Model, String)> {
-    let (options, read) = (keywords.train_options()?, keywords.read_options()?);
+    let (options, read) = (train_options(&mut keywords)?, keywords.read_options()?);
     let mut task = GraphOptions::default();
     if base.is_none() {
         task.fit = keywords.choice("fit")?;
@@ -62,17 +98,17 @@ pub fn fit_words(
     mut keywords: Keywords,
     watcher: &Bound<PyAny>,
 ) -> PyResult<(Model, String)> {
-    let (options, words) = (keywords.train_options()?, words_options(&mut keywords)?);
+    let (options, words) = (train_options(&mut keywords)?, words_options(&mut keywords)?);
     let read = ReadOptions {
         encoding: keywords.take("encoding")?,
         ..ReadOptions::default()
     };
     let text = match base {
         Some(base) => Text::for_model(&base.0),
-        None => Text::for_run(
-            keywords.take("lowercase")?.unwrap_or(Text::LOWERCASE),
-            &options,
-        ),
+        None => {
+            let lowercase = keywords.take("lowercase")?.unwrap_or(Text::LOWERCASE);
+            Text::for_run(lowercase, &options)
+        }
     };
     let mut text = (text.map_err(raise)?)
         .with_tokens(keywords.choice("tokens")?)
@@ -100,14 +136,13 @@ pub fn fit_words(
 
 fn words_options(keywords: &mut Keywords) -> PyResult<WordsOptions> {
     let mut words = WordsOptions::default();
-    words.recipe = keywords.choice("recipe")?;
     keywords.set("min_count", &mut words.min_count)?;
+    words.recipe = keywords.choice("recipe")?;
     words.max_vocab = keywords.take("max_vocab")?;
     (words.window, words.sample) = (keywords.take("window")?, keywords.take("sample")?);
     keywords.set("spelling", &mut words.spelling)?;
     keywords.set("max_cooccurrences", &mut words.max_cooccurrences)?;
-    words.validate().map_err(raise)?;
-    Ok(words)
+    words.validate().map(|()| words).map_err(raise)
 }
 
 #[pyfunction]
@@ -117,7 +152,7 @@ pub fn fit_vectors(
     mut keywords: Keywords,
     watcher: &Bound<PyAny>,
 ) -> PyResult<(Model, String)> {
-    let (options, read) = (keywords.train_options()?, keywords.read_options()?);
+    let (options, read) = (train_options(&mut keywords)?, keywords.read_options()?);
     let mut task = VectorsOptions::default();
     if base.is_none() {
         task.metric = keywords.choice("metric")?.unwrap_or(task.metric);
@@ -140,7 +175,7 @@ pub fn place<'py>(
     mut keywords: Keywords,
     watcher: &Bound<'py, PyAny>,
 ) -> PyResult<Bound<'py, PyArray1<f32>>> {
-    let (options, read) = (keywords.train_options()?, keywords.read_options()?);
+    let (options, read) = (train_options(&mut keywords)?, keywords.read_options()?);
     keywords.finish()?;
     let points = watched(watcher, |watch| {
         task::place(&model.0, input.table(&read, watch)?, &options, watch)

@@ -1,41 +1,29 @@
 //! The batched solver. Input is read in place, and NumPy takes over the results' memory.
 
 use numpy::ndarray::ArrayD;
-use numpy::{
-    Element, PyArray, PyArray1, PyArrayDyn, PyArrayMethods, PyReadonlyArrayDyn,
-    PyUntypedArrayMethods,
-};
+use numpy::{Element, PyArray, PyArray1, PyArrayDyn, PyArrayMethods, PyUntypedArrayMethods};
 use pyo3::IntoPyObjectExt;
-use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
 use wasserbed::ot::{self, Batch, Real, Request, Shape, Transport};
-use wasserbed::{Device, ErrorKind, device};
+use wasserbed::{Device, Error, ErrorKind, Observer, Result, device};
 
-use crate::device::Notes;
 use crate::error::raise;
 use crate::options::Keywords;
+use crate::watch::{Watch, watched};
 
-/// The cost entries that the fast path solves between two looks for Ctrl-C: a few tenths of a second.
+/// The cost entries that the fast path solves between two checks for Ctrl-C: a few tenths of a second.
 const ENTRIES_AT_ONCE: usize = 1 << 26;
 
 type Array<'py> = Bound<'py, PyAny>;
-type Results<'py> = (
-    Array<'py>,
-    Array<'py>,
-    Option<Array<'py>>,
-    Option<Array<'py>>,
-    Option<Array<'py>>,
-);
 
-/// All four arrays are aligned, in C order, and of one floating type.
+/// Gives the fields of `_transport.Transport`. All four arrays are aligned, in C order, and of one
+/// floating type. The CPU reports nothing, so there the watcher may be `None`.
 #[pyfunction]
 pub fn transport<'py>(
-    x: &Array<'py>,
-    y: &Array<'py>,
-    a: &Array<'py>,
-    b: &Array<'py>,
+    arrays: [Array<'py>; 4],
     mut keywords: Keywords<'py>,
-) -> PyResult<Results<'py>> {
+    watcher: &Bound<'py, PyAny>,
+) -> PyResult<[Option<Array<'py>>; 5]> {
     let mut request = Request::default();
     let settings = &mut request.settings;
     keywords.set("reg", &mut settings.reg)?;
@@ -48,42 +36,36 @@ pub fn transport<'py>(
     keywords.set("plan", &mut request.plan)?;
     request.threads = keywords.take("threads")?;
     let device = keywords.choice("device")?.unwrap_or_default();
-    let (arrays, mut notes) = ([x, y, a, b], Notes::default());
-    let results = match (x.is_instance_of::<PyArrayDyn<f32>>(), device) {
-        (true, _) => solve(arrays, &request, |part| {
-            device::transport(part, &request, device, &mut notes)
-        }),
-        (false, Device::Cpu) => {
-            solve::<f64>(arrays, &request, |part| Ok(ot::transport(part, &request)?))
-        }
-        (false, _) => Err(PyValueError::new_err(
-            "x and y must be float32 on a GPU; convert them, or use device=\"cpu\"",
-        )),
-    }?;
-    notes.tell(x.py())?;
-    Ok(results)
+    if arrays[0].is_instance_of::<PyArrayDyn<f32>>() {
+        return solve(arrays, &request, watcher, |part, watch| {
+            device::transport(part, &request, device, watch)
+        });
+    }
+    solve::<f64>(arrays, &request, watcher, |part, _| match device {
+        Device::Cpu => Ok(ot::transport(part, &request)?),
+        Device::Gpu => Err(Error::data("x and y must be float32 on a GPU")
+            .with("convert them, or use device=\"cpu\"")),
+    })
 }
 
 fn solve<'py, T: Real + Element>(
-    [x, y, a, b]: [&Array<'py>; 4],
+    [x, y, a, b]: [Array<'py>; 4],
     request: &Request,
-    solver: impl FnMut(Batch<T>) -> wasserbed::Result<Transport<T>> + Send,
-) -> PyResult<Results<'py>> {
-    let py = x.py();
-    let borrow = |array: &Array<'py>| -> PyResult<PyReadonlyArrayDyn<'py, T>> {
-        Ok(array.cast::<PyArrayDyn<T>>()?.try_readonly()?)
-    };
-    let masses = |array: &Array<'py>| (!array.is_none()).then(|| borrow(array)).transpose();
+    watcher: &Bound<'py, PyAny>,
+    solver: impl Fn(Batch<T>, &mut Watch) -> Result<Transport<T>> + Send,
+) -> PyResult<[Option<Array<'py>>; 5]> {
+    let py = watcher.py();
+    let borrow = |array: Array<'py>| PyResult::Ok(array.cast::<PyArrayDyn<T>>()?.try_readonly()?);
+    let masses = |array: Array<'py>| (!array.is_none()).then(|| borrow(array)).transpose();
     let (x, y, a, b) = (borrow(x)?, borrow(y)?, masses(a)?, masses(b)?);
-    let (shape, pairs) = measure(
-        x.shape(),
-        y.shape(),
-        [&a, &b].map(|masses| masses.as_ref().map(|masses| masses.shape())),
-    )?;
+    let mass_shapes = [&a, &b].map(|masses| masses.as_ref().map(|masses| masses.shape()));
+    let (shape, pairs) = measure(x.shape(), y.shape(), mass_shapes).map_err(raise)?;
     let mut batch = Batch::new(shape, x.as_slice()?, y.as_slice()?);
     batch.a = a.as_ref().map(|a| a.as_slice()).transpose()?;
     batch.b = b.as_ref().map(|b| b.as_slice()).transpose()?;
-    let solved = solve_in_parts(py, batch, pairs.unwrap_or(1), request, solver)?;
+    let solved = watched(watcher, |watch| {
+        solve_in_parts(batch, pairs.unwrap_or(1), request, watch, solver)
+    })?;
 
     let matrices = |values: Option<Vec<T>>, rows: usize, columns: usize| {
         let shape = [pairs.unwrap_or(1), rows, columns];
@@ -91,23 +73,18 @@ fn solve<'py, T: Real + Element>(
         let array = array.expect("the solver gives one matrix a pair");
         Some(PyArray::from_owned_array(py, array).into_any())
     };
-    let (distance, converged) = match pairs {
-        Some(_) => (
-            PyArray1::from_vec(py, solved.distance).into_any(),
-            PyArray1::from_vec(py, solved.converged).into_any(),
-        ),
-        None => (
-            PyArray1::from_vec(py, solved.distance).get_item(0)?,
-            solved.converged[0].into_bound_py_any(py)?,
-        ),
+    let distances = PyArray1::from_vec(py, solved.distance).into_any();
+    let (distance, converged) = match (pairs, solved.converged) {
+        (Some(_), converged) => (distances, PyArray1::from_vec(py, converged).into_any()),
+        (None, converged) => (distances.get_item(0)?, converged[0].into_bound_py_any(py)?),
     };
-    Ok((
-        distance,
-        converged,
+    Ok([
+        Some(distance),
+        Some(converged),
         matrices(solved.grad_x, shape.left, shape.dim),
         matrices(solved.grad_y, shape.right, shape.dim),
         matrices(solved.plan, shape.left, shape.right),
-    ))
+    ])
 }
 
 /// The sizes of one pair, and the number of pairs if any argument has a leading axis.
@@ -115,83 +92,66 @@ fn measure(
     x: &[usize],
     y: &[usize],
     [a, b]: [Option<&[usize]>; 2],
-) -> PyResult<(Shape, Option<usize>)> {
-    let refuse = |message: String| Err(PyValueError::new_err(message));
-    let cloud = |name: &str, shape: &[usize]| match *shape {
-        [points, dim] | [_, points, dim] => Ok((points, dim)),
-        _ => Err(PyValueError::new_err(format!(
-            "{name} must have the shape (points, dim) or (pairs, points, dim), not {shape:?}"
-        ))),
+) -> Result<(Shape, Option<usize>)> {
+    let refuse = |name, rule: &str, shape: &[usize]| {
+        Error::option(name, format!("must have the shape {rule}, not {shape:?}"))
     };
-    let ((left, dim), (right, other_dim)) = (cloud("x", x)?, cloud("y", y)?);
-    if dim != other_dim {
-        return refuse(format!(
-            "y must have as many coordinates as x ({dim}), not {other_dim}"
-        ));
-    }
-    for (name, shape, points) in [("a", a, left), ("b", b, right)] {
-        if let Some(shape) = shape.filter(|shape| shape.len() > 2 || shape.last() != Some(&points))
-        {
-            return refuse(format!(
-                "{name} must have the shape ({points},) or (pairs, {points}), not {shape:?}"
-            ));
-        }
-    }
+    let cloud = |name, shape: &[usize]| match *shape {
+        [points, dim] | [_, points, dim] => Ok((points, dim)),
+        _ => Err(refuse(name, "(points, dim) or (pairs, points, dim)", shape)),
+    };
+    let ((left, dim), (right, _)) = (cloud("x", x)?, cloud("y", y)?);
     let mut pairs = None;
-    let arrays = [
-        ("x", Some(x), 3),
-        ("y", Some(y), 3),
-        ("a", a, 2),
-        ("b", b, 2),
-    ];
-    for (name, shape, axes) in arrays {
-        let count = shape
-            .filter(|shape| shape.len() == axes)
-            .map(|shape| shape[0]);
-        match (pairs, count) {
-            (None | Some(1), Some(_)) => pairs = count,
-            (Some(pairs), Some(count)) if count != pairs && count != 1 => {
-                return refuse(format!("{name} must hold 1 or {pairs} clouds, not {count}"));
+    for (name, shape, single) in [
+        ("x", Some(x), &[left, dim][..]),
+        ("y", Some(y), &[right, dim]),
+        ("a", a, &[left]),
+        ("b", b, &[right]),
+    ] {
+        let Some(shape) = shape else { continue };
+        match (shape.strip_suffix(single), pairs) {
+            (Some(&[count]), None | Some(1)) => pairs = Some(count),
+            (Some(&[count]), Some(pairs)) if count == pairs => {}
+            (Some([] | [1]), _) => {}
+            _ => {
+                let count = pairs.map_or("pairs".into(), |pairs| format!("1 or {pairs}"));
+                let rule = format!("{single:?}, perhaps after an axis of {count}");
+                return Err(refuse(name, &rule, shape));
             }
-            _ => {}
         }
     }
     Ok((Shape { left, right, dim }, pairs))
 }
 
-/// Solves without the GIL. A long batch goes in parts, so that Ctrl-C can end it.
+/// A long batch goes in parts, so that Ctrl-C can end it.
 fn solve_in_parts<T: Real>(
-    py: Python,
     batch: Batch<T>,
     pairs: usize,
     request: &Request,
-    mut solver: impl FnMut(Batch<T>) -> wasserbed::Result<Transport<T>> + Send,
-) -> PyResult<Transport<T>> {
+    watch: &mut Watch,
+    solver: impl Fn(Batch<T>, &mut Watch) -> Result<Transport<T>>,
+) -> Result<Transport<T>> {
     // No fewer than will keep many threads busy.
     let most = batch.pairs_worth(ENTRIES_AT_ONCE, request).max(64);
-    let mut solve = |first: usize| {
+    let mut all = solver(batch.part(0..pairs.min(most)), watch)?;
+    for first in (most..pairs).step_by(most) {
+        if watch.should_stop() {
+            return Err(Error::interrupted(None));
+        }
         let part = batch.part(first..pairs.min(first + most));
-        py.detach(|| solver(part)).map_err(|mut error| {
-            if let (ErrorKind::Option(_), 1..) = (&error.kind, first) {
+        let part = solver(part, watch).map_err(|mut error| {
+            if let ErrorKind::Option(_) = error.kind {
                 error.cause += &format!(" (counting from pair {first})");
             }
-            raise(error)
-        })
-    };
-    let mut all = solve(0)?;
-    for first in (most..pairs).step_by(most) {
-        py.check_signals()?;
-        let part = solve(first)?;
+            error
+        })?;
         all.distance.extend(part.distance);
         all.converged.extend(part.converged);
-        for (all, part) in [
-            (&mut all.grad_x, part.grad_x),
-            (&mut all.grad_y, part.grad_y),
-            (&mut all.plan, part.plan),
-        ] {
-            all.iter_mut()
-                .zip(part)
-                .for_each(|(all, part)| all.extend(part));
+        let wholes = [&mut all.grad_x, &mut all.grad_y, &mut all.plan];
+        for both in std::iter::zip(wholes, [part.grad_x, part.grad_y, part.plan]) {
+            if let (Some(whole), Some(part)) = both {
+                whole.extend(part);
+            }
         }
     }
     Ok(all)

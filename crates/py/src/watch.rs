@@ -1,46 +1,24 @@
 //! Long work without the GIL, followed from Python.
 
-use std::cell::{Cell, OnceCell};
+use std::cell::{Cell, RefCell};
 use std::rc::Rc;
 use std::time::{Duration, Instant};
 
 use pyo3::call::PyCallArgs;
 use pyo3::exceptions::PyKeyboardInterrupt;
 use pyo3::prelude::*;
-use wasserbed::{Diagnostic, Observer, Progress};
+use wasserbed::{Diagnostic, Observer, Progress, Severity};
 
-use crate::error::{raise, watcher_call};
+use crate::error::{keyword, raise};
 
 /// Taking the GIL from a busy thread costs milliseconds, so it is not done for every event.
 const INTERVAL: Duration = Duration::from_millis(50);
 
-/// The first exception that Python raises during a call.
-struct Raised {
-    first: OnceCell<PyErr>,
-    asked: Cell<Instant>,
-}
-
-impl Raised {
-    fn attempt(&self, call: impl FnOnce(Python) -> PyResult<()>) {
-        if self.first.get().is_none()
-            && let Err(error) = Python::attach(call)
-        {
-            let _ = self.first.set(error);
-        }
-    }
-
-    fn should_stop(&self) -> bool {
-        if is_due(&self.asked) {
-            self.attempt(|py| py.check_signals());
-        }
-        self.first.get().is_some()
-    }
-}
-
 /// Passes events to a `_progress.Watcher`.
 pub struct Watch {
     watcher: Py<PyAny>,
-    raised: Rc<Raised>,
+    /// The first exception that Python has raised.
+    raised: Rc<RefCell<Option<PyErr>>>,
     shown: Cell<Instant>,
 }
 
@@ -49,7 +27,7 @@ pub fn stoppable<T: Send>(
     py: Python,
     work: impl FnOnce() -> wasserbed::Result<T> + Send,
 ) -> PyResult<T> {
-    detached(py, |_| work())
+    watched(py.None().bind(py), |_| work())
 }
 
 /// [`stoppable`] with notes and progress. An exception in a callback stops it too.
@@ -58,31 +36,24 @@ pub fn watched<T: Send>(
     work: impl FnOnce(&mut Watch) -> wasserbed::Result<T> + Send,
 ) -> PyResult<T> {
     let (py, watcher) = (watcher.py(), watcher.clone().unbind());
-    detached(py, |raised| {
-        let shown = Instant::now().into();
-        work(&mut Watch {
+    let (result, raised, _watcher) = py.detach(|| {
+        let (raised, asked) = (Rc::new(RefCell::new(None)), Cell::new(Instant::now()));
+        let mut watch = Watch {
             watcher,
-            raised,
-            shown,
-        })
-    })
-}
-
-fn detached<T: Send>(
-    py: Python,
-    work: impl FnOnce(Rc<Raised>) -> wasserbed::Result<T> + Send,
-) -> PyResult<T> {
-    let outcome = py.detach(|| {
-        let raised = Rc::new(Raised {
-            first: OnceCell::new(),
-            asked: Instant::now().into(),
-        });
-        let asked = raised.clone();
-        let result = wasserbed::stoppable(move || asked.should_stop(), || work(raised.clone()));
-        let first = Rc::into_inner(raised).and_then(|raised| raised.first.into_inner());
-        (first, result)
+            raised: raised.clone(),
+            shown: asked.clone(),
+        };
+        let should_stop = move || {
+            if is_due(&asked) {
+                attempt(&raised, |py| py.check_signals());
+            }
+            raised.borrow().is_some()
+        };
+        let result = wasserbed::stoppable(should_stop, || work(&mut watch));
+        // The watcher is dropped with the GIL held.
+        (result, watch.raised.take(), watch.watcher)
     });
-    match outcome {
+    match (raised, result) {
         (None, result) => result.map_err(raise),
         // Ours says where the run was saved, or why it could not be.
         (Some(raised), Err(error)) if raised.is_instance_of::<PyKeyboardInterrupt>(py) => {
@@ -97,9 +68,10 @@ fn detached<T: Send>(
     }
 }
 
-impl Watch {
-    fn call(&mut self, method: &str, args: impl for<'py> PyCallArgs<'py>) {
-        (self.raised).attempt(|py| self.watcher.call_method1(py, method, args).map(drop));
+/// Calls Python unless it has raised already.
+fn attempt(raised: &RefCell<Option<PyErr>>, call: impl FnOnce(Python) -> PyResult<()>) {
+    if raised.borrow().is_none() {
+        raised.replace(Python::attach(call).err());
     }
 }
 
@@ -111,10 +83,17 @@ fn is_due(last: &Cell<Instant>) -> bool {
     due
 }
 
+impl Watch {
+    fn call(&self, method: &str, args: impl for<'py> PyCallArgs<'py>) {
+        let call = |py: Python| self.watcher.call_method1(py, method, args).map(drop);
+        attempt(&self.raised, call);
+    }
+}
+
 impl Observer for Watch {
     fn report(&mut self, diagnostic: Diagnostic) {
-        let (method, text) = watcher_call(&diagnostic);
-        self.call(method, (text,));
+        let is_warning = diagnostic.severity == Severity::Warning;
+        self.call("report", (diagnostic.worded(&keyword), is_warning));
     }
 
     fn progress(&mut self, progress: &Progress) {
@@ -129,6 +108,6 @@ impl Observer for Watch {
     }
 
     fn should_stop(&mut self) -> bool {
-        self.raised.should_stop()
+        wasserbed::io::should_stop()
     }
 }

@@ -2,10 +2,10 @@ use clap::CommandFactory;
 use clap_complete::Shell;
 use wasserbed::Result;
 
-use crate::Cli;
+use super::Cli;
 use crate::console::Console;
 
-/// Print a script that completes this command's words in a shell
+/// Print a script for tab completion in a shell
 #[derive(clap::Args)]
 pub struct Args {
     /// The shell

@@ -29,31 +29,75 @@ mod reproduce_words;
 mod split;
 mod text;
 mod train;
-mod train_graph;
-mod train_pairs;
-mod train_vectors;
 mod train_words;
 mod training;
 
-use clap::Subcommand;
+use clap::{CommandFactory, Parser, Subcommand};
 use wasserbed::Result;
 
 use crate::console::Console;
+
+/// Learn, query and draw embeddings in which each item is a small cloud of points.
+#[derive(Parser)]
+#[command(name = "wasserbed", bin_name = "wasserbed", version, max_term_width = WIDTH)]
+pub struct Cli {
+    #[command(subcommand)]
+    pub command: Command,
+    /// Print one JSON value on standard output
+    #[arg(long, global = true, help_heading = "Output")]
+    pub json: bool,
+    /// Show only warnings and errors, without progress or notes
+    #[arg(long, short, global = true, help_heading = "Output")]
+    pub quiet: bool,
+}
+
+const WIDTH: usize = 100;
+/// The headings of `--help`, and the commands under each.
+const GROUPS: [(&str, &str); 6] = [
+    ("Start here", "demo"),
+    ("Make a model", "train add"),
+    ("Ask it", "neighbors recommend meanings distance info"),
+    ("See it", "plot explain explore export"),
+    ("Score and study", "eval split generate compare reproduce"),
+    ("Other", "devices completions"),
+];
+
+impl Cli {
+    /// clap has one heading for all commands, so it renders each group as a command of its own.
+    pub fn with_grouped_help() -> clap::Command {
+        let cli = Self::command();
+        let group = |(heading, names): (&'static str, &str)| {
+            let find = |name| cli.find_subcommand(name).expect("it is a command").clone();
+            let mut group = clap::Command::new(heading)
+                .subcommands(names.split(' ').map(find))
+                .subcommand_help_heading(heading)
+                .disable_help_flag(true)
+                .disable_help_subcommand(true)
+                .max_term_width(WIDTH)
+                .help_template("{all-args}");
+            group.render_help().ansi().to_string()
+        };
+        let (groups, style) = (GROUPS.map(group).join("\n"), *cli.get_styles().get_header());
+        cli.help_template(format!(
+            "{{about}}\n\n{{usage-heading}} {{usage}}\n\n{groups}\n{style}Options:{style:#}\n{{options}}"
+        ))
+    }
+}
 
 #[derive(Subcommand)]
 pub enum Command {
     Demo(demo::Args),
     Train(Box<train::Args>),
     Add(Box<add::Args>),
-    /// Score a model
+    /// Score a model on distances, links, word similarity or neighbours
     #[command(subcommand)]
     Eval(Eval),
     Neighbors(neighbors::Args),
     Recommend(recommend::Args),
     Meanings(meanings::Args),
     Distance(distance::Args),
-    Explain(explain::Args),
     Plot(plot::Args),
+    Explain(explain::Args),
     Explore(explore::Args),
     Info(info::Args),
     Export(export::Args),
@@ -90,12 +134,10 @@ impl Command {
             Self::Demo(args) => args.run(console),
             Self::Train(args) => args.run(console),
             Self::Add(args) => args.run(console),
-            Self::Eval(score) => match score {
-                Eval::Distortion(args) => args.run(console),
-                Eval::Links(args) => args.run(console),
-                Eval::Similarity(args) => args.run(console),
-                Eval::Neighbors(args) => args.run(console),
-            },
+            Self::Eval(Eval::Distortion(args)) => args.run(console),
+            Self::Eval(Eval::Links(args)) => args.run(console),
+            Self::Eval(Eval::Similarity(args)) => args.run(console),
+            Self::Eval(Eval::Neighbors(args)) => args.run(console),
             Self::Distance(args) => args.run(console),
             Self::Neighbors(args) => args.run(console),
             Self::Recommend(args) => args.run(console),

@@ -1,69 +1,144 @@
 use std::ffi::OsString;
+use std::path::{Path, PathBuf};
 
-use clap::Subcommand;
-use wasserbed::task::Fit;
-use wasserbed::{Error, Result, TrainOptions};
+use wasserbed::task::{self, Fit, GraphOptions, Metric, VectorsOptions};
+use wasserbed::{Error, GraphOrPairs, RelationKind, Result, TrainOptions, VectorTable, Weights};
 
-use super::{train_graph, train_pairs, train_vectors, train_words};
+use super::train_words;
+use super::training::Training;
+use crate::args::{EndsArgs, ReadArgs, one_of};
 use crate::console::Console;
 use crate::job;
 
-/// Learn a cloud for each item
+/// Learn a cloud for each item of a graph, a table of distances, a text or a set of vectors
 #[derive(clap::Args)]
 pub struct Args {
     #[command(subcommand)]
-    task: Train,
+    input: Input,
     /// This process is one rank of an MPI job, whose ranks train one model together
     #[arg(long, global = true, help_heading = "Running")]
     mpi: bool,
     #[arg(long, global = true, value_name = "N", help_heading = "Running", help = format!(
-        "With --mpi, the parts that the work is cut into, best a multiple of the ranks [default: {}]",
+        "With --mpi, the number of parts of the work, ideally a multiple of the ranks [default: {}]",
         TrainOptions::SHARDS
     ))]
     shards: Option<usize>,
 }
 
+#[derive(clap::Subcommand)]
+enum Input {
+    /// Embed a graph's nodes, by default as 8 points in R^4 that match its shortest paths
+    Graph {
+        /// An edge list, adjacency list, CSV, Parquet, Matrix Market, GraphML, GEXF, GML or Pajek file; - is standard input
+        file: PathBuf,
+        /// What the number on an edge means [default: lengths; strengths for --fit links; or that of --init]
+        #[arg(long, value_parser = one_of::<Weights>(Weights::NAMES))]
+        weights: Option<Weights>,
+        #[command(flatten)]
+        args: RelationArgs,
+    },
+    /// Embed items from the distances of some or all of their pairs, by default as 8 points in R^4
+    Pairs {
+        /// Rows of two items and their distance, or a square matrix; - is standard input
+        file: PathBuf,
+        #[command(flatten)]
+        args: RelationArgs,
+    },
+    Words(train_words::Args),
+    Vectors(VectorsArgs),
+    // A fit that was typed in the place of the input's kind.
+    #[command(hide = true, aliases = ["map", "distances"], disable_help_flag = true)]
+    Links {
+        #[arg(trailing_var_arg = true, allow_hyphen_values = true)]
+        rest: Vec<OsString>,
+    },
+}
+
 impl Args {
     pub fn run(self, console: &mut Console) -> Result<()> {
-        job::begin(self.mpi, self.shards, console)?;
+        console.job.shards = self.shards;
+        if self.mpi {
+            console.job.join()?;
+        } else if let [0, ranks @ (2..)] = job::launched() {
+            console.warn(format!(
+                "{ranks} processes were started, and each trains a model of its own; to train one together, add --mpi"
+            ));
+        }
         let team = console.job.team.clone();
-        team.together(|| match self.task {
-            Train::Graph(args) => args.run(console),
-            Train::Pairs(args) => args.run(console),
-            Train::Words(args) => args.run(console),
-            Train::Vectors(args) => args.run(console),
-            Train::Links(_) => Err(not_an_input(Fit::Links)),
-            Train::Map(_) => Err(not_an_input(Fit::Map)),
-            Train::Distances(_) => Err(not_an_input(Fit::Distances)),
+        team.together(|| match self.input {
+            Input::Graph {
+                file,
+                weights,
+                args,
+            } => args.run(RelationKind::Graph, &file, weights, console),
+            Input::Pairs { file, args } => args.run(RelationKind::Pairs, &file, None, console),
+            Input::Words(args) => args.run(console),
+            Input::Vectors(args) => args.run(console),
+            Input::Links { .. } => {
+                let problem = "chooses links, map or distances, as in: wasserbed train graph FILE --fit links -o MODEL";
+                Err(Error::option("fit", problem))
+            }
         })
     }
 }
 
-#[derive(Subcommand)]
-enum Train {
-    Graph(train_graph::Args),
-    Pairs(train_pairs::Args),
-    Words(train_words::Args),
-    Vectors(train_vectors::Args),
-    #[command(hide = true)]
-    Links(Mistaken),
-    #[command(hide = true)]
-    Map(Mistaken),
-    #[command(hide = true)]
-    Distances(Mistaken),
-}
-
-/// A fit that was typed in the place of the input's kind.
 #[derive(clap::Args)]
-#[command(disable_help_flag = true)]
-struct Mistaken {
-    #[arg(trailing_var_arg = true, allow_hyphen_values = true)]
-    rest: Vec<OsString>,
+struct RelationArgs {
+    /// What the distances between clouds should express [default: distances, or that of --init]
+    #[arg(long, value_parser = one_of::<Fit>(Fit::NAMES))]
+    fit: Option<Fit>,
+    /// Try shapes and grounds of at most N numbers an item, and train the best
+    #[arg(long, value_name = "N")]
+    budget: Option<usize>,
+    #[command(flatten)]
+    training: Training,
+    #[command(flatten)]
+    read: ReadArgs,
+    #[command(flatten)]
+    ends: EndsArgs,
 }
 
-fn not_an_input(fit: Fit) -> Error {
-    let problem = format!(
-        "{fit} is how to ask for this: wasserbed train graph FILE --fit {fit} -o MODEL, or train pairs"
-    );
-    Error::option("fit", problem)
+impl RelationArgs {
+    fn run(
+        self,
+        kind: RelationKind,
+        file: &Path,
+        weights: Option<Weights>,
+        console: &mut Console,
+    ) -> Result<()> {
+        let Self { fit, budget, .. } = self;
+        let task = GraphOptions { fit, budget };
+        self.training.run(&[file], console, |options, console| {
+            let weights = weights.unwrap_or(task.resolve(options).1);
+            let ends = self.ends.ends()?.for_start(options.init.as_ref());
+            match GraphOrPairs::read(kind, file, &self.read.options(), weights, ends)? {
+                GraphOrPairs::Graph(graph) => task::train_graph(&graph, &task, options, console),
+                GraphOrPairs::Pairs(table) => task::train_pairs(&table, &task, options, console),
+            }
+        })
+    }
+}
+
+/// Map vectors: each gets 16 points in the plane, at the places of its neighbours
+#[derive(clap::Args)]
+struct VectorsArgs {
+    /// word2vec text or binary, GloVe, fastText .vec, .npy, CSV, TSV or Matrix Market; - is standard input
+    file: PathBuf,
+    /// The metric that finds each vector's neighbours
+    #[arg(long, default_value_t, value_parser = one_of::<Metric>(Metric::NAMES))]
+    metric: Metric,
+    #[command(flatten)]
+    training: Training,
+    #[command(flatten)]
+    read: ReadArgs,
+}
+
+impl VectorsArgs {
+    fn run(self, console: &mut Console) -> Result<()> {
+        let Self { file, metric, .. } = self;
+        self.training.run(&[&file], console, |options, console| {
+            let table = VectorTable::read(&file, &self.read.options(), console)?;
+            task::train_vectors(table, &VectorsOptions { metric }, options, console)
+        })
+    }
 }

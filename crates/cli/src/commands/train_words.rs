@@ -4,8 +4,8 @@ use wasserbed::io::ReadOptions;
 use wasserbed::task::{self, Recipe, Text, Tokens, WordsOptions};
 use wasserbed::{Result, TrainOptions};
 
-use super::training::train_and_save;
-use crate::args::{TrainArgs, one_of};
+use super::training::Training;
+use crate::args::one_of;
 use crate::console::Console;
 
 /// Embed the words of a text, by default as 16 points in R^4
@@ -14,18 +14,15 @@ pub struct Args {
     /// Text of any size, or a table or JSON lines that hold it, compressed or not; - is standard input
     #[arg(required = true, value_name = "FILE")]
     files: Vec<PathBuf>,
-    /// Where to save the model
-    #[arg(long, short, value_name = "MODEL")]
-    output: PathBuf,
     /// Fit the corpus's statistics, or use the paper's contrastive loss [default: default, or that of --init]
     #[arg(long, value_parser = one_of::<Recipe>(Recipe::NAMES))]
     recipe: Option<Recipe>,
     #[command(flatten)]
+    training: Training,
+    #[command(flatten)]
     text: TextArgs,
     #[command(flatten)]
     words: WordsArgs,
-    #[command(flatten)]
-    train: TrainArgs,
 }
 
 #[derive(clap::Args)]
@@ -44,7 +41,7 @@ pub struct TextArgs {
 #[derive(clap::Args)]
 #[command(next_help_heading = "Words")]
 pub struct CutArgs {
-    /// Cut text into words, or each line at its spaces or commas alone [default: words, or as in training]
+    /// Split text into words, or only at spaces, or only at commas [default: words, or as in training]
     #[arg(long, value_parser = one_of::<Tokens>(Tokens::NAMES))]
     tokens: Option<Tokens>,
     /// The column or field that holds the text, in CSV, TSV, JSON lines, Parquet or .xlsx; "none" for plain text [default: guessed]
@@ -66,14 +63,15 @@ impl TextArgs {
         train: &TrainOptions,
         console: &mut Console,
     ) -> Result<Text> {
-        let mut options = ReadOptions::default();
-        options.encoding.clone_from(&self.encoding);
+        let options = ReadOptions {
+            encoding: self.encoding.clone(),
+            ..Default::default()
+        };
         let mut text = self.cut.apply(Text::for_run(!self.no_lowercase, train)?);
         // A mistyped name should not wait for the files before it to be read.
-        let (missing, present): (Vec<_>, Vec<_>) = files
-            .iter()
-            .partition(|&file| file != "-" && !file.exists());
-        for file in missing.into_iter().chain(present) {
+        let mut files = files.to_vec();
+        files.sort_by_key(|file| file == "-" || file.exists());
+        for file in files {
             text.add_file(file, &options, console)?;
         }
         Ok(text)
@@ -93,10 +91,10 @@ pub struct WordsArgs {
     /// The words on each side that are a word's context [default: the recipe chooses]
     #[arg(long, value_name = "N")]
     window: Option<usize>,
-    /// Thin out words whose share of the corpus is above this; 0 keeps all [default: the recipe chooses]
+    /// Subsample words whose share of the corpus is above this; 0 keeps all [default: the recipe chooses]
     #[arg(long, value_name = "SHARE", allow_negative_numbers = true)]
     sample: Option<f64>,
-    /// Do not let rare words borrow from words that are spelt like them
+    /// Do not smooth a rare word's statistics with those of words that are spelt like it
     #[arg(long)]
     no_spelling: bool,
     /// The most co-occurrence counts that are kept; each takes 24 bytes
@@ -107,27 +105,26 @@ pub struct WordsArgs {
 impl WordsArgs {
     /// The checked options.
     pub fn options(&self) -> Result<WordsOptions> {
-        let mut words = WordsOptions::default();
-        (words.min_count, words.max_vocab) = (self.min_count, self.max_vocab);
-        (words.window, words.sample) = (self.window, self.sample);
-        (words.spelling, words.max_cooccurrences) = (!self.no_spelling, self.max_cooccurrences);
+        let words = WordsOptions {
+            recipe: None,
+            min_count: self.min_count,
+            max_vocab: self.max_vocab,
+            window: self.window,
+            sample: self.sample,
+            spelling: !self.no_spelling,
+            max_cooccurrences: self.max_cooccurrences,
+        };
         words.validate().map(|()| words)
     }
 }
 
 impl Args {
     pub fn run(self, console: &mut Console) -> Result<()> {
-        train_and_save(
-            &self.train,
-            &self.files,
-            &self.output,
-            console,
-            |options, console| {
-                let mut words = self.words.options()?;
-                words.recipe = self.recipe;
-                let text = self.text.read(&self.files, options, console)?;
-                task::train_words(text, &words, options, console)
-            },
-        )
+        self.training.run(&self.files, console, |options, console| {
+            let mut words = self.words.options()?;
+            words.recipe = self.recipe;
+            let text = self.text.read(&self.files, options, console)?;
+            task::train_words(text, &words, options, console)
+        })
     }
 }

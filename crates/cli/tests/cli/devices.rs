@@ -3,14 +3,13 @@ use crate::support::Shell;
 const TRAIN: &str = "train graph ring.txt -o model --points 2 --dim 3 --epochs 4 --device gpu";
 
 #[test]
+#[ignore = "needs a GPU adapter"]
 fn a_gpu_is_listed_and_trains_and_a_software_one_says_so() {
     let shell = Shell::with_ring(20);
     let adapters = shell.json("devices");
     let mut listed = adapters.as_array().unwrap().iter();
-    let Some(chosen) = listed.find(|adapter| adapter["chosen"] == true) else {
-        assert!(std::env::var_os("WASSERBED_REQUIRE_ALL").is_none());
-        return eprintln!("skipped: there is no adapter");
-    };
+    let chosen = listed.find(|adapter| adapter["chosen"] == true);
+    let chosen = chosen.expect("there is an adapter");
     let software = chosen["kind"] == "software";
     let list = shell.text("devices");
     let line = list.lines().find(|line| line.ends_with("chosen")).unwrap();

@@ -2,6 +2,8 @@
 
 mod awkward_files;
 mod capacity;
+#[cfg(unix)]
+mod checkpoints;
 mod devices;
 #[cfg(unix)]
 mod every_command;
@@ -10,11 +12,12 @@ mod links;
 mod meanings;
 #[cfg(target_os = "linux")]
 mod memory_caps;
-#[cfg(unix)]
-mod nothing_lost;
+mod messages;
 mod overview;
 mod queries;
 mod recommend;
+#[cfg(unix)]
+mod saving;
 #[cfg(unix)]
 mod signals;
 mod support;

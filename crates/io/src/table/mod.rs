@@ -24,6 +24,7 @@ use std::collections::VecDeque;
 
 pub use frame::Column;
 pub(crate) use open::Opened;
+pub use records::is_guarded;
 pub(crate) use separator::commonest;
 pub(crate) use split::{Dialect, Row};
 

@@ -1,5 +1,6 @@
 //! Tables whose cells need no splitting.
 
+use std::cell::Cell;
 use std::panic::{self, AssertUnwindSafe};
 
 use super::Row;
@@ -31,11 +32,21 @@ pub(super) trait Records: Send {
     }
 }
 
+thread_local!(static IS_GUARDED: Cell<bool> = const { Cell::new(false) });
+
+/// Whether a panic on this thread would become a reader's error, so that a program's panic hook
+/// need not print it.
+pub fn is_guarded() -> bool {
+    IS_GUARDED.get()
+}
+
 /// Runs a library's reader, whose panic on a damaged file becomes an error.
 pub(super) fn guarded<T>(
     damaged: fn(&'static str) -> Error,
     read: impl FnOnce() -> Result<T>,
 ) -> Result<T> {
-    panic::catch_unwind(AssertUnwindSafe(read))
-        .unwrap_or_else(|_| Err(damaged("its parts do not fit together")))
+    let outer = IS_GUARDED.replace(true);
+    let result = panic::catch_unwind(AssertUnwindSafe(read));
+    IS_GUARDED.set(outer);
+    result.unwrap_or_else(|_| Err(damaged("its parts do not fit together")))
 }

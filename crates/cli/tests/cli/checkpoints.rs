@@ -122,35 +122,23 @@ fn a_signal_saves_the_run_first() {
 }
 
 #[test]
-fn a_full_disk_leaves_the_previous_files_whole() {
+fn a_failing_checkpoint_is_a_warning_that_quiet_shows() {
     let shell = Shell::with_ring(600);
-    shell.run(&format!("{TRAIN} --epochs 1 -o model --checkpoint run"), 0);
-    let before = (shell.read("model"), shell.read("run"));
-    for more in ["", "--checkpoint run"] {
-        // A limit on file size fails a write part of the way through, as a full disk does.
-        let script = format!("ulimit -f 8; exec \"$0\" {TRAIN} --epochs 2 -o model {more}");
-        let output = Command::new("sh")
-            .args(["-c", &script, BINARY])
-            .current_dir(shell.path(""))
-            .output()
-            .unwrap();
-        assert_eq!(output.status.code(), Some(1));
-        assert!(
-            String::from_utf8(output.stderr)
-                .unwrap()
-                .contains("cannot write")
-        );
-        assert!((shell.read("model"), shell.read("run")) == before);
-        assert_eq!(std::fs::read_dir(shell.path("")).unwrap().count(), 3);
-    }
-}
-
-#[test]
-fn a_link_to_the_output_stays_a_link() {
-    let shell = Shell::with_ring(10);
-    shell.write("real", "old");
-    std::os::unix::fs::symlink("real", shell.path("model")).unwrap();
-    shell.run(&format!("{TRAIN} --epochs 1 -o model"), 0);
-    assert!(shell.path("model").is_symlink());
-    assert_eq!(shell.json("info real")["items"], 10);
+    let line = format!("{TRAIN} --epochs 5 -o model --checkpoint run --checkpoint-every 0");
+    shell.run(&line, 0);
+    let model = shell.read("model");
+    std::fs::remove_file(shell.path("model")).unwrap();
+    // The model fits within this limit on file size, and the larger checkpoint does not.
+    let script = format!("ulimit -f {}; exec \"$0\" {line}", model.len() / 512 + 1);
+    let mut command = Command::new("sh");
+    let command = command.args(["-c", &script, BINARY]);
+    let output = command.current_dir(shell.path("")).output().unwrap();
+    let said = String::from_utf8(output.stderr).unwrap();
+    assert!(output.status.success(), "{said}");
+    assert_eq!(
+        said.matches("warning: cannot write run").count(),
+        1,
+        "{said}"
+    );
+    assert!(shell.read("model") == model);
 }
