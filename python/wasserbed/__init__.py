@@ -15,6 +15,7 @@ from typing import TYPE_CHECKING as _TYPE_CHECKING
 from . import eval as eval
 from . import graphs as graphs
 from ._devices import Adapter, devices
+from ._errors import DataWarning
 from ._meanings import Meaning, barycenter
 from ._model import Model, load
 from ._native import VERSION as _VERSION
@@ -36,6 +37,7 @@ from ._transport import Transport, transport
 __version__ = _VERSION
 __all__ = [
     "Adapter",
+    "DataWarning",
     "Explanation",
     "Explorer",
     "Meaning",

@@ -1,4 +1,4 @@
-"""Text, from whatever holds them."""
+"""A corpus, from whatever holds it."""
 
 from __future__ import annotations
 
@@ -11,6 +11,7 @@ from typing import Any
 
 from ._arrays import as_label, as_path, is_a, is_missing, is_path
 from ._frames import as_frame
+from ._progress import warn
 
 # How many strings of a list are looked for on the disk.
 _LOOKED_FOR = 8
@@ -30,7 +31,7 @@ def passages(corpus: Any, text_column: object = None) -> Iterator[pathlib.Path |
         if frame is None and text_column is not None and not isinstance(part, os.PathLike):
             raise ValueError("text_column is for files and DataFrames; leave it out for text")
         if isinstance(part, bytes):
-            yield part.decode(errors="replace")
+            yield _decoded(part)
         elif isinstance(part, str):
             yield as_label(part)
         elif is_path(part):
@@ -73,6 +74,14 @@ def _parts(corpus: Any) -> Iterable[Any]:
     for path in paths:
         os.stat(path)
     return paths
+
+
+def _decoded(text: bytes) -> str:
+    try:
+        return text.decode()
+    except UnicodeDecodeError:
+        warn("bytes that are not UTF-8 were taken for breaks between words; decode them first")
+        return text.decode(errors="replace")
 
 
 def _as_passage(cell: object) -> object:

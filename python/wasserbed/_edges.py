@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 
 from ._arrays import as_label, as_labels, is_a, is_missing
 from ._names import weight_attribute
+from ._progress import warn
 from ._sources import SIDES, Rows, side_names
 
 _VIEWS = "networkx.classes.reportviews"
@@ -134,7 +135,6 @@ def _read(
         if not is_named and not (_are_whole(keys) and _count_up(result.ends[list(keyed)], keys)):
             raise _not_a_row(*next(iter(keyed.items())))
     elif may_have_keys and _are_whole(values) and _are_keys(result.ends, values, options):
-        result.description += ", with a multigraph's keys"
         return result
     if options.get("weights") != "ignore":
         _weigh(result, values, options.get("weight_column"))
@@ -162,6 +162,8 @@ def _are_keys(ends: NDArray[Any], values: Any, options: Mapping[str, Any]) -> bo
         return False
     # Keys are rarer the higher they are, which spares most weights the sort.
     if (np.diff(np.bincount(values.astype(np.int64))) <= 0).all() and _count_up(ends, values):
+        if options.get("weights") != "ignore":
+            warn("the third numbers were taken for a multigraph's keys; give weights as floats")
         return True
     if options.get("weights") is None and 2 * zeros > len(values):
         first, second = ({*map(tuple, ends[values == key].tolist())} for key in (0, 1))
@@ -186,7 +188,7 @@ def _weigh(rows: Rows, values: list[Any], attribute: str | None) -> None:
     kinds = tuple(kind for kind in set(map(type, values)) if issubclass(kind, Mapping))
     if kinds:
         attributes = [value for value in values if isinstance(value, kinds)]
-        attribute = _choose_attribute(rows, attributes, attribute)
+        attribute = _choose_attribute(attributes, attribute)
         values = [value.get(attribute) if isinstance(value, kinds) else value for value in values]
     if (bare := sum(value is None for value in values)) == len(values):
         return
@@ -206,10 +208,11 @@ def _weigh(rows: Rows, values: list[Any], attribute: str | None) -> None:
                 'weight_column, or pass weights="ignore"'
             )
         rows.description += f", weights from attribute {attribute!r}"
-    rows.description += f" ({bare} without a number were given 1)" if bare else ""
+    if bare:
+        warn(f"{bare} of {len(values)} rows have no number, and were given 1")
 
 
-def _choose_attribute(rows: Rows, edges: list[Mapping[Any, Any]], wanted: str | None) -> Any:
+def _choose_attribute(edges: list[Mapping[Any, Any]], wanted: str | None) -> Any:
     names = dict.fromkeys(name for attributes in edges for name in attributes)
     if wanted is not None and wanted not in names:
         raise ValueError(f"weight_column {wanted!r} names no attribute of the edges")
@@ -222,7 +225,7 @@ def _choose_attribute(rows: Rows, edges: list[Mapping[Any, Any]], wanted: str | 
             numeric.append(name)
     usual = weight_attribute(numeric) if numeric else None
     if numeric and usual is None:
-        rows.description += f", attribute {numeric[0]!r} not used (weight_column can name it)"
+        warn(f"the edges' attribute {numeric[0]!r} was not used; weight_column can name it")
     return usual
 
 

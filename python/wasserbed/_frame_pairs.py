@@ -14,6 +14,7 @@ from ._frame_matrix import are_same_items, chooses_columns, is_numbered, is_pivo
 from ._frames import Frame, Pandas, is_list, unstacked
 from ._matrices import from_rectangle, from_square, side_labels
 from ._names import end_columns, name_two_kinds
+from ._progress import warn
 from ._sources import Matrix, Rows, Table
 
 NOT_SQUARE = "if its rows and its columns are two kinds of item, pass bipartite=True"
@@ -106,7 +107,10 @@ def from_series(
 
 def _exploded(lists: Any) -> Table:
     """A row for each item of each list, beside the item in its index."""
-    items = lists.explode().dropna()
+    items = lists.explode()
+    if gaps := items.isna().sum():
+        warn(f"{gaps} empty lists or missing items were dropped")
+    items = items.dropna()
     return Table(
         [
             (str(column.name), ["" if is_missing(item) else as_label(item) for item in column])
@@ -127,7 +131,10 @@ def _from_stack(
     if labels is not None:
         raise ValueError(NO_LABELS)
     is_absent = series.isna()
-    if is_graph and (series == 0).any() and _lists_every_pair(series.index):
+    if is_absent.any():
+        warn(f"{is_absent.sum()} pairs without a number were dropped")
+    if is_graph and (zeros := (series == 0).sum()) and _lists_every_pair(series.index):
+        warn(f"{zeros} zeros were taken for no edge, since every pair is listed")
         is_absent |= series == 0
     known = series[~is_absent]
     known = known.astype(np.int64) if known.dtype.kind == "b" else known

@@ -10,6 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ._arrays import as_floats, as_numbers, is_sparse, row_labels
+from ._progress import warn
 from ._shapes import is_triangle
 from ._sources import SIDES, Matrix, Rows
 
@@ -65,7 +66,10 @@ def from_condensed(distances: NDArray[Any]) -> NDArray[Any]:
 def _ordered_pairs(matrix: Any, is_graph: bool, labels: list[str]) -> Rows:
     ends, values = _entries(matrix, is_graph)
     if not is_graph:
-        is_given = (ends[:, 0] != ends[:, 1]) & (values < np.inf)
+        is_loop = ends[:, 0] == ends[:, 1]
+        if loops := np.count_nonzero(values[is_loop]):
+            warn(f"{loops} numbers on the diagonal are not 0, and were dropped")
+        is_given = ~is_loop & (values < np.inf)
         if not is_sparse(matrix) and is_triangle(matrix):
             is_upper = np.triu(np.nan_to_num(matrix), 1).any()
             is_given &= (ends[:, 0] < ends[:, 1]) == is_upper
@@ -78,8 +82,12 @@ def _entries(matrix: Any, is_graph: bool) -> tuple[NDArray[Any], NDArray[Any]]:
     """The row and column of each edge or distance, and its number."""
     if is_sparse(matrix):
         entries = matrix.tocoo(copy=True)
+        stored = entries.nnz
         entries.sum_duplicates()
-        if is_graph:
+        if entries.nnz < stored:
+            warn(f"{stored - entries.nnz} repeated entries of the sparse matrix were summed")
+        if is_graph and (zeros := np.count_nonzero(entries.data == 0)):
+            warn(f"{zeros} stored zeros were skipped, since 0 is no edge")
             entries.eliminate_zeros()
         return np.column_stack([entries.row, entries.col]), as_numbers("the matrix", entries.data)
     is_given = matrix != 0 if is_graph else ~np.isnan(matrix)

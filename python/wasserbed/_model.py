@@ -2,26 +2,21 @@
 
 from __future__ import annotations
 
-from collections import Counter
-from typing import TYPE_CHECKING, Any
+from collections.abc import Iterable
+from typing import Any
 
 import numpy as np
+from numpy.typing import ArrayLike, NDArray
 
 from . import _native
 from ._arrays import Path, as_floats, as_labels, as_path, is_path, row_labels
 from ._gensim import GensimNames
 from ._meanings import Meanings
+from ._options import Device, Ground
 from ._pictures import Pictures
 from ._progress import Watcher
 from ._results import Results
 from ._vectors import numbered_vectors
-
-if TYPE_CHECKING:
-    from collections.abc import Iterable
-
-    from numpy.typing import ArrayLike, NDArray
-
-    from ._options import Device, Ground
 
 
 class Model(Pictures, Meanings, Results, GensimNames):
@@ -89,9 +84,8 @@ class Model(Pictures, Meanings, Results, GensimNames):
             'd'
         """
         keywords = {"epochs": epochs, "seed": seed, "threads": threads, "device": device}
-        source = numbered_vectors(vectors)
         with Watcher(quiet) as watcher:
-            points = _native.place(self._native, source, keywords, watcher)
+            points = _native.place(self._native, numbered_vectors(vectors), keywords, watcher)
         return points.reshape(-1, *self.points.shape[1:])
 
     def subset(self, labels: Iterable[object]) -> Model:
@@ -102,13 +96,7 @@ class Model(Pictures, Meanings, Results, GensimNames):
             >>> model.labels, round(model.distance("a", "c"))
             (['c', 'a'], 5)
         """
-        items = as_labels("labels", labels)
-        if not items:
-            raise ValueError("labels must name at least one item")
-        item, times = Counter(items).most_common(1)[0]
-        if times > 1:
-            raise ValueError(f"labels must be distinct, and name {item!r} {times} times")
-        rows = [self.index(item) for item in items]
+        rows = [self.index(item) for item in as_labels("labels", labels)]
         return Model._of(self._native.subset(rows))
 
     def __repr__(self) -> str:

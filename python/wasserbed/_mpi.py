@@ -61,19 +61,16 @@ class Ranks:
 
     def gather(self, own: NDArray[np.uint8], sizes: list[int]) -> NDArray[np.uint8]:
         with self._or_abort():
-            return self._gather(own, sizes)
-
-    def _gather(self, own: NDArray[np.uint8], sizes: list[int]) -> NDArray[np.uint8]:
-        whole = np.empty(sum(sizes), np.uint8)
-        if len(whole) <= _MOST:
-            _wait(self._comm.Iallgatherv(own, [whole, sizes]))
+            whole = np.empty(sum(sizes), np.uint8)
+            if len(whole) <= _MOST:
+                _wait(self._comm.Iallgatherv(own, [whole, sizes]))
+                return whole
+            for rank, part in enumerate(np.split(whole, np.cumsum(sizes[:-1]))):
+                if rank == self.rank:
+                    part[:] = own
+                for start in range(0, len(part), _MOST):
+                    _wait(self._comm.Ibcast(part[start : start + _MOST], rank))
             return whole
-        for rank, part in enumerate(np.split(whole, np.cumsum(sizes[:-1]))):
-            if rank == self.rank:
-                part[:] = own
-            for start in range(0, len(part), _MOST):
-                _wait(self._comm.Ibcast(part[start : start + _MOST], rank))
-        return whole
 
     def sum(self, own: NDArray[np.int64]) -> NDArray[np.int64]:
         step = _MOST // own.itemsize
@@ -90,7 +87,7 @@ def world() -> Ranks:
 
 @contextmanager
 def together(keywords: dict[str, Any]) -> Iterator[bool]:
-    """Makes a run's `comm` its team, and gives whether this rank is the one that reports.
+    """Wraps a run's `comm` for the native module, and gives whether this is rank 0.
 
     An exception on one rank then ends the call on all.
     """

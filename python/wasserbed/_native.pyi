@@ -9,44 +9,6 @@ from typing_extensions import Self
 from ._progress import Watcher
 from ._sources import Labelled, Matrix, Rows, Table
 
-__all__ = [
-    "DESCRIBERS",
-    "NEIGHBORS",
-    "VERSION",
-    "Comparison",
-    "Data",
-    "Explorer",
-    "FeatureMap",
-    "Index",
-    "Model",
-    "Picture",
-    "Team",
-    "average",
-    "barycenter",
-    "compare",
-    "correlations",
-    "devices",
-    "distortion",
-    "embed",
-    "fit_relations",
-    "fit_vectors",
-    "fit_words",
-    "fragment",
-    "generate",
-    "links",
-    "main",
-    "meaning_index",
-    "meanings",
-    "most_divided",
-    "place",
-    "read_word_pairs",
-    "recall",
-    "similarity",
-    "split",
-    "text_distance",
-    "transport",
-]
-
 _Keywords: TypeAlias = Mapping[str, Any]
 _Related: TypeAlias = Rows | Matrix | Table | str
 _Vectors: TypeAlias = Labelled | str
@@ -84,7 +46,7 @@ class Model:
     ) -> NDArray[np.float64]: ...
     def neighbors(self, query: _Query, keywords: _Keywords) -> list[tuple[str, float]]: ...
     def recommend(self, item: str, keywords: _Keywords) -> list[tuple[str, float]]: ...
-    def with_clouds(self, points: NDArray[np.float32], keywords: dict[str, Any]) -> Model: ...
+    def with_clouds(self, points: NDArray[np.float32], keywords: _Keywords) -> Model: ...
     def subset(self, rows: list[int]) -> Model: ...
     def neighbor_table(
         self, items: list[str], keywords: _Keywords, watcher: Watcher
@@ -158,12 +120,8 @@ class Comparison:
 def main(args: list[str]) -> int: ...
 def devices() -> str: ...
 def transport(
-    x: NDArray[Any],
-    y: NDArray[Any],
-    a: NDArray[Any] | None,
-    b: NDArray[Any] | None,
-    keywords: _Keywords,
-) -> tuple[Any, Any, Any, Any, Any]: ...
+    arrays: Sequence[NDArray[Any] | None], keywords: _Keywords, watcher: Watcher | None
+) -> list[Any]: ...
 def fit_relations(
     base: Model | None, input: _Related, is_graph: bool, keywords: _Keywords, watcher: Watcher
 ) -> tuple[Model, str]: ...

@@ -26,7 +26,7 @@ class ReadOptions(TypedDict, total=False):
         header: Whether the first row names the columns.
         skip_rows: Lines to skip at the top.
         source: The column of the first item.
-        target: The column of the second item, or the one of lists that holds the vectors.
+        target: The column of the second item, or the column of lists that holds the vectors.
         weight_column: The column, or networkx edge attribute, of the weight or distance.
         bipartite: The two ends of a link are different kinds of item, labelled as in "userId:1".
             By default they are if the columns' names say so and their ids collide.
@@ -53,7 +53,7 @@ class RunOptions(ReadOptions, total=False):
         seed: The same seed gives the same result at any thread count.
         threads: All cores by default.
         quiet: True shows no progress and no notes, and False always shows them. By default they
-            show in a terminal or a notebook.
+            show in a terminal or a notebook. A `DataWarning` is given either way.
     """
 
     seed: int | None

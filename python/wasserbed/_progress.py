@@ -1,13 +1,16 @@
-"""Notes and progress on standard error, in a terminal or a notebook."""
+"""Warnings, notes and progress, on standard error and in the log."""
 
 from __future__ import annotations
 
 import logging
 import sys
 import time
+import warnings
 from contextlib import AbstractContextManager, nullcontext
+from contextvars import ContextVar
 from typing import TYPE_CHECKING
 
+from ._errors import DataWarning
 from ._options import Callback
 
 if TYPE_CHECKING:
@@ -16,6 +19,29 @@ if TYPE_CHECKING:
 _LOG = logging.getLogger("wasserbed")
 # Work that ends sooner shows no bar.
 _DELAY = 0.3
+# A warning points at the first caller outside these packages.
+_LIBRARIES = ("wasserbed", "sklearn", "joblib")
+_CURRENT: ContextVar[Watcher] = ContextVar("watcher")
+
+
+def warn(text: str) -> None:
+    """Gives a warning to the `Watcher` of the call in progress, or else to a new one."""
+    _CURRENT.get(Watcher()).report(text, is_warning=True)
+
+
+def _show_warning(text: str) -> None:
+    frame, level = sys._getframe(), 1
+    while frame.f_back and frame.f_globals.get("__name__", "").partition(".")[0] in _LIBRARIES:
+        frame, level = frame.f_back, level + 1
+    # Without a handler the logger prints on standard error, which would show the warning twice.
+    should_log = _LOG.hasHandlers()
+    try:
+        warnings.warn(text, DataWarning, stacklevel=level)
+    except DataWarning:
+        # A filter that raises must not cost the result.
+        should_log = True
+    if should_log:
+        _LOG.warning("%s", text)
 
 
 def _is_watched() -> bool:
@@ -31,6 +57,7 @@ class Watcher:
         if callback is not None and not callable(callback):
             raise ValueError(f"callback must be a function of (epoch, loss), not {callback!r}")
         self.notes: list[str] = []
+        self.warnings: list[str] = []
         self._visible = _is_watched() if quiet is None else not quiet
         self._logs = True
         self._callback = callback
@@ -39,30 +66,32 @@ class Watcher:
         self._bar: Bar | None = None
 
     def __enter__(self) -> Watcher:
+        self._token = _CURRENT.set(self)
         return self
 
     def __exit__(self, *_: object) -> None:
+        _CURRENT.reset(self._token)
         self._close_bar()
 
     def mute(self) -> None:
         """Keeps the notes, and shows and logs nothing."""
         self._visible = self._logs = False
 
-    def note(self, text: str) -> None:
+    def report(self, text: str, is_warning: bool) -> None:
+        """Keeps and shows each distinct note or warning. Only a note can be quieted."""
+        if text in self.notes:
+            return
         self.notes.append(text)
+        if is_warning:
+            self.warnings.append(text)
         if not self._logs:
             return
         with self._bar_hidden():
+            if is_warning:
+                return _show_warning(text)
             _LOG.info("%s", text)
             if self._visible:
                 print(text, file=sys.stderr, flush=True)
-
-    def warning(self, text: str) -> None:
-        # Not `warnings.warn`, which a filter may turn into an exception that costs the model.
-        self.notes.append(text)
-        if self._logs:
-            with self._bar_hidden():
-                _LOG.warning("%s", text)
 
     def epoch(self, epoch: int, loss: float) -> None:
         if self._callback is not None:

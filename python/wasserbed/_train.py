@@ -38,9 +38,10 @@ def train_graph(
         graph: A path, a networkx graph, an adjacency matrix (sparse or dense), a DataFrame, a
             dict of neighbours, or rows of (a, b) or (a, b, weight) in a list or an array.
             Integer nodes are labels, never row numbers.
-        fit: "distances" matches the shortest paths, and "links" makes neighbours nearest.
+        fit: "distances" matches the shortest paths, "links" makes neighbours nearest, and "map"
+            makes a map. By default it is that of `init`, or else "distances".
         weights: What the number on an edge means: "lengths" (the default for distances),
-            "strengths" (the default for links) or "ignore".
+            "strengths" (the default for links) or "ignore". `init` brings its own with its fit.
         budget: Chooses the shape and the ground that do best within this many numbers an item.
         labels: The names of a matrix's rows; their numbers by default.
         **options: `bipartite`, `directed`, `points`, `dim`, `seed`, `epochs`, `callback` and the
@@ -96,6 +97,7 @@ def train_words(
             sentence is a list of tokens, or a string, which is cut into words. A file may be a
             table or JSON lines, and with `text_column` the corpus may be a DataFrame.
         recipe: "default" fits the corpus's statistics, and "paper" uses the paper's loss.
+            By default it is that of `init`, or else "default".
         lowercase: False keeps capitals, so that Apple and apple are two words.
         **options: `tokens`, `min_count`, `window` and the rest of `WordsOptions`.
 
@@ -189,20 +191,21 @@ def add_vectors(
 
 @contextmanager
 def _run(options: Mapping[str, Any]) -> Iterator[tuple[dict[str, Any], Watcher]]:
-    """A run's keywords for the native module, and what follows it."""
+    """A run's keywords for the native module, and its watcher."""
     keywords = dict(options)
-    with together(keywords) as reports:
+    with together(keywords) as is_leader:
         if keywords.get("init") is not None:
             keywords["init"] = as_model("init", keywords["init"])._native
         watcher = Watcher(keywords.pop("quiet", None), keywords.pop("callback", None))
-        if not reports:
+        if not is_leader:
             watcher.mute()
         with nullcontext() if keywords.get("checkpoint") is None else writing(), watcher:
             yield keywords, watcher
 
 
 def _finish(trained: tuple[_native.Model, str], watcher: Watcher) -> Model:
-    return Model._of(trained[0], json.loads(trained[1]) | {"notes": watcher.notes})
+    told = {"notes": watcher.notes, "warnings": watcher.warnings}
+    return Model._of(trained[0], json.loads(trained[1]) | told)
 
 
 def _fit_relations(

@@ -1,4 +1,4 @@
-"""The keyword arguments of training. They stand above `_model`, since a run can start from one."""
+"""The keyword arguments of training. They name `Model`, so `_options` cannot hold them."""
 
 from __future__ import annotations
 
@@ -12,29 +12,31 @@ from ._options import Callback, Device, Gradient, Ground, RunOptions
 class TrainOptions(RunOptions, total=False):
     """The options of every `train_` and `add_` function. The task chooses what is not given.
 
+    Vectors and words with `dim=2` make a map, even with `points=1`. For a map, `iterations`,
+    `bounded=False`, a `p` other than 2 and a `ground` other than "euclidean" are errors.
+
     Attributes:
         points: Points in a cloud; 1 is an ordinary vector.
         dim: Coordinates of a point.
         ground: The metric between points.
-        bounded: Turns a ground distance r into r / sqrt(1 + r²), as maps do. False asks for the fit
-            that is no map, where a map is the default.
-        spread: For a map, from 0 (one point an item) to 1: more places, to keep more neighbours.
+        bounded: Turns a ground distance r into r / sqrt(1 + r²), as maps do.
+        spread: For a map, from 0 (one place an item) to 1 (many, which keep more neighbours).
         p: The cost is the ground distance to this power, at least 1.
-        reg: The weight of the entropy; 0 is exact transport.
-        compactness: A penalty on each cloud's spread, for clearer pictures.
-        epochs: The length of the run.
+        reg: The strength of the entropic regularisation; 0 is exact transport.
+        epochs: The number of epochs.
         rate: The highest learning rate.
         iterations: Trains with this many Sinkhorn iterations instead of converging.
         gradient: How the distance is differentiated.
-        device: Where the steps are computed.
-        init: Starts from this model's clouds, for the items that it has.
+        device: Trains on the "cpu" or on a "gpu".
+        init: Starts from this model's clouds, for the items that it has. The run takes its geometry
+            and, unless they are given, its `fit` and `weights`, or its `recipe`.
         checkpoint: Saves the run here at intervals, and on Ctrl-C.
         checkpoint_every: The seconds between checkpoints.
-        resume: Carries on from the checkpoint.
+        resume: Continues from the checkpoint.
         callback: Called with each epoch's number, from 1, and its mean loss. An exception in it
             stops the run.
         comm: An mpi4py communicator, whose ranks all make this call and get the same model.
-        shards: With `comm`, the parts that the work is cut into, best a multiple of the ranks.
+        shards: With `comm`, the number of parts of the work, ideally a multiple of the ranks.
     """
 
     points: int | None
@@ -44,7 +46,6 @@ class TrainOptions(RunOptions, total=False):
     spread: float | None
     p: float | None
     reg: float | None
-    compactness: float | None
     epochs: int | None
     rate: float | None
     iterations: int | None
@@ -70,8 +71,8 @@ class WordsOptions(TrainOptions, total=False):
         min_count: Words that occur less often are left out.
         max_vocab: Keeps only this many of the most frequent words.
         window: The words on each side that are a word's context.
-        sample: Thins out words whose share of the corpus is above this; 0 keeps all.
-        spelling: Lets rare words borrow from words that are spelt like them.
+        sample: Subsamples words whose share of the corpus is above this; 0 keeps all.
+        spelling: Smooths a rare word's statistics with those of words that are spelt like it.
         max_cooccurrences: The most co-occurrence counts that are kept.
     """
 

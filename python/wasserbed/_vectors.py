@@ -12,6 +12,7 @@ from numpy.typing import NDArray
 from ._arrays import as_floats, as_label, as_path, is_a, is_missing, is_path, is_sparse, row_labels
 from ._frame_index import is_name
 from ._frames import Frame, as_frame, frame_of_series, is_list, is_series, unstacked
+from ._progress import warn
 from ._sources import Labelled
 
 _IDENTIFIER = re.compile(r"(?i:index|(.*[_ ])?id)|.*[a-z](Id|ID)")
@@ -137,10 +138,17 @@ def _split_frame(frame: Frame, source: str | None) -> tuple[Any, Any]:
     if column is not None:
         labels = frame.values(column)
     if vectors is not None:
+        warn_of_unused(frame, set(every) - {column, *text, *ids})
         return labels, vectors
     if others := [frame.names[at] for at in text if at != column]:
         raise ValueError(f"the columns {others} do not hold numbers; drop them")
+    warn_of_unused(frame, set(ids) - {column})
     return labels, frame.numbers(sorted(set(every) - {column, *ids}))
+
+
+def warn_of_unused(frame: Frame, columns: Iterable[int]) -> None:
+    if names := [frame.names[at] for at in sorted(columns)]:
+        warn(f"the columns {names[:12]} hold numbers, but are no part of the vectors")
 
 
 def _is_identifier(name: object) -> bool:

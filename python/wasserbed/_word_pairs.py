@@ -8,10 +8,13 @@ from typing import Any
 from ._arrays import as_label, is_a, is_missing
 from ._frame_index import COLUMN_OPTIONS, with_item_levels
 from ._frames import Frame, as_frame
+from ._progress import warn
 
 
 def word_pairs(pairs: Any, options: Mapping[str, Any]) -> list[tuple[str, str, float]]:
     if is_a(pairs, "pandas", "Series") and pairs.index.nlevels > 1 and pairs.dtype.kind in "iuf":
+        if pairs.hasnans:
+            warn(f"{pairs.isna().sum()} pairs without a score were dropped")
         pairs = pairs.dropna().to_frame("score")
     if (frame := as_frame(pairs)) is not None:
         pairs = _rows(frame, options)

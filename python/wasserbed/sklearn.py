@@ -20,7 +20,7 @@ except ImportError as error:
 from ._arrays import is_a, refuse_masked
 from ._options import Device, Ground, Metric
 from ._train import add_pairs, train_pairs, train_vectors
-from ._vectors import cell_vectors, vector_frame
+from ._vectors import cell_vectors, vector_frame, warn_of_unused
 
 __all__ = ["CloudEmbedding"]
 
@@ -34,7 +34,8 @@ class CloudEmbedding(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEsti
     Args:
         n_components: The features of a row; by default as many as its cloud has numbers.
         points: Points in a cloud. This and the later options are those of `TrainOptions`.
-        dim: Coordinates of a point.
+        dim: Coordinates of a point. Rows of features make a map with 2, the default, so another
+            `ground` or `p`, or `bounded=False`, needs another `dim`.
         metric: "euclidean" or "cosine" keeps the rows' neighbours. With "precomputed", `fit` takes
             distances (n, n) and matches them, and `transform` takes those from new rows, (new, n).
         random_state: scikit-learn's form of `seed`, which it replaces.
@@ -147,6 +148,7 @@ class CloudEmbedding(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEsti
         X = X.collect() if is_a(X, "polars", "LazyFrame") else X
         frame = vector_frame(X)
         if frame is not None and (vectors := cell_vectors(frame)) is not None:
+            warn_of_unused(frame, filter(frame.is_numeric, range(len(frame.names))))
             X = vectors
         X = validate_data(
             self, X, accept_sparse=not precomputed and "csr", dtype=np.float32, **checks

@@ -19,9 +19,10 @@ if torch.__version__ < "2.5.0.dev0":
         "pip install --upgrade torch"
     )
 
-from ._arrays import Path, as_labels, refuse_masked
+from ._arrays import Path, as_floats, as_labels, refuse_masked
 from ._model import Model, as_model
 from ._options import Gradient, Ground
+from ._progress import warn
 from ._torch_autograd import NO_GRADIENT, constant, differentiable_distance
 from ._torch_operator import Settings
 from ._transport import transport
@@ -31,6 +32,7 @@ __all__ = ["CloudEmbedding", "distance"]
 _GROUNDS = get_args(Ground)
 # A saved state is these numbers and the ground's place in `_GROUNDS`, so both orders are fixed.
 _SAVED = {"scale": float, "reg": float, "p": float, "bounded": bool}
+_GEOMETRY = (*_SAVED, "ground")
 _OPTIONS = {
     "reg": float,
     "p": float,
@@ -181,8 +183,9 @@ class CloudEmbedding(torch.nn.Module):
         ['a', 'b', 'c']
     """
 
-    # Also the value of a module that was pickled without one.
+    # Also the values of a module that was pickled without them.
     bounded = False
+    _model: Model | None = None
 
     def __init__(
         self,
@@ -216,27 +219,30 @@ class CloudEmbedding(torch.nn.Module):
 
     @classmethod
     def from_model(cls, model: Model | Path, freeze: bool = False) -> CloudEmbedding:
-        """A copy of a model's clouds, labels and distance, which `freeze` keeps from learning."""
+        """A copy of a model's clouds, labels and distance, which `freeze` keeps from learning.
+
+        The table keeps the model for `to_model`, also when it is copied or pickled.
+        """
         model = as_model("model", model)
         info = model.info()
-        names = ("points", "dim", "ground", "bounded", "p", "reg", "scale")
-        geometry = {name: info[name] for name in names}
-        table = cls(model.labels, **geometry)
+        table = cls(model, info["points"], info["dim"], **{name: info[name] for name in _GEOMETRY})
         table.weight = torch.nn.Parameter(torch.tensor(model.points), requires_grad=not freeze)
+        table._model = model
         return table
 
     def to_model(self) -> Model:
-        """The clouds as they are now, for queries, pictures and the command line."""
-        points = self.weight.detach().float()
-        return Model(
-            points,
-            self.labels,
-            ground=self.ground,
-            bounded=self.bounded,
-            p=self.p,
-            reg=self.reg,
-            scale=self.scale,
-        )
+        """The clouds as they are now, for queries, pictures and the command line.
+
+        After `from_model` it has all else of that model: its counts, meanings, vectors and links,
+        and its record of training. If `labels` was changed, those are dropped with a warning.
+        """
+        points = as_floats("points", self.weight, "float32")
+        geometry = {name: getattr(self, name) for name in _GEOMETRY}
+        if self._model is not None:
+            if list(self._model) == as_labels("labels", self.labels):
+                return Model._of(self._model._native.with_clouds(points, geometry))
+            warn("the table's labels were changed, so only its clouds are kept of the first model")
+        return Model(points, self.labels, **geometry)
 
     def save(self, path: Path) -> None:
         """Writes `to_model()`."""

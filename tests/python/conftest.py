@@ -56,3 +56,16 @@ def cli():
         return json.loads(subprocess.run(line, check=True, stdout=subprocess.PIPE).stdout)
 
     return run
+
+
+@pytest.fixture
+def script(tmp_path):
+    """Runs code as a script in a new Python, which has no terminal and no logging set up."""
+
+    def run(code, *flags):
+        path = tmp_path / "script.py"
+        path.write_text(code)
+        line = [sys.executable, *flags, path]
+        return subprocess.run(line, capture_output=True, text=True, timeout=300)
+
+    return run

@@ -92,7 +92,7 @@ def test_the_notes_name_the_attribute():
         return " ".join(train_graph(nx.Graph([(1, 2, attributes)]), **BRIEF).report["notes"])
 
     assert "weights from attribute 'length'" in notes(length="2.5")
-    assert "'km' not used" in notes(km=2)
+    assert "'km' was not used" in notes(km=2)
     assert "attribute" not in notes(value="friend")
     with pytest.raises(ValueError, match=r"'score'.*ignore"):
         notes(score=-1)

@@ -320,3 +320,12 @@ model = wasserbed.train_vectors(frame.lazy(), epochs=1)
 assert model.labels == ["a", "b"] and ">c<" in model.plot(data=frame, color="to").svg()
 """
     subprocess.run([sys.executable, "-c", code], check=True)
+
+
+@pytest.mark.parametrize("name", ["id", "product_id", "movieId"])
+def test_a_frame_s_id_column_holds_its_labels(name):
+    frame = pd.DataFrame({name: [70, 80, 90], "valid": [1, 0, 1], "size": [0.5, 1.5, -2.0]})
+    model = train_vectors(frame, **BRIEF)
+    plain = train_vectors(frame[["valid", "size"]].to_numpy(), **BRIEF)
+    assert model.labels == ["70", "80", "90"]
+    assert_array_equal(model.points, plain.points)

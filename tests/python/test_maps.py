@@ -12,7 +12,7 @@ from wasserbed.sklearn import CloudEmbedding
 def test_vectors_make_a_map_that_transport_agrees_with(blobs):
     model = wasserbed.train_vectors(blobs[0])
     info = model.info()
-    assert (info["bounded"], info["format"]) == (True, 2)
+    assert (info["bounded"], info["format"]) == (True, 3)
     clouds = model[[0, 3]].astype(float)
     solved = wasserbed.transport(*clouds, reg=info["reg"], p=info["p"], bounded=True)
     assert model.distance(0, 3) == pytest.approx(solved.distance, rel=1e-3)
@@ -20,7 +20,23 @@ def test_vectors_make_a_map_that_transport_agrees_with(blobs):
     scores = wasserbed.eval.neighbors(model, blobs[0])
     assert scores["recall"] > 0.8
     assert (scores["places"] >= 1, scores["purity"]) == (True, 1)
-    assert wasserbed.train_vectors(blobs[0], bounded=False, epochs=1).info()["format"] == 1
+
+
+@pytest.mark.parametrize(
+    ("name", "value"), [("bounded", False), ("p", 1), ("ground", "manhattan"), ("iterations", 5)]
+)
+def test_an_option_against_a_map_is_an_error_in_the_plane(name, value, blobs, sentences):
+    for train, data in [(wasserbed.train_vectors, blobs[0]), (wasserbed.train_words, sentences)]:
+        with pytest.raises(ValueError, match=f"^{name} .* for a map"):
+            train(data, dim=2, **{name: value})
+        assert not train(data, dim=3, epochs=1, **{name: value}).info()["bounded"]
+
+
+def test_a_maps_own_values_and_one_point_keep_the_map(blobs):
+    plain = wasserbed.train_vectors(blobs[0], epochs=1)
+    spelt = wasserbed.train_vectors(blobs[0], epochs=1, p=2, ground="euclidean", bounded=True)
+    assert_array_equal(spelt.points, plain.points)
+    assert "region" in wasserbed.train_vectors(blobs[0], points=1, epochs=1).to_frame()
 
 
 def test_place_gives_what_add_does(blobs):
@@ -45,10 +61,10 @@ def test_a_graph_of_nearest_neighbours_makes_a_map(blobs):
     assert wasserbed.eval.neighbors(model, rows, metric="euclidean")["recall"] > 0.8
 
 
-@pytest.mark.parametrize("bounded", [True, False])
-def test_a_transformed_row_does_not_depend_on_the_others(bounded, blobs):
+@pytest.mark.parametrize("dim", [2, 3])
+def test_a_transformed_row_does_not_depend_on_the_others(dim, blobs):
     old, new = blobs[0][:60], blobs[0][60:66]
-    embedding = CloudEmbedding(4, bounded=bounded, epochs=3).fit(old)
+    embedding = CloudEmbedding(4, dim=dim, epochs=3).fit(old)
     alone = np.vstack([embedding.transform(row[None]) for row in new])
     assert_array_equal(embedding.transform(new), alone)
 
@@ -73,13 +89,13 @@ def test_a_few_items_stay_apart_and_near_the_origin(count):
     assert len(np.unique(features, axis=0)) == count
 
 
-def test_digits_that_32_bits_lose_are_reported(capfd):
+def test_digits_that_32_bits_lose_are_reported(caplog):
     times = np.random.default_rng(0).uniform(0, 3600, size=(50, 2))
     for offset, notes in [(0, 0), (1.7e9, 2)]:
         rows = times + np.array([0, offset])
-        model = wasserbed.train_vectors(rows, metric="euclidean", quiet=False)
-        wasserbed.eval.neighbors(model, rows, quiet=False)
-        assert capfd.readouterr().err.count("number 2 of the vectors is about 1.7e9") == notes
+        model = wasserbed.train_vectors(rows, metric="euclidean")
+        wasserbed.eval.neighbors(model, rows)
+        assert caplog.text.count("number 2 of the vectors is about 1.7e9") == notes
 
 
 def test_a_map_keeps_its_spread(blobs):

@@ -143,3 +143,10 @@ def test_a_loaded_model_outlives_its_file_and_a_mapped_one_is_the_same(tmp_path)
     assert wasserbed.load(path, mmap=True).neighbors(7) == model.neighbors(7)
     path.write_bytes(b"")
     assert (model.points == points.astype(np.float32)).all()
+
+
+def test_sorting_the_labels_changes_no_answer():
+    model = wasserbed.train_graph([(node, node + 1) for node in range(5)], epochs=20)
+    before = model.most_similar([0, 1])
+    model.labels.sort(reverse=True)
+    assert model.most_similar([0, 1]) == before

@@ -107,8 +107,8 @@ def test_a_subset_is_a_whole_model(model, atlas, tmp_path):
 @pytest.mark.parametrize(
     ("labels", "error", "message"),
     [
-        ([], ValueError, "at least one"),
-        ([1, 2, "1"], ValueError, "'1' 2 times"),
+        ([], ValueError, "^labels must hold from 1"),
+        ([1, 2, "1"], ValueError, '"1" is repeated'),
         ("12", ValueError, "list of items"),
         ([1, "nobody"], KeyError, "nobody"),
     ],

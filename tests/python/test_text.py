@@ -75,3 +75,18 @@ def test_a_map_exports_its_places(tmp_path, blobs):
     pd.testing.assert_frame_equal(table, places, check_dtype=False)
     model.export(tmp_path / "a.csv", rows="items")
     assert pd.read_csv(tmp_path / "a.csv").shape == (90, 9)
+
+
+def test_file_names_are_never_learned_as_text(tmp_path):
+    path = tmp_path / "part.txt"
+    path.write_text("red fish blue fish")
+    model = wasserbed.train_words(iter([str(path)]), min_count=1, **QUICK)
+    assert sorted(model.labels) == ["blue", "fish", "red"]
+    with pytest.raises(FileNotFoundError):
+        wasserbed.train_words(["no-such-1.txt", "no-such-2.txt"], min_count=1, **QUICK)
+
+
+def test_a_bad_byte_separates_words():
+    with pytest.warns(wasserbed.DataWarning, match="not UTF-8"):
+        model = wasserbed.train_words([b"red fish\xffblue fish"], min_count=1, **QUICK)
+    assert sorted(model.labels) == ["blue", "fish", "red"]

@@ -1,4 +1,6 @@
+import copy
 import importlib
+import io
 import pickle
 import sys
 
@@ -112,6 +114,59 @@ def test_a_table_starts_from_a_model_learns_and_is_saved(model, tmp_path):
     assert not CloudEmbedding.from_model(tmp_path / "tuned", freeze=True).weight.requires_grad
 
 
+def reloaded(table):
+    file = io.BytesIO()
+    torch.save(table, file)
+    return torch.load(io.BytesIO(file.getvalue()), weights_only=False)
+
+
+@pytest.fixture(scope="module")
+def sources(sentences, blobs, karate):
+    words = wasserbed.train_words([["the", *words, "the"] for words in sentences], dim=2)
+    return words, wasserbed.train_vectors(blobs[0][:80]), wasserbed.train_graph(karate, fit="links")
+
+
+@pytest.mark.parametrize(
+    "carry", [lambda table: table, copy.deepcopy, lambda t: pickle.loads(pickle.dumps(t)), reloaded]
+)
+def test_a_trip_through_a_table_keeps_everything(carry, sources, blobs, tmp_path):
+    def trip(model):
+        carry(CloudEmbedding.from_model(model)).save(tmp_path / "after")
+        model.save(tmp_path / "before")
+        assert (tmp_path / "after").read_bytes() == (tmp_path / "before").read_bytes()
+        return wasserbed.load(tmp_path / "after")
+
+    def answers(words, vectors, links):
+        return (
+            words.neighbors(words.embed("the cat of the")),
+            words.meanings("the"),
+            wasserbed.add_vectors(vectors, blobs[0][80:]).points.tolist(),
+            links.recommend(0),
+        )
+
+    assert answers(*map(trip, sources)) == answers(*sources)
+
+
+def test_tuned_clouds_keep_the_rest_and_new_labels_do_not(model):
+    table = CloudEmbedding.from_model(model)
+    table.weight.data *= 2
+    table.reg = 0.5
+    tuned = table.to_model()
+    assert np.array_equal(tuned.points, 2 * model.points)
+    assert np.array_equal(tuned.counts, model.counts)
+    assert tuned.info()["reg"] == 0.5
+    table.labels.reverse()
+    with pytest.warns(wasserbed.DataWarning, match="labels were changed"):
+        renamed = table.to_model()
+    assert (renamed.labels, renamed.counts) == (table.labels, None)
+
+
+def test_a_module_that_was_pickled_without_its_model(model):
+    table = CloudEmbedding.from_model(model)
+    del table._model
+    assert reloaded(table).to_model().distance(0, 1) == model.distance(0, 1)
+
+
 def test_a_table_keeps_its_bound_through_a_file(tmp_path):
     table = CloudEmbedding(2, 1, 1, bounded=True, scale=2)
     table.weight.data = torch.tensor([[[0.0]], [[0.75]]])
@@ -175,3 +230,8 @@ def test_a_learned_scale_is_loaded_as_a_parameter():
     saved, loaded = (network(scale=torch.nn.Parameter(torch.tensor(z))) for z in (3.0, 1.0))
     loaded.load_state_dict(saved.state_dict())
     assert dict(loaded.named_parameters())["table.scale"] == 3
+
+
+def test_bfloat16_is_converted():
+    x, y = torch.tensor([[[0.0, 0.0]], [[3.0, 4.0]]], dtype=torch.bfloat16)
+    assert wasserbed.transport(x, y).distance == pytest.approx(5)

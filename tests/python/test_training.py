@@ -82,6 +82,21 @@ def test_init_takes_a_model_or_its_path(model, karate, tmp_path):
         assert abs(nudged.points - model.points).max() < 1e-3
 
 
+@pytest.mark.parametrize(
+    ("task", "options"),
+    [
+        ("graph", {"fit": "links", "weights": "ignore"}),
+        ("pairs", {"fit": "map"}),
+        ("words", {"recipe": "paper"}),
+    ],
+)
+def test_init_brings_its_fit(task, options, inputs):
+    train, data = getattr(wasserbed, f"train_{task}"), inputs[task][0]
+    init = train(data, **options, epochs=2)
+    inherited = train(data, init=init, epochs=2)
+    assert_array_equal(inherited.points, train(data, **options, init=init, epochs=2).points)
+
+
 def assert_extends(larger, model, added):
     assert set(larger) - set(model) == added
     assert_array_equal(larger[model.labels], model.points)
@@ -142,6 +157,8 @@ def test_a_bad_option_is_named(name, value, karate):
 def test_an_unknown_option_is_refused(karate):
     with pytest.raises(TypeError, match=r"'dims'.* dim, "):
         wasserbed.train_graph(karate, dims=3)
+    with pytest.raises(TypeError, match="'compactness'"):
+        wasserbed.train_graph(karate, compactness=0.1)
 
 
 def test_advice_is_in_pythons_spelling():
@@ -149,9 +166,3 @@ def test_advice_is_in_pythons_spelling():
     assert any('use weights="strengths" if' in note for note in notes)
     with pytest.raises(ValueError, match='"a --b-c" and'):
         wasserbed.train_graph([("a --b-c", 2, -1)])
-
-
-def test_a_failed_fit_is_logged_as_a_warning(caplog):
-    wasserbed.train_graph([(node, node + 1) for node in range(20)], rate=1e4, epochs=2, quiet=True)
-    (record,) = (record for record in caplog.records if record.levelname == "WARNING")
-    assert "the fit failed" in record.getMessage()

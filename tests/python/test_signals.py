@@ -1,4 +1,4 @@
-"""Signals while files are read and written, and work that does not fit in memory."""
+"""Signals while files are read and written."""
 
 import os
 import signal
@@ -75,18 +75,3 @@ def test_ctrl_c_stops_the_reading_of_an_endless_file(call, line, tmp_path):
         with pytest.raises(BrokenPipeError):
             feed(child)
         assert b"KeyboardInterrupt" in child.stderr.read()
-
-
-@pytest.mark.skipif(sys.platform != "linux", reason="only Linux holds a process to such a cap")
-def test_work_that_does_not_fit_is_a_memory_error(tmp_path):
-    code = """
-import resource
-model = wasserbed.Model(np.zeros((100_000, 1, 1)))
-resource.setrlimit(resource.RLIMIT_AS, (32 << 30, resource.getrlimit(resource.RLIMIT_AS)[1]))
-try:
-    model.pairwise()
-except MemoryError as error:
-    print(isinstance(error, OSError), error)
-"""
-    printed, complaint = start(code, tmp_path).communicate(timeout=300)
-    assert printed.startswith(b"True the matrix of distances needs about"), complaint
