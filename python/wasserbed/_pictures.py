@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import html
-import warnings
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any, NamedTuple
@@ -45,7 +44,7 @@ class Picture:
 
     def _warn_of_missing_glyphs(self) -> None:
         if warning := self._native.png_warning():
-            warnings.warn(warning, stacklevel=3)
+            Watcher().warning(warning)
 
     def _repr_svg_(self) -> str:
         return self.svg()

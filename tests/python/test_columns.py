@@ -16,6 +16,10 @@ def club():
     return wasserbed.train_graph(graph, weights="ignore", fit="map"), frame
 
 
+def warnings_in(caplog):
+    return [record.getMessage() for record in caplog.records if record.levelname == "WARNING"]
+
+
 def test_a_frame_is_joined_by_its_index_or_by_a_column(club, tmp_path):
     model, frame = club
     svg = model.plot(data=frame, color="side").svg()
@@ -44,9 +48,18 @@ def test_an_explanation_goes_place_by_place(club):
     assert sum(own) == pytest.approx(1, abs=0.005)
 
 
-def test_a_png_warns_of_missing_glyphs(club, tmp_path):
-    with pytest.warns(UserWarning, match="empty boxes"):
-        club[0].plot(title="\U0004fff0").save(tmp_path / "club.png")
+def test_a_png_warns_of_missing_glyphs(club, tmp_path, caplog):
+    club[0].plot([0], title="\U0004fff0").save(tmp_path / "club.png")
+    assert ["empty boxes" in text for text in warnings_in(caplog)] == [True]
+
+
+def test_what_a_join_or_a_page_leaves_out_is_a_warning(club, caplog):
+    model, frame = club
+    model.explore(data=frame.reset_index(names="id")[1:], max_items=9)
+    assert warnings_in(caplog) == [
+        'items without a row: 1, such as "0"',
+        "the page has only 9 of 34 items; raise max_items",
+    ]
 
 
 def test_a_frames_columns_go_by_their_names_and_then_by_their_numbers(club):

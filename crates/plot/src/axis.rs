@@ -5,110 +5,75 @@
 //! outside the range.
 
 use crate::Point;
-use crate::palette::{FAINT_INK, FRAME, GRID};
+use crate::palette::{FRAME, GRID};
 use crate::svg::{Align, Rect, Svg};
 use crate::text::Font;
 
-/// A range of values, spaced evenly or by their logarithms.
+/// The two ends of an axis.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Scale {
-    low: f64,
-    high: f64,
-    log: bool,
+pub(crate) enum Scale {
+    Linear(f64, f64),
+    /// The ends are logarithms to base 10.
+    Log(f64, f64),
 }
 
 impl Scale {
-    pub fn linear(low: f64, high: f64) -> Scale {
-        Scale {
-            low,
-            high,
-            log: false,
-        }
-    }
-
     /// A scale with a little room around those `values` that it can show.
     pub fn covering(values: impl Iterator<Item = f64>, log: bool) -> Scale {
-        let mut scale = Scale {
-            low: f64::INFINITY,
-            high: f64::NEG_INFINITY,
-            log,
-        };
-        for value in values
+        let scale = if log { Scale::Log } else { Scale::Linear };
+        let logs = values
             .map(|value| if log { value.log10() } else { value })
-            .filter(|v| v.is_finite())
-        {
-            (scale.low, scale.high) = (scale.low.min(value), scale.high.max(value));
-        }
-        if scale.low > scale.high {
-            return Scale {
-                low: 0.0,
-                high: 1.0,
-                log,
-            };
-        }
-        let span = scale.high - scale.low;
-        let room = if span > 1e-9 * scale.high.abs() {
-            0.06 * span
-        } else {
-            0.5 * scale.high.abs().max(1.0)
+            .filter(|log| log.is_finite());
+        let ranges = logs.map(|log| (log, log));
+        let Some((low, high)) = ranges.reduce(|a, b| (a.0.min(b.0), a.1.max(b.1))) else {
+            return scale(0.0, 1.0);
         };
-        Scale {
-            low: scale.low - room,
-            high: scale.high + room,
-            log,
-        }
+        let room = match high - low {
+            span if span > 1e-9 * high.abs() => 0.06 * span,
+            _ => 0.5 * high.abs().max(1.0),
+        };
+        scale(low - room, high + room)
     }
 
     /// Where `value` lies, from 0 to 1. What a log scale cannot show lies at 0.
     pub fn fraction(self, value: f64) -> f64 {
-        let position = if self.log {
-            value.max(0.0).log10()
-        } else {
-            value
-        };
-        ((position - self.low) / (self.high - self.low)).clamp(0.0, 1.0)
+        match self {
+            Scale::Linear(low, high) => ((value - low) / (high - low)).clamp(0.0, 1.0),
+            Scale::Log(low, high) => Scale::Linear(low, high).fraction(value.max(0.0).log10()),
+        }
     }
 
     /// Round values within the range.
     pub fn ticks(self) -> Vec<f64> {
-        if !self.log {
-            return linear_ticks(self.low, self.high);
+        match self {
+            Scale::Linear(low, high) => linear_ticks(low, high),
+            Scale::Log(low, high) => log_ticks(low, high),
         }
-        let (low, high) = (10f64.powf(self.low), 10f64.powf(self.high));
-        let decades = self.high - self.low;
-        if decades < 0.8 {
-            return linear_ticks(low, high);
-        }
-        let multiples: &[f64] = if decades < 2.6 {
-            &[1.0, 2.0, 5.0]
-        } else {
-            &[1.0]
-        };
-        (self.low.floor() as i32..=self.high.ceil() as i32)
-            .step_by((decades / 7.0).ceil() as usize)
-            .flat_map(|power| {
-                multiples
-                    .iter()
-                    .map(move |multiple| multiple * 10f64.powi(power))
-            })
-            .filter(|tick| (low..=high).contains(tick))
-            .collect()
     }
+}
+
+fn log_ticks(log_low: f64, log_high: f64) -> Vec<f64> {
+    let (low, high) = (10f64.powf(log_low), 10f64.powf(log_high));
+    let decades = log_high - log_low;
+    let multiples: &[f64] = match decades {
+        ..0.8 => return linear_ticks(low, high),
+        ..2.6 => &[1.0, 2.0, 5.0],
+        _ => &[1.0],
+    };
+    (log_low.floor() as i32..=log_high.ceil() as i32)
+        .step_by((decades / 7.0).ceil() as usize)
+        .flat_map(|power| multiples.iter().map(move |times| times * 10f64.powi(power)))
+        .filter(|tick| (low..=high).contains(tick))
+        .collect()
 }
 
 fn linear_ticks(low: f64, high: f64) -> Vec<f64> {
     let least = (high - low) / 6.5;
     let unit = 10f64.powf(least.log10().floor());
-    let step = unit
-        * [1.0, 2.0, 5.0]
-            .into_iter()
-            .find(|multiple| multiple * unit >= least)
-            .unwrap_or(10.0);
-    let first = (low / step).ceil();
-    (0..8)
-        .map(|i| (first + f64::from(i)) * step)
-        .filter(|tick| *tick <= high)
-        .collect()
+    let mut steps = [unit, 2.0 * unit, 5.0 * unit].into_iter();
+    let step = steps.find(|&step| step >= least).unwrap_or(10.0 * unit);
+    let ticks = (0..8).map(|i| ((low / step).ceil() + f64::from(i)) * step);
+    ticks.filter(|tick| *tick <= high).collect()
 }
 
 /// `value` to at most `digits` significant digits, without trailing zeros.
@@ -132,11 +97,15 @@ pub(crate) struct Axes {
 
 impl Axes {
     pub fn pixel(&self, [x, y]: Point) -> Point {
-        let rect = self.rect;
+        let left = self.rect.left + self.rect.width * self.x.fraction(x);
         [
-            rect.left + rect.width * self.x.fraction(x),
-            rect.bottom() - rect.height * self.y.fraction(y),
+            left,
+            self.rect.bottom() - self.rect.height * self.y.fraction(y),
         ]
+    }
+
+    pub fn pixels(&self, points: &[Point]) -> Vec<Point> {
+        points.iter().map(|&at| self.pixel(at)).collect()
     }
 
     /// Draws a grid line at each tick, then the frame. `numbered` says which axes show their values.
@@ -146,26 +115,16 @@ impl Axes {
             let [x, _] = self.pixel([tick, 0.0]);
             svg.line(&[[x, rect.top], [x, rect.bottom()]], GRID, 1.0, "");
             if numbered[0] {
-                svg.text(
-                    [x, rect.bottom() + 11.0],
-                    &number(tick, 7),
-                    Font::SMALL,
-                    FAINT_INK,
-                    Align::Middle,
-                );
+                let at = [x, rect.bottom() + 11.0];
+                svg.text(at, &number(tick, 7), Font::SMALL, Align::Middle);
             }
         }
         for &tick in y_ticks {
             let [_, y] = self.pixel([0.0, tick]);
             svg.line(&[[rect.left, y], [rect.right(), y]], GRID, 1.0, "");
             if numbered[1] {
-                svg.text(
-                    [rect.left - 5.0, y],
-                    &number(tick, 7),
-                    Font::SMALL,
-                    FAINT_INK,
-                    Align::End,
-                );
+                let at = [rect.left - 5.0, y];
+                svg.text(at, &number(tick, 7), Font::SMALL, Align::End);
             }
         }
         svg.rect(rect, &format!(r#"fill="none" stroke="{FRAME}""#));
@@ -174,10 +133,8 @@ impl Axes {
 
 /// The room that the numbers of a vertical axis take.
 pub(crate) fn numbers_width(ticks: &[f64]) -> f64 {
-    ticks
-        .iter()
-        .map(|&tick| Font::SMALL.width(&number(tick, 7)) + 5.0)
-        .fold(0.0, f64::max)
+    let width = |&tick: &f64| Font::SMALL.width(&number(tick, 7)) + 5.0;
+    ticks.iter().map(width).fold(0.0, f64::max)
 }
 
 #[cfg(test)]
@@ -195,7 +152,7 @@ mod tests {
     #[test]
     fn ticks_are_round() {
         assert_eq!(
-            labels(Scale::linear(-0.12, 0.33)),
+            labels(Scale::Linear(-0.12, 0.33)),
             ["−0.1", "0", "0.1", "0.2", "0.3"]
         );
         let log = |low, high| labels(Scale::covering([low, high].into_iter(), true));

@@ -1,10 +1,10 @@
 //! Line charts: a grid of panels that share one legend.
 
 use crate::axis::{Axes, Scale, numbers_width};
-use crate::palette::{INK, Style};
+use crate::palette::Style;
 use crate::svg::{Align, MARGIN, Rect, Svg};
 use crate::text::Font;
-use crate::{Picture, Point, legend};
+use crate::{Point, legend};
 
 const PANEL_WIDTH: f64 = 250.0;
 const PANEL_HEIGHT: f64 = 210.0;
@@ -44,11 +44,9 @@ pub struct ChartPanel {
     pub series: Vec<Series>,
 }
 
-/// Panels of lines with bands, in a grid.
+/// Panels of lines with bands, up to four in a row.
 #[derive(Clone, Debug, Default)]
 pub struct Chart {
-    /// Shown at the top, unless empty.
-    pub title: String,
     /// Shown at the bottom in small print, unless empty.
     pub caption: String,
     /// The name of the horizontal axis.
@@ -59,126 +57,89 @@ pub struct Chart {
     pub log_x: bool,
     /// Whether the vertical axis is logarithmic. Zero is then drawn at the bottom edge.
     pub log_y: bool,
-    /// Panels in a row; by default up to four.
-    pub columns: Option<usize>,
     /// In reading order.
     pub panels: Vec<ChartPanel>,
 }
 
 impl Chart {
-    /// Draws the chart.
-    pub fn draw(&self) -> Picture {
+    /// The SVG document.
+    pub fn draw(&self) -> String {
         let count = self.panels.len().max(1);
-        let columns = self
-            .columns
-            .unwrap_or(count.div_ceil(count.div_ceil(4)))
-            .clamp(1, count);
+        let columns = count.div_ceil(count.div_ceil(4));
         let zoom = if count == 1 { 1.7 } else { 1.0 };
-        let scales: Vec<[Scale; 2]> = self.panels.iter().map(|panel| self.scales(panel)).collect();
-        let gutter = scales
-            .iter()
-            .map(|[_, y]| numbers_width(&y.ticks()))
-            .fold(0.0, f64::max)
-            + 14.0;
+        let scales: Vec<[Scale; 2]> = self.panels.iter().map(|panel| panel.scales(self)).collect();
+        let gutters = scales.iter().map(|[_, y]| numbers_width(&y.ticks()));
+        let gutter = gutters.fold(0.0, f64::max) + 14.0;
         let column_width = gutter + PANEL_WIDTH * zoom;
         let row_height = ROW_HEIGHT + PANEL_HEIGHT * (zoom - 1.0);
-        let width = 2.0 * MARGIN + 8.0 + columns as f64 * column_width;
 
-        let mut kinds: Vec<&Series> = Vec::new();
+        let (mut names, mut dashed) = (Vec::<&str>::new(), Vec::new());
         for series in self.panels.iter().flat_map(|panel| &panel.series) {
-            if kinds.iter().all(|kind| kind.name != series.name) {
-                kinds.push(series);
+            if !names.contains(&&*series.name) {
+                names.push(&series.name);
+                dashed.push(series.dashed);
             }
         }
-        let entries: Vec<_> = kinds
-            .iter()
-            .enumerate()
-            .map(|(i, kind)| (&*kind.name, Style(i)))
-            .collect();
-        let mut svg = Svg::default();
-        let top = svg.heading(&self.title, width);
-        let top = legend::draw(&mut svg, &entries, width, top, |svg, index, [x, y]| {
-            stroke(
-                svg,
-                &[[x - 13.0, y], [x + 13.0, y]],
-                Style(index),
-                kinds[index].dashed,
-            );
+        let mut svg = Svg::new("", 2.0 * MARGIN + 8.0 + columns as f64 * column_width);
+        legend::draw(&mut svg, &names, |svg, index, [x, y]| {
+            let ends = [[x - 13.0, y], [x + 13.0, y]];
+            stroke(svg, &ends, Style(index), dashed[index]);
+            svg.mark([x, y], 3.4, Style(index));
         });
 
         for (index, (panel, &[x, y])) in self.panels.iter().zip(&scales).enumerate() {
             let rect = Rect {
                 left: MARGIN + 8.0 + gutter + (index % columns) as f64 * column_width,
-                top: top + TITLE_HEIGHT + (index / columns) as f64 * row_height,
+                top: svg.top + TITLE_HEIGHT + (index / columns) as f64 * row_height,
                 width: PANEL_WIDTH * zoom,
                 height: PANEL_HEIGHT * zoom,
             };
             let axes = Axes { rect, x, y };
             axes.draw(&mut svg, &x_ticks(panel, &axes), &y.ticks(), [true, true]);
-            let [middle_x, middle_y] = rect.center();
+            let [x, y] = rect.center();
             let title = Font::NAME.shorten(&panel.title, rect.width);
-            svg.text(
-                [middle_x, rect.top - 12.0],
-                &title,
-                Font::NAME,
-                INK,
-                Align::Middle,
-            );
-            svg.text(
-                [middle_x, rect.bottom() + 29.0],
-                &self.x_label,
-                Font::BODY,
-                INK,
-                Align::Middle,
-            );
+            svg.text([x, rect.top - 12.0], &title, Font::NAME, Align::Middle);
+            let below = [x, rect.bottom() + 29.0];
+            svg.text(below, &self.x_label, Font::BODY, Align::Middle);
             if index % columns == 0 {
-                svg.upright_text([MARGIN + 5.0, middle_y], &self.y_label, Font::BODY, INK);
+                svg.vertical_text([MARGIN + 5.0, y], &self.y_label, Font::BODY);
             }
             for series in &panel.series {
-                let style = kinds
-                    .iter()
-                    .position(|kind| kind.name == series.name)
-                    .unwrap_or(0);
-                series.draw(&mut svg, &axes, Style(style));
+                let entry = names.iter().position(|&name| name == series.name);
+                series.draw(&mut svg, &axes, Style(entry.unwrap_or(0)));
             }
         }
-        svg.finish(
-            &self.title,
-            &self.caption,
-            width,
-            top + count.div_ceil(columns) as f64 * row_height,
-        )
+        let bottom = svg.top + count.div_ceil(columns) as f64 * row_height;
+        svg.finish("", &self.caption, bottom)
+    }
+}
+
+impl ChartPanel {
+    fn measurements(&self) -> impl Iterator<Item = &Measurement> {
+        self.series.iter().flat_map(Series::finite)
     }
 
-    fn scales(&self, panel: &ChartPanel) -> [Scale; 2] {
-        let all = || panel.series.iter().flat_map(Series::finite);
+    fn scales(&self, chart: &Chart) -> [Scale; 2] {
+        let xs = self.measurements().map(|m| m.x);
+        let ys = self.measurements().flat_map(|m| [m.low, m.mean, m.high]);
         [
-            Scale::covering(all().map(|m| m.x), self.log_x),
-            Scale::covering(all().flat_map(|m| [m.low, m.mean, m.high]), self.log_y),
+            Scale::covering(xs, chart.log_x),
+            Scale::covering(ys, chart.log_y),
         ]
     }
 }
 
 /// The measured positions themselves if they are whole numbers with room between them, else round values.
 fn x_ticks(panel: &ChartPanel, axes: &Axes) -> Vec<f64> {
-    let mut measured: Vec<f64> = panel
-        .series
-        .iter()
-        .flat_map(Series::finite)
-        .map(|m| m.x)
-        .collect();
+    let mut measured: Vec<f64> = panel.measurements().map(|m| m.x).collect();
     measured.sort_by(f64::total_cmp);
     measured.dedup();
-    let gap =
-        |pair: &[f64]| (axes.x.fraction(pair[1]) - axes.x.fraction(pair[0])) * axes.rect.width;
-    let roomy = measured
-        .windows(2)
-        .all(|pair| gap(pair) > numbers_width(pair));
-    if roomy && measured.iter().all(|x| x.fract() == 0.0) {
-        measured
-    } else {
-        axes.x.ticks()
+    let gap = |a, b| (axes.x.fraction(b) - axes.x.fraction(a)) * axes.rect.width;
+    let has_room = |pair: &[f64]| gap(pair[0], pair[1]) > numbers_width(pair);
+    if measured.windows(2).all(has_room) && measured.iter().all(|x| x.fract() == 0.0) {
+        return measured;
     }
+    axes.x.ticks()
 }
 
 impl Series {
@@ -200,10 +161,8 @@ impl Series {
             1 => svg.line(&[lows[0], highs[0]], style.color(), 1.2, ""),
             _ => {
                 let band = lows.into_iter().chain(highs.into_iter().rev()).collect();
-                svg.shape(
-                    &[band],
-                    &format!(r#"fill="{}" fill-opacity="0.16""#, style.color()),
-                );
+                let paint = format!(r#"fill="{}" fill-opacity="0.16""#, style.color());
+                svg.shape(&[band], &paint);
                 stroke(svg, &means, style, self.dashed);
             }
         }
@@ -214,10 +173,8 @@ impl Series {
 }
 
 fn stroke(svg: &mut Svg, points: &[Point], style: Style, dashed: bool) {
-    let (width, dashes) = if dashed {
-        (1.5, r#"stroke-dasharray="5 3""#)
-    } else {
-        (2.0, "")
-    };
-    svg.line(points, style.color(), width, dashes);
+    match dashed {
+        true => svg.line(points, style.color(), 1.5, r#"stroke-dasharray="5 3""#),
+        false => svg.line(points, style.color(), 2.0, ""),
+    }
 }

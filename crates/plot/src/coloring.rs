@@ -5,22 +5,22 @@ use std::collections::{BTreeMap, HashMap};
 
 use serde::Serialize;
 
-use crate::density::quantile;
-use crate::number;
 use crate::palette::{COLORS, PLAIN, ramp};
 use crate::text::visible;
+use crate::{number, quantile};
 
 const SHADES: usize = 48;
-/// This share of the numbers may lie beyond each end of a scale, so that outliers do not flatten it.
+/// This share of the numbers may lie beyond each end of a scale, so that outliers do not set its range.
 const CLIPPED: f64 = 0.01;
 
 /// A colour for each item, and the key to them.
 #[derive(Clone, Debug, Serialize)]
 pub struct Coloring {
-    pub(crate) name: String,
+    /// The name of its column.
+    pub name: String,
     pub(crate) colors: Vec<String>,
     /// What each colour stands for. Empty for a scale.
-    pub(crate) categories: Vec<String>,
+    pub categories: Vec<String>,
     /// What the first and the last colour of a scale stand for.
     pub(crate) ends: Option<[String; 2]>,
     /// For each item an index into `colors`, or one past them if it has no value.
@@ -61,26 +61,20 @@ impl Coloring {
 
     /// From each item's number. One that is not finite counts as missing.
     pub fn of_numbers(name: &str, numbers: &[f64]) -> Self {
-        let known: Vec<f64> = numbers.iter().copied().filter(|x| x.is_finite()).collect();
-        let range =
-            |cut: f64| [cut, 1.0 - cut].map(|at| quantile(known.clone(), at).unwrap_or(0.0));
-        let whole = range(0.0);
-        let [low, high] = Some(range(CLIPPED))
-            .filter(|ends| ends[0] < ends[1])
-            .unwrap_or(whole);
-        // Enough to tell the ends apart, however far from 0 they are.
-        let drowned = (low.abs().max(high.abs()) / (high - low)).log10();
-        let digits = if low < high {
-            (3.0 + drowned).clamp(4.0, 15.0)
+        let known = || numbers.iter().copied().filter(|x| x.is_finite());
+        let range = |cut: f64| [cut, 1.0 - cut].map(|at| quantile(known(), at).unwrap_or(0.0));
+        let (whole, clipped) = (range(0.0), range(CLIPPED));
+        let [low, high] = if clipped[0] < clipped[1] {
+            clipped
         } else {
-            4.0
+            whole
         };
+        // The ends share their first log₁₀(magnitude / range) digits, so three more are shown.
+        let shared = (low.abs().max(high.abs()) / (high - low)).log10();
+        let digits = if low < high { 3.0 + shared } else { 0.0 };
         let end = |value: f64, extreme: f64, sign: &str| {
-            format!(
-                "{}{}",
-                if value == extreme { "" } else { sign },
-                number(value, digits.round() as usize)
-            )
+            let sign = if value == extreme { "" } else { sign };
+            sign.to_owned() + &number(value, digits.clamp(4.0, 15.0).round() as usize)
         };
         let code = |&x: &f64| match x.is_finite() {
             // Halves, since the range itself may overflow.
@@ -99,14 +93,9 @@ impl Coloring {
         }
     }
 
-    /// The name of its column.
-    pub fn name(&self) -> &str {
-        &self.name
-    }
-
-    /// Empty for a scale.
-    pub fn categories(&self) -> &[String] {
-        &self.categories
+    /// How many categories have no colour of their own.
+    pub fn grey_categories(&self) -> usize {
+        self.categories.len().saturating_sub(COLORS.len())
     }
 
     /// An item's category, if it has one.
@@ -131,7 +120,7 @@ mod tests {
     }
 
     #[test]
-    fn an_outlier_does_not_flatten_a_scale() {
+    fn an_outlier_does_not_set_the_range_of_a_scale() {
         let numbers: Vec<f64> = (0..200).map(f64::from).chain([1e300, f64::NAN]).collect();
         let coloring = Coloring::of_numbers("size", &numbers);
         assert_eq!(coloring.ends.as_ref().unwrap(), &["≤ 2", "≥ 198"]);

@@ -1,7 +1,7 @@
 //! Kernel density estimates of clouds, their level sets and their blobs.
 
-use crate::field::{Field, Rings, add_scaled};
-use crate::{Point, bounds, squared_distance};
+use crate::raster::{Raster, Rings};
+use crate::{Point, add_scaled, bounds, centroid, quantile, squared_distance};
 
 /// Each level of shading is this much denser than the last.
 const LEVEL_RATIO: f64 = 1.3;
@@ -40,68 +40,40 @@ impl Kernel {
     ///
     /// The bandwidth follows the size of a typical cloud. The threshold leaves out stray points.
     pub fn fit(clouds: &[Vec<Point>], bandwidth: Option<f64>, threshold: Option<f64>) -> Kernel {
-        let bandwidth = bandwidth.unwrap_or_else(|| automatic_bandwidth(clouds));
-        let kernel = Kernel {
-            bandwidth,
+        let mut kernel = Kernel {
+            bandwidth: bandwidth.unwrap_or_else(|| automatic_bandwidth(clouds)),
             threshold: 0.0,
         };
-        let threshold = threshold.unwrap_or_else(|| {
-            let at_points = clouds
-                .iter()
-                .flat_map(|cloud| probes(cloud).map(|at| kernel.estimate(cloud, at)));
-            two_digits(0.6 * quantile(at_points.collect(), 0.4).unwrap_or(1.0))
-        });
-        Kernel {
-            bandwidth,
-            threshold,
-        }
+        let densities =
+            (clouds.iter()).flat_map(|cloud| probes(cloud).map(|at| kernel.density(cloud, at)));
+        kernel.threshold =
+            threshold.unwrap_or_else(|| two_digits(0.6 * quantile(densities, 0.4).unwrap_or(1.0)));
+        kernel
     }
 
-    /// The density of `cloud` at a position.
-    pub fn density(&self, cloud: &[Point], at: Point) -> f64 {
-        let total: f64 = cloud
-            .iter()
-            .map(|&point| self.weight(squared_distance(point, at)))
-            .sum();
-        total / cloud.len().max(1) as f64
-    }
-
-    /// [`Self::density`], which for a large cloud is that of a sample.
-    fn estimate(&self, cloud: &[Point], at: Point) -> f64 {
-        // An odd step does not keep to the same point of every cloud in a pool.
+    /// The density of `cloud` at a position; for a large cloud, that of a sample.
+    fn density(&self, cloud: &[Point], at: Point) -> f64 {
+        // An even step could pick the same point of every pooled cloud.
         let sample = cloud.iter().step_by(cloud.len().div_ceil(MOST_EXACT) | 1);
         let count = sample.len().max(1) as f64;
         let squares = sample.map(|&point| squared_distance(point, at));
-        let felt = squares.filter(|&square| square < (NEGLIGIBLE * self.bandwidth).powi(2));
-        let weights = felt.map(|square| self.weight(square));
-        weights.sum::<f64>() / count
+        let near = squares.filter(|&square| square < (NEGLIGIBLE * self.bandwidth).powi(2));
+        near.map(|square| self.weight(square)).sum::<f64>() / count
     }
 
     fn weight(&self, squared_distance: f64) -> f64 {
         (-0.5 * (squared_distance.sqrt() / self.bandwidth).powi(2)).exp()
     }
 
-    /// The point of `cloud`, in its region if any is, whose density is furthest above that of all `rivals`.
-    pub fn peak(&self, cloud: &[Point], rivals: &[&[Point]]) -> Option<Point> {
-        let rival = |at| {
-            rivals
-                .iter()
-                .map(|rival| self.estimate(rival, at))
-                .fold(0.0, f64::max)
-        };
-        let rank = |at| {
-            let density = self.estimate(cloud, at);
-            (density >= self.threshold, density - rival(at), at)
-        };
-        let best = probes(cloud)
-            .map(rank)
-            .max_by(|a, b| a.0.cmp(&b.0).then(a.1.total_cmp(&b.1)));
-        best.map(|(_, _, at)| at)
-    }
-
-    /// How far from the nearest point the region can extend.
-    pub(crate) fn reach(&self) -> f64 {
-        self.bandwidth * (-2.0 * self.threshold.ln()).max(0.0).sqrt()
+    /// The point of `cloud`, in its region if any is, whose density is furthest above that of all `others`.
+    pub fn peak(&self, cloud: &[Point], others: &[&[Point]]) -> Point {
+        let ranked = probes(cloud).map(|at| {
+            let own = self.density(cloud, at);
+            let others = others.iter().map(|other| self.density(other, at));
+            (own >= self.threshold, own - others.fold(0.0, f64::max), at)
+        });
+        let best = ranked.max_by(|a, b| a.0.cmp(&b.0).then(a.1.total_cmp(&b.1)));
+        best.unwrap_or_default().2
     }
 
     /// The separate parts of the region of `cloud`, the one with most points first.
@@ -111,10 +83,7 @@ impl Kernel {
             let along = |t: f64| [a[0] + t * (b[0] - a[0]), a[1] + t * (b[1] - a[1])];
             (1..16).all(|step| inside(along(f64::from(step) / 16.0)))
         };
-        let mut left: Vec<usize> = (0..cloud.len())
-            .rev()
-            .filter(|&i| inside(cloud[i]))
-            .collect();
+        let mut left = Vec::from_iter((0..cloud.len()).rev().filter(|&i| inside(cloud[i])));
         let mut blobs = Vec::new();
         while let Some(first) = left.pop() {
             let mut members = vec![first];
@@ -125,10 +94,8 @@ impl Kernel {
             }
             members.sort_unstable();
             let points: Vec<Point> = members.iter().map(|&i| cloud[i]).collect();
-            blobs.push(Blob {
-                peak: self.peak(&points, &[]).unwrap_or(cloud[first]),
-                members,
-            });
+            let peak = self.peak(&points, &[]);
+            blobs.push(Blob { members, peak });
         }
         blobs.sort_by_key(|blob| std::cmp::Reverse(blob.members.len()));
         blobs
@@ -141,77 +108,57 @@ impl Kernel {
 
     /// The closed curves that bound each level of shading, from the threshold up.
     pub(crate) fn contours(&self, cloud: &[Point]) -> Vec<Rings> {
-        let Some((low, high)) = bounds(cloud.iter().copied()) else {
-            return Vec::new();
-        };
-        let room = self.reach() + self.bandwidth;
+        let [low, high] = bounds(cloud.iter().copied());
+        // The region ends within bandwidth · √(−2 ln threshold) of a point.
+        let room = self.bandwidth * (-2.0 * self.threshold.ln()).max(0.0).sqrt() + self.bandwidth;
         let span = [0, 1].map(|axis| high[axis] - low[axis] + 2.0 * room);
         let step = (self.bandwidth / CELLS_PER_BANDWIDTH).max(span[0].max(span[1]) / MAX_CELLS);
-        let mut field = Field::new(low.map(|x| x - room), high.map(|x| x + room), step);
+        let mut raster = Raster::new(low.map(|x| x - room), high.map(|x| x + room), step);
         let mass = 1.0 / cloud.len() as f64;
         if cloud.len() > MOST_EXACT {
-            let counts = field.with(cloud.iter().map(|&at| (at, mass)));
+            let counts = raster.add_masses(cloud.iter().map(|&at| (at, mass)));
             return counts.blurred(self.bandwidth).contours(&self.levels());
         }
         // A Gaussian is a product of one factor an axis, which saves an exponential for each cell.
         for point in cloud {
-            let [across, down] = [(0, field.columns), (1, field.rows)].map(|(axis, cells)| {
-                let factor = |cell| self.weight((field.middle(axis, cell) - point[axis]).powi(2));
+            let [across, down] = [(0, raster.columns), (1, raster.rows)].map(|(axis, cells)| {
+                let factor = |cell| self.weight((raster.middle(axis, cell) - point[axis]).powi(2));
                 (0..cells).map(factor).collect::<Vec<_>>()
             });
-            let is_felt = |&factor: &f64| factor > (-0.5 * NEGLIGIBLE.powi(2)).exp();
-            let first = across.iter().position(is_felt).unwrap_or(0);
-            let felt = first..first + across.iter().filter(|factor| is_felt(factor)).count();
-            let rows = field.values.chunks_exact_mut(across.len()).zip(down);
-            for (row, down) in rows.filter(|row| is_felt(&row.1)) {
-                add_scaled(&mut row[felt.clone()], &across[felt.clone()], mass * down);
+            let is_near = |&factor: &f64| factor > (-0.5 * NEGLIGIBLE.powi(2)).exp();
+            let first = across.iter().position(is_near).unwrap_or(0);
+            let near = first..first + across.iter().filter(|factor| is_near(factor)).count();
+            let rows = raster.values.chunks_exact_mut(across.len()).zip(down);
+            for (row, down) in rows.filter(|row| is_near(&row.1)) {
+                add_scaled(&mut row[near.clone()], &across[near.clone()], mass * down);
             }
         }
-        field.contours(&self.levels())
+        raster.contours(&self.levels())
     }
 }
 
 /// The points of a cloud, or an even sample of a large one.
 fn probes(cloud: &[Point]) -> impl Iterator<Item = Point> {
-    cloud
-        .iter()
-        .step_by(cloud.len().div_ceil(MOST_PROBES).max(1))
-        .copied()
+    let step = cloud.len().div_ceil(MOST_PROBES).max(1);
+    cloud.iter().step_by(step).copied()
 }
 
+/// A quarter of the median cloud's root-mean-square radius.
 fn automatic_bandwidth(clouds: &[Vec<Point>]) -> f64 {
-    let radius = |cloud: &Vec<Point>| {
-        let count = cloud.len().max(1) as f64;
-        let center = [0, 1].map(|axis| cloud.iter().map(|point| point[axis]).sum::<f64>() / count);
-        (cloud
-            .iter()
-            .map(|&at| squared_distance(at, center))
-            .sum::<f64>()
-            / count)
-            .sqrt()
-    };
-    let radius = quantile(clouds.iter().map(radius).collect(), 0.5).unwrap_or(0.0);
-    let extent = [0, 1].map(|axis| {
-        let at = |share| {
-            quantile(
-                clouds.iter().flatten().map(|point| point[axis]).collect(),
-                share,
-            )
-        };
-        at(0.99).unwrap_or(0.0) - at(0.01).unwrap_or(0.0)
+    let radii = clouds.iter().map(|cloud| {
+        let center = centroid(cloud);
+        let squares = cloud.iter().map(|&at| squared_distance(at, center));
+        (squares.sum::<f64>() / cloud.len() as f64).sqrt()
+    });
+    let [width, height] = [0, 1].map(|axis| {
+        let along = || clouds.iter().flatten().map(|point| point[axis]);
+        quantile(along(), 0.99).unwrap_or(0.0) - quantile(along(), 0.01).unwrap_or(0.0)
     });
     // Single points and collapsed clouds have no radius, and still need a visible size.
-    let bandwidth = (radius / 4.0).max(extent[0].max(extent[1]) / 50.0);
-    if bandwidth > 0.0 {
-        two_digits(bandwidth)
-    } else {
-        1.0
+    match (quantile(radii, 0.5).unwrap_or(0.0) / 4.0).max(width.max(height) / 50.0) {
+        0.0 => 1.0,
+        bandwidth => two_digits(bandwidth),
     }
-}
-
-pub(crate) fn quantile(mut values: Vec<f64>, share: f64) -> Option<f64> {
-    let rank = (values.len().checked_sub(1)? as f64 * share).round() as usize;
-    Some(*values.select_nth_unstable_by(rank, f64::total_cmp).1)
 }
 
 /// Rounded, so that the settings in a caption reproduce its picture exactly.

@@ -9,7 +9,7 @@ use serde_json::json;
 
 use crate::palette::{COLORS, PLAIN, TEXT_COLORS};
 use crate::text::{escape, visible};
-use crate::{Coloring, Flow, Kernel, Overview, Point, Projection, Region, Spot};
+use crate::{Coloring, Flow, Kernel, Overview, Point, Projection, Region};
 use pack::pack;
 
 const PAGE: &str = include_str!("explorer/page.html");
@@ -40,7 +40,7 @@ const SCRIPT: &str = concat!(
 const MOST_EXACT: usize = 4_000_000;
 
 /// The distance between two clouds: `scale · <C, P>^(1/p)`, where `P` is the entropic plan.
-#[derive(Clone, Debug, serde::Serialize)]
+#[derive(Clone, Debug, Serialize)]
 pub struct Metric {
     /// `euclidean`, `manhattan`, `chebyshev` or `hyperbolic`.
     pub ground: String,
@@ -50,11 +50,13 @@ pub struct Metric {
     pub reg: f64,
     /// Turns distances into the input's units.
     pub scale: f64,
+    /// Whether a ground distance `r` becomes `r / √(1 + r²)`.
+    pub bounded: bool,
 }
 
-/// What the page shows.
+/// The explorer.
 #[derive(Clone, Debug)]
-pub struct Explorer<'a> {
+pub struct Page<'a> {
     /// The page's heading.
     pub title: &'a str,
     /// Shown below the heading.
@@ -71,79 +73,53 @@ pub struct Explorer<'a> {
     pub projection: &'a Projection,
     /// Turns points into regions.
     pub kernel: Kernel,
+    /// The first screen, and the user's table.
+    pub contents: &'a Contents<'a>,
+    /// Two items have a place in common if they have points this near in it.
+    pub place_step: f64,
+    /// Only this many of the first items describe a place.
+    pub describers: usize,
+    /// This many of the first items are too common to describe anything.
+    pub stop_words: usize,
 }
 
 /// One of the user's columns.
 #[derive(Clone, Debug, Serialize)]
-pub struct Column<'a> {
+pub struct TextColumn<'a> {
     /// Its heading.
     pub name: &'a str,
     /// One for each item, or `""`.
     pub cells: Vec<&'a str>,
 }
 
-/// What a page shows beyond the clouds.
-#[derive(Clone, Debug)]
-#[non_exhaustive]
+/// An overview, with what the explorer needs to link it to points and to the user's table.
+#[derive(Clone, Debug, Default)]
 pub struct Contents<'a> {
-    /// The first screen.
+    /// Every item at its places.
     pub overview: Overview,
     /// On a map, the place of its item that each point is in, from 0. Empty otherwise.
     pub places: Vec<u16>,
-    /// Whether a ground distance `r` becomes `r / √(1 + r²)`.
-    pub bounded: bool,
-    /// Two items have a place in common if they have points this near in it.
-    pub place_step: f64,
-    /// Only this many of the first items describe a place.
-    pub describers: usize,
-    /// This many of the first items are too common to tell anything.
-    pub commonplace: usize,
     /// The user's table.
-    pub columns: Vec<Column<'a>>,
+    pub columns: Vec<TextColumn<'a>>,
     /// The column whose cells are shown in place of the labels.
     pub label_column: Option<usize>,
     /// What the reader may colour by.
     pub colorings: Vec<Coloring>,
 }
 
-impl Contents<'_> {
-    /// An overview alone, of what is no map.
-    pub fn new(overview: Overview) -> Self {
-        Self {
-            overview,
-            places: Vec::new(),
-            bounded: false,
-            place_step: 0.0,
-            describers: 0,
-            commonplace: 0,
-            columns: Vec::new(),
-            label_column: None,
-            colorings: Vec::new(),
-        }
+impl Page<'_> {
+    /// Whether the coordinates are rounded to keep the page small.
+    pub fn is_rounded(&self) -> bool {
+        !self.metric.bounded && self.points.len() > MOST_EXACT
     }
-}
 
-impl Explorer<'_> {
-    /// The page, which loads nothing else. Its overview has a dot at the middle of each cloud.
+    /// The page, which loads nothing else.
     pub fn html(&self) -> String {
-        let clouds = self
-            .points
-            .chunks((self.points.len() / self.labels.len().max(1)).max(1));
-        let spot = |(item, cloud)| Spot::at_middle(item, &self.projection.apply(cloud));
-        self.html_with(&Contents::new(Overview::new(
-            clouds.enumerate().map(spot).collect(),
-        )))
-    }
-
-    /// [`Self::html`], with an overview and columns of the caller's.
-    pub fn html_with(&self, contents: &Contents) -> String {
-        let (overview, axes) = (&contents.overview, self.projection.axes());
-        let mut metric = json!(self.metric);
-        metric["bounded"] = contents.bounded.into();
-        let is_exact = contents.bounded || self.points.len() <= MOST_EXACT;
-        let rounded = |x: &f32| match is_exact {
-            true => x.to_bits(),
-            false => (x.to_bits() + 0x80) & !0xff,
+        let (contents, axes) = (self.contents, &self.projection.axes);
+        let overview = &contents.overview;
+        let rounded = |x: &f32| match self.is_rounded() {
+            true => (x.to_bits() + 0x80) & !0xff,
+            false => x.to_bits(),
         };
         let shorts = |numbers: &[u16]| pack(numbers.iter().map(|x| x.to_le_bytes()));
         let level = |regions: &Vec<Region>| json!({ "regions": regions, "of_spots": shorts(&overview.regions_of_spots(regions)) });
@@ -157,7 +133,7 @@ impl Explorer<'_> {
             "points": pack(self.points.iter().map(|x| rounded(x).to_le_bytes())),
             "size": self.points.len() / (self.labels.len() * axes[0].len()).max(1),
             "dim": axes[0].len(),
-            "metric": metric,
+            "metric": self.metric,
             "axes": axes,
             "bandwidth": self.kernel.bandwidth,
             "levels": self.kernel.levels(),
@@ -168,9 +144,9 @@ impl Explorer<'_> {
             "shading": overview.shading().iter().map(|rings| path(rings, overview)).collect::<Vec<_>>(),
             "spots": pack(spots.map(|x| (x as f32).to_le_bytes())),
             "places": (!contents.places.is_empty()).then(|| shorts(&contents.places)),
-            "place_step": contents.place_step,
-            "describers": contents.describers,
-            "commonplace": contents.commonplace,
+            "place_step": self.place_step,
+            "describers": self.describers,
+            "commonplace": self.stop_words,
             "regions": overview.levels.iter().map(level).collect::<Vec<_>>(),
             "columns": contents.columns,
             "label_column": contents.label_column,
@@ -190,14 +166,8 @@ impl Explorer<'_> {
 
 /// As an SVG path, in thousandths of the overview's width from its lowest corner.
 fn path(rings: &[Vec<Point>], overview: &Overview) -> String {
-    let (low, scale) = (overview.frame[0], 1e3 / overview.width());
-    let pair = |at: &Point| {
-        format!(
-            "{:.1},{:.1} ",
-            (at[0] - low[0]) * scale,
-            (at[1] - low[1]) * scale
-        )
-    };
+    let ([left, low], scale) = (overview.frame[0], 1e3 / overview.width());
+    let pair = |[x, y]: &Point| format!("{:.1},{:.1} ", (x - left) * scale, (y - low) * scale);
     let ring = |ring: &Vec<Point>| format!("M{}Z", ring.iter().map(pair).collect::<String>());
     rings.iter().map(ring).collect()
 }

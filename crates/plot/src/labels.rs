@@ -36,10 +36,8 @@ impl Placer {
                 let turn = direction as f64 / DIRECTIONS as f64 - 0.25;
                 let (sin, cos) = (turn * std::f64::consts::TAU).sin_cos();
                 let edge = (width / 2.0 / cos.abs()).min(height / 2.0 / sin.abs());
-                let center = [
-                    anchor[0] + (edge + gap) * cos,
-                    anchor[1] + (edge + gap) * sin,
-                ];
+                let radius = edge + gap;
+                let center = [anchor[0] + radius * cos, anchor[1] + radius * sin];
                 let rect = self.inside(Rect::around(center, width, height));
                 let cost = self.cost(rect, anchor);
                 if cost < best.0 {
@@ -54,29 +52,21 @@ impl Placer {
     }
 
     fn inside(&self, rect: Rect) -> Rect {
-        let left = rect
-            .left
-            .min(self.frame.right() - 3.0 - rect.width)
-            .max(self.frame.left + 3.0);
-        let top = rect
-            .top
-            .min(self.frame.bottom() - 3.0 - rect.height)
-            .max(self.frame.top + 3.0);
+        let frame = self.frame;
+        let left = (rect.left.min(frame.right() - 3.0 - rect.width)).max(frame.left + 3.0);
+        let top = (rect.top.min(frame.bottom() - 3.0 - rect.height)).max(frame.top + 3.0);
         Rect { left, top, ..rect }
     }
 
+    /// The leader line's length, plus penalties for what the label covers and the line crosses.
     fn cost(&self, rect: Rect, anchor: Point) -> f64 {
         let padded = Rect::around(rect.center(), rect.width + 6.0, rect.height + 6.0);
-        let covered = self
-            .obstacles
-            .iter()
-            .filter(|(point, _)| padded.nearest(*point) == *point);
+        let covered = self.obstacles.iter().filter(|(at, _)| padded.contains(*at));
         let overlap: f64 = self.placed.iter().map(|&other| other.overlap(padded)).sum();
-        let crossings = leader(rect, anchor)
-            .filter(|&at| self.placed.iter().any(|other| other.nearest(at) == at));
+        let is_taken = |&at: &Point| self.placed.iter().any(|other| other.contains(at));
         squared_distance(rect.nearest(anchor), anchor).sqrt()
             + covered.map(|(_, cost)| cost).sum::<f64>()
-            + 25.0 * crossings.count() as f64
+            + 25.0 * leader(rect, anchor).filter(is_taken).count() as f64
             + 5.0 * overlap
     }
 }

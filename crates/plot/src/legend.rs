@@ -1,58 +1,59 @@
-//! A legend that flows across the page.
+//! Legends, which wrap across the page.
 
-use crate::Point;
-use crate::palette::{INK, Style};
-use crate::svg::{Align, MARGIN, Svg};
+use crate::palette::{COLORS, PLAIN};
+use crate::svg::{Align, MARGIN, Rect, Svg};
 use crate::text::Font;
+use crate::{Coloring, Point};
 
 const KEY_WIDTH: f64 = 26.0;
 const ROW_HEIGHT: f64 = 22.0;
+/// The name of a column or of a region is cut to this many pixels.
+pub(crate) const WIDEST_NAME: f64 = 210.0;
 
-/// Draws `entries` from `top` and returns the height at which they end.
-///
-/// `key` draws the sample of the nth entry around a point; the entry's mark goes on top of it.
-pub(crate) fn draw(
-    svg: &mut Svg,
-    entries: &[(&str, Style)],
-    page_width: f64,
-    top: f64,
-    key: impl Fn(&mut Svg, usize, Point),
-) -> f64 {
-    let names: Vec<&str> = entries.iter().map(|entry| entry.0).collect();
-    flow(svg, &names, page_width, top, |svg, index, center| {
-        key(svg, index, center);
-        svg.mark(center, 3.4, entries[index].1);
-    })
-}
-
-/// [`draw`] without the marks.
-pub(crate) fn flow(
-    svg: &mut Svg,
-    entries: &[&str],
-    page_width: f64,
-    top: f64,
-    key: impl Fn(&mut Svg, usize, Point),
-) -> f64 {
-    let (mut x, mut y) = (MARGIN, top + ROW_HEIGHT / 2.0);
+/// `key` draws the sample of the nth entry around a point.
+pub(crate) fn draw(svg: &mut Svg, entries: &[&str], key: impl Fn(&mut Svg, usize, Point)) {
+    let (mut x, mut y) = (MARGIN, svg.top + ROW_HEIGHT / 2.0);
     for (index, name) in entries.iter().enumerate() {
-        let name = Font::BODY.shorten(name, page_width - 2.0 * MARGIN - KEY_WIDTH - 6.0);
+        let name = Font::BODY.shorten(name, svg.width - 2.0 * MARGIN - KEY_WIDTH - 6.0);
         let width = KEY_WIDTH + 6.0 + Font::BODY.width(&name);
-        if x > MARGIN && x + width > page_width - MARGIN {
+        if x > MARGIN && x + width > svg.width - MARGIN {
             (x, y) = (MARGIN, y + ROW_HEIGHT);
         }
         key(svg, index, [x + KEY_WIDTH / 2.0, y]);
-        svg.text(
-            [x + KEY_WIDTH + 6.0, y],
-            &name,
-            Font::BODY,
-            INK,
-            Align::Start,
-        );
+        svg.text([x + KEY_WIDTH + 6.0, y], &name, Font::BODY, Align::Start);
         x += width + 20.0;
+        svg.top = y + ROW_HEIGHT / 2.0 + 8.0;
     }
-    if entries.is_empty() {
-        top
-    } else {
-        y + ROW_HEIGHT / 2.0 + 8.0
+}
+
+/// The categories or the colour scale of dots that have this opacity.
+pub(crate) fn draw_coloring(svg: &mut Svg, coloring: &Coloring, opacity: f64) {
+    let name = Font::NAME.shorten(&coloring.name, WIDEST_NAME);
+    let y = svg.top + 11.0;
+    svg.text([MARGIN, y], &name, Font::NAME, Align::Start);
+    let Some([low, high]) = &coloring.ends else {
+        let named = coloring.categories.iter().take(COLORS.len());
+        let mut names: Vec<&str> = named.map(String::as_str).collect();
+        let rest = match coloring.grey_categories() {
+            0 => "no value".into(),
+            others => format!("{others} others, or no value"),
+        };
+        if (coloring.codes.iter()).any(|&code| usize::from(code) >= names.len()) {
+            names.push(&rest);
+        }
+        svg.top = y + 11.0;
+        return draw(svg, &names, |svg, index, [x, y]| {
+            let color = coloring.colors.get(index).map_or(PLAIN, String::as_str);
+            svg.dots(&[[x + 6.0, y]], color, 12.0, opacity);
+        });
+    };
+    let mut x = MARGIN + Font::NAME.width(&name) + 16.0 + Font::BODY.width(low);
+    svg.text([x, y], low, Font::BODY, Align::End);
+    for color in &coloring.colors {
+        x += 4.0;
+        let paint = format!(r#"fill="{color}" opacity="{opacity}" shape-rendering="crispEdges""#);
+        svg.rect(Rect::around([x + 4.0, y], 4.0, 12.0), &paint);
     }
+    svg.text([x + 12.0, y], high, Font::BODY, Align::Start);
+    svg.top = y + 19.0;
 }

@@ -2,23 +2,22 @@
 //!
 //! A [`Projection`] takes clouds to the plane, a [`Kernel`] turns them into densities, and a [`Figure`]
 //! draws those. An [`Overview`] shows all items at once, and a [`Chart`] draws measurements. Each gives
-//! a [`Picture`]. An [`Explorer`] is an interactive page.
+//! the text of an SVG document. A [`Page`] is the explorer.
 
 mod axis;
 mod chart;
 mod coloring;
 mod density;
 mod explorer;
-mod field;
 mod figure;
 mod labels;
 mod legend;
 mod overview;
 mod palette;
-mod picture;
 #[cfg(feature = "png")]
-mod png;
+pub mod png;
 mod projection;
+mod raster;
 mod svg;
 mod text;
 
@@ -26,10 +25,9 @@ pub use axis::number;
 pub use chart::{Chart, ChartPanel, Measurement, Series};
 pub use coloring::Coloring;
 pub use density::{Blob, Kernel};
-pub use explorer::{Column, Contents, Explorer, Metric};
-pub use figure::{Figure, Flow, Layer, Panel, Tag};
+pub use explorer::{Contents, Metric, Page, TextColumn};
+pub use figure::{Figure, Flow, Layer, Tag};
 pub use overview::{Overview, Region, Spot};
-pub use picture::{Picture, RenderError};
 pub use projection::Projection;
 
 /// A position in the plane.
@@ -39,15 +37,26 @@ fn squared_distance(a: Point, b: Point) -> f64 {
     (a[0] - b[0]).powi(2) + (a[1] - b[1]).powi(2)
 }
 
+fn centroid(points: &[Point]) -> Point {
+    [0, 1].map(|axis| points.iter().map(|at| at[axis]).sum::<f64>() / points.len() as f64)
+}
+
 /// The lowest and the highest corner of the box around `points`.
-fn bounds(points: impl IntoIterator<Item = Point>) -> Option<(Point, Point)> {
-    points
-        .into_iter()
-        .map(|point| (point, point))
-        .reduce(|(low, high), ([x, y], _)| {
-            (
-                [low[0].min(x), low[1].min(y)],
-                [high[0].max(x), high[1].max(y)],
-            )
-        })
+fn bounds(points: impl Iterator<Item = Point>) -> [Point; 2] {
+    let boxes = points.map(|point| [point, point]);
+    let union = boxes.reduce(|[[left, low], [right, high]], [[x, y], _]| {
+        [[left.min(x), low.min(y)], [right.max(x), high.max(y)]]
+    });
+    union.unwrap_or_default()
+}
+
+fn quantile(values: impl IntoIterator<Item = f64>, share: f64) -> Option<f64> {
+    let mut values = Vec::from_iter(values);
+    let rank = (values.len().checked_sub(1)? as f64 * share).round() as usize;
+    Some(*values.select_nth_unstable_by(rank, f64::total_cmp).1)
+}
+
+/// sums += factor · values
+fn add_scaled(sums: &mut [f64], values: &[f64], factor: f64) {
+    (sums.iter_mut().zip(values)).for_each(|(sum, value)| *sum += factor * value);
 }

@@ -5,14 +5,10 @@ mod regions;
 
 use serde::Serialize;
 
-pub(crate) use draw::Key;
+use crate::raster::{Raster, Rings};
+use crate::{Coloring, Point, bounds, centroid, quantile};
 
-use crate::density::quantile;
-use crate::field::{Field, Rings};
-use crate::palette::{COLORS, PLAIN};
-use crate::{Coloring, Point, bounds};
-
-/// The frame holds the middle nine tenths along each axis, and what is this much of their span beyond.
+/// The frame holds the 5% to 95% quantiles of each axis, and what is within this share of their span.
 const FRAME_SLACK: f64 = 0.6;
 const SHADING_CELLS: f64 = 200.0;
 /// The shares of the mass that lie outside each level of the shading.
@@ -32,22 +28,17 @@ pub struct Spot {
 impl Spot {
     /// The one spot of an item that is on no map.
     pub fn at_middle(item: usize, cloud: &[Point]) -> Self {
-        let mean = |axis: usize| cloud.iter().map(|at| at[axis]).sum::<f64>() / cloud.len() as f64;
-        Self {
-            item,
-            at: [mean(0), mean(1)],
-            share: 1.0,
-        }
+        let (at, share) = (centroid(cloud), 1.0);
+        Self { item, at, share }
     }
 }
 
-/// The spots under one hill of the density.
-#[derive(Clone, Debug, Serialize)]
-#[non_exhaustive]
+/// The spots in the basin of one mode of the density.
+#[derive(Clone, Debug, Default, Serialize)]
 pub struct Region {
     /// Empty until the caller sets it.
     pub name: String,
-    /// The top of the hill.
+    /// The mode.
     pub at: Point,
     /// Whether most of it is in no region of the level before.
     pub(crate) is_apart: bool,
@@ -57,15 +48,14 @@ pub struct Region {
 }
 
 /// A first picture of a whole model.
-#[derive(Clone, Debug)]
-#[non_exhaustive]
+#[derive(Clone, Debug, Default)]
 pub struct Overview {
     /// In the order of their items.
     pub spots: Vec<Spot>,
     /// The coarsest first, each with its largest region first. A stray spot is in none.
     pub levels: Vec<Vec<Region>>,
-    /// The items that may be labelled, as `(item, text)`, the most telling first.
-    pub landmarks: Vec<(usize, String)>,
+    /// The items that may be labelled, as `(item, text)`, in order of priority.
+    pub labels: Vec<(usize, String)>,
     /// Without one, each of the coarsest regions has a colour.
     pub coloring: Option<Coloring>,
     /// The lowest and the highest corner of all but the outliers.
@@ -73,9 +63,9 @@ pub struct Overview {
 }
 
 impl Overview {
-    /// Without regions, landmarks or a coloring.
+    /// Without regions, labels or a coloring.
     pub fn new(spots: Vec<Spot>) -> Self {
-        let along = |axis: usize| spots.iter().map(|spot| spot.at[axis]).collect();
+        let along = |axis: usize| spots.iter().map(move |spot| spot.at[axis]);
         let ranges =
             [0, 1].map(|axis| [0.05, 0.95].map(|at| quantile(along(axis), at).unwrap_or(0.0)));
         let slack = FRAME_SLACK * (ranges[0][1] - ranges[0][0]).max(ranges[1][1] - ranges[1][0]);
@@ -83,13 +73,10 @@ impl Overview {
             let mut along = at.iter().zip(ranges);
             slack == 0.0 || along.all(|(x, [low, high])| (low - slack..=high + slack).contains(x))
         };
-        let frame = bounds(spots.iter().map(|spot| spot.at).filter(is_near)).unwrap_or_default();
         Self {
+            frame: bounds(spots.iter().map(|spot| spot.at).filter(is_near)),
             spots,
-            levels: Vec::new(),
-            landmarks: Vec::new(),
-            coloring: None,
-            frame: frame.into(),
+            ..Self::default()
         }
     }
 
@@ -103,9 +90,8 @@ impl Overview {
     /// The frame's longer side, or 1 if it has none.
     pub fn width(&self) -> f64 {
         let [low, high] = self.frame;
-        Some((high[0] - low[0]).max(high[1] - low[1]))
-            .filter(|width| width.is_normal())
-            .unwrap_or(1.0)
+        let width = (high[0] - low[0]).max(high[1] - low[1]);
+        if width.is_normal() { width } else { 1.0 }
     }
 
     fn mass(&self) -> f64 {
@@ -113,52 +99,29 @@ impl Overview {
     }
 
     /// The mass in each of about `cells` squares along the frame, and as far as `room` around it.
-    fn masses(&self, cells: f64, room: f64) -> Field {
+    fn masses(&self, cells: f64, room: f64) -> Raster {
         let [low, high] = self.frame;
-        Field::new(
-            low.map(|x| x - room),
-            high.map(|x| x + room),
-            self.width() / cells,
-        )
-        .with(self.spots.iter().map(|spot| (spot.at, spot.share)))
+        let (low, high) = (low.map(|x| x - room), high.map(|x| x + room));
+        let masses = self.spots.iter().map(|spot| (spot.at, spot.share));
+        Raster::new(low, high, self.width() / cells).add_masses(masses)
     }
 
     /// The curves that bound ever denser parts.
     pub(crate) fn shading(&self) -> Vec<Rings> {
         let bandwidth = self.width() * (0.6 / self.mass().sqrt()).clamp(0.01, 0.04);
-        let density = self
-            .masses(SHADING_CELLS, 4.0 * bandwidth)
-            .blurred(bandwidth);
+        let masses = self.masses(SHADING_CELLS, 4.0 * bandwidth);
+        let density = masses.blurred(bandwidth);
         let at_spot = |spot: &Spot| Some(density.values[density.square(spot.at)?]);
-        let densities: Vec<f64> = self.spots.iter().filter_map(at_spot).collect();
-        let level = |cut| 0.8 * quantile(densities.clone(), cut).unwrap_or(1.0);
+        let level = |cut| 0.8 * quantile(self.spots.iter().filter_map(at_spot), cut).unwrap_or(1.0);
         density.contours(&SHADING_CUTS.map(level))
     }
 
     /// For each spot, its region of a level, or [`u16::MAX`].
-    pub(crate) fn regions_of_spots(&self, level: &[Region]) -> Vec<u16> {
+    pub fn regions_of_spots(&self, level: &[Region]) -> Vec<u16> {
         let mut regions = vec![u16::MAX; self.spots.len()];
         for (region, number) in level.iter().zip(0..) {
             region.spots.iter().for_each(|&spot| regions[spot] = number);
         }
         regions
-    }
-
-    fn colors(&self) -> Vec<&str> {
-        match (&self.coloring, self.levels.first()) {
-            (Some(coloring), _) => self
-                .spots
-                .iter()
-                .map(|spot| coloring.color(spot.item))
-                .collect(),
-            (None, Some(level)) => {
-                let color = |region| COLORS.get(usize::from(region)).copied().unwrap_or(PLAIN);
-                self.regions_of_spots(level)
-                    .into_iter()
-                    .map(color)
-                    .collect()
-            }
-            (None, None) => vec![COLORS[0]; self.spots.len()],
-        }
     }
 }

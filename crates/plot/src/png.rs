@@ -4,14 +4,16 @@ use std::collections::BTreeSet;
 
 use resvg::{tiny_skia, usvg};
 
-use crate::text::{FONT_FAMILY, font_files, is_covered};
+use crate::text::{FONT_FAMILY, font_files, is_embedded};
 
 /// PNG pixels to one SVG pixel: sharp on dense screens and in print.
 const SCALE: f32 = 2.0;
 /// Larger pictures are rendered at a lower scale, to bound memory.
 const MAX_PIXELS: f32 = 32e6;
 
-pub(crate) fn render(svg: &str) -> Result<Vec<u8>, String> {
+/// The PNG file, at twice the SVG's size. Latin, Greek and Cyrillic text is set in an embedded font;
+/// other scripts need a system font.
+pub fn render(svg: &str) -> Result<Vec<u8>, String> {
     let mut options = usvg::Options {
         font_family: FONT_FAMILY.to_owned(),
         ..Default::default()
@@ -19,7 +21,7 @@ pub(crate) fn render(svg: &str) -> Result<Vec<u8>, String> {
     for file in font_files() {
         options.fontdb_mut().load_font_data(file.to_vec());
     }
-    if !is_covered(svg) {
+    if !svg.chars().all(is_embedded) {
         options.fontdb_mut().load_system_fonts();
     }
     let tree = usvg::Tree::from_str(svg, &options).map_err(|e| e.to_string())?;
@@ -27,18 +29,14 @@ pub(crate) fn render(svg: &str) -> Result<Vec<u8>, String> {
     let scale = SCALE.min((MAX_PIXELS / (width * height)).sqrt());
     let mut pixels = tiny_skia::Pixmap::new((width * scale) as u32, (height * scale) as u32)
         .ok_or_else(|| format!("it is {width} by {height} pixels"))?;
-    resvg::render(
-        &tree,
-        tiny_skia::Transform::from_scale(scale, scale),
-        &mut pixels.as_mut(),
-    );
+    let transform = tiny_skia::Transform::from_scale(scale, scale);
+    resvg::render(&tree, transform, &mut pixels.as_mut());
     pixels.encode_png().map_err(|e| e.to_string())
 }
 
-pub(crate) fn missing_glyphs(svg: &str) -> Vec<char> {
-    let letters = BTreeSet::from_iter(svg.chars().filter(|letter| !letter.is_ascii()));
-    let mut missing = Vec::from_iter(letters);
-    missing.retain(|letter| !is_covered(&letter.to_string()));
+/// The characters that no font of this machine has, and that [`render`] draws as empty boxes.
+pub fn missing_glyphs(svg: &str) -> BTreeSet<char> {
+    let mut missing = BTreeSet::from_iter(svg.chars().filter(|&letter| !is_embedded(letter)));
     let mut fonts = usvg::fontdb::Database::new();
     if !missing.is_empty() {
         fonts.load_system_fonts();

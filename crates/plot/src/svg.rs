@@ -1,8 +1,10 @@
 //! A thin writer of SVG elements, in pixels from the top left corner.
 
-use crate::palette::{FAINT_INK, INK, Style};
+use std::collections::BTreeSet;
+
+use crate::Point;
+use crate::palette::Style;
 use crate::text::{FONT_FAMILY, Font, escape};
-use crate::{Picture, Point};
 
 /// The blank border of every picture.
 pub(crate) const MARGIN: f64 = 20.0;
@@ -45,11 +47,13 @@ impl Rect {
     }
 
     /// The point of the rectangle that is nearest to `point`.
-    pub fn nearest(self, point: Point) -> Point {
-        [
-            point[0].clamp(self.left, self.right()),
-            point[1].clamp(self.top, self.bottom()),
-        ]
+    pub fn nearest(self, [x, y]: Point) -> Point {
+        let x = x.clamp(self.left, self.right());
+        [x, y.clamp(self.top, self.bottom())]
+    }
+
+    pub fn contains(self, point: Point) -> bool {
+        self.nearest(point) == point
     }
 }
 
@@ -60,26 +64,32 @@ pub(crate) enum Align {
     End,
 }
 
-#[derive(Default)]
 pub(crate) struct Svg {
     body: String,
+    pub width: f64,
+    /// Where the next block of the page begins.
+    pub top: f64,
 }
 
 impl Svg {
+    /// Starts a page with its title, if it has one.
+    pub fn new(title: &str, width: f64) -> Self {
+        let (body, top) = (String::new(), MARGIN - 4.0);
+        let mut svg = Self { body, width, top };
+        svg.paragraph(title, Font::TITLE);
+        svg.top += if title.is_empty() { 0.0 } else { 6.0 };
+        svg
+    }
+
     fn element(&mut self, element: String) {
         self.body.push_str(&element);
         self.body.push('\n');
     }
 
     pub fn rect(&mut self, rect: Rect, attributes: &str) {
-        let Rect {
-            left,
-            top,
-            width,
-            height,
-        } = rect;
         self.element(format!(
-            r#"<rect x="{left:.1}" y="{top:.1}" width="{width:.1}" height="{height:.1}" {attributes}/>"#
+            r#"<rect x="{:.1}" y="{:.1}" width="{:.1}" height="{:.1}" {attributes}/>"#,
+            rect.left, rect.top, rect.width, rect.height
         ));
     }
 
@@ -92,15 +102,8 @@ impl Svg {
     }
 
     /// Dots of one look, at most one a pixel.
-    pub fn dots(
-        &mut self,
-        points: impl Iterator<Item = Point>,
-        color: &str,
-        size: f64,
-        opacity: f64,
-    ) {
-        let pixels: std::collections::BTreeSet<_> =
-            points.map(|at| at.map(|x| x.round() as i32)).collect();
+    pub fn dots(&mut self, points: &[Point], color: &str, size: f64, opacity: f64) {
+        let pixels = BTreeSet::from_iter(points.iter().map(|at| at.map(|x| x.round() as i32)));
         if !pixels.is_empty() {
             let path: String = pixels.iter().map(|[x, y]| format!("M{x} {y}h.1")).collect();
             self.element(format!(
@@ -120,91 +123,71 @@ impl Svg {
     }
 
     pub fn mark(&mut self, [x, y]: Point, radius: f64, style: Style) {
-        let paint = format!(
-            r#"fill="{}" stroke="white" stroke-width="0.7""#,
-            style.color()
-        );
+        let color = style.color();
+        let paint = format!(r#"fill="{color}" stroke="white" stroke-width="0.7""#);
         let Some((corners, turn, stretch)) = style.polygon() else {
             return self.element(format!(
                 r#"<circle cx="{x:.1}" cy="{y:.1}" r="{radius:.1}" {paint}/>"#
             ));
         };
         let corner = |i: usize| {
-            let (sin, cos) = (turn + 360.0 * i as f64 / corners as f64)
-                .to_radians()
-                .sin_cos();
+            let degrees = turn + 360.0 * i as f64 / corners as f64;
+            let (sin, cos) = degrees.to_radians().sin_cos();
             [x + radius * stretch * cos, y + radius * stretch * sin]
         };
         self.shape(&[(0..corners).map(corner).collect()], &paint);
     }
 
     /// One line of text, whose middle is at the height of `at`.
-    pub fn text(&mut self, at: Point, text: &str, font: Font, color: &str, align: Align) {
+    pub fn text(&mut self, at: Point, text: &str, font: Font, align: Align) {
         let anchor = match align {
             Align::Start => "",
             Align::Middle => r#" text-anchor="middle""#,
             Align::End => r#" text-anchor="end""#,
         };
-        let weight = if font.bold {
-            r#" font-weight="bold""#
-        } else {
-            ""
-        };
-        let (x, y, size, text) = (at[0], at[1] + 0.35 * font.size, font.size, escape(text));
+        let Font { size, bold, color } = font;
+        let weight = if bold { r#" font-weight="bold""# } else { "" };
+        let (x, y, text) = (at[0], at[1] + 0.35 * size, escape(text));
         self.element(format!(
             r#"<text x="{x:.1}" y="{y:.1}" font-size="{size}" fill="{color}"{anchor}{weight}>{text}</text>"#
         ));
     }
 
     /// Centred text that reads upwards.
-    pub fn upright_text(&mut self, [x, y]: Point, text: &str, font: Font, color: &str) {
+    pub fn vertical_text(&mut self, [x, y]: Point, text: &str, font: Font) {
         self.element(format!(
             r#"<g transform="translate({x:.1} {y:.1}) rotate(-90)">"#
         ));
-        self.text([0.0, 0.0], text, font, color, Align::Middle);
+        self.text([0.0, 0.0], text, font, Align::Middle);
         self.element("</g>".to_owned());
     }
 
-    /// Wraps `text` across a page of `width`, from `top`, and returns the height at which it ends.
-    fn paragraph(&mut self, text: &str, font: Font, color: &str, width: f64, mut top: f64) -> f64 {
-        for line in font.wrap(text, width - 2.0 * MARGIN) {
-            self.text(
-                [MARGIN, top + font.line_height() / 2.0],
-                &line,
-                font,
-                color,
-                Align::Start,
-            );
-            top += font.line_height();
+    /// Wraps `text` across the page.
+    fn paragraph(&mut self, text: &str, font: Font) {
+        for line in font.wrap(text, self.width - 2.0 * MARGIN) {
+            let at = [MARGIN, self.top + font.line_height() / 2.0];
+            self.text(at, &line, font, Align::Start);
+            self.top += font.line_height();
         }
-        top
     }
 
-    /// Starts a page with its title, if it has one, and returns the height at which the content begins.
-    pub fn heading(&mut self, title: &str, width: f64) -> f64 {
-        let gap = if title.is_empty() { 0.0 } else { 6.0 };
-        self.paragraph(title, Font::TITLE, INK, width, MARGIN - 4.0) + gap
-    }
-
-    /// Ends the page with a caption at `top`. Screen readers announce the `description`.
-    pub fn finish(mut self, description: &str, caption: &str, width: f64, top: f64) -> Picture {
-        let bottom = self.paragraph(caption, Font::SMALL, FAINT_INK, width, top);
-        let (width, height) = (width.ceil(), (bottom + MARGIN - 6.0).ceil());
-        Picture::new(format!(
+    /// The document, with a caption at `top`. Screen readers announce the `description`.
+    pub fn finish(mut self, description: &str, caption: &str, top: f64) -> String {
+        self.top = top;
+        self.paragraph(caption, Font::SMALL);
+        let (width, height) = (self.width.ceil(), (self.top + MARGIN - 6.0).ceil());
+        format!(
             "<svg xmlns=\"http://www.w3.org/2000/svg\" width=\"{width}\" height=\"{height}\" \
              viewBox=\"0 0 {width} {height}\" role=\"img\" stroke-linejoin=\"round\" \
              font-family=\"'{FONT_FAMILY}', Verdana, sans-serif\">\n<title>{}</title>\n\
              <rect width=\"{width}\" height=\"{height}\" fill=\"white\"/>\n{}</svg>\n",
             escape(description),
             self.body
-        ))
+        )
     }
 }
 
 fn path(points: &[Point]) -> String {
-    let pairs: Vec<String> = points
-        .iter()
-        .map(|[x, y]| format!("{x:.1},{y:.1}"))
-        .collect();
+    let pairs = Vec::from_iter(points.iter().map(|[x, y]| format!("{x:.1},{y:.1}")));
     format!("M{}", pairs.join(" "))
 }

@@ -4,6 +4,8 @@ use std::sync::LazyLock;
 
 use ttf_parser::Face;
 
+use crate::palette::{FAINT_INK, INK};
+
 pub(crate) const FONT_FAMILY: &str = "DejaVu Sans";
 
 static FACES: LazyLock<[Face<'static>; 2]> = LazyLock::new(|| {
@@ -15,37 +17,29 @@ pub(crate) fn font_files() -> [&'static [u8]; 2] {
     [dejavu::sans::regular(), dejavu::sans::bold()]
 }
 
-/// Whether the embedded font can draw all of `text`.
+/// Whether the embedded font can draw `letter`.
 #[cfg(feature = "png")]
-pub(crate) fn is_covered(text: &str) -> bool {
-    text.chars()
-        .all(|c| c.is_ascii() || FACES.iter().all(|face| face.glyph_index(c).is_some()))
+pub(crate) fn is_embedded(letter: char) -> bool {
+    letter.is_ascii() || FACES.iter().all(|face| face.glyph_index(letter).is_some())
 }
 
-/// A font size in pixels and a weight.
+/// A size in pixels, a weight and a colour.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Font {
     pub size: f64,
     pub bold: bool,
+    pub color: &'static str,
 }
 
 impl Font {
-    pub const TITLE: Font = Font {
-        size: 18.0,
-        bold: true,
-    };
-    pub const NAME: Font = Font {
-        size: 14.0,
-        bold: true,
-    };
-    pub const BODY: Font = Font {
-        size: 13.0,
-        bold: false,
-    };
-    pub const SMALL: Font = Font {
-        size: 11.0,
-        bold: false,
-    };
+    pub const TITLE: Font = Font::new(18.0, true, INK);
+    pub const NAME: Font = Font::new(14.0, true, INK);
+    pub const BODY: Font = Font::new(13.0, false, INK);
+    pub const SMALL: Font = Font::new(11.0, false, FAINT_INK);
+
+    pub const fn new(size: f64, bold: bool, color: &'static str) -> Font {
+        Font { size, bold, color }
+    }
 
     pub fn line_height(self) -> f64 {
         self.size * 1.3
@@ -57,14 +51,12 @@ impl Font {
 
     fn advance(self, c: char) -> f64 {
         let face = &FACES[usize::from(self.bold)];
-        let units = face
-            .glyph_index(c)
-            .and_then(|glyph| face.glyph_hor_advance(glyph));
-        // What the font lacks is mostly East Asian, and one em wide.
-        self.size
-            * units.map_or(1.0, |units| {
-                f64::from(units) / f64::from(face.units_per_em())
-            })
+        let glyph = face.glyph_index(c);
+        match glyph.and_then(|glyph| face.glyph_hor_advance(glyph)) {
+            Some(units) => self.size * (f64::from(units) / f64::from(face.units_per_em())),
+            // What the font lacks is mostly East Asian, and one em wide.
+            None => self.size,
+        }
     }
 
     /// `text`, cut with an ellipsis if it is wider than `width`.
@@ -77,11 +69,7 @@ impl Font {
             room -= self.advance(*c);
             room >= 0.0
         };
-        visible(text)
-            .chars()
-            .take_while(fits)
-            .chain(['…'])
-            .collect()
+        String::from_iter(visible(text).chars().take_while(fits)) + "…"
     }
 
     /// `text` broken at spaces into lines no wider than `width`.

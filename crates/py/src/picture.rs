@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
-use wasserbed::{Class, DataOptions, ExploreOptions, ItemData, PlotOptions};
+use wasserbed::{Class, DataOptions, Diagnostic, ItemData, Meaning, Observer, PlotOptions};
 
 use crate::error::raise;
 use crate::input::{FRAME, Related};
@@ -12,14 +12,17 @@ use crate::model::Model;
 use crate::options::Keywords;
 use crate::watch::{stoppable, watched};
 
-/// The two points, the mass, the length and the share.
-type Move = (usize, usize, f64, f64, f64);
-
-/// A place's share, points and neighbours.
-type Place = (f64, Vec<usize>, Vec<String>);
-/// The two places, the mass and the share.
-type Part = (Option<usize>, Option<usize>, f64, f64);
-type Explained = (f64, Vec<Move>, Picture, Vec<Vec<Place>>, Vec<Part>);
+/// The fields of `Move`, `Place` and `Part` in `_pictures.py`.
+type MoveRow = (usize, usize, f64, f64, f64);
+type PlaceRow<'a> = (f64, Vec<usize>, Vec<&'a str>);
+type PartRow = (Option<usize>, Option<usize>, f64, f64);
+type Explained<'a> = (
+    f64,
+    Vec<MoveRow>,
+    Picture,
+    Vec<Vec<PlaceRow<'a>>>,
+    Vec<PartRow>,
+);
 
 #[derive(FromPyObject)]
 enum Classes {
@@ -40,13 +43,15 @@ impl Data {
         mut keywords: Keywords,
         watcher: &Bound<PyAny>,
     ) -> PyResult<Self> {
-        let mut options = DataOptions::default();
-        (options.color, options.label) = (keywords.take("color")?, keywords.take("label")?);
-        options.read = keywords.read_options()?;
+        let options = DataOptions {
+            color: keywords.take("color")?,
+            label: keywords.take("label")?,
+            read: keywords.read_options()?,
+        };
         keywords.finish()?;
         let joined = match table {
             Related::File(path) => watched(watcher, |watch| {
-                ItemData::read(path, &model.0, &options, watch)
+                ItemData::read(&path, &model.0, &options, watch)
             }),
             Related::Table(columns) => watched(watcher, |watch| {
                 ItemData::from_columns(FRAME, columns, &model.0, &options, watch)
@@ -57,22 +62,35 @@ impl Data {
     }
 }
 
-fn take_data(keywords: &mut Keywords) -> PyResult<Option<ItemData>> {
+/// The options that pictures and the explorer share.
+fn page_options(keywords: &mut Keywords) -> PyResult<PlotOptions> {
     let data = keywords.take::<Py<Data>>("data")?;
-    Ok(data.map(|data| data.get().0.clone()))
+    Ok(PlotOptions {
+        title: keywords.take("title")?,
+        bandwidth: keywords.take("bandwidth")?,
+        threshold: keywords.take("threshold")?,
+        data: data.map(|data| data.get().0.clone()),
+        ..PlotOptions::default()
+    })
 }
 
 fn plot_options(mut keywords: Keywords) -> PyResult<PlotOptions> {
-    let mut options = PlotOptions::default();
-    options.title = keywords.take("title")?;
-    options.bandwidth = keywords.take("bandwidth")?;
-    options.threshold = keywords.take("threshold")?;
+    let mut options = page_options(&mut keywords)?;
+    options.blob_labels = keywords.take("blob_labels")?;
     keywords.set("side_by_side", &mut options.side_by_side)?;
-    options.set_blob_labels(keywords.take("blob_labels")?);
     keywords.set("text", &mut options.text)?;
-    options.data = take_data(&mut keywords)?;
     keywords.finish()?;
     Ok(options)
+}
+
+/// Shows warnings through a `_progress.Watcher`. A notebook displays what is never saved, so they are
+/// shown when a picture or a page is made.
+fn warn(py: Python, warnings: &[Diagnostic]) -> PyResult<()> {
+    let watcher = py.import("wasserbed._progress")?.call_method0("Watcher")?;
+    watched(&watcher, |watch| {
+        warnings.iter().for_each(|it| watch.report(it.clone()));
+        Ok(())
+    })
 }
 
 #[pyclass(frozen, module = "wasserbed._native")]
@@ -98,40 +116,42 @@ impl Picture {
         watcher: &Bound<PyAny>,
     ) -> PyResult<Self> {
         let options = plot_options(keywords)?;
-        watched(watcher, |watch| {
+        let picture = watched(watcher, |watch| {
+            let class = |(name, items)| Class { name, items };
             let classes = match classes {
-                Classes::File(path) => Class::read(path, &model.0, watch)?,
-                Classes::Listed(classes) => (classes.into_iter())
-                    .map(|(name, items)| Class::new(name, items))
-                    .collect(),
+                Classes::File(path) => Class::read(&path, &model.0, watch)?,
+                Classes::Listed(classes) => classes.into_iter().map(class).collect(),
             };
-            model.0.plot_classes(&classes, &options).map(Self)
-        })
+            model.0.plot_classes(&classes, &options)
+        });
+        picture.map(Self)
     }
 
     #[staticmethod]
-    fn explain(model: &Model, a: &str, b: &str, keywords: Keywords) -> PyResult<Explained> {
+    fn explain<'m>(
+        model: &'m Model,
+        a: &str,
+        b: &str,
+        keywords: Keywords,
+    ) -> PyResult<Explained<'m>> {
         let (py, options) = (keywords.py(), plot_options(keywords)?);
-        let explain = if options.text {
-            wasserbed::Model::explain_text
-        } else {
-            wasserbed::Model::explain
-        };
-        let (plan, picture) = stoppable(py, || {
-            Ok((explain(&model.0, a, b)?, model.0.plot_plan(a, b, &options)?))
+        let plan = stoppable(py, || match options.text {
+            true => model.0.explain_text(a, b),
+            false => model.0.explain(a, b),
         })?;
-        let moves = (plan.moves.iter())
-            .map(|part| (part.from, part.to, part.mass, part.length, part.share));
-        let place = |place: wasserbed::Place| (place.share, place.points, place.neighbors);
+        let picture = Self(stoppable(py, || model.0.plot_plan(a, b, &options))?);
+        let moves = (plan.moves.iter()).map(|it| (it.from, it.to, it.mass, it.length, it.share));
+        let place = |place: Meaning<'m>| (place.share, place.points, place.neighbors);
         let places = plan.places.into_iter().flatten();
+        let places = places
+            .map(|own| own.into_iter().map(place).collect())
+            .collect();
         let parts = (plan.parts.iter()).map(|part| (part.from, part.to, part.mass, part.share));
         Ok((
             plan.distance,
             moves.collect(),
-            Self(picture),
-            places
-                .map(|own| own.into_iter().map(place).collect())
-                .collect(),
+            picture,
+            places,
             parts.collect(),
         ))
     }
@@ -160,15 +180,11 @@ pub struct Explorer(wasserbed::Explorer);
 impl Explorer {
     #[new]
     fn new(model: &Model, mut keywords: Keywords) -> PyResult<Self> {
-        let mut options = ExploreOptions::default();
-        (options.title, options.max_items) = (keywords.take("title")?, keywords.take("max_items")?);
-        options.bandwidth = keywords.take("bandwidth")?;
-        options.threshold = keywords.take("threshold")?;
-        options.data = take_data(&mut keywords)?;
-        let py = keywords.py();
+        let (py, options) = (keywords.py(), page_options(&mut keywords)?);
+        let max_items = keywords.take("max_items")?;
         keywords.finish()?;
-        let explorer = stoppable(py, || model.0.explore(&options));
-        explorer.map(Self)
+        let explorer = stoppable(py, || model.0.explore(max_items, &options))?;
+        warn(py, &explorer.warnings).map(|()| Self(explorer))
     }
 
     fn html(&self) -> &str {
@@ -180,6 +196,6 @@ impl Explorer {
     }
 
     fn save(&self, py: Python, path: PathBuf) -> PyResult<()> {
-        py.detach(|| self.0.save(path)).map_err(raise)
+        py.detach(|| self.0.save(path, &mut ())).map_err(raise)
     }
 }

@@ -30,11 +30,12 @@ impl DataArgs {
     }
 
     pub fn join(self, model: &Model, console: &mut Console) -> Result<Option<ItemData>> {
-        let mut options = DataOptions::default();
-        (options.color, options.label, options.read) =
-            (self.color, self.label, self.read.options());
-        self.data
-            .map(|path| ItemData::read(path, model, &options, console))
-            .transpose()
+        let options = DataOptions {
+            color: self.color,
+            label: self.label,
+            read: self.read.options(),
+        };
+        let read = |path: PathBuf| ItemData::read(&path, model, &options, console);
+        self.data.map(read).transpose()
     }
 }

@@ -2,10 +2,14 @@ use std::path::PathBuf;
 
 use serde_json::json;
 use wasserbed::task::{self, GraphOptions};
-use wasserbed::{ExploreOptions, Graph, PlotOptions, Result, TrainOptions, output};
+use wasserbed::{Graph, Model, PlotOptions, Result, TrainOptions, output};
 
+use super::demo_map::{self, SHOWN, TITLE};
 use crate::args::RunArgs;
 use crate::console::{Console, fields, number};
+
+const CLUB: &str = "Zachary's karate club";
+const MEMBERS: &str = "The instructor (1), a friend (2) and the club's president (34)";
 
 /// Embed Zachary's karate club, and map words that have two meanings; it needs no input
 #[derive(clap::Args)]
@@ -21,26 +25,41 @@ impl Args {
     pub fn run(self, console: &mut Console) -> Result<()> {
         output::create_folder(&self.output)?;
         let graph = Graph::karate_club();
-        console.note("Zachary's karate club");
-        let mut options = TrainOptions::default();
-        (options.seed, options.threads) = (self.run.seed, self.run.threads);
+        console.note(CLUB);
+        let mut options = TrainOptions {
+            seed: self.run.seed,
+            threads: self.run.threads,
+            ..TrainOptions::default()
+        };
         let clouds = task::train_graph(&graph, &GraphOptions::default(), &options, console)?;
+        let words = demo_map::train(&options)?;
         (options.points, options.dim) = (Some(1), Some(clouds.model.geometry().numbers()));
         let vectors = task::train_graph(&graph, &GraphOptions::default(), &options, &mut ())?;
-        let model = self.output.join("karate.safetensors");
-        clouds.model.save(&model)?;
-        let [picture, explorer] = ["karate.svg", "karate.html"].map(|name| self.output.join(name));
-        let (mut look, mut page) = (PlotOptions::default(), ExploreOptions::default());
-        look.title = Some("The instructor (1), a friend (2) and the club's president (34)".into());
-        look.side_by_side = true;
-        page.title = Some("Zachary's karate club".into());
-        clouds
-            .model
-            .plot(&["1", "2", "34"], &look)?
-            .save(&picture)?;
-        clouds.model.explore(&page)?.save(&explorer)?;
 
-        let [map, map_picture, map_explorer] = super::demo_map::write(&self.output, &self.run)?;
+        let look = |title: &str, side_by_side| PlotOptions {
+            title: Some(title.into()),
+            side_by_side,
+            ..PlotOptions::default()
+        };
+        let mut write = |name, model: &Model, items, picture, page| -> Result<_> {
+            let paths =
+                ["safetensors", "svg", "html"].map(|to| self.output.join(name).with_extension(to));
+            model.save(&paths[0])?;
+            model.plot(items, &picture)?.save(&paths[1])?;
+            model
+                .explore(None, &look(page, false))?
+                .save(&paths[2], console)?;
+            Ok(paths.map(|path| path.display().to_string()))
+        };
+        let [model, picture, explorer] = write(
+            "karate",
+            &clouds.model,
+            &["1", "2", "34"],
+            look(MEMBERS, true),
+            CLUB,
+        )?;
+        let [map, map_picture, map_explorer] =
+            write("words", &words, &SHOWN, look(TITLE, false), TITLE)?;
 
         let [ours, theirs] = [&clouds, &vectors].map(|trained| {
             let fit = trained.report.figures.fit;
@@ -48,16 +67,13 @@ impl Args {
         });
         let value = json!({
             "items": graph.node_count(), "edges": graph.edge_count(), "distortion": ours,
-            "vector_distortion": theirs, "model": model.to_string_lossy(),
-            "picture": picture.to_string_lossy(), "explorer": explorer.to_string_lossy(),
-            "map": map.to_string_lossy(), "map_picture": map_picture.to_string_lossy(),
-            "map_explorer": map_explorer.to_string_lossy(),
+            "vector_distortion": theirs, "model": model, "picture": picture, "explorer": explorer,
+            "map": map, "map_picture": map_picture, "map_explorer": map_explorer,
         });
         console.result(&value, || {
             let scores = fields([(&clouds, ours), (&vectors, theirs)].map(|(trained, distortion)| {
                 (format!("  {}", trained.model.geometry()), number(distortion))
             }));
-            let [picture, map, map_picture, map_explorer] = [&picture, &map, &map_picture, &map_explorer].map(|path| path.display());
             format!(
                 "Distortion, the mean relative error of a distance:\n{scores}\n{picture} shows three members' clouds.\n\n\
                  On a map, a word that is in two topics has two places.\n\

@@ -1,6 +1,6 @@
 use std::path::PathBuf;
 
-use wasserbed::{Model, Move, Part, Place, Result};
+use wasserbed::{Meaning, Model, Move, PlaceMass, Result};
 
 use super::plot::LookArgs;
 use crate::args::check_output;
@@ -28,57 +28,42 @@ pub struct Args {
 impl Args {
     pub fn run(self, console: &mut Console) -> Result<()> {
         let model = Model::load(&self.model)?;
-        self.look.text.embed(&model, &[&self.a, &self.b], console)?;
         let explanation = match self.look.text.text {
             true => model.explain_text(&self.a, &self.b)?,
             false => model.explain(&self.a, &self.b)?,
         };
         if let Some(output) = &self.output {
             check_output(output, &[&self.model])?;
-            model
-                .plot_plan(&self.a, &self.b, &self.look.options())?
-                .save_noting(output, console)?;
+            let picture = model.plot_plan(&self.a, &self.b, &self.look.options())?;
+            picture.save_noting(output, console)?;
         }
+        self.look.text.embed(&model, &[&self.a, &self.b], console)?;
+        let distance = format!("The distance is {}.", number(explanation.distance));
         if let Some(places) = &explanation.places {
-            let distance = number(explanation.distance);
-            console.note(format!(
-                "The distance is {distance}. --json also lists every move."
-            ));
-            let row = |part| self.part_row(part, places);
+            console.note(format!("{distance} --json also lists every move."));
+            let rows = explanation.parts.iter().map(|it| self.part_row(it, places));
             let header = ["in", "from", "to", "mass", "share", "place"];
-            return console.result(&explanation, || {
-                table(header, explanation.parts.iter().map(row))
-            });
+            return console.result(&explanation, || table(header, rows));
         }
         let name = |side: usize, point: usize| match &explanation.words {
             Some(words) => words[side][point].clone(),
             None => point.to_string(),
         };
         let row = |step: &Move| {
-            [
-                name(0, step.from),
-                name(1, step.to),
-                percent(step.mass),
-                number(step.length),
-                percent(step.share),
-            ]
+            let [mass, share] = [step.mass, step.share].map(percent);
+            let (from, to) = (name(0, step.from), name(1, step.to));
+            [from, to, mass, number(step.length), share]
         };
-        let (distance, mass) = (
-            number(explanation.distance),
-            percent(explanation.main_mass()),
-        );
+        let moves = explanation.main_moves.iter();
+        let mass = percent(moves.clone().map(|step| step.mass).sum());
         console.note(format!(
-            "The distance is {distance}. The main moves carry {mass} of the mass; --json lists all."
+            "{distance} The main moves carry {mass} of the mass; --json lists all."
         ));
-        console.result(&explanation, || {
-            table(
-                ["from", "to", "mass", "length", "share"],
-                explanation.main_moves().map(row),
-            )
-        })
+        let header = ["from", "to", "mass", "length", "share"];
+        console.result(&explanation, || table(header, moves.map(row)))
     }
 
-    fn part_row(&self, part: &Part, [first, second]: &[Vec<Place>; 2]) -> [String; 6] {
+    fn part_row(&self, part: &PlaceMass, [first, second]: &[Vec<Meaning>; 2]) -> [String; 6] {
         let (owner, place) = match (part.from, part.to) {
             (Some(from), Some(_)) => ("both".into(), &first[from]),
             (Some(from), None) => (format!("only {}", self.a), &first[from]),
@@ -86,14 +71,8 @@ impl Args {
         };
         let [from, to] =
             [part.from, part.to].map(|end| end.map_or(String::new(), |end| end.to_string()));
-        [
-            owner,
-            from,
-            to,
-            percent(part.mass),
-            percent(part.share),
-            place.neighbors.join(" · "),
-        ]
+        let [mass, share] = [part.mass, part.share].map(percent);
+        [owner, from, to, mass, share, place.neighbors.join(" · ")]
     }
 }
 

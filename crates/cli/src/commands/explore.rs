@@ -1,7 +1,7 @@
 use std::path::PathBuf;
 
 use serde_json::json;
-use wasserbed::{ExploreOptions, Model, Result};
+use wasserbed::{Explorer, Model, PlotOptions, Result};
 
 use super::data::DataArgs;
 use super::plot::KernelArgs;
@@ -17,7 +17,7 @@ pub struct Args {
     #[arg(long, short, value_name = "FILE")]
     output: PathBuf,
     /// Take only this many of the most frequent items
-    #[arg(long, value_name = "N", default_value_t = ExploreOptions::MAX_ITEMS)]
+    #[arg(long, value_name = "N", default_value_t = Explorer::MAX_ITEMS)]
     max_items: usize,
     /// The page's heading [default: the model's file name]
     #[arg(long)]
@@ -31,21 +31,18 @@ pub struct Args {
 impl Args {
     pub fn run(self, console: &mut Console) -> Result<()> {
         check_output(&self.output, &self.data.inputs(&self.model))?;
-        let mut options = ExploreOptions::default();
-        options.title = self
-            .title
-            .or_else(|| Some(self.model.file_stem()?.to_string_lossy().into()));
-        options.max_items = Some(self.max_items);
-        (options.bandwidth, options.threshold) = (self.kernel.bandwidth, self.kernel.threshold);
         let model = Model::load(&self.model)?;
-        options.data = self.data.join(&model, console)?;
-        let explorer = model.explore(&options)?;
-        explorer.save(&self.output)?;
+        let name = (self.model.file_stem()).map(|stem| stem.to_string_lossy().into());
+        let options = PlotOptions {
+            title: self.title.or(name),
+            data: self.data.join(&model, console)?,
+            ..self.kernel.options()
+        };
+        let explorer = model.explore(Some(self.max_items), &options)?;
+        explorer.save(&self.output, console)?;
         console.note(explorer.summary);
         let output = self.output.to_string_lossy();
-        console.result(
-            &json!({ "output": output, "items": explorer.items }),
-            || output.to_string(),
-        )
+        let value = json!({ "output": output, "items": explorer.items });
+        console.result(&value, || output.to_string())
     }
 }

@@ -32,9 +32,12 @@ impl Args {
     pub fn run(self, console: &mut Console) -> Result<()> {
         check_output(&self.output, &[&self.model])?;
         let model = Model::load(&self.model)?;
-        let mut options = ExportOptions::default();
-        (options.features, options.threads) = (self.features, self.threads);
-        (options.rows, options.approximate) = (self.rows, self.approximate);
+        let options = ExportOptions {
+            features: self.features,
+            approximate: self.approximate,
+            rows: self.rows,
+            threads: self.threads,
+        };
         model.export(&self.output, &options, console)?;
         let value = json!({ "output": self.output.to_string_lossy(), "items": model.len() });
         console.result(&value, || self.output.display().to_string())

@@ -61,18 +61,22 @@ pub struct KernelArgs {
 
 impl KernelArgs {
     pub fn options(&self) -> PlotOptions {
-        let mut options = PlotOptions::default();
-        (options.bandwidth, options.threshold) = (self.bandwidth, self.threshold);
-        options
+        PlotOptions {
+            bandwidth: self.bandwidth,
+            threshold: self.threshold,
+            ..PlotOptions::default()
+        }
     }
 }
 
 impl LookArgs {
     pub fn options(&self) -> PlotOptions {
-        let mut options = self.kernel.options();
-        options.set_blob_labels(self.blob_labels);
-        (options.text, options.title) = (self.text.text, self.title.clone());
-        options
+        PlotOptions {
+            title: self.title.clone(),
+            blob_labels: self.blob_labels,
+            text: self.text.text,
+            ..self.kernel.options()
+        }
     }
 }
 
@@ -80,28 +84,25 @@ pub fn class(text: &str) -> Result<Class, &'static str> {
     let (name, items) = text
         .split_once('=')
         .ok_or("write a name, = and items with commas between")?;
-    Ok(Class::new(name, items.split(',')))
+    let (name, items) = (name.into(), items.split(',').map(String::from).collect());
+    Ok(Class { name, items })
 }
 
 impl Args {
     pub fn run(self, console: &mut Console) -> Result<()> {
         check_output(&self.output, &self.data.inputs(&self.model))?;
         let model = Model::load(&self.model)?;
-        let is_overview = self.items.is_empty() && self.class.is_empty() && self.classes.is_none();
-        if is_overview && !model.is_map() {
-            console.note("this model is no map, so its overview says little; train with --dim 2, or a graph with --fit map");
-        } else if model.geometry().dim > 2 && !self.side_by_side {
-            console.note("this is a projection, in which clouds overlap more than they do; try --side-by-side, or train with --dim 2");
-        }
         self.look.text.embed(&model, &self.items, console)?;
-        let mut options = self.look.options();
-        options.side_by_side = self.side_by_side;
-        options.data = self.data.join(&model, console)?;
+        let options = PlotOptions {
+            side_by_side: self.side_by_side,
+            data: self.data.join(&model, console)?,
+            ..self.look.options()
+        };
         let picture = match self.classes {
-            None if is_overview => model.overview(&options)?,
-            Some(file) => model.plot_classes(&Class::read(file, &model, console)?, &options)?,
-            None if self.items.is_empty() => model.plot_classes(&self.class, &options)?,
-            None => model.plot(&self.items, &options)?,
+            Some(file) => model.plot_classes(&Class::read(&file, &model, console)?, &options)?,
+            None if !self.class.is_empty() => model.plot_classes(&self.class, &options)?,
+            None if !self.items.is_empty() => model.plot(&self.items, &options)?,
+            None => model.overview(&options)?,
         };
         picture.save_noting(&self.output, console)?;
         let output = self.output.to_string_lossy();

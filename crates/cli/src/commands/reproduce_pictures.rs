@@ -1,10 +1,15 @@
 use std::path::PathBuf;
 
 use serde_json::json;
-use wasserbed::{Class, Model, PaperWords, Result, output};
+use wasserbed::{Class, Model, PlotOptions, Result, output};
 
 use super::plot::{KernelArgs, class};
 use crate::console::Console;
+
+const CLASSES: [&str; 2] = [
+    "cities=paris,berlin,rome,vienna,madrid",
+    "metals=iron,copper,zinc,nickel,silver",
+];
 
 /// Draw the paper's four figures from a word model, best one with --dim 2
 #[derive(clap::Args)]
@@ -15,16 +20,26 @@ pub struct Args {
     #[arg(long, short, value_name = "DIR")]
     output: PathBuf,
     /// Two related words and an unrelated one
-    #[arg(long, value_delimiter = ',', default_values_t = PaperWords::default().words)]
+    #[arg(long, value_delimiter = ',', default_value = "guitar,drums,parliament")]
     words: Vec<String>,
-    /// A class of words; repeat it for each class [default: cities and metals]
-    #[arg(long, value_name = "NAME=WORD,WORD", value_parser = class)]
+    /// A class of words; repeat it for each class
+    #[arg(long, value_name = "NAME=WORD,WORD", value_parser = class, default_values = CLASSES)]
     class: Vec<Class>,
     /// Words with several meanings, whose blobs are labelled
-    #[arg(long, value_name = "WORDS", value_delimiter = ',', default_values_t = PaperWords::default().meanings)]
+    #[arg(
+        long,
+        value_name = "WORDS",
+        value_delimiter = ',',
+        default_value = "rock"
+    )]
     meanings: Vec<String>,
     /// A word, the word that people associate with it, and one that the corpus puts nearer
-    #[arg(long, value_name = "WORDS", value_delimiter = ',', default_values_t = PaperWords::default().association)]
+    #[arg(
+        long,
+        value_name = "WORDS",
+        value_delimiter = ',',
+        default_value = "nice,friendly,venice"
+    )]
     association: Vec<String>,
     #[command(flatten)]
     kernel: KernelArgs,
@@ -32,21 +47,30 @@ pub struct Args {
 
 impl Args {
     pub fn run(self, console: &mut Console) -> Result<()> {
-        let mut words = PaperWords::default();
-        (words.words, words.meanings, words.association) =
-            (self.words, self.meanings, self.association);
-        if !self.class.is_empty() {
-            words.classes = self.class;
-        }
-        let pictures = Model::load(&self.model)?.paper_pictures(&words, &self.kernel.options())?;
+        let model = Model::load(&self.model)?;
+        let look = |title: &str, side_by_side, blob_labels| PlotOptions {
+            title: Some(title.into()),
+            side_by_side,
+            blob_labels: Some(blob_labels),
+            ..self.kernel.options()
+        };
+        let several = self.meanings.len() > 1;
+        let pictures = [
+            model.plot(&self.words, &look("Words as densities", false, 0))?,
+            model.plot_classes(&self.class, &look("Classes of words", false, 0))?,
+            model.plot(
+                &self.meanings,
+                &look("A word with several meanings", several, 4),
+            )?,
+            model.plot(&self.association, &look("A failed association", true, 0))?,
+        ];
         output::create_folder(&self.output)?;
-        let mut files = Vec::new();
-        for (name, picture) in pictures {
-            for extension in ["svg", "png"] {
-                let path = self.output.join(name).with_extension(extension);
-                picture.save_noting(&path, console)?;
-                files.push(path.display().to_string());
-            }
+        let (names, mut files) = (["words", "classes", "meanings", "association"], Vec::new());
+        for (name, picture) in names.into_iter().zip(pictures) {
+            let [svg, png] = ["svg", "png"].map(|to| self.output.join(name).with_extension(to));
+            picture.save(&svg)?;
+            picture.save_noting(&png, console)?;
+            files.extend([svg, png].map(|path| path.display().to_string()));
         }
         console.result(&json!({ "files": files }), || files.join("\n"))
     }

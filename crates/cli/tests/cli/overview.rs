@@ -8,6 +8,72 @@ fn picture(shell: &Shell, line: &str) -> String {
     String::from_utf8(shell.read("out.svg")).unwrap()
 }
 
+/// The lines that a command prints on standard error in spite of `--quiet`, which are all warnings.
+fn warnings(shell: &Shell, line: &str) -> Vec<String> {
+    let errors = String::from_utf8(shell.run(&format!("{line} --quiet"), 0).stderr).unwrap();
+    let text = |line: &str| line.strip_prefix("warning: ").expect(line).to_owned();
+    errors.lines().map(text).collect()
+}
+
+#[track_caller]
+fn assert_warns(shell: &Shell, line: &str, wanted: &[&str]) {
+    let found = warnings(shell, line);
+    let each_matches = found
+        .iter()
+        .zip(wanted)
+        .all(|(line, part)| line.contains(part));
+    assert!(found.len() == wanted.len() && each_matches, "{found:?}");
+}
+
+#[test]
+fn each_loss_of_a_join_is_a_warning_of_its_own() {
+    let shell = with_map();
+    shell.write(
+        "rows.csv",
+        b"id,kind\nbank,caf\xe9\nbank,b\nriver1,b\nnobody,b\n",
+    );
+    let wanted = [
+        "rows.csv: ",
+        "rows that match no item: 1, such as \"nobody\"",
+        "items without a row: 59",
+        "rows left out because an earlier one has their item: 1",
+    ];
+    assert_warns(&shell, "plot map bank --data rows.csv -o out.svg", &wanted);
+    assert_warns(&shell, "explore map --data rows.csv -o out.html", &wanted);
+}
+
+#[test]
+fn an_export_warns_of_the_labels_that_it_guards() {
+    let shell = Shell::new();
+    shell.write("edges.txt", "a =b\n=b c\nc a\n");
+    shell.run("train graph edges.txt --epochs 1 -o model", 0);
+    assert_warns(&shell, "export model -o out.csv", &["1, such as \"=b\""]);
+    assert_warns(&shell, "export model -o out.parquet", &[]);
+}
+
+#[test]
+fn the_papers_figures_take_any_words() {
+    let shell = with_map();
+    assert!(
+        shell
+            .failure("reproduce pictures map -o paper", 1)
+            .contains("guitar")
+    );
+    let words =
+        "--words bank,river1 --class bank=bank,money1 --meanings bank --association bank,money1";
+    let files = shell.json(&format!("reproduce pictures map -o paper {words}"));
+    assert_eq!(files["files"].as_array().unwrap().len(), 8);
+    for name in ["words", "classes", "meanings", "association"] {
+        let svg = String::from_utf8(shell.read(&format!("paper/{name}.svg"))).unwrap();
+        assert!(svg.contains(">bank<"), "{name}");
+        assert!(
+            shell
+                .read(&format!("paper/{name}.png"))
+                .starts_with(b"\x89PNG")
+        );
+    }
+}
+
 #[test]
 fn twenty_classes_have_twenty_colours() {
     let shell = with_map();
@@ -66,10 +132,8 @@ fn explain_names_places_and_numbers_its_marks() {
 fn a_png_warns_of_missing_glyphs() {
     let shell = with_map();
     let warns = |title: &str, file: &str| {
-        let notes = shell
-            .run(&format!("plot map --title {title} -o {file}"), 0)
-            .stderr;
-        String::from_utf8(notes).unwrap().contains("empty boxes")
+        let found = warnings(&shell, &format!("plot map --title {title} -o {file}"));
+        found.iter().any(|warning| warning.contains("empty boxes"))
     };
     // No font has a character that is not yet assigned.
     assert!(warns("\u{4FFF0}", "out.png"));

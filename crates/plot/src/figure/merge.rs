@@ -1,6 +1,6 @@
 //! Trained points often coincide. Drawn one by one they would hide each other's mass.
 
-use super::Flow;
+use super::layer::Flow;
 use crate::{Point, squared_distance};
 
 /// Whether two pixels are too close to tell apart.

@@ -1,27 +1,27 @@
-//! Regions are the hills of the density. A narrower kernel gives more of them, and so a finer level.
+//! Regions are the basins of the density's modes. A narrower kernel gives more, and so a finer level.
 
 use super::{Overview, Region};
-use crate::field::Field;
 use crate::palette::COLORS;
+use crate::raster::Raster;
 
-/// Bandwidths are tried from this share of the map's width, each this much of the last.
+/// The bandwidths that are tried: WIDEST · NARROWINGⁿ of the map's width.
 const WIDEST: f64 = 1.0 / 8.0;
 const NARROWING: f64 = 0.88;
-/// A hill with less than this many items, or this many squares of a bandwidth's worth, is a stray.
+/// A region has at least max(LEAST_ITEMS, LEAST_SQUARES · items · (bandwidth / width)²) items.
 const LEAST_ITEMS: f64 = 3.0;
 const LEAST_SQUARES: f64 = 10.0;
 /// A level may have this many times the regions of the last, if they hold this many items each.
 const FINER: usize = 4;
 const ITEMS_A_REGION: f64 = 6.0;
-/// The first level may have half the root of the items, or this many if they are enough to fill them.
+/// The first level has at most max(√items / 2, min(items / ITEMS_A_REGION, this)) regions.
 const MOST_ON_SMALL_MAP: f64 = 12.0;
 const MOST_LEVELS: usize = 4;
 
-/// The hills at one bandwidth.
-struct Hills {
-    /// For each square, the one that it climbs to.
+/// The modes of the density at one bandwidth.
+struct Modes {
+    /// For each square, the mode that steepest ascent leads to.
     tops: Vec<usize>,
-    /// The tops of those that are no strays, the heaviest first.
+    /// Those whose basins have enough mass to be regions, the heaviest first.
     kept: Vec<usize>,
 }
 
@@ -32,26 +32,19 @@ impl Overview {
         let cells = (4.0 * mass.sqrt()).clamp(96.0, 320.0);
         let masses = self.masses(cells, 0.0);
         let shares = std::iter::successors(Some(WIDEST), |share| Some(share * NARROWING));
-        let hills = |share: f64| {
+        let modes = |share: f64| {
             let least = (LEAST_SQUARES * mass * share * share).max(LEAST_ITEMS);
-            Hills::new(&masses, share * width, least)
+            Modes::new(&masses, share * width, least)
         };
-        let tried: Vec<Hills> = shares
-            .take_while(|share| share * cells >= 1.0)
-            .map(hills)
-            .collect();
+        let tried = Vec::from_iter(shares.take_while(|share| share * cells >= 1.0).map(modes));
         let of_small = (mass / ITEMS_A_REGION).min(MOST_ON_SMALL_MAP);
         let mut most = ((mass.sqrt() / 2.0).max(of_small) as usize).clamp(4, COLORS.len());
         let mut levels: Vec<Vec<Region>> = Vec::new();
         for _ in 0..MOST_LEVELS {
             let least = levels.last().map_or(2, |level| 2 * level.len());
-            // A number of hills that lasts over many bandwidths is the data's own.
-            let within = &tried[..tried
-                .iter()
-                .take_while(|hills| hills.kept.len() <= most)
-                .count()];
-            let lasting = within.chunk_by(|a, b| a.kept.len() == b.kept.len());
-            let best = lasting
+            // Prefers a number of modes that persists over many bandwidths.
+            let best = (tried.chunk_by(|a, b| a.kept.len() == b.kept.len()))
+                .take_while(|run| run[0].kept.len() <= most)
                 .filter(|run| run[0].kept.len() >= least)
                 .max_by_key(|run| run.len() * run[0].kept.len());
             levels.extend(best.map(|run| self.regions(&masses, &run[0])));
@@ -63,34 +56,28 @@ impl Overview {
         for depth in 1..levels.len() {
             let coarser = self.regions_of_spots(&levels[depth - 1]);
             for region in &mut levels[depth] {
-                let strays = region
-                    .spots
-                    .iter()
-                    .filter(|&&spot| coarser[spot] == u16::MAX);
-                region.is_apart = 2 * strays.count() > region.spots.len();
+                let outside = region.spots.iter().filter(|&&at| coarser[at] == u16::MAX);
+                region.is_apart = 2 * outside.count() > region.spots.len();
             }
         }
         self.levels = levels;
     }
 
-    fn regions(&self, masses: &Field, hills: &Hills) -> Vec<Region> {
+    fn regions(&self, masses: &Raster, modes: &Modes) -> Vec<Region> {
+        let columns = masses.columns;
         let region = |&top: &usize| Region {
-            name: String::new(),
             at: [
-                masses.middle(0, top % masses.columns),
-                masses.middle(1, top / masses.columns),
+                masses.middle(0, top % columns),
+                masses.middle(1, top / columns),
             ],
-            is_apart: false,
-            spots: Vec::new(),
+            ..Region::default()
         };
-        let mut regions: Vec<Region> = hills.kept.iter().map(region).collect();
-        let mut numbers = vec![None; hills.tops.len()];
-        (hills.kept.iter().enumerate()).for_each(|(number, &top)| numbers[top] = Some(number));
+        let mut regions: Vec<Region> = modes.kept.iter().map(region).collect();
+        let mut numbers = vec![None; modes.tops.len()];
+        (modes.kept.iter().enumerate()).for_each(|(number, &top)| numbers[top] = Some(number));
         for (index, spot) in self.spots.iter().enumerate() {
-            if let Some(number) = masses
-                .square(spot.at)
-                .and_then(|at| numbers[hills.tops[at]])
-            {
+            let square = masses.square(spot.at);
+            if let Some(number) = square.and_then(|at| numbers[modes.tops[at]]) {
                 regions[number].spots.push(index);
             }
         }
@@ -98,39 +85,27 @@ impl Overview {
     }
 }
 
-impl Hills {
-    fn new(masses: &Field, bandwidth: f64, least: f64) -> Self {
-        let Field {
-            columns,
-            rows,
-            values,
-            ..
-        } = masses.blurred(bandwidth);
+impl Modes {
+    fn new(masses: &Raster, bandwidth: f64, least: f64) -> Self {
+        let (columns, rows) = (masses.columns, masses.rows);
+        let values = masses.blurred(bandwidth).values;
         let uphill = |square: usize| {
             let near = |at: usize, count: usize| at.saturating_sub(1)..count.min(at + 2);
             let around = near(square / columns, rows)
                 .flat_map(|row| near(square % columns, columns).map(move |at| row * columns + at));
-            // Equals yield to the later square, so that a flat top is one top.
-            around
-                .max_by(|&a, &b| values[a].total_cmp(&values[b]))
-                .unwrap_or(square)
+            // Ties go to the later square, so that a plateau is one mode.
+            let highest = around.max_by(|&a, &b| values[a].total_cmp(&values[b]));
+            highest.unwrap_or(square)
         };
         let mut tops: Vec<usize> = (0..values.len()).map(uphill).collect();
         let mut weights = vec![0.0; tops.len()];
-        for (square, &mass) in masses
-            .values
-            .iter()
-            .enumerate()
-            .filter(|cell| *cell.1 > 0.0)
-        {
+        for square in (0..tops.len()).filter(|&square| masses.values[square] > 0.0) {
             while tops[tops[square]] != tops[square] {
                 tops[square] = tops[tops[square]];
             }
-            weights[tops[square]] += mass;
+            weights[tops[square]] += masses.values[square];
         }
-        let mut kept: Vec<usize> = (0..tops.len())
-            .filter(|&top| weights[top] >= least)
-            .collect();
+        let mut kept = Vec::from_iter((0..tops.len()).filter(|&top| weights[top] >= least));
         kept.sort_by(|&a, &b| weights[b].total_cmp(&weights[a]));
         Self { tops, kept }
     }

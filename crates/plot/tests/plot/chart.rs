@@ -73,11 +73,11 @@ fn awkward_values_still_give_a_valid_picture() {
 }
 
 #[test]
-fn columns_sets_the_panels_in_a_row() {
-    let rows = |columns| {
-        let panels = chart(vec![vec![series("only", &[0.3, 0.1])]; 6]);
-        let picture = Chart { columns, ..panels }.draw();
-        let document = Document::parse(picture.svg()).unwrap();
+fn rows_are_even_and_have_up_to_four_panels() {
+    let rows = |count| {
+        let panels = chart(vec![vec![series("only", &[0.3, 0.1])]; count]);
+        let picture = panels.draw();
+        let document = Document::parse(&picture).unwrap();
         let heights: Vec<_> = document
             .descendants()
             .filter(|node| node.has_tag_name("text"))
@@ -87,8 +87,7 @@ fn columns_sets_the_panels_in_a_row() {
         let rows = heights.chunk_by(|a, b| a == b);
         rows.map(<[_]>::len).collect::<Vec<_>>()
     };
-    assert_eq!(rows(None), [3, 3]);
-    assert_eq!(rows(Some(4)), [4, 2]);
-    assert_eq!(rows(Some(0)), [1; 6]);
-    assert_eq!(rows(Some(9)), [6]);
+    assert_eq!(rows(4), [4]);
+    assert_eq!(rows(6), [3, 3]);
+    assert_eq!(rows(7), [4, 3]);
 }

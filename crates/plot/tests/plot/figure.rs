@@ -1,15 +1,11 @@
-use wasserbed_plot::{Figure, Kernel, Layer, Panel, Point, Tag};
+use wasserbed_plot::{Figure, Kernel, Layer, Point, Tag};
 
 #[cfg(feature = "png")]
 use crate::pixels;
 use crate::texts;
 
 fn figure(name: &str, points: &[Point]) -> Figure {
-    let tags = vec![Tag {
-        at: points[0],
-        heading: name.into(),
-        lines: Vec::new(),
-    }];
+    let tags = vec![Tag::new(points[0], name)];
     Figure {
         title: String::new(),
         caption: String::new(),
@@ -20,10 +16,10 @@ fn figure(name: &str, points: &[Point]) -> Figure {
             points: points.to_vec(),
             tags,
         }],
-        panels: vec![Panel {
-            layers: vec![0],
-            ..Panel::default()
-        }],
+        panel_titles: Vec::new(),
+        flows: Vec::new(),
+        backdrop: Vec::new(),
+        colored: None,
     }
 }
 
@@ -80,11 +76,4 @@ fn the_png_shows_the_text() {
             .count()
     };
     assert!(dark("Ångström Ångström") > dark("Ångström") + 1000);
-}
-
-#[test]
-#[cfg(not(feature = "png"))]
-fn a_png_without_the_feature_is_an_error_that_names_it() {
-    let error = figure("x", &[[0.0, 0.0]]).draw().png().unwrap_err();
-    assert!(error.to_string().contains("feature `png`"), "{error}");
 }

@@ -8,7 +8,7 @@ fn a_tilted_plane_is_projected_without_distortion() {
         .flat_map(|[u, v]| [0.6 * u, 5.0, *v, -0.8 * u])
         .collect();
     let projection = Projection::fit(&tilted, 4);
-    assert!((projection.variance_kept() - 1.0).abs() < 1e-9);
+    assert!((projection.variance_kept - 1.0).abs() < 1e-9);
     let shown = projection.apply(&tilted);
     for (before, after) in flat.iter().zip(&shown) {
         let distance = (after[0] - shown[0][0]).hypot(after[1] - shown[0][1]);
@@ -21,7 +21,7 @@ fn the_projection_drops_the_direction_of_least_variance() {
     let points = [
         3.0, 0., 0., -3.0, 0., 0., 0., 1.0, 0., 0., -1.0, 0., 0., 0., 2.0, 0., 0., -2.0,
     ];
-    assert!((Projection::fit(&points, 3).variance_kept() - 13.0 / 14.0).abs() < 1e-9);
+    assert!((Projection::fit(&points, 3).variance_kept - 13.0 / 14.0).abs() < 1e-9);
     assert_eq!(Projection::fit(&[7.0], 1).apply(&[7.0]), [[7.0, 0.0]]);
     assert!(
         Projection::fit(&[1.0; 6], 3).apply(&[1.0; 3])[0]

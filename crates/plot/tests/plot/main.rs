@@ -7,12 +7,11 @@ mod geometry;
 #[cfg(feature = "png")]
 use resvg::tiny_skia::Pixmap;
 use roxmltree::Document;
-use wasserbed_plot::Picture;
 
 /// The content of each `<text>` element. Parsing also proves the SVG well formed.
-fn texts(picture: &Picture) -> Vec<String> {
-    assert!(!picture.svg().contains("NaN") && !picture.svg().contains("inf"));
-    let document = Document::parse(picture.svg()).unwrap();
+fn texts(svg: &str) -> Vec<String> {
+    assert!(!svg.contains("NaN") && !svg.contains("inf"));
+    let document = Document::parse(svg).unwrap();
     let elements = document
         .descendants()
         .filter(|node| node.has_tag_name("text"));
@@ -22,6 +21,6 @@ fn texts(picture: &Picture) -> Vec<String> {
 }
 
 #[cfg(feature = "png")]
-fn pixels(picture: &Picture) -> Pixmap {
-    Pixmap::decode_png(&picture.png().unwrap()).unwrap()
+fn pixels(svg: &str) -> Pixmap {
+    Pixmap::decode_png(&wasserbed_plot::png::render(svg).unwrap()).unwrap()
 }

@@ -1,10 +1,11 @@
 //! A model as pictures and tables.
 
-pub(crate) mod export;
-pub(crate) mod picture;
+mod export;
+mod methods;
+mod picture;
 
 pub use export::{ExportOptions, ExportRows, TableFormat, export_neighbors, tsv_cell};
 pub use picture::{
-    Class, DataOptions, Explanation, ExploreOptions, Explorer, ItemData, Move, PaperWords, Part,
-    Picture, Place, PlaceTable, PlotOptions,
+    Class, DataOptions, Explanation, Explorer, ItemData, Move, Picture, PlaceMass, PlaceTable,
+    PlotOptions,
 };

@@ -28,8 +28,10 @@ fn exported(name: &str, features: Option<usize>) -> wasserbed::Result<Vec<u8>> {
     )
     .unwrap();
     let folder = tempfile::tempdir().unwrap();
-    let mut options = ExportOptions::default();
-    options.features = features;
+    let options = ExportOptions {
+        features,
+        ..Default::default()
+    };
     model.export(folder.path().join(name), &options, &mut ())?;
     Ok(std::fs::read(folder.path().join(name)).unwrap())
 }
@@ -181,8 +183,11 @@ fn a_map_gives_its_places_or_its_points() {
 
     let folder = tempfile::tempdir().unwrap();
     let table = |model: &Model, name: &str, rows| {
-        let (path, mut options) = (folder.path().join(name), ExportOptions::default());
-        options.rows = rows;
+        let path = folder.path().join(name);
+        let options = ExportOptions {
+            rows,
+            ..Default::default()
+        };
         let written = model.export(&path, &options, &mut ());
         written.map(|()| std::fs::read_to_string(path).unwrap())
     };
@@ -216,8 +221,10 @@ fn a_place_has_the_name_of_its_region_on_the_overview() {
         let [x, y] = [[0.0, 0.0], [400.0, 0.0], [200.0, 300.0]][item % 3];
         [x + radius * turn.cos(), y + radius * turn.sin()]
     });
-    let mut geometry = Geometry::new(1, 2);
-    geometry.bounded = true;
+    let geometry = Geometry {
+        bounded: true,
+        ..Geometry::new(1, 2)
+    };
     let model = Model::new(labels, points.collect(), geometry).unwrap();
     let (places, picture) = (
         model.place_table().unwrap().unwrap(),

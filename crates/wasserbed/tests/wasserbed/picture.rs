@@ -1,4 +1,4 @@
-use wasserbed::{Class, ExploreOptions, Geometry, Ground, Model, PaperWords, Picture, PlotOptions};
+use wasserbed::{Class, Geometry, Ground, Model, Picture, PlotOptions};
 
 use crate::search::clustered;
 
@@ -13,12 +13,17 @@ fn heights(picture: &Picture, text: &str) -> Vec<f64> {
         .collect()
 }
 
+fn class(name: &str, items: &[&str]) -> Class {
+    let (name, items) = (name.into(), items.iter().map(|&item| item.into()).collect());
+    Class { name, items }
+}
+
 #[test]
 fn every_shape_draws_and_a_projection_is_declared() {
     for (points, dim) in [(1, 1), (5, 1), (1, 2), (8, 2), (1, 9), (8, 4)] {
         let model = clustered(30, Geometry::new(points, dim), false);
         let options = PlotOptions::default();
-        let classes = [Class::new("one", ["n0", "n5"]), Class::new("n4", ["n4"])];
+        let classes = [class("one", &["n0", "n5"]), class("n4", &["n4"])];
         for picture in [
             model.plot(&["n0", "n4"], &options),
             model.plot_plan("n0", "n4", &options),
@@ -73,8 +78,12 @@ fn each_blob_is_named_after_the_item_that_lies_in_it() {
         Geometry::new(4, 2),
     )
     .unwrap();
-    let mut options = PlotOptions::default();
-    (options.blob_labels, options.bandwidth, options.threshold) = (3, Some(0.5), Some(0.1));
+    let options = PlotOptions {
+        blob_labels: Some(3),
+        bandwidth: Some(0.5),
+        threshold: Some(0.1),
+        ..Default::default()
+    };
     let picture = model.plot(&["bank"], &options).unwrap();
     assert!(heights(&picture, "money")[0] + 200.0 < heights(&picture, "river")[0]);
     assert!(heights(&picture, "zebra").is_empty());
@@ -120,7 +129,7 @@ fn the_summary_of_a_plan_joins_points_that_coincide() {
         )
     };
     assert_eq!(
-        explanation.main_moves().map(row).collect::<Vec<_>>(),
+        explanation.main_moves.iter().map(row).collect::<Vec<_>>(),
         ["0 0 0.75 1.00", "3 3 0.25 2.00"]
     );
 }
@@ -128,9 +137,8 @@ fn the_summary_of_a_plan_joins_points_that_coincide() {
 #[test]
 fn the_explorer_says_when_it_leaves_items_out() {
     let model = clustered(1200, Geometry::new(2, 2), false);
-    let mut options = ExploreOptions::default();
-    options.max_items = Some(3);
-    let explorer = model.explore(&options).unwrap();
+    let explorer = model.explore(Some(3), &Default::default()).unwrap();
+    assert!(explorer.warnings[0].text.contains("only 3 of 1,200"));
     assert!(
         explorer.html.contains("The first 3 of 1,200 items")
             && explorer.html.contains(r#"["n0","n1","n2"]"#)
@@ -138,42 +146,38 @@ fn the_explorer_says_when_it_leaves_items_out() {
 }
 
 #[test]
-fn the_papers_figures_take_any_words_and_save_in_both_formats() {
-    let model = clustered(20, Geometry::new(4, 2), false);
-    let mut words = PaperWords::default();
-    assert!(
-        model
-            .paper_pictures(&words, &PlotOptions::default())
-            .is_err()
-    );
-    words.words = vec!["n1".into(), "n2".into()];
-    (words.meanings, words.association) = (words.words.clone(), words.words.clone());
-    words.classes = vec![Class::new("n1", ["n1", "n3"])];
-    let pictures = model
-        .paper_pictures(&words, &PlotOptions::default())
-        .unwrap();
-    assert!(
-        pictures.len() == 4
-            && pictures
-                .iter()
-                .all(|(_, picture)| !heights(picture, "n1").is_empty())
-    );
+fn the_explorer_warns_when_it_rounds_coordinates() {
+    let warnings = |items| {
+        let model = clustered(items, Geometry::new(64, 8), false);
+        model.explore(None, &Default::default()).unwrap().warnings
+    };
+    assert!(warnings(30).is_empty());
+    assert!(warnings(7900)[0].text.contains("five digits"));
+}
 
+#[test]
+#[cfg(feature = "png")]
+fn a_picture_saves_in_both_formats() {
+    let model = clustered(20, Geometry::new(4, 2), false);
+    let picture = model.plot(&["n1"], &PlotOptions::default()).unwrap();
     let folder = tempfile::tempdir().unwrap();
     for (name, start) in [("a.svg", &b"<svg"[..]), ("a.png", b"\x89PNG")] {
-        pictures[0].1.save(folder.path().join(name)).unwrap();
-        assert!(
-            std::fs::read(folder.path().join(name))
-                .unwrap()
-                .starts_with(start)
-        );
+        let path = folder.path().join(name);
+        picture.save(&path).unwrap();
+        assert!(std::fs::read(path).unwrap().starts_with(start));
     }
-    assert!(
-        pictures[0]
-            .1
-            .save(folder.path().join("a.pdf"))
-            .unwrap_err()
-            .to_string()
-            .contains(".svg or .png")
-    );
+    let error = picture.save(folder.path().join("a.pdf")).unwrap_err();
+    assert!(error.to_string().contains(".svg or .png"));
+}
+
+#[test]
+#[cfg(not(feature = "png"))]
+fn a_png_without_the_feature_is_an_error_that_names_it() {
+    let model = clustered(20, Geometry::new(4, 2), false);
+    let error = model
+        .overview(&Default::default())
+        .unwrap()
+        .png()
+        .unwrap_err();
+    assert!(error.to_string().contains("feature `png`"), "{error}");
 }

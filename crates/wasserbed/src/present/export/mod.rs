@@ -1,5 +1,6 @@
 //! A model's numbers in formats that other programs read.
 
+mod column;
 mod npz;
 mod parquet;
 mod separated;
@@ -8,14 +9,15 @@ mod table;
 use std::iter::repeat_n;
 use std::path::Path;
 
+use wasserbed_io::quote;
+
 pub use separated::tsv_cell;
 pub use table::TableFormat;
 
 use crate::base::error::train_map;
 use crate::base::output;
-use crate::choice;
-use crate::{Error, Model, Neighbor, Observer, Result};
-use table::Column;
+use crate::{Error, Model, Neighbor, Observer, Result, choice};
+use column::CellIter::{F32, F64, Text};
 
 choice! {
     /// What a row of an exported table is.
@@ -41,70 +43,70 @@ pub struct ExportOptions {
     pub threads: Option<usize>,
 }
 
-impl Model {
-    /// Writes a table or a NumPy archive, as `path` ends in `.csv`, `.tsv`, `.parquet` or `.npz`.
-    pub fn export(
-        &self,
-        path: impl AsRef<Path>,
-        options: &ExportOptions,
-        observer: &mut dyn Observer,
-    ) -> Result<()> {
-        let path = path.as_ref();
-        let format = output::extension(path, &["csv", "parquet", "npz", "tsv"])?;
-        output::check(path)?;
-        let may_be_places = format != "npz" && options.features.is_none();
-        match options.rows {
-            Some(ExportRows::Places) if !may_be_places => {
-                let problem = "cannot be places in a NumPy archive, or together with features";
-                return Err(Error::option("rows", problem));
-            }
-            Some(ExportRows::Places) => return self.export_places(path),
-            None if may_be_places && format != "tsv" && self.is_map() => {
-                return self.export_places(path);
-            }
-            _ => {}
-        }
-        let features = options
-            .features
-            .map(|n| {
-                let map = self.fit_features(n, options.approximate, options.threads, observer)?;
-                map.apply(None, options.threads, observer)
-            })
-            .transpose()?;
-        match format {
-            "npz" => output::write(path, |writer| npz::write(writer, self, features.as_deref())),
-            _ => self.export_items(path, features.as_deref()),
-        }
+pub(super) fn write(
+    model: &Model,
+    path: &Path,
+    options: &ExportOptions,
+    observer: &mut dyn Observer,
+) -> Result<()> {
+    let format = output::extension(path, &["csv", "parquet", "npz", "tsv"])?;
+    output::check(path)?;
+    let may_be_places = format != "npz" && options.features.is_none();
+    let is_places = match options.rows {
+        Some(rows) => rows == ExportRows::Places,
+        None => may_be_places && format != "tsv" && model.is_map(),
+    };
+    if is_places && !may_be_places {
+        let problem = "cannot be places in a NumPy archive, or together with features";
+        return Err(Error::option("rows", problem));
     }
+    let features = options.features.map(|n| {
+        let map = model.fit_features(n, options.approximate, options.threads, observer)?;
+        map.apply(None, options.threads, observer)
+    });
+    let features = features.transpose()?;
+    match format {
+        "npz" => output::write(path, |file| npz::write(file, model, features.as_deref())),
+        _ if is_places => write_places(model, path),
+        _ => write_items(model, path, features.as_deref()),
+    }?;
+    let is_guarded = |label: &&str| separated::is_guarded(label, format == "csv");
+    let mut guarded = model.labels().iter().filter(is_guarded);
+    if let ("csv" | "tsv", Some(first)) = (format, guarded.next()) {
+        let (count, first) = (1 + guarded.count(), quote(first));
+        observer.warn(format!(
+            "labels that got a leading ' so that no spreadsheet runs them: {count}, such as {first}; Parquet keeps them as they are"
+        ));
+    }
+    Ok(())
+}
 
-    fn export_items(&self, path: &Path, features: Option<&[f32]>) -> Result<()> {
-        let numbers = features.unwrap_or(self.points());
-        let (width, dim) = (numbers.len() / self.len(), self.geometry().dim);
-        let column = |at: usize| {
-            let name = match features {
-                Some(_) => format!("feature{at}"),
-                None => format!("point{}_{}", at / dim, at % dim),
-            };
-            Column::singles(name, numbers[at..].iter().step_by(width).copied())
-        };
-        let mut columns = vec![Column::text("item", self.labels().iter())];
-        columns.extend((0..width).map(column));
-        table::write(path, self.len(), columns)
+fn write_items(model: &Model, path: &Path, features: Option<&[f32]>) -> Result<()> {
+    let numbers = features.unwrap_or(model.points());
+    let (width, dim) = (numbers.len() / model.len(), model.geometry().dim);
+    let names = Vec::from_iter((0..width).map(|at| match features {
+        Some(_) => format!("feature{at}"),
+        None => format!("point{}_{}", at / dim, at % dim),
+    }));
+    let mut columns = vec![("item", Text(Box::new(model.labels().iter())))];
+    for (at, name) in names.iter().enumerate() {
+        let cells = numbers[at..].iter().step_by(width).copied();
+        columns.push((name, F32(Box::new(cells))));
     }
+    table::write(path, model.len(), &mut columns)
+}
 
-    fn export_places(&self, path: &Path) -> Result<()> {
-        let places = self.place_table()?.ok_or_else(|| {
-            Error::option("rows", "can be places only for a map").with(train_map())
-        })?;
-        let columns = vec![
-            Column::text("item", places.item.iter().copied()),
-            Column::doubles("x", places.x.iter().copied()),
-            Column::doubles("y", places.y.iter().copied()),
-            Column::doubles("share", places.share.iter().copied()),
-            Column::text("region", places.region()),
-        ];
-        table::write(path, places.item.len(), columns)
-    }
+fn write_places(model: &Model, path: &Path) -> Result<()> {
+    let no_map = || Error::option("rows", "can be places only for a map").with(train_map());
+    let places = model.place_table()?.ok_or_else(no_map)?;
+    let mut columns = [
+        ("item", Text(Box::new(places.item.iter().copied()))),
+        ("x", F64(Box::new(places.x.iter().copied()))),
+        ("y", F64(Box::new(places.y.iter().copied()))),
+        ("share", F64(Box::new(places.share.iter().copied()))),
+        ("region", Text(Box::new(places.region()))),
+    ];
+    table::write(path, places.item.len(), &mut columns)
 }
 
 /// Writes a row of `item`, `neighbor` and `distance` for each neighbour of each of `items`, in the
@@ -119,15 +121,13 @@ pub fn export_neighbors(
         let problem = format!("must have a list for each of {items} items, not {lists} lists");
         return Err(Error::option("neighbors", problem));
     }
-    let starts = items.iter().zip(neighbors);
+    let lists = items.iter().zip(neighbors);
+    let starts = lists.flat_map(|(item, near)| repeat_n(item.as_ref(), near.len()));
     let all = || neighbors.iter().flatten();
-    let columns = vec![
-        Column::text(
-            "item",
-            starts.flat_map(|(item, near)| repeat_n(item.as_ref(), near.len())),
-        ),
-        Column::text("neighbor", all().map(|near| near.item)),
-        Column::doubles("distance", all().map(|near| near.distance)),
+    let mut columns = [
+        ("item", Text(Box::new(starts))),
+        ("neighbor", Text(Box::new(all().map(|near| near.item)))),
+        ("distance", F64(Box::new(all().map(|near| near.distance)))),
     ];
-    table::write(path.as_ref(), all().count(), columns)
+    table::write(path.as_ref(), all().count(), &mut columns)
 }

@@ -1,11 +1,11 @@
 //! NumPy's archive: a zip file of arrays, none of which needs pickle.
-//!
-//! The arrays' headers are written by hand, because npyz needs a C compiler.
 
 use std::io::{self, Seek, Write};
 
+use bytemuck::cast_slice;
+use zip::CompressionMethod::{self, Deflated, Stored};
+use zip::ZipWriter;
 use zip::write::SimpleFileOptions;
-use zip::{CompressionMethod, ZipWriter};
 
 use crate::{Geometry, Model};
 
@@ -14,37 +14,21 @@ pub(super) fn write(
     model: &Model,
     features: Option<&[f32]>,
 ) -> io::Result<()> {
-    let Geometry {
-        points,
-        dim,
-        ground,
-        p,
-        reg,
-        scale,
-        bounded,
-    } = *model.geometry();
-    let items = model.len();
+    let (geometry, items) = (model.geometry(), model.len());
     let mut archive = Archive(ZipWriter::new(writer));
     archive.strings("labels", &[items], model.labels().iter())?;
-    archive.numbers(
-        "points",
-        "f4",
-        &[items, points, dim],
-        bytemuck::cast_slice(model.points()),
-    )?;
+    let shape = [items, geometry.points, geometry.dim];
+    archive.numbers("points", "f4", &shape, cast_slice(model.points()))?;
     if let Some(features) = features {
-        archive.numbers(
-            "features",
-            "f4",
-            &[items, features.len() / items],
-            bytemuck::cast_slice(features),
-        )?;
+        let shape = [items, features.len() / items];
+        archive.numbers("features", "f4", &shape, cast_slice(features))?;
     }
     if let Some(counts) = model.counts() {
-        archive.numbers("counts", "u8", &[items], bytemuck::cast_slice(counts))?;
+        archive.numbers("counts", "u8", &[items], cast_slice(counts))?;
     }
-    archive.strings("ground", &[], [&*ground.to_string()].into_iter())?;
-    archive.numbers("bounded", "b1", &[], &[bounded.into()])?;
+    archive.strings("ground", &[], [&*geometry.ground.to_string()].into_iter())?;
+    archive.numbers("bounded", "b1", &[], &[geometry.bounded.into()])?;
+    let Geometry { p, reg, scale, .. } = *geometry;
     for (name, value) in [("p", p), ("reg", reg), ("scale", scale)] {
         archive.numbers(name, "f8", &[], &value.to_ne_bytes())?;
     }
@@ -56,7 +40,7 @@ struct Archive<W: Write + Seek>(ZipWriter<W>);
 
 impl<W: Write + Seek> Archive<W> {
     fn numbers(&mut self, name: &str, kind: &str, shape: &[usize], bytes: &[u8]) -> io::Result<()> {
-        self.start(name, kind, shape, CompressionMethod::Stored)?;
+        self.start(name, kind, shape, Stored)?;
         self.0.write_all(bytes)
     }
 
@@ -67,21 +51,14 @@ impl<W: Write + Seek> Archive<W> {
         shape: &[usize],
         strings: impl Iterator<Item = &'a str> + Clone,
     ) -> io::Result<()> {
-        let width = strings
-            .clone()
-            .map(|string| string.chars().count())
-            .fold(1, usize::max);
-        self.start(
-            name,
-            &format!("U{width}"),
-            shape,
-            CompressionMethod::Deflated,
-        )?;
+        let lengths = strings.clone().map(|string| string.chars().count());
+        let width = lengths.fold(1, usize::max);
+        self.start(name, &format!("U{width}"), shape, Deflated)?;
         let mut writer = io::BufWriter::new(&mut self.0);
         for string in strings {
             let mut letters: Vec<u32> = string.chars().map(u32::from).collect();
             letters.resize(width, 0);
-            writer.write_all(bytemuck::cast_slice(&letters))?;
+            writer.write_all(cast_slice(&letters))?;
         }
         writer.flush()
     }

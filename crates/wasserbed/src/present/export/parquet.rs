@@ -1,4 +1,4 @@
-//! A table as Parquet, in which text is exactly as it is.
+//! A table as Parquet, which stores text unchanged.
 
 use std::io::{self, Write};
 use std::sync::Arc;
@@ -10,7 +10,7 @@ use parquet::file::properties::WriterProperties;
 use parquet::file::writer::{SerializedColumnWriter, SerializedFileWriter};
 use parquet::schema::types::Type;
 
-use super::table::{Cells, Column};
+use super::column::{CellIter, NamedCells};
 
 /// A reader holds a group of rows at once, so a wide table has fewer in each.
 const GROUP_CELLS: usize = 1 << 22;
@@ -19,7 +19,7 @@ const BATCH_ROWS: usize = 1 << 13;
 pub(super) fn write(
     file: impl Write + Send,
     rows: usize,
-    columns: &mut [Column],
+    columns: &mut [NamedCells],
 ) -> io::Result<()> {
     write_groups(file, rows, columns).map_err(|error| match error {
         // Keeps the system's reason, such as a full disk.
@@ -30,7 +30,7 @@ pub(super) fn write(
     })
 }
 
-fn write_groups(file: impl Write + Send, rows: usize, columns: &mut [Column]) -> Result<()> {
+fn write_groups(file: impl Write + Send, rows: usize, columns: &mut [NamedCells]) -> Result<()> {
     let fields = columns.iter().map(field).collect::<Result<_>>()?;
     let schema = Type::group_type_builder("schema")
         .with_fields(fields)
@@ -40,14 +40,14 @@ fn write_groups(file: impl Write + Send, rows: usize, columns: &mut [Column]) ->
     let group_rows = (GROUP_CELLS / columns.len()).max(BATCH_ROWS);
     for start in (0..rows).step_by(group_rows) {
         let (mut group, rows) = (writer.next_row_group()?, group_rows.min(rows - start));
-        for column in &mut *columns {
+        for (_, cells) in &mut *columns {
             let mut chunk = group.next_column()?.expect("the schema has each column");
-            match &mut column.cells {
-                Cells::Text(cells) => {
+            match cells {
+                CellIter::Text(cells) => {
                     fill::<ByteArrayType>(&mut chunk, cells.take(rows).map(ByteArray::from))
                 }
-                Cells::Singles(cells) => fill::<FloatType>(&mut chunk, cells.take(rows)),
-                Cells::Doubles(cells) => fill::<DoubleType>(&mut chunk, cells.take(rows)),
+                CellIter::F32(cells) => fill::<FloatType>(&mut chunk, cells.take(rows)),
+                CellIter::F64(cells) => fill::<DoubleType>(&mut chunk, cells.take(rows)),
             }?;
             chunk.close()?;
         }
@@ -56,13 +56,13 @@ fn write_groups(file: impl Write + Send, rows: usize, columns: &mut [Column]) ->
     writer.close().map(drop)
 }
 
-fn field(column: &Column) -> Result<Arc<Type>> {
-    let (physical, logical) = match column.cells {
-        Cells::Text(_) => (Physical::BYTE_ARRAY, Some(LogicalType::String)),
-        Cells::Singles(_) => (Physical::FLOAT, None),
-        Cells::Doubles(_) => (Physical::DOUBLE, None),
+fn field((name, cells): &NamedCells) -> Result<Arc<Type>> {
+    let (physical, logical) = match cells {
+        CellIter::Text(_) => (Physical::BYTE_ARRAY, Some(LogicalType::String)),
+        CellIter::F32(_) => (Physical::FLOAT, None),
+        CellIter::F64(_) => (Physical::DOUBLE, None),
     };
-    Type::primitive_type_builder(&column.name, physical)
+    Type::primitive_type_builder(name, physical)
         .with_logical_type(logical)
         .with_repetition(Repetition::REQUIRED)
         .build()

@@ -1,7 +1,8 @@
-//! Named, typed columns to a file. Cells are drawn as they are written, so no table is copied.
+//! Writes a table in the format that its file's name asks for.
 
 use std::path::Path;
 
+use super::column::NamedCells;
 use super::{parquet, separated};
 use crate::Result;
 use crate::base::output;
@@ -28,39 +29,12 @@ impl TableFormat {
     }
 }
 
-pub(super) struct Column<'a> {
-    pub name: String,
-    pub cells: Cells<'a>,
-}
-
-pub(super) enum Cells<'a> {
-    Text(Box<dyn Iterator<Item = &'a str> + 'a>),
-    Singles(Box<dyn Iterator<Item = f32> + 'a>),
-    Doubles(Box<dyn Iterator<Item = f64> + 'a>),
-}
-
-impl<'a> Column<'a> {
-    pub fn text(name: impl Into<String>, cells: impl Iterator<Item = &'a str> + 'a) -> Self {
-        let (name, cells) = (name.into(), Cells::Text(Box::new(cells)));
-        Self { name, cells }
-    }
-
-    pub fn singles(name: impl Into<String>, cells: impl Iterator<Item = f32> + 'a) -> Self {
-        let (name, cells) = (name.into(), Cells::Singles(Box::new(cells)));
-        Self { name, cells }
-    }
-
-    pub fn doubles(name: impl Into<String>, cells: impl Iterator<Item = f64> + 'a) -> Self {
-        let (name, cells) = (name.into(), Cells::Doubles(Box::new(cells)));
-        Self { name, cells }
-    }
-}
-
 /// Each of `columns` has `rows` cells.
-pub(super) fn write(path: &Path, rows: usize, mut columns: Vec<Column>) -> Result<()> {
+pub(super) fn write(path: &Path, rows: usize, columns: &mut [NamedCells]) -> Result<()> {
     let format = TableFormat::of(path)?;
     output::write(path, |file| match format {
-        TableFormat::Parquet => parquet::write(file, rows, &mut columns),
-        _ => separated::write(file, format, rows, &mut columns),
+        TableFormat::Csv => separated::write(file, b',', rows, columns),
+        TableFormat::Tsv => separated::write(file, b'\t', rows, columns),
+        TableFormat::Parquet => parquet::write(file, rows, columns),
     })
 }

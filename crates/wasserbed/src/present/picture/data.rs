@@ -1,15 +1,16 @@
 //! The user's own columns, joined to a model's items by label.
 
 use std::collections::HashMap;
+use std::fmt::Display;
 use std::path::Path;
 
-use wasserbed_io::{Column, ItemColumn, ItemRows, ReadOptions, Wanted};
-use wasserbed_plot::Coloring;
+use wasserbed_io::{Column, ItemRows, ReadOptions, Wanted, quote};
+use wasserbed_plot::{Coloring, Contents, TextColumn};
 
 use crate::{Error, Model, Observer, Result};
 
 /// Unless a column is chosen, the first with up to this many categories gives the colours.
-const MOST_UNASKED: usize = 50;
+const MOST_DEFAULT_CATEGORIES: usize = 50;
 
 /// Which columns of a table to show, and how to read it.
 #[derive(Clone, Debug, Default)]
@@ -28,19 +29,20 @@ pub struct ItemData {
     table: ItemRows,
     /// For each label of the model that has one, its row.
     rows: HashMap<String, usize>,
-    pub(super) note: String,
+    /// How the table was joined and what had no match, for the explorer's page.
+    pub(super) summary: String,
 }
 
 impl ItemData {
-    /// Reads a file, with a note on the rows and the items that have no match.
+    /// Reads a file, and warns of the rows and the items that have no match.
     pub fn read(
-        path: impl AsRef<Path>,
+        path: &Path,
         model: &Model,
         options: &DataOptions,
         observer: &mut dyn Observer,
     ) -> Result<Self> {
-        Self::join(model, options, observer, |wanted| {
-            ItemRows::read(path.as_ref(), &options.read, wanted)
+        Self::join(path.display(), model, options, observer, |wanted| {
+            ItemRows::read(path, &options.read, wanted)
         })
     }
 
@@ -52,12 +54,13 @@ impl ItemData {
         options: &DataOptions,
         observer: &mut dyn Observer,
     ) -> Result<Self> {
-        Self::join(model, options, observer, |wanted| {
+        Self::join(name, model, options, observer, |wanted| {
             ItemRows::from_columns(name, columns, &options.read, wanted)
         })
     }
 
     fn join(
+        name: impl Display,
         model: &Model,
         options: &DataOptions,
         observer: &mut dyn Observer,
@@ -66,10 +69,8 @@ impl ItemData {
         // Another letter case matches too, unless two items differ in nothing else.
         let mut folded = HashMap::<String, Option<usize>>::new();
         for (row, label) in model.labels().iter().enumerate() {
-            (folded
-                .entry(label.to_lowercase())
-                .and_modify(|row| *row = None))
-            .or_insert(Some(row));
+            let entry = folded.entry(label.to_lowercase());
+            entry.and_modify(|row| *row = None).or_insert(Some(row));
         }
         let find = |cell: &str| {
             (model.labels().find(cell)).or_else(|| *folded.get(&cell.to_lowercase())?)
@@ -79,6 +80,7 @@ impl ItemData {
             label: options.label.as_deref(),
             is_item: &|cell| find(cell).is_some() || !model.rows_named(cell).is_empty(),
         })?;
+        observer.read(name, &table.description, table.warnings.clone());
         let key = &table.columns[table.key];
         let prefix = model.prefix_for(&key.name, &key.cells)?;
         let (mut rows, mut unknown, mut repeats) = (HashMap::new(), Vec::new(), 0);
@@ -86,140 +88,94 @@ impl ItemData {
             match find(&format!("{prefix}{cell}")) {
                 Some(item) if rows.contains_key(&model.labels()[item]) => repeats += 1,
                 Some(item) => {
-                    let roles = [item]
-                        .into_iter()
-                        .chain(model.twin(item).filter(|_| !prefix.is_empty()));
-                    rows.extend(roles.map(|item| (model.labels()[item].to_owned(), row)));
+                    let twin = model.twin(item).filter(|_| !prefix.is_empty());
+                    let items = [Some(item), twin].into_iter().flatten();
+                    rows.extend(items.map(|item| (model.labels()[item].to_owned(), row)));
                 }
-                None => unknown.push(cell),
+                None => unknown.push(&**cell),
             }
         }
-        // They match any model whose items are numbered, whether or not they are meant to.
-        let counts_from = |first: usize| {
-            (first..)
-                .zip(&key.cells)
-                .all(|(row, cell)| cell.parse() == Ok(row))
-        };
+        // Row numbers match any model whose items are numbered, even by accident.
+        let counts_from =
+            |first| (key.cells.iter().zip(first..)).all(|(cell, row)| cell.parse() == Ok(row));
         let is_unnamed = key.name.starts_with("column ") || key.name.starts_with("Unnamed: ");
-        let mut note = match is_unnamed && (counts_from(0) || counts_from(1)) {
+        let mut summary = match is_unnamed && (counts_from(0usize) || counts_from(1)) {
             true => {
                 "The data is joined by its row numbers, as no other column has the model's labels"
                     .into()
             }
-            false => format!("The data is joined by {}", wasserbed_io::quote(&key.name)),
+            false => format!("The data is joined by {}", quote(&key.name)),
         };
-        if let Some(first) = unknown.first() {
-            note += &format!(
-                "; rows that match no item: {}, such as {}",
-                unknown.len(),
-                wasserbed_io::quote(first)
-            );
+        observer.note(format!("{summary}."));
+        let rowless = Vec::from_iter(model.labels().iter().filter(|&it| !rows.contains_key(it)));
+        let such_as = |what, all: &[&str]| {
+            let first = quote(all.first()?);
+            Some(format!("{what}: {}, such as {first}", all.len()))
+        };
+        let repeated = "rows left out because an earlier one has their item";
+        let warnings = [
+            such_as("rows that match no item", &unknown),
+            such_as("items without a row", &rowless),
+            (repeats > 0).then(|| format!("{repeated}: {repeats}")),
+        ];
+        for warning in warnings.into_iter().flatten() {
+            summary += &format!("; {warning}");
+            observer.warn(warning);
         }
-        if let Some(first) = model
-            .labels()
-            .iter()
-            .find(|&label| !rows.contains_key(label))
-        {
-            note += &format!(
-                "; items without a row: {}, such as {}",
-                model.len() - rows.len(),
-                wasserbed_io::quote(first)
-            );
-        }
-        if repeats > 0 {
-            note += &format!("; rows left out because an earlier one has their item: {repeats}");
-        }
-        note += ".";
-        observer.note(format!("read {}", table.description));
-        observer.note(&note);
-        Ok(Self { table, rows, note })
+        summary += ".";
+        Ok(Self {
+            table,
+            rows,
+            summary,
+        })
     }
 
     /// What an item is shown as, if the table says.
-    pub(super) fn label(&self, item: &str) -> Option<&String> {
+    pub(super) fn label(&self, item: &str) -> Option<&str> {
         let cell = &self.table.columns[self.table.label?].cells[*self.rows.get(item)?];
         (!cell.is_empty()).then_some(cell)
     }
 
-    /// The table's rows for these rows of a model.
-    pub(super) fn of(&self, model: &Model, rows: &[usize]) -> Joined<'_> {
-        let row = |&row: &usize| self.rows.get(&model.labels()[row]).copied();
-        Joined {
-            table: &self.table,
-            rows: rows.iter().map(row).collect(),
-        }
-    }
-}
-
-/// Columns in the order of the items that are shown.
-pub(super) struct Joined<'a> {
-    table: &'a ItemRows,
-    rows: Vec<Option<usize>>,
-}
-
-impl<'a> Joined<'a> {
-    fn cells(&self, column: &'a ItemColumn) -> Vec<&'a str> {
-        let cell = |row: &Option<usize>| row.map_or("", |row| &*column.cells[row]);
-        self.rows.iter().map(cell).collect()
-    }
-
-    /// All but the key, and the position among them of the one that labels.
-    pub fn columns(&self) -> (Vec<wasserbed_plot::Column<'a>>, Option<usize>) {
-        let ItemRows {
-            columns,
-            key,
-            label,
-            ..
-        } = self.table;
-        let others = || (0..columns.len()).filter(|at| at != key);
-        let column = |at: usize| wasserbed_plot::Column {
-            name: &columns[at].name,
-            cells: self.cells(&columns[at]),
-        };
-        (
-            others().map(column).collect(),
-            others().position(|at| Some(at) == *label),
-        )
-    }
-
-    fn coloring(&self, at: usize) -> Option<Coloring> {
-        let column = &self.table.columns[at];
-        let Some(numbers) = &column.numbers else {
-            return Coloring::of_categories(&column.name, &self.cells(column));
-        };
-        let number = |row: &Option<usize>| row.map_or(f64::NAN, |row| numbers[row]);
-        Some(Coloring::of_numbers(
-            &column.name,
-            &Vec::from_iter(self.rows.iter().map(number)),
-        ))
-    }
-
-    /// Those of the columns that suit colours, and the one to start with.
-    pub fn colorings(&self) -> Result<(Vec<Coloring>, Option<Coloring>)> {
-        let ItemRows {
-            columns,
-            key,
-            color,
-            ..
-        } = self.table;
-        let matched = self.rows.iter().flatten().count();
-        let suited = |at: usize| {
-            let suits =
-                |coloring: &Coloring| at != *key && 2 * coloring.categories().len() <= matched;
-            self.coloring(at)
-                .filter(|coloring| *color == Some(at) || suits(coloring))
-        };
-        let all: Vec<Coloring> = (0..columns.len()).filter_map(suited).collect();
-        let first = match *color {
-            Some(at) => Some(self.coloring(at).ok_or_else(|| {
+    /// Gives `contents` the columns and the colorings of these items.
+    pub(super) fn fill<'a>(&'a self, contents: &mut Contents<'a>, items: &[&str]) -> Result<()> {
+        let table = &self.table;
+        let rows = Vec::from_iter(items.iter().map(|&item| self.rows.get(item)));
+        let matched = rows.iter().flatten().count();
+        for (at, column) in table.columns.iter().enumerate() {
+            let cell = |row: &Option<&usize>| row.map_or("", |&row| &*column.cells[row]);
+            let (name, cells) = (&*column.name, Vec::from_iter(rows.iter().map(cell)));
+            let coloring = match &column.numbers {
+                Some(numbers) => {
+                    let number = |row: &Option<&usize>| row.map_or(f64::NAN, |&row| numbers[row]);
+                    let numbers = Vec::from_iter(rows.iter().map(number));
+                    Some(Coloring::of_numbers(name, &numbers))
+                }
+                None => Coloring::of_categories(name, &cells),
+            };
+            let is_chosen = table.color == Some(at);
+            if is_chosen {
+                let (name, most) = (quote(name), Coloring::MOST_CATEGORIES);
                 let problem = format!(
-                    "{} has over {} different values that are not numbers; choose a column of classes or of numbers",
-wasserbed_io::quote(&columns[at].name), Coloring::MOST_CATEGORIES
+                    "{name} has over {most} different values that are not numbers; choose a column of classes or of numbers"
                 );
-                Error::option("color", problem)
-            })?),
-            None => (all.iter().find(|coloring| (2..=MOST_UNASKED).contains(&coloring.categories().len()))).cloned(),
-        };
-        Ok((all, first))
+                contents.overview.coloring =
+                    Some(coloring.clone().ok_or(Error::option("color", problem))?);
+            }
+            // With fewer than two items a category, a column holds names, not classes.
+            let suits = |it: &Coloring| at != table.key && 2 * it.categories.len() <= matched;
+            (contents.colorings).extend(coloring.filter(|it| is_chosen || suits(it)));
+            if at != table.key {
+                if table.label == Some(at) {
+                    contents.label_column = Some(contents.columns.len());
+                }
+                contents.columns.push(TextColumn { name, cells });
+            }
+        }
+        if table.color.is_none() {
+            let has_few =
+                |it: &&Coloring| (2..=MOST_DEFAULT_CATEGORIES).contains(&it.categories.len());
+            contents.overview.coloring = contents.colorings.iter().find(has_few).cloned();
+        }
+        Ok(())
     }
 }

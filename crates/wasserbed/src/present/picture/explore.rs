@@ -2,34 +2,15 @@
 
 use std::path::Path;
 
-use wasserbed_plot::Metric;
+use wasserbed_plot::{Metric, Page};
 
-use super::ItemData;
-use super::view::View;
-use crate::Remedy;
+use super::overview::stop_words;
+use super::plotter::Plotter;
 use crate::base::error::option;
 use crate::base::{memory, output};
-use crate::{Error, Geometry, Model, Result};
-
-/// What the explorer holds.
-#[derive(Clone, Debug, Default)]
-pub struct ExploreOptions {
-    /// The page's heading.
-    pub title: Option<String>,
-    /// Takes only this many of the most frequent items; [`Self::MAX_ITEMS`] if `None`.
-    pub max_items: Option<usize>,
-    /// As in [`PlotOptions`](crate::PlotOptions).
-    pub bandwidth: Option<f64>,
-    /// As in [`PlotOptions`](crate::PlotOptions).
-    pub threshold: Option<f64>,
-    /// The user's own columns.
-    pub data: Option<ItemData>,
-}
-
-impl ExploreOptions {
-    /// The default for `max_items`.
-    pub const MAX_ITEMS: usize = 200_000;
-}
+use crate::query::meanings::FAMILIAR;
+use crate::query::places::meaning_step;
+use crate::{Diagnostic, Error, Observer, Remedy, Result};
 
 /// A web page for browsing a model, which works offline.
 #[derive(Clone, Debug)]
@@ -40,70 +21,80 @@ pub struct Explorer {
     pub items: usize,
     /// A sentence that says which items those are.
     pub summary: String,
+    /// What it leaves out or changes.
+    pub warnings: Vec<Diagnostic>,
 }
 
 impl Explorer {
-    /// Writes the page.
-    pub fn save(&self, path: impl AsRef<Path>) -> Result<()> {
+    /// A page holds this many items, unless the user asks for another number.
+    pub const MAX_ITEMS: usize = 200_000;
+
+    /// Writes the page, and reports its warnings.
+    pub fn save(&self, path: impl AsRef<Path>, observer: &mut dyn Observer) -> Result<()> {
         output::extension(path.as_ref(), &["html", "htm"])?;
+        (self.warnings.iter()).for_each(|warning| observer.report(warning.clone()));
         output::write_bytes(path.as_ref(), &self.html)
     }
 }
 
-impl Model {
-    /// Builds the explorer.
-    pub fn explore(&self, options: &ExploreOptions) -> Result<Explorer> {
-        let rows = match options.max_items.unwrap_or(ExploreOptions::MAX_ITEMS) {
-            0 => return Err(Error::option("max_items", "must be at least 1, not 0")),
-            most => self.most_frequent(most),
+impl Plotter<'_> {
+    pub fn explore(mut self, max_items: usize) -> Result<Explorer> {
+        if max_items == 0 {
+            return Err(Error::option("max_items", "must be at least 1, not 0"));
+        }
+        let (model, geometry) = (self.model, self.model.geometry());
+        let rows = model.most_frequent(max_items);
+        let remedy = |sentence| Remedy::new(sentence, [option("max_items")]);
+        let bytes = 40.0 * (rows.len() * geometry.numbers()) as f64;
+        memory::require(bytes, "the explorer", remedy("lower {}"))?;
+        let (shown, all) = (with_commas(rows.len()), with_commas(model.len()));
+        let alone = "items (neighbours come from these alone)";
+        let which = match model.counts() {
+            _ if rows.len() == model.len() => format!("{all} items"),
+            Some(_) => format!("The {shown} most frequent of {all} {alone}"),
+            None => format!("The first {shown} of {all} {alone}"),
         };
-        let geometry = self.geometry();
-        memory::require(
-            40.0 * (rows.len() * geometry.numbers()) as f64,
-            "the explorer",
-            Remedy::new("lower {}", [option("max_items")]),
-        )?;
-        let view = View::new(self, options.bandwidth, options.threshold)?;
-        let (shown, all) = (with_commas(rows.len()), with_commas(self.len()));
-        let which = match self.counts() {
-            _ if rows.len() == self.len() => format!("{all} items"),
-            Some(_) => format!(
-                "The {shown} most frequent of {all} items (neighbours come from these alone)"
-            ),
-            None => format!("The first {shown} of {all} items (neighbours come from these alone)"),
-        };
+        if rows.len() < model.len() {
+            let warning = Diagnostic::warning(format!("the page has only {shown} of {all} items"));
+            self.warnings.push(warning.with(remedy("raise {}")));
+        }
         let summary = format!("{which}, each {geometry}.");
-        let contents = view.contents(&rows, options.data.as_ref())?;
-        let note = options.data.as_ref().map_or("", |data| &data.note);
-        let Geometry {
-            ground,
-            p,
-            reg,
-            scale,
-            ..
-        } = *geometry;
-        let page = wasserbed_plot::Explorer {
-            title: options.title.as_deref().unwrap_or("wasserbed"),
-            summary: &format!("{summary} {note}"),
-            caption: &view.overview_caption(&contents.overview),
-            labels: &rows
-                .iter()
-                .map(|&row| &self.labels()[row])
-                .collect::<Vec<_>>(),
-            points: &self.clouds(&rows),
+        let contents = self.contents(&rows)?;
+        let join = self.options.data.as_ref().map_or("", |data| &data.summary);
+        let is_words = model.task() == Some("words");
+        let page = Page {
+            title: self.options.title.as_deref().unwrap_or("wasserbed"),
+            summary: &format!("{summary} {join}"),
+            caption: &self.overview_caption(&contents.overview),
+            labels: &Vec::from_iter(rows.iter().map(|&row| &model.labels()[row])),
+            points: &model.clouds(&rows),
             metric: Metric {
-                ground: ground.to_string(),
-                p,
-                reg,
-                scale,
+                ground: geometry.ground.to_string(),
+                p: geometry.p,
+                reg: geometry.reg,
+                scale: geometry.scale,
+                bounded: geometry.bounded,
             },
-            projection: &view.projection,
-            kernel: view.kernel,
+            projection: &self.projection,
+            kernel: self.kernel,
+            contents: &contents,
+            place_step: if model.is_map() {
+                meaning_step(model).into()
+            } else {
+                0.0
+            },
+            describers: rows.len().min(if is_words { FAMILIAR } else { usize::MAX }),
+            stop_words: stop_words(model, rows.len()),
         };
+        let html = page.html();
+        if page.is_rounded() {
+            self.warn("to stay small, the page keeps about five digits of each coordinate".into());
+        }
         Ok(Explorer {
-            html: page.html_with(&contents),
+            html,
             items: rows.len(),
             summary,
+            warnings: self.warnings,
         })
     }
 }

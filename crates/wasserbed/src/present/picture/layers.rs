@@ -1,9 +1,9 @@
 //! Items and texts as the layers of a figure, with the tags that explain them.
 
-use wasserbed_plot::{Kernel, Layer, Point, Tag};
+use wasserbed_io::quote;
+use wasserbed_plot::{Kernel, Layer, Tag};
 
-use super::PlotOptions;
-use super::view::View;
+use super::plotter::Plotter;
 use crate::Result;
 
 /// By default a meaning is labelled with this many items.
@@ -14,131 +14,82 @@ const MINOR_SHARE: f64 = 0.1;
 const MOST_DESCRIBED: usize = 3;
 const MOST_TAGGED_WORDS: usize = 12;
 
-impl View<'_> {
+impl Plotter<'_> {
     /// A layer for each item or, if the options say so, for each text.
-    pub(super) fn layers(
-        &mut self,
-        subjects: &[&str],
-        options: &PlotOptions,
-    ) -> Result<Vec<Layer>> {
+    pub(super) fn layers(&mut self, subjects: &[&str]) -> Result<Vec<Layer>> {
+        let (model, options) = (self.model, self.options);
         if options.text {
-            return self.text_layers(subjects, options);
+            return self.text_layers(subjects);
         }
-        let model = self.model;
-        let rows = subjects
-            .iter()
-            .map(|item| model.index(item))
-            .collect::<Result<Vec<_>>>()?;
-        let layer = |&row: &usize| Layer {
-            name: model.labels()[row].into(),
-            points: self.cloud(row),
-            tags: Vec::new(),
-        };
-        let mut layers: Vec<_> = rows.iter().map(layer).collect();
-        let is_alone = options.side_by_side || rows.len() == 1;
-        let has_room = is_alone || rows.len() <= MOST_DESCRIBED;
-        match (model.is_map(), options.blob_labels) {
-            (true, 0) if options.hide_meanings || !has_room => {}
-            (true, count) => {
-                let count = if count == 0 { DESCRIBERS } else { count };
-                self.tag_meanings(&mut layers, count, !is_alone, options)?;
+        let is_alone = options.side_by_side || subjects.len() == 1;
+        let by_default = model.is_map() && (is_alone || subjects.len() <= MOST_DESCRIBED);
+        let count = (options.blob_labels).unwrap_or(if by_default { DESCRIBERS } else { 0 });
+        let mut layers = Vec::new();
+        for subject in subjects {
+            let row = model.index(subject)?;
+            let mut layer = Layer::new(&model.labels()[row], self.cloud(row));
+            if count > 0 && !model.is_map() {
+                layer.tags = self.blob_tags(row, count)?;
             }
-            (false, 0) => {}
-            (false, count) => {
-                for (layer, &row) in layers.iter_mut().zip(&rows) {
-                    layer.tags = self.blob_tags(row, count)?;
+            layers.push(layer);
+        }
+        if count > 0 && model.is_map() {
+            let table = model.meaning_table(subjects, count, Some(1), &mut ())?;
+            for (layer, meanings) in layers.iter_mut().zip(table) {
+                for meaning in meanings {
+                    let points = Vec::from_iter(meaning.points.iter().map(|&at| layer.points[at]));
+                    let mut heading = format!("{:.0}%", 100.0 * meaning.share);
+                    if !is_alone {
+                        heading += &format!(" {}", self.label(&layer.name));
+                    }
+                    let most = if meaning.share < MINOR_SHARE {
+                        1
+                    } else {
+                        count
+                    };
+                    let lines = meaning.neighbors.into_iter().take(most).map(String::from);
+                    let (at, lines) = (self.kernel.peak(&points, &[]), lines.collect());
+                    layer.tags.push(Tag { at, heading, lines });
                 }
             }
         }
         Ok(layers)
     }
 
-    fn tag_meanings(
-        &self,
-        layers: &mut [Layer],
-        count: usize,
-        with_names: bool,
-        options: &PlotOptions,
-    ) -> Result<()> {
-        let items: Vec<_> = layers.iter().map(|layer| &layer.name).collect();
-        let table = self.model.meaning_table(&items, count, Some(1), &mut ())?;
-        for (layer, meanings) in layers.iter_mut().zip(table) {
-            let shown = (options.data.as_ref()).and_then(|data| data.label(&layer.name));
-            let name = shown.unwrap_or(&layer.name);
-            for meaning in meanings {
-                let points: Vec<_> = meaning
-                    .points
-                    .iter()
-                    .map(|&point| layer.points[point])
-                    .collect();
-                let share = format!("{:.0}%", 100.0 * meaning.share);
-                let lines = meaning
-                    .neighbors
-                    .iter()
-                    .take(if meaning.share < MINOR_SHARE {
-                        1
-                    } else {
-                        count
-                    });
-                layer.tags.push(Tag {
-                    at: self.peak(&points),
-                    heading: if with_names {
-                        format!("{share} {name}")
-                    } else {
-                        share
-                    },
-                    lines: lines.map(|&line| line.into()).collect(),
-                });
-            }
-        }
-        Ok(())
-    }
-
-    fn text_layers(&mut self, texts: &[&str], options: &PlotOptions) -> Result<Vec<Layer>> {
-        let mut layers = Vec::new();
+    fn text_layers(&mut self, texts: &[&str]) -> Result<Vec<Layer>> {
+        let (mut layers, mut spelt, mut unknown) = (Vec::new(), Vec::new(), Vec::new());
         for &text in texts {
             let cloud = self.model.embed(text)?;
-            let points = self.projection.apply(&cloud.points);
-            let mut words: Vec<_> = cloud
-                .words
-                .iter()
-                .zip(points.chunks(self.model.geometry().points))
-                .collect();
-            words.sort_by(|a, b| b.0.1.total_cmp(&a.0.1));
-            let tag = |&((word, _), points): &(&(String, f64), &[Point])| Tag {
-                at: self.peak(points),
-                heading: word.clone(),
-                ..Tag::default()
-            };
-            let tags = words.iter().take(MOST_TAGGED_WORDS).map(tag).collect();
-            layers.push(Layer {
-                name: text.into(),
-                points,
-                tags,
-            });
+            let mut layer = Layer::new(text, self.projection.apply(&cloud.points));
+            let clouds = layer.points.chunks(self.model.geometry().points);
+            let mut words: Vec<_> = cloud.words.iter().zip(clouds).collect();
+            words.sort_by(|((_, a), _), ((_, b), _)| b.total_cmp(a));
+            for ((word, _), points) in words.into_iter().take(MOST_TAGGED_WORDS) {
+                (layer.tags).push(Tag::new(self.kernel.peak(points, &[]), word));
+            }
+            layers.push(layer);
+            spelt.extend(cloud.spelt);
+            unknown.extend(cloud.unknown);
         }
-        self.fit_threshold(&layers, options);
+        for (fate, words) in [("placed by their spelling", spelt), ("left out", unknown)] {
+            if let Some(first) = words.first() {
+                let (count, first) = (words.len(), quote(first));
+                self.warn(format!(
+                    "words that the model lacks, {fate}: {count}, such as {first}"
+                ));
+            }
+        }
+        self.fit_threshold(&layers);
         Ok(layers)
     }
 
-    /// A pool of clouds is spread more thinly than one, and could vanish under the model's threshold.
-    pub(super) fn fit_threshold(&mut self, pools: &[Layer], options: &PlotOptions) {
+    /// Pooled clouds are spread more thinly than one, and could vanish under the model's threshold.
+    pub(super) fn fit_threshold(&mut self, pools: &[Layer]) {
         let clouds: Vec<_> = pools.iter().map(|layer| layer.points.clone()).collect();
-        // On a map pools differ widely, and the thinnest must still show.
-        let together = if self.model.is_map() {
-            1
-        } else {
-            clouds.len().max(1)
-        };
-        let fit = |clouds| Kernel::fit(clouds, Some(self.kernel.bandwidth), options.threshold);
-        let lowest = clouds
-            .chunks(together)
-            .map(fit)
-            .min_by(|a, b| a.threshold.total_cmp(&b.threshold));
-        self.kernel = lowest.unwrap_or(self.kernel);
-    }
-
-    fn peak(&self, points: &[Point]) -> Point {
-        self.kernel.peak(points, &[]).unwrap_or(points[0])
+        // On a map pools differ widely, so each is fitted alone and the lowest threshold wins.
+        let together = if self.model.is_map() { 1 } else { clouds.len() };
+        let fit = |clouds| Kernel::fit(clouds, Some(self.kernel.bandwidth), self.options.threshold);
+        let thresholds = clouds.chunks(together).map(|clouds| fit(clouds).threshold);
+        self.kernel.threshold = thresholds.fold(f64::INFINITY, f64::min);
     }
 }

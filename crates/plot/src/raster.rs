@@ -2,13 +2,13 @@
 
 use contour::ContourBuilder;
 
-use crate::Point;
+use crate::{Point, add_scaled};
 
 /// The closed curves of one level. A curve inside another is a hole.
 pub(crate) type Rings = Vec<Vec<Point>>;
 
 #[derive(Clone)]
-pub(crate) struct Field {
+pub(crate) struct Raster {
     origin: Point,
     step: f64,
     pub columns: usize,
@@ -17,7 +17,7 @@ pub(crate) struct Field {
     pub values: Vec<f64>,
 }
 
-impl Field {
+impl Raster {
     /// Zeros, from the corner `low` to at least `high`, in squares of side `step`.
     pub fn new(low: Point, high: Point, step: f64) -> Self {
         let [columns, rows] = [0, 1].map(|at| ((high[at] - low[at]) / step).ceil() as usize + 1);
@@ -44,7 +44,7 @@ impl Field {
     }
 
     /// Adds each mass to its square, if it has one.
-    pub fn with(mut self, masses: impl Iterator<Item = (Point, f64)>) -> Self {
+    pub fn add_masses(mut self, masses: impl Iterator<Item = (Point, f64)>) -> Self {
         for (at, mass) in masses {
             if let Some(square) = self.square(at) {
                 self.values[square] += mass;
@@ -76,25 +76,15 @@ impl Field {
         Self { values, ..*self }
     }
 
-    /// The curves on which the field equals each of `levels`.
+    /// The curves on which the raster equals each of `levels`.
     pub fn contours(&self, levels: &[f64]) -> Vec<Rings> {
         let lines = ContourBuilder::new(self.columns, self.rows, true).lines(&self.values, levels);
-        let place = |x: f64, y: f64| {
-            [
-                self.origin[0] + x * self.step,
-                self.origin[1] + y * self.step,
-            ]
-        };
+        let [left, low] = self.origin;
+        let place = |x: f64, y: f64| [left + x * self.step, low + y * self.step];
         let rings = |line: &contour::Line| {
-            line.geometry()
-                .iter()
-                .map(|ring| ring.coords().map(|at| place(at.x, at.y)).collect())
-                .collect()
+            let rings = line.geometry().iter().map(|ring| ring.coords());
+            Vec::from_iter(rings.map(|ring| ring.map(|at| place(at.x, at.y)).collect()))
         };
         lines.unwrap_or_default().iter().map(rings).collect()
     }
-}
-
-pub(crate) fn add_scaled(sums: &mut [f64], values: &[f64], factor: f64) {
-    (sums.iter_mut().zip(values)).for_each(|(sum, value)| *sum += factor * value);
 }

@@ -1,0 +1,10 @@
+//! The columns of a table that is being written. Cells are made on demand, so no table is copied.
+
+/// A heading and its cells.
+pub(super) type NamedCells<'a> = (&'a str, CellIter<'a>);
+
+pub(super) enum CellIter<'a> {
+    Text(Box<dyn Iterator<Item = &'a str> + 'a>),
+    F32(Box<dyn Iterator<Item = f32> + 'a>),
+    F64(Box<dyn Iterator<Item = f64> + 'a>),
+}

@@ -1,0 +1,62 @@
+//! The methods of a model that draw, explain and export it.
+
+use std::path::Path;
+
+use super::export::{self, ExportOptions};
+use super::picture::{Class, Explanation, Explorer, Picture, PlaceTable, PlotOptions, Plotter};
+use crate::{Model, Observer, Result};
+
+impl Model {
+    /// Draws the density of each item's cloud.
+    pub fn plot(&self, items: &[impl AsRef<str>], options: &PlotOptions) -> Result<Picture> {
+        Plotter::new(self, options)?.plot_items(&Vec::from_iter(items.iter().map(AsRef::as_ref)))
+    }
+
+    /// Draws one density for each class, from the points of all its items.
+    pub fn plot_classes(&self, classes: &[Class], options: &PlotOptions) -> Result<Picture> {
+        Plotter::new(self, options)?.plot_classes(classes)
+    }
+
+    /// Draws the clouds of `a` and `b`, with arrows for the moves of [`Self::explain`].
+    pub fn plot_plan(&self, a: &str, b: &str, options: &PlotOptions) -> Result<Picture> {
+        Plotter::new(self, options)?.plot_plan(a, b)
+    }
+
+    /// Draws every item at its places, with the regions named and coloured. `options.data` can give
+    /// the colours, and text to name the regions by.
+    pub fn overview(&self, options: &PlotOptions) -> Result<Picture> {
+        Plotter::new(self, options)?.plot_overview()
+    }
+
+    /// Builds the explorer of the `max_items` most frequent items, by default [`Explorer::MAX_ITEMS`].
+    /// Of the options, the title, the kernel and the data apply.
+    pub fn explore(&self, max_items: Option<usize>, options: &PlotOptions) -> Result<Explorer> {
+        Plotter::new(self, options)?.explore(max_items.unwrap_or(Explorer::MAX_ITEMS))
+    }
+
+    /// What moves where, and at what cost, when the cloud of `a` is carried onto that of `b`.
+    pub fn explain(&self, a: &str, b: &str) -> Result<Explanation<'_>> {
+        Explanation::of_items(self, a, b)
+    }
+
+    /// [`Self::explain`] for the clouds that [`Self::embed`] gives two texts. A move from or to a
+    /// point that has copies stands for those too.
+    pub fn explain_text(&self, a: &str, b: &str) -> Result<Explanation<'_>> {
+        Explanation::of_texts(self, a, b)
+    }
+
+    /// `None` unless the model [is a map](Self::is_map).
+    pub fn place_table(&self) -> Result<Option<PlaceTable<'_>>> {
+        self.is_map().then(|| PlaceTable::new(self)).transpose()
+    }
+
+    /// Writes a table or a NumPy archive, as `path` ends in `.csv`, `.tsv`, `.parquet` or `.npz`.
+    pub fn export(
+        &self,
+        path: impl AsRef<Path>,
+        options: &ExportOptions,
+        observer: &mut dyn Observer,
+    ) -> Result<()> {
+        export::write(self, path.as_ref(), options, observer)
+    }
+}

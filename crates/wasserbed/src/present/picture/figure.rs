@@ -1,0 +1,196 @@
+//! Items, classes of items and transport plans, drawn as densities.
+
+use std::collections::BTreeSet;
+
+use wasserbed_io::quote;
+use wasserbed_plot::{Figure, Flow, Layer, Point, Tag, number};
+
+use super::class::Class;
+use super::drawing::Picture;
+use super::explain::Explanation;
+use super::moves::Move;
+use super::plotter::Plotter;
+use crate::{Error, Result};
+
+/// More than this cannot be told apart.
+const MOST_LAYERS: usize = 35;
+/// The caption lists the items of a class of up to this many.
+const MOST_NAMED_MEMBERS: usize = 12;
+/// A picture numbers the ends of this many of the main moves.
+const MOST_NUMBERED: usize = 48;
+/// The most dots behind a picture of a map.
+const MOST_DOTS: usize = 40_000;
+
+impl Plotter<'_> {
+    pub fn plot_items(mut self, items: &[&str]) -> Result<Picture> {
+        check_count("items", items.len())?;
+        let layers = self.layers(items)?;
+        let mut tags = layers.iter().flat_map(|layer| &layer.tags);
+        let mut caption = String::from(match tags.any(|tag| !tag.lines.is_empty()) {
+            true if self.model.is_map() => {
+                "Each meaning has its share of the points, and the items nearest to it. "
+            }
+            true => "Each blob lists the related items that have most mass in it. ",
+            false => "",
+        });
+        if (2..=5).contains(&items.len()) {
+            let (first, mut entries) = (items[0], Vec::new());
+            for other in &items[1..] {
+                let distance = match self.options.text {
+                    true => self.model.text_distance(first, other)?,
+                    false => self.model.distance(first, other)?,
+                };
+                entries.push(format!("{} from “{other}”", number(distance, 3)));
+            }
+            caption += &format!("Distances: “{first}” is {}.", entries.join(", "));
+        }
+        self.draw(layers, Vec::new(), String::new(), &caption)
+    }
+
+    pub fn plot_classes(mut self, classes: &[Class]) -> Result<Picture> {
+        check_count("classes", classes.len())?;
+        let text = self.options.text;
+        if text || self.options.blob_labels > Some(0) {
+            let name = if text { "text" } else { "blob_labels" };
+            let problem = "applies to items, not to classes; leave it out";
+            return Err(Error::option(name, problem));
+        }
+        let mut layers = Vec::new();
+        let mut caption = String::from("A class pools the clouds of its items.");
+        for Class { name, items } in classes {
+            match items.len() {
+                0 => {
+                    return Err(Error::data(format!(
+                        "the class {} has no items",
+                        quote(name)
+                    )));
+                }
+                1..=MOST_NAMED_MEMBERS => caption += &format!(" {name}: {}.", items.join(", ")),
+                _ => {}
+            }
+            let mut points = Vec::new();
+            for item in items {
+                points.extend(self.cloud(self.model.index(item)?));
+            }
+            layers.push(Layer::new(name, points));
+        }
+        self.fit_threshold(&layers);
+        self.draw(layers, Vec::new(), String::new(), &caption)
+    }
+
+    pub fn plot_plan(mut self, a: &str, b: &str) -> Result<Picture> {
+        if self.options.side_by_side {
+            let problem = "cannot show a plan, whose arrows join two clouds; leave it out";
+            return Err(Error::option("side_by_side", problem));
+        }
+        let plan = match self.options.text {
+            true => Explanation::of_texts(self.model, a, b)?,
+            false => Explanation::of_items(self.model, a, b)?,
+        };
+        let mut layers = self.layers(&[a, b])?;
+        number_marks(&plan, &mut layers);
+        let sources = plan.moves.iter().fold(1, |most, it| most.max(it.from + 1));
+        let flow = |step: &Move| Flow {
+            from: layers[0].points[step.from],
+            to: layers[1].points[step.to],
+            share: step.mass * sources as f64,
+        };
+        let flows = plan.moves.iter().map(flow).collect();
+        let title = format!("{a} → {b}: distance {}", number(plan.distance, 3));
+        let caption = "A thicker arrow carries more mass; the thinnest are left out.";
+        self.draw(layers, flows, title, caption)
+    }
+
+    /// Draws over the rest of a map, or over the items that the user's data colours. The options'
+    /// title replaces `title`.
+    fn draw(
+        mut self,
+        mut layers: Vec<Layer>,
+        flows: Vec<Flow>,
+        title: String,
+        caption: &str,
+    ) -> Result<Picture> {
+        let (model, options) = (self.model, self.options);
+        let mut tags = layers.iter().flat_map(|layer| &layer.tags);
+        let mut panel_titles = Vec::new();
+        if options.side_by_side {
+            panel_titles.extend(layers.iter().map(|layer| layer.name.clone()));
+        } else if layers.len() > 1 && tags.all(|tag| tag.heading.is_empty()) {
+            self.name_layers(&mut layers);
+        }
+        for Layer { name, tags, .. } in &mut layers {
+            for item in tags.iter_mut().flat_map(|tag| &mut tag.lines).chain([name]) {
+                *item = self.label(item).into();
+            }
+        }
+        let mut colored = None;
+        if options.data.is_some() {
+            let overview = self.contents(&model.most_frequent(model.len()))?.overview;
+            colored = overview.coloring.is_some().then_some(overview);
+        }
+        let backdrop = if model.is_map() {
+            let points = model.points().as_chunks::<2>().0;
+            // An even step could pick the same point of every cloud.
+            let dots = points.iter().step_by(points.len().div_ceil(MOST_DOTS) | 1);
+            dots.map(|at| at.map(f64::from)).collect()
+        } else {
+            let spots = colored.iter().flat_map(|overview| &overview.spots);
+            spots.map(|spot| spot.at).collect()
+        };
+        let figure = Figure {
+            title: options.title.clone().unwrap_or(title),
+            caption: self.caveats() + caption,
+            kernel: self.kernel,
+            vertical_axis: model.geometry().dim > 1,
+            layers,
+            panel_titles,
+            flows,
+            backdrop,
+            colored,
+        };
+        Ok(Picture(figure.draw()))
+    }
+
+    /// Puts the name of each layer where it stands out most from the others.
+    fn name_layers(&self, layers: &mut [Layer]) {
+        for index in 0..layers.len() {
+            let mut others: Vec<&[Point]> = layers.iter().map(|it| &it.points[..]).collect();
+            let own = others.remove(index);
+            let tag = Tag::new(self.kernel.peak(own, &others), &layers[index].name);
+            layers[index].tags.push(tag);
+        }
+    }
+}
+
+/// Gives the two layers of a plan the numbers that its table has for their places or points.
+fn number_marks(plan: &Explanation, layers: &mut [Layer]) {
+    for (side, Layer { points, tags, .. }) in layers.iter_mut().enumerate() {
+        let tag = |number: usize, point: usize| Tag {
+            at: points[point],
+            heading: String::new(),
+            lines: vec![number.to_string()],
+        };
+        match &plan.places {
+            Some(places) if tags.is_empty() => {
+                tags.extend(places[side].iter().map(|it| tag(it.index, it.points[0])));
+            }
+            Some(_) => (tags.iter_mut().enumerate())
+                .for_each(|(number, tag)| tag.heading.insert_str(0, &format!("{number}: "))),
+            None if plan.words.is_some() => {}
+            None => {
+                let ends = plan.main_moves.iter().map(|it| [it.from, it.to][side]);
+                let ends = BTreeSet::from_iter(ends.take(MOST_NUMBERED));
+                tags.extend(ends.into_iter().map(|point| tag(point, point)));
+            }
+        }
+    }
+}
+
+fn check_count(name: &str, count: usize) -> Result<()> {
+    match count {
+        1..=MOST_LAYERS => Ok(()),
+        _ => Err(Error::data(format!(
+            "a picture takes from 1 to {MOST_LAYERS} {name}, not {count}"
+        ))),
+    }
+}
