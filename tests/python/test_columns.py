@@ -62,6 +62,11 @@ def test_what_a_join_or_a_page_leaves_out_is_a_warning(club, caplog):
     ]
 
 
+def test_a_projection_is_a_warning(caplog):
+    wasserbed.Model([[[0, 0, 1]], [[0, 1, 2]]], ["a", "b"]).plot(["a", "b"])
+    assert ["is a projection" in text for text in warnings_in(caplog)] == [True]
+
+
 def test_a_frames_columns_go_by_their_names_and_then_by_their_numbers(club):
     model, frame = club
     for data, color in [(frame.set_axis([1, 0], axis=1), 1), (frame, 1), (frame, "1")]:

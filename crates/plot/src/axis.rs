@@ -18,21 +18,18 @@ pub(crate) enum Scale {
 }
 
 impl Scale {
-    /// A scale with a little room around those `values` that it can show.
-    pub fn covering(values: impl Iterator<Item = f64>, log: bool) -> Scale {
-        let scale = if log { Scale::Log } else { Scale::Linear };
-        let logs = values
-            .map(|value| if log { value.log10() } else { value })
-            .filter(|log| log.is_finite());
+    /// A logarithmic scale with a little room around the positive `values`.
+    pub fn log_covering(values: impl Iterator<Item = f64>) -> Scale {
+        let logs = values.map(f64::log10).filter(|log| log.is_finite());
         let ranges = logs.map(|log| (log, log));
         let Some((low, high)) = ranges.reduce(|a, b| (a.0.min(b.0), a.1.max(b.1))) else {
-            return scale(0.0, 1.0);
+            return Scale::Log(0.0, 1.0);
         };
         let room = match high - low {
             span if span > 1e-9 * high.abs() => 0.06 * span,
             _ => 0.5 * high.abs().max(1.0),
         };
-        scale(low - room, high + room)
+        Scale::Log(low - room, high + room)
     }
 
     /// Where `value` lies, from 0 to 1. What a log scale cannot show lies at 0.
@@ -155,7 +152,7 @@ mod tests {
             labels(Scale::Linear(-0.12, 0.33)),
             ["−0.1", "0", "0.1", "0.2", "0.3"]
         );
-        let log = |low, high| labels(Scale::covering([low, high].into_iter(), true));
+        let log = |low, high| labels(Scale::log_covering([low, high].into_iter()));
         assert_eq!(log(0.01, 0.2), ["0.01", "0.02", "0.05", "0.1", "0.2"]);
         assert_eq!(log(0.02, 0.09), ["0.02", "0.04", "0.06", "0.08"]);
         assert_eq!(log(1e-5, 0.1), ["1e−5", "0.0001", "0.001", "0.01", "0.1"]);

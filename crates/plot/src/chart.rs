@@ -1,4 +1,4 @@
-//! Line charts: a grid of panels that share one legend.
+//! Log-log line charts: a grid of panels that share one legend.
 
 use crate::axis::{Axes, Scale, numbers_width};
 use crate::palette::Style;
@@ -44,7 +44,8 @@ pub struct ChartPanel {
     pub series: Vec<Series>,
 }
 
-/// Panels of lines with bands, up to four in a row.
+/// Panels of lines with bands, up to four in a row. Both axes are logarithmic, and zero is drawn at
+/// the edge.
 #[derive(Clone, Debug, Default)]
 pub struct Chart {
     /// Shown at the bottom in small print, unless empty.
@@ -53,10 +54,6 @@ pub struct Chart {
     pub x_label: String,
     /// The name of the vertical axis.
     pub y_label: String,
-    /// Whether the horizontal axis is logarithmic.
-    pub log_x: bool,
-    /// Whether the vertical axis is logarithmic. Zero is then drawn at the bottom edge.
-    pub log_y: bool,
     /// In reading order.
     pub panels: Vec<ChartPanel>,
 }
@@ -67,7 +64,7 @@ impl Chart {
         let count = self.panels.len().max(1);
         let columns = count.div_ceil(count.div_ceil(4));
         let zoom = if count == 1 { 1.7 } else { 1.0 };
-        let scales: Vec<[Scale; 2]> = self.panels.iter().map(|panel| panel.scales(self)).collect();
+        let scales: Vec<[Scale; 2]> = self.panels.iter().map(ChartPanel::scales).collect();
         let gutters = scales.iter().map(|[_, y]| numbers_width(&y.ticks()));
         let gutter = gutters.fold(0.0, f64::max) + 14.0;
         let column_width = gutter + PANEL_WIDTH * zoom;
@@ -119,13 +116,10 @@ impl ChartPanel {
         self.series.iter().flat_map(Series::finite)
     }
 
-    fn scales(&self, chart: &Chart) -> [Scale; 2] {
+    fn scales(&self) -> [Scale; 2] {
         let xs = self.measurements().map(|m| m.x);
         let ys = self.measurements().flat_map(|m| [m.low, m.mean, m.high]);
-        [
-            Scale::covering(xs, chart.log_x),
-            Scale::covering(ys, chart.log_y),
-        ]
+        [Scale::log_covering(xs), Scale::log_covering(ys)]
     }
 }
 

@@ -96,6 +96,12 @@ fn warn(py: Python, warnings: &[Diagnostic]) -> PyResult<()> {
 #[pyclass(frozen, module = "wasserbed._native")]
 pub struct Picture(pub wasserbed::Picture);
 
+impl Picture {
+    fn shown(py: Python, picture: wasserbed::Picture) -> PyResult<Self> {
+        warn(py, &picture.warnings).map(|()| Self(picture))
+    }
+}
+
 #[pymethods]
 impl Picture {
     #[staticmethod]
@@ -105,7 +111,7 @@ impl Picture {
             Some(items) => model.0.plot(&items, &options),
             None => model.0.overview(&options),
         });
-        picture.map(Self)
+        Self::shown(py, picture?)
     }
 
     #[staticmethod]
@@ -124,7 +130,7 @@ impl Picture {
             };
             model.0.plot_classes(&classes, &options)
         });
-        picture.map(Self)
+        Self::shown(watcher.py(), picture?)
     }
 
     #[staticmethod]
@@ -139,7 +145,7 @@ impl Picture {
             true => model.0.explain_text(a, b),
             false => model.0.explain(a, b),
         })?;
-        let picture = Self(stoppable(py, || model.0.plot_plan(a, b, &options))?);
+        let picture = Self::shown(py, stoppable(py, || model.0.plot_plan(a, b, &options))?)?;
         let moves = (plan.moves.iter()).map(|it| (it.from, it.to, it.mass, it.length, it.share));
         let place = |place: Meaning<'m>| (place.share, place.points, place.neighbors);
         let places = plan.places.into_iter().flatten();
@@ -169,7 +175,7 @@ impl Picture {
     }
 
     fn save(&self, py: Python, path: PathBuf) -> PyResult<()> {
-        py.detach(|| self.0.save(path)).map_err(raise)
+        py.detach(|| self.0.save(path, &mut ())).map_err(raise)
     }
 }
 

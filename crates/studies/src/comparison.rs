@@ -188,12 +188,9 @@ impl Comparison {
             },
             x_label: "numbers a node".into(),
             y_label: "mean distortion".into(),
-            log_x: true,
-            log_y: true,
             panels: graphs(&self.trials).map(panel).collect(),
-            ..Chart::default()
         };
-        Picture(chart.draw())
+        Picture::new(chart.draw(), Vec::new())
     }
 
     /// The files that [`Self::save`] writes in a folder: the CSV, and the chart as SVG and PNG.
@@ -207,6 +204,8 @@ impl Comparison {
         let [csv, pictures @ ..] = Self::files(folder);
         output::write_bytes(&csv, self.csv())?;
         let chart = self.chart();
-        pictures.iter().try_for_each(|path| chart.save(path))
+        pictures
+            .iter()
+            .try_for_each(|path| chart.save(path, &mut ()))
     }
 }

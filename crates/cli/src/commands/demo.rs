@@ -45,7 +45,7 @@ impl Args {
             let paths =
                 ["safetensors", "svg", "html"].map(|to| self.output.join(name).with_extension(to));
             model.save(&paths[0])?;
-            model.plot(items, &picture)?.save(&paths[1])?;
+            model.plot(items, &picture)?.save(&paths[1], console)?;
             model
                 .explore(None, &look(page, false))?
                 .save(&paths[2], console)?;

@@ -35,9 +35,11 @@ impl Args {
         if let Some(output) = &self.output {
             check_output(output, &[&self.model])?;
             let picture = model.plot_plan(&self.a, &self.b, &self.look.options())?;
-            picture.save_noting(output, console)?;
+            picture.save(output, console)?;
+        } else {
+            // For its warnings on unknown words, which a picture gives itself.
+            self.look.text.embed(&model, &[&self.a, &self.b], console)?;
         }
-        self.look.text.embed(&model, &[&self.a, &self.b], console)?;
         let distance = format!("The distance is {}.", number(explanation.distance));
         if let Some(places) = &explanation.places {
             console.note(format!("{distance} --json also lists every move."));

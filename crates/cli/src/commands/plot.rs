@@ -92,7 +92,6 @@ impl Args {
     pub fn run(self, console: &mut Console) -> Result<()> {
         check_output(&self.output, &self.data.inputs(&self.model))?;
         let model = Model::load(&self.model)?;
-        self.look.text.embed(&model, &self.items, console)?;
         let options = PlotOptions {
             side_by_side: self.side_by_side,
             data: self.data.join(&model, console)?,
@@ -104,7 +103,7 @@ impl Args {
             None if !self.items.is_empty() => model.plot(&self.items, &options)?,
             None => model.overview(&options)?,
         };
-        picture.save_noting(&self.output, console)?;
+        picture.save(&self.output, console)?;
         let output = self.output.to_string_lossy();
         console.result(&json!({ "output": output }), || output.to_string())
     }

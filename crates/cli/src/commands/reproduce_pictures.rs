@@ -68,8 +68,9 @@ impl Args {
         let (names, mut files) = (["words", "classes", "meanings", "association"], Vec::new());
         for (name, picture) in names.into_iter().zip(pictures) {
             let [svg, png] = ["svg", "png"].map(|to| self.output.join(name).with_extension(to));
-            picture.save(&svg)?;
-            picture.save_noting(&png, console)?;
+            // The PNG reports the warnings of both.
+            picture.save(&svg, &mut ())?;
+            picture.save(&png, console)?;
             files.extend([svg, png].map(|path| path.display().to_string()));
         }
         console.result(&json!({ "files": files }), || files.join("\n"))

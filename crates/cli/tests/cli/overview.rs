@@ -43,6 +43,48 @@ fn each_loss_of_a_join_is_a_warning_of_its_own() {
 }
 
 #[test]
+fn what_a_picture_or_a_page_leaves_out_is_a_warning() {
+    let shell = with_map();
+    assert_warns(&shell, "plot map bank -o out.svg", &[]);
+    assert_warns(
+        &shell,
+        "explore map --max-items 9 -o out.html",
+        &["only 9 of 61 items; raise --max-items"],
+    );
+    let rows = (0..30).map(|node| format!("river{node},k{node}\nmoney{node},k{node}\n"));
+    shell.write(
+        "rows.csv",
+        format!("id,kind\nbank,k0\n{}", String::from_iter(rows)),
+    );
+    assert_warns(
+        &shell,
+        "plot map bank --data rows.csv -o out.svg",
+        &["share one grey, for lack of colours: 6"],
+    );
+    shell.write("classes.csv", "item,class\nbank,a\nriver1,b\nnobody,b\n");
+    assert_warns(
+        &shell,
+        "plot map --classes classes.csv -o out.svg",
+        &["not in the model"],
+    );
+    for command in [
+        "plot map --text bank,zzzz",
+        "explain map --text bank,zzzz bank",
+    ] {
+        assert_warns(
+            &shell,
+            &format!("{command} -o out.svg"),
+            &["left out: 1, such as \"zzzz\""],
+        );
+    }
+
+    shell.run("train graph edges.txt --epochs 1 -o deep", 0);
+    assert!(warnings(&shell, "plot deep -o out.svg")[0].contains("is no map"));
+    assert_warns(&shell, "plot deep bank -o out.svg", &["try --side-by-side"]);
+    assert_warns(&shell, "plot deep bank --side-by-side -o out.svg", &[]);
+}
+
+#[test]
 fn an_export_warns_of_the_labels_that_it_guards() {
     let shell = Shell::new();
     shell.write("edges.txt", "a =b\n=b c\nc a\n");

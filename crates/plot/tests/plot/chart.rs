@@ -24,8 +24,6 @@ fn chart(panels: Vec<Vec<Series>>) -> Chart {
     };
     let panels = panels.into_iter().enumerate().map(panel).collect();
     Chart {
-        log_x: true,
-        log_y: true,
         panels,
         ..Chart::default()
     }

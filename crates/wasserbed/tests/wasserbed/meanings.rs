@@ -121,7 +121,7 @@ fn a_picture_of_a_map_labels_each_meaning_unless_told_not_to() {
     );
     let labelled = MAP.plot(&["bank"], &options).unwrap();
     assert!(labelled.svg().contains(&share) && labelled.svg().contains(">river"));
-    options.set_blob_labels(Some(0));
+    options.blob_labels = Some(0);
     assert!(
         !MAP.plot(&["bank"], &options)
             .unwrap()

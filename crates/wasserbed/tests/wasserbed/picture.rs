@@ -32,6 +32,7 @@ fn every_shape_draws_and_a_projection_is_declared() {
             let picture = picture.unwrap();
             assert!(!heights(&picture, "n4").is_empty() && !picture.svg().contains("NaN"));
             assert_eq!(picture.svg().contains("projected"), dim > 2);
+            assert_eq!(picture.warnings.len(), usize::from(dim > 2));
         }
     }
 }
@@ -156,6 +157,19 @@ fn the_explorer_warns_when_it_rounds_coordinates() {
 }
 
 #[test]
+fn an_overview_warns_of_the_dots_that_it_leaves_out() {
+    let labels = (0..50).map(|item| format!("n{item}"));
+    let points = (0..49).flat_map(|item| [(item % 7) as f32, (item / 7) as f32]);
+    let geometry = Geometry {
+        bounded: true,
+        ..Geometry::new(1, 2)
+    };
+    let model = Model::new(labels, points.chain([1e4, 0.0]).collect(), geometry).unwrap();
+    let warnings = model.overview(&Default::default()).unwrap().warnings;
+    assert!(matches!(&warnings[..], [only] if only.text.ends_with("too far from the rest: 1")));
+}
+
+#[test]
 #[cfg(feature = "png")]
 fn a_picture_saves_in_both_formats() {
     let model = clustered(20, Geometry::new(4, 2), false);
@@ -163,10 +177,12 @@ fn a_picture_saves_in_both_formats() {
     let folder = tempfile::tempdir().unwrap();
     for (name, start) in [("a.svg", &b"<svg"[..]), ("a.png", b"\x89PNG")] {
         let path = folder.path().join(name);
-        picture.save(&path).unwrap();
+        picture.save(&path, &mut ()).unwrap();
         assert!(std::fs::read(path).unwrap().starts_with(start));
     }
-    let error = picture.save(folder.path().join("a.pdf")).unwrap_err();
+    let error = picture
+        .save(folder.path().join("a.pdf"), &mut ())
+        .unwrap_err();
     assert!(error.to_string().contains(".svg or .png"));
 }
 

@@ -3,23 +3,32 @@
 use std::path::Path;
 
 use crate::base::output;
-use crate::{Error, Observer, Result};
+use crate::{Diagnostic, Error, Observer, Result};
 
 /// A finished drawing.
 #[derive(Clone, Debug)]
-pub struct Picture(pub String);
+pub struct Picture {
+    svg: String,
+    /// What it leaves out or distorts.
+    pub warnings: Vec<Diagnostic>,
+}
 
 impl Picture {
+    /// From an SVG document.
+    pub fn new(svg: String, warnings: Vec<Diagnostic>) -> Self {
+        Self { svg, warnings }
+    }
+
     /// The SVG document, in which labels are text.
     pub fn svg(&self) -> &str {
-        &self.0
+        &self.svg
     }
 
     /// The same drawing as a PNG file, at twice the SVG's size. Without the Cargo feature `png`,
     /// this is always an error.
     pub fn png(&self) -> Result<Vec<u8>> {
         #[cfg(feature = "png")]
-        let rendered = wasserbed_plot::png::render(&self.0);
+        let rendered = wasserbed_plot::png::render(&self.svg);
         #[cfg(not(feature = "png"))]
         let rendered = Err("this program was built without the Cargo feature `png`");
         rendered.map_err(|cause| {
@@ -31,23 +40,19 @@ impl Picture {
     /// A warning, if the PNG has text that no font of this machine can draw.
     pub fn png_warning(&self) -> Option<String> {
         #[cfg(feature = "png")]
-        let missing = wasserbed_plot::png::missing_glyphs(&self.0);
+        let missing = wasserbed_plot::png::missing_glyphs(&self.svg);
         #[cfg(not(feature = "png"))]
         let missing: [char; 0] = [];
         let first = wasserbed_io::quote(&String::from_iter(missing.iter().take(8)));
         (!missing.is_empty()).then(|| format!("no font here has {first}, so the PNG shows empty boxes; write an SVG, or install a font such as Noto"))
     }
 
-    /// Writes the picture, as `path` ends in `.svg` or `.png`.
-    pub fn save(&self, path: impl AsRef<Path>) -> Result<()> {
-        self.save_noting(path, &mut ())
-    }
-
-    /// [`Self::save`], which reports any [`Self::png_warning`].
-    pub fn save_noting(&self, path: impl AsRef<Path>, observer: &mut dyn Observer) -> Result<()> {
+    /// Writes the picture, as `path` ends in `.svg` or `.png`, and reports its warnings.
+    pub fn save(&self, path: impl AsRef<Path>, observer: &mut dyn Observer) -> Result<()> {
         let path = path.as_ref();
+        (self.warnings.iter()).for_each(|warning| observer.report(warning.clone()));
         if output::extension(path, &["svg", "png"])? == "svg" {
-            return output::write_bytes(path, &self.0);
+            return output::write_bytes(path, &self.svg);
         }
         self.png_warning().inspect(|warning| observer.warn(warning));
         output::write_bytes(path, self.png()?)

@@ -10,7 +10,8 @@ use super::drawing::Picture;
 use super::explain::Explanation;
 use super::moves::Move;
 use super::plotter::Plotter;
-use crate::{Error, Result};
+use crate::base::error::{on, word};
+use crate::{Diagnostic, Error, Remedy, Result};
 
 /// More than this cannot be told apart.
 const MOST_LAYERS: usize = 35;
@@ -118,6 +119,17 @@ impl Plotter<'_> {
         } else if layers.len() > 1 && tags.all(|tag| tag.heading.is_empty()) {
             self.name_layers(&mut layers);
         }
+        if model.geometry().dim > 2 && !options.side_by_side {
+            let text = "this is a projection, in which clouds overlap more than they do";
+            let remedy = match flows.is_empty() {
+                true => Remedy::new(
+                    "try {}, or train with {}",
+                    [on("side_by_side"), word("dim", "2")],
+                ),
+                false => Remedy::new("train with {}", [word("dim", "2")]),
+            };
+            self.warnings.push(Diagnostic::warning(text).with(remedy));
+        }
         for Layer { name, tags, .. } in &mut layers {
             for item in tags.iter_mut().flat_map(|tag| &mut tag.lines).chain([name]) {
                 *item = self.label(item).into();
@@ -148,7 +160,7 @@ impl Plotter<'_> {
             backdrop,
             colored,
         };
-        Ok(Picture(figure.draw()))
+        Ok(Picture::new(figure.draw(), self.warnings))
     }
 
     /// Puts the name of each layer where it stands out most from the others.

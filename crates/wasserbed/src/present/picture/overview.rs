@@ -6,9 +6,10 @@ use wasserbed_plot::{Contents, Overview, Point, Spot};
 use super::drawing::Picture;
 use super::names::name_regions;
 use super::plotter::Plotter;
+use crate::base::error::train_map;
 use crate::base::stop;
 use crate::query::meanings::Divider;
-use crate::{Model, Result};
+use crate::{Diagnostic, Model, Result};
 
 /// In a vocabulary of at least [`LEAST_VOCABULARY`] words, this many of the first are stop words.
 const STOP_WORDS: usize = 150;
@@ -27,9 +28,16 @@ impl<'a> Plotter<'a> {
     pub fn plot_overview(mut self) -> Result<Picture> {
         let rows = self.model.most_frequent(self.model.len());
         let overview = self.contents(&rows)?.overview;
+        if !self.model.is_map() {
+            let warning = Diagnostic::warning("this model is no map, so its overview says little");
+            self.warnings.push(warning.with(train_map()));
+        }
+        if let count @ 1.. = overview.outliers() {
+            self.warn(format!("dots left out, as too far from the rest: {count}"));
+        }
         let title = self.options.title.as_deref().unwrap_or_default();
         let svg = overview.draw(title, &self.overview_caption(&overview));
-        Ok(Picture(svg))
+        Ok(Picture::new(svg, self.warnings))
     }
 
     /// For these rows of the model, the most frequent first.

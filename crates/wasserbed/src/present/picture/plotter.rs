@@ -34,13 +34,6 @@ pub struct PlotOptions {
     pub data: Option<ItemData>,
 }
 
-impl PlotOptions {
-    /// Sets `blob_labels`.
-    pub fn set_blob_labels(&mut self, count: Option<usize>) {
-        self.blob_labels = count;
-    }
-}
-
 /// Makes one picture or page.
 pub struct Plotter<'a> {
     pub model: &'a Model,
