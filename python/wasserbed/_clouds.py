@@ -132,7 +132,7 @@ class Clouds:
         """The `n` nearest other items and their distances, nearest first.
 
         `label` may also be a cloud that is not in the model, (any points, dim). Only labels
-        in `among`, and none in `exclude`, are answers; those that the model lacks are passed over.
+        in `among`, and none in `exclude`, are answers; any that the model lacks get a warning.
         With `approximate`, the first call makes an index, which is faster and misses a few.
 
         Example:

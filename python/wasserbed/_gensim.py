@@ -12,6 +12,7 @@ from numpy.typing import NDArray
 from . import _native
 from ._arrays import Path, as_labels, as_path
 from ._clouds import Clouds
+from ._progress import Watcher
 
 
 class Correlation(NamedTuple):
@@ -118,14 +119,16 @@ class GensimNames(Clouds):
         return [(self._query(query), float(weight)) for query, weight in weighted]
 
     def _is_item(self, pair: tuple[Any, ...]) -> bool:
-        """A grid's nodes are pairs too."""
+        """Whether a tuple is a label, as a grid's node is, and not (item, weight)."""
         return np.isscalar(pair[0]) and pair in self
 
     def doesnt_match(self, words: Iterable[object]) -> str:
-        """The item with the largest mean distance from the others. Unknown ones are ignored."""
-        known = [word for word in as_labels("words", words) if word in self]
+        """The item with the largest mean distance from the others. Unknown ones are left out."""
+        labels = as_labels("words", words)
+        known = [word for word in labels if word in self]
         if not known:
             raise ValueError("words must hold an item that the model has")
+        _warn_left_out("words that the model lacks", len(known), len(labels))
         distances = self.pairwise(known)
         return known[int(np.argmax(distances.sum(axis=1) - distances.diagonal()))]
 
@@ -168,6 +171,7 @@ class GensimNames(Clouds):
         ratings = np.array([rating for _, _, rating in rows])
         if not dummy4unknown:
             ratings, similarities = ratings[found], similarities[found]
+            _warn_left_out("pairs with a word that the model lacks", len(ratings), len(rows))
         correlations = _native.correlations(ratings.tolist(), similarities.tolist())
         if correlations is None:
             raise ValueError(
@@ -175,3 +179,9 @@ class GensimNames(Clouds):
             )
         pearson, spearman = correlations
         return Correlation(*pearson), Correlation(*spearman), float(100 * (1 - found.mean()))
+
+
+def _warn_left_out(what: str, kept: int, total: int) -> None:
+    if kept < total:
+        with Watcher() as watcher:
+            watcher.warning(f"{what}, left out: {total - kept} of {total}")

@@ -19,8 +19,8 @@ if TYPE_CHECKING:
     from numpy.typing import ArrayLike, NDArray
 
 _Found: TypeAlias = list[tuple[float, list[int], list[str]]]
-# How many items' meanings a model remembers, for `meaning` in a loop over sentences.
-_REMEMBERED = 4096
+# How many items' meanings are cached, for `meaning` in a loop over sentences.
+_CACHED = 4096
 
 
 @dataclass(frozen=True)
@@ -38,7 +38,7 @@ class Meaning:
 
 
 class Meanings(Clouds):
-    """The methods of a `Model` that take items apart, or put them together."""
+    """The methods of a `Model` for meanings, texts and averages."""
 
     def meanings(self, item: object, n: int = DESCRIBERS) -> list[Meaning]:
         """An item's places on a map, the largest first, each described by `n` other items.
@@ -55,7 +55,14 @@ class Meanings(Clouds):
 
     @cached_property
     def _find_meanings(self) -> Callable[[str, int], _Found]:
-        return _remembering(self._native)
+        model = self._native
+
+        @lru_cache(_CACHED)
+        def find(item: str, n: int) -> _Found:
+            with Watcher(quiet=True) as watcher:
+                return _native.meanings(model, [item], {"n": n, "threads": 1}, watcher)[0]
+
+        return find
 
     def meaning(self, item: object, sentence: str, n: int = DESCRIBERS) -> Meaning:
         """The one of an item's `meanings` that a sentence uses."""
@@ -134,23 +141,15 @@ def barycenter(
 
 
 def _weighted(weights: ArrayLike | None) -> dict[str, object]:
-    return (
-        {} if weights is None else {"weights": as_floats("weights", weights, np.float64).tolist()}
-    )
+    if weights is None:
+        return {}
+    return {"weights": as_floats("weights", weights, np.float64).tolist()}
 
 
 def _as_text(name: str, text: object) -> str:
     if not isinstance(text, str):
         raise ValueError(f"{name} must be a string, not a {type(text).__name__}")
     return as_label(text)
-
-
-def _remembering(model: _native.Model) -> Callable[[str, int], _Found]:
-    def find(item: str, n: int) -> _Found:
-        with Watcher(quiet=True) as watcher:
-            return _native.meanings(model, [item], {"n": n, "threads": 1}, watcher)[0]
-
-    return lru_cache(_REMEMBERED)(find)
 
 
 def _as_meanings(found: _Found) -> list[Meaning]:

@@ -4,14 +4,14 @@ use std::path::PathBuf;
 
 use pyo3::prelude::*;
 use serde_json::json;
-use wasserbed::eval::{self, NeighborsOptions};
+use wasserbed::eval::{self, Correlation, NeighborsOptions};
 use wasserbed::task::Fit;
 use wasserbed::{Result, Weights, io};
 
 use crate::input::{Related, Vectors};
-use crate::model::Model;
+use crate::model::{Model, with_warnings};
 use crate::options::Keywords;
-use crate::watch::{stoppable, watched};
+use crate::watch::watched;
 
 #[pyfunction]
 pub fn distortion(
@@ -42,9 +42,7 @@ pub fn links(
     watcher: &Bound<PyAny>,
 ) -> PyResult<String> {
     let (options, read) = (keywords.eval_options()?, keywords.read_options()?);
-    let weights = keywords
-        .choice("weights")?
-        .unwrap_or(Fit::Links.default_weights());
+    let weights = (keywords.choice("weights")?).unwrap_or(Fit::Links.default_weights());
     let ends = keywords.ends()?.for_model(&model.0);
     keywords.finish()?;
     let inputs = inputs.into_iter();
@@ -64,7 +62,11 @@ pub fn read_word_pairs(
 ) -> PyResult<Vec<(String, String, f64)>> {
     let read = keywords.read_options()?;
     keywords.finish()?;
-    stoppable(py, || Ok(io::read_word_pairs(&path, &read)?.pairs))
+    with_warnings(py, |notes| {
+        let set = io::read_word_pairs(&path, &read)?;
+        set.warnings.into_iter().for_each(|it| notes.report(it));
+        Ok(set.pairs)
+    })
 }
 
 #[pyfunction]
@@ -73,18 +75,18 @@ pub fn similarity(
     model: &Model,
     pairs: Vec<(String, String, f64)>,
 ) -> PyResult<String> {
-    let score = stoppable(py, || eval::similarity(&model.0, &pairs))?;
-    Ok(json!(score).to_string())
+    with_warnings(py, |notes| {
+        let score = eval::similarity(&model.0, &pairs)?;
+        score.warning().into_iter().for_each(|it| notes.report(it));
+        Ok(json!(score).to_string())
+    })
 }
 
 /// Pearson's and Spearman's, each with its p-value.
 #[pyfunction]
 pub fn correlations(a: Vec<f64>, b: Vec<f64>) -> Option<[(f64, f64); 2]> {
-    let both = [
-        eval::Correlation::pearson(&a, &b)?,
-        eval::Correlation::spearman(&a, &b)?,
-    ];
-    Some(both.map(|found| (found.statistic, found.p_value)))
+    let (pearson, spearman) = (Correlation::pearson(&a, &b), Correlation::spearman(&a, &b));
+    Some([pearson?, spearman?].map(|found| (found.statistic, found.p_value)))
 }
 
 #[pyfunction]

@@ -3,51 +3,39 @@
 use numpy::{PyArray1, PyReadonlyArray2, PyUntypedArrayMethods};
 use pyo3::prelude::*;
 use pyo3::pybacked::PyBackedStr;
+use wasserbed::{Meaning, TextCloud};
 
-use crate::error::raise;
-use crate::model::Model;
+use crate::model::{Model, with_warnings};
 use crate::options::Keywords;
 use crate::watch::{stoppable, watched};
 
 /// The share, the points and the neighbours.
-type Meaning = (f64, Vec<usize>, Vec<String>);
+type Found<'m> = (f64, Vec<usize>, Vec<&'m str>);
 
 #[pyfunction]
-pub fn meanings(
-    model: &Model,
+pub fn meanings<'m>(
+    model: &'m Model,
     items: Vec<PyBackedStr>,
     mut keywords: Keywords,
     watcher: &Bound<PyAny>,
-) -> PyResult<Vec<Vec<Meaning>>> {
+) -> PyResult<Vec<Vec<Found<'m>>>> {
     let (n, threads) = (keywords.require("n")?, keywords.take("threads")?);
     let table = watched(watcher, |watch| {
         model.0.meaning_table(&items, n, threads, watch)
     })?;
-    let owned = |meaning: wasserbed::Meaning| {
-        (
-            meaning.share,
-            meaning.points,
-            meaning.neighbors.into_iter().map(String::from).collect(),
-        )
-    };
-    Ok(table
-        .into_iter()
-        .map(|meanings| meanings.into_iter().map(owned).collect())
-        .collect())
+    let tuple = |meaning: Meaning<'m>| (meaning.share, meaning.points, meaning.neighbors);
+    let tuples = |meanings: Vec<_>| meanings.into_iter().map(tuple).collect();
+    Ok(table.into_iter().map(tuples).collect())
 }
 
 #[pyfunction]
-pub fn meaning_index(model: &Model, item: &str, context: &str) -> PyResult<usize> {
-    model.0.meaning_index(item, context).map_err(raise)
+pub fn meaning_index(py: Python, model: &Model, item: &str, context: &str) -> PyResult<usize> {
+    Ok(with_warnings(py, |notes| model.0.meaning_indices(&[item], context, notes))?[0])
 }
 
 #[pyfunction]
-pub fn most_divided(py: Python, model: &Model) -> PyResult<Vec<(String, f64)>> {
-    let items = stoppable(py, || model.0.most_divided())?;
-    Ok(items
-        .into_iter()
-        .map(|(item, meanings)| (item.into(), meanings))
-        .collect())
+pub fn most_divided<'m>(py: Python, model: &'m Model) -> PyResult<Vec<(&'m str, f64)>> {
+    stoppable(py, || model.0.most_divided())
 }
 
 #[pyfunction]
@@ -56,13 +44,14 @@ pub fn embed<'py>(
     model: &Model,
     text: &str,
 ) -> PyResult<Bound<'py, PyArray1<f32>>> {
-    let cloud = stoppable(py, || model.0.embed(text))?;
-    Ok(PyArray1::from_vec(py, cloud.points))
+    let mut clouds = with_warnings(py, |notes| TextCloud::of_each(&model.0, &[text], notes))?;
+    Ok(PyArray1::from_vec(py, clouds.remove(0).points))
 }
 
 #[pyfunction]
 pub fn text_distance(py: Python, model: &Model, a: &str, b: &str) -> PyResult<f64> {
-    stoppable(py, || model.0.text_distance(a, b))
+    let clouds = with_warnings(py, |notes| TextCloud::of_each(&model.0, &[a, b], notes))?;
+    stoppable(py, || clouds[0].distance(&clouds[1], &model.0))
 }
 
 #[pyfunction]
@@ -83,10 +72,8 @@ pub fn barycenter<'py>(
 ) -> PyResult<Bound<'py, PyArray1<f64>>> {
     let (py, weights) = (keywords.py(), keywords.take::<Vec<f64>>("weights")?);
     let dim = clouds.first().map_or(0, |cloud| cloud.shape()[1]);
-    let clouds = clouds
-        .iter()
-        .map(|cloud| cloud.as_slice())
-        .collect::<Result<Vec<_>, _>>()?;
+    let clouds = clouds.iter().map(|cloud| cloud.as_slice());
+    let clouds = clouds.collect::<Result<Vec<_>, _>>()?;
     let middle = stoppable(py, || {
         wasserbed::barycenter(&clouds, dim, weights.as_deref())
     });

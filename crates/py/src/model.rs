@@ -10,14 +10,14 @@ use pyo3::prelude::*;
 use pyo3::pybacked::PyBackedStr;
 use pyo3::types::PyDict;
 use serde_json::json;
-use wasserbed::{ExportOptions, Geometry, Neighbor, Query, Searcher};
+use wasserbed::{ExportOptions, Geometry, Neighbor, Observer, Query, Searcher, warn_about};
 
 use crate::device::Notes;
 use crate::error::raise;
 use crate::options::Keywords;
 use crate::watch::{stoppable, watched};
 
-/// The cost entries that are solved between two looks for Ctrl-C.
+/// The cost entries that are solved between two checks for Ctrl-C.
 const ENTRIES_AT_ONCE: usize = 1 << 25;
 
 #[pyclass(frozen, module = "wasserbed._native")]
@@ -153,16 +153,14 @@ impl Model {
 
     fn neighbors(&self, query: Start, mut keywords: Keywords) -> PyResult<Vec<(&str, f64)>> {
         let (py, query, n) = (keywords.py(), query.query()?, keywords.require("n")?);
-        let limits = Limits::take(&mut keywords)?;
-        let found = stoppable(py, || limits.searcher(&self.0)?.neighbors(query, n));
-        found.map(as_tuples)
+        let searcher = searcher(&self.0, keywords)?;
+        stoppable(py, || searcher.neighbors(query, n)).map(as_tuples)
     }
 
     fn recommend(&self, item: &str, mut keywords: Keywords) -> PyResult<Vec<(&str, f64)>> {
         let (py, n) = (keywords.py(), keywords.require("n")?);
-        let limits = Limits::take(&mut keywords)?;
-        let found = stoppable(py, || limits.searcher(&self.0)?.recommend(item, n));
-        found.map(as_tuples)
+        let searcher = searcher(&self.0, keywords)?;
+        stoppable(py, || searcher.recommend(item, n)).map(as_tuples)
     }
 
     fn neighbor_table(
@@ -172,10 +170,10 @@ impl Model {
         watcher: &Bound<PyAny>,
     ) -> PyResult<Vec<Vec<(&str, f64)>>> {
         let (n, threads) = (keywords.require("n")?, keywords.take("threads")?);
-        let limits = Limits::take(&mut keywords)?;
+        let searcher = searcher(&self.0, keywords)?;
         let queries: Vec<_> = items.iter().map(|item| Query::Item(item)).collect();
         let table = watched(watcher, |watch| {
-            (limits.searcher(&self.0)?).neighbor_table(Some(&queries), n, threads, watch)
+            searcher.neighbor_table(Some(&queries), n, threads, watch)
         })?;
         Ok(table.into_iter().map(as_tuples).collect())
     }
@@ -191,11 +189,12 @@ impl Model {
         mut keywords: Keywords,
         watcher: &Bound<PyAny>,
     ) -> PyResult<()> {
-        let mut options = ExportOptions::default();
-        (options.features, options.threads) =
-            (keywords.take("features")?, keywords.take("threads")?);
-        keywords.set("approximate", &mut options.approximate)?;
-        options.rows = keywords.choice("rows")?;
+        let options = ExportOptions {
+            features: keywords.take("features")?,
+            approximate: keywords.take("approximate")?.unwrap_or(false),
+            rows: keywords.choice("rows")?,
+            threads: keywords.take("threads")?,
+        };
         watched(watcher, |watch| self.0.export(path, &options, watch))
     }
 
@@ -218,37 +217,31 @@ fn as_tuples(neighbors: Vec<Neighbor<'_>>) -> Vec<(&str, f64)> {
     tuples.collect()
 }
 
-/// The labels that may, and that may not, be answers, and the index to find them through.
-struct Limits {
-    index: Option<Py<Index>>,
-    among: Option<Vec<PyBackedStr>>,
-    exclude: Option<Vec<PyBackedStr>>,
+/// [`stoppable`] for work that may warn, in a call that takes no watcher.
+pub fn with_warnings<T: Send>(
+    py: Python,
+    work: impl FnOnce(&mut dyn Observer) -> wasserbed::Result<T> + Send,
+) -> PyResult<T> {
+    let mut notes = Notes::default();
+    let result = stoppable(py, || work(&mut notes))?;
+    notes.tell(py).map(|()| result)
 }
 
-impl Limits {
-    fn take(keywords: &mut Keywords) -> PyResult<Self> {
-        let (among, exclude) = (keywords.take("among")?, keywords.take("exclude")?);
-        let index = keywords.take("index")?;
-        Ok(Self {
-            index,
-            among,
-            exclude,
-        })
+/// A searcher with the keywords `index`, `among` and `exclude`.
+fn searcher<'m>(model: &'m wasserbed::Model, mut keywords: Keywords) -> PyResult<Searcher<'m>> {
+    let (mut searcher, mut notes) = (model.searcher(), Notes::default());
+    if let Some(index) = keywords.take::<Py<Index>>("index")? {
+        searcher.approximate(&index.get().0).map_err(raise)?;
     }
-
-    fn searcher<'m>(&self, model: &'m wasserbed::Model) -> wasserbed::Result<Searcher<'m>> {
-        let mut searcher = model.searcher();
-        if let Some(index) = &self.index {
-            searcher.approximate(&index.get().0)?;
-        }
-        if let Some(items) = &self.among {
-            searcher.among(items)?;
-        }
-        if let Some(items) = &self.exclude {
-            searcher.exclude(items);
-        }
-        Ok(searcher)
+    if let Some(items) = keywords.take::<Vec<PyBackedStr>>("among")? {
+        let unknown = searcher.among(&items).map_err(raise)?;
+        warn_about(&mut notes, "among: labels not in the model", &unknown);
     }
+    if let Some(items) = keywords.take::<Vec<PyBackedStr>>("exclude")? {
+        let unknown = searcher.exclude(&items);
+        warn_about(&mut notes, "exclude: labels not in the model", &unknown);
+    }
+    notes.tell(keywords.py()).map(|()| searcher)
 }
 
 /// What a search starts from.
@@ -287,11 +280,11 @@ impl FeatureMap {
     #[new]
     fn new(model: &Model, mut keywords: Keywords, watcher: &Bound<PyAny>) -> PyResult<Self> {
         let (n, threads) = (keywords.require("n")?, keywords.take("threads")?);
-        let fit = match keywords.require("approximate")? {
-            true => wasserbed::Model::approximate_feature_map,
-            false => wasserbed::Model::feature_map,
-        };
-        watched(watcher, |watch| fit(&model.0, n, threads, watch)).map(Self)
+        let approximate = keywords.require("approximate")?;
+        let map = watched(watcher, |watch| {
+            wasserbed::FeatureMap::new(&model.0, n, approximate, threads, watch)
+        });
+        map.map(Self)
     }
 
     fn apply<'py>(
@@ -301,19 +294,12 @@ impl FeatureMap {
         watcher: &Bound<'py, PyAny>,
     ) -> PyResult<Bound<'py, PyArray1<f32>>> {
         let threads = keywords.take("threads")?;
-        let queries: Option<Vec<_>> = match &clouds {
-            Some(clouds) => {
-                let numbers = (clouds.shape()[1] * clouds.shape()[2]).max(1);
-                Some(
-                    clouds
-                        .as_slice()?
-                        .chunks(numbers)
-                        .map(Query::Cloud)
-                        .collect(),
-                )
-            }
-            None => None,
-        };
+        let mut queries = None;
+        if let Some(clouds) = &clouds {
+            let numbers = (clouds.shape()[1] * clouds.shape()[2]).max(1);
+            let each = clouds.as_slice()?.chunks(numbers);
+            queries = Some(Vec::from_iter(each.map(Query::Cloud)));
+        }
         let features = watched(watcher, |watch| {
             self.0.apply(queries.as_deref(), threads, watch)
         })?;

@@ -1,20 +1,25 @@
-//! The options that limit what a search may answer.
+//! The options that `neighbors` and `recommend` share.
 
 use std::path::PathBuf;
 
-use wasserbed::io::quote;
-use wasserbed::{Model, Result, Searcher};
+use wasserbed::{Model, Result, Searcher, read_list, warn_about};
 
 use crate::console::Console;
 
 #[derive(clap::Args)]
 pub struct AnswerArgs {
+    /// How many answers to list for each item
+    #[arg(short, long, default_value_t = Model::NEIGHBORS)]
+    pub n: usize,
     /// Answer only with these items: a label a line, or a table with a column of them
     #[arg(long, value_name = "FILE")]
     among: Option<PathBuf>,
     /// Never answer with these items
     #[arg(long, value_name = "FILE")]
     exclude: Option<PathBuf>,
+    /// The number of threads [default: all cores]
+    #[arg(long, value_name = "N")]
+    pub threads: Option<usize>,
 }
 
 impl AnswerArgs {
@@ -22,18 +27,13 @@ impl AnswerArgs {
         let mut searcher = model.searcher();
         for (path, is_kept) in [(&self.among, true), (&self.exclude, false)] {
             let Some(path) = path else { continue };
-            let labels = model.read_list(path, console)?;
+            let labels = read_list(model, path, console)?;
             let unknown = match is_kept {
                 true => searcher.among(&labels)?,
                 false => searcher.exclude(&labels),
             };
-            if let Some(first) = unknown.first() {
-                let (path, count) = (path.display(), unknown.len());
-                console.warn(format!(
-                    "{path}: labels that are not in the model: {count}, such as {}",
-                    quote(first)
-                ));
-            }
+            let what = format!("{}: labels that are not in the model", path.display());
+            warn_about(console, &what, &unknown);
         }
         Ok(searcher)
     }

@@ -26,13 +26,12 @@ impl Args {
         let Self { model, a, b, text } = self;
         let distance = if text.text {
             let model = Model::load(model)?;
-            text.embed(&model, &[&a, &b], console)?;
-            model.text_distance(&a, &b)?
+            let clouds = text.embed(&model, &[&a, &b], console)?;
+            clouds[0].distance(&clouds[1], &model)?
         } else {
             Model::load_items(model, &[&a, &b])?.distance(&a, &b)?
         };
-        console.result(&json!({ "a": a, "b": b, "distance": distance }), || {
-            number(distance)
-        })
+        let value = json!({ "a": a, "b": b, "distance": distance });
+        console.result(&value, || number(distance))
     }
 }

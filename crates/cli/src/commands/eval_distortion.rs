@@ -1,6 +1,6 @@
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
-use serde::Serialize;
+use serde_json::json;
 use wasserbed::eval::{self, Distortion};
 use wasserbed::{GraphOrPairs, Model, RelationKind, Result, Weights};
 
@@ -29,28 +29,6 @@ pub struct Args {
     ends: EndsArgs,
 }
 
-/// One file's score, or the mean of several, and then each file's.
-#[derive(Serialize)]
-struct Scores<'a> {
-    #[serde(flatten)]
-    overall: Overall<'a>,
-    files: Vec<Named<'a>>,
-}
-
-#[derive(Serialize)]
-#[serde(untagged)]
-enum Overall<'a> {
-    Only(&'a Distortion),
-    Mean { distortion: f64 },
-}
-
-#[derive(Serialize)]
-struct Named<'a> {
-    file: String,
-    #[serde(flatten)]
-    score: &'a Distortion,
-}
-
 impl Args {
     pub fn run(self, console: &mut Console) -> Result<()> {
         let model = Model::load(&self.model)?;
@@ -58,53 +36,37 @@ impl Args {
         let kind = self.kind.unwrap_or(RelationKind::of(&model));
         let weights = self.weights.unwrap_or(Weights::of(&model));
         let ends = self.ends.ends()?.for_model(&model);
-        let mut scores = Vec::new();
+        let (mut scores, mut files, mut texts) = (Vec::new(), Vec::new(), Vec::new());
         for file in &self.files {
             let input = GraphOrPairs::read(kind, file, &read, weights, ends)?;
             let score = eval::distortion(&model, &input, &options, console);
-            scores.push(score.map_err(|error| error.in_file(file))?);
+            let score = score.map_err(|error| error.in_file(file))?;
+            let mut value = json!(score);
+            value["file"] = json!(file.to_string_lossy());
+            files.push(value);
+            texts.push(describe(file, &score));
+            scores.push(score);
         }
-
         let mean = scores.iter().map(|score| score.distortion).sum::<f64>() / scores.len() as f64;
-        let overall = match &scores[..] {
-            [only] => Overall::Only(only),
-            _ => Overall::Mean { distortion: mean },
+        let mut value = match &scores[..] {
+            [only] => json!(only),
+            _ => json!({ "distortion": mean }),
         };
-        let names = self.files.iter().map(|file| file.display().to_string());
-        let files = names
-            .zip(&scores)
-            .map(|(file, score)| Named { file, score });
-        let files = files.collect();
-        let all = Scores { overall, files };
-        console.result(&all, || {
-            let each: Vec<_> = all.files.iter().map(describe).collect();
-            each.join("\n")
-        })
+        value["files"] = files.into();
+        console.result(&value, || texts.join("\n"))
     }
 }
 
-fn describe(Named { file, score }: &Named) -> String {
-    let basis = if score.estimate {
-        "an estimate, from"
-    } else {
-        "all"
+fn describe(file: &Path, score: &Distortion) -> String {
+    let basis = match score.estimate {
+        true => format!(" (an estimate, from {} pairs)", score.pairs),
+        false => format!(" (all {} pairs)", score.pairs),
     };
+    let unbounded = "unbounded: two items coincide".into();
     let mut rows = vec![
-        ("file", file.clone()),
-        (
-            "distortion",
-            format!(
-                "{} ({basis} {} pairs)",
-                number(score.distortion),
-                score.pairs
-            ),
-        ),
-        (
-            "worst case",
-            score
-                .worst_case
-                .map_or("unbounded: two items coincide".into(), number),
-        ),
+        ("file", file.display().to_string()),
+        ("distortion", number(score.distortion) + &basis),
+        ("worst case", score.worst_case.map_or(unbounded, number)),
     ];
     rows.extend(score.map.map(|map| ("neighbour mAP", number(map))));
     fields(rows)

@@ -50,16 +50,10 @@ fn describe(score: &LinkPrediction) -> String {
         true => format!(" (an estimate, from {} items)", score.ranked_items),
         false => String::new(),
     };
+    let (edges, non_edges) = (score.edges, score.non_edges);
+    let counts = format!(" ({edges} edges against {non_edges} non-edges)");
     let mut rows = vec![
-        (
-            "AUC",
-            format!(
-                "{} ({} edges against {} non-edges)",
-                number(score.auc),
-                score.edges,
-                score.non_edges
-            ),
-        ),
+        ("AUC", number(score.auc) + &counts),
         ("mean rank", number(score.mean_rank) + &basis),
         ("mAP", number(score.map) + &basis),
         ("recall at 10", number(score.recall_at_10) + &basis),

@@ -2,7 +2,7 @@ use std::path::PathBuf;
 
 use wasserbed::eval::{self, NeighborsOptions, Recall};
 use wasserbed::task::Metric;
-use wasserbed::{Model, Result};
+use wasserbed::{Model, Result, VectorTable};
 
 use crate::args::{ReadArgs, RunArgs, one_of};
 use crate::console::{Console, fields};
@@ -32,42 +32,30 @@ pub struct Args {
 impl Args {
     pub fn run(self, console: &mut Console) -> Result<()> {
         let model = Model::load(&self.model)?;
-        let vectors = wasserbed::VectorTable::read(&self.vectors, &self.read.options(), console)?;
-        let mut options = NeighborsOptions::default();
-        (options.n, options.queries, options.metric) = (self.n, self.queries, self.metric);
-        (options.seed, options.threads) = (self.run.seed, self.run.threads);
-        let score = eval::table_neighbors(&model, &vectors, &options, console)?;
-        let Recall {
-            recall,
-            n,
-            queries,
-            found,
-            total,
-            metric,
-            ..
-        } = score;
-        let basis = if queries < found {
-            "an estimate, from"
-        } else {
-            "all"
+        let vectors = VectorTable::read(&self.vectors, &self.read.options(), console)?;
+        let options = NeighborsOptions {
+            n: self.n,
+            queries: self.queries,
+            metric: self.metric,
+            seed: self.run.seed,
+            threads: self.run.threads,
         };
-        console.result(&score, || {
-            let rows = [
-                (
-                    format!("recall at {n}"),
-                    format!("{recall:.3} ({basis} {queries} items)"),
-                ),
-                (
-                    "vectors".into(),
-                    format!("{found}/{total} in the model, compared by {metric}"),
-                ),
-            ];
-            let picture = [("purity", score.purity), ("places", score.places)];
-            let picture = picture
-                .into_iter()
-                .filter_map(|(name, value)| Some((name.into(), format!("{:.3}", value?))));
-            let [recall, vectors] = rows;
-            fields([recall].into_iter().chain(picture).chain([vectors]))
-        })
+        let score = eval::table_neighbors(&model, &vectors, &options, console)?;
+        console.result(&score, || describe(&score))
     }
+}
+
+fn describe(score: &Recall) -> String {
+    let (queries, found, total, metric) = (score.queries, score.found, score.total, score.metric);
+    let recall = match queries < found {
+        true => format!("{:.3} (an estimate, from {queries} items)", score.recall),
+        false => format!("{:.3} (all {queries} items)", score.recall),
+    };
+    let mut rows = vec![(format!("recall at {}", score.n), recall)];
+    for (name, value) in [("purity", score.purity), ("places", score.places)] {
+        rows.extend(value.map(|value| (name.into(), format!("{value:.3}"))));
+    }
+    let vectors = format!("{found}/{total} in the model, compared by {metric}");
+    rows.push(("vectors".into(), vectors));
+    fields(rows)
 }

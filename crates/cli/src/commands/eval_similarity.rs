@@ -1,9 +1,9 @@
 use std::path::PathBuf;
 
 use serde_json::json;
-use wasserbed::eval::{self, Similarity};
+use wasserbed::eval::{Similarity, similarity};
 use wasserbed::io::read_word_pairs;
-use wasserbed::{Error, Model, Result};
+use wasserbed::{Error, Model, Observer, Result};
 
 use crate::args::ReadArgs;
 use crate::console::{Console, fields};
@@ -25,36 +25,33 @@ impl Args {
         let model = Model::load(&self.model)?;
         let (mut scores, mut sets, mut rows) = (Vec::new(), Vec::new(), Vec::new());
         for file in &self.files {
-            let set = read_word_pairs(file, &self.read.options())?;
-            (console as &mut dyn wasserbed::Observer).read(
-                file.display(),
-                &set.description,
-                set.warnings,
-            );
-            let score = eval::similarity(&model, &set.pairs)?;
-            let spearman = score
-                .spearman
-                .map_or("none".into(), |value| format!("{value:.3}"));
-            rows.push((
-                file.display().to_string(),
-                format!("{spearman:>6}  {}/{} pairs", score.found, score.total),
-            ));
+            let mut set = read_word_pairs(file, &self.read.options())?;
+            let (name, score) = (file.display().to_string(), similarity(&model, &set.pairs)?);
+            set.warnings.extend(score.warning());
+            <dyn Observer>::read(console, &name, &set.description, set.warnings);
+            if score.spearman.is_none() {
+                console.warn(format!("{name}: no correlation, so left out of the mean"));
+            }
             let mut value = json!(score);
-            value["file"] = json!(file.to_string_lossy());
+            value["file"] = json!(name);
             sets.push(value);
+            let rho = score
+                .spearman
+                .map_or("none".into(), |it| format!("{it:.3}"));
+            let (found, total) = (score.found, score.total);
+            rows.push((name, format!("{rho:>6}  {found}/{total} pairs")));
             scores.push(score);
         }
-        let mean = Similarity::mean(&scores).ok_or_else(|| {
-            let (found, total) = scores.iter().fold((0, 0), |sum, set| (sum.0 + set.found, sum.1 + set.total));
-            Error::data(format!(
+        let Some(mean) = Similarity::mean(&scores) else {
+            let found: usize = scores.iter().map(|set| set.found).sum();
+            let total: usize = scores.iter().map(|set| set.total).sum();
+            return Err(Error::data(format!(
                 "the model has both words of {found} of the {total} pairs, and a correlation needs two whose scores and distances differ"
-            ))
-        })?;
+            )));
+        };
         let counted = scores.iter().filter(|set| set.spearman.is_some()).count();
-        rows.push((
-            "mean".into(),
-            format!("{mean:6.3}  {counted}/{} sets", scores.len()),
-        ));
+        let summary = format!("{mean:6.3}  {counted}/{} sets", scores.len());
+        rows.push(("mean".into(), summary));
         console.result(&json!({ "mean": mean, "files": sets }), || fields(rows))
     }
 }

@@ -3,7 +3,7 @@ use std::path::PathBuf;
 use serde::Serialize;
 use wasserbed::{Meaning, Model, Result};
 
-use super::neighbors::read_items;
+use super::text::or_standard_input;
 use crate::console::Console;
 use crate::table::table;
 
@@ -39,46 +39,32 @@ impl Args {
     pub fn run(self, console: &mut Console) -> Result<()> {
         let model = Model::load(&self.model)?;
         let items = match &self.context {
-            _ if self.all => model
-                .most_divided()?
-                .into_iter()
-                .map(|(item, _)| item.into())
-                .collect(),
-            _ if !self.items.is_empty() => self.items,
-            Some(context) => model
-                .divided_in(context)?
-                .into_iter()
-                .map(String::from)
-                .collect(),
-            None => read_items(console)?,
-        };
-        let found = model.meaning_table(&items, self.n, self.threads, console)?;
-        if !model.is_map() {
-            console.note("this model is in the plane but is no map, so its places may mean little");
-        }
-        if items.is_empty() && self.context.is_some() {
-            console.note("no word of the context has several meanings");
-        }
-        let mut entries = Vec::new();
-        for (item, mut meanings) in items.iter().zip(found) {
-            if let Some(context) = &self.context {
-                meanings = vec![meanings.swap_remove(model.meaning_index(item, context)?)];
+            _ if self.all => Vec::from_iter(model.most_divided()?.iter().map(|it| it.0.into())),
+            Some(context) if self.items.is_empty() => {
+                Vec::from_iter(model.divided_in(context)?.into_iter().map(String::from))
             }
-            entries.push(Entry { item, meanings });
+            _ => or_standard_input(self.items, console)?,
+        };
+        let mut found = model.meaning_table(&items, self.n, self.threads, console)?;
+        if let Some(context) = &self.context {
+            if items.is_empty() {
+                console.note("no word of the context has several meanings");
+            }
+            let indices = model.meaning_indices(&items, context, console)?;
+            for (meanings, index) in found.iter_mut().zip(indices) {
+                meanings.retain(|meaning| meaning.index == index);
+            }
         }
-        console.result(&entries, || {
-            let rows = entries.iter().flat_map(|Entry { item, meanings }| {
-                meanings.iter().map(|meaning| {
-                    let share = format!("{:.0}%", 100.0 * meaning.share);
-                    [
-                        item.to_string(),
-                        meaning.index.to_string(),
-                        share,
-                        meaning.neighbors.join(" · "),
-                    ]
-                })
-            });
-            table(["item", "meaning", "share", "neighbors"], rows)
-        })
+        let entries = items.iter().zip(found);
+        let entries = Vec::from_iter(entries.map(|(item, meanings)| Entry { item, meanings }));
+        let rows = entries.iter().flat_map(|Entry { item, meanings }| {
+            meanings.iter().map(move |meaning| {
+                let share = format!("{:.0}%", 100.0 * meaning.share);
+                let (index, neighbors) = (meaning.index, meaning.neighbors.join(" · "));
+                [item.to_string(), index.to_string(), share, neighbors]
+            })
+        });
+        let heading = ["item", "meaning", "share", "neighbors"];
+        console.result(&entries, || table(heading, rows))
     }
 }

@@ -21,7 +21,7 @@ pub struct Args {
 #[derive(Serialize)]
 struct Entry<'a> {
     item: &'a str,
-    neighbors: Vec<Neighbor<'a>>,
+    neighbors: &'a [Neighbor<'a>],
 }
 
 impl Args {
@@ -36,32 +36,19 @@ impl Args {
     pub fn give(
         &self,
         items: &[String],
-        found: Vec<Vec<Neighbor>>,
+        found: &[Vec<Neighbor>],
         console: &mut Console,
     ) -> Result<()> {
-        let Some(output) = &self.output else {
-            return print(items, found, console);
-        };
-        console
-            .signals()
-            .saving(|| export_neighbors(output, items, &found))?;
-        let value = json!({ "output": output.to_string_lossy(), "items": items.len() });
-        console.result(&value, || output.display().to_string())
-    }
-}
-
-fn print(items: &[String], found: Vec<Vec<Neighbor>>, console: &mut Console) -> Result<()> {
-    let entries: Vec<Entry> = items
-        .iter()
-        .zip(found)
-        .map(|(item, neighbors)| Entry { item, neighbors })
-        .collect();
-    console.result(&entries, || {
-        let rows = entries.iter().flat_map(|Entry { item, neighbors }| {
-            neighbors
-                .iter()
-                .map(|near| [item.to_string(), near.item.into(), number(near.distance)])
+        if let Some(output) = &self.output {
+            (console.signals()).saving(|| export_neighbors(output, items, found))?;
+            let value = json!({ "output": output.to_string_lossy(), "items": items.len() });
+            return console.result(&value, || output.display().to_string());
+        }
+        let answers = || items.iter().zip(found);
+        let entries = Vec::from_iter(answers().map(|(item, neighbors)| Entry { item, neighbors }));
+        let rows = answers().flat_map(|(item, neighbors)| {
+            (neighbors.iter()).map(|near| [item.clone(), near.item.into(), number(near.distance)])
         });
-        table(["item", "neighbor", "distance"], rows)
-    })
+        console.result(&entries, || table(["item", "neighbor", "distance"], rows))
+    }
 }

@@ -46,11 +46,10 @@ impl Args {
                 _ => error,
             })?;
         }
-        let mut options = SplitOptions::default();
-        (options.share, options.seed) = (self.share, self.seed);
+        let Self { share, seed, .. } = self;
         let (read, ends) = (self.read.options(), self.ends.ends()?);
         let graph = Graph::read(&self.file, &read, self.weights, ends)?;
-        let split = eval::split_edges(&graph, &options, console)
+        let split = eval::split_edges(&graph, &SplitOptions { share, seed }, console)
             .map_err(|error| error.in_file(&self.file))?;
         let parts = [
             ("train", &self.train, &split.train),
@@ -60,11 +59,9 @@ impl Args {
         console.signals().saving(save)?;
         let (mut value, mut rows) = (json!({}), Vec::new());
         for (name, path, part) in parts {
-            value[name] = json!({ "file": path.to_string_lossy(), "edges": part.edge_count() });
-            rows.push((
-                name,
-                format!("{}, {} edges", path.display(), part.edge_count()),
-            ));
+            let (file, edges) = (path.to_string_lossy(), part.edge_count());
+            value[name] = json!({ "file": file, "edges": edges });
+            rows.push((name, format!("{file}, {edges} edges")));
         }
         console.result(&value, || fields(rows))
     }

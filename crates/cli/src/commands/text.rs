@@ -1,5 +1,8 @@
-use wasserbed::io::quote;
-use wasserbed::{Model, Result, TextCloud};
+//! Queries as labels or as text, from the arguments or from standard input.
+
+use std::io::IsTerminal;
+
+use wasserbed::{Error, Model, Result, TextCloud};
 
 use crate::console::Console;
 
@@ -11,27 +14,28 @@ pub struct TextArgs {
 }
 
 impl TextArgs {
-    /// The cloud of each argument if they are text, with notes on the words that the model lacks.
+    /// The cloud of each argument if they are text, with warnings of the words that are left out.
     pub fn embed(
         &self,
         model: &Model,
         arguments: &[impl AsRef<str>],
         console: &mut Console,
     ) -> Result<Vec<TextCloud>> {
-        let texts = arguments.iter().filter(|_| self.text);
-        let clouds = texts
-            .map(|text| model.embed(text.as_ref()))
-            .collect::<Result<Vec<_>>>()?;
-        let spelt = clouds.iter().flat_map(|cloud| &cloud.spelt).collect();
-        let unknown = clouds.iter().flat_map(|cloud| &cloud.unknown).collect();
-        let lists: [(_, Vec<_>); 2] = [("placed by their spelling", spelt), ("left out", unknown)];
-        for (fate, words) in lists.iter().filter(|list| !list.1.is_empty()) {
-            let first = Vec::from_iter(words.iter().take(5).map(|word| quote(word)));
-            let (count, first) = (words.len(), first.join(", "));
-            console.warn(format!(
-                "words that the model lacks, {fate}: {count}, such as {first}"
-            ));
-        }
-        Ok(clouds)
+        TextCloud::of_each(model, if self.text { arguments } else { &[] }, console)
     }
+}
+
+/// `items`, or the lines of standard input if there are none.
+pub fn or_standard_input(items: Vec<String>, console: &mut Console) -> Result<Vec<String>> {
+    if !items.is_empty() {
+        return Ok(items);
+    }
+    if std::io::stdin().is_terminal() {
+        console.note("Type one item a line, and end with Ctrl-D.");
+    }
+    let text = std::io::read_to_string(std::io::stdin())
+        .map_err(Error::file("read", "standard input".as_ref()))?;
+    let lines = text.trim_start_matches('\u{feff}').lines();
+    let items = lines.filter(|line| !line.is_empty());
+    Ok(items.map(String::from).collect())
 }

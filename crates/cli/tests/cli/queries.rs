@@ -130,3 +130,43 @@ fn names_and_values_line_up_in_any_script() {
         [format!("東京{}", " ".repeat(56)), long].map(|name| name + "   1.000  2/2 pairs");
     assert_eq!(text.lines().take(2).collect::<Vec<_>>(), expected);
 }
+
+#[test]
+fn whatever_is_left_out_gets_a_warning_even_if_quiet() {
+    let shell = with_model(&["apple", "banana", "cherry", "damson"]);
+    shell.write("list", "banana\nquince\n");
+    shell.write("legacy", b"banana\ncr\xe8me br\xfbl\xe9e\n");
+    shell.write("edges", "apple banana\nbanana apple\ncherry quince\n");
+    shell.write("known", "cherry damson\ndamson damson\n");
+    shell.write(
+        "pairs",
+        "apple banana 1\napple cherry 0\napple quince 0\nbanana damson 3\n",
+    );
+    shell.write(
+        "ratings",
+        b"apple banana 2\napple cherry 1\ncr\xe8me apple 1\n",
+    );
+    shell.write("few", "apple banana 2\napple quince 1\n");
+    shell.write("vectors", "apple 1 0\nbanana 1 1\ncherry 0 1\nquince 1 2\n");
+    for (line, warning) in [
+        ("neighbors line apple --among list", "1, such as \"quince\""),
+        ("neighbors line apple --exclude legacy", "crème"),
+        ("neighbors line --text apple,zzz", "left out: 1"),
+        ("distance line --text apple bananas", "by their spelling: 1"),
+        ("eval distortion line edges", "1, such as \"quince\""),
+        ("eval distortion line edges", "no path joins, left out: 4"),
+        ("eval distortion line pairs --as pairs", "0, left out: 2"),
+        ("eval links line edges known", "1 held-out edges"),
+        ("eval links line edges known", "reversed edges merged"),
+        ("eval links line edges known", "self-loops dropped"),
+        ("eval links line pairs --as pairs", "1 listed non-edges"),
+        ("eval similarity line ratings", "left out: 1 of 3"),
+        ("eval similarity line ratings", "crème"),
+        ("eval similarity line ratings few", "left out of the mean"),
+        ("eval neighbors line vectors", "1, such as \"quince\""),
+    ] {
+        let said = String::from_utf8(shell.run(&format!("{line} --quiet"), 0).stderr).unwrap();
+        let is_it = |said: &str| said.starts_with("warning: ") && said.contains(warning);
+        assert!(said.lines().any(is_it), "{line}: {said}");
+    }
+}

@@ -1,13 +1,16 @@
-use rand::seq::SliceRandom;
-use rayon::prelude::*;
+//! How well a model's distances match a graph's shortest paths, or listed distances.
 
-use super::EvalOptions;
+use rand::seq::SliceRandom;
+
+use super::correlation::mean;
+use super::options::EvalOptions;
+use super::ranking::{count_within, sorted_distances};
 use crate::base::error::word;
 use crate::base::random;
-use crate::base::run::Run;
 use crate::input::graph::Source;
-use crate::query::distortion::{Distortion, SOURCES_AT_ONCE, affordable_pairs, measure};
-use crate::{Error, Graph, GraphOrPairs, Model, Observer, PairTable, Result};
+use crate::query::distortion::{Distortion, affordable_pairs, measure};
+use crate::query::parallel::par_map;
+use crate::{Error, Graph, GraphOrPairs, Model, Observer, PairTable, Result, Run, warn_about};
 
 /// Scores a model against a graph's shortest paths. Pairs that no path joins are left out.
 pub fn graph_distortion(
@@ -46,28 +49,40 @@ fn score(
     observer: &mut dyn Observer,
 ) -> Result<Distortion> {
     if matches!(source, Source::Table(table) if !table.has_values()) {
-        let cause = "the pairs have no distances";
-        return Err(Error::data(cause).advise(
-            "add a third column, or score them with {}",
-            [word("kind", "graph")],
-        ));
+        let remedy = "add a third column, or score them with {}";
+        let error = Error::data("the pairs have no distances");
+        return Err(error.advise(remedy, [word("kind", "graph")]));
     }
     Run::start(options.threads, observer, |run| {
         source.tell(run);
-        let rows = source.rows_in(model);
-        let missing = rows.iter().filter(|row| row.is_none()).count();
-        if missing > 0 {
-            run.warn(format!(
-                "{missing} of {} items are not in the model; their pairs are left out",
-                rows.len()
-            ));
-        }
+        warn_of_left_out(model, source, run);
         let mut score = measure(model, source, options.seed, run)?;
         if let Source::Graph(graph) = source {
             score.map = mean_average_precision(model, graph, options.seed, run)?;
         }
         Ok(score)
     })
+}
+
+fn warn_of_left_out(model: &Model, source: Source, mut run: &Run) {
+    let labels = source.labels();
+    let missing = Vec::from_iter(labels.iter().filter(|it| model.labels().find(it).is_none()));
+    let what = "items that are not in the model, whose pairs are left out";
+    warn_about(&mut run, what, &missing);
+    let (zeros, unjoined) = match source {
+        Source::Table(table) => (table.rows().iter().filter(|row| row.2 == 0.0).count(), 0),
+        Source::Graph(graph) => {
+            let all = labels.len() as u64 * labels.len().saturating_sub(1) as u64 / 2;
+            let zeros = graph.edges().filter(|edge| edge.2 == 0.0).count();
+            (zeros, all - graph.adjacency().components().pairs())
+        }
+    };
+    if zeros > 0 {
+        run.warn(format!("pairs listed at distance 0, left out: {zeros}"));
+    }
+    if unjoined > 0 {
+        run.warn(format!("pairs that no path joins, left out: {unjoined}"));
+    }
 }
 
 /// For each neighbour of a node, the share of neighbours among all nodes that are no farther; the
@@ -80,53 +95,23 @@ fn mean_average_precision(
 ) -> Result<Option<f64>> {
     let rows = Source::Graph(graph).rows_in(model);
     let known = |node: &u32| rows[*node as usize];
-    let nodes = 0..graph.node_count() as u32;
-    let mut sources: Vec<_> = nodes
-        .filter(|node| {
-            known(node).is_some() && graph.neighbors(*node).iter().any(|to| known(to).is_some())
-        })
-        .collect();
+    let linked = |node: u32| graph.neighbors(node).iter().filter_map(known);
+    let mut sources = Vec::from_iter(0..graph.node_count() as u32);
+    sources.retain(|&node| known(&node).is_some() && linked(node).next().is_some());
     let most = (2 * affordable_pairs(model) / graph.node_count()).max(200);
     if sources.len() > most {
-        run.note(format!(
-            "the mean average precision is an estimate, from {most} nodes"
-        ));
+        let note = format!("the mean average precision is an estimate, from {most} nodes");
+        run.note(note);
         sources.shuffle(&mut random::stream(seed, "ranked sources", [0, 0]));
         sources.truncate(most);
     }
-    let precision = |&source: &u32| {
+    let precisions = par_map(run, "ranking neighbours", &sources, rows.len(), |&source| {
         let row = known(&source).expect("sources are in the model");
-        let sorted_distances = |others: &mut dyn Iterator<Item = u32>| {
-            let mut distances =
-                model.row_distances(&others.map(|other| (row, other)).collect::<Vec<_>>())?;
-            distances.sort_unstable_by(f64::total_cmp);
-            Ok::<_, Error>(distances)
-        };
-        run.check()?;
-        let all =
-            sorted_distances(&mut rows.iter().flatten().copied().filter(|&other| other != row))?;
-        let linked = sorted_distances(&mut graph.neighbors(source).iter().filter_map(known))?;
-        let within = |sorted: &[f64], limit: f64| {
-            sorted.partition_point(|&distance| distance <= limit) as f64
-        };
-        Ok(linked
-            .iter()
-            .map(|&limit| within(&linked, limit) / within(&all, limit))
-            .sum::<f64>()
-            / linked.len() as f64)
-    };
-    let mut precisions = Vec::new();
-    for chunk in sources.chunks(SOURCES_AT_ONCE) {
-        run.progress(
-            "ranking neighbours",
-            precisions.len() as f64 / sources.len() as f64,
-        )?;
-        precisions.extend(
-            chunk
-                .par_iter()
-                .map(precision)
-                .collect::<Result<Vec<_>>>()?,
-        );
-    }
-    Ok((!sources.is_empty()).then(|| precisions.iter().sum::<f64>() / sources.len() as f64))
+        let others = rows.iter().flatten().filter(|&&other| other != row);
+        let all = sorted_distances(model, &Vec::from_iter(others.map(|&to| (row, to))))?;
+        let near = sorted_distances(model, &Vec::from_iter(linked(source).map(|to| (row, to))))?;
+        let precision = |&limit: &f64| count_within(&near, limit) / count_within(&all, limit);
+        Ok(near.iter().map(precision).sum::<f64>() / near.len() as f64)
+    })?;
+    Ok((!sources.is_empty()).then(|| mean(&precisions)))
 }

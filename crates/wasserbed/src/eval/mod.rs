@@ -4,6 +4,9 @@ mod correlation;
 mod distortion;
 mod links;
 mod neighbors;
+mod non_edges;
+mod options;
+mod ranking;
 mod similarity;
 mod split;
 
@@ -12,14 +15,6 @@ pub use correlation::Correlation;
 pub use distortion::{distortion, graph_distortion, pair_distortion};
 pub use links::{LinkPrediction, graph_links, links, pair_links};
 pub use neighbors::{NeighborsOptions, Recall, neighbors, table_neighbors};
+pub use options::EvalOptions;
 pub use similarity::{Similarity, similarity};
 pub use split::{Split, SplitOptions, split_edges};
-
-/// The options that every score shares.
-#[derive(Clone, Copy, Debug, Default)]
-pub struct EvalOptions {
-    /// Seeds the sample, where a score takes one.
-    pub seed: u64,
-    /// The number of threads; all cores if `None`.
-    pub threads: Option<usize>,
-}

@@ -2,14 +2,16 @@
 
 use rayon::prelude::*;
 use serde::Serialize;
+use wasserbed_stats::Neighbor;
 
-use crate::base::run::Run;
+use super::correlation::mean;
 use crate::base::{memory, random};
 use crate::model::Metric;
-use crate::query::places::Atlas;
-use crate::{Error, Model, Observer, Query, Result, VectorTable};
+use crate::query::places::{effective_count, place_step, single_linkage};
+use crate::{Error, Model, Observer, Query, Result, Run, VectorTable, warn_about};
 
-/// Purity asks whether the items around a point are among this many true nearest.
+/// Purity is the share of the `AROUND` items nearest to a point that are among `RELATED` true nearest.
+const AROUND: usize = 10;
 const RELATED: usize = 100;
 
 /// The options of [`neighbors`].
@@ -82,24 +84,22 @@ pub fn table_neighbors(
     options: &NeighborsOptions,
     observer: &mut dyn Observer,
 ) -> Result<Recall> {
-    let labels = table.labels();
-    if let Some((name, _)) = [("n", options.n), ("queries", options.queries)]
-        .into_iter()
-        .find(|option| option.1 == 0)
-    {
-        return Err(Error::option(name, "must be at least 1, not 0"));
+    for (name, value) in [("n", options.n), ("queries", options.queries)] {
+        if value == 0 {
+            return Err(Error::option(name, "must be at least 1, not 0"));
+        }
     }
-    let (given, rows): (Vec<_>, Vec<_>) = labels
-        .iter()
-        .enumerate()
-        .filter_map(|(at, label)| Some((at, model.labels().find(label)?)))
-        .unzip();
+    let (labels, row_of) = (table.labels(), |label: &String| model.labels().find(label));
+    let known = (0..labels.len()).filter_map(|at| Some((at, row_of(&labels[at])?)));
+    let (given, rows): (Vec<_>, Vec<_>) = known.unzip();
     let (found, total) = (rows.len(), labels.len());
     if found < 2 {
         return Err(Error::data(format!(
             "the model has {found} of the {total} vectors' labels, and it takes two to be neighbours"
         )));
     }
+    let missing = Vec::from_iter(labels.iter().filter(|label| row_of(label).is_none()));
+    warn_about(observer, "vectors that the model lacks, left out", &missing);
     let metric = options.metric.unwrap_or_else(|| Metric::of(model));
     // The vectors that are compared and their index, and the clouds.
     let copies = 2.0 * table.rows.bytes() * found as f64 / total as f64
@@ -110,63 +110,54 @@ pub fn table_neighbors(
     let shared = model.clouds_alone(&rows)?;
 
     let n = options.n.min(found - 1);
-    let sample = rand::seq::index::sample(
-        &mut random::stream(options.seed, "queries", [0, 0]),
-        found,
-        options.queries.min(found),
-    )
-    .into_vec();
+    let random = &mut random::stream(options.seed, "queries", [0, 0]);
+    let sample = rand::seq::index::sample(random, found, options.queries.min(found)).into_vec();
     let mut truths = Vec::new();
-    let picture = Run::start(options.threads, observer, |run| {
-        if let Some(note) = table.rows.rounding_note(metric) {
-            run.warn(note);
+    let on_map = Run::start(options.threads, observer, |run| {
+        if let Some(warning) = table.rows.rounding_note(metric) {
+            run.warn(warning);
         }
         let index = vectors.view().exact_index(found);
-        let rows = |_, answer: Vec<wasserbed_stats::Neighbor>| {
-            Vec::from_iter(answer.iter().map(|near| near.row))
-        };
-        index.search(&sample, n.max(RELATED), run, rows, |some| {
-            truths.extend(some)
-        })?;
-        Ok(Atlas::new(&shared).map(|atlas| {
-            let each = sample.par_iter().zip(&truths).map(|(&row, truth)| {
-                let related = &truth[..RELATED.min(truth.len())];
-                let met = atlas.company(row).concat();
-                let pure = met.iter().filter(|&&other| related.contains(&other));
-                [
-                    pure.count() as f64 / met.len() as f64,
-                    atlas.effective_places(row),
-                ]
-            });
-            let each: Vec<_> = each.collect();
-            [0, 1].map(|at| each.iter().map(|item| item[at]).sum::<f64>() / each.len() as f64)
-        }))
+        let rows = |_, near: Vec<Neighbor>| Vec::from_iter(near.iter().map(|near| near.row));
+        let keep = |some| truths.extend(some);
+        index.search(&sample, n.max(RELATED), run, rows, keep)?;
+        Ok(purity_and_places(&shared, &sample, &truths))
     })?;
-    let queries: Vec<_> = sample
-        .iter()
-        .map(|&row| Query::Item(&shared.labels()[row]))
-        .collect();
+    let queries = Vec::from_iter(sample.iter().map(|&row| Query::Item(&shared.labels()[row])));
     let answers = shared.neighbor_table(Some(&queries), n, options.threads, observer)?;
 
     let mut kept = 0;
     for ((&query, truth), answer) in sample.iter().zip(&truths).zip(&answers) {
         let distance = |row: usize| vectors.view().squared_distance(query, row);
         let others = truth.iter().map(|&row| row as usize);
-        // A vector that ties with the last true neighbour is as right as that one.
-        let reach = others.take(n).map(distance).fold(0.0, f32::max);
-        kept += answer
-            .iter()
-            .filter(|neighbor| distance(neighbor.row) <= reach)
-            .count();
+        // A vector that ties with the n-th true neighbour counts as a hit.
+        let radius = others.take(n).map(distance).fold(0.0, f32::max);
+        let hits = answer.iter().filter(|near| distance(near.row) <= radius);
+        kept += hits.count();
     }
     Ok(Recall {
         recall: kept as f64 / (n * sample.len()) as f64,
-        purity: picture.map(|[purity, _]| purity),
-        places: picture.map(|[_, places]| places),
+        purity: on_map.unzip().0,
+        places: on_map.unzip().1,
         n,
         queries: sample.len(),
         found,
         total,
         metric,
     })
+}
+
+/// The means of both over `rows`, whose true nearest are `truths`. `None` outside the plane.
+fn purity_and_places(model: &Model, rows: &[usize], truths: &[Vec<u32>]) -> Option<(f64, f64)> {
+    let (grid, step) = (model.grid()?, place_step(model));
+    let scores = rows.par_iter().zip(truths).map(|(&row, truth)| {
+        let related = &truth[..RELATED.min(truth.len())];
+        let points = model.cloud(row).as_chunks().0.iter();
+        let around = Vec::from_iter(points.flat_map(|&at| grid.company(at, AROUND, Some(row))));
+        let pure = around.iter().filter(|&other| related.contains(other));
+        let places = effective_count(&single_linkage(model, row, step));
+        (pure.count() as f64 / around.len() as f64, places)
+    });
+    let (purity, places): (Vec<_>, Vec<_>) = scores.unzip();
+    Some((mean(&purity), mean(&places)))
 }

@@ -1,9 +1,11 @@
 //! Agreement with people's ratings of word pairs.
 
 use serde::Serialize;
+use wasserbed_io::quote;
 
 use super::correlation::{Correlation, mean};
-use crate::{Model, Result};
+use crate::query::words::find_word;
+use crate::{Diagnostic, Error, Model, Result};
 
 /// How well a model's distances follow the scores of a set of pairs.
 #[derive(Clone, Debug, PartialEq, Serialize)]
@@ -28,6 +30,13 @@ impl Similarity {
         let values: Vec<_> = sets.into_iter().filter_map(|set| set.spearman).collect();
         (!values.is_empty()).then(|| mean(&values))
     }
+
+    /// The warning for the pairs that were left out, if any were.
+    pub fn warning(&self) -> Option<Diagnostic> {
+        let (lost, total) = (self.total - self.found, self.total);
+        let text = format!("pairs with a word that the model lacks, left out: {lost} of {total}");
+        (lost > 0).then(|| Diagnostic::warning(text))
+    }
 }
 
 /// Scores `model` on `(word, word, score)` rows, in which a higher score means more alike. A word
@@ -36,41 +45,28 @@ pub fn similarity(
     model: &Model,
     pairs: &[(impl AsRef<str>, impl AsRef<str>, f64)],
 ) -> Result<Similarity> {
-    if let Some((a, b, score)) = pairs.iter().find(|pair| !pair.2.is_finite()) {
+    let (mut positions, mut rows, mut scores) = (Vec::new(), Vec::new(), Vec::new());
+    for (at, (a, b, score)) in pairs.iter().enumerate() {
         let (a, b) = (a.as_ref(), b.as_ref());
-        return Err(crate::Error::data(format!(
-            "the score of {} and {} is {score}; every score must be finite",
-            wasserbed_io::quote(a),
-            wasserbed_io::quote(b)
-        )));
+        if !score.is_finite() {
+            let cause = format!("the score of {} and {} is {score}", quote(a), quote(b));
+            return Err(Error::data(cause).with("every score must be finite"));
+        }
+        if let Some((a, b)) = find_word(model, a).zip(find_word(model, b)) {
+            positions.push(at);
+            rows.push((a as u32, b as u32));
+            scores.push(*score);
+        }
     }
-    let labels = model.labels();
-    let row = |word: &str| {
-        labels
-            .find(word)
-            .or_else(|| labels.find(&word.to_lowercase()))
-            .map(|row| row as u32)
-    };
-    let rows: Vec<_> = pairs
-        .iter()
-        .map(|(a, b, _)| row(a.as_ref()).zip(row(b.as_ref())))
-        .collect();
-    let (found, scores): (Vec<_>, Vec<_>) = rows
-        .iter()
-        .zip(pairs)
-        .filter_map(|(rows, pair)| Some(((*rows)?, pair.2)))
-        .unzip();
-    let distances = model.solve(&mut model.geometry().solver()?, &found)?;
-    let nearness: Vec<_> = distances.iter().map(|distance| -distance).collect();
-    let mut distances = distances.into_iter();
+    let found = model.solve(&mut model.geometry().solver()?, &rows)?;
+    let nearness = Vec::from_iter(found.iter().map(|distance| -distance));
+    let mut distances = vec![None; pairs.len()];
+    (positions.into_iter().zip(found)).for_each(|(at, distance)| distances[at] = Some(distance));
     Ok(Similarity {
         spearman: Correlation::spearman(&scores, &nearness).map(|found| found.statistic),
         pearson: Correlation::pearson(&scores, &nearness).map(|found| found.statistic),
-        found: found.len(),
+        found: rows.len(),
         total: pairs.len(),
-        distances: rows
-            .iter()
-            .map(|rows| rows.and_then(|_| distances.next()))
-            .collect(),
+        distances,
     })
 }

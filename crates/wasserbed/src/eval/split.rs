@@ -5,8 +5,7 @@ use std::collections::HashMap;
 use rand::Rng;
 use rand::seq::SliceRandom;
 
-use crate::base::random;
-use crate::base::random::Random;
+use crate::base::random::{self, Random};
 use crate::{Error, Graph, Observer, Result};
 
 /// The options of [`split_edges`].
@@ -37,8 +36,8 @@ pub struct Split {
 }
 
 /// Holds out random edges, passing over any whose loss would cut the graph that is left. A graph
-/// with few cycles gives fewer than were asked for, with a note. Of two kinds of node, each of the
-/// first gives up that share of its own edges, as far as it can.
+/// with few cycles gives fewer than were asked for, with a warning. With two kinds of node,
+/// about that share is held out of each first-kind node's edges.
 pub fn split_edges(
     graph: &Graph,
     options: &SplitOptions,
@@ -46,10 +45,8 @@ pub fn split_edges(
 ) -> Result<Split> {
     let SplitOptions { share, seed } = *options;
     if !(share > 0.0 && share < 1.0) {
-        return Err(Error::option(
-            "share",
-            format!("must be above 0 and below 1, not {share}"),
-        ));
+        let problem = format!("must be above 0 and below 1, not {share}");
+        return Err(Error::option("share", problem));
     }
     (graph.diagnostics().iter()).for_each(|each| observer.report(each.clone()));
     let mut edges: Vec<_> = graph.oriented_edges().collect();
@@ -57,7 +54,7 @@ pub fn split_edges(
     edges.shuffle(random);
     let wanted = ((share * edges.len() as f64).round() as usize).max(1);
 
-    // The last edges to close a cycle are those that removing from the end would take first.
+    // Union-find: a spanning forest stays in training, and any other edge may be held out.
     let mut parents: Vec<_> = (0..graph.node_count() as u32).collect();
     join_roles(graph, &mut parents);
     let (mut train, mut spare): (Vec<_>, Vec<_>) = edges.into_iter().partition(|&(a, b, _)| {
@@ -66,9 +63,8 @@ pub fn split_edges(
         a != b
     });
     if spare.is_empty() {
-        return Err(Error::data(
-            "the graph has no cycle, so hiding any edge would cut it in two and leave nothing to predict that edge from",
-        ));
+        let cause = "the graph has no cycle, so hiding any edge would cut it in two and leave nothing to predict that edge from";
+        return Err(Error::data(cause));
     }
     if spare.len() < wanted {
         observer.warn(format!(
@@ -86,7 +82,7 @@ pub fn split_edges(
     })
 }
 
-/// A node's two roles hold a directed graph together as an edge would.
+/// Unites the source and the target of each node of a directed graph, which count as connected.
 fn join_roles(graph: &Graph, parents: &mut [u32]) {
     let Some(kinds) = graph.kinds().filter(|kinds| kinds.directed) else {
         return;

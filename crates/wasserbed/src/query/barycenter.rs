@@ -25,120 +25,80 @@ const LEAST_GAIN: f64 = 1e-9;
 /// # Ok::<(), wasserbed::Error>(())
 /// ```
 pub fn barycenter(clouds: &[&[f64]], dim: usize, weights: Option<&[f64]>) -> Result<Vec<f64>> {
-    Blend::new(clouds, dim, weights, false)?.solve()
+    Mixture::new(clouds, dim, weights, false)?.barycenter()
 }
 
-impl Model {
-    /// The [`barycenter`] of some items' clouds, `[points, dim]`.
-    ///
-    /// On a bounded ground the space between two places is no nearer to either, so there the items
-    /// share out the points by their weights, and only points that are near each other are averaged.
-    pub fn average(&self, items: &[impl AsRef<str>], weights: Option<&[f64]>) -> Result<Vec<f32>> {
-        let rows = items.iter().map(|item| self.index(item.as_ref()));
-        match rows.collect::<Result<Vec<_>>>()?.as_slice() {
-            [] => Err(Error::option("items", "must not be empty")),
-            rows => self.average_rows(rows, weights),
-        }
-    }
-
-    pub(crate) fn average_rows(&self, rows: &[usize], weights: Option<&[f64]>) -> Result<Vec<f32>> {
-        let geometry = self.geometry();
-        let points: Vec<f64> = self.clouds(rows).into_iter().map(f64::from).collect();
-        let clouds: Vec<_> = points.chunks(geometry.numbers()).collect();
-        let middle = Blend::new(&clouds, geometry.dim, weights, geometry.bounded)?.solve()?;
-        Ok(middle.into_iter().map(|number| number as f32).collect())
-    }
+/// The barycentre of a model's rows, with its bound if it has one.
+pub(super) fn average(model: &Model, rows: &[usize], weights: Option<&[f64]>) -> Result<Vec<f32>> {
+    let geometry = model.geometry();
+    let points = Vec::from_iter(model.clouds(rows).into_iter().map(f64::from));
+    let clouds = Vec::from_iter(points.chunks(geometry.numbers()));
+    let middle = Mixture::new(&clouds, geometry.dim, weights, geometry.bounded)?.barycenter()?;
+    Ok(middle.into_iter().map(|number| number as f32).collect())
 }
 
-type Mass<'a> = (&'a [f64], f64);
+/// A point or a cloud, and its mass.
+type Weighted<'a> = (&'a [f64], f64);
 
-/// Puts near points together, by halving their widest extent again and again. Steps through them
-/// then give each place its share, in whatever order the clouds came.
-fn sort_by_place(pool: &mut [Mass]) {
+/// Orders points as the leaves of a k-d tree that halves the widest extent. A systematic sample then
+/// gives each place its share, in whatever order the clouds came.
+fn kd_sort(pool: &mut [Weighted]) {
     let extent = |axis: usize| {
-        let numbers = || pool.iter().map(|mass| mass.0[axis]);
-        let (low, high) = (
-            numbers().fold(f64::MAX, f64::min),
-            numbers().fold(f64::MIN, f64::max),
-        );
+        let numbers = || pool.iter().map(|point| point.0[axis]);
+        let low = numbers().fold(f64::MAX, f64::min);
+        let high = numbers().fold(f64::MIN, f64::max);
         (high - low, axis, low.midpoint(high))
     };
-    let widest = (0..pool[0].0.len())
-        .map(extent)
-        .max_by(|a, b| a.0.total_cmp(&b.0));
+    let extents = (0..pool[0].0.len()).map(extent);
+    let widest = extents.max_by(|a, b| a.0.total_cmp(&b.0));
     let (_, axis, middle) = widest.expect("a point has coordinates");
     pool.sort_by(|a, b| a.0[axis].total_cmp(&b.0[axis]));
-    let (low, high) = pool.split_at_mut(pool.partition_point(|mass| mass.0[axis] < middle));
+    let (low, high) = pool.split_at_mut(pool.partition_point(|point| point.0[axis] < middle));
     if !low.is_empty() {
-        sort_by_place(low);
-        sort_by_place(high);
+        kd_sort(low);
+        kd_sort(high);
     }
 }
 
-struct Blend<'a> {
+struct Mixture<'a> {
     /// The heaviest first. The weights are above 0, and sum to 1.
-    clouds: Vec<(&'a [f64], f64)>,
+    clouds: Vec<Weighted<'a>>,
     dim: usize,
+    /// Points in the barycentre.
     size: usize,
     bounded: bool,
 }
 
-impl<'a> Blend<'a> {
-    fn new(
-        clouds: &[&'a [f64]],
-        dim: usize,
-        weights: Option<&[f64]>,
-        bounded: bool,
-    ) -> Result<Self> {
-        let is_cloud =
-            |cloud: &&[f64]| !cloud.is_empty() && cloud.len().checked_rem(dim) == Some(0);
-        if clouds.is_empty() || !clouds.iter().all(is_cloud) {
+impl<'a> Mixture<'a> {
+    fn new(all: &[&'a [f64]], dim: usize, weights: Option<&[f64]>, bounded: bool) -> Result<Self> {
+        let is_cloud = |it: &&[f64]| !it.is_empty() && it.len().checked_rem(dim) == Some(0);
+        if all.is_empty() || !all.iter().all(is_cloud) {
             let problem = format!("must be one or more clouds of points with {dim} coordinates");
             return Err(Error::option("clouds", problem));
         }
-        let size = clouds
-            .iter()
-            .map(|cloud| cloud.len() / dim)
-            .max()
-            .unwrap_or(0);
+        let size = all.iter().map(|cloud| cloud.len()).max().unwrap_or(0) / dim;
         if size > MOST_POINTS {
             let problem = format!("must have at most {MOST_POINTS} points each, not {size}");
             return Err(Error::option("clouds", problem));
         }
-        if let Some(number) = clouds
-            .iter()
-            .copied()
-            .flatten()
-            .find(|number| !number.is_finite())
-        {
-            return Err(Error::option(
-                "clouds",
-                format!("must be finite, but hold {number}"),
-            ));
+        if let Some(number) = all.iter().copied().flatten().find(|x| !x.is_finite()) {
+            let problem = format!("must be finite, but hold {number}");
+            return Err(Error::option("clouds", problem));
         }
-        let weights = weights.map_or_else(|| vec![1.0; clouds.len()], Vec::from);
-        if weights.len() != clouds.len() {
-            let problem = format!(
-                "must be {}, one for each cloud, not {}",
-                clouds.len(),
-                weights.len()
-            );
+        let weights = weights.map_or_else(|| vec![1.0; all.len()], Vec::from);
+        let (count, given) = (all.len(), weights.len());
+        if given != count {
+            let problem = format!("must be {count}, one for each cloud, not {given}");
             return Err(Error::option("weights", problem));
         }
         let total: f64 = weights.iter().sum();
         if !(total > 0.0 && total.is_finite() && weights.iter().all(|&weight| weight >= 0.0)) {
-            return Err(Error::option(
-                "weights",
-                "must be finite, not negative, and not all 0",
-            ));
+            let problem = "must be finite, not negative, and not all 0";
+            return Err(Error::option("weights", problem));
         }
         let shares = weights.iter().map(|weight| weight / total);
-        let mut clouds: Vec<_> = clouds
-            .iter()
-            .copied()
-            .zip(shares)
-            .filter(|cloud| cloud.1 > 0.0)
-            .collect();
+        let mut clouds = Vec::from_iter(all.iter().copied().zip(shares));
+        clouds.retain(|cloud| cloud.1 > 0.0);
         clouds.sort_by(|a, b| b.1.total_cmp(&a.1));
         Ok(Self {
             clouds,
@@ -148,30 +108,28 @@ impl<'a> Blend<'a> {
         })
     }
 
-    fn solve(&self) -> Result<Vec<f64>> {
+    fn barycenter(&self) -> Result<Vec<f64>> {
         if self.bounded {
-            let of_cloud = |&(cloud, weight)| self.masses(cloud, weight);
-            let mut pool: Vec<_> = self.clouds.iter().flat_map(of_cloud).collect();
-            sort_by_place(&mut pool);
+            let mut pool = Vec::from_iter(self.clouds.iter().flat_map(|&it| self.masses(it)));
+            kd_sort(&mut pool);
             return Ok(self.descend(self.sample(pool))?.1);
         }
-        let count =
-            (ENTRIES_A_ROUND / (self.clouds.len() * self.size.pow(2))).clamp(1, MOST_STARTS);
-        let starts = self.clouds.iter().take(count);
-        let found = starts.map(|&(cloud, _)| self.descend(self.sample(self.masses(cloud, 1.0))));
-        let best =
-            (found.collect::<Result<Vec<_>>>()?.into_iter()).min_by(|a, b| a.0.total_cmp(&b.0));
+        let affordable = ENTRIES_A_ROUND / (self.clouds.len() * self.size.pow(2));
+        let starts = self.clouds.iter().take(affordable.clamp(1, MOST_STARTS));
+        let found = starts.map(|&(cloud, _)| self.descend(self.sample(self.masses((cloud, 1.0)))));
+        let found = found.collect::<Result<Vec<_>>>()?;
+        let best = found.into_iter().min_by(|a, b| a.0.total_cmp(&b.0));
         Ok(best.expect("there is a cloud").1)
     }
 
-    /// Each point of a cloud, with how many of the result's points it is worth.
-    fn masses(&self, cloud: &'a [f64], weight: f64) -> Vec<Mass<'a>> {
+    /// Each point of a cloud, with its mass in points of the barycentre.
+    fn masses(&self, (cloud, weight): Weighted<'a>) -> Vec<Weighted<'a>> {
         let mass = weight * self.size as f64 / (cloud.len() / self.dim) as f64;
         cloud.chunks(self.dim).map(|point| (point, mass)).collect()
     }
 
-    /// Points at equal steps of mass through `pool`.
-    fn sample(&self, pool: Vec<Mass>) -> Vec<f64> {
+    /// A systematic sample: points at equal steps of mass through `pool`.
+    fn sample(&self, pool: Vec<Weighted>) -> Vec<f64> {
         let (mut points, mut passed) = (Vec::new(), 0.0);
         for (point, mass) in pool {
             passed += mass;
@@ -182,7 +140,7 @@ impl<'a> Blend<'a> {
         points
     }
 
-    /// The local minimum below `points`, and its cost.
+    /// The cost and the points of the local minimum that is reached from `points`.
     fn descend(&self, mut points: Vec<f64>) -> Result<(f64, Vec<f64>)> {
         let mut cost = f64::INFINITY;
         for _ in 0..MOST_ROUNDS {
@@ -198,49 +156,34 @@ impl<'a> Blend<'a> {
 
     /// The cost of `points`, and where they go next.
     fn round(&self, points: &[f64]) -> Result<(f64, Vec<f64>)> {
-        let (dim, exact) = (
-            self.dim,
-            Settings {
-                p: 2.0,
-                reg: 0.0,
-                bounded: self.bounded,
-                ..Settings::default()
-            },
-        );
+        let dim = self.dim;
+        let exact = Settings {
+            p: 2.0,
+            reg: 0.0,
+            bounded: self.bounded,
+            ..Settings::default()
+        };
         let (mut cost, mut sums, mut masses) = (0.0, vec![0.0; points.len()], vec![0.0; self.size]);
         for &(cloud, weight) in &self.clouds {
             crate::base::stop::check()?;
-            let problem = Problem::uniform(points, cloud, dim);
-            let solution = reference::solve(&exact, problem, None);
+            let solution = reference::solve(&exact, Problem::uniform(points, cloud, dim), None);
             cost += weight * solution.distance.powi(2);
             if !cost.is_finite() {
-                return Err(Error::option(
-                    "clouds",
-                    "are too far apart for a finite cost; scale them down",
-                ));
+                let problem = "are too far apart for a finite cost; scale them down";
+                return Err(Error::option("clouds", problem));
             }
-            let partners = cloud.len() / dim;
-            for (at, &mass) in solution
-                .plan
-                .iter()
-                .enumerate()
-                .filter(|entry| *entry.1 > 0.0)
-            {
-                let (own, partner) = (at / partners, &cloud[at % partners * dim..][..dim]);
-                // The slope of the cost against the squared distance.
-                let slope = match self.bounded {
-                    true => (1.0
-                        + exact
-                            .ground
-                            .distance(&points[own * dim..][..dim], partner)
-                            .powi(2))
-                    .powi(-2),
-                    false => 1.0,
-                };
-                let pull = weight * mass * slope;
-                masses[own] += pull;
-                (sums[own * dim..].iter_mut().zip(partner))
-                    .for_each(|(sum, number)| *sum += pull * number);
+            for (own, plan) in solution.plan.chunks(cloud.len() / dim).enumerate() {
+                let point = &points[own * dim..][..dim];
+                for (partner, mass) in cloud.chunks(dim).zip(plan).filter(|it| *it.1 > 0.0) {
+                    let mut pull = weight * mass;
+                    if self.bounded {
+                        // The derivative of d² / (1 + d²) by d².
+                        pull *= (1.0 + exact.ground.distance(point, partner).powi(2)).powi(-2);
+                    }
+                    masses[own] += pull;
+                    (sums[own * dim..].iter_mut().zip(partner))
+                        .for_each(|(sum, number)| *sum += pull * number);
+                }
             }
         }
         (sums.iter_mut().enumerate()).for_each(|(at, sum)| *sum /= masses[at / dim]);

@@ -6,9 +6,8 @@ use rayon::prelude::*;
 use serde::Serialize;
 
 use crate::base::random;
-use crate::base::run::Run;
 use crate::input::graph::{PathFinder, Source};
-use crate::{Error, Graph, Model, Result};
+use crate::{Error, Graph, Model, Result, Run};
 
 /// How well a model's distances `W` match true distances `d`, over the pairs with `d` above 0.
 #[derive(Clone, Debug, Serialize)]
@@ -25,9 +24,8 @@ pub struct Distortion {
     pub estimate: bool,
 }
 
-const STAGE: &str = "measuring distortion";
 const SAMPLED_PAIRS: usize = 500_000;
-pub(crate) const SOURCES_AT_ONCE: usize = 64;
+const SOURCES_AT_ONCE: usize = 64;
 
 /// The most pairs that a score solves: a few seconds' worth.
 pub(crate) fn affordable_pairs(model: &Model) -> usize {
@@ -35,8 +33,8 @@ pub(crate) fn affordable_pairs(model: &Model) -> usize {
 }
 
 /// The ratios `W / d` of some pairs.
-#[derive(Clone, Copy)]
 struct Ratios {
+    /// Σ |W / d − 1|.
     error: f64,
     least: f64,
     most: f64,
@@ -44,36 +42,25 @@ struct Ratios {
 }
 
 impl Ratios {
-    const NONE: Self = Self {
-        error: 0.0,
-        least: f64::INFINITY,
-        most: 0.0,
-        count: 0,
-    };
-
-    /// Of `(item, item, d)`, leaving out what has no ratio.
+    /// Of `(item, item, d)`, leaving out what has no ratio. `None` if that is all.
     fn of(
         model: &Model,
         rows: &[Option<u32>],
         pairs: impl Iterator<Item = (u32, u32, f64)>,
-    ) -> Result<Self> {
+    ) -> Result<Option<Self>> {
         let known = pairs
             .filter(|pair| pair.2 > 0.0)
             .filter_map(|(a, b, truth)| Some((rows[a as usize].zip(rows[b as usize])?, truth)));
         let (pairs, truths): (Vec<_>, Vec<_>) = known.unzip();
         let distances = model.solve(&mut model.geometry().solver()?, &pairs)?;
-        let ratios = distances
-            .iter()
-            .zip(truths)
-            .map(|(distance, truth)| distance / truth);
-        Ok(ratios
-            .map(|ratio| Self {
-                error: (ratio - 1.0).abs(),
-                least: ratio,
-                most: ratio,
-                count: 1,
-            })
-            .fold(Self::NONE, Self::join))
+        let one = |ratio: f64| Self {
+            error: (ratio - 1.0).abs(),
+            least: ratio,
+            most: ratio,
+            count: 1,
+        };
+        let ratios = distances.iter().zip(truths).map(|(w, d)| one(w / d));
+        Ok(ratios.reduce(Self::join))
     }
 
     fn join(self, other: Self) -> Self {
@@ -93,86 +80,67 @@ pub(crate) fn measure(model: &Model, source: Source, seed: u64, run: &Run) -> Re
         Source::Graph(graph) => path_ratios(model, graph, &rows, seed, run)?,
         Source::Table(table) => {
             let chunks = table.rows().par_chunks(4096);
-            let parts = chunks.map(|pairs| {
-                run.check()
-                    .and_then(|()| Ratios::of(model, &rows, pairs.iter().copied()))
-            });
+            let parts = chunks.map(|pairs| Ratios::of(model, &rows, pairs.iter().copied()));
             (parts.collect::<Result<_>>()?, false)
         }
     };
-    let Ratios {
-        error,
-        least,
-        most,
-        count,
-    } = parts.into_iter().fold(Ratios::NONE, Ratios::join);
-    if count == 0 {
-        let problem = "no two items of the model have a distance above 0 in the input; check that both use the same labels";
-        return Err(Error::data(problem));
+    let Some(all) = parts.into_iter().flatten().reduce(Ratios::join) else {
+        let cause = "no two items of the model have a distance above 0 in the input";
+        return Err(Error::data(cause).with("check that both use the same labels"));
+    };
+    if !all.error.is_finite() {
+        let cause =
+            "the distortion is not finite: the input's distances span too many powers of ten";
+        return Err(Error::not_finite(cause));
     }
-    if !error.is_finite() {
-        return Err(Error::not_finite(
-            "the distortion is not finite: the input's distances span too many powers of ten",
-        ));
-    }
-    let worst_case = Some(most / least).filter(|ratio| ratio.is_finite());
     Ok(Distortion {
-        distortion: error / count as f64,
-        worst_case,
+        distortion: all.error / all.count as f64,
+        worst_case: Some(all.most / all.least).filter(|ratio| ratio.is_finite()),
         map: None,
-        pairs: count,
+        pairs: all.count,
         estimate,
     })
 }
 
+/// The ratios of the shortest paths from each source, and whether they are a sample.
 fn path_ratios(
     model: &Model,
     graph: &Graph,
     rows: &[Option<u32>],
     seed: u64,
     run: &Run,
-) -> Result<(Vec<Ratios>, bool)> {
+) -> Result<(Vec<Option<Ratios>>, bool)> {
     let components = graph.adjacency().components();
     let estimate = components.pairs() > affordable_pairs(model) as u64;
-    let mut sources: Vec<u32> = (0..graph.node_count() as u32)
-        .filter(|&node| rows[node as usize].is_some())
-        .collect();
+    let mut sources = Vec::from_iter(0..graph.node_count() as u32);
+    sources.retain(|&node| rows[node as usize].is_some());
     // Each pair from a chosen source is kept with this chance, which makes the sample uniform.
     let mut share = 1.0;
     if estimate {
         sources.retain(|&node| components.size_around(node) > 1);
         sources.shuffle(&mut random::stream(seed, "scored sources", [0, 0]));
         sources.truncate((500_000_000 / graph.adjacency().arc_count()).clamp(200, 4096));
-        share = SAMPLED_PAIRS as f64
-            / sources
-                .iter()
-                .map(|&node| components.size_around(node) as f64)
-                .sum::<f64>();
+        let sizes = sources.iter().map(|&node| components.size_around(node));
+        share = SAMPLED_PAIRS as f64 / sizes.sum::<usize>() as f64;
     }
+    let from = |finder: &mut PathFinder, &source: &u32| {
+        let reached = &finder.from(source, components.size_around(source))[1..];
+        let pair = |&(node, distance): &(u32, f64)| (source, node, distance);
+        if !estimate {
+            let later = reached.iter().filter(|to| to.0 > source);
+            return Ratios::of(model, rows, later.map(pair));
+        }
+        let mut random = random::stream(seed, "scored pairs", [source.into(), 0]);
+        let count = (share * reached.len() as f64 + random.random::<f64>()) as usize;
+        let drawn = (0..count).map(|_| &reached[random.random_range(0..reached.len())]);
+        Ratios::of(model, rows, drawn.map(pair))
+    };
     let mut parts = Vec::new();
     for chunk in sources.chunks(SOURCES_AT_ONCE) {
-        run.progress(STAGE, parts.len() as f64 / sources.len() as f64)?;
-        let ratios = chunk.par_iter().map_init(
-            || PathFinder::new(graph.adjacency()),
-            |finder, &source| {
-                let reached = &finder.from(source, components.size_around(source))[1..];
-                let pair = |&(node, distance): &(u32, f64)| (source, node, distance);
-                if !estimate {
-                    return Ratios::of(
-                        model,
-                        rows,
-                        reached.iter().filter(|to| to.0 > source).map(pair),
-                    );
-                }
-                let mut random = random::stream(seed, "scored pairs", [source.into(), 0]);
-                let count = (share * reached.len() as f64 + random.random::<f64>()) as usize;
-                Ratios::of(
-                    model,
-                    rows,
-                    (0..count).map(|_| pair(&reached[random.random_range(0..reached.len())])),
-                )
-            },
-        );
+        let done = parts.len() as f64 / sources.len() as f64;
+        run.progress("measuring distortion", done)?;
+        let finder = || PathFinder::new(graph.adjacency());
+        let ratios = chunk.par_iter().map_init(finder, from);
         parts.extend(ratios.collect::<Result<Vec<_>>>()?);
     }
     Ok((parts, estimate))

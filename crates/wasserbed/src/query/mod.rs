@@ -1,15 +1,20 @@
 //! Questions about a model: distances, neighbours, meanings and the clouds of texts.
+//!
+//! The methods of [`Model`](crate::Model) are in `search`, `meanings` and `text`.
 
-pub(crate) mod barycenter;
+mod barycenter;
 pub mod device;
 pub(crate) mod distortion;
 pub(crate) mod meanings;
+pub(crate) mod parallel;
 pub(crate) mod places;
-pub(crate) mod search;
-pub(crate) mod text;
+mod search;
+mod text;
+pub(crate) mod words;
 
 pub use barycenter::barycenter;
 pub use device::Device;
 pub use meanings::Meaning;
-pub use search::{FeatureMap, Index, Neighbor, Query, Searcher};
+pub use search::{FeatureMap, Index, Neighbor, Query, Searcher, read_list};
 pub use text::TextCloud;
+pub use words::warn_about;

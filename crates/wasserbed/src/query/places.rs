@@ -1,77 +1,37 @@
-//! Where the items of a model in the plane are, and what is around them there.
+//! The places of an item in the plane: the single-linkage clusters of its points.
 
 use crate::Model;
-use crate::model::grid::{self, Grid, Point, squared_distance};
+use crate::model::grid::{self, squared_distance};
 
-/// A point's company is this many other items.
-const COMPANY: usize = 10;
-/// Points are in one place if steps of at most this share of the map's width lead between them.
-pub(crate) const PLACE_STEP: f32 = 1.0 / 30.0;
 /// On a map, the usual distance from a site to its fifth nearest. The cost there is 0.99, so sites
-/// hardly feel each other.
+/// hardly interact.
 pub(crate) const GAP: f32 = 10.0;
-/// On a small map, that share of the width would not reach from one site to the next.
-const LEAST_MEANING_STEP: f32 = 2.4 * GAP;
 
-pub(crate) struct Atlas<'m> {
-    pub model: &'m Model,
-    grid: &'m Grid,
-    width: f32,
+/// The longest step within one place: a thirtieth of the model's width.
+pub(crate) fn place_step(model: &Model) -> f32 {
+    1.0 / 30.0 * grid::width(model.points().as_chunks().0)
 }
 
-impl<'m> Atlas<'m> {
-    /// `None` unless the model is in the plane.
-    pub fn new(model: &'m Model) -> Option<Self> {
-        let (grid, width) = (model.grid()?, grid::width(model.points().as_chunks().0));
-        Some(Self { model, grid, width })
-    }
-
-    pub fn points(&self, row: usize) -> &'m [Point] {
-        self.model.cloud(row).as_chunks().0
-    }
-
-    /// For each of an item's points, the other items with a point nearest to it.
-    pub fn company(&self, row: usize) -> Vec<Vec<u32>> {
-        let around = |&point: &Point| self.grid.company(point, COMPANY, Some(row));
-        self.points(row).iter().map(around).collect()
-    }
-
-    /// See [`effective`].
-    pub fn effective_places(&self, row: usize) -> f64 {
-        effective(&chains(self.points(row), PLACE_STEP * self.width))
-    }
+/// The longest step within one meaning. Even on a small map, it reaches from one site to the next.
+pub(crate) fn meaning_step(model: &Model) -> f32 {
+    place_step(model).max(if model.is_map() { 2.4 * GAP } else { 0.0 })
 }
 
 /// 1 / Σ share² over the places of an item's points.
-pub(crate) fn effective(places: &[Vec<usize>]) -> f64 {
-    let sum = |power| {
-        places
-            .iter()
-            .map(|place| place.len().pow(power))
-            .sum::<usize>() as f64
-    };
-    sum(1).powi(2) / sum(2)
+pub(crate) fn effective_count(places: &[Vec<usize>]) -> f64 {
+    let sizes = places.iter().map(|place| place.len() as f64);
+    sizes.clone().sum::<f64>().powi(2) / sizes.map(|size| size * size).sum::<f64>()
 }
 
-/// The longest step between the points of one meaning, for a model in the plane.
-pub(crate) fn meaning_step(model: &Model) -> f32 {
-    let step = PLACE_STEP * grid::width(model.points().as_chunks().0);
-    match model.is_map() {
-        true => step.max(LEAST_MEANING_STEP),
-        false => step,
-    }
-}
-
-/// The groups of points that steps of at most `step` join, each in order, and the largest first.
-pub(crate) fn chains(points: &[Point], step: f32) -> Vec<Vec<usize>> {
-    let mut left: Vec<_> = (0..points.len()).rev().collect();
-    let mut groups = Vec::new();
+/// The groups of a row's points that steps of at most `step` join, each sorted, and the largest first.
+pub(crate) fn single_linkage(model: &Model, row: usize, step: f32) -> Vec<Vec<usize>> {
+    let points = model.cloud(row).as_chunks().0;
+    let is_near = |a: usize, b: usize| squared_distance(points[a], points[b]) <= step * step;
+    let (mut left, mut groups) = (Vec::from_iter((0..points.len()).rev()), Vec::new());
     while let Some(first) = left.pop() {
         let (mut group, mut visited) = (vec![first], 0);
         while let Some(&member) = group.get(visited) {
-            let is_near =
-                |other: &mut usize| squared_distance(points[member], points[*other]) <= step * step;
-            group.extend(left.extract_if(.., is_near));
+            group.extend(left.extract_if(.., |other| is_near(member, *other)));
             visited += 1;
         }
         group.sort_unstable();

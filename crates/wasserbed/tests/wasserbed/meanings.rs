@@ -6,7 +6,7 @@ use rand_chacha::ChaCha8Rng;
 use wasserbed::task::{self, Text, WordsOptions};
 use wasserbed::{Geometry, Model, PlotOptions, TrainOptions};
 
-use crate::support::brief;
+use crate::support::{Recorder, brief};
 
 const TOPICS: [&str; 6] = ["money", "river", "music", "fruit", "metal", "sport"];
 const A_TOPIC: usize = 60;
@@ -72,8 +72,8 @@ fn a_words_points_are_shared_among_its_uses_by_how_common_each_is() {
         saved.divided_in("a guitar, a bank, a bank").unwrap(),
         ["bank"]
     );
-    assert_eq!(saved.meaning_index("bank", "bank").unwrap(), 0);
-    let unknown = saved.meaning_index("bank", "nothing known").unwrap_err();
+    assert_eq!(saved.meaning("bank", "bank", 1).unwrap().index, 0);
+    let unknown = saved.meaning("bank", "nothing known", 1).unwrap_err();
     assert!(unknown.to_string().contains("knows no word"));
 }
 
@@ -138,4 +138,18 @@ fn only_a_model_in_the_plane_has_meanings() {
         refusal.contains("3 dimensions") && refusal.contains("dim"),
         "{refusal}"
     );
+}
+
+#[test]
+fn unknown_words_of_a_context_and_a_model_that_is_no_map_get_a_warning() {
+    let model = Model::new(["a", "b"], vec![0.0, 0.0, 1.0, 1.0], Geometry::new(1, 2)).unwrap();
+    let mut recorder = Recorder::default();
+    let table = model.meaning_table(&["a"], 1, None, &mut recorder).unwrap();
+    assert_eq!(table[0][0].neighbors, ["b"]);
+    let indices = model.meaning_indices(&["a", "b"], "a zebra b", &mut recorder);
+    assert_eq!(indices.unwrap(), [0, 0]);
+    let [no_map, unknown] = &recorder.warnings[..] else {
+        panic!("{:?}", recorder.warnings);
+    };
+    assert!(no_map.contains("is no map") && unknown.ends_with("left out: 1, such as \"zebra\""));
 }

@@ -1,8 +1,8 @@
 use wasserbed::ot::reference::{self, Problem};
 use wasserbed::task::{self, Text, WordsOptions};
-use wasserbed::{Geometry, Model, PlotOptions};
+use wasserbed::{Geometry, Model, PlotOptions, TextCloud};
 
-use crate::support::{brief, numbered};
+use crate::support::{Recorder, brief, numbered};
 
 fn model() -> Model {
     let mut text = Text::new(true).unwrap();
@@ -53,8 +53,10 @@ fn a_text_is_its_words_clouds_and_its_distance_is_that_of_those() {
         .map(|step| step.mass * step.length)
         .sum();
     assert!((cost / distance - 1.0).abs() < 1e-3);
-    let mut options = PlotOptions::default();
-    options.text = true;
+    let options = PlotOptions {
+        text: true,
+        ..PlotOptions::default()
+    };
     assert!(
         model
             .plot_plan(a, b, &options)
@@ -92,7 +94,9 @@ fn an_unseen_word_is_placed_by_its_spelling_and_nonsense_is_refused() {
 fn a_long_text_keeps_its_weightiest_words() {
     let points = (0..200 * 16).map(|at| at as f32).collect();
     let model = Model::new(numbered(200), points, Geometry::new(16, 1)).unwrap();
-    let cloud = model.embed(&(numbered(200).join(" ") + " 199")).unwrap();
+    let (texts, mut recorder) = ([numbered(200).join(" ") + " 199"], Recorder::default());
+    let cloud = &TextCloud::of_each(&model, &texts, &mut recorder).unwrap()[0];
+    assert!(recorder.warnings[0].contains("left out of a long text: 136, such as \"63\""));
     assert_eq!(
         (cloud.points.len(), cloud.words.last().unwrap().0.as_str()),
         (1024, "199")

@@ -1,11 +1,10 @@
 //! Batches on a GPU.
 
 use wasserbed_gpu::{Adapter, AdapterKind, Gpu, Solved};
-use wasserbed_io::{Remedy, Setting};
 use wasserbed_ot::{Batch, Pairs, Request, Transport};
 
-use crate::base::error::use_cpu;
-use crate::{Diagnostic, Error, Model, Observer, Result};
+use crate::base::error::{use_cpu, word};
+use crate::{Diagnostic, Error, Model, Observer, Remedy, Result};
 
 pub(super) fn check() -> Result<()> {
     Ok(Gpu::shared().map(drop)?)
@@ -19,14 +18,14 @@ pub(super) fn transport(
     solve(observer, |gpu| gpu.transport(batch, request))
 }
 
-pub(super) fn distances(
+pub(crate) fn distances(
     model: &Model,
     rows: &[(u32, u32)],
     threads: Option<usize>,
     observer: &mut dyn Observer,
 ) -> Result<Vec<f64>> {
     crate::base::run::check_threads(threads)?;
-    // As on the CPU, the lower row goes left, so that d(a, b) = d(b, a) exactly.
+    // The lower row goes left, so that d(a, b) = d(b, a) exactly.
     let (left, right): (Vec<_>, Vec<_>) = rows.iter().map(|&(a, b)| (a.min(b), a.max(b))).unzip();
     let pairs = Pairs {
         x: model.points(),
@@ -35,17 +34,19 @@ pub(super) fn distances(
         right: &right,
     };
     let geometry = model.geometry();
-    let mut request = Request::default();
-    (request.settings, request.threads) = (geometry.settings(), threads);
+    let request = Request {
+        settings: geometry.settings(),
+        threads,
+        ..Request::default()
+    };
     let found = solve(observer, |gpu| {
         gpu.distances(pairs, geometry.shape(), &request)
     })?;
     let scale = |&distance: &f32| geometry.scale * f64::from(distance);
     let distances: Vec<_> = found.distance.iter().map(scale).collect();
     if found.converged.contains(&false) || !distances.iter().all(|w| w.is_finite()) {
-        return Err(Error::not_finite(
-            "a distance did not converge: the clouds are too far apart for p and reg",
-        ));
+        let cause = "a distance did not converge: the clouds are too far apart for p and reg";
+        return Err(Error::not_finite(cause));
     }
     Ok(distances)
 }
@@ -73,11 +74,8 @@ fn solve(
 pub(crate) fn note_software(gpu: &Gpu, observer: &mut dyn Observer) {
     let Adapter { name, kind, .. } = gpu.adapter();
     if *kind == AdapterKind::Software {
-        observer.report(
-            Diagnostic::note(format!("{name} is a software adapter, not a real GPU")).with(
-                Remedy::new("{} is much faster", [Setting::word("device", "cpu")]),
-            ),
-        );
+        let note = Diagnostic::note(format!("{name} is a software adapter, not a real GPU"));
+        observer.report(note.with(Remedy::new("{} is much faster", [word("device", "cpu")])));
     }
 }
 

@@ -8,8 +8,7 @@ pub(crate) mod gpu;
 pub use wasserbed_gpu::{Adapter, AdapterKind, NO_ADAPTER, adapters};
 use wasserbed_ot::{Batch, Request, Transport};
 
-use crate::choice;
-use crate::{Model, Observer, Result};
+use crate::{Observer, Result, choice};
 
 choice! {
     /// Where the work is done.
@@ -34,22 +33,6 @@ pub fn transport(
     match device {
         Device::Cpu => Ok(wasserbed_ot::transport(batch, request)?),
         Device::Gpu => gpu::transport(batch, request, observer),
-    }
-}
-
-impl Model {
-    /// [`Self::distances`] on a device.
-    pub fn distances_on(
-        &self,
-        pairs: &[(impl AsRef<str>, impl AsRef<str>)],
-        device: Device,
-        threads: Option<usize>,
-        observer: &mut dyn Observer,
-    ) -> Result<Vec<f64>> {
-        match device {
-            Device::Cpu => self.distances(pairs, threads),
-            Device::Gpu => gpu::distances(self, &self.pair_rows(pairs)?, threads, observer),
-        }
     }
 }
 

@@ -22,7 +22,7 @@ pub(super) fn transport(
     absent()
 }
 
-pub(super) fn distances(
+pub(crate) fn distances(
     _: &Model,
     _: &[(u32, u32)],
     _: Option<usize>,

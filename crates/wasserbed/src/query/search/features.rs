@@ -1,28 +1,31 @@
 //! A vector for each cloud that ignores the order of its points.
 
-use ndarray::{Array1, Array2, Axis, s};
+use std::sync::Arc;
+
+use ndarray::{Array1, Array2, ArrayView2, Axis, s};
 use rand::seq::index::sample;
 use wasserbed_stats::Svd;
 
-use super::query::Probe;
-use super::{Index, Neighbor, Query, Searcher};
-use crate::base::run::Run;
+use super::approximate::Index;
+use super::query::{Query, Resolved};
+use super::searcher::Searcher;
+use super::shortlists::Shortlists;
+use super::top_n::Neighbor;
 use crate::base::{memory, random};
-use crate::{Error, Model, Observer, Result};
+use crate::{Error, Model, Observer, Result, Run};
 
 const MOST_LANDMARKS: usize = 4096;
 /// A cloud has an affinity to this many landmarks, or to a quarter of them if that is fewer.
 const NEAR_LANDMARKS: usize = 48;
 /// At length 1, the usual default penalty of a linear classifier would be too strong.
 const LENGTH: f32 = 4.0;
-/// Scaling to one length would leave nothing of one number, and little of a few. Fewer features
-/// than the first of these are the principal components of as many as the second.
+/// Normalising fewer than `FEW` features would lose too much, so they are the principal components of
+/// `BEFORE_REDUCING` normalised ones.
 const FEW: usize = 8;
 const BEFORE_REDUCING: usize = 32;
-/// Among fewer landmarks than this, the nearest are too few to tell two close clouds apart.
+/// With fewer than `TINY` landmarks, all count, with the affinity exp(−`TINY_DECAY` × W / max W).
 const TINY: usize = 24;
-/// There every landmark counts, and the farthest is this many logits behind one at no distance.
-const TINY_FALL: f64 = 3.0;
+const TINY_DECAY: f64 = 3.0;
 
 /// Turns the items of one model, and new clouds, into vectors: a spectral embedding of the model's
 /// own distance.
@@ -35,131 +38,71 @@ pub struct FeatureMap {
     model: Model,
     landmarks: Model,
     /// Of the landmarks.
-    index: Option<Index>,
+    lists: Option<Arc<Shortlists>>,
     /// `[landmarks, features]`.
     axes: Array2<f32>,
     /// For few features: the mean of the many, and their principal axes.
     reduction: Option<(Array1<f32>, Array2<f32>)>,
 }
 
-impl Model {
-    /// `n` numbers for each item, `[items, n]`, for classifiers and other tools that need vectors.
-    ///
-    /// They do not depend on the order of a cloud's points. Past the number of items they are 0.
-    pub fn features(
-        &self,
+impl FeatureMap {
+    /// Fits `n` features. If `approximate`, a cloud's nearest landmarks are found through an [`Index`].
+    pub fn new(
+        model: &Model,
         n: usize,
+        approximate: bool,
         threads: Option<usize>,
         observer: &mut dyn Observer,
-    ) -> Result<Vec<f32>> {
-        self.feature_map(n, threads, observer)?
-            .apply(None, threads, observer)
-    }
-
-    /// The map behind [`Self::features`], which also takes new clouds.
-    pub fn feature_map(
-        &self,
-        n: usize,
-        threads: Option<usize>,
-        observer: &mut dyn Observer,
-    ) -> Result<FeatureMap> {
-        self.fit_features(n, false, threads, observer)
-    }
-
-    /// [`Self::feature_map`], which finds a cloud's nearest landmarks through an [`Index`].
-    pub fn approximate_feature_map(
-        &self,
-        n: usize,
-        threads: Option<usize>,
-        observer: &mut dyn Observer,
-    ) -> Result<FeatureMap> {
-        self.fit_features(n, true, threads, observer)
-    }
-
-    pub(crate) fn fit_features(
-        &self,
-        n: usize,
-        is_approximate: bool,
-        threads: Option<usize>,
-        observer: &mut dyn Observer,
-    ) -> Result<FeatureMap> {
+    ) -> Result<Self> {
         if !(1..=MOST_LANDMARKS).contains(&n) {
-            return Err(Error::option(
-                "features",
-                format!("must be from 1 to {MOST_LANDMARKS}, not {n}"),
-            ));
+            let problem = format!("must be from 1 to {MOST_LANDMARKS}, not {n}");
+            return Err(Error::option("features", problem));
         }
-        let (wanted, n) = (n, if n < FEW { BEFORE_REDUCING } else { n });
-        let count = MOST_LANDMARKS.min(self.len());
-        memory::require(
-            (count * (4 * count + 48 * n)) as f64,
-            "fitting the features",
-            "ask for fewer".into(),
-        )?;
-        let rows = sample(
-            &mut random::stream(0, "landmarks", [0, 0]),
-            self.len(),
-            count,
-        )
-        .into_vec();
-        let landmarks = self.clouds_alone(&rows)?;
-        let index = is_approximate.then(|| landmarks.approximate_index(threads, observer));
-        let index = index.transpose()?;
-        let searcher = searcher(&landmarks, index.as_ref())?;
+        let rank = if n < FEW { BEFORE_REDUCING } else { n };
+        let count = MOST_LANDMARKS.min(model.len());
+        let bytes = (count * (4 * count + 48 * rank)) as f64;
+        memory::require(bytes, "fitting the features", "ask for fewer".into())?;
+        let random = &mut random::stream(0, "landmarks", [0, 0]);
+        let landmarks = model.clouds_alone(&sample(random, model.len(), count).into_vec())?;
+        let mut searcher = Searcher::new(&landmarks);
+        if approximate {
+            searcher.approximate(&Index::new(&landmarks, threads, observer)?)?;
+        }
+        let clouds = Vec::from_iter((0..count).map(|row| Resolved::Cloud(landmarks.cloud(row))));
         let (axes, reduction) = Run::start(threads, observer, |run| {
-            let probes = Vec::from_iter(rows.iter().map(|&row| Probe::Cloud(self.cloud(row))));
-            let digest = |near: Vec<Neighbor>| affinities(&near, count);
-            let near = searcher.each_nearest(
-                run,
-                "linking landmarks",
-                &probes,
-                near_landmarks(count),
-                digest,
-            )?;
+            let (stage, k) = ("linking landmarks", near_landmarks(count));
+            let near = searcher.map_nearest(run, stage, &clouds, k, |n| affinities(&n, count))?;
             let mut matrix = Array2::zeros((count, count));
             for (column, entries) in near.iter().enumerate() {
-                entries
-                    .iter()
-                    .for_each(|&(landmark, affinity)| matrix[[landmark, column]] = affinity);
+                for &(landmark, affinity) in entries {
+                    matrix[[landmark, column]] = affinity;
+                }
             }
-            // Without this, landmarks that are near to everything take up the leading vectors.
-            let damping = matrix
-                .sum_axis(Axis(1))
-                .mapv(|sum: f32| sum.max(1e-3).sqrt().recip())
-                .insert_axis(Axis(1));
+            // Divides each row by √degree, or hubs would take up the leading vectors.
+            let degrees = matrix.sum_axis(Axis(1)).insert_axis(Axis(1));
+            let damping = degrees.mapv(|sum: f32| sum.max(1e-3).sqrt().recip());
             matrix *= &damping;
-            let left = Svd::of_dense(matrix.view(), n, &mut |done| {
-                run.progress("fitting features", done)
-            })?
-            .left;
-            let mut axes = Array2::zeros((count, n));
-            axes.slice_mut(s![.., ..left.ncols()]).assign(&left);
-            axes *= &damping;
-            if wanted == n {
+            let axes = singular_vectors(matrix.view(), rank, run)? * &damping;
+            if rank == n {
                 return Ok((axes, None));
             }
-            let mut many = Array2::zeros((count, n));
+            let mut many = Array2::zeros((count, rank));
             for (mut row, entries) in many.rows_mut().into_iter().zip(&near) {
-                row.assign(&on_axes(entries, &axes));
+                row.assign(&project(entries, &axes));
             }
             let mean = many.mean_axis(Axis(0)).expect("there are landmarks");
             many -= &mean;
-            let found = Svd::of_dense(many.t(), wanted, &mut |_| run.check())?.left;
-            let mut principal = Array2::zeros((n, wanted));
-            principal.slice_mut(s![.., ..found.ncols()]).assign(&found);
-            Ok((axes, Some((mean, principal))))
+            Ok((axes, Some((mean, singular_vectors(many.t(), n, run)?))))
         })?;
-        Ok(FeatureMap {
-            model: self.clone(),
+        Ok(Self {
+            model: model.clone(),
+            lists: searcher.lists,
             landmarks,
-            index,
             axes,
             reduction,
         })
     }
-}
 
-impl FeatureMap {
     /// The features of each query, or of every item if `queries` is `None`, as `[queries, n]`.
     pub fn apply(
         &self,
@@ -167,45 +110,40 @@ impl FeatureMap {
         threads: Option<usize>,
         observer: &mut dyn Observer,
     ) -> Result<Vec<f32>> {
-        let probes = self.model.probes(queries)?;
-        memory::require(
-            8.0 * (probes.len() * self.axes.ncols()) as f64,
-            "the table of features",
-            "ask for fewer".into(),
-        )?;
-        let (searcher, count) = (
-            searcher(&self.landmarks, self.index.as_ref())?,
-            self.landmarks.len(),
-        );
-        let clouds = probes
-            .iter()
-            .map(|probe| Probe::Cloud(probe.cloud(&self.model)));
-        let (clouds, n) = (Vec::from_iter(clouds), near_landmarks(count));
+        let mut clouds = Resolved::all(&self.model, queries)?;
+        // A row of the model is no row of the landmarks.
+        for query in &mut clouds {
+            *query = Resolved::Cloud(query.cloud(&self.model));
+        }
+        let bytes = 8.0 * (clouds.len() * self.axes.ncols()) as f64;
+        memory::require(bytes, "the table of features", "ask for fewer".into())?;
+        let (mut searcher, count) = (Searcher::new(&self.landmarks), self.landmarks.len());
+        searcher.lists.clone_from(&self.lists);
+        let features = |near: Vec<Neighbor>| {
+            let features = project(&affinities(&near, count), &self.axes);
+            match &self.reduction {
+                Some((mean, principal)) => (features - mean).dot(principal).to_vec(),
+                None => features.to_vec(),
+            }
+        };
         let rows = Run::start(threads, observer, |run| {
-            let digest = |near: Vec<Neighbor>| self.features_of(&affinities(&near, count));
-            searcher.each_nearest(run, "computing features", &clouds, n, digest)
+            let k = near_landmarks(count);
+            searcher.map_nearest(run, "computing features", &clouds, k, features)
         })?;
         Ok(rows.concat())
     }
-
-    fn features_of(&self, affinities: &[(usize, f32)]) -> Vec<f32> {
-        let features = on_axes(affinities, &self.axes);
-        match &self.reduction {
-            Some((mean, principal)) => (features - mean).dot(principal).to_vec(),
-            None => features.to_vec(),
-        }
-    }
 }
 
-fn searcher<'m>(landmarks: &'m Model, index: Option<&Index>) -> Result<Searcher<'m>> {
-    let mut searcher = landmarks.searcher();
-    index
-        .into_iter()
-        .try_for_each(|index| searcher.approximate(index))?;
-    Ok(searcher)
+/// The `n` leading left singular vectors as columns, which are 0 past the matrix's size.
+fn singular_vectors(matrix: ArrayView2<f32>, n: usize, run: &Run) -> Result<Array2<f32>> {
+    let progress = &mut |done| run.progress("fitting features", done);
+    let left = Svd::of_dense(matrix, n, progress)?.left;
+    let mut padded = Array2::zeros((matrix.nrows(), n));
+    padded.slice_mut(s![.., ..left.ncols()]).assign(&left);
+    Ok(padded)
 }
 
-fn on_axes(affinities: &[(usize, f32)], axes: &Array2<f32>) -> Array1<f32> {
+fn project(affinities: &[(usize, f32)], axes: &Array2<f32>) -> Array1<f32> {
     let mut features = Array1::zeros(axes.ncols());
     for &(landmark, affinity) in affinities {
         features.scaled_add(affinity, &axes.row(landmark));
@@ -216,21 +154,20 @@ fn on_axes(affinities: &[(usize, f32)], axes: &Array2<f32>) -> Array1<f32> {
 
 /// How many of `count` landmarks a cloud has an affinity to.
 fn near_landmarks(count: usize) -> usize {
-    if count < TINY {
-        count
-    } else {
-        (count / 4).min(NEAR_LANDMARKS)
+    match count {
+        ..TINY => count,
+        _ => (count / 4).min(NEAR_LANDMARKS),
     }
 }
 
 /// A cloud's affinities to its `near` landmarks of `count`, which sum to 1.
 fn affinities(near: &[Neighbor], count: usize) -> Vec<(usize, f32)> {
     let radius = near[near.len() - 1].distance;
-    // The nearest counts as the second does, or a landmark would have affinity to little but itself.
+    // Weights are capped at the second nearest's, since a landmark's nearest is itself.
     let closest = near[1.min(near.len() - 1)].distance;
     let weight = |distance: f64| {
         if count < TINY {
-            (-TINY_FALL * distance / radius.max(f64::MIN_POSITIVE)).exp()
+            (-TINY_DECAY * distance / radius.max(f64::MIN_POSITIVE)).exp()
         } else if distance <= closest {
             1.0
         } else {

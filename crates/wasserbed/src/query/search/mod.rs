@@ -1,48 +1,39 @@
-//! Nearest neighbours, and distances in bulk.
+//! Nearest neighbours, features, and distances in bulk.
 
 mod approximate;
-mod around;
+mod chamfer;
 mod features;
-mod listed;
+mod grid_bounds;
+mod label_list;
 mod query;
-mod race;
 mod recommend;
-mod screen;
 mod searcher;
+mod shortlists;
+mod top_n;
 
 use rayon::prelude::*;
-use serde::Serialize;
 
 pub use approximate::Index;
 pub use features::FeatureMap;
-use query::Probe;
+pub use label_list::read_list;
 pub use query::Query;
+use query::Resolved;
 pub use searcher::Searcher;
+pub use top_n::Neighbor;
 
+use super::device::{Device, gpu};
+use super::parallel::par_map;
 use crate::base::memory;
-use crate::base::run::Run;
-use crate::{Model, Observer, Result};
-
-/// Candidates that are solved between two looks at the bounds.
-const BATCH: usize = 16;
-/// About how many pairs a thread handles between two reports of progress.
-const PAIRS_A_ROUND: usize = 1 << 18;
-
-/// An item near a query.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
-pub struct Neighbor<'a> {
-    /// Its label.
-    pub item: &'a str,
-    /// Its row in the model.
-    #[serde(skip)]
-    pub row: usize,
-    /// Its distance from the query, as [`Model::distance`] gives it.
-    pub distance: f64,
-}
+use crate::{Model, Observer, Result, Run};
 
 impl Model {
     /// How many neighbours are listed unless the user asks for another number.
     pub const NEIGHBORS: usize = 10;
+
+    /// Prepares to answer many queries, or to limit their answers.
+    pub fn searcher(&self) -> Searcher<'_> {
+        Searcher::new(self)
+    }
 
     /// The `n` items nearest to an item or to a new cloud, nearest first, without the item itself.
     ///
@@ -63,7 +54,70 @@ impl Model {
         threads: Option<usize>,
         observer: &mut dyn Observer,
     ) -> Result<Vec<Vec<Neighbor<'_>>>> {
-        (self.searcher()).neighbor_table(queries, n, threads, observer)
+        Searcher::new(self).neighbor_table(queries, n, threads, observer)
+    }
+
+    /// The `n` nearest items that `item` had no link to in training, nearest first. If the model has
+    /// two [kinds](Self::kinds) of item, they are of the other kind, and an id will do for `item`.
+    pub fn recommend(&self, item: &str, n: usize) -> Result<Vec<Neighbor<'_>>> {
+        self.searcher().recommend(item, n)
+    }
+
+    /// An index for [`Searcher::approximate`]. A map or a small model needs none, and its searches
+    /// stay exact.
+    pub fn approximate_index(
+        &self,
+        threads: Option<usize>,
+        observer: &mut dyn Observer,
+    ) -> Result<Index> {
+        Index::new(self, threads, observer)
+    }
+
+    /// `n` numbers for each item, `[items, n]`, for classifiers and other tools that need vectors.
+    ///
+    /// They do not depend on the order of a cloud's points. Past the number of items they are 0.
+    pub fn features(
+        &self,
+        n: usize,
+        threads: Option<usize>,
+        observer: &mut dyn Observer,
+    ) -> Result<Vec<f32>> {
+        let map = self.feature_map(n, threads, observer)?;
+        map.apply(None, threads, observer)
+    }
+
+    /// The map behind [`Self::features`], which also takes new clouds.
+    pub fn feature_map(
+        &self,
+        n: usize,
+        threads: Option<usize>,
+        observer: &mut dyn Observer,
+    ) -> Result<FeatureMap> {
+        FeatureMap::new(self, n, false, threads, observer)
+    }
+
+    pub(crate) fn fit_features(
+        &self,
+        n: usize,
+        approximate: bool,
+        threads: Option<usize>,
+        observer: &mut dyn Observer,
+    ) -> Result<FeatureMap> {
+        FeatureMap::new(self, n, approximate, threads, observer)
+    }
+
+    /// [`Self::distances`] on a device.
+    pub fn distances_on(
+        &self,
+        pairs: &[(impl AsRef<str>, impl AsRef<str>)],
+        device: Device,
+        threads: Option<usize>,
+        observer: &mut dyn Observer,
+    ) -> Result<Vec<f64>> {
+        match device {
+            Device::Cpu => self.distances(pairs, threads),
+            Device::Gpu => gpu::distances(self, &self.pair_rows(pairs)?, threads, observer),
+        }
     }
 
     /// The distance from an item or a new cloud to every item, in row order.
@@ -72,13 +126,13 @@ impl Model {
         query: impl Into<Query<'q>>,
         threads: Option<usize>,
     ) -> Result<Vec<f64>> {
-        let probe = query.into().resolve(self)?;
-        let rows = self.rows();
-        let part = |rows| probe.distances(self, &mut probe.solver(self)?, rows);
-        let parts: Result<Vec<_>> = Run::start(threads, &mut (), |_| {
-            rows.par_chunks(64 * BATCH).map(part).collect()
-        });
-        Ok(parts?.concat())
+        let query = Resolved::new(self, query.into())?;
+        let rows = Vec::from_iter(0..self.len() as u32);
+        let part = |rows| query.distances(self, &mut query.solver(self)?, rows);
+        let parts: Vec<_> = Run::start(threads, &mut (), |_| {
+            rows.par_chunks(1024).map(part).collect()
+        })?;
+        Ok(parts.concat())
     }
 
     /// The symmetric matrix of distances between `items`, or between all items if that is `None`.
@@ -88,60 +142,21 @@ impl Model {
         threads: Option<usize>,
         observer: &mut dyn Observer,
     ) -> Result<Vec<f64>> {
+        let row = |item: &&str| Ok(self.index(item)? as u32);
         let rows = match items {
-            Some(items) => items
-                .iter()
-                .map(|item| Ok(self.index(item)? as u32))
-                .collect::<Result<_>>()?,
-            None => self.rows(),
+            Some(items) => items.iter().map(row).collect::<Result<_>>()?,
+            None => Vec::from_iter(0..self.len() as u32),
         };
-        memory::require(
-            12.0 * (rows.len() as f64).powi(2),
-            "the matrix of distances",
-            "name fewer items".into(),
-        )?;
-        Run::start(threads, observer, |run| self.distance_matrix(run, &rows))
-    }
-
-    fn distance_matrix(&self, run: &Run, rows: &[u32]) -> Result<Vec<f64>> {
         let size = rows.len();
-        let places: Vec<usize> = (0..size).collect();
-        let triangle = each(run, "measuring", &places, size, |&place| {
-            let probe = Probe::Row(rows[place]);
-            probe.distances(self, &mut probe.solver(self)?, &rows[..=place])
+        let bytes = 12.0 * (size as f64).powi(2);
+        memory::require(bytes, "the matrix of distances", "name fewer items".into())?;
+        let triangle = Run::start(threads, observer, |run| {
+            par_map(run, "measuring", &Vec::from_iter(0..size), size, |&at| {
+                let query = Resolved::Row(rows[at]);
+                query.distances(self, &mut query.solver(self)?, &rows[..=at])
+            })
         })?;
         let entry = |at: usize| triangle[(at / size).max(at % size)][(at / size).min(at % size)];
         Ok((0..size * size).map(entry).collect())
     }
-
-    fn rows(&self) -> Vec<u32> {
-        (0..self.len() as u32).collect()
-    }
-
-    fn probes<'q>(&self, queries: Option<&[Query<'q>]>) -> Result<Vec<Probe<'q>>> {
-        match queries {
-            Some(queries) => queries.iter().map(|query| query.resolve(self)).collect(),
-            None => Ok(self.rows().into_iter().map(Probe::Row).collect()),
-        }
-    }
-}
-
-/// Does `work`, which costs about `pairs` pairs, for each of `inputs` on the run's threads.
-pub(crate) fn each<I: Sync, T: Send>(
-    run: &Run,
-    stage: &str,
-    inputs: &[I],
-    pairs: usize,
-    work: impl Fn(&I) -> Result<T> + Sync,
-) -> Result<Vec<T>> {
-    let round = (PAIRS_A_ROUND / pairs.max(1)).max(4) * rayon::current_num_threads();
-    let mut results = Vec::with_capacity(inputs.len());
-    for part in inputs.chunks(round) {
-        run.progress(stage, results.len() as f64 / inputs.len() as f64)?;
-        let done = part
-            .par_iter()
-            .map(|input| run.check().and_then(|()| work(input)));
-        results.extend(done.collect::<Result<Vec<T>>>()?);
-    }
-    Ok(results)
 }

@@ -1,6 +1,6 @@
 //! What a search starts from.
 
-use wasserbed_ot::{Pairs, Shape, Solver};
+use wasserbed_ot::{Pairs, Solver};
 
 use crate::{Error, Model, Result};
 
@@ -31,37 +31,38 @@ impl<'a> From<&'a [f32]> for Query<'a> {
     }
 }
 
-impl<'a> Query<'a> {
-    pub(super) fn resolve(self, model: &Model) -> Result<Probe<'a>> {
-        let dim = model.geometry().dim;
-        match self {
-            Self::Item(label) => Ok(Probe::Row(model.index(label)? as u32)),
-            Self::Cloud(cloud) if cloud.is_empty() || cloud.len() % dim != 0 => {
-                let problem = format!(
-                    "must hold points of {dim} coordinates, not {} numbers",
-                    cloud.len()
-                );
-                Err(Error::option("cloud", problem))
-            }
-            Self::Cloud(cloud) => match cloud.iter().find(|number| !number.is_finite()) {
-                Some(number) => Err(Error::option(
-                    "cloud",
-                    format!("must be finite, but holds {number}"),
-                )),
-                None => Ok(Probe::Cloud(cloud)),
-            },
-        }
-    }
-}
-
 /// A query that has been checked against a model.
 #[derive(Clone, Copy)]
-pub(super) enum Probe<'a> {
+pub(super) enum Resolved<'a> {
     Row(u32),
     Cloud(&'a [f32]),
 }
 
-impl<'a> Probe<'a> {
+impl<'a> Resolved<'a> {
+    pub fn new(model: &Model, query: Query<'a>) -> Result<Self> {
+        let cloud = match query {
+            Query::Item(label) => return Ok(Self::Row(model.index(label)? as u32)),
+            Query::Cloud(cloud) => cloud,
+        };
+        let (dim, count) = (model.geometry().dim, cloud.len());
+        let problem = if count == 0 || count % dim != 0 {
+            format!("must hold points of {dim} coordinates, not {count} numbers")
+        } else if let Some(number) = cloud.iter().find(|number| !number.is_finite()) {
+            format!("must be finite, but holds {number}")
+        } else {
+            return Ok(Self::Cloud(cloud));
+        };
+        Err(Error::option("cloud", problem))
+    }
+
+    /// Each of `queries`, or every item if that is `None`.
+    pub fn all(model: &Model, queries: Option<&[Query<'a>]>) -> Result<Vec<Self>> {
+        match queries {
+            Some(queries) => queries.iter().map(|&each| Self::new(model, each)).collect(),
+            None => Ok((0..model.len() as u32).map(Self::Row).collect()),
+        }
+    }
+
     pub fn cloud(self, model: &'a Model) -> &'a [f32] {
         match self {
             Self::Row(row) => model.cloud(row as usize),
@@ -70,66 +71,28 @@ impl<'a> Probe<'a> {
     }
 
     pub fn solver(self, model: &Model) -> Result<Solver> {
-        let geometry = model.geometry();
-        let left = self.cloud(model).len() / geometry.dim;
-        Ok(Solver::new(
-            geometry.settings(),
-            Shape {
-                left,
-                ..geometry.shape()
-            },
-        )?)
+        let mut shape = model.geometry().shape();
+        shape.left = self.cloud(model).len() / shape.dim;
+        Ok(Solver::new(model.geometry().settings(), shape)?)
     }
 
-    /// For each of `rows`, a number that is at most W, before the model's scale.
-    pub fn lower_bounds(
-        self,
-        model: &Model,
-        solver: &mut Solver,
-        rows: &[u32],
-    ) -> Result<Vec<f32>> {
-        let (left, mut bounds) = (vec![0; rows.len()], vec![0.0; rows.len()]);
-        let pairs = Pairs {
-            x: self.cloud(model),
-            y: model.points(),
-            left: &left,
-            right: rows,
-        };
-        (model.geometry()).in_pieces(solver, pairs, |solver, piece, at| {
-            solver.lower_bounds(piece, &mut bounds[at])
-        })?;
-        Ok(bounds)
+    /// This cloud against each row of `right`. `left` holds as many zeros.
+    pub fn pairs(self, model: &'a Model, left: &'a [u32], right: &'a [u32]) -> Pairs<'a> {
+        let (x, y) = (self.cloud(model), model.points());
+        Pairs { x, y, left, right }
     }
 
     pub fn distances(self, model: &Model, solver: &mut Solver, rows: &[u32]) -> Result<Vec<f64>> {
-        match self {
-            Self::Row(own) => model.solve(
-                solver,
-                &rows.iter().map(|&row| (own, row)).collect::<Vec<_>>(),
-            ),
-            Self::Cloud(x) => {
-                let (left, mut distances) = (vec![0; rows.len()], vec![0.0; rows.len()]);
-                let tally = model.solve_pairs(
-                    solver,
-                    Pairs {
-                        x,
-                        y: model.points(),
-                        left: &left,
-                        right: rows,
-                    },
-                    &mut distances,
-                )?;
-                if tally.unconverged > 0 || !distances.iter().all(|w| w.is_finite()) {
-                    return Err(Error::option(
-                        "cloud",
-                        "is too far from the model's clouds for a finite distance",
-                    ));
-                }
-                Ok(distances
-                    .iter()
-                    .map(|&w| model.geometry().scale * f64::from(w))
-                    .collect())
-            }
+        if let Self::Row(own) = self {
+            return model.solve(solver, &Vec::from_iter(rows.iter().map(|&row| (own, row))));
         }
+        let (left, mut distances) = (vec![0; rows.len()], vec![0.0; rows.len()]);
+        let tally = model.solve_pairs(solver, self.pairs(model, &left, rows), &mut distances)?;
+        if tally.unconverged > 0 || !distances.iter().all(|w| w.is_finite()) {
+            let problem = "is too far from the model's clouds for a finite distance";
+            return Err(Error::option("cloud", problem));
+        }
+        let scale = model.geometry().scale;
+        Ok(distances.iter().map(|&w| scale * f64::from(w)).collect())
     }
 }

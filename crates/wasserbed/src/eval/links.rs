@@ -1,20 +1,19 @@
 //! How well a model's distances find edges that it was not trained on.
 
-mod non_edges;
-mod ranking;
-
 use rand::seq::SliceRandom;
-use rayon::prelude::*;
 use serde::Serialize;
 
-use non_edges::NonEdges;
-use ranking::{Ranking, count_below};
-
-use super::EvalOptions;
+use super::non_edges::NonEdges;
+use super::options::EvalOptions;
+use super::ranking::{Ranking, count_below, sorted_distances};
 use crate::base::random;
-use crate::base::run::Run;
 use crate::input::graph::{Adjacency, Network, Source};
-use crate::{Error, Graph, GraphOrPairs, Model, Observer, PairTable, Result};
+use crate::query::parallel::par_map;
+use crate::{Error, Graph, GraphOrPairs, Model, Observer, PairTable, Result, Run, Severity};
+
+/// Ranking solves about this many pairs of points in all, which takes some seconds.
+const RANKING_WORK: usize = 500_000_000;
+const FEWEST_RANKED: usize = 50;
 
 /// Held-out edges against non-edges, nearest first. A non-edge is a pair of the model's items that
 /// is neither held out nor known. If the model has two [kinds](Model::kinds) of item, it joins one
@@ -92,21 +91,22 @@ fn score(
     options: &EvalOptions,
     observer: &mut dyn Observer,
 ) -> Result<LinkPrediction> {
-    Run::start(options.threads, observer, |run| {
-        for source in [&held_out].into_iter().chain(&known) {
-            match source {
-                // Edges are scored whatever their weights, so what was assumed of those is idle.
-                Source::Graph(graph) => run.report(graph.diagnostics()[0].clone()),
-                Source::Table(_) => source.tell(run),
+    for &source in [&held_out].into_iter().chain(&known) {
+        let diagnostics = match source {
+            Source::Graph(graph) => graph.diagnostics(),
+            Source::Table(table) => table.diagnostics(),
+        };
+        // The first says what was read. Any other note is about weights, which no score here uses.
+        for (at, diagnostic) in diagnostics.iter().enumerate() {
+            if at == 0 || diagnostic.severity == Severity::Warning {
+                observer.report(diagnostic.clone());
             }
         }
+    }
+    Run::start(options.threads, observer, |run| {
         measure(model, held_out, &known, options.seed, run)
     })
 }
-
-/// Ranking solves about this many pairs of points in all, which takes some seconds.
-const RANKING_WORK: usize = 500_000_000;
-const FEWEST_RANKED: usize = 50;
 
 fn measure(
     model: &Model,
@@ -116,30 +116,21 @@ fn measure(
     run: &Run,
 ) -> Result<LinkPrediction> {
     let network = |source: Source| Network::new(source, model.len(), &source.rows_in(model));
-    let Network {
-        links: hidden,
-        non_links,
-    } = network(held_out);
-    let edges = pairs(&hidden);
-    let is_first = |row: u32| {
-        model
-            .kinds()
-            .map(|kinds| kinds.is_first(&model.labels()[row as usize]))
-    };
-    if edges
-        .iter()
-        .any(|&(a, b)| is_first(a).is_some() && is_first(a) == is_first(b))
-    {
-        let problem =
-            "a held-out edge joins two items of one kind, and the model's links join its two kinds";
-        return Err(Error::data(problem));
+    let Network { links, non_links } = network(held_out);
+    let edges = pairs(&links);
+    if let Some(kinds) = model.kinds() {
+        let is_first = |row: u32| kinds.is_first(&model.labels()[row as usize]);
+        if edges.iter().any(|&(a, b)| is_first(a) == is_first(b)) {
+            let cause = "a held-out edge joins two items of one kind, and the model's links join its two kinds";
+            return Err(Error::data(cause));
+        }
     }
     if edges.is_empty() {
-        return Err(Error::data(
-            "no held-out edge joins two items of the model; check that both use the same labels",
-        ));
+        let cause = "no held-out edge joins two items of the model";
+        return Err(Error::data(cause).with("check that both use the same labels"));
     }
-    let skipped = link_count(held_out) - edges.len();
+    let (listed_edges, listed_non_edges) = listed(held_out);
+    let skipped = listed_edges - edges.len();
     if skipped > 0 {
         run.warn(format!(
             "{skipped} held-out edges have an end that is not in the model, and are left out"
@@ -148,41 +139,37 @@ fn measure(
     if known.is_empty() {
         run.warn("no known edges were given, so any training edge that is not held out counts as a non-edge; give the training graph too");
     }
-    let known_edges = known
-        .iter()
-        .flat_map(|&source| pairs(&network(source).links));
+    let known_edges = known.iter().flat_map(|&it| pairs(&network(it).links));
     let unlinked = NonEdges::new(model, known_edges.chain(edges.iter().copied()));
 
     let mut non_edges = pairs(&non_links);
-    non_edges.retain(|&(a, b)| !unlinked.is_linked(a, b));
+    non_edges.retain(|&(a, b)| !unlinked.linked.joins(a, b));
+    if let unused @ 1.. = listed_non_edges - non_edges.len() {
+        run.warn(format!(
+            "{unused} listed non-edges are known edges or have an end that is not in the model, and are left out"
+        ));
+    }
     if non_edges.is_empty() {
         non_edges = unlinked.sample(seed)?;
     }
-    let far = sorted_distances(model, &non_edges, run)?;
-    let outranked: f64 = sorted_distances(model, &edges, run)?
-        .iter()
-        .map(|&distance| count_below(&far, distance))
-        .sum();
+    let far = sorted_distances(model, &non_edges)?;
+    let near = sorted_distances(model, &edges)?;
+    let outranked: f64 = near.iter().map(|&edge| count_below(&far, edge)).sum();
 
-    let mut items = unlinked.origins();
-    items.retain(|&row| !hidden.neighbors(row).is_empty());
-    let most =
-        (RANKING_WORK / model.geometry().points.pow(2).max(16) / model.len()).max(FEWEST_RANKED);
+    let mut items = unlinked.origins.clone();
+    items.retain(|&row| !links.neighbors(row).is_empty());
+    let most = RANKING_WORK / model.geometry().points.pow(2).max(16) / model.len();
+    let most = most.max(FEWEST_RANKED);
     let estimate = items.len() > most;
     if estimate {
         items.shuffle(&mut random::stream(seed, "ranked items", [0, 0]));
         items.truncate(most);
     }
-    let mut rankings = Vec::new();
-    for chunk in items.chunks(64) {
-        run.progress("ranking edges", rankings.len() as f64 / items.len() as f64)?;
-        let ranked = chunk.par_iter().map(|&row| {
-            let own = Vec::from_iter(hidden.neighbors(row).iter().map(|&other| (row, other)));
-            let [near, far] = [own, unlinked.from(row)].map(|to| sorted_distances(model, &to, run));
-            Ok(Ranking::new(&near?, &far?))
-        });
-        rankings.extend(ranked.collect::<Result<Vec<_>>>()?);
-    }
+    let rankings = par_map(run, "ranking edges", &items, model.len(), |&row| {
+        let own = Vec::from_iter(links.neighbors(row).iter().map(|&other| (row, other)));
+        let [near, far] = [own, unlinked.from(row)].map(|to| sorted_distances(model, &to));
+        Ok(Ranking::new(&near?, &far?))
+    })?;
     let total = |part: fn(&Ranking) -> f64| rankings.iter().map(part).sum::<f64>();
     Ok(LinkPrediction {
         auc: 1.0 - outranked / (edges.len() as f64 * far.len() as f64),
@@ -204,24 +191,11 @@ fn direction(model: &Model, edges: &[(u32, u32)], non_edges: &NonEdges) -> Resul
     let twin = |row: u32| model.twin(row as usize).map(|twin| twin as u32);
     let (along, back): (Vec<_>, Vec<_>) = (edges.iter())
         .filter_map(|&(a, b)| Some(((a, b), (twin(a)?, twin(b)?))))
-        .filter(|&(_, (a, b))| !non_edges.is_linked(a, b))
+        .filter(|&(_, (a, b))| !non_edges.linked.joins(a, b))
         .unzip();
     let (along, back) = (model.row_distances(&along)?, model.row_distances(&back)?);
-    let wrong = along
-        .iter()
-        .zip(back)
-        .map(|(&along, back)| count_below(&[back], along));
+    let wrong = (along.iter().zip(back)).map(|(&along, back)| count_below(&[back], along));
     Ok((!along.is_empty()).then(|| 1.0 - wrong.sum::<f64>() / along.len() as f64))
-}
-
-fn sorted_distances(model: &Model, pairs: &[(u32, u32)], run: &Run) -> Result<Vec<f64>> {
-    let mut distances = Vec::with_capacity(pairs.len());
-    for chunk in pairs.chunks(1 << 15) {
-        run.check()?;
-        distances.extend(model.row_distances(chunk)?);
-    }
-    distances.sort_unstable_by(f64::total_cmp);
-    Ok(distances)
 }
 
 /// Each edge once.
@@ -231,14 +205,15 @@ fn pairs(adjacency: &Adjacency) -> Vec<(u32, u32)> {
     arcs.filter(|(a, b)| a < b).collect()
 }
 
-fn link_count(source: Source) -> usize {
+/// How many distinct edges, and how many non-edges, the input has.
+fn listed(source: Source) -> (usize, usize) {
     match source {
-        Source::Graph(graph) => graph.edge_count(),
+        Source::Graph(graph) => (graph.edge_count(), 0),
         Source::Table(table) => {
-            let values_of_pairs = table.rows().chunk_by(|a, b| (a.0, a.1) == (b.0, b.1));
-            values_of_pairs
-                .filter(|rows| rows.iter().any(|row| row.2 > 0.0))
-                .count()
+            let pairs = || table.rows().chunk_by(|a, b| (a.0, a.1) == (b.0, b.1));
+            let edges = pairs().filter(|rows| rows.iter().any(|row| row.2 > 0.0));
+            let edges = edges.count();
+            (edges, pairs().count() - edges)
         }
     }
 }

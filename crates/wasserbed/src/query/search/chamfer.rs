@@ -1,7 +1,5 @@
-//! A first lower bound that is several times cheaper than the solver's, and rules out most items.
-//!
-//! Each point of the query must travel at least to the nearest point of the other cloud. The mean of
-//! those gaps bounds W at p = 1, and W only grows with p.
+//! The Chamfer bound, W₁(x, y) ≥ meanᵢ minⱼ |xᵢ − yⱼ|. W grows with p, so it holds for every p. It is
+//! several times cheaper than the solver's own bound, and rules out most items.
 
 use multiversion::multiversion;
 use multiversion::target::target_cfg_f;
@@ -13,46 +11,26 @@ use crate::{Ground, Model, Result};
 const LANES: usize = 8;
 /// Leaves room for rounding, here and in the solver.
 const MARGIN: f32 = 0.998;
-/// The work between two looks for a reason to stop.
+/// Multiplications between two checks for a stop.
 const PRODUCTS: usize = 1 << 24;
 
-/// How a model's items are screened.
-#[derive(Debug)]
-pub(super) enum Screen {
-    /// The clouds suit no method but the solver's.
-    None,
-    /// A query, the table, and the points in a cloud, to bounds.
-    Gaps(fn(&[f32], &[f32], usize) -> Vec<f32>),
-}
-
-impl Screen {
-    pub fn new(model: &Model) -> Self {
-        let geometry = model.geometry();
-        match (geometry.ground, geometry.dim) {
-            _ if geometry.bounded => Self::None,
-            (Ground::Euclidean, 2) => Self::Gaps(mean_gaps::<2>),
-            (Ground::Euclidean, 3) => Self::Gaps(mean_gaps::<3>),
-            (Ground::Euclidean, 4) => Self::Gaps(mean_gaps::<4>),
-            _ => Self::None,
-        }
+/// A bound on W for every row, before the model's scale. `None` if the geometry has no such kernel.
+pub(super) fn lower_bounds(model: &Model, query: &[f32]) -> Result<Option<Vec<f32>>> {
+    let geometry = model.geometry();
+    let kernel = match (geometry.ground, geometry.dim) {
+        _ if geometry.bounded || query.len() < LANES * geometry.dim => return Ok(None),
+        (Ground::Euclidean, 2) => mean_gaps::<2>,
+        (Ground::Euclidean, 3) => mean_gaps::<3>,
+        (Ground::Euclidean, 4) => mean_gaps::<4>,
+        _ => return Ok(None),
+    };
+    let rows = PRODUCTS.div_ceil(query.len() * geometry.points);
+    let mut bounds = Vec::with_capacity(model.len());
+    for table in model.points().chunks(rows * geometry.numbers()) {
+        stop::check()?;
+        bounds.extend(kernel(query, table, geometry.points));
     }
-
-    /// A bound on W for every row, before the model's scale, if the query suits the method.
-    pub fn lower_bounds(&self, model: &Model, query: &[f32]) -> Result<Option<Vec<f32>>> {
-        let geometry = model.geometry();
-        Ok(match self {
-            Self::Gaps(gaps) if query.len() >= LANES * geometry.dim => {
-                let rows = PRODUCTS.div_ceil(query.len() * geometry.points);
-                let mut bounds = Vec::with_capacity(model.len());
-                for table in model.points().chunks(rows * geometry.numbers()) {
-                    stop::check()?;
-                    bounds.extend(gaps(query, table, geometry.points));
-                }
-                Some(bounds)
-            }
-            _ => None,
-        })
-    }
+    Ok(Some(bounds))
 }
 
 #[multiversion(targets("x86_64+avx2+fma"))]
@@ -75,11 +53,9 @@ fn mean_gaps<const DIM: usize>(query: &[f32], table: &[f32], points: usize) -> V
         }
         let mean = MARGIN * gaps.iter().sum::<f32>() / query.len() as f32;
         // Outside this range, squares have overflowed or lost their digits.
-        *bound = if (1e-15..1e18).contains(&mean) {
-            mean
-        } else {
-            0.0
-        };
+        if (1e-15..1e18).contains(&mean) {
+            *bound = mean;
+        }
     }
     bounds
 }

@@ -1,5 +1,7 @@
 //! Where one item's held-out edges fall among its non-edges.
 
+use crate::{Model, Result};
+
 /// The length of the list that recall and NDCG look at.
 const TOP: usize = 10;
 
@@ -36,7 +38,14 @@ impl Ranking {
     }
 }
 
-fn count_within(sorted: &[f64], limit: f64) -> f64 {
+/// The distances of pairs of rows, in rising order.
+pub(super) fn sorted_distances(model: &Model, pairs: &[(u32, u32)]) -> Result<Vec<f64>> {
+    let mut distances = model.row_distances(pairs)?;
+    distances.sort_unstable_by(f64::total_cmp);
+    Ok(distances)
+}
+
+pub(super) fn count_within(sorted: &[f64], limit: f64) -> f64 {
     sorted.partition_point(|&distance| distance <= limit) as f64
 }
 
