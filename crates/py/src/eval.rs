@@ -103,7 +103,7 @@ pub fn recall(
     (options.metric, options.threads) = (keywords.choice("metric")?, keywords.take("threads")?);
     keywords.finish()?;
     let score = watched(watcher, |watch| {
-        eval::table_neighbors(&model.0, &input.table(&read, watch)?, &options, watch)
+        eval::neighbors(&model.0, &input.table(&read, watch)?, &options, watch)
     })?;
     Ok(json!(score).to_string())
 }

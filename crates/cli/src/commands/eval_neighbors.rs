@@ -40,7 +40,7 @@ impl Args {
             seed: self.run.seed,
             threads: self.run.threads,
         };
-        let score = eval::table_neighbors(&model, &vectors, &options, console)?;
+        let score = eval::neighbors(&model, &vectors, &options, console)?;
         console.result(&score, || describe(&score))
     }
 }

@@ -10,44 +10,16 @@ use crate::base::random;
 use crate::input::graph::Source;
 use crate::query::distortion::{Distortion, affordable_pairs, measure};
 use crate::query::parallel::par_map;
-use crate::{Error, Graph, GraphOrPairs, Model, Observer, PairTable, Result, Run, warn_about};
+use crate::{Error, Graph, GraphOrPairs, Model, Observer, Result, Run, warn_about};
 
-/// Scores a model against a graph's shortest paths. Pairs that no path joins are left out.
-pub fn graph_distortion(
-    model: &Model,
-    graph: &Graph,
-    options: &EvalOptions,
-    observer: &mut dyn Observer,
-) -> Result<Distortion> {
-    score(model, Source::Graph(graph), options, observer)
-}
-
-/// Scores a model against the distances that a table lists.
-pub fn pair_distortion(
-    model: &Model,
-    table: &PairTable,
-    options: &EvalOptions,
-    observer: &mut dyn Observer,
-) -> Result<Distortion> {
-    score(model, Source::Table(table), options, observer)
-}
-
-/// [`graph_distortion`] or [`pair_distortion`].
+/// Scores a model against a graph's shortest paths, or against the distances that a table lists.
 pub fn distortion(
     model: &Model,
     input: &GraphOrPairs,
     options: &EvalOptions,
     observer: &mut dyn Observer,
 ) -> Result<Distortion> {
-    score(model, input.source(), options, observer)
-}
-
-fn score(
-    model: &Model,
-    source: Source,
-    options: &EvalOptions,
-    observer: &mut dyn Observer,
-) -> Result<Distortion> {
+    let source = input.source();
     if matches!(source, Source::Table(table) if !table.has_values()) {
         let remedy = "add a third column, or score them with {}";
         let error = Error::data("the pairs have no distances");

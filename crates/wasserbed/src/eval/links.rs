@@ -9,7 +9,7 @@ use super::ranking::{Ranking, count_below, sorted_distances};
 use crate::base::random;
 use crate::input::graph::{Adjacency, Network, Source};
 use crate::query::parallel::par_map;
-use crate::{Error, Graph, GraphOrPairs, Model, Observer, PairTable, Result, Run, Severity};
+use crate::{Error, GraphOrPairs, Model, Observer, Result, Run, Severity};
 
 /// Ranking solves about this many pairs of points in all, which takes some seconds.
 const RANKING_WORK: usize = 500_000_000;
@@ -48,31 +48,7 @@ pub struct LinkPrediction {
 }
 
 /// Scores a model on the edges of `held_out`. The edges of `known`, such as the training graph, are
-/// never taken for non-edges.
-pub fn graph_links(
-    model: &Model,
-    held_out: &Graph,
-    known: &[Graph],
-    options: &EvalOptions,
-    observer: &mut dyn Observer,
-) -> Result<LinkPrediction> {
-    let known = known.iter().map(Source::Graph).collect();
-    score(model, Source::Graph(held_out), known, options, observer)
-}
-
-/// [`graph_links`] for tables. If `held_out` has rows with a value of 0, they are the AUC's non-edges.
-pub fn pair_links(
-    model: &Model,
-    held_out: &PairTable,
-    known: &[PairTable],
-    options: &EvalOptions,
-    observer: &mut dyn Observer,
-) -> Result<LinkPrediction> {
-    let known = known.iter().map(Source::Table).collect();
-    score(model, Source::Table(held_out), known, options, observer)
-}
-
-/// [`graph_links`] or [`pair_links`].
+/// never taken for non-edges. Rows of `held_out` with a value of 0 are the AUC's non-edges.
 pub fn links(
     model: &Model,
     held_out: &GraphOrPairs,
@@ -80,21 +56,10 @@ pub fn links(
     options: &EvalOptions,
     observer: &mut dyn Observer,
 ) -> Result<LinkPrediction> {
-    let known = known.iter().map(GraphOrPairs::source).collect();
-    score(model, held_out.source(), known, options, observer)
-}
-
-fn score(
-    model: &Model,
-    held_out: Source,
-    known: Vec<Source>,
-    options: &EvalOptions,
-    observer: &mut dyn Observer,
-) -> Result<LinkPrediction> {
-    for &source in [&held_out].into_iter().chain(&known) {
-        let diagnostics = match source {
-            Source::Graph(graph) => graph.diagnostics(),
-            Source::Table(table) => table.diagnostics(),
+    for input in [held_out].into_iter().chain(known) {
+        let diagnostics = match input {
+            GraphOrPairs::Graph(graph) => graph.diagnostics(),
+            GraphOrPairs::Pairs(table) => table.diagnostics(),
         };
         // The first says what was read. Any other note is about weights, which no score here uses.
         for (at, diagnostic) in diagnostics.iter().enumerate() {
@@ -104,14 +69,14 @@ fn score(
         }
     }
     Run::start(options.threads, observer, |run| {
-        measure(model, held_out, &known, options.seed, run)
+        measure(model, held_out.source(), known, options.seed, run)
     })
 }
 
 fn measure(
     model: &Model,
     held_out: Source,
-    known: &[Source],
+    known: &[GraphOrPairs],
     seed: u64,
     run: &Run,
 ) -> Result<LinkPrediction> {
@@ -139,7 +104,9 @@ fn measure(
     if known.is_empty() {
         run.warn("no known edges were given, so any training edge that is not held out counts as a non-edge; give the training graph too");
     }
-    let known_edges = known.iter().flat_map(|&it| pairs(&network(it).links));
+    let known_edges = known
+        .iter()
+        .flat_map(|it| pairs(&network(it.source()).links));
     let unlinked = NonEdges::new(model, known_edges.chain(edges.iter().copied()));
 
     let mut non_edges = pairs(&non_links);

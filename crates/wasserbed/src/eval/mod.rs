@@ -12,9 +12,9 @@ mod split;
 
 pub use crate::query::distortion::Distortion;
 pub use correlation::Correlation;
-pub use distortion::{distortion, graph_distortion, pair_distortion};
-pub use links::{LinkPrediction, graph_links, links, pair_links};
-pub use neighbors::{NeighborsOptions, Recall, neighbors, table_neighbors};
+pub use distortion::distortion;
+pub use links::{LinkPrediction, links};
+pub use neighbors::{NeighborsOptions, Recall, neighbors};
 pub use options::EvalOptions;
 pub use similarity::{Similarity, similarity};
 pub use split::{Split, SplitOptions, split_edges};

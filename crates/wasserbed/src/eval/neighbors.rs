@@ -64,21 +64,8 @@ pub struct Recall {
     pub metric: Metric,
 }
 
-/// Compares the neighbours of clouds with those of vectors, both by exact search. `values` is
-/// `[labels, any size]`.
+/// Compares the neighbours of clouds with those of vectors, both by exact search.
 pub fn neighbors(
-    model: &Model,
-    labels: &[String],
-    values: &[f32],
-    options: &NeighborsOptions,
-    observer: &mut dyn Observer,
-) -> Result<Recall> {
-    let table = VectorTable::dense(labels.into(), values.into())?;
-    table_neighbors(model, &table, options, observer)
-}
-
-/// [`neighbors`] for vectors that may be sparse.
-pub fn table_neighbors(
     model: &Model,
     table: &VectorTable,
     options: &NeighborsOptions,

@@ -19,9 +19,6 @@ pub struct Similarity {
     pub found: usize,
     /// The pairs in the set.
     pub total: usize,
-    /// Each pair's distance, or `None` if it was not found.
-    #[serde(skip)]
-    pub distances: Vec<Option<f64>>,
 }
 
 impl Similarity {
@@ -45,28 +42,24 @@ pub fn similarity(
     model: &Model,
     pairs: &[(impl AsRef<str>, impl AsRef<str>, f64)],
 ) -> Result<Similarity> {
-    let (mut positions, mut rows, mut scores) = (Vec::new(), Vec::new(), Vec::new());
-    for (at, (a, b, score)) in pairs.iter().enumerate() {
+    let (mut rows, mut scores) = (Vec::new(), Vec::new());
+    for (a, b, score) in pairs {
         let (a, b) = (a.as_ref(), b.as_ref());
         if !score.is_finite() {
             let cause = format!("the score of {} and {} is {score}", quote(a), quote(b));
             return Err(Error::data(cause).with("every score must be finite"));
         }
         if let Some((a, b)) = find_word(model, a).zip(find_word(model, b)) {
-            positions.push(at);
             rows.push((a as u32, b as u32));
             scores.push(*score);
         }
     }
-    let found = model.solve(&mut model.geometry().solver()?, &rows)?;
-    let nearness = Vec::from_iter(found.iter().map(|distance| -distance));
-    let mut distances = vec![None; pairs.len()];
-    (positions.into_iter().zip(found)).for_each(|(at, distance)| distances[at] = Some(distance));
+    let distances = model.solve(&mut model.geometry().solver()?, &rows)?;
+    let nearness = Vec::from_iter(distances.iter().map(|distance| -distance));
     Ok(Similarity {
         spearman: Correlation::spearman(&scores, &nearness).map(|found| found.statistic),
         pearson: Correlation::pearson(&scores, &nearness).map(|found| found.statistic),
         found: rows.len(),
         total: pairs.len(),
-        distances,
     })
 }
