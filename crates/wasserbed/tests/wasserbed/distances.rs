@@ -151,9 +151,9 @@ fn a_table_may_be_partial_and_hold_zeros() {
 fn scores_match_a_worked_example() {
     // A path 0-1-2 whose nodes lie at 0, 2 and 1: the ratios are 2, 1 and 1/2.
     let model = Model::new(numbered(3), vec![0.0, 2.0, 1.0], Geometry::new(1, 1)).unwrap();
-    let score = eval::graph_distortion(
+    let score = eval::distortion(
         &model,
-        &graph_of(3, [(0, 1), (1, 2)]),
+        &wasserbed::GraphOrPairs::Graph(graph_of(3, [(0, 1), (1, 2)]).clone()),
         &EvalOptions::default(),
         &mut (),
     )
@@ -259,8 +259,13 @@ fn added_nodes_fit_and_old_clouds_stay() {
             added.model.points().starts_with(old.points())
                 && added.model.geometry() == old.geometry()
         );
-        let score =
-            eval::graph_distortion(&added.model, &whole, &EvalOptions::default(), &mut ()).unwrap();
+        let score = eval::distortion(
+            &added.model,
+            &wasserbed::GraphOrPairs::Graph(whole.clone()),
+            &EvalOptions::default(),
+            &mut (),
+        )
+        .unwrap();
         assert!(score.distortion < 0.04, "{score:?}");
     }
     let nothing = task::add_graph(&old, &graph_of(25, edges(1..25)), &brief(|_| ()), &mut ());

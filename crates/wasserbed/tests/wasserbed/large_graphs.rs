@@ -111,7 +111,13 @@ fn neighbors_are_put_in_order_at_little_cost() {
     // Without the order, the precision is 0.12 and the distortion 0.090.
     let (graph, options) = (scale_free(), brief(|options| options.reg = Some(0.5)));
     let model = fit_distances(&graph, &options).model;
-    let score = eval::graph_distortion(&model, &graph, &EvalOptions::default(), &mut ()).unwrap();
+    let score = eval::distortion(
+        &model,
+        &wasserbed::GraphOrPairs::Graph(graph.clone()),
+        &EvalOptions::default(),
+        &mut (),
+    )
+    .unwrap();
     assert!(
         score.map.unwrap() > 0.15 && score.distortion < 0.095,
         "{score:?}"

@@ -21,7 +21,15 @@ fn fit(graph: &Graph, options: &TrainOptions) -> Model {
 }
 
 fn score(model: &Model, held_out: &Graph, known: &[Graph]) -> LinkPrediction {
-    eval::graph_links(model, held_out, known, &EvalOptions::default(), &mut ()).unwrap()
+    let known = Vec::from_iter(known.iter().cloned().map(wasserbed::GraphOrPairs::Graph));
+    eval::links(
+        model,
+        &wasserbed::GraphOrPairs::Graph(held_out.clone()),
+        &known,
+        &EvalOptions::default(),
+        &mut (),
+    )
+    .unwrap()
 }
 
 fn small_world() -> Graph {
@@ -61,7 +69,13 @@ fn stars_complete_graphs_and_tiny_graphs_train() {
             .unwrap()
             .model;
         assert!(seen.warnings[0].contains("every two items are linked"));
-        let refusal = eval::graph_links(&model, &graph, &[], &EvalOptions::default(), &mut ());
+        let refusal = eval::links(
+            &model,
+            &wasserbed::GraphOrPairs::Graph(graph.clone()),
+            &[],
+            &EvalOptions::default(),
+            &mut (),
+        );
         assert!(refusal.unwrap_err().to_string().contains("no non-edge"));
     }
 
@@ -174,7 +188,14 @@ fn scores_match_a_count_by_hand() {
         [(0, 2, 1.0), (0, 1, 0.0), (0, 3, 0.0), (0, 4, 0.0)],
     )
     .unwrap();
-    let found = eval::pair_links(&model, &listed, &[], &EvalOptions::default(), &mut ()).unwrap();
+    let found = eval::links(
+        &model,
+        &wasserbed::GraphOrPairs::Pairs(listed),
+        &[],
+        &EvalOptions::default(),
+        &mut (),
+    )
+    .unwrap();
     assert_eq!(found.non_edges, 3);
     assert!((found.auc - 2.0 / 3.0).abs() < 1e-12);
 }

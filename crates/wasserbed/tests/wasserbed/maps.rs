@@ -43,7 +43,7 @@ fn map(table: &VectorTable, metric: Metric, options: &TrainOptions) -> Model {
 fn score(model: &Model, table: &VectorTable) -> Recall {
     let mut options = NeighborsOptions::default();
     options.queries = 150;
-    eval::table_neighbors(model, table, &options, &mut ()).unwrap()
+    eval::neighbors(model, table, &options, &mut ()).unwrap()
 }
 
 /// The item with the point that is nearest to each point of `cloud`, of the first `among`.
@@ -192,7 +192,7 @@ fn one_wild_cell_and_distant_cities_cost_no_neighbours() {
         };
         let truth = (0..rows.len()).map(kept).sum::<usize>() as f64 / (10 * rows.len()) as f64;
         let all = NeighborsOptions::default();
-        let reported = eval::table_neighbors(&model, &table, &all, &mut ()).unwrap();
+        let reported = eval::neighbors(&model, &table, &all, &mut ()).unwrap();
         assert!(truth > 0.85, "{truth}");
         assert!(
             (reported.recall - truth).abs() < 0.01,

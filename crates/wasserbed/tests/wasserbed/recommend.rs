@@ -53,7 +53,14 @@ fn split_and_score(graph: &Graph, options: &TrainOptions) -> LinkPrediction {
     let split = eval::split_edges(graph, &SplitOptions::default(), &mut ()).unwrap();
     let model = fit(&split.train, options);
     let options = EvalOptions::default();
-    eval::graph_links(&model, &split.test, &[split.train], &options, &mut ()).unwrap()
+    eval::links(
+        &model,
+        &wasserbed::GraphOrPairs::Graph(split.test),
+        &[wasserbed::GraphOrPairs::Graph(split.train)],
+        &options,
+        &mut (),
+    )
+    .unwrap()
 }
 
 fn recommended(model: &Model, item: &str, n: usize) -> Vec<String> {

@@ -117,9 +117,14 @@ fn a_teams_map_keeps_as_many_neighbors_as_one_machines() {
     };
     let recall = |trained: Result<Trained>| {
         let (model, options) = (trained.unwrap().model, NeighborsOptions::default());
-        eval::neighbors(&model, &numbered(1500), &values, &options, &mut ())
-            .unwrap()
-            .recall
+        eval::neighbors(
+            &model,
+            &VectorTable::dense(numbered(1500), values.clone()).unwrap(),
+            &options,
+            &mut (),
+        )
+        .unwrap()
+        .recall
     };
     let alone = recall(train(0, &TrainOptions::default()));
     let shared = recall(together(2, &TrainOptions::default(), train).remove(0));

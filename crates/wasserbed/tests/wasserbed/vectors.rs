@@ -38,8 +38,7 @@ fn recall(model: &Model, values: &[f32]) -> f64 {
     let labels = numbered(values.len() / DIM);
     eval::neighbors(
         model,
-        &labels,
-        values,
+        &wasserbed::VectorTable::dense(labels, values.into()).unwrap(),
         &NeighborsOptions::default(),
         &mut (),
     )
@@ -70,8 +69,7 @@ fn recall_is_the_share_of_true_neighbours_that_are_kept() {
     // Item 2 is nearest to 3 here, and to 1 in the model. Item 4 is not in the model.
     let score = eval::neighbors(
         &model,
-        &numbered(5),
-        &[0.0, 1.0, 6.0, 7.0, 0.1],
+        &wasserbed::VectorTable::dense(numbered(5), vec![0.0, 1.0, 6.0, 7.0, 0.1]).unwrap(),
         &options,
         &mut (),
     )

@@ -29,7 +29,13 @@ fn world() -> Graph {
 fn one_more_epoch_spoils_no_fit() {
     let graph = world();
     let score = |model: &Model| {
-        eval::graph_distortion(model, &graph, &EvalOptions::default(), &mut ()).unwrap()
+        eval::distortion(
+            model,
+            &wasserbed::GraphOrPairs::Graph(graph.clone()),
+            &EvalOptions::default(),
+            &mut (),
+        )
+        .unwrap()
     };
     for fit in [Fit::Distances, Fit::Links, Fit::Map] {
         let (model, _) = train(&graph, fit, &TrainOptions::default());

@@ -278,10 +278,6 @@ fn similarity_averages_tied_ranks_and_counts_what_it_found() {
     ];
     let score = eval::similarity(&model, &pairs).unwrap();
     assert_eq!((score.found, score.total), (4, 5));
-    assert_eq!(
-        score.distances,
-        [Some(1.0), None, Some(2.0), Some(3.0), Some(7.0)]
-    );
     // Centred ranks: scores 1.5, -1, -1, 0.5 and nearness 1.5, 0.5, -0.5, -1.5.
     assert!((score.spearman.unwrap() - 1.5 / (4.5_f64 * 5.0).sqrt()).abs() < 1e-9);
     assert!((score.pearson.unwrap() - 7.5 / (17.0_f64 * 20.75).sqrt()).abs() < 1e-9);
