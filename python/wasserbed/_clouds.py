@@ -114,8 +114,8 @@ class Clouds:
         """
         items = None if labels is None else as_labels("labels", labels)
         size = len(self if items is None else items)
-        with Watcher(quiet) as watcher:
-            matrix = self._native.pairwise(items, {"threads": threads}, watcher).reshape(size, size)
+        with Watcher(quiet):
+            matrix = self._native.pairwise(items, {"threads": threads}).reshape(size, size)
         if zero_diagonal:
             np.fill_diagonal(matrix, 0)
         return matrix
@@ -178,8 +178,8 @@ class Clouds:
         items = self._native.labels() if labels is None else as_labels("labels", labels)
         index = self._indexed(threads, quiet) if approximate else None
         keywords = {"n": n, "index": index, "threads": threads, **_limits(among, exclude)}
-        with Watcher(quiet) as watcher:
-            table = self._native.neighbor_table(items, keywords, watcher)
+        with Watcher(quiet):
+            table = self._native.neighbor_table(items, keywords)
         return dict(zip(items, table, strict=True))
 
     def features(
@@ -198,13 +198,13 @@ class Clouds:
         them through an index.
         """
         queries = None if clouds is None else self._clouds("clouds", clouds, axes=3)
-        with Watcher(quiet) as watcher:
+        with Watcher(quiet):
             kept = self._feature_map
             if kept is None or kept[0] != (n, approximate):
                 keywords = {"n": n, "approximate": approximate, "threads": threads}
-                kept = (n, approximate), FeatureMap(self._native, keywords, watcher)
+                kept = (n, approximate), FeatureMap(self._native, keywords)
                 self._feature_map = kept
-            return kept[1].apply(queries, {"threads": threads}, watcher).reshape(-1, n)
+            return kept[1].apply(queries, {"threads": threads}).reshape(-1, n)
 
     def save(self, path: Path) -> None:
         """Writes the model as a safetensors file. A failure leaves an earlier file whole."""
@@ -232,13 +232,13 @@ class Clouds:
             "threads": threads,
             "approximate": approximate,
         }
-        with writing(), Watcher(quiet) as watcher:
-            self._native.export(as_path("path", path), keywords, watcher)
+        with writing(), Watcher(quiet):
+            self._native.export(as_path("path", path), keywords)
 
     def _indexed(self, threads: int | None = None, quiet: bool | None = None) -> Index:
         if self._index is None:
-            with Watcher(quiet) as watcher:
-                self._index = Index(self._native, {"threads": threads}, watcher)
+            with Watcher(quiet):
+                self._index = Index(self._native, {"threads": threads})
         return self._index
 
     def _query(self, query: Any) -> str | NDArray[np.float32]:

@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 from . import _native
 from ._arrays import Path, as_labels, as_path
 from ._clouds import Clouds
-from ._progress import Watcher
+from ._progress import warn
 
 
 class Correlation(NamedTuple):
@@ -183,5 +183,4 @@ class GensimNames(Clouds):
 
 def _warn_left_out(what: str, kept: int, total: int) -> None:
     if kept < total:
-        with Watcher() as watcher:
-            watcher.warning(f"{what}, left out: {total - kept} of {total}")
+        warn(f"{what}, left out: {total - kept} of {total}")

@@ -59,8 +59,8 @@ class Meanings(Clouds):
 
         @lru_cache(_CACHED)
         def find(item: str, n: int) -> _Found:
-            with Watcher(quiet=True) as watcher:
-                return _native.meanings(model, [item], {"n": n, "threads": 1}, watcher)[0]
+            with Watcher(quiet=True):
+                return _native.meanings(model, [item], {"n": n, "threads": 1})[0]
 
         return find
 
@@ -81,8 +81,8 @@ class Meanings(Clouds):
         if items is None:
             items = [item for item, _ in self.most_divided()]
         labels = as_labels("items", items)
-        with Watcher(quiet) as watcher:
-            table = _native.meanings(self._native, labels, {"n": n, "threads": threads}, watcher)
+        with Watcher(quiet):
+            table = _native.meanings(self._native, labels, {"n": n, "threads": threads})
         return dict(zip(labels, map(_as_meanings, table), strict=True))
 
     def most_divided(self) -> list[tuple[str, float]]:

@@ -84,8 +84,8 @@ class Model(Pictures, Meanings, Results, GensimNames):
             'd'
         """
         keywords = {"epochs": epochs, "seed": seed, "threads": threads, "device": device}
-        with Watcher(quiet) as watcher:
-            points = _native.place(self._native, numbered_vectors(vectors), keywords, watcher)
+        with Watcher(quiet):
+            points = _native.place(self._native, numbered_vectors(vectors), keywords)
         return points.reshape(-1, *self.points.shape[1:])
 
     def subset(self, labels: Iterable[object]) -> Model:

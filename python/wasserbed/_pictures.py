@@ -136,8 +136,8 @@ class Pictures(Clouds):
         if rest.get("data") is not None:
             names = [name for name in ("color", "label", "source") if reading[name] is not None]
             table, columns = item_table(rest["data"], {name: reading[name] for name in names})
-            with Watcher() as watcher:
-                rest["data"] = _native.Data(self._native, table, reading | columns, watcher)
+            with Watcher():
+                rest["data"] = _native.Data(self._native, table, reading | columns)
         elif given := [name for name, value in reading.items() if value is not None]:
             raise ValueError(f"{given[0]} applies to data, a table of the items; pass that too")
         return rest
@@ -177,8 +177,8 @@ class Pictures(Clouds):
         else:
             raise ValueError("classes must be a dict from each class to its items, or a path")
         look = self._joined(options)
-        with Watcher() as watcher:
-            return Picture(_native.Picture.plot_classes(self._native, given, look, watcher))
+        with Watcher():
+            return Picture(_native.Picture.plot_classes(self._native, given, look))
 
     def explain(self, a: object, b: object, **options: Unpack[PlotOptions]) -> Explanation:
         """What moves where, and at what cost, when the cloud of `a` is carried onto that of `b`."""

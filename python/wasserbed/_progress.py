@@ -24,9 +24,13 @@ _LIBRARIES = ("wasserbed", "sklearn", "joblib")
 _CURRENT: ContextVar[Watcher] = ContextVar("watcher")
 
 
+def current() -> Watcher:
+    """The watcher of the call in progress, or else a new one. The native module reports to it."""
+    return _CURRENT.get(None) or Watcher()
+
+
 def warn(text: str) -> None:
-    """Gives a warning to the `Watcher` of the call in progress, or else to a new one."""
-    _CURRENT.get(Watcher()).report(text, is_warning=True)
+    current().report(text, is_warning=True)
 
 
 def _show_warning(text: str) -> None:

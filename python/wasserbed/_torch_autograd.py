@@ -48,10 +48,10 @@ def _save(ctx: Any, *tensors: Tensor | None) -> None:
     ctx.save_for_forward(*tensors)
 
 
-def _guarded(ctx: Any, slope: Tensor) -> Tensor:
+def _guarded(ctx: Any, upstream: Tensor) -> Tensor:
     """The compiler traces its own backward pass with gradients off, unlike one of `torch.func`."""
     is_traced = ctx.is_compiled and not torch.is_grad_enabled()
-    guarded: Tensor = refuse_create_graph(slope) if is_traced else slope
+    guarded: Tensor = refuse_create_graph(upstream) if is_traced else upstream
     return guarded
 
 
@@ -81,10 +81,10 @@ class _Distance(torch.autograd.Function):
         return _Gradients.apply(*ctx.saved_tensors, ctx.settings, ctx.is_compiled)[1:]
 
     @staticmethod
-    def backward(ctx: Any, slope: Tensor) -> Any:
-        slope = _guarded(ctx, slope)
+    def backward(ctx: Any, upstream: Tensor) -> Any:
+        upstream = _guarded(ctx, upstream)
         # Autograd sums over the pairs that share a cloud.
-        return *(slope[..., None, None] * z for z in _Distance.gradients(ctx)), *[None] * 7
+        return *(upstream[..., None, None] * z for z in _Distance.gradients(ctx)), *[None] * 7
 
     @staticmethod
     def jvp(ctx: Any, along_x: Tensor, along_y: Tensor, *_: Any) -> Any:
@@ -178,8 +178,8 @@ class _Dot(torch.autograd.Function):
         return [factors[place ^ 1] for place in range(len(factors))]
 
     @staticmethod
-    def backward(ctx: Any, slope: Tensor) -> Any:
-        return tuple(slope[..., None, None] * partner for partner in _Dot.partners(ctx))
+    def backward(ctx: Any, upstream: Tensor) -> Any:
+        return tuple(upstream[..., None, None] * partner for partner in _Dot.partners(ctx))
 
     @staticmethod
     def jvp(ctx: Any, *along: Tensor) -> Any:
@@ -216,12 +216,12 @@ def _setup_operator(ctx: Any, inputs: Any, output: Any) -> None:
     _Gradients.setup_context(ctx, (*inputs[:2], *masses, settings, False), output)
 
 
-def _operator_backward(ctx: Any, slope: Tensor | None, *along: Tensor | None) -> Any:
+def _operator_backward(ctx: Any, upstream: Tensor | None, *along: Tensor | None) -> Any:
     """For a graph that holds the bare operator, as an exported one does."""
     by_x, by_y = _Gradients.backward(ctx, None, *along)[:2]
-    if slope is not None:
+    if upstream is not None:
         gradients = _Gradients.apply(*ctx.saved_tensors, ctx.settings, False)[1:]
-        first = (slope[..., None, None] * gradient for gradient in gradients)
+        first = (upstream[..., None, None] * gradient for gradient in gradients)
         by_x, by_y = (
             z if by is None else z + by for z, by in zip(first, (by_x, by_y), strict=True)
         )

@@ -1,6 +1,6 @@
 """The product of a distance's Hessian with a vector.
 
-A distance is a function of its costs C. Each `_Slopes` is that function's gradient, with its change
+A distance is a function of its costs C. A `_Derivatives` is its gradient, with that one's change
 as C changes, and PyTorch differentiates the costs themselves.
 """
 
@@ -17,7 +17,7 @@ from ._torch_costs import costs, root
 from ._torch_operator import Settings, converged_plan, pairs_shape
 
 _Change: TypeAlias = Callable[[Tensor], Tensor]
-_Slopes: TypeAlias = tuple[Tensor, _Change]
+_Derivatives: TypeAlias = tuple[Tensor, _Change]
 
 # Relative to a point's mass. It is above rounding, and below the plan's own tolerance.
 _RIDGE = 1e-12
@@ -69,22 +69,22 @@ def _product(
     def cost_of(x: Tensor, y: Tensor) -> Tensor:
         return costs(x, y, settings)
 
-    def gradients(x: Tensor, y: Tensor, slopes: Tensor) -> tuple[Tensor, ...]:
-        return tuple(vjp(cost_of, x, y)[1](slopes))
+    def gradients(x: Tensor, y: Tensor, derivatives: Tensor) -> tuple[Tensor, ...]:
+        return tuple(vjp(cost_of, x, y)[1](derivatives))
 
     cost, pull = vjp(cost_of, *clouds)[:2]
     if settings.iterations is not None and settings.reg > 0:
-        slopes, change = _unrolled(cost, a, b, settings)
+        derivatives, change = _unrolled(cost, a, b, settings)
     else:
         geometry = settings.reg, settings.p, settings.ground, settings.bounded
         plan = converged_plan(x, y, a, b, *geometry, settings.threads)
-        slopes, change = _converged(cost, plan.expand_as(cost), settings)
-    bent_x, bent_y, cost_change = vjp(gradients, *clouds, slopes)[1]((along_x, along_y))
+        derivatives, change = _converged(cost, plan.expand_as(cost), settings)
+    bent_x, bent_y, cost_change = vjp(gradients, *clouds, derivatives)[1]((along_x, along_y))
     moved_x, moved_y = pull(change(cost_change))
     return bent_x + moved_x, bent_y + moved_y
 
 
-def _converged(cost: Tensor, plan: Tensor, settings: Settings) -> _Slopes:
+def _converged(cost: Tensor, plan: Tensor, settings: Settings) -> _Derivatives:
     """The plan keeps its marginals, so that dP = -P ∘ residual(dC) / reg."""
     reg = settings.reg
     if reg == 0:
@@ -121,7 +121,7 @@ def _residual(plan: Tensor) -> _Change:
     return residual
 
 
-def _unrolled(cost: Tensor, a: Tensor | None, b: Tensor | None, settings: Settings) -> _Slopes:
+def _unrolled(cost: Tensor, a: Tensor | None, b: Tensor | None, settings: Settings) -> _Derivatives:
     """Through the solver's fixed steps, u = a / Kv and v = b / Kᵀu from v = 1."""
     a = cost.new_ones(cost.shape[-2]) if a is None else a
     b = cost.new_ones(cost.shape[-1]) if b is None else b
@@ -136,21 +136,21 @@ def _unrolled(cost: Tensor, a: Tensor | None, b: Tensor | None, settings: Settin
         totals = _total(cost * (log_kernel + log_u + log_v).exp())
         return totals.sum(), totals
 
-    slopes, change, totals = vjp(grad(total, has_aux=True), cost, has_aux=True)  # type: ignore[misc]
-    return _rooted((slopes, lambda cost_change: change(cost_change)[0]), totals, settings.p)
+    derivatives, change, totals = vjp(grad(total, has_aux=True), cost, has_aux=True)  # type: ignore[misc]
+    return _rooted((derivatives, lambda cost_change: change(cost_change)[0]), totals, settings.p)
 
 
-def _rooted(of_total: _Slopes, total: Tensor, p: float) -> _Slopes:
-    """From the slopes of <C, P> to those of its root."""
-    slopes, change = of_total
+def _rooted(of_total: _Derivatives, total: Tensor, p: float) -> _Derivatives:
+    """From the derivatives of <C, P> to those of its root."""
+    derivatives, change = of_total
     divisor = torch.where(total > 0, total, 1)
     outer = root(total, p) / (p * divisor)
 
     def rooted_change(cost_change: Tensor) -> Tensor:
-        growth = _total(slopes * cost_change) / divisor
-        return outer * (change(cost_change) + (1 / p - 1) * growth * slopes)
+        growth = _total(derivatives * cost_change) / divisor
+        return outer * (change(cost_change) + (1 / p - 1) * growth * derivatives)
 
-    return outer * slopes, rooted_change
+    return outer * derivatives, rooted_change
 
 
 def _total(matrices: Tensor) -> Tensor:

@@ -150,7 +150,7 @@ converged_plan.register_vmap(
 
 
 @torch.library.custom_op("wasserbed::refuse_create_graph", mutates_args=())
-def refuse_create_graph(slope: Tensor) -> Tensor:
+def refuse_create_graph(upstream: Tensor) -> Tensor:
     """A compiled backward pass is cut off from the inputs, so `hessian` would take it for constant.
 
     Under `create_graph` PyTorch runs that pass with gradients on, or inside a `Function`, which
@@ -159,8 +159,10 @@ def refuse_create_graph(slope: Tensor) -> Tensor:
     is_recorded = torch.is_grad_enabled() or not torch._C._is_fwd_grad_enabled()
     if is_recorded and torch._C._current_graph_task_id() != -1:
         raise RuntimeError(_NOT_COMPILED)
-    return slope.clone()
+    return upstream.clone()
 
 
 refuse_create_graph.register_fake(torch.empty_like)
-refuse_create_graph.register_vmap(lambda _, axes, slope: (refuse_create_graph(slope), axes[0]))
+refuse_create_graph.register_vmap(
+    lambda _, axes, upstream: (refuse_create_graph(upstream), axes[0])
+)

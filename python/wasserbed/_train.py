@@ -13,7 +13,7 @@ from ._corpus import passages
 from ._model import Model, as_model
 from ._mpi import together
 from ._options import Fit, Metric, Weights
-from ._progress import Watcher
+from ._progress import Watcher, current
 from ._relations import as_trained, relations
 from ._signals import writing
 from ._train_options import TrainOptions, WordsOptions
@@ -190,8 +190,8 @@ def add_vectors(
 
 
 @contextmanager
-def _run(options: Mapping[str, Any]) -> Iterator[tuple[dict[str, Any], Watcher]]:
-    """A run's keywords for the native module, and its watcher."""
+def _run(options: Mapping[str, Any]) -> Iterator[dict[str, Any]]:
+    """A run's keywords for the native module, inside its watcher."""
     keywords = dict(options)
     with together(keywords) as is_leader:
         if keywords.get("init") is not None:
@@ -200,10 +200,11 @@ def _run(options: Mapping[str, Any]) -> Iterator[tuple[dict[str, Any], Watcher]]
         if not is_leader:
             watcher.mute()
         with nullcontext() if keywords.get("checkpoint") is None else writing(), watcher:
-            yield keywords, watcher
+            yield keywords
 
 
-def _finish(trained: tuple[_native.Model, str], watcher: Watcher) -> Model:
+def _finish(trained: tuple[_native.Model, str]) -> Model:
+    watcher = current()
     told = {"notes": watcher.notes, "warnings": watcher.warnings}
     return Model._of(trained[0], json.loads(trained[1]) | told)
 
@@ -215,19 +216,19 @@ def _fit_relations(
     labels: Iterable[object] | None,
     options: Mapping[str, Any],
 ) -> Model:
-    with _run(options) as (keywords, watcher):
+    with _run(options) as keywords:
         if (start := base or keywords.get("init")) is not None:
             keywords = as_trained(json.loads(start.info()), keywords)
         source = relations(data, is_graph, labels, keywords)
-        return _finish(_native.fit_relations(base, source, is_graph, keywords, watcher), watcher)
+        return _finish(_native.fit_relations(base, source, is_graph, keywords))
 
 
 def _fit_words(base: _native.Model | None, corpus: Any, options: Mapping[str, Any]) -> Model:
-    with _run(options) as (keywords, watcher):
+    with _run(options) as keywords:
         column = keywords.get("text_column")
         parts = passages(corpus, column)
         keywords["text_column"] = None if column is None else str(column)
-        return _finish(_native.fit_words(base, parts, keywords, watcher), watcher)
+        return _finish(_native.fit_words(base, parts, keywords))
 
 
 def _fit_vectors(
@@ -236,7 +237,7 @@ def _fit_vectors(
     labels: Iterable[object] | None,
     options: Mapping[str, Any],
 ) -> Model:
-    with _run(options) as (keywords, watcher):
+    with _run(options) as keywords:
         first = 0 if base is None else len(base.points())
         source = labelled_vectors(vectors, labels, keywords.get("source"), first)
-        return _finish(_native.fit_vectors(base, source, keywords, watcher), watcher)
+        return _finish(_native.fit_vectors(base, source, keywords))

@@ -52,9 +52,9 @@ def distortion(
     model = as_model("model", model)
     is_graph = _is_graph(model, kind, truth)
     keywords = as_trained(model.info(), {**options, "weights": weights})
-    with Watcher(keywords.pop("quiet", None)) as watcher:
+    with Watcher(keywords.pop("quiet", None)):
         source = relations(truth, is_graph, labels, keywords)
-        return _parse(_native.distortion(model._native, source, is_graph, keywords, watcher))
+        return _parse(_native.distortion(model._native, source, is_graph, keywords))
 
 
 def links(
@@ -85,9 +85,9 @@ def links(
     is_graph = _is_graph(model, kind, held_out)
     keywords = as_trained(model.info(), {**options, "weights": weights})
     labels = None if labels is None else list(labels)
-    with Watcher(keywords.pop("quiet", None)) as watcher:
+    with Watcher(keywords.pop("quiet", None)):
         sources = [relations(edges, is_graph, labels, keywords) for edges in (held_out, *known)]
-        return _parse(_native.links(model._native, sources, is_graph, keywords, watcher))
+        return _parse(_native.links(model._native, sources, is_graph, keywords))
 
 
 def similarity(model: Model | Path, pairs: Any, **options: Unpack[ReadOptions]) -> dict[str, Any]:
@@ -135,8 +135,8 @@ def neighbors(
     """
     keywords: dict[str, Any] = {**options, "n": n, "queries": queries, "metric": metric}
     source = labelled_vectors(vectors, labels, options.get("source"))
-    with Watcher(keywords.pop("quiet", None)) as watcher:
-        return _parse(_native.recall(as_model("model", model)._native, source, keywords, watcher))
+    with Watcher(keywords.pop("quiet", None)):
+        return _parse(_native.recall(as_model("model", model)._native, source, keywords))
 
 
 def _is_graph(model: Model, kind: str | None, data: object) -> bool:

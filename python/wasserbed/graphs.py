@@ -87,8 +87,8 @@ def split(
         The edges to train on, and the held-out ones.
     """
     keywords = {**options, "share": share, "seed": seed, "weights": weights}
-    with Watcher(quiet) as watcher:
-        train, test = _native.split(relations(graph, True, None, keywords), keywords, watcher)
+    with Watcher(quiet):
+        train, test = _native.split(relations(graph, True, None, keywords), keywords)
     return _edges(train), _edges(test)
 
 
@@ -145,11 +145,11 @@ def compare(
         raise ValueError("graphs must be a dict from each name to its graph, or a list of paths")
     keywords: dict[str, Any] = {**options, "sizes": sizes, "seeds": seeds, "epochs": epochs}
     keywords["weights"] = weights
-    with Watcher(keywords.pop("quiet", None)) as watcher:
+    with Watcher(keywords.pop("quiet", None)):
         named = [
             (str(name), relations(graph, True, None, keywords)) for name, graph in graphs.items()
         ]
-        return Comparison(_native.compare(named, keywords, watcher))
+        return Comparison(_native.compare(named, keywords))
 
 
 def _edges(rows: list[tuple[str, str, float | None]]) -> Edges:

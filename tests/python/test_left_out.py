@@ -27,7 +27,7 @@ def warnings_in(caplog):
         (lambda: MAP.doesnt_match([*FRUIT, "quince"]), "left out: 1 of 5"),
         (lambda: scores.similarity(MAP, RATINGS), "left out: 1 of 3"),
         (lambda: scores.distortion(MAP, EDGES, quiet=True), '1, such as "quince"'),
-        (lambda: scores.links(MAP, EDGES, quiet=True), "self-loops dropped"),
+        (lambda: scores.links(MAP, EDGES, quiet=True), "self-loop was dropped"),
         (lambda: scores.neighbors(MAP, np.eye(3), [*FRUIT[:2], "quince"]), 'such as "quince"'),
     ],
 )

@@ -9,7 +9,7 @@ use wasserbed::{Diagnostic, Error, Observer, Progress, Result, Setting, SettingV
 
 use crate::job::Job;
 use crate::signals::Signals;
-pub use crate::table::{fields, number, plain};
+use crate::table::{number, plain};
 
 pub struct Console {
     json: bool,

@@ -6,10 +6,10 @@ use pyo3::prelude::*;
 use serde_json::json;
 use wasserbed::eval::{self, Correlation, NeighborsOptions};
 use wasserbed::task::Fit;
-use wasserbed::{Result, Weights, io};
+use wasserbed::{Observer, Result, Weights, io};
 
 use crate::input::{Related, Vectors};
-use crate::model::{Model, with_warnings};
+use crate::model::Model;
 use crate::options::Keywords;
 use crate::watch::watched;
 
@@ -19,13 +19,13 @@ pub fn distortion(
     input: Related,
     is_graph: bool,
     mut keywords: Keywords,
-    watcher: &Bound<PyAny>,
+    py: Python,
 ) -> PyResult<String> {
     let (options, read) = (keywords.eval_options()?, keywords.read_options()?);
     let weights = keywords.choice("weights")?.unwrap_or(Weights::of(&model.0));
     let ends = keywords.ends()?.for_model(&model.0);
     keywords.finish()?;
-    let score = watched(watcher, |watch| {
+    let score = watched(py, |watch| {
         let input = input.either(is_graph, &read, weights, ends)?;
         eval::distortion(&model.0, &input, &options, watch)
     })?;
@@ -39,14 +39,14 @@ pub fn links(
     inputs: Vec<Related>,
     is_graph: bool,
     mut keywords: Keywords,
-    watcher: &Bound<PyAny>,
+    py: Python,
 ) -> PyResult<String> {
     let (options, read) = (keywords.eval_options()?, keywords.read_options()?);
     let weights = (keywords.choice("weights")?).unwrap_or(Fit::Links.default_weights());
     let ends = keywords.ends()?.for_model(&model.0);
     keywords.finish()?;
     let inputs = inputs.into_iter();
-    let score = watched(watcher, |watch| {
+    let score = watched(py, |watch| {
         let inputs = inputs.map(|input| input.either(is_graph, &read, weights, ends));
         let inputs: Vec<_> = inputs.collect::<Result<_>>()?;
         eval::links(&model.0, &inputs[0], &inputs[1..], &options, watch)
@@ -62,9 +62,9 @@ pub fn read_word_pairs(
 ) -> PyResult<Vec<(String, String, f64)>> {
     let read = keywords.read_options()?;
     keywords.finish()?;
-    with_warnings(py, |notes| {
+    watched(py, |watch| {
         let set = io::read_word_pairs(&path, &read)?;
-        set.warnings.into_iter().for_each(|it| notes.report(it));
+        set.warnings.into_iter().for_each(|it| watch.report(it));
         Ok(set.pairs)
     })
 }
@@ -75,9 +75,9 @@ pub fn similarity(
     model: &Model,
     pairs: Vec<(String, String, f64)>,
 ) -> PyResult<String> {
-    with_warnings(py, |notes| {
+    watched(py, |watch| {
         let score = eval::similarity(&model.0, &pairs)?;
-        score.warning().into_iter().for_each(|it| notes.report(it));
+        score.warning().into_iter().for_each(|it| watch.report(it));
         Ok(json!(score).to_string())
     })
 }
@@ -94,7 +94,7 @@ pub fn recall(
     model: &Model,
     input: Vectors,
     mut keywords: Keywords,
-    watcher: &Bound<PyAny>,
+    py: Python,
 ) -> PyResult<String> {
     let (mut options, read) = (NeighborsOptions::default(), keywords.read_options()?);
     keywords.set("n", &mut options.n)?;
@@ -102,7 +102,7 @@ pub fn recall(
     keywords.set("seed", &mut options.seed)?;
     (options.metric, options.threads) = (keywords.choice("metric")?, keywords.take("threads")?);
     keywords.finish()?;
-    let score = watched(watcher, |watch| {
+    let score = watched(py, |watch| {
         eval::neighbors(&model.0, &input.table(&read, watch)?, &options, watch)
     })?;
     Ok(json!(score).to_string())

@@ -11,12 +11,11 @@ use wasserbed::{Graph, Observer, Result};
 use wasserbed_studies::generate::{self as random, GenerateOptions};
 use wasserbed_studies::{self as study, CompareOptions};
 
-use crate::device::Notes;
 use crate::error::raise;
 use crate::input::Related;
 use crate::options::Keywords;
 use crate::picture::Picture;
-use crate::watch::{stoppable, watched};
+use crate::watch::watched;
 
 /// [`Graph::edge_list`].
 type Edges = Vec<(String, String, Option<f64>)>;
@@ -41,7 +40,7 @@ pub fn generate(mut keywords: Keywords) -> PyResult<Edges> {
     keywords.set("mixing", &mut options.mixing)?;
     let family = keywords.choice("family")?;
     let family = family.ok_or_else(|| PyValueError::new_err("family cannot be None"))?;
-    let graph = stoppable(keywords.py(), || random::random_graph(family, &options))?;
+    let graph = watched(keywords.py(), |_| random::random_graph(family, &options))?;
     Ok(edges(&graph))
 }
 
@@ -50,30 +49,25 @@ pub fn fragment(py: Python, input: Related, mut keywords: Keywords) -> PyResult<
     let (mut options, read) = (generate_options(&mut keywords)?, keywords.read_options()?);
     options.start = keywords.take("start")?;
     let weights = keywords.choice("weights")?.unwrap_or_default();
-    let (ends, mut notes) = (keywords.ends()?, Notes::default());
+    let ends = keywords.ends()?;
     keywords.finish()?;
-    let part = stoppable(py, || {
+    let part = watched(py, |watch| {
         let whole = input.graph(&read, weights, ends)?;
-        (whole.diagnostics().iter()).for_each(|each| notes.report(each.clone()));
+        (whole.diagnostics().iter()).for_each(|each| watch.report(each.clone()));
         random::fragment(&whole, &options)
     })?;
-    notes.tell(py)?;
     Ok(edges(&part))
 }
 
 #[pyfunction]
-pub fn split(
-    input: Related,
-    mut keywords: Keywords,
-    watcher: &Bound<PyAny>,
-) -> PyResult<(Edges, Edges)> {
+pub fn split(input: Related, mut keywords: Keywords, py: Python) -> PyResult<(Edges, Edges)> {
     let (mut options, read) = (SplitOptions::default(), keywords.read_options()?);
     keywords.set("share", &mut options.share)?;
     keywords.set("seed", &mut options.seed)?;
     let weights = (keywords.choice("weights")?).unwrap_or(Fit::Links.default_weights());
     let ends = keywords.ends()?;
     keywords.finish()?;
-    let split = watched(watcher, |watch| {
+    let split = watched(py, |watch| {
         eval::split_edges(&input.graph(&read, weights, ends)?, &options, watch)
     })?;
     Ok((edges(&split.train), edges(&split.test)))
@@ -83,7 +77,7 @@ pub fn split(
 pub fn compare(
     graphs: Vec<(String, Related)>,
     mut keywords: Keywords,
-    watcher: &Bound<PyAny>,
+    py: Python,
 ) -> PyResult<Comparison> {
     let (mut options, read) = (CompareOptions::default(), keywords.read_options()?);
     keywords.set("sizes", &mut options.sizes)?;
@@ -93,7 +87,7 @@ pub fn compare(
     let weights = keywords.choice("weights")?.unwrap_or_default();
     let ends = keywords.ends()?;
     keywords.finish()?;
-    watched(watcher, |watch| {
+    watched(py, |watch| {
         options.validate()?;
         let graphs = (graphs.into_iter())
             .map(|(name, input)| Ok((name, input.graph(&read, weights, ends)?)));

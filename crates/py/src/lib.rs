@@ -1,7 +1,6 @@
 //! The native module of the Python package. It converts values and nothing more: the public,
 //! typed layer is in `python/wasserbed`, where `_native.pyi` describes this module.
 
-mod device;
 mod error;
 mod eval;
 mod graphs;
@@ -27,7 +26,6 @@ mod _native {
 
     #[pymodule_export]
     use crate::{
-        device::devices,
         eval::{correlations, distortion, links, read_word_pairs, recall, similarity},
         graphs::{Comparison, compare, fragment, generate, split},
         meanings::{
@@ -55,6 +53,11 @@ mod _native {
         wasserbed_cli::set_panic_hook();
         // Nothing imports * from here, and `_native.pyi` would have to repeat the list.
         module.delattr("__all__")
+    }
+
+    #[pyfunction]
+    fn devices(py: Python) -> String {
+        serde_json::json!(py.detach(wasserbed::device::adapters)).to_string()
     }
 
     #[pyfunction]

@@ -5,9 +5,9 @@ use pyo3::prelude::*;
 use pyo3::pybacked::PyBackedStr;
 use wasserbed::{Meaning, TextCloud};
 
-use crate::model::{Model, with_warnings};
+use crate::model::Model;
 use crate::options::Keywords;
-use crate::watch::{stoppable, watched};
+use crate::watch::watched;
 
 /// The share, the points and the neighbours.
 type Found<'m> = (f64, Vec<usize>, Vec<&'m str>);
@@ -17,12 +17,10 @@ pub fn meanings<'m>(
     model: &'m Model,
     items: Vec<PyBackedStr>,
     mut keywords: Keywords,
-    watcher: &Bound<PyAny>,
+    py: Python,
 ) -> PyResult<Vec<Vec<Found<'m>>>> {
     let (n, threads) = (keywords.require("n")?, keywords.take("threads")?);
-    let table = watched(watcher, |watch| {
-        model.0.meaning_table(&items, n, threads, watch)
-    })?;
+    let table = watched(py, |watch| model.0.meaning_table(&items, n, threads, watch))?;
     let tuple = |meaning: Meaning<'m>| (meaning.share, meaning.points, meaning.neighbors);
     let tuples = |meanings: Vec<_>| meanings.into_iter().map(tuple).collect();
     Ok(table.into_iter().map(tuples).collect())
@@ -30,12 +28,12 @@ pub fn meanings<'m>(
 
 #[pyfunction]
 pub fn meaning_index(py: Python, model: &Model, item: &str, context: &str) -> PyResult<usize> {
-    Ok(with_warnings(py, |notes| model.0.meaning_indices(&[item], context, notes))?[0])
+    Ok(watched(py, |watch| model.0.meaning_indices(&[item], context, watch))?[0])
 }
 
 #[pyfunction]
 pub fn most_divided<'m>(py: Python, model: &'m Model) -> PyResult<Vec<(&'m str, f64)>> {
-    stoppable(py, || model.0.most_divided())
+    watched(py, |_| model.0.most_divided())
 }
 
 #[pyfunction]
@@ -44,14 +42,14 @@ pub fn embed<'py>(
     model: &Model,
     text: &str,
 ) -> PyResult<Bound<'py, PyArray1<f32>>> {
-    let mut clouds = with_warnings(py, |notes| TextCloud::of_each(&model.0, &[text], notes))?;
+    let mut clouds = watched(py, |watch| TextCloud::of_each(&model.0, &[text], watch))?;
     Ok(PyArray1::from_vec(py, clouds.remove(0).points))
 }
 
 #[pyfunction]
 pub fn text_distance(py: Python, model: &Model, a: &str, b: &str) -> PyResult<f64> {
-    let clouds = with_warnings(py, |notes| TextCloud::of_each(&model.0, &[a, b], notes))?;
-    stoppable(py, || clouds[0].distance(&clouds[1], &model.0))
+    let clouds = watched(py, |watch| TextCloud::of_each(&model.0, &[a, b], watch))?;
+    watched(py, |_| clouds[0].distance(&clouds[1], &model.0))
 }
 
 #[pyfunction]
@@ -61,7 +59,7 @@ pub fn average<'py>(
     mut keywords: Keywords<'py>,
 ) -> PyResult<Bound<'py, PyArray1<f32>>> {
     let (py, weights) = (keywords.py(), keywords.take::<Vec<f64>>("weights")?);
-    let cloud = stoppable(py, || model.0.average(&items, weights.as_deref()));
+    let cloud = watched(py, |_| model.0.average(&items, weights.as_deref()));
     Ok(PyArray1::from_vec(py, cloud?))
 }
 
@@ -74,7 +72,7 @@ pub fn barycenter<'py>(
     let dim = clouds.first().map_or(0, |cloud| cloud.shape()[1]);
     let clouds = clouds.iter().map(|cloud| cloud.as_slice());
     let clouds = clouds.collect::<Result<Vec<_>, _>>()?;
-    let middle = stoppable(py, || {
+    let middle = watched(py, |_| {
         wasserbed::barycenter(&clouds, dim, weights.as_deref())
     });
     Ok(PyArray1::from_vec(py, middle?))

@@ -10,12 +10,11 @@ use pyo3::prelude::*;
 use pyo3::pybacked::PyBackedStr;
 use pyo3::types::PyDict;
 use serde_json::json;
-use wasserbed::{ExportOptions, Geometry, Neighbor, Observer, Query, Searcher, warn_about};
+use wasserbed::{ExportOptions, Geometry, Neighbor, Query, Searcher, warn_about};
 
-use crate::device::Notes;
 use crate::error::raise;
 use crate::options::Keywords;
-use crate::watch::{stoppable, watched};
+use crate::watch::watched;
 
 /// The cost entries that are solved between two checks for Ctrl-C.
 const ENTRIES_AT_ONCE: usize = 1 << 25;
@@ -116,13 +115,13 @@ impl Model {
     ) -> PyResult<Bound<'py, PyArray1<f64>>> {
         let (py, threads) = (keywords.py(), keywords.take("threads")?);
         let device = keywords.choice("device")?.unwrap_or_default();
-        let (mut distances, mut notes) = (Vec::with_capacity(pairs.len()), Notes::default());
+        let mut distances = Vec::with_capacity(pairs.len());
         for pairs in pairs.chunks(ENTRIES_AT_ONCE / self.0.geometry().points.pow(2)) {
             py.check_signals()?;
-            let solved = py.detach(|| self.0.distances_on(pairs, device, threads, &mut notes));
-            distances.extend(solved.map_err(raise)?);
+            distances.extend(watched(py, |watch| {
+                self.0.distances_on(pairs, device, threads, watch)
+            })?);
         }
-        notes.tell(py)?;
         Ok(PyArray1::from_vec(py, distances))
     }
 
@@ -132,7 +131,7 @@ impl Model {
         mut keywords: Keywords<'py>,
     ) -> PyResult<Bound<'py, PyArray1<f64>>> {
         let (py, query, threads) = (keywords.py(), query.query()?, keywords.take("threads")?);
-        let distances = stoppable(py, || self.0.distances_from(query, threads));
+        let distances = watched(py, |_| self.0.distances_from(query, threads));
         Ok(PyArray1::from_vec(py, distances?))
     }
 
@@ -140,39 +139,39 @@ impl Model {
         &self,
         items: Option<Vec<PyBackedStr>>,
         mut keywords: Keywords,
-        watcher: &Bound<'py, PyAny>,
+        py: Python<'py>,
     ) -> PyResult<Bound<'py, PyArray1<f64>>> {
         let threads = keywords.take("threads")?;
         let items: Option<Vec<&str>> =
             (items.as_ref()).map(|items| items.iter().map(AsRef::as_ref).collect());
-        let matrix = watched(watcher, |watch| {
+        let matrix = watched(py, |watch| {
             self.0.pairwise(items.as_deref(), threads, watch)
         })?;
-        Ok(PyArray1::from_vec(watcher.py(), matrix))
+        Ok(PyArray1::from_vec(py, matrix))
     }
 
     fn neighbors(&self, query: Start, mut keywords: Keywords) -> PyResult<Vec<(&str, f64)>> {
         let (py, query, n) = (keywords.py(), query.query()?, keywords.require("n")?);
         let searcher = searcher(&self.0, keywords)?;
-        stoppable(py, || searcher.neighbors(query, n)).map(as_tuples)
+        watched(py, |_| searcher.neighbors(query, n)).map(as_tuples)
     }
 
     fn recommend(&self, item: &str, mut keywords: Keywords) -> PyResult<Vec<(&str, f64)>> {
         let (py, n) = (keywords.py(), keywords.require("n")?);
         let searcher = searcher(&self.0, keywords)?;
-        stoppable(py, || searcher.recommend(item, n)).map(as_tuples)
+        watched(py, |_| searcher.recommend(item, n)).map(as_tuples)
     }
 
     fn neighbor_table(
         &self,
         items: Vec<PyBackedStr>,
         mut keywords: Keywords,
-        watcher: &Bound<PyAny>,
+        py: Python,
     ) -> PyResult<Vec<Vec<(&str, f64)>>> {
         let (n, threads) = (keywords.require("n")?, keywords.take("threads")?);
         let searcher = searcher(&self.0, keywords)?;
         let queries: Vec<_> = items.iter().map(|item| Query::Item(item)).collect();
-        let table = watched(watcher, |watch| {
+        let table = watched(py, |watch| {
             searcher.neighbor_table(Some(&queries), n, threads, watch)
         })?;
         Ok(table.into_iter().map(as_tuples).collect())
@@ -183,23 +182,18 @@ impl Model {
         py.detach(|| self.0.subset(&items)).map(Self).map_err(raise)
     }
 
-    fn export(
-        &self,
-        path: PathBuf,
-        mut keywords: Keywords,
-        watcher: &Bound<PyAny>,
-    ) -> PyResult<()> {
+    fn export(&self, path: PathBuf, mut keywords: Keywords, py: Python) -> PyResult<()> {
         let options = ExportOptions {
             features: keywords.take("features")?,
             approximate: keywords.take("approximate")?.unwrap_or(false),
             rows: keywords.choice("rows")?,
             threads: keywords.take("threads")?,
         };
-        watched(watcher, |watch| self.0.export(path, &options, watch))
+        watched(py, |watch| self.0.export(path, &options, watch))
     }
 
     fn places<'py>(&self, py: Python<'py>) -> PyResult<Option<Bound<'py, PyDict>>> {
-        let Some(places) = stoppable(py, || self.0.place_table())? else {
+        let Some(places) = watched(py, |_| self.0.place_table())? else {
             return Ok(None);
         };
         let columns = PyDict::new(py);
@@ -217,31 +211,29 @@ fn as_tuples(neighbors: Vec<Neighbor<'_>>) -> Vec<(&str, f64)> {
     tuples.collect()
 }
 
-/// [`stoppable`] for work that may warn, in a call that takes no watcher.
-pub fn with_warnings<T: Send>(
-    py: Python,
-    work: impl FnOnce(&mut dyn Observer) -> wasserbed::Result<T> + Send,
-) -> PyResult<T> {
-    let mut notes = Notes::default();
-    let result = stoppable(py, || work(&mut notes))?;
-    notes.tell(py).map(|()| result)
-}
-
 /// A searcher with the keywords `index`, `among` and `exclude`.
 fn searcher<'m>(model: &'m wasserbed::Model, mut keywords: Keywords) -> PyResult<Searcher<'m>> {
-    let (mut searcher, mut notes) = (model.searcher(), Notes::default());
+    let (mut searcher, py) = (model.searcher(), keywords.py());
+    let warn = |what: &str, labels: &[&str]| {
+        watched(py, |watch| {
+            warn_about(watch, what, labels);
+            Ok(())
+        })
+    };
     if let Some(index) = keywords.take::<Py<Index>>("index")? {
         searcher.approximate(&index.get().0).map_err(raise)?;
     }
     if let Some(items) = keywords.take::<Vec<PyBackedStr>>("among")? {
         let unknown = searcher.among(&items).map_err(raise)?;
-        warn_about(&mut notes, "among: labels not in the model", &unknown);
+        warn("among: labels not in the model", &unknown)?;
     }
     if let Some(items) = keywords.take::<Vec<PyBackedStr>>("exclude")? {
-        let unknown = searcher.exclude(&items);
-        warn_about(&mut notes, "exclude: labels not in the model", &unknown);
+        warn(
+            "exclude: labels not in the model",
+            &searcher.exclude(&items),
+        )?;
     }
-    notes.tell(keywords.py()).map(|()| searcher)
+    Ok(searcher)
 }
 
 /// What a search starts from.
@@ -266,9 +258,9 @@ pub struct Index(wasserbed::Index);
 #[pymethods]
 impl Index {
     #[new]
-    fn new(model: &Model, mut keywords: Keywords, watcher: &Bound<PyAny>) -> PyResult<Self> {
+    fn new(model: &Model, mut keywords: Keywords, py: Python) -> PyResult<Self> {
         let threads = keywords.take("threads")?;
-        watched(watcher, |watch| model.0.approximate_index(threads, watch)).map(Self)
+        watched(py, |watch| model.0.approximate_index(threads, watch)).map(Self)
     }
 }
 
@@ -278,10 +270,10 @@ pub struct FeatureMap(wasserbed::FeatureMap);
 #[pymethods]
 impl FeatureMap {
     #[new]
-    fn new(model: &Model, mut keywords: Keywords, watcher: &Bound<PyAny>) -> PyResult<Self> {
+    fn new(model: &Model, mut keywords: Keywords, py: Python) -> PyResult<Self> {
         let (n, threads) = (keywords.require("n")?, keywords.take("threads")?);
         let approximate = keywords.require("approximate")?;
-        let map = watched(watcher, |watch| {
+        let map = watched(py, |watch| {
             wasserbed::FeatureMap::new(&model.0, n, approximate, threads, watch)
         });
         map.map(Self)
@@ -291,7 +283,7 @@ impl FeatureMap {
         &self,
         clouds: Option<PyReadonlyArray3<f32>>,
         mut keywords: Keywords,
-        watcher: &Bound<'py, PyAny>,
+        py: Python<'py>,
     ) -> PyResult<Bound<'py, PyArray1<f32>>> {
         let threads = keywords.take("threads")?;
         let mut queries = None;
@@ -300,9 +292,7 @@ impl FeatureMap {
             let each = clouds.as_slice()?.chunks(numbers);
             queries = Some(Vec::from_iter(each.map(Query::Cloud)));
         }
-        let features = watched(watcher, |watch| {
-            self.0.apply(queries.as_deref(), threads, watch)
-        })?;
-        Ok(PyArray1::from_vec(watcher.py(), features))
+        let features = watched(py, |watch| self.0.apply(queries.as_deref(), threads, watch))?;
+        Ok(PyArray1::from_vec(py, features))
     }
 }

@@ -10,7 +10,7 @@ use crate::error::raise;
 use crate::input::{FRAME, Related};
 use crate::model::Model;
 use crate::options::Keywords;
-use crate::watch::{stoppable, watched};
+use crate::watch::watched;
 
 /// The fields of `Move`, `Place` and `Part` in `_pictures.py`.
 type MoveRow = (usize, usize, f64, f64, f64);
@@ -37,12 +37,7 @@ pub struct Data(ItemData);
 #[pymethods]
 impl Data {
     #[new]
-    fn new(
-        model: &Model,
-        table: Related,
-        mut keywords: Keywords,
-        watcher: &Bound<PyAny>,
-    ) -> PyResult<Self> {
+    fn new(model: &Model, table: Related, mut keywords: Keywords, py: Python) -> PyResult<Self> {
         let options = DataOptions {
             color: keywords.take("color")?,
             label: keywords.take("label")?,
@@ -50,10 +45,10 @@ impl Data {
         };
         keywords.finish()?;
         let joined = match table {
-            Related::File(path) => watched(watcher, |watch| {
-                ItemData::read(&path, &model.0, &options, watch)
-            }),
-            Related::Table(columns) => watched(watcher, |watch| {
+            Related::File(path) => {
+                watched(py, |watch| ItemData::read(&path, &model.0, &options, watch))
+            }
+            Related::Table(columns) => watched(py, |watch| {
                 ItemData::from_columns(FRAME, columns, &model.0, &options, watch)
             }),
             Related::Rows(_) => Err(PyValueError::new_err("data must be a table")),
@@ -86,8 +81,7 @@ fn plot_options(mut keywords: Keywords) -> PyResult<PlotOptions> {
 /// Shows warnings through a `_progress.Watcher`. A notebook displays what is never saved, so they are
 /// shown when a picture or a page is made.
 fn warn(py: Python, warnings: &[Diagnostic]) -> PyResult<()> {
-    let watcher = py.import("wasserbed._progress")?.call_method0("Watcher")?;
-    watched(&watcher, |watch| {
+    watched(py, |watch| {
         warnings.iter().for_each(|it| watch.report(it.clone()));
         Ok(())
     })
@@ -107,7 +101,7 @@ impl Picture {
     #[staticmethod]
     fn plot(model: &Model, items: Option<Vec<String>>, keywords: Keywords) -> PyResult<Self> {
         let (py, options) = (keywords.py(), plot_options(keywords)?);
-        let picture = stoppable(py, || match items {
+        let picture = watched(py, |_| match items {
             Some(items) => model.0.plot(&items, &options),
             None => model.0.overview(&options),
         });
@@ -119,10 +113,10 @@ impl Picture {
         model: &Model,
         classes: Classes,
         keywords: Keywords,
-        watcher: &Bound<PyAny>,
+        py: Python,
     ) -> PyResult<Self> {
         let options = plot_options(keywords)?;
-        let picture = watched(watcher, |watch| {
+        let picture = watched(py, |watch| {
             let class = |(name, items)| Class { name, items };
             let classes = match classes {
                 Classes::File(path) => Class::read(&path, &model.0, watch)?,
@@ -130,7 +124,7 @@ impl Picture {
             };
             model.0.plot_classes(&classes, &options)
         });
-        Self::shown(watcher.py(), picture?)
+        Self::shown(py, picture?)
     }
 
     #[staticmethod]
@@ -141,11 +135,11 @@ impl Picture {
         keywords: Keywords,
     ) -> PyResult<Explained<'m>> {
         let (py, options) = (keywords.py(), plot_options(keywords)?);
-        let plan = stoppable(py, || match options.text {
+        let plan = watched(py, |_| match options.text {
             true => model.0.explain_text(a, b),
             false => model.0.explain(a, b),
         })?;
-        let picture = Self::shown(py, stoppable(py, || model.0.plot_plan(a, b, &options))?)?;
+        let picture = Self::shown(py, watched(py, |_| model.0.plot_plan(a, b, &options))?)?;
         let moves = (plan.moves.iter()).map(|it| (it.from, it.to, it.mass, it.length, it.share));
         let place = |place: Meaning<'m>| (place.share, place.points, place.neighbors);
         let places = plan.places.into_iter().flatten();
@@ -189,7 +183,7 @@ impl Explorer {
         let (py, options) = (keywords.py(), page_options(&mut keywords)?);
         let max_items = keywords.take("max_items")?;
         keywords.finish()?;
-        let explorer = stoppable(py, || model.0.explore(max_items, &options))?;
+        let explorer = watched(py, |_| model.0.explore(max_items, &options))?;
         warn(py, &explorer.warnings).map(|()| Self(explorer))
     }
 

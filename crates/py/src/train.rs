@@ -64,7 +64,7 @@ pub fn fit_relations(
     input: Related,
     is_graph: bool,
     mut keywords: Keywords,
-    watcher: &Bound<PyAny>,
+    py: Python,
 ) -> PyResult<(Model, String)> {
     let (options, read) = (train_options(&mut keywords)?, keywords.read_options()?);
     let mut task = GraphOptions::default();
@@ -79,7 +79,7 @@ pub fn fit_relations(
     let start = base.map(|base| &base.0).or(options.init.as_ref());
     let ends = keywords.ends()?.for_start(start);
     keywords.finish()?;
-    let trained = watched(watcher, |watch| {
+    let trained = watched(py, |watch| {
         match (input.either(is_graph, &read, weights, ends)?, base) {
             (Graph(graph), None) => task::train_graph(&graph, &task, &options, watch),
             (Pairs(table), None) => task::train_pairs(&table, &task, &options, watch),
@@ -96,7 +96,7 @@ pub fn fit_words(
     base: Option<&Model>,
     passages: Bound<PyIterator>,
     mut keywords: Keywords,
-    watcher: &Bound<PyAny>,
+    py: Python,
 ) -> PyResult<(Model, String)> {
     let (options, words) = (train_options(&mut keywords)?, words_options(&mut keywords)?);
     let read = ReadOptions {
@@ -124,10 +124,10 @@ pub fn fit_words(
             text.add_text(passage.extract()?).map_err(raise)?;
         } else {
             let path: PathBuf = passage.extract()?;
-            watched(watcher, |watch| text.add_file(path, &read, watch))?;
+            watched(py, |watch| text.add_file(path, &read, watch))?;
         }
     }
-    let trained = watched(watcher, |watch| match base {
+    let trained = watched(py, |watch| match base {
         Some(base) => task::add_words(&base.0, text, &words, &options, watch),
         None => task::train_words(text, &words, &options, watch),
     });
@@ -150,7 +150,7 @@ pub fn fit_vectors(
     base: Option<&Model>,
     input: Vectors,
     mut keywords: Keywords,
-    watcher: &Bound<PyAny>,
+    py: Python,
 ) -> PyResult<(Model, String)> {
     let (options, read) = (train_options(&mut keywords)?, keywords.read_options()?);
     let mut task = VectorsOptions::default();
@@ -158,7 +158,7 @@ pub fn fit_vectors(
         task.metric = keywords.choice("metric")?.unwrap_or(task.metric);
     }
     keywords.finish()?;
-    let trained = watched(watcher, |watch| {
+    let trained = watched(py, |watch| {
         let table = input.table(&read, watch)?;
         match base {
             Some(base) => task::add_vectors(&base.0, table, &options, watch),
@@ -173,12 +173,12 @@ pub fn place<'py>(
     model: &Model,
     input: Vectors,
     mut keywords: Keywords,
-    watcher: &Bound<'py, PyAny>,
+    py: Python<'py>,
 ) -> PyResult<Bound<'py, PyArray1<f32>>> {
     let (options, read) = (train_options(&mut keywords)?, keywords.read_options()?);
     keywords.finish()?;
-    let points = watched(watcher, |watch| {
+    let points = watched(py, |watch| {
         task::place(&model.0, input.table(&read, watch)?, &options, watch)
     })?;
-    Ok(PyArray1::from_vec(watcher.py(), points))
+    Ok(PyArray1::from_vec(py, points))
 }

@@ -17,12 +17,12 @@ const ENTRIES_AT_ONCE: usize = 1 << 26;
 type Array<'py> = Bound<'py, PyAny>;
 
 /// Gives the fields of `_transport.Transport`. All four arrays are aligned, in C order, and of one
-/// floating type. The CPU reports nothing, so there the watcher may be `None`.
+/// floating type.
 #[pyfunction]
 pub fn transport<'py>(
     arrays: [Array<'py>; 4],
     mut keywords: Keywords<'py>,
-    watcher: &Bound<'py, PyAny>,
+    py: Python<'py>,
 ) -> PyResult<[Option<Array<'py>>; 5]> {
     let mut request = Request::default();
     let settings = &mut request.settings;
@@ -37,11 +37,11 @@ pub fn transport<'py>(
     request.threads = keywords.take("threads")?;
     let device = keywords.choice("device")?.unwrap_or_default();
     if arrays[0].is_instance_of::<PyArrayDyn<f32>>() {
-        return solve(arrays, &request, watcher, |part, watch| {
+        return solve(arrays, &request, py, |part, watch| {
             device::transport(part, &request, device, watch)
         });
     }
-    solve::<f64>(arrays, &request, watcher, |part, _| match device {
+    solve::<f64>(arrays, &request, py, |part, _| match device {
         Device::Cpu => Ok(ot::transport(part, &request)?),
         Device::Gpu => Err(Error::data("x and y must be float32 on a GPU")
             .with("convert them, or use device=\"cpu\"")),
@@ -51,10 +51,9 @@ pub fn transport<'py>(
 fn solve<'py, T: Real + Element>(
     [x, y, a, b]: [Array<'py>; 4],
     request: &Request,
-    watcher: &Bound<'py, PyAny>,
+    py: Python<'py>,
     solver: impl Fn(Batch<T>, &mut Watch) -> Result<Transport<T>> + Send,
 ) -> PyResult<[Option<Array<'py>>; 5]> {
-    let py = watcher.py();
     let borrow = |array: Array<'py>| PyResult::Ok(array.cast::<PyArrayDyn<T>>()?.try_readonly()?);
     let masses = |array: Array<'py>| (!array.is_none()).then(|| borrow(array)).transpose();
     let (x, y, a, b) = (borrow(x)?, borrow(y)?, masses(a)?, masses(b)?);
@@ -63,7 +62,7 @@ fn solve<'py, T: Real + Element>(
     let mut batch = Batch::new(shape, x.as_slice()?, y.as_slice()?);
     batch.a = a.as_ref().map(|a| a.as_slice()).transpose()?;
     batch.b = b.as_ref().map(|b| b.as_slice()).transpose()?;
-    let solved = watched(watcher, |watch| {
+    let solved = watched(py, |watch| {
         solve_in_parts(batch, pairs.unwrap_or(1), request, watch, solver)
     })?;
 

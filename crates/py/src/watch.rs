@@ -14,32 +14,21 @@ use crate::error::{keyword, raise};
 /// Taking the GIL from a busy thread costs milliseconds, so it is not done for every event.
 const INTERVAL: Duration = Duration::from_millis(50);
 
-/// Passes events to a `_progress.Watcher`.
+/// Passes events to the `_progress.Watcher` of the call in progress.
 pub struct Watch {
-    watcher: Py<PyAny>,
     /// The first exception that Python has raised.
     raised: Rc<RefCell<Option<PyErr>>>,
     shown: Cell<Instant>,
 }
 
-/// Does `work` without the GIL. Ctrl-C stops it and is raised.
-pub fn stoppable<T: Send>(
-    py: Python,
-    work: impl FnOnce() -> wasserbed::Result<T> + Send,
-) -> PyResult<T> {
-    watched(py.None().bind(py), |_| work())
-}
-
-/// [`stoppable`] with notes and progress. An exception in a callback stops it too.
+/// Does `work` without the GIL. Ctrl-C, or an exception in a callback, stops it and is raised.
 pub fn watched<T: Send>(
-    watcher: &Bound<PyAny>,
+    py: Python,
     work: impl FnOnce(&mut Watch) -> wasserbed::Result<T> + Send,
 ) -> PyResult<T> {
-    let (py, watcher) = (watcher.py(), watcher.clone().unbind());
-    let (result, raised, _watcher) = py.detach(|| {
+    let (result, raised) = py.detach(|| {
         let (raised, asked) = (Rc::new(RefCell::new(None)), Cell::new(Instant::now()));
         let mut watch = Watch {
-            watcher,
             raised: raised.clone(),
             shown: asked.clone(),
         };
@@ -50,8 +39,7 @@ pub fn watched<T: Send>(
             raised.borrow().is_some()
         };
         let result = wasserbed::stoppable(should_stop, || work(&mut watch));
-        // The watcher is dropped with the GIL held.
-        (result, watch.raised.take(), watch.watcher)
+        (result, watch.raised.take())
     });
     match (raised, result) {
         (None, result) => result.map_err(raise),
@@ -85,8 +73,10 @@ fn is_due(last: &Cell<Instant>) -> bool {
 
 impl Watch {
     fn call(&self, method: &str, args: impl for<'py> PyCallArgs<'py>) {
-        let call = |py: Python| self.watcher.call_method1(py, method, args).map(drop);
-        attempt(&self.raised, call);
+        attempt(&self.raised, |py| {
+            let watcher = py.import("wasserbed._progress")?.call_method0("current")?;
+            watcher.call_method1(method, args).map(drop)
+        });
     }
 }
 

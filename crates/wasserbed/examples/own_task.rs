@@ -4,7 +4,7 @@
 use rand::Rng;
 use wasserbed::train::loss::Scored;
 use wasserbed::train::{
-    self, Batch, Batching, Draw, Fingerprint, Loss, Plan, Sampler, Setup, Task,
+    self, Batch, Batching, Draw, Fingerprint, Identity, Loss, Plan, Sampler, Setup, Task,
 };
 use wasserbed::{Geometry, Model, Result, TaskSettings, TrainOptions};
 
@@ -42,13 +42,12 @@ impl Task for Clock {
     /// The hours' names. A real task keeps what is slow to work out here.
     type Prepared = Vec<String>;
 
-    fn settings(&self) -> TaskSettings {
+    fn identity(&self) -> Identity {
         let name = "clock".into();
-        TaskSettings::Custom { name }
-    }
-
-    fn fingerprint(&self) -> Fingerprint {
-        Fingerprint::default().add(&[self.0]).clone()
+        (
+            TaskSettings::Custom { name },
+            Fingerprint::default().add(&[self.0]).clone(),
+        )
     }
 
     fn prepare(&mut self, setup: &Setup) -> Result<Vec<String>> {

@@ -5,7 +5,8 @@ use wasserbed::{Ends, Graph, Result, Weights, output};
 use wasserbed_studies::{self as study, CompareOptions, Comparison};
 
 use crate::args::{ReadArgs, RunArgs, check_output, one_of};
-use crate::console::{Console, plain};
+use crate::console::Console;
+use crate::table::plain;
 
 /// Chart distortion against numbers per node, for clouds and for four kinds of vector
 #[derive(clap::Args)]

@@ -6,7 +6,8 @@ use wasserbed::{Graph, Model, PlotOptions, Result, TrainOptions, output};
 
 use super::demo_map::{self, SHOWN, TITLE};
 use crate::args::RunArgs;
-use crate::console::{Console, fields, number};
+use crate::console::Console;
+use crate::table::{fields, number};
 
 const CLUB: &str = "Zachary's karate club";
 const MEMBERS: &str = "The instructor (1), a friend (2) and the club's president (34)";

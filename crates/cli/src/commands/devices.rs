@@ -1,7 +1,8 @@
 use wasserbed::Result;
 use wasserbed::device::{self, AdapterKind};
 
-use crate::console::{Console, fields};
+use crate::console::Console;
+use crate::table::fields;
 
 /// List the GPUs that --device gpu can use
 ///

@@ -4,7 +4,8 @@ use serde_json::json;
 use wasserbed::{Model, Result};
 
 use super::text::TextArgs;
-use crate::console::{Console, number};
+use crate::console::Console;
+use crate::table::number;
 
 /// Print the distance between two items, in the input's units
 #[derive(clap::Args)]

@@ -5,7 +5,8 @@ use wasserbed::eval::{self, Distortion};
 use wasserbed::{GraphOrPairs, Model, RelationKind, Result, Weights};
 
 use crate::args::{EndsArgs, ReadArgs, RunArgs, one_of};
-use crate::console::{Console, fields, number};
+use crate::console::Console;
+use crate::table::{fields, number};
 
 /// Compare a model's distances with a graph's shortest paths, or with listed distances
 #[derive(clap::Args)]

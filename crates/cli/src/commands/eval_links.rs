@@ -5,7 +5,8 @@ use wasserbed::task::Fit;
 use wasserbed::{GraphOrPairs, Model, RelationKind, Result, Weights};
 
 use crate::args::{EndsArgs, ReadArgs, RunArgs, one_of};
-use crate::console::{Console, fields, number};
+use crate::console::Console;
+use crate::table::{fields, number};
 
 /// Rank held-out edges against non-edges: AUC, mean rank, mAP, and recall and NDCG at 10
 #[derive(clap::Args)]

@@ -5,7 +5,8 @@ use wasserbed::task::Metric;
 use wasserbed::{Model, Result, VectorTable};
 
 use crate::args::{ReadArgs, RunArgs, one_of};
-use crate::console::{Console, fields};
+use crate::console::Console;
+use crate::table::fields;
 
 /// Measure how many of each vector's nearest neighbours its cloud keeps, and how pure a map's places are
 #[derive(clap::Args)]

@@ -6,7 +6,8 @@ use wasserbed::io::read_word_pairs;
 use wasserbed::{Error, Model, Observer, Result};
 
 use crate::args::ReadArgs;
-use crate::console::{Console, fields};
+use crate::console::Console;
+use crate::table::fields;
 
 /// Compare a model's distances with people's ratings of word pairs, by Spearman correlation
 #[derive(clap::Args)]

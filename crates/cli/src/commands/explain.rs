@@ -4,8 +4,8 @@ use wasserbed::{Meaning, Model, Move, PlaceMass, Result};
 
 use super::plot::LookArgs;
 use crate::args::check_output;
-use crate::console::{Console, number};
-use crate::table::table;
+use crate::console::Console;
+use crate::table::{number, table};
 
 /// Show what moves where, and at what cost, between two items' clouds
 #[derive(clap::Args)]

@@ -5,7 +5,8 @@ use wasserbed::{Ends, Graph, Observer, Result, Weights};
 use wasserbed_studies::generate::{self, Family, GenerateOptions};
 
 use crate::args::{ReadArgs, check_output, one_of};
-use crate::console::{Console, fields};
+use crate::console::Console;
+use crate::table::fields;
 
 #[derive(clap::Subcommand)]
 pub enum Kind {

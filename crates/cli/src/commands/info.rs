@@ -4,7 +4,8 @@ use serde_json::json;
 use wasserbed::io::quote;
 use wasserbed::{Model, Result};
 
-use crate::console::{Console, fields, number};
+use crate::console::Console;
+use crate::table::{fields, number};
 
 /// Describe a model or a checkpoint, and check that it is not damaged
 #[derive(clap::Args)]

@@ -7,8 +7,8 @@ use serde_json::json;
 use wasserbed::{Neighbor, Result, TableFormat, export_neighbors};
 
 use crate::args::check_output;
-use crate::console::{Console, number};
-use crate::table::table;
+use crate::console::Console;
+use crate::table::{number, table};
 
 #[derive(clap::Args)]
 #[group(skip)]

@@ -6,7 +6,8 @@ use wasserbed_studies::{self as study, WordSet, WordsStudyOptions};
 
 use super::train_words::{TextArgs, WordsArgs};
 use crate::args::{TrainArgs, one_of};
-use crate::console::{Console, plain};
+use crate::console::Console;
+use crate::table::plain;
 
 /// The paper's table of word similarity in R^2, R^3 and R^4, and its nearest words
 #[derive(clap::Args)]

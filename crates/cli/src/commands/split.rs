@@ -6,7 +6,8 @@ use wasserbed::task::Fit;
 use wasserbed::{Error, ErrorKind, Graph, Result, Weights, output};
 
 use crate::args::{EndsArgs, ReadArgs, check_output, one_of};
-use crate::console::{Console, fields};
+use crate::console::Console;
+use crate::table::fields;
 
 /// Hold out some of a graph's edges for `eval links`, without cutting the graph
 #[derive(clap::Args)]

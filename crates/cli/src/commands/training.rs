@@ -7,7 +7,8 @@ use serde_json::json;
 use wasserbed::{Error, Result, TrainOptions, Trained};
 
 use crate::args::{TrainArgs, check_output};
-use crate::console::{Console, fields, number};
+use crate::console::Console;
+use crate::table::{fields, number};
 
 #[derive(clap::Args)]
 pub struct Training {

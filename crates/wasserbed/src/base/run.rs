@@ -51,6 +51,13 @@ pub trait Observer {
 
 impl Observer for () {}
 
+/// Collects the diagnostics.
+impl Observer for Vec<Diagnostic> {
+    fn report(&mut self, diagnostic: Diagnostic) {
+        self.push(diagnostic);
+    }
+}
+
 impl dyn Observer + '_ {
     /// Reports what a reader said of a file: a note, and each of its warnings.
     pub fn read(&mut self, file: impl Display, description: &str, warnings: Vec<Diagnostic>) {

@@ -57,12 +57,8 @@ pub fn links(
     observer: &mut dyn Observer,
 ) -> Result<LinkPrediction> {
     for input in [held_out].into_iter().chain(known) {
-        let diagnostics = match input {
-            GraphOrPairs::Graph(graph) => graph.diagnostics(),
-            GraphOrPairs::Pairs(table) => table.diagnostics(),
-        };
         // The first says what was read. Any other note is about weights, which no score here uses.
-        for (at, diagnostic) in diagnostics.iter().enumerate() {
+        for (at, diagnostic) in input.source().diagnostics().iter().enumerate() {
             if at == 0 || diagnostic.severity == Severity::Warning {
                 observer.report(diagnostic.clone());
             }

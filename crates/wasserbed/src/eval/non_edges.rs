@@ -42,7 +42,7 @@ impl NonEdges {
                 .filter(|&other| !self.linked.joins(row, other))
                 .map(pair)
                 .collect(),
-            None => self.linked.strangers(row).map(pair).collect(),
+            None => self.linked.non_neighbors(row).map(pair).collect(),
         }
     }
 
@@ -51,7 +51,7 @@ impl NonEdges {
         let (linked, origins) = (&self.linked, &self.origins);
         let count = |&row: &u32| match &self.second {
             Some(second) => second.len().saturating_sub(linked.neighbors(row).len()) as f64,
-            None => f64::from(linked.stranger_count(row)),
+            None => f64::from(linked.non_neighbor_count(row)),
         };
         let counts: Vec<_> = origins.iter().map(count).collect();
         let both_ways = self.second.is_none();
@@ -70,7 +70,7 @@ impl NonEdges {
             let other = match &self.second {
                 Some(second) => std::iter::from_fn(|| second.choose(random).copied())
                     .find(|&other| !self.linked.joins(row, other)),
-                None => linked.random_stranger(row, random),
+                None => linked.random_non_neighbor(row, random),
             };
             Some((row, other?))
         };

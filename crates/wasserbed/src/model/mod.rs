@@ -309,14 +309,19 @@ impl Model {
         Ok(parts.collect::<Result<Vec<_>>>()?.concat())
     }
 
-    /// The distance of each pair of rows. The last digits depend on which cloud goes left, so the
-    /// earlier item does: d(a, b) = d(b, a) exactly, and is the same in any subset.
-    pub(crate) fn solve(&self, solver: &mut Solver, rows: &[(u32, u32)]) -> Result<Vec<f64>> {
+    /// The left and the right rows of pairs. A distance's last digits depend on which cloud goes left,
+    /// so the earlier item does: d(a, b) = d(b, a) exactly, and is the same in any subset.
+    pub(crate) fn ordered(&self, rows: &[(u32, u32)]) -> (Vec<u32>, Vec<u32>) {
         let ordered = |&(a, b): &(u32, u32)| match self.rank(a) <= self.rank(b) {
             true => (a, b),
             false => (b, a),
         };
-        let (left, right): (Vec<_>, Vec<_>) = rows.iter().map(ordered).unzip();
+        rows.iter().map(ordered).unzip()
+    }
+
+    /// The distance of each pair of rows.
+    pub(crate) fn solve(&self, solver: &mut Solver, rows: &[(u32, u32)]) -> Result<Vec<f64>> {
+        let (left, right) = self.ordered(rows);
         let pairs = Pairs {
             x: self.points(),
             y: self.points(),
@@ -325,11 +330,16 @@ impl Model {
         };
         let mut distances = vec![0.0; rows.len()];
         let tally = self.solve_pairs(solver, pairs, &mut distances)?;
+        self.scaled(&distances, tally.unconverged == 0)
+    }
+
+    /// The solver's distances in the input's units.
+    pub(crate) fn scaled(&self, distances: &[f32], converged: bool) -> Result<Vec<f64>> {
         let scaled: Vec<_> = distances
             .iter()
             .map(|&w| self.geometry.scale * f64::from(w))
             .collect();
-        if tally.unconverged > 0 || !scaled.iter().all(|distance| distance.is_finite()) {
+        if !converged || !scaled.iter().all(|distance| distance.is_finite()) {
             let cause = "a distance did not converge to a finite number: the model's clouds are too far apart for its p and reg";
             return Err(Error::not_finite(cause));
         }

@@ -3,8 +3,8 @@
 use super::map::{Closeness, MapParams, Start, rank_by_walks};
 use super::related;
 use crate::input::graph::{Adjacency, Source};
-use crate::model::{Fit, TaskSettings};
-use crate::train::{Fingerprint, Plan, Setup, Task};
+use crate::model::Fit;
+use crate::train::{Identity, Plan, Setup, Task};
 use crate::{Model, Result, Weights};
 
 /// See [`Work::preparing`](crate::train::Work::preparing): the walks from one node.
@@ -39,12 +39,8 @@ impl<'a> GraphMap<'a> {
 impl Task for GraphMap<'_> {
     type Prepared = Start;
 
-    fn settings(&self) -> TaskSettings {
-        self.source.settings(Fit::Map, None, Some(self.map.spread))
-    }
-
-    fn fingerprint(&self) -> Fingerprint {
-        self.source.fingerprint()
+    fn identity(&self) -> Identity {
+        self.source.identity(Fit::Map, None, Some(self.map.spread))
     }
 
     fn prepare(&mut self, setup: &Setup) -> Result<Start> {

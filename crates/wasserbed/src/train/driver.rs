@@ -87,15 +87,15 @@ fn require_same_run(
 
 /// [`fit`] or [`extend`], for a task that took a [`Setup`] to make.
 pub(crate) fn drive<T: Task>(mut task: T, setup: &Setup) -> Result<Trained> {
+    let (settings, input) = task.identity();
     let mut training = Training {
-        task: Some(task.settings()),
+        task: Some(settings),
         ..Training::default()
     };
     if setup.options.spread.is_some() && training.spread().is_none() {
         let problem = "is for maps, and this run makes none";
         return Err(Error::option("spread", problem).with(train_map()));
     }
-    let input = task.fingerprint();
     require_same_run(&input, &training, setup.options)?;
     let mut checkpoint = checkpoint::<T>(setup.options, &training, &input);
     let saved = checkpoint

@@ -15,6 +15,9 @@ use crate::{Error, Geometry, Model, Result};
 /// What the process takes with no data.
 const PROGRAM_BYTES: f64 = 16e6;
 
+/// What a model records of its task, and a digest of the input.
+pub type Identity = (TaskSettings, Fingerprint);
+
 /// Something to learn. [`fit`](super::fit) and [`extend`](super::extend) call these methods in
 /// order, and do the rest: the loop, checkpoints and the report. All of them must be deterministic,
 /// so that a run can resume.
@@ -22,11 +25,8 @@ pub trait Task: Sized {
     /// What is slow to work out from the input, such as neighbours. A checkpoint keeps it.
     type Prepared: Serialize + DeserializeOwned;
 
-    /// What the model records of the task. A resumed run must have the same.
-    fn settings(&self) -> TaskSettings;
-
-    /// A digest of the input. A resumed run must have the same.
-    fn fingerprint(&self) -> Fingerprint;
+    /// A resumed run must have the same.
+    fn identity(&self) -> Identity;
 
     /// The slow work before the loop, which a resumed run leaves out.
     fn prepare(&mut self, setup: &Setup) -> Result<Self::Prepared>;

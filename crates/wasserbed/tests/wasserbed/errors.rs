@@ -31,8 +31,10 @@ fn a_remedy_is_worded_by_the_caller_and_leaves_the_variant_alone() {
 
 #[test]
 fn a_wrong_option_is_named_as_the_caller_spells_it() {
-    let mut options = TrainOptions::default();
-    options.resume = true;
+    let options = TrainOptions {
+        resume: true,
+        ..Default::default()
+    };
     assert_eq!(
         options.validate().unwrap_err().worded(&shouted),
         "RESUME needs the file to carry on from; set CHECKPOINT"

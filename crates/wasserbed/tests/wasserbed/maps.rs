@@ -27,22 +27,25 @@ fn table(values: &[f32], dim: usize) -> VectorTable {
 }
 
 fn options(change: impl FnOnce(&mut TrainOptions)) -> TrainOptions {
-    let mut options = TrainOptions::default();
-    options.epochs = Some(3);
+    let mut options = TrainOptions {
+        epochs: Some(3),
+        ..Default::default()
+    };
     change(&mut options);
     options
 }
 
 fn map(table: &VectorTable, metric: Metric, options: &TrainOptions) -> Model {
-    let mut vectors = VectorsOptions::default();
-    vectors.metric = metric;
+    let vectors = VectorsOptions { metric };
     let trained = task::train_vectors(table.clone(), &vectors, options, &mut ());
     trained.unwrap().model
 }
 
 fn score(model: &Model, table: &VectorTable) -> Recall {
-    let mut options = NeighborsOptions::default();
-    options.queries = 150;
+    let options = NeighborsOptions {
+        queries: 150,
+        ..Default::default()
+    };
     eval::neighbors(model, table, &options, &mut ()).unwrap()
 }
 
@@ -227,8 +230,10 @@ fn a_node_in_two_circles_is_at_both() {
     let inside = pairs.filter(|(a, b)| a / 40 == b / 40 && random.random_bool(0.3));
     let bridge = (0..80).step_by(4).map(|node| (160, node));
     let graph = graph_of(161, inside.chain(bridge));
-    let mut fit = GraphOptions::default();
-    fit.fit = Some(Fit::Map);
+    let fit = GraphOptions {
+        fit: Some(Fit::Map),
+        ..Default::default()
+    };
     let train = |threads| {
         let options = options(|options| options.threads = Some(threads));
         let trained = task::train_graph(&graph, &fit, &options, &mut ());

@@ -117,8 +117,10 @@ impl Observer for Vandal {
 
 #[test]
 fn failing_checkpoints_cost_one_warning_and_not_the_model() {
-    let mut options = TrainOptions::default();
-    options.epochs = Some(4);
+    let mut options = TrainOptions {
+        epochs: Some(4),
+        ..Default::default()
+    };
     let unbroken = train(&options, &mut ()).unwrap();
     // Every periodic checkpoint fails, or the last alone.
     for seconds in [0, 100_000] {

@@ -51,8 +51,7 @@ fn it_keeps_vectors_of_every_form() {
             Metric::Cosine,
         ),
     ] {
-        let mut task = VectorsOptions::default();
-        task.metric = metric;
+        let task = VectorsOptions { metric };
         let trained = task::train_vectors(table.unwrap(), &task, &brief(|_| {}), &mut ());
         let part = saved(&trained.unwrap().model, &["9", "3", "6", "0"]);
         let new = VectorTable::dense(vec!["new".into()], turn(3).into()).unwrap();

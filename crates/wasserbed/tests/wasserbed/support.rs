@@ -14,8 +14,10 @@ pub fn graph_of(nodes: usize, edges: impl IntoIterator<Item = (u32, u32)>) -> Gr
 
 /// Options for a short run, with a change.
 pub fn brief(change: impl FnOnce(&mut TrainOptions)) -> TrainOptions {
-    let mut options = TrainOptions::default();
-    options.epochs = Some(10);
+    let mut options = TrainOptions {
+        epochs: Some(10),
+        ..Default::default()
+    };
     change(&mut options);
     options
 }

@@ -76,15 +76,18 @@ fn together(
 }
 
 fn small_world() -> Graph {
-    let mut options = GenerateOptions::default();
-    options.nodes = 300;
+    let options = GenerateOptions {
+        nodes: 300,
+        ..Default::default()
+    };
     generate::random_graph(Family::SmallWorld, &options).unwrap()
 }
 
 fn fit(fit: Fit) -> GraphOptions {
-    let mut task = GraphOptions::default();
-    task.fit = Some(fit);
-    task
+    GraphOptions {
+        fit: Some(fit),
+        ..Default::default()
+    }
 }
 
 #[test]

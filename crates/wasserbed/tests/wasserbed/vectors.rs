@@ -23,8 +23,7 @@ fn small(change: impl FnOnce(&mut TrainOptions)) -> TrainOptions {
 }
 
 fn train(values: &[f32], metric: Metric, options: &TrainOptions) -> Result<Model> {
-    let mut vectors = VectorsOptions::default();
-    vectors.metric = metric;
+    let vectors = VectorsOptions { metric };
     let trained = task::train_vectors(
         VectorTable::dense(numbered(values.len() / DIM), values.into()).unwrap(),
         &vectors,

@@ -2,7 +2,6 @@ use rand::{Rng, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 use wasserbed::task::{self, Recipe, Text, WordsOptions};
 use wasserbed::{Error, ErrorKind, Geometry, Model, Observer, Result, TrainOptions, eval};
-use wasserbed_studies::{self as study, WordSet, WordsStudyOptions};
 
 use crate::support::{Recorder, brief};
 
@@ -284,46 +283,4 @@ fn similarity_averages_tied_ranks_and_counts_what_it_found() {
     for few in [&pairs[..0], &pairs[..2], &pairs[2..4]] {
         assert_eq!(eval::similarity(&model, few).unwrap().spearman, None);
     }
-}
-
-#[test]
-fn the_study_sets_each_model_beside_the_published_scores() {
-    let words: Vec<_> = TOPICS.iter().flat_map(|topic| topic.split(' ')).collect();
-    let pair = |at: usize| {
-        let (a, b) = (words[at], words[(at + 4) % words.len()]);
-        (a.into(), b.into(), f64::from(topic_of(a) == topic_of(b)))
-    };
-    let pairs: Vec<_> = (0..30).map(pair).collect();
-    let sets = [
-        WordSet::new("en-mc-30", pairs.clone()),
-        WordSet::new("ours", pairs),
-    ];
-    let (folder, mut plan) = (tempfile::tempdir().unwrap(), WordsStudyOptions::default());
-    plan.dims = vec![2, 3];
-    let (words, options) = (WordsOptions::default(), small(|_| {}));
-    let result = study::words(
-        corpus(800),
-        &sets,
-        &plan,
-        &words,
-        &options,
-        Some(folder.path()),
-        &mut (),
-    )
-    .unwrap();
-    assert_eq!(result.models.len(), 4);
-    assert!(result.models.iter().all(|model| model.mean.unwrap() > 0.7));
-    let table = std::fs::read_to_string(folder.path().join("words.md")).unwrap();
-    assert!(
-        table.contains("| published: clouds in R⁴ | 0.48 | - | 0.480 |"),
-        "{table}"
-    );
-    assert!(table.contains("| Nearest to | one |"), "{table}");
-    assert_eq!(
-        Model::load(folder.path().join("paper-4x3.safetensors"))
-            .unwrap()
-            .geometry()
-            .dim,
-        3
-    );
 }

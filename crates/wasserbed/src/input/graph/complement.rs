@@ -7,7 +7,7 @@ use crate::base::random::Random;
 
 impl Adjacency {
     /// The number of other nodes that are not neighbours.
-    pub fn stranger_count(&self, node: u32) -> u32 {
+    pub fn non_neighbor_count(&self, node: u32) -> u32 {
         (self.node_count() - 1 - self.degree(node)) as u32
     }
 
@@ -30,14 +30,14 @@ impl Adjacency {
     }
 
     /// A uniformly random non-neighbour; `None` if the node is linked to all.
-    pub fn random_stranger(&self, node: u32, random: &mut Random) -> Option<u32> {
-        let count = self.stranger_count(node);
+    pub fn random_non_neighbor(&self, node: u32, random: &mut Random) -> Option<u32> {
+        let count = self.non_neighbor_count(node);
         (count > 0).then(|| self.non_neighbor(node, random.random_range(0..count)))
     }
 
     /// Every non-neighbour, in rising order.
-    pub fn strangers(&self, node: u32) -> impl Iterator<Item = u32> {
-        (0..self.stranger_count(node)).map(move |rank| self.non_neighbor(node, rank))
+    pub fn non_neighbors(&self, node: u32) -> impl Iterator<Item = u32> {
+        (0..self.non_neighbor_count(node)).map(move |rank| self.non_neighbor(node, rank))
     }
 }
 
@@ -58,7 +58,7 @@ mod tests {
             for node in 0..5 {
                 let expected = (0..5).filter(|&other| other != node && !graph.joins(node, other));
                 assert!(
-                    graph.strangers(node).eq(expected),
+                    graph.non_neighbors(node).eq(expected),
                     "graph {chosen}, node {node}"
                 );
             }

@@ -13,7 +13,7 @@ use crate::base::fingerprint::Fingerprint;
 use crate::base::run::Run;
 use crate::choice;
 use crate::model::{Fit, RelationSettings, TaskSettings};
-use crate::{Kinds, Model, Result, Weights};
+use crate::{Diagnostic, Kinds, Model, Result, Weights};
 
 choice! {
     /// What rows of two items are.
@@ -104,22 +104,27 @@ impl<'a> Source<'a> {
         self.labels().iter().map(row).collect()
     }
 
-    /// Reports what was read, assumed, dropped or merged.
-    pub fn tell(self, run: &Run) {
-        (self.items().diagnostics.iter()).for_each(|each| run.report(each.clone()));
+    /// What was read, assumed, dropped or merged.
+    pub fn diagnostics(self) -> &'a [Diagnostic] {
+        &self.items().diagnostics
     }
 
-    pub fn fingerprint(self) -> Fingerprint {
+    pub fn tell(self, run: &Run) {
+        (self.diagnostics().iter()).for_each(|each| run.report(each.clone()));
+    }
+
+    /// What a model records of a fit to this, and a digest of it.
+    pub fn identity(
+        self,
+        fit: Fit,
+        budget: Option<usize>,
+        spread: Option<f64>,
+    ) -> (TaskSettings, Fingerprint) {
         let mut digest = Fingerprint::default();
         digest.add_labels(self.labels().iter().map(String::as_str));
         for (a, b, value) in self.rows() {
             digest.add(&[u64::from(a) << 32 | u64::from(b), value.to_bits()]);
         }
-        digest
-    }
-
-    /// What a model records of a fit to this.
-    pub fn settings(self, fit: Fit, budget: Option<usize>, spread: Option<f64>) -> TaskSettings {
         let settings = |weights| RelationSettings {
             fit,
             weights,
@@ -128,8 +133,8 @@ impl<'a> Source<'a> {
             spread,
         };
         match self {
-            Self::Graph(graph) => TaskSettings::Graph(settings(graph.weights)),
-            Self::Table(_) => TaskSettings::Pairs(settings(None)),
+            Self::Graph(graph) => (TaskSettings::Graph(settings(graph.weights)), digest),
+            Self::Table(_) => (TaskSettings::Pairs(settings(None)), digest),
         }
     }
 }

@@ -16,7 +16,7 @@ pub use table::TableFormat;
 
 use crate::base::error::train_map;
 use crate::base::output;
-use crate::{Error, Model, Neighbor, Observer, Result, choice};
+use crate::{Error, FeatureMap, Model, Neighbor, Observer, Result, choice};
 use column::CellIter::{F32, F64, Text};
 
 choice! {
@@ -34,7 +34,7 @@ choice! {
 pub struct ExportOptions {
     /// Writes this many of [`Model::features`] for each item. In a table they replace the points.
     pub features: Option<usize>,
-    /// Finds the features as [`Model::approximate_feature_map`] does.
+    /// Finds the features through an approximate index.
     pub approximate: bool,
     /// A table's rows. If `None`, places for a map in CSV or Parquet without `features`, and
     /// otherwise items.
@@ -61,7 +61,7 @@ pub(super) fn write(
         return Err(Error::option("rows", problem));
     }
     let features = options.features.map(|n| {
-        let map = model.fit_features(n, options.approximate, options.threads, observer)?;
+        let map = FeatureMap::new(model, n, options.approximate, options.threads, observer)?;
         map.apply(None, options.threads, observer)
     });
     let features = features.transpose()?;

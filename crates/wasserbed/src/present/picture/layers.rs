@@ -1,10 +1,9 @@
 //! Items and texts as the layers of a figure, with the tags that explain them.
 
-use wasserbed_io::quote;
 use wasserbed_plot::{Kernel, Layer, Tag};
 
 use super::plotter::Plotter;
-use crate::Result;
+use crate::{Result, TextCloud};
 
 /// By default a meaning is labelled with this many items.
 const DESCRIBERS: usize = 3;
@@ -57,9 +56,12 @@ impl Plotter<'_> {
     }
 
     fn text_layers(&mut self, texts: &[&str]) -> Result<Vec<Layer>> {
-        let (mut layers, mut spelt, mut unknown) = (Vec::new(), Vec::new(), Vec::new());
-        for &text in texts {
-            let cloud = self.model.embed(text)?;
+        let mut layers = Vec::new();
+        for (&text, cloud) in
+            texts
+                .iter()
+                .zip(TextCloud::of_each(self.model, texts, &mut self.warnings)?)
+        {
             let mut layer = Layer::new(text, self.projection.apply(&cloud.points));
             let clouds = layer.points.chunks(self.model.geometry().points);
             let mut words: Vec<_> = cloud.words.iter().zip(clouds).collect();
@@ -68,16 +70,6 @@ impl Plotter<'_> {
                 (layer.tags).push(Tag::new(self.kernel.peak(points, &[]), word));
             }
             layers.push(layer);
-            spelt.extend(cloud.spelt);
-            unknown.extend(cloud.unknown);
-        }
-        for (fate, words) in [("placed by their spelling", spelt), ("left out", unknown)] {
-            if let Some(first) = words.first() {
-                let (count, first) = (words.len(), quote(first));
-                self.warn(format!(
-                    "words that the model lacks, {fate}: {count}, such as {first}"
-                ));
-            }
         }
         self.fit_threshold(&layers);
         Ok(layers)

@@ -25,8 +25,7 @@ pub(crate) fn distances(
     observer: &mut dyn Observer,
 ) -> Result<Vec<f64>> {
     crate::base::run::check_threads(threads)?;
-    // The lower row goes left, so that d(a, b) = d(b, a) exactly.
-    let (left, right): (Vec<_>, Vec<_>) = rows.iter().map(|&(a, b)| (a.min(b), a.max(b))).unzip();
+    let (left, right) = model.ordered(rows);
     let pairs = Pairs {
         x: model.points(),
         y: model.points(),
@@ -42,13 +41,7 @@ pub(crate) fn distances(
     let found = solve(observer, |gpu| {
         gpu.distances(pairs, geometry.shape(), &request)
     })?;
-    let scale = |&distance: &f32| geometry.scale * f64::from(distance);
-    let distances: Vec<_> = found.distance.iter().map(scale).collect();
-    if found.converged.contains(&false) || !distances.iter().all(|w| w.is_finite()) {
-        let cause = "a distance did not converge: the clouds are too far apart for p and reg";
-        return Err(Error::not_finite(cause));
-    }
-    Ok(distances)
+    model.scaled(&found.distance, !found.converged.contains(&false))
 }
 
 fn solve(

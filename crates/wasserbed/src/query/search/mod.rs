@@ -96,16 +96,6 @@ impl Model {
         FeatureMap::new(self, n, false, threads, observer)
     }
 
-    pub(crate) fn fit_features(
-        &self,
-        n: usize,
-        approximate: bool,
-        threads: Option<usize>,
-        observer: &mut dyn Observer,
-    ) -> Result<FeatureMap> {
-        FeatureMap::new(self, n, approximate, threads, observer)
-    }
-
     /// [`Self::distances`] on a device.
     pub fn distances_on(
         &self,

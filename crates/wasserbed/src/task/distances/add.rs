@@ -8,10 +8,10 @@ use super::score;
 use super::targets::Target;
 use crate::base::error::option;
 use crate::input::graph::Source;
-use crate::model::{Fit, TaskSettings};
+use crate::model::Fit;
 use crate::query::distortion;
 use crate::task::related;
-use crate::train::{Fingerprint, FitScore, Plan, Setup, Task};
+use crate::train::{FitScore, Identity, Plan, Setup, Task};
 use crate::{Diagnostic, Model, Remedy, Result, Trained};
 
 /// Old clouds are out of date once their distortion has grown by this factor.
@@ -61,12 +61,8 @@ impl<'a> AddDistances<'a> {
 impl Task for AddDistances<'_> {
     type Prepared = ();
 
-    fn settings(&self) -> TaskSettings {
-        (self.extension.input.source).settings(Fit::Distances, None, None)
-    }
-
-    fn fingerprint(&self) -> Fingerprint {
-        self.extension.input.source.fingerprint()
+    fn identity(&self) -> Identity {
+        (self.extension.input.source).identity(Fit::Distances, None, None)
     }
 
     fn prepare(&mut self, _: &Setup) -> Result<()> {

@@ -6,10 +6,10 @@ use super::sampled::SampledPaths;
 use super::targets::Target;
 use super::{budget, landmarks, packing, score};
 use crate::input::graph::Source;
-use crate::model::{Fit, TaskSettings};
+use crate::model::Fit;
 use crate::query::distortion;
 use crate::task::related::{self, EPOCH_PAIRS_AN_ITEM};
-use crate::train::{Fingerprint, FitScore, Plan, Setup, Task, Work};
+use crate::train::{FitScore, Identity, Plan, Setup, Task, Work};
 use crate::{Geometry, Model, Result, Team, Trained};
 
 /// An existing model whose median W / d is in this range keeps its scale.
@@ -114,12 +114,8 @@ fn problem<'a>(input: &Input<'a>, setup: &Setup) -> Result<Problem<'a>> {
 impl Task for Distances<'_> {
     type Prepared = Initial;
 
-    fn settings(&self) -> TaskSettings {
-        (self.input.source).settings(Fit::Distances, self.budget, None)
-    }
-
-    fn fingerprint(&self) -> Fingerprint {
-        self.input.source.fingerprint()
+    fn identity(&self) -> Identity {
+        (self.input.source).identity(Fit::Distances, self.budget, None)
     }
 
     fn prepare(&mut self, setup: &Setup) -> Result<Initial> {

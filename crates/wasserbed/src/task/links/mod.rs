@@ -13,7 +13,7 @@ use crate::base::random;
 use crate::input::graph::{Network, Source};
 use crate::model::{Fit, TaskSettings};
 use crate::train::loss::Logistic;
-use crate::train::{Anneal, Batching, Fingerprint, Plan, Setup, Sharing, Task, Work};
+use crate::train::{Anneal, Batching, Identity, Plan, Setup, Sharing, Task, Work};
 use crate::{Error, Geometry, Ground, Model, Result};
 
 /// Two items at this distance are as likely to come from a walk as from a uniform draw.
@@ -114,16 +114,12 @@ impl<'a> Links<'a> {
 impl Task for Links<'_> {
     type Prepared = ();
 
-    fn settings(&self) -> TaskSettings {
-        let mut settings = self.source.settings(Fit::Links, None, None);
+    fn identity(&self) -> Identity {
+        let (mut settings, digest) = self.source.identity(Fit::Links, None, None);
         if let TaskSettings::Graph(own) | TaskSettings::Pairs(own) = &mut settings {
             own.kinds = self.two_kinds.as_ref().map(|two| two.kinds.clone());
         }
-        settings
-    }
-
-    fn fingerprint(&self) -> Fingerprint {
-        self.source.fingerprint()
+        (settings, digest)
     }
 
     fn prepare(&mut self, setup: &Setup) -> Result<()> {
@@ -134,7 +130,7 @@ impl Task for Links<'_> {
                 "values are taken as strengths, and 0 as no link (links: {links}, listed non-links: {non_links})"
             ));
         }
-        if !links.has_lengths() && links.nodes().all(|row| links.stranger_count(row) == 0) {
+        if !links.has_lengths() && links.nodes().all(|row| links.non_neighbor_count(row) == 0) {
             setup.run.warn("every two items are linked, so nothing tells them apart and their clouds will coincide");
         }
         Ok(())

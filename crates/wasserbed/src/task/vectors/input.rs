@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use crate::input::vectors::Rows;
 use crate::model::{KeptVectors, Metric, TaskSettings, VectorsSettings};
-use crate::train::{Fingerprint, Setup};
+use crate::train::{Fingerprint, Identity, Setup};
 use crate::{Error, Geometry, Result, VectorTable};
 
 pub(super) struct Input {
@@ -18,8 +18,7 @@ pub(super) struct Input {
 /// What a task still needs of its [`Input`] once it has taken the rows.
 pub(super) struct Origin {
     pub labels: Vec<String>,
-    pub settings: TaskSettings,
-    pub fingerprint: Fingerprint,
+    pub identity: Identity,
     pub kept: Arc<KeptVectors>,
 }
 
@@ -103,10 +102,10 @@ impl Input {
         // Rounding is by a vector's largest number, which may be far above the gaps between vectors.
         let exact = spread.is_some() && metric == Metric::Euclidean;
         let earlier = setup.base.and_then(|base| base.vectors.as_deref());
+        let settings = TaskSettings::Vectors(VectorsSettings { metric, spread });
         let origin = Origin {
             labels,
-            settings: TaskSettings::Vectors(VectorsSettings { metric, spread }),
-            fingerprint,
+            identity: (settings, fingerprint),
             kept: rows.to_kept(metric, exact, earlier).into(),
         };
         (rows, origin)

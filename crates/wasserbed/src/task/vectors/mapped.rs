@@ -2,9 +2,9 @@
 
 use super::input::{Input, Origin, search_work};
 use crate::input::vectors::{Index, Rows};
-use crate::model::{Metric, TaskSettings};
+use crate::model::Metric;
 use crate::task::map::{MapParams, Nearest, Ranked, Start};
-use crate::train::{Fingerprint, Plan, Setup, Task};
+use crate::train::{Identity, Plan, Setup, Task};
 use crate::{Model, Result, Trained};
 
 /// The squared distance of unit vectors at right angles, less rounding. Sparse rows that share no
@@ -74,12 +74,8 @@ impl Mapped {
 impl Task for Mapped {
     type Prepared = Start;
 
-    fn settings(&self) -> TaskSettings {
-        self.origin.settings.clone()
-    }
-
-    fn fingerprint(&self) -> Fingerprint {
-        self.origin.fingerprint.clone()
+    fn identity(&self) -> Identity {
+        self.origin.identity.clone()
     }
 
     fn prepare(&mut self, setup: &Setup) -> Result<Start> {

@@ -2,9 +2,8 @@
 
 use super::input::{Input, Origin, search_work};
 use crate::input::vectors::Rows;
-use crate::model::TaskSettings;
 use crate::task::affinity::{Affinities, Neighborhoods, Target};
-use crate::train::{Fingerprint, Plan, Setup, Task, Work};
+use crate::train::{Identity, Plan, Setup, Task, Work};
 use crate::{Geometry, Result};
 
 pub(super) struct Neighbors {
@@ -41,12 +40,8 @@ impl Neighbors {
 impl Task for Neighbors {
     type Prepared = Neighborhoods;
 
-    fn settings(&self) -> TaskSettings {
-        self.origin.settings.clone()
-    }
-
-    fn fingerprint(&self) -> Fingerprint {
-        self.origin.fingerprint.clone()
+    fn identity(&self) -> Identity {
+        self.origin.identity.clone()
     }
 
     fn prepare(&mut self, setup: &Setup) -> Result<Neighborhoods> {

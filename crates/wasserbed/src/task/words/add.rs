@@ -11,10 +11,10 @@ use super::spelling;
 use super::statistics::{TOPIC, TOPIC_WINDOW};
 use crate::base::random;
 use crate::input::vectors::View;
-use crate::model::{Senses, TaskSettings};
+use crate::model::Senses;
 use crate::task::affinity::{Affinities, Neighborhoods, Target};
 use crate::task::map::{MapParams, Start};
-use crate::train::{Fingerprint, Plan, Setup, Task};
+use crate::train::{Identity, Plan, Setup, Task};
 use crate::{Error, Model, Result};
 
 /// About this many numbers describe a cloud.
@@ -48,12 +48,8 @@ pub(super) struct Described {
 impl Task for AddWords<'_> {
     type Prepared = (Described, Placement);
 
-    fn settings(&self) -> TaskSettings {
-        self.corpus.settings(self.map.map(|map| map.spread))
-    }
-
-    fn fingerprint(&self) -> Fingerprint {
-        self.corpus.vocabulary.fingerprint.clone()
+    fn identity(&self) -> Identity {
+        self.corpus.identity(self.map.map(|map| map.spread))
     }
 
     fn prepare(&mut self, setup: &Setup) -> Result<Self::Prepared> {

@@ -7,7 +7,7 @@ use super::text::Text;
 use super::vocabulary::Vocabulary;
 use crate::base::run::Run;
 use crate::model::{TaskSettings, Tokens, WordsOptions, WordsSettings};
-use crate::train::{Setup, Trained};
+use crate::train::{Identity, Setup, Trained};
 use crate::{Geometry, Model, Result};
 
 pub(super) struct Corpus {
@@ -82,14 +82,18 @@ impl Corpus {
     }
 
     /// `spread` is that of a map.
-    pub fn settings(&self, spread: Option<f64>) -> TaskSettings {
-        TaskSettings::Words(WordsSettings {
+    pub fn identity(&self, spread: Option<f64>) -> Identity {
+        let settings = WordsSettings {
             options: self.options.clone(),
             lowercase: Some(self.lowercase),
             tokens: self.cut_into,
             segmented: self.segmented,
             spread,
-        })
+        };
+        (
+            TaskSettings::Words(settings),
+            self.vocabulary.fingerprint.clone(),
+        )
     }
 
     /// Adds the corpus's figures to a report.

@@ -8,10 +8,9 @@ use super::corpus::Corpus;
 use super::uses;
 use crate::Result;
 use crate::input::vectors::View;
-use crate::model::TaskSettings;
 use crate::model::senses::{Senses, Use};
 use crate::task::map::{MapParams, Part, Ranked, Start};
-use crate::train::{Fingerprint, Plan, Setup, Task};
+use crate::train::{Identity, Plan, Setup, Task};
 
 /// This many frequent words are laid out, and all others are placed among them.
 pub(super) const CORE: usize = 12_000;
@@ -26,12 +25,8 @@ pub(super) struct Mapped<'a> {
 impl Task for Mapped<'_> {
     type Prepared = (Start, Option<Senses>);
 
-    fn settings(&self) -> TaskSettings {
-        self.corpus.settings(Some(self.map.spread))
-    }
-
-    fn fingerprint(&self) -> Fingerprint {
-        self.corpus.vocabulary.fingerprint.clone()
+    fn identity(&self) -> Identity {
+        self.corpus.identity(Some(self.map.spread))
     }
 
     fn prepare(&mut self, setup: &Setup) -> Result<Self::Prepared> {

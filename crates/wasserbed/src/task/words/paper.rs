@@ -9,9 +9,8 @@ use super::corpus::Corpus;
 use super::spool::Spool;
 use super::vocabulary::{Subsampling, Vocabulary};
 use crate::base::random::{self, Random};
-use crate::model::TaskSettings;
 use crate::train::loss::Contrastive;
-use crate::train::{Batch, Batching, Draw, Fingerprint, Plan, Sampler, Setup, Task, Work};
+use crate::train::{Batch, Batching, Draw, Identity, Plan, Sampler, Setup, Task, Work};
 use crate::{Geometry, Model, Result};
 
 const WINDOW: usize = 2;
@@ -46,12 +45,8 @@ impl<'a> Paper<'a> {
 impl Task for Paper<'_> {
     type Prepared = ();
 
-    fn settings(&self) -> TaskSettings {
-        self.corpus.settings(None)
-    }
-
-    fn fingerprint(&self) -> Fingerprint {
-        self.corpus.vocabulary.fingerprint.clone()
+    fn identity(&self) -> Identity {
+        self.corpus.identity(None)
     }
 
     fn prepare(&mut self, _: &Setup) -> Result<()> {
@@ -242,13 +237,13 @@ mod tests {
         assert_eq!(batch.weights, [1.0; 1000]);
         let mut positives = std::collections::BTreeSet::new();
         for at in (0..1000).step_by(2) {
-            let (word, context, stranger) = (batch.left[at], batch.right[at], batch.right[at + 1]);
+            let (word, context, negative) = (batch.left[at], batch.right[at], batch.right[at + 1]);
             assert_eq!(
                 (batch.left[at + 1], &batch.targets[at..at + 2]),
                 (word, &[1.0, 0.0][..])
             );
             assert!(word / 4 == context / 4 && (1..=2).contains(&word.abs_diff(context)));
-            assert_ne!(word / 4, stranger / 4);
+            assert_ne!(word / 4, negative / 4);
             positives.insert((word, context));
         }
         assert_eq!(positives.len(), 20);

@@ -4,9 +4,8 @@ use ndarray::ArcArray2;
 
 use super::corpus::Corpus;
 use crate::input::vectors::View;
-use crate::model::TaskSettings;
 use crate::task::affinity::{Affinities, Neighborhoods, Target};
-use crate::train::{Fingerprint, Plan, Setup, Task, Work};
+use crate::train::{Identity, Plan, Setup, Task, Work};
 use crate::{Geometry, Result};
 
 const REG: f64 = 0.1;
@@ -38,12 +37,8 @@ impl<'a> Similar<'a> {
 impl Task for Similar<'_> {
     type Prepared = (ArcArray2<f32>, Neighborhoods);
 
-    fn settings(&self) -> TaskSettings {
-        self.corpus.settings(None)
-    }
-
-    fn fingerprint(&self) -> Fingerprint {
-        self.corpus.vocabulary.fingerprint.clone()
+    fn identity(&self) -> Identity {
+        self.corpus.identity(None)
     }
 
     fn prepare(&mut self, setup: &Setup) -> Result<Self::Prepared> {
