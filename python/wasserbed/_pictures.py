@@ -12,7 +12,7 @@ from ._arrays import Path, as_label, as_labels, as_path, is_path
 from ._clouds import Clouds
 from ._item_table import item_table
 from ._options import PlotOptions, ReadOptions
-from ._progress import Watcher
+from ._progress import Watcher, warn
 from ._signals import writing
 
 if TYPE_CHECKING:
@@ -44,7 +44,7 @@ class Picture:
 
     def _warn_of_missing_glyphs(self) -> None:
         if warning := self._native.png_warning():
-            Watcher().warning(warning)
+            warn(warning)
 
     def _repr_svg_(self) -> str:
         return self.svg()

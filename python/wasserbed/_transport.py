@@ -11,7 +11,6 @@ from numpy.typing import ArrayLike
 from . import _native
 from ._arrays import as_floats, as_numbers
 from ._options import Device, Gradient, Ground
-from ._progress import Watcher
 
 _SINGLE, _DOUBLE = np.dtype(np.float32), np.dtype(np.float64)
 
@@ -96,4 +95,4 @@ def transport(
     a = None if a is None else as_floats("a", a, dtype)
     b = None if b is None else as_floats("b", b, dtype)
     arrays = as_floats("x", x, dtype), as_floats("y", y, dtype), a, b
-    return Transport(*_native.transport(arrays, options, Watcher() if device == "gpu" else None))
+    return Transport(*_native.transport(arrays, options))

@@ -94,7 +94,7 @@ fn measure(
     let skipped = listed_edges - edges.len();
     if skipped > 0 {
         run.warn(format!(
-            "{skipped} held-out edges have an end that is not in the model, and are left out"
+            "held-out edges with an end that is not in the model, left out: {skipped}"
         ));
     }
     if known.is_empty() {
@@ -109,7 +109,7 @@ fn measure(
     non_edges.retain(|&(a, b)| !unlinked.linked.joins(a, b));
     if let unused @ 1.. = listed_non_edges - non_edges.len() {
         run.warn(format!(
-            "{unused} listed non-edges are known edges or have an end that is not in the model, and are left out"
+            "listed non-edges that are known edges or have an end that is not in the model, left out: {unused}"
         ));
     }
     if non_edges.is_empty() {
