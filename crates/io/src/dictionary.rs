@@ -17,13 +17,11 @@ pub(crate) fn entries(cell: &str) -> Option<Vec<(&str, &str)>> {
             (None, b')' | b']' | b'}') => depth = depth.checked_sub(1)?,
             (None, b':') if depth == 0 => _ = colon.get_or_insert(index),
             (None, b',') if depth == 0 => {
-                match colon.take() {
-                    Some(colon) => entries.push((
-                        plain(&inside[start..colon]),
-                        plain(&inside[colon + 1..index]),
-                    )),
-                    None if inside[start..index].trim().is_empty() => {}
-                    None => return None,
+                if let Some(colon) = colon.take() {
+                    let (key, value) = (&inside[start..colon], &inside[colon + 1..index]);
+                    entries.push((plain(key), plain(value)));
+                } else if !inside[start..index].trim().is_empty() {
+                    return None;
                 }
                 start = index + 1;
             }
@@ -39,10 +37,8 @@ fn plain(value: &str) -> &str {
 
 /// `1.5` for `np.float64(1.5)`, which is how NumPy 2 prints it. networkx's GML has that in capitals.
 pub(crate) fn without_numpy_type(value: &str) -> &str {
-    let call = value
-        .strip_suffix(')')
-        .and_then(|call| call.split_once('('));
-    match call {
+    let call = value.strip_suffix(')').unwrap_or("");
+    match call.split_once('(') {
         Some((name, inside)) if name.starts_with("np.") || name.starts_with("NP.") => {
             inside.trim_matches('\'')
         }

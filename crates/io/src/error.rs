@@ -64,10 +64,8 @@ impl Error {
     /// For data in `format` that a library cannot read.
     pub(crate) fn damaged(format: &str, complaint: impl ToString) -> Self {
         let detail = detail(complaint);
-        Self::new(format!(
-            "its {format} data is cut short or damaged ({detail})"
-        ))
-        .remedy("copy or download the file again")
+        let cause = format!("its {format} data is cut short or damaged ({detail})");
+        Self::new(cause).remedy("copy or download the file again")
     }
 
     pub(crate) fn out_of_memory(cause: impl Into<String>) -> Self {
@@ -123,12 +121,12 @@ impl Error {
         self
     }
 
-    /// Adds a remedy unless there is a more exact one.
-    pub(crate) fn or_remedy(mut self, remedy: impl Into<Remedy>) -> Self {
+    /// Adds the line and the remedy, unless the error has more exact ones.
+    pub(crate) fn or_at(mut self, line: u64, remedy: impl Into<Remedy>) -> Self {
         if self.remedies.is_empty() {
             self.remedies.push(remedy.into());
         }
-        self
+        self.on_line(line)
     }
 
     /// Ends the cause with advice drawn from the file, which a [`Remedy`] never holds.

@@ -76,12 +76,9 @@ impl ItemRows {
 
 pub(crate) fn read(mut table: Table, options: &ReadOptions, wanted: &Wanted) -> Result<ItemRows> {
     table.settle_header(options, |table| has_header(table, wanted))?;
-    if table.width > limits::ITEM_COLUMNS {
-        let cause = format!(
-            "there are {} columns, and the limit is {}",
-            table.width,
-            limits::ITEM_COLUMNS
-        );
+    let (width, most) = (table.width, limits::ITEM_COLUMNS);
+    if width > most {
+        let cause = format!("there are {width} columns, and the limit is {most}");
         return Err(Error::new(cause).remedy("keep those that are to be shown"));
     }
     let color = table.chosen(Setting::named("color"), wanted.color)?;
@@ -105,12 +102,10 @@ pub(crate) fn read(mut table: Table, options: &ReadOptions, wanted: &Wanted) -> 
         table.check_width(&row)?;
         lines.push(row.line);
         for (at, cells) in cells.iter_mut().enumerate() {
-            let cell = if vectors.contains(&at) {
-                ""
-            } else {
-                table.unguarded(row.cell(at))
-            };
-            cells.push(cell.to_owned());
+            cells.push(match vectors.contains(&at) {
+                true => String::new(),
+                false => table.unguarded(row.cell(at)).into(),
+            });
         }
     }
     let key = find_key(&table, &cells, key, wanted)?;
@@ -209,15 +204,10 @@ fn find_key(
     if counts.get(key).is_some_and(|&count| count > 0) {
         return Ok(key);
     }
-    let first = cells
-        .get(key)
-        .and_then(|cells| cells.first())
-        .map_or("", String::as_str);
-    let cause = format!(
-        "no row names an item of the model; {} begins with {}",
-        table.column_name(key),
-        quoted(first)
-    );
+    let first = cells.get(key).and_then(|cells| cells.first());
+    let first = quoted(first.map_or("", String::as_str));
+    let name = table.column_name(key);
+    let cause = format!("no row names an item of the model; {name} begins with {first}");
     Err(Error::new(cause).advise(
         "add a column of the items' labels, or see {} and {}",
         &[settings::SOURCE, settings::SEPARATOR],
@@ -252,11 +242,7 @@ fn measurements(
     let mut reader = table.guess_numbers(numbered(), options)?;
     let value = |(line, cell): (u64, &str)| match reader.parse(cell) {
         Err(_) if is_value(cell) && !is_number(cell) => Ok(f64::NAN),
-        value => value.map_err(|error| {
-            error
-                .on_line(line)
-                .or_remedy("correct the cell, or empty it")
-        }),
+        value => value.map_err(|error| error.or_at(line, "correct the cell, or empty it")),
     };
     numbered().map(value).collect::<Result<_>>().map(Some)
 }

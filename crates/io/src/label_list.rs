@@ -8,7 +8,7 @@ use crate::table::{Opened, Table};
 use crate::{Diagnostic, ReadOptions, Wanted, item_rows};
 
 /// What may stand beside a label in a row of a table.
-const CUTS: [char; 6] = [',', ';', '\t', '|', ' ', '"'];
+const SEPARATORS: [char; 6] = [',', ';', '\t', '|', ' ', '"'];
 
 /// Labels in the file's order.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -47,8 +47,10 @@ fn read(path: &Path, is_item: &dyn Fn(&str) -> bool) -> Result<LabelList> {
                 });
             }
             let has_item = |line: &str| {
-                CUTS.iter()
-                    .any(|&cut| line.split(cut).map(str::trim).any(is_item))
+                let mut cells = SEPARATORS
+                    .iter()
+                    .flat_map(|&separator| line.split(separator));
+                cells.any(|cell| is_item(cell.trim()))
             };
             if is_list || !sample.lines().any(has_item) {
                 return read_lines(*text, is_item);
@@ -56,10 +58,9 @@ fn read(path: &Path, is_item: &dyn Fn(&str) -> bool) -> Result<LabelList> {
             Table::open(*text, options)?
         }
     };
-    let (color, label) = (None, None);
     let wanted = Wanted {
-        color,
-        label,
+        color: None,
+        label: None,
         is_item,
     };
     let mut rows = table.read(options, |table, options| {
@@ -81,12 +82,7 @@ fn read_lines(mut text: Text, is_item: &dyn Fn(&str) -> bool) -> Result<LabelLis
             cell => list.cells.push(cell),
         }
     }
-    if list
-        .cells
-        .iter()
-        .position(|cell| is_item(cell))
-        .is_some_and(|first| first > 0)
-    {
+    if list.cells.iter().position(|cell| is_item(cell)) > Some(0) {
         list.heading = list.cells.remove(0);
     }
     list.warnings = text.notes().warnings;
@@ -99,11 +95,9 @@ fn label(line: &str, is_item: &dyn Fn(&str) -> bool) -> String {
         return line.into();
     }
     let cell = line.trim().trim_matches([',', ';']);
-    match cell
-        .strip_prefix('"')
-        .and_then(|cell| cell.strip_suffix('"'))
-    {
-        Some(quoted) => quoted.replace("\"\"", "\""),
+    let after_quote = cell.strip_prefix('"');
+    match after_quote.and_then(|rest| rest.strip_suffix('"')) {
+        Some(inside) => inside.replace("\"\"", "\""),
         None => cell.into(),
     }
 }

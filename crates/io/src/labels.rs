@@ -68,10 +68,8 @@ fn read(mut table: Table, options: &ReadOptions) -> Result<Labels> {
     let mut row = Row::default();
     while table.next_row(&mut row)? {
         table.check_width(&row)?;
-        rows.push((
-            table.label(&row, item)?.into(),
-            table.label(&row, class)?.into(),
-        ));
+        let (item, class) = (table.label(&row, item)?, table.label(&row, class)?);
+        rows.push((item.into(), class.into()));
     }
     let mut notes = table.notes(Numbers::default());
     notes.add(table.describe_ends((item, class)));

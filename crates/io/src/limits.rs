@@ -28,19 +28,17 @@ pub(crate) fn most_expanded(stored_bytes: u64) -> u64 {
     (stored_bytes.saturating_mul(EXPANSION_RATIO)).max(FREE_EXPANSION_BYTES)
 }
 
-/// Refuses a count of nodes that would take far more memory than the file's `lines` account for.
-pub(crate) fn check_declared_nodes(nodes: u64, lines: u64) -> Result<()> {
-    let most = lines
-        .saturating_mul(20)
-        .saturating_add(1_000_000)
-        .min(u32::MAX.into());
-    if nodes > most {
-        let cause = format!(
-            "{nodes} nodes are declared, and the limit for a file of this length is {most}"
-        );
-        return Err(Error::new(cause).remedy("correct the count, or list the edges alone"));
+/// Refuses a count of nodes, declared on `line`, that would take far more memory than the file's
+/// `rows` account for.
+pub(crate) fn check_declared_nodes(nodes: u64, rows: u64, line: u64) -> Result<()> {
+    let most = rows.saturating_mul(20).saturating_add(1_000_000);
+    let most = most.min(u32::MAX.into());
+    if nodes <= most {
+        return Ok(());
     }
-    Ok(())
+    let cause =
+        format!("{nodes} nodes are declared, and the limit for a file of this length is {most}");
+    Err(Error::at(line, cause).remedy("correct the count, or list the edges alone"))
 }
 
 pub(crate) fn too_deep() -> Error {

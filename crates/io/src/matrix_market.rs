@@ -35,20 +35,17 @@ impl Header {
                 (text.next_line()?).ok_or_else(|| Error::new("the file is empty of entries"))?;
             let line = line.trim().to_lowercase();
             if !line.starts_with(['%', '#']) && !line.is_empty() {
-                break (
-                    number,
-                    Option::<Vec<u64>>::from_iter(cells(&line).map(|cell| cell.parse().ok())),
-                );
+                let sizes: Option<Vec<u64>> = cells(&line).map(|cell| cell.parse().ok()).collect();
+                break (number, sizes);
             }
             if banner.is_empty() && line.contains("matrixmarket") {
                 banner = cells(&line).map(str::to_owned).collect();
             }
         };
+        let says_array = banner.iter().any(|word| word == "array");
         let (rows, columns, entries) = match sizes.as_deref() {
             Some(&[rows, columns, entries]) => (rows, columns, Some(entries)),
-            Some(&[rows, columns]) if banner.iter().any(|word| word == "array") => {
-                (rows, columns, None)
-            }
+            Some(&[rows, columns]) if says_array => (rows, columns, None),
             _ => {
                 let cause = "the first line after the comments must hold the numbers of rows, columns and entries";
                 return Err(Error::at(line, cause).advise(
@@ -111,11 +108,11 @@ impl Header {
             let first = if is_triangle { column + skew } else { 0 };
             (first..rows).map(move |row| (row, column))
         });
-        // With no rows, nothing vouches for the number of columns.
+        // With no rows, the number of columns is unchecked and may be huge.
         places.take(self.entries as usize)
     }
 
-    /// Visits each entry, and holds the file to their declared number.
+    /// Visits each entry, and checks that there are as many as declared.
     pub fn read_entries(
         &self,
         text: &mut Text,
@@ -149,16 +146,12 @@ impl Header {
                 }
             }
         }
-        if listed != self.entries {
-            let cause = format!(
-                "{} entries are declared, and the file holds {listed}",
-                self.entries
-            );
-            return Err(
-                Error::at(self.line, cause).remedy("if the file is whole, correct this line")
-            );
+        let declared = self.entries;
+        if listed == declared {
+            return Ok(());
         }
-        Ok(())
+        let cause = format!("{declared} entries are declared, and the file holds {listed}");
+        Err(Error::at(self.line, cause).remedy("if the file is whole, correct this line"))
     }
 
     /// The place, from 0, that a cell on this line names among `size`.

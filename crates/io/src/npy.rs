@@ -6,6 +6,7 @@
 use std::io::Read;
 
 use crate::error::{Error, Result, quoted};
+use crate::source::read_block;
 use crate::{dictionary, limits};
 
 pub(crate) const MAGIC: &[u8] = b"\x93NUMPY";
@@ -26,39 +27,25 @@ pub(crate) fn read<T: Copy>(
     let header = read_header(source)?;
     let entries = dictionary::entries(header.trim()).ok_or_else(damaged)?;
     let entry = |key| {
-        entries
-            .iter()
-            .find(|(name, _)| *name == key)
-            .map(|&(_, value)| value)
-            .ok_or_else(damaged)
+        let found = entries.iter().find(|(name, _)| *name == key);
+        found.map(|&(_, value)| value).ok_or_else(damaged)
     };
     let element = Element::named(entry("descr")?)?;
     let (rows, columns) = shape(entry("shape")?)?;
     let by_columns = entry("fortran_order")? == "True";
 
     let total = rows.checked_mul(columns).ok_or_else(damaged)?;
-    let too_large = |_| {
-        Error::out_of_memory(format!(
-            "its {rows} × {columns} numbers do not fit in memory"
-        ))
-    };
+    let numbers = format!("{rows} × {columns} numbers");
+    let too_large = |_| Error::out_of_memory(format!("its {numbers} do not fit in memory"));
     let (mut values, mut block) = (Vec::new(), Vec::new());
     while values.len() < total {
-        let wanted = (total - values.len()).min(1 << 16) * element.size;
+        let wanted = (total - values.len()).min(1 << 16);
         block.clear();
-        if source
-            .by_ref()
-            .take(wanted as u64)
-            .read_to_end(&mut block)?
-            < wanted
-        {
-            let cause =
-                format!("it is cut short of the {rows} × {columns} numbers that it declares");
+        if !read_block(&mut *source, wanted * element.size, &mut block)? {
+            let cause = format!("it is cut short of the {numbers} that it declares");
             return Err(Error::new(cause).remedy("copy or save the array again"));
         }
-        values
-            .try_reserve(wanted / element.size)
-            .map_err(too_large)?;
+        values.try_reserve(wanted).map_err(too_large)?;
         for bytes in block.chunks_exact_mut(element.size) {
             if element.big_endian {
                 bytes.reverse();
@@ -89,15 +76,9 @@ fn damaged() -> Error {
 fn read_header(source: &mut impl Read) -> Result<String> {
     let mut take = |length: usize| {
         let mut bytes = Vec::new();
-        let read = source
-            .by_ref()
-            .take(length as u64)
-            .read_to_end(&mut bytes)?;
-        if read == length {
-            Ok(bytes)
-        } else {
-            Err(damaged())
-        }
+        let is_whole =
+            length <= limits::LINE_BYTES && read_block(&mut *source, length, &mut bytes)?;
+        is_whole.then_some(bytes).ok_or_else(damaged)
     };
     let length_bytes = match take(MAGIC.len() + 2)?.strip_prefix(MAGIC) {
         Some([1, _]) => 2,
@@ -105,18 +86,13 @@ fn read_header(source: &mut impl Read) -> Result<String> {
         _ => return Err(damaged()),
     };
     let length = little_endian(&take(length_bytes)?) as usize;
-    if length > limits::LINE_BYTES {
-        return Err(damaged());
-    }
     String::from_utf8(take(length)?).map_err(|_| damaged())
 }
 
 fn shape(tuple: &str) -> Result<(usize, usize)> {
-    let sizes = tuple
-        .trim_matches(['(', ')'])
-        .split(',')
-        .map(|size| size.trim().trim_end_matches('L'));
-    let sizes: Vec<usize> = sizes
+    let parts = tuple.trim_matches(['(', ')']).split(',');
+    let sizes: Vec<usize> = parts
+        .map(|size| size.trim().trim_end_matches('L'))
         .filter(|size| !size.is_empty())
         .map(|size| size.parse().map_err(|_| damaged()))
         .collect::<Result<_>>()?;
@@ -136,23 +112,17 @@ struct Element {
 
 impl Element {
     fn named(name: &str) -> Result<Self> {
-        match *name.as_bytes() {
-            [order, kind @ b'f', size @ (b'2' | b'4' | b'8')]
-            | [
-                order,
-                kind @ (b'i' | b'u' | b'b'),
-                size @ (b'1' | b'2' | b'4' | b'8'),
-            ] => Ok(Self {
+        if let [order, kind @ (b'f' | b'i' | b'u' | b'b'), digit] = *name.as_bytes()
+            && (b"248".contains(&digit) || (digit == b'1' && kind != b'f'))
+        {
+            return Ok(Self {
                 kind,
-                size: usize::from(size - b'0'),
+                size: usize::from(digit - b'0'),
                 big_endian: order == b'>',
-            }),
-            _ => Err(Error::new(format!(
-                "the array's type is {}, not real numbers",
-                quoted(name)
-            ))
-            .remedy("save array.astype(\"float32\")")),
+            });
         }
+        let cause = format!("the array's type is {}, not real numbers", quoted(name));
+        Err(Error::new(cause).remedy("save array.astype(\"float32\")"))
     }
 
     fn value(&self, bytes: &[u8]) -> f64 {

@@ -127,14 +127,12 @@ impl FromStr for Format {
 
     fn from_str(name: &str) -> Result<Self, Error> {
         let lower = name.to_ascii_lowercase();
-        let found = NAMES
-            .iter()
-            .find(|(_, names)| names.contains(&lower.as_str()));
-        found.map(|&(format, _)| format).ok_or_else(|| {
-            let names = NAMES.map(|(_, names)| names[0]);
-            Error::new(format!("{} is not a format", quoted(name)))
-                .hint(format!("choose from {}", names.join(", ")))
-        })
+        if let Some(&(format, _)) = NAMES.iter().find(|(_, names)| names.contains(&&*lower)) {
+            return Ok(format);
+        }
+        let names = NAMES.map(|(_, names)| names[0]).join(", ");
+        let cause = format!("{} is not a format", quoted(name));
+        Err(Error::new(cause).hint(format!("choose from {names}")))
     }
 }
 

@@ -16,12 +16,11 @@ pub(crate) const WEIGHT_COLUMN: Setting = Setting::named("weight_column");
 pub(crate) const IGNORE_WEIGHTS: Setting = Setting::word("weights", "ignore");
 
 pub(crate) const OTHER_FORMAT: Remedy =
-    Remedy::fixed("choose another {}, or leave it out", FORMATS);
-const FORMATS: &[Setting] = &[FORMAT];
-
-pub(crate) const CHOOSE_WEIGHTS: Remedy =
-    Remedy::fixed("say where the weights are with {}, or pass {}", WEIGHTS);
-const WEIGHTS: &[Setting] = &[WEIGHT_COLUMN, IGNORE_WEIGHTS];
+    Remedy::fixed("choose another {}, or leave it out", const { &[FORMAT] });
+pub(crate) const CHOOSE_WEIGHTS: Remedy = Remedy::fixed(
+    "say where the weights are with {}, or pass {}",
+    const { &[WEIGHT_COLUMN, IGNORE_WEIGHTS] },
+);
 
 pub(crate) fn format(format: Format) -> Setting {
     Setting::word(FORMAT.name, format.name())

@@ -167,11 +167,10 @@ impl<F: FnMut(Token)> Tokens<F> {
     }
 
     fn word(&mut self, word: &str) {
-        if !word.is_ascii() {
-            let word = normalize(word, self.lowercase);
-            return self.finished_word(&word);
+        match word.is_ascii() {
+            true => self.with_ascii_case(word),
+            false => self.finished_word(&normalize(word, self.lowercase)),
         }
-        self.with_ascii_case(word);
     }
 
     fn with_ascii_case(&mut self, word: &str) {

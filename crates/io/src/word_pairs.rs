@@ -56,17 +56,11 @@ fn read(mut table: Table, options: &ReadOptions) -> Result<WordPairs> {
     while table.next_row(&mut row)? {
         table.check_width(&row)?;
         let (first, second) = (table.label(&row, ends.0)?, table.label(&row, ends.1)?);
-        let score = numbers.parse(row.cell(column)).map_err(|error| {
-            error
-                .on_line(row.line)
-                .or_remedy("correct or remove the row")
-        })?;
+        let (cell, remedy) = (row.cell(column), "correct or remove the row");
+        let score = (numbers.parse(cell)).map_err(|error| error.or_at(row.line, remedy))?;
         if !score.is_finite() {
-            let cause = format!(
-                "the score {} is not a finite number",
-                quoted(row.cell(column))
-            );
-            return Err(Error::at(row.line, cause).remedy("correct or remove the row"));
+            let cause = format!("the score {} is not a finite number", quoted(cell));
+            return Err(Error::at(row.line, cause).remedy(remedy));
         }
         pairs.push((first.into(), second.into(), score));
     }

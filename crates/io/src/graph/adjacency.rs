@@ -19,22 +19,15 @@ pub(super) fn is_evident(table: &Table) -> bool {
     if heads.len() < rows.len() {
         return false;
     }
-    let numbered = rows
-        .iter()
-        .all(|row| is_integer(head(row)) && row.filled().skip(1).all(is_integer));
+    let is_numbered = |row: &Row| is_integer(head(row)) && row.filled().skip(1).all(is_integer);
     // networkx gives every node a line of its own, under a comment with the time.
-    let complete = rows
-        .iter()
-        .all(|row| row.filled().skip(1).all(|node| heads.contains(node)));
-    let stamped = table
-        .preamble
-        .iter()
-        .any(|comment| comment.starts_with("GMT "));
+    let names_heads = |row: &Row| row.filled().skip(1).all(|node| heads.contains(node));
+    let stamped = table.preamble.iter().any(|line| line.starts_with("GMT "));
     let colons = rows.iter().all(|row| row.cell(0).ends_with(':'));
     let uneven = widths.len() > 2 && usual * 10 < rows.len() * 9;
-    stamped
-        || (colons && table.dialect.is_spaces())
-        || (uneven && (complete || (numbered && rows.len() > 4)))
+    let is_regular =
+        rows.iter().all(names_heads) || (rows.len() > 4 && rows.iter().all(is_numbered));
+    stamped || (colons && table.dialect.is_spaces()) || (uneven && is_regular)
 }
 
 fn head(row: &Row) -> &str {
@@ -54,11 +47,8 @@ pub(super) fn read(mut table: Table, options: &ReadOptions) -> Result<Relations>
         let node = if colons { head(&row) } else { node };
         graph.node(node)?;
         for neighbour in row.cells().skip(1).filter(|cell| !cell.is_empty()) {
-            let neighbour = neighbour
-                .strip_suffix(',')
-                .filter(|_| colons)
-                .unwrap_or(neighbour);
-            graph.edge(node, neighbour, 1.0)?;
+            let without_comma = neighbour.strip_suffix(',').filter(|_| colons);
+            graph.edge(node, without_comma.unwrap_or(neighbour), 1.0)?;
         }
     }
     graph.directed = options.sides == Sides::Roles;

@@ -1,8 +1,7 @@
 //! A dense matrix whose items have no labels, as in a NumPy array.
 
-use super::rectangle::Rectangle;
-use super::square::{Square, is_nearly_zero};
-use super::{Entries, Relations, weight};
+use super::square::{self, is_nearly_zero};
+use super::{Entries, Relations, rectangle, weight};
 use crate::error::{Error, Result};
 use crate::notes::Notes;
 use crate::source::Source;
@@ -13,11 +12,8 @@ pub(super) fn read(
     entries: Entries,
     options: &ReadOptions,
 ) -> Result<Relations> {
-    let npy::Array {
-        rows,
-        columns,
-        mut values,
-    } = npy::read(&mut source, |value| value)?;
+    let array = npy::read(&mut source, |value| value)?;
+    let (rows, columns, mut values) = (array.rows, array.columns, array.values);
     let is_two_sided = options.sides == Sides::Two;
     if rows != columns && !is_two_sided {
         let cause = format!("the array is {rows} × {columns}, and must be square");
@@ -38,9 +34,8 @@ pub(super) fn read(
             weight::fault(value).filter(|_| !(is_two_sided && value.is_nan()))
         {
             let cause = format!("the value at [{row}, {column}] is {fault}");
-            return Err(
-                Error::new(cause).remedy("correct it, or save the known pairs as rows of text")
-            );
+            let remedy = "correct it, or save the known pairs as rows of text";
+            return Err(Error::new(cause).remedy(remedy));
         }
     }
     source.notes.add("NumPy array, rows numbered from 0");
@@ -60,13 +55,10 @@ pub(super) fn numbered(
     let rows = values.len() / columns;
     let numbers = |size: usize| Vec::from_iter((first..first + size).map(|at| at.to_string()));
     if rows == columns && options.sides != Sides::Two {
-        let labels = numbers(rows);
-        return Square { labels, values }.into_relations(entries, options, notes);
+        return square::relations(numbers(rows), values, entries, options, notes);
     }
-    let mut matrix = Rectangle::new(numbers(columns), entries);
-    matrix.rows = numbers(rows);
-    for (index, &value) in values.iter().enumerate() {
-        matrix.set(index / columns, index % columns, value);
-    }
-    matrix.into_relations(options, notes)
+    let cell = |(at, &value)| rectangle::cell(at / columns, at % columns, value, entries);
+    let cells = values.iter().enumerate().filter_map(cell).collect();
+    let labels = [numbers(rows), numbers(columns)];
+    rectangle::relations(labels, cells, entries, options, notes)
 }

@@ -81,11 +81,8 @@ impl<'a> Attributes<'a> {
     pub fn apply(self, graph: &mut Builder) -> Result<()> {
         let mut candidates = self.candidates.into_values();
         let (best, notes) = (candidates.next(), &mut graph.notes);
-        let unused = candidates
-            .next()
-            .map(|second| second.name)
-            .or(self.passed_over);
-        match (&self.options.weight, unused) {
+        let second = candidates.next().map(|second| second.name);
+        match (&self.options.weight, second.or(self.passed_over)) {
             (Some(wanted), unused) if best.is_none() && !self.options.ignore_weights => {
                 let hint = unused.map_or("leave it out".into(), |name| {
                     format!("try {}", quoted(&name))
@@ -102,17 +99,15 @@ impl<'a> Attributes<'a> {
         let Some(best) = best else { return Ok(()) };
         let values = best.values?;
         let default = best.default.unwrap_or(1.0);
-        graph
-            .edges
-            .iter_mut()
-            .for_each(|edge| edge.weight = default);
+        let edges = &mut graph.edges;
+        edges.iter_mut().for_each(|edge| edge.weight = default);
         for &(edge, weight) in &values {
-            graph.edges[edge].weight = weight;
+            edges[edge].weight = weight;
         }
-        best.weights.finish_edges(&graph.edges, notes)?;
+        best.weights.finish_edges(edges, notes)?;
         notes.add(format!("weights from attribute {}", quoted(&best.name)));
         if best.default.is_none() {
-            let without = graph.edges.len().saturating_sub(values.len()) as u64;
+            let without = edges.len().saturating_sub(values.len()) as u64;
             notes.warn_of(without, "edge", "given the weight 1, for lack of any");
         }
         let fate = "replaced by a later one of the same edge";

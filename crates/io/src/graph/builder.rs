@@ -3,7 +3,8 @@
 use unicode_normalization::{UnicodeNormalization, is_nfc};
 
 use super::nodes::Nodes;
-use super::{Edge, Relations};
+use super::{Edge, Entries, Relations};
+use crate::ReadOptions;
 use crate::error::{Error, Result, quoted};
 use crate::notes::Notes;
 
@@ -32,21 +33,13 @@ impl Builder {
 
     /// The index of the node `label`, which is added if it is new.
     pub fn node(&mut self, label: &str) -> Result<u32> {
-        self.nodes.add(label).ok_or_else(|| {
-            Error::new(format!(
-                "there are more nodes than the limit of {}",
-                u32::MAX
-            ))
-        })
+        let too_many = || format!("there are more nodes than the limit of {}", u32::MAX);
+        self.nodes.add(label).ok_or_else(|| Error::new(too_many()))
     }
 
     pub fn edge(&mut self, from: &str, to: &str, weight: f64) -> Result<()> {
-        let edge = Edge {
-            from: self.node(from)?,
-            to: self.node(to)?,
-            weight,
-        };
-        self.edges.push(edge);
+        let (from, to) = (self.node(from)?, self.node(to)?);
+        self.edges.push(Edge { from, to, weight });
         Ok(())
     }
 
@@ -54,11 +47,16 @@ impl Builder {
         &self.nodes.labels
     }
 
-    /// Replaces the nodes, of which each old one has become the one at its entry in `places`.
-    pub fn renumber(&mut self, nodes: Nodes, places: &[u32]) {
-        self.nodes = nodes;
+    /// Gives each node the label that `rename` returns for its index and label. Nodes that get the
+    /// same one are merged. Those that get none are dropped, and must be in no edge.
+    pub fn relabel(&mut self, rename: impl Fn(u32, &str) -> Option<&str>) {
+        let old = std::mem::take(&mut self.nodes).labels;
+        let place = |(node, label)| self.nodes.add(rename(node, label)?);
+        let labels = old.iter().map(String::as_str);
+        let places: Vec<_> = (0..).zip(labels).map(place).collect();
+        let place = |node: u32| places[node as usize].unwrap_or_default();
         for edge in &mut self.edges {
-            (edge.from, edge.to) = (places[edge.from as usize], places[edge.to as usize]);
+            (edge.from, edge.to) = (place(edge.from), place(edge.to));
         }
     }
 
@@ -72,6 +70,23 @@ impl Builder {
             };
             Some((self.nodes.labels[other? as usize].as_str(), label.as_str()))
         })
+    }
+
+    /// [`Self::finish`] for a matrix, whose numbers tell the edges even if weights are ignored.
+    pub fn finish_matrix(
+        mut self,
+        entries: Entries,
+        options: &ReadOptions,
+        notes: Notes,
+    ) -> Result<Relations> {
+        if options.ignore_weights {
+            self.edges.iter_mut().for_each(|edge| edge.weight = 1.0);
+            self.weighted = false;
+        }
+        match entries {
+            Entries::Adjacency => self.finish("adjacency matrix", notes),
+            Entries::Distances => self.finish("distance matrix", notes),
+        }
     }
 
     /// `notes` are those of the file's bytes and layout, which come before the graph's own.

@@ -5,10 +5,10 @@ use std::collections::HashSet;
 use super::attributes::Attributes;
 use super::builder::Builder;
 use super::konect::Konect;
-use super::sides::Ends;
+use super::sides::share_a_node;
 use super::weight::WeightReader;
 use super::weight_column::{self, Weights};
-use super::{Relations, float_ids, kinds, named_ends, other_ends};
+use super::{Edge, Relations, float_ids, kinds, named_ends, other_ends};
 use crate::dictionary;
 use crate::error::{Error, Result, quoted};
 use crate::table::number::{is_integer, is_number};
@@ -56,17 +56,14 @@ pub(super) fn read(mut table: Table, options: &ReadOptions) -> Result<Relations>
     }
     weight_column::note_unused(&table, ends, weights, options, &mut graph.notes);
     let first_line = table.sample[0].line;
+    let has_dictionary = matches!(weights, Weights::Dictionaries);
     let mut attributes = Attributes::new(options);
+    let remedy = "for a node and its neighbours on each line, pass {}";
+    let or_adjacency = Remedy::new(remedy, [settings::format(Format::AdjacencyList)]);
     let mut row = Row::default();
     while table.next_row(&mut row)? {
-        let has_dictionary = matches!(weights, Weights::Dictionaries);
         if !(has_dictionary && row.len() <= 3) {
-            table.check_width(&row).map_err(|error| {
-                error.also(Remedy::new(
-                    "for a node and its neighbours on each line, pass {}",
-                    [settings::format(Format::AdjacencyList)],
-                ))
-            })?;
+            (table.check_width(&row)).map_err(|error| error.also(or_adjacency.clone()))?;
         }
         let (from, to) = (table.label(&row, ends.0)?, table.label(&row, ends.1)?);
         let weight = match weights {
@@ -75,10 +72,8 @@ pub(super) fn read(mut table: Table, options: &ReadOptions) -> Result<Relations>
         };
         if has_dictionary && !row.cell(2).is_empty() {
             let entries = dictionary::entries(row.cell(2)).ok_or_else(|| {
-                let cause = format!(
-                    "{} is not a dictionary like those of other rows",
-                    quoted(row.cell(2))
-                );
+                let cell = quoted(row.cell(2));
+                let cause = format!("{cell} is not a dictionary like those of other rows");
                 Error::at(row.line, cause).remedy("correct or remove the row")
             })?;
             for (name, value) in entries {
@@ -99,43 +94,30 @@ pub(super) fn read(mut table: Table, options: &ReadOptions) -> Result<Relations>
         let text = format!("ids such as 2.0 in {column} were taken as whole numbers");
         graph.notes.warn(text);
     }
-    if matches!(weights, Weights::Dictionaries) {
+    if has_dictionary {
         attributes.apply(&mut graph)?;
     }
     let is_guessed =
         table.header.is_none() && options.header.is_none() && options.skip_rows.is_none();
     if is_guessed && starts_with_counts(&graph) {
-        return Err(Error::at(
-            first_line,
-            "this row may be an edge, or the numbers of nodes and edges",
-        )
-        .advise(
+        let cause = "this row may be an edge, or the numbers of nodes and edges";
+        return Err(Error::at(first_line, cause).advise(
             "pass {} if it holds those numbers, or {} if it is an edge",
             &[settings::header(true), settings::header(false)],
         ));
     }
-    let shares_ids = || {
-        Ends::of(&graph.edges, graph.labels().len())
-            .shared()
-            .is_some()
-    };
+    let shares_ids = || share_a_node(&graph.edges, graph.labels().len());
     let is_two_sided = has_two_kinds && (sides == Sides::Two || shares_ids());
     if sides == Sides::Guess && !is_two_sided && may_be_two_kinds(names) && shares_ids() {
-        let remedy = Remedy::new(
-            "if they are two kinds of item, pass {}",
-            [settings::BIPARTITE],
-        );
-        (graph.notes).advise(
-            "an id that is in both columns was taken as one item",
-            remedy,
-        );
+        let text = "an id that is in both columns was taken as one item";
+        let remedy = "if they are two kinds of item, pass {}";
+        (graph.notes).advise(text, Remedy::new(remedy, [settings::BIPARTITE]));
     }
     graph.directed |= sides == Sides::Roles;
     let relations = graph.finish("edge list", table.notes(reader.numbers))?;
-    Ok(if is_two_sided {
-        relations.keep_sides_apart(names)
-    } else {
-        relations
+    Ok(match is_two_sided {
+        true => relations.keep_sides_apart(names),
+        false => relations,
     })
 }
 
@@ -187,11 +169,8 @@ fn may_start_with_row_numbers(table: &Table) -> bool {
 /// Whether the first edge reads as the numbers of nodes and edges that follow it.
 fn starts_with_counts(graph: &Builder) -> bool {
     let count = |node: u32| graph.labels()[node as usize].parse::<usize>().ok();
-    let counts = graph
-        .edges
-        .first()
-        .and_then(|first| count(first.from).zip(count(first.to)));
-    let Some((nodes, edges)) = counts else {
+    let counts = |first: &Edge| count(first.from).zip(count(first.to));
+    let Some((nodes, edges)) = graph.edges.first().and_then(counts) else {
         return false;
     };
     edges > 3

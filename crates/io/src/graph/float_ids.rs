@@ -1,8 +1,7 @@
 //! pandas turns a column of whole ids into floats once it has held a gap, and writes 2 as `2.0`.
 
 use super::builder::Builder;
-use super::nodes::Nodes;
-use super::sides::Ends;
+use super::sides;
 use crate::table::number::is_integer;
 
 /// Drops the zeros if every id at one end of the edges is a whole float, some are at the other end
@@ -12,24 +11,21 @@ pub(super) fn merge(graph: &mut Builder) -> Option<usize> {
     let labels = graph.labels();
     let is_float = |id: &str| whole(id).is_some();
     // The first edge settles nearly every file.
-    if ![first.from, first.to]
-        .iter()
-        .any(|&node| is_float(&labels[node as usize]))
-    {
+    if !is_float(&labels[first.from as usize]) && !is_float(&labels[first.to as usize]) {
         return None;
     }
-    let ends = Ends::of(&graph.edges, labels.len());
-    let floats = (0..2).find(|&end| ends.labels(end, labels).all(is_float))?;
+    let ends = sides::ends(&graph.edges, labels.len());
+    let ids_at = |end: usize| {
+        let nodes = labels.iter().zip(&ends);
+        nodes.filter_map(move |(id, ends)| ends[end].then_some(id.as_str()))
+    };
+    let floats = (0..2).find(|&end| ids_at(end).all(is_float))?;
     let is_split = |id| whole(id).is_some_and(|bare| graph.nodes.find(bare).is_some());
     let is_version = |id: &String| id.contains(['.', ',']) && !is_float(id);
-    if !ends.labels(floats, labels).any(is_split) || labels.iter().any(is_version) {
+    if !ids_at(floats).any(is_split) || labels.iter().any(is_version) {
         return None;
     }
-    let mut nodes = Nodes::default();
-    let places = (labels.iter())
-        .map(|label| nodes.add(whole(label).unwrap_or(label)))
-        .collect::<Option<Vec<_>>>()?;
-    graph.renumber(nodes, &places);
+    graph.relabel(|_, label| whole(label).or(Some(label)));
     Some(floats)
 }
 

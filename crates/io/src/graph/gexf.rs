@@ -7,150 +7,90 @@ use std::collections::HashMap;
 use quick_xml::events::BytesStart;
 
 use super::Relations;
-use super::attributes::Attributes;
-use super::builder::Builder;
-use super::declared_nodes::DeclaredNodes;
-use super::xml::{self, attribute, required};
+use super::declared::{Attributed, TIMES_MERGED};
+use super::xml::{self, Document, Element, attribute, required, says};
 use crate::ReadOptions;
 use crate::error::Result;
 use crate::source::Text;
 
-#[derive(Clone, Copy, PartialEq, Eq)]
-enum Class {
-    Node,
-    Edge,
-}
-
-/// An open element.
-enum Element {
-    /// The declarations of one class's attributes.
-    Declarations(Class),
-    /// The declaration of an attribute of edges, by its title.
-    EdgeAttribute(String),
-    /// Its default value.
-    Default(String),
-    Node(u32),
-    Edge(usize),
-    Other,
-}
-
-struct Gexf<'a> {
-    graph: Builder,
-    attributes: Attributes<'a>,
-    /// For each [`Class`], the titles of its attributes by their ids.
+#[derive(Default)]
+struct Gexf {
+    /// The titles of attributes by their ids: those of nodes, then those of edges.
     titles: [HashMap<String, String>; 2],
-    nodes: DeclaredNodes,
     is_directed_by_default: bool,
 }
 
 pub(super) fn read(mut text: Text, options: &ReadOptions) -> Result<Relations> {
-    let mut document = Gexf {
-        graph: Builder::default(),
-        attributes: Attributes::new(options),
-        titles: Default::default(),
-        nodes: DeclaredNodes::default(),
-        is_directed_by_default: false,
-    };
-    xml::walk(&mut text, &mut document)?;
-    let mut graph = document.graph;
-    document.nodes.apply(&mut graph, options.sides)?;
-    document.attributes.apply(&mut graph)?;
-    graph.finish("GEXF", text.notes())
+    let mut gexf = Gexf::default();
+    let content = xml::read(&mut text, "GEXF", options, |document, tag| {
+        gexf.start(document, tag)
+    })?;
+    content.finish("GEXF", options.sides, text.notes())
 }
 
-impl Gexf<'_> {
-    fn node(&mut self, tag: &BytesStart) -> Result<Element> {
-        let node = self.graph.node(&required(tag, "id")?)?;
-        if let Some(label) = attribute(tag, "label")? {
-            self.nodes.names.insert(node, label.trim().into());
-        }
-        Ok(Element::Node(node))
-    }
-
-    fn edge(&mut self, tag: &BytesStart, line: u64) -> Result<Element> {
-        let edge = self.graph.edges.len();
-        self.graph
-            .edge(&required(tag, "source")?, &required(tag, "target")?, 1.0)?;
-        self.graph.directed |=
-            attribute(tag, "type")?.map_or(self.is_directed_by_default, |kind| kind == "directed");
-        if let Some(weight) = attribute(tag, "weight")? {
-            self.attributes.record(Some(edge), "weight", &weight, line);
-        }
-        Ok(Element::Edge(edge))
-    }
-
-    fn value(&mut self, tag: &BytesStart, owner: &Element, line: u64) -> Result<()> {
-        // Version 1.0 names the attribute with `id`.
-        let id = attribute(tag, "id")?.map_or_else(|| required(tag, "for"), Ok);
-        let id = attribute(tag, "for")?.map_or(id, Ok)?;
-        let value = attribute(tag, "value")?.unwrap_or_default();
-        let title = |class: Class| {
-            let title = self.titles[class as usize].get(id.as_ref());
-            title.map_or(id.as_ref(), String::as_str)
-        };
-        match *owner {
-            _ if value.is_empty() => {}
-            Element::Edge(edge) => {
-                (self.attributes).record(Some(edge), title(Class::Edge), &value, line)
+impl Gexf {
+    fn start(&mut self, document: &mut Document, tag: &BytesStart) -> Result<Element> {
+        let line = document.line;
+        let Attributed {
+            graph,
+            nodes,
+            attributes,
+        } = &mut document.content;
+        match (tag.local_name().as_ref(), &document.open[..]) {
+            (b"graph", _) => {
+                self.is_directed_by_default = says(tag, "defaultedgetype", "directed")?;
+                if says(tag, "mode", "dynamic")? {
+                    graph.notes.warn(TIMES_MERGED);
+                }
             }
-            Element::Node(node) if title(Class::Node) == "bipartite" => {
-                self.nodes.set_side(node, &value)
+            (b"attributes", _) => {
+                let of_edges = says(tag, "class", "edge")?;
+                return Ok(Element::Declarations { of_edges });
+            }
+            (b"attribute", &[.., Element::Declarations { of_edges }]) => {
+                let id = required(tag, "id")?;
+                let title = attribute(tag, "title")?.unwrap_or_else(|| id.clone());
+                self.titles[usize::from(of_edges)].insert(id.into(), title.to_string());
+                if of_edges {
+                    return Ok(Element::EdgeKey(title.into()));
+                }
+            }
+            (b"default", [.., Element::EdgeKey(title)]) => {
+                return Ok(Element::Value(title.clone()));
+            }
+            (b"node", _) => {
+                let node = graph.node(&required(tag, "id")?)?;
+                if let Some(label) = attribute(tag, "label")? {
+                    nodes.names.insert(node, label.trim().into());
+                }
+                return Ok(Element::Node(node));
+            }
+            (b"edge", _) => {
+                let edge = xml::add_edge(tag, graph)?;
+                let is_directed = attribute(tag, "type")?.map(|kind| kind == "directed");
+                graph.directed |= is_directed.unwrap_or(self.is_directed_by_default);
+                if let Some(weight) = attribute(tag, "weight")? {
+                    attributes.record(Some(edge), "weight", &weight, line);
+                }
+                return Ok(Element::Edge(edge));
+            }
+            (b"attvalue", [.., owner, _attvalues]) => {
+                // Version 1.0 names the attribute with `id`.
+                let id = attribute(tag, "for")?.or(attribute(tag, "id")?);
+                let id = id.map_or_else(|| required(tag, "for"), Ok)?;
+                let value = attribute(tag, "value")?.unwrap_or_default();
+                let titles = &self.titles[usize::from(matches!(owner, Element::Edge(_)))];
+                match (owner, titles.get(&*id).map_or(&*id, String::as_str)) {
+                    _ if value.is_empty() => {}
+                    (&Element::Edge(edge), title) => {
+                        attributes.record(Some(edge), title, &value, line)
+                    }
+                    (&Element::Node(node), "bipartite") => nodes.set_side(node, &value),
+                    _ => {}
+                }
             }
             _ => {}
         }
-        Ok(())
-    }
-}
-
-impl xml::Document for Gexf<'_> {
-    type Element = Element;
-
-    const NAME: &'static str = "GEXF";
-
-    fn start(&mut self, tag: &BytesStart, open: &[Element], line: u64) -> Result<Element> {
-        Ok(match (tag.local_name().as_ref(), open) {
-            (b"graph", _) => {
-                let says =
-                    |name, value| Ok(attribute(tag, name)?.as_deref() == Some(value)) as Result<_>;
-                self.is_directed_by_default = says("defaultedgetype", "directed")?;
-                if says("mode", "dynamic")? {
-                    self.graph
-                        .notes
-                        .warn("the edges of all times were merged into one graph");
-                }
-                Element::Other
-            }
-            (b"attributes", _) => match attribute(tag, "class")?.as_deref() {
-                Some("edge") => Element::Declarations(Class::Edge),
-                _ => Element::Declarations(Class::Node),
-            },
-            (b"attribute", &[.., Element::Declarations(class)]) => {
-                let id = required(tag, "id")?;
-                let title = attribute(tag, "title")?.unwrap_or_else(|| id.clone());
-                self.titles[class as usize].insert(id.into(), title.to_string());
-                match class {
-                    Class::Edge => Element::EdgeAttribute(title.into()),
-                    Class::Node => Element::Other,
-                }
-            }
-            (b"default", [.., Element::EdgeAttribute(title)]) => Element::Default(title.clone()),
-            (b"node", _) => self.node(tag)?,
-            (b"edge", _) => self.edge(tag, line)?,
-            (b"attvalue", [.., owner, _attvalues]) => {
-                self.value(tag, owner, line)?;
-                Element::Other
-            }
-            _ => Element::Other,
-        })
-    }
-
-    fn has_text(element: &Element) -> bool {
-        matches!(element, Element::Default(_))
-    }
-
-    fn text(&mut self, element: Element, text: &str, _: &[Element], line: u64) {
-        if let Element::Default(title) = element {
-            self.attributes.record(None, &title, text, line);
-        }
+        Ok(Element::Other)
     }
 }

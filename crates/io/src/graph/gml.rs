@@ -1,22 +1,15 @@
 //! The Graph Modelling Language: nested lists of keys and values.
 
-use std::borrow::Cow;
-
 use super::Relations;
-use super::attributes::Attributes;
-use super::builder::Builder;
-use super::declared_nodes::DeclaredNodes;
+use super::declared::{self, Attributed, unescape};
 use crate::dictionary::without_numpy_type;
 use crate::error::{Error, Result, quoted};
 use crate::source::{Text, newlines};
 use crate::{ReadOptions, limits};
 
-/// Whether `sample` opens a graph, after at most a few such pairs as `Creator "…"`.
-pub(super) fn is_evident(sample: &str) -> bool {
-    let mut lexer = Lexer {
-        rest: sample,
-        line: 1,
-    };
+/// Whether the text opens a graph, after at most a few such pairs as `Creator "…"`.
+pub(super) fn is_evident(rest: &str) -> bool {
+    let mut lexer = Lexer { rest, line: 1 };
     for _ in 0..8 {
         match lexer.entry() {
             Ok(Entry::List(key)) => return key.eq_ignore_ascii_case("graph"),
@@ -50,6 +43,7 @@ impl<'a> Lexer<'a> {
 
     /// A bracket, a string with its quotes, or a bare word; empty at the end.
     fn token(&mut self) -> Result<&'a str> {
+        let ends_word = |next: char| next.is_whitespace() || "[]\"".contains(next);
         loop {
             self.take(self.rest.len() - self.rest.trim_start().len());
             let length = match self.rest.chars().next() {
@@ -58,15 +52,11 @@ impl<'a> Lexer<'a> {
                     continue;
                 }
                 Some('[' | ']') => 1,
-                Some('"') => {
-                    2 + self.rest[1..]
-                        .find('"')
-                        .ok_or_else(|| self.fault("a quote opens here and is not closed"))?
-                }
-                _ => self
-                    .rest
-                    .find(|next: char| next.is_whitespace() || "[]\"".contains(next))
-                    .unwrap_or(self.rest.len()),
+                Some('"') => match self.rest[1..].find('"') {
+                    Some(inside) => inside + 2,
+                    None => return Err(self.fault("a quote opens here and is not closed")),
+                },
+                _ => self.rest.find(ends_word).unwrap_or(self.rest.len()),
             };
             return Ok(self.take(length));
         }
@@ -107,7 +97,7 @@ impl<'a> Lexer<'a> {
     }
 
     fn fault(&self, cause: &str) -> Error {
-        Error::at(self.line, cause).remedy("correct the file, or save it again")
+        Error::at(self.line, cause).remedy(declared::CORRECT)
     }
 
     fn cut_short(&self) -> Error {
@@ -115,134 +105,93 @@ impl<'a> Lexer<'a> {
     }
 }
 
-struct Reader<'a> {
-    lexer: Lexer<'a>,
-    graph: Builder,
-    attributes: Attributes<'a>,
-    /// Every declared node has a name here, if only an empty one.
-    nodes: DeclaredNodes,
-    /// The line on which each node is first named.
-    mentions: Vec<u64>,
-}
-
 pub(super) fn read(mut text: Text, options: &ReadOptions) -> Result<Relations> {
     let (line, rest) = text.rest()?;
-    let mut reader = Reader {
-        lexer: Lexer { rest, line },
-        graph: Builder::default(),
-        attributes: Attributes::new(options),
-        nodes: DeclaredNodes::default(),
-        mentions: Vec::new(),
-    };
-    let mut graphs = 0;
+    let mut lexer = Lexer { rest, line };
+    let mut content = Attributed::new(options);
+    let mut first_lines = None;
     loop {
-        match reader.lexer.entry()? {
+        match lexer.entry()? {
             Entry::List(key) if key.eq_ignore_ascii_case("graph") => {
-                graphs += 1;
-                if graphs > 1 {
-                    return Err(Error::at(reader.lexer.line, "a second graph starts here")
-                        .remedy("save each to a file of its own"));
+                if first_lines.is_some() {
+                    return Err(declared::second("graph").on_line(lexer.line));
                 }
-                reader.read_graph()?;
+                first_lines = Some(read_graph(&mut lexer, &mut content)?);
             }
-            Entry::List(_) => reader.lexer.values(|_, _, _| {})?,
+            Entry::List(_) => lexer.values(|_, _, _| {})?,
             Entry::Value(..) => {}
-            Entry::Close => return Err(reader.lexer.fault("this bracket closes no list")),
+            Entry::Close => return Err(lexer.fault("this bracket closes no list")),
             Entry::End => break,
         }
     }
-    let Reader {
-        mut graph,
-        attributes,
-        nodes,
-        mentions,
-        ..
-    } = reader;
-    if let Some((id, node)) = graph
-        .labels()
-        .iter()
-        .zip(0..)
-        .find(|(_, node)| !nodes.names.contains_key(node))
-    {
-        let cause = format!(
-            "the edge names the node {}, which is not declared",
-            quoted(id)
-        );
-        return Err(
-            Error::at(mentions[node as usize], cause).remedy("add the node, or remove the edge")
-        );
+    for (node, line) in (0..).zip(first_lines.unwrap_or_default()) {
+        // Every declared node has a name, if only an empty one.
+        if !content.nodes.names.contains_key(&node) {
+            let id = quoted(&content.graph.labels()[node as usize]);
+            let cause = format!("the edge names the node {id}, which is not declared");
+            return Err(Error::at(line, cause).remedy("add the node, or remove the edge"));
+        }
     }
-    nodes.apply(&mut graph, options.sides)?;
-    attributes.apply(&mut graph)?;
-    graph.finish("GML", text.notes())
+    content.finish("GML", options.sides, text.notes())
 }
 
-impl Reader<'_> {
-    fn read_graph(&mut self) -> Result<()> {
-        let mut entries = 0;
-        loop {
-            entries += 1;
-            crate::stop::check_at(entries)?;
-            let entry = self.lexer.entry()?;
-            let line = self.lexer.line;
-            match entry {
-                Entry::List(key) if key.eq_ignore_ascii_case("node") => self.read_node(line)?,
-                Entry::List(key) if key.eq_ignore_ascii_case("edge") => self.read_edge(line)?,
-                Entry::List(_) => self.lexer.values(|_, _, _| {})?,
-                Entry::Value("directed", value) => self.graph.directed = value == "1",
-                Entry::Value(..) => {}
-                Entry::Close => return Ok(()),
-                Entry::End => return Err(self.lexer.cut_short()),
-            }
-            self.mentions.resize(self.graph.labels().len(), line);
+/// Returns the line on which each node is first named.
+fn read_graph(lexer: &mut Lexer, content: &mut Attributed) -> Result<Vec<u64>> {
+    let mut first_lines = Vec::new();
+    for entries in 1.. {
+        crate::stop::check_at(entries)?;
+        let (entry, line) = (lexer.entry()?, lexer.line);
+        match entry {
+            Entry::List(key) if key.eq_ignore_ascii_case("node") => read_node(lexer, content)?,
+            Entry::List(key) if key.eq_ignore_ascii_case("edge") => read_edge(lexer, content)?,
+            Entry::List(_) => lexer.values(|_, _, _| {})?,
+            Entry::Value("directed", value) => content.graph.directed = value == "1",
+            Entry::Value(..) => {}
+            Entry::Close => break,
+            Entry::End => return Err(lexer.cut_short()),
         }
+        first_lines.resize(content.graph.labels().len(), line);
     }
-
-    fn read_node(&mut self, line: u64) -> Result<()> {
-        let (mut id, mut label, mut name, mut side) = (None, None, None, "");
-        let mut is_group = false;
-        self.lexer.values(|key, value, _| match key {
-            "id" => id = Some(value),
-            "label" => label = Some(value),
-            "name" => name = Some(value),
-            "bipartite" => side = value,
-            "isGroup" => is_group = value == "1",
-            _ => {}
-        })?;
-        // A node that no edge names needs no id.
-        let id = id
-            .or(label)
-            .ok_or_else(|| Error::at(line, "the node has no id").remedy("give it one"))?;
-        let label = unescape(without_numpy_type(label.or(name).unwrap_or("")));
-        let node = self.graph.node(id)?;
-        self.nodes.set_side(node, side);
-        self.nodes.groups.extend(is_group.then_some(node));
-        match self.nodes.names.insert(node, label.into()) {
-            None => Ok(()),
-            Some(_) => Err(
-                Error::at(line, format!("two nodes have the id {}", quoted(id)))
-                    .remedy("change one"),
-            ),
-        }
-    }
-
-    fn read_edge(&mut self, line: u64) -> Result<()> {
-        let (mut source, mut target) = (None, None);
-        let edge = Some(self.graph.edges.len());
-        self.lexer.values(|key, value, line| match key {
-            "source" => source = Some(value),
-            "target" => target = Some(value),
-            _ => self.attributes.record(edge, key, value, line),
-        })?;
-        match source.zip(target) {
-            Some((source, target)) => self.graph.edge(source, target, 1.0),
-            None => Err(Error::at(line, "the edge lacks a source or a target")
-                .remedy("complete or remove it")),
-        }
-    }
+    Ok(first_lines)
 }
 
-/// Resolves entities such as `&#252;` and `&uuml;`. Many files leave a plain `&` as it is.
-fn unescape(text: &str) -> Cow<'_, str> {
-    quick_xml::escape::unescape(text).unwrap_or(text.into())
+fn read_node(lexer: &mut Lexer, Attributed { graph, nodes, .. }: &mut Attributed) -> Result<()> {
+    let (mut id, mut label, mut name, mut side) = (None, None, None, "");
+    let (line, mut is_group) = (lexer.line, false);
+    lexer.values(|key, value, _| match key {
+        "id" => id = Some(value),
+        "label" => label = Some(value),
+        "name" => name = Some(value),
+        "bipartite" => side = value,
+        "isGroup" => is_group = value == "1",
+        _ => {}
+    })?;
+    // A node that no edge names needs no id.
+    let Some(id) = id.or(label) else {
+        return Err(Error::at(line, "the node has no id").remedy("give it one"));
+    };
+    let label = unescape(without_numpy_type(label.or(name).unwrap_or("")));
+    let node = graph.node(id)?;
+    nodes.set_side(node, side);
+    nodes.groups.extend(is_group.then_some(node));
+    if nodes.names.insert(node, label).is_some() {
+        let cause = format!("two nodes have the id {}", quoted(id));
+        return Err(Error::at(line, cause).remedy("change one"));
+    }
+    Ok(())
+}
+
+fn read_edge(lexer: &mut Lexer, content: &mut Attributed) -> Result<()> {
+    let (mut source, mut target) = (None, None);
+    let (line, edge) = (lexer.line, Some(content.graph.edges.len()));
+    lexer.values(|key, value, line| match key {
+        "source" => source = Some(value),
+        "target" => target = Some(value),
+        _ => content.attributes.record(edge, key, value, line),
+    })?;
+    let Some((source, target)) = source.zip(target) else {
+        let cause = "the edge lacks a source or a target";
+        return Err(Error::at(line, cause).remedy("complete or remove it"));
+    };
+    content.graph.edge(source, target, 1.0)
 }

@@ -81,11 +81,13 @@ impl Konect {
                 .or(is_weighted.then_some(2)),
         };
         let are_counts = self.values == Values::Counts && column == Some(2);
-        let has_repeats = has_values && table.cells(2).any(|cell| !["", "1"].contains(&cell));
+        let has_repeats = self.values == Values::Counts
+            && has_values
+            && table.cells(2).any(|cell| !["", "1"].contains(&cell));
         let mut weights = WeightReader::new(table.numbers(column.as_slice(), options)?);
 
         let mut graph = Builder::default();
-        let (mut changes, mut zeros, mut row) = (Vec::new(), Vec::new(), Row::default());
+        let (mut changes, mut is_zero, mut row) = (Vec::new(), Vec::new(), Row::default());
         while table.next_row(&mut row)? {
             if row.len() > 4 {
                 table.check_width(&row)?;
@@ -99,10 +101,8 @@ impl Konect {
             };
             graph.edge(from, to, weight)?;
             match self.values {
-                Values::Changes => changes.push(Change::of(&row)?),
-                Values::Amounts if is_written_zero(row.cell(2)) => {
-                    zeros.push(graph.edges.len() - 1)
-                }
+                Values::Changes => changes.push(change(&row)?),
+                Values::Amounts => is_zero.push(is_written_zero(row.cell(2))),
                 _ => {}
             }
         }
@@ -116,46 +116,39 @@ impl Konect {
             notes.add(format!("weights from {}", table.column_name(column)));
         }
         let fate = "skipped for a weight of 0, which is no edge";
-        notes.warn_of(zeros.len() as u64, "row", fate);
+        let zeros = is_zero.iter().filter(|&&is_zero| is_zero).count();
+        notes.warn_of(zeros as u64, "row", fate);
         if self.values == Values::Changes {
             notes.add("edges that remain after the last change");
-        } else if self.values == Values::Counts
-            && has_repeats
-            && column.is_none()
-            && !options.ignore_weights
-        {
+        } else if has_repeats && column.is_none() && !options.ignore_weights {
             let counts = [settings::column(settings::WEIGHT_COLUMN, 2)];
             let remedy = Remedy::new("pass {} to add them up as weights", counts);
             notes.advise("the counts of repeated edges were not used", remedy);
         }
         graph.directed = self.shape == Shape::Directed;
         graph.weighted = column.is_some();
-        let isolated = self.isolated(&graph, is_two_sided, &mut notes)?;
+        let declared = self.declared_nodes(&graph, is_two_sided, &mut notes)?;
         let mut relations = graph.finish("KONECT edge list", notes)?;
         if is_two_sided {
             relations = relations.keep_sides_apart(sides::UNNAMED);
         }
         // Edges are dropped only here, since they show which side a node is on.
-        let mut rows = 0..;
-        let mut zeros = zeros.into_iter().peekable();
-        (relations.edges).retain(|_| {
-            rows.next()
-                .is_some_and(|row| zeros.next_if_eq(&row).is_none())
-        });
+        let mut is_zero = is_zero.into_iter();
+        relations.edges.retain(|_| is_zero.next() != Some(true));
         let is_ordered = self.shape != Shape::Undirected;
         if self.values == Values::Changes {
             relations.edges = remaining(&relations.edges, &changes, is_ordered);
         } else if are_counts {
             relations.edges = added_up(&relations.edges, is_ordered);
         }
-        if let Some(isolated) = isolated {
-            complete(&mut relations, isolated, is_two_sided);
+        if let Some(sizes) = declared {
+            add_isolated(&mut relations.labels, sizes, is_two_sided);
         }
         Ok(relations)
     }
 
-    /// The declared numbers of nodes, if the rows bear them out.
-    fn isolated(
+    /// The declared numbers of nodes, if the rows agree with them.
+    fn declared_nodes(
         &self,
         graph: &Builder,
         is_two_sided: bool,
@@ -177,21 +170,19 @@ impl Konect {
         if rows < declared / 2 || !graph.labels().iter().all(is_declared) {
             return Ok(None);
         }
-        let sizes = if is_two_sided {
-            [left, right]
-        } else {
-            [most, 0]
+        let sizes = match is_two_sided {
+            true => [left, right],
+            false => [most, 0],
         };
-        limits::check_declared_nodes(sizes[0].saturating_add(sizes[1]), rows)
-            .map_err(|error| error.on_line(2))?;
+        limits::check_declared_nodes(sizes[0].saturating_add(sizes[1]), rows, 2)?;
         Ok(Some(sizes))
     }
 }
 
 /// Adds the nodes up to `sizes` that no row names.
-fn complete(relations: &mut Relations, sizes: [u64; 2], is_two_sided: bool) {
+fn add_isolated(labels: &mut Vec<String>, sizes: [u64; 2], is_two_sided: bool) {
     let mut is_named = sizes.map(|size| vec![false; size as usize + 1]);
-    for label in &relations.labels {
+    for label in labels.iter() {
         let (side, id) = label.split_once(':').unwrap_or(("", label));
         let named = &mut is_named[usize::from(side == sides::UNNAMED[1])];
         if let Some(named) = id.parse().ok().and_then(|id: usize| named.get_mut(id)) {
@@ -200,12 +191,10 @@ fn complete(relations: &mut Relations, sizes: [u64; 2], is_two_sided: bool) {
     }
     for (side, is_named) in sides::UNNAMED.iter().zip(is_named) {
         let missing = (1..is_named.len()).filter(|&id| !is_named[id]);
-        relations
-            .labels
-            .extend(missing.map(|id| match is_two_sided {
-                true => format!("{side}:{id}"),
-                false => id.to_string(),
-            }));
+        labels.extend(missing.map(|id| match is_two_sided {
+            true => format!("{side}:{id}"),
+            false => id.to_string(),
+        }));
     }
 }
 
@@ -225,45 +214,37 @@ fn split_at_any_space(table: &mut Table, options: &ReadOptions) {
     }
 }
 
-struct Change {
-    time: f64,
-    adds: bool,
-}
-
-impl Change {
-    fn of(row: &Row) -> Result<Self> {
-        let refuse = |column: usize, what: &str| {
-            let cause = format!("{} is not {what}", quoted(row.cell(column)));
-            Error::at(row.line, cause).remedy("correct or remove the row")
-        };
-        let adds = match row.cell(2).parse() {
-            Ok(1.0) => true,
-            Ok(-1.0) => false,
-            _ => return Err(refuse(2, "1 or -1, which add and remove an edge")),
-        };
-        let time = match row.cell(3) {
-            "" => 0.0,
-            cell => cell.parse().map_err(|_| refuse(3, "a time"))?,
-        };
-        Ok(Self { time, adds })
-    }
+/// The time of a row of changes, and the change: 1 if it adds its edge, and -1 if it removes it.
+fn change(row: &Row) -> Result<(f64, i8)> {
+    let refuse = |column: usize, what: &str| {
+        let cause = format!("{} is not {what}", quoted(row.cell(column)));
+        Error::at(row.line, cause).remedy("correct or remove the row")
+    };
+    let Ok(change @ (1.0 | -1.0)) = row.cell(2).parse::<f64>() else {
+        return Err(refuse(2, "1 or -1, which add and remove an edge"));
+    };
+    let time = match row.cell(3) {
+        "" => 0.0,
+        cell => cell.parse().map_err(|_| refuse(3, "a time"))?,
+    };
+    Ok((time, change as i8))
 }
 
 fn pair(edge: &Edge, is_ordered: bool) -> (u32, u32) {
     match is_ordered {
         true => (edge.from, edge.to),
-        false => (edge.from.min(edge.to), edge.from.max(edge.to)),
+        false => edge.pair(),
     }
 }
 
 /// The edges that no later row removes. Rows need not be in the order of their times.
-fn remaining(edges: &[Edge], changes: &[Change], is_ordered: bool) -> Vec<Edge> {
+fn remaining(edges: &[Edge], changes: &[(f64, i8)], is_ordered: bool) -> Vec<Edge> {
     let mut order: Vec<_> = (0..edges.len()).collect();
-    order.sort_by(|&a, &b| changes[a].time.total_cmp(&changes[b].time));
+    order.sort_by(|&a, &b| changes[a].0.total_cmp(&changes[b].0));
     let mut present: HashMap<_, u64> = HashMap::default();
     for row in order {
         let copies = present.entry(pair(&edges[row], is_ordered)).or_default();
-        *copies = copies.saturating_add_signed(if changes[row].adds { 1 } else { -1 });
+        *copies = copies.saturating_add_signed(changes[row].1.into());
     }
     let remains = |edge: &Edge| present.remove(&pair(edge, is_ordered)) > Some(0);
     edges.iter().copied().filter(remains).collect()

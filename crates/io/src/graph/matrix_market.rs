@@ -2,7 +2,7 @@
 
 use super::builder::Builder;
 use super::nodes::Nodes;
-use super::weight::{WeightReader, is_written_zero};
+use super::weight::{WeightReader, is_written_zero, warn_of_stored_zeros};
 use super::{Edge, Entries, Relations, array, sides};
 use crate::error::{Error, Result};
 use crate::matrix_market::Header;
@@ -39,8 +39,8 @@ fn read_sparse(
     let (rows, columns) = (header.rows, header.columns);
     let is_two_sided = rows != columns || options.sides == Sides::Two;
     let first_column = if is_two_sided { rows } else { 0 };
-    limits::check_declared_nodes(first_column.saturating_add(columns), header.entries)
-        .map_err(|error| error.on_line(header.line))?;
+    let nodes = first_column.saturating_add(columns);
+    limits::check_declared_nodes(nodes, header.entries, header.line)?;
 
     let mut graph = Builder::default();
     let mut weights = WeightReader::new(Numbers::with_point());
@@ -52,16 +52,13 @@ fn read_sparse(
                 && !is_pattern
                 && (header.has_values() || !entry.value.is_empty())
         });
-        let weight = match weighted {
-            true => parse(&mut weights, entry.value, entry.line)?,
-            false => 1.0,
-        };
         // Sparse matrices keep the zeros that arithmetic leaves in them.
-        let is_zero = match weighted {
-            true => weight == 0.0,
-            false => {
-                is_written_zero(entry.value) && (!is_complex || is_written_zero(entry.imaginary))
-            }
+        let (weight, is_zero) = if weighted {
+            let weight = parse(&mut weights, entry.value, entry.line)?;
+            (weight, weight == 0.0)
+        } else {
+            let is_real = !is_complex || is_written_zero(entry.imaginary);
+            (1.0, is_real && is_written_zero(entry.value))
         };
         if !is_zero || is_pattern || entries == Entries::Distances {
             let (from, to) = (entry.row as u32, (first_column + entry.column) as u32);
@@ -72,9 +69,7 @@ fn read_sparse(
     graph.weighted = weighted == Some(true);
     weights.finish_edges(&graph.edges, &mut graph.notes)?;
     let zeros = header.entries - graph.edges.len() as u64;
-    graph
-        .notes
-        .warn_of(zeros, "stored zero", "skipped, since 0 is no edge");
+    warn_of_stored_zeros(zeros, &mut graph.notes);
 
     let numbers = (1..=first_column).chain(1..=columns);
     let mut labels: Vec<_> = numbers.map(|node| node.to_string()).collect();

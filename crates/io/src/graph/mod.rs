@@ -4,7 +4,7 @@ mod adjacency;
 mod array;
 mod attributes;
 mod builder;
-mod declared_nodes;
+mod declared;
 mod edge_list;
 mod float_ids;
 mod gexf;
@@ -12,6 +12,7 @@ mod gml;
 mod graphml;
 mod kinds;
 mod konect;
+mod layout;
 mod matrix;
 mod matrix_market;
 mod named_ends;
@@ -47,6 +48,13 @@ pub struct Edge {
     pub to: u32,
     /// Finite and not negative; 1 if the file has none.
     pub weight: f64,
+}
+
+impl Edge {
+    /// The two ends, the lower first.
+    fn pair(&self) -> (u32, u32) {
+        (self.from.min(self.to), self.from.max(self.to))
+    }
 }
 
 /// Items and the edges between them, as the file lists them: repeats and loops are kept.
@@ -91,15 +99,6 @@ pub enum Entries {
     Distances,
 }
 
-impl Entries {
-    fn matrix_name(self) -> &'static str {
-        match self {
-            Self::Adjacency => "adjacency matrix",
-            Self::Distances => "distance matrix",
-        }
-    }
-}
-
 /// Reads a graph or distances: rows of two items, an adjacency list, a matrix as text or `.npy`,
 /// Matrix Market, GraphML, GEXF, GML or Pajek.
 ///
@@ -111,12 +110,8 @@ pub fn read_relations(path: &Path, options: &ReadOptions, entries: Entries) -> R
 
 fn read(path: &Path, options: &ReadOptions, entries: Entries) -> Result<Relations> {
     let source = Source::open(path)?;
-    if options
-        .format
-        .map_or(source.head().starts_with(npy::MAGIC), |format| {
-            format == Format::Npy
-        })
-    {
+    let is_npy = source.head().starts_with(npy::MAGIC);
+    if options.format == Some(Format::Npy) || (options.format.is_none() && is_npy) {
         return array::read(source, entries, options);
     }
     let mut text = match Opened::new(source, options, Damage::Refuse)? {
@@ -163,17 +158,9 @@ fn read_table(
     let names_columns =
         options.source.is_some() || options.target.is_some() || options.weight.is_some();
     let has_attributes = |row: &&Row| row.cell(1) == "{}" || row.cell(1).starts_with("{'");
-    if let Some(row) = table
-        .sample
-        .iter()
-        .find(has_attributes)
-        .filter(|_| !names_columns)
-    {
-        return Err(Error::at(
-            row.line,
-            "this is networkx's multiline adjacency list, which is not read",
-        )
-        .remedy("save the graph with write_edgelist"));
+    if !names_columns && let Some(row) = table.sample.iter().find(has_attributes) {
+        let cause = "this is networkx's multiline adjacency list, which is not read";
+        return Err(Error::at(row.line, cause).remedy("save the graph with write_edgelist"));
     }
     if names_columns || konect::Konect::of(&table).is_some() {
         edge_list::read(table, options)
@@ -201,42 +188,35 @@ fn announced_format(text: &mut Text) -> Result<Option<Format>> {
         _ => None,
     };
     let sample = text.ahead(1 << 16)?.trim_start();
-    let starts = |text: &str, start: &str| {
-        text.get(..start.len())
-            .is_some_and(|text| text.eq_ignore_ascii_case(start))
-    };
-    let first = sample
-        .lines()
-        .map(str::trim)
-        .find(|line| !line.is_empty() && !line.starts_with(['#', '%']));
+    let mut lines = sample.lines().map(str::trim);
+    let first = lines.find(|line| !line.is_empty() && !line.starts_with(['#', '%']));
     let first = first.unwrap_or("");
-    let is_markup = ["<?xml", "<!--", "<!doctype", "<graphml", "<gexf", "<html"]
-        .iter()
-        .any(|start| starts(sample, start));
-    if is_markup && xml::has_root(sample, "gexf") {
-        Ok(Some(Format::Gexf))
-    } else if is_markup {
-        Ok(Some(Format::GraphMl))
-    } else if starts(sample.trim_start_matches(['%', ' ']), "matrixmarket") {
+    let markup = ["<?xml", "<!--", "<!doctype", "<graphml", "<gexf", "<html"];
+    let json_or_dot = ["{\"", "[{", "[[", "[\"", "digraph ", "graph {"];
+    let is_json_or_dot = json_or_dot.iter().any(|start| first.starts_with(start));
+    if starts_with_any(sample, &markup) {
+        match xml::has_root(sample, "gexf") {
+            true => Ok(Some(Format::Gexf)),
+            false => Ok(Some(Format::GraphMl)),
+        }
+    } else if starts_with_any(sample.trim_start_matches(['%', ' ']), &["matrixmarket"]) {
         Ok(Some(Format::MatrixMarket))
-    } else if starts(first, "*vertices") || starts(first, "*network") {
+    } else if starts_with_any(first, &["*vertices", "*network"]) {
         Ok(Some(Format::Pajek))
     } else if gml::is_evident(sample) {
         Ok(Some(Format::Gml))
-    } else if ["{", "["].contains(&first)
-        || ["{\"", "[{", "[[", "[\"", "digraph ", "graph {"]
-            .iter()
-            .any(|start| first.starts_with(start) && first.contains(['{', '"', ',']))
-    {
-        let cause = format!(
-            "it starts with {}, like DOT or faulty JSON, which are not read",
-            quoted(first)
-        );
-        Err(Error::new(cause).advise(
-            "save the graph as an edge list or GraphML, or pass {}",
-            &[settings::format(Format::Table)],
-        ))
+    } else if ["{", "["].contains(&first) || (is_json_or_dot && first.contains(['{', '"', ','])) {
+        let first = quoted(first);
+        let cause = format!("it starts with {first}, like DOT or faulty JSON, which are not read");
+        let remedy = "save the graph as an edge list or GraphML, or pass {}";
+        Err(Error::new(cause).advise(remedy, &[settings::format(Format::Table)]))
     } else {
         Ok(by_name)
     }
+}
+
+/// Ignores ASCII case.
+fn starts_with_any(text: &str, starts: &[&str]) -> bool {
+    let head = |length: usize| text.get(..length).unwrap_or("");
+    (starts.iter()).any(|start| head(start.len()).eq_ignore_ascii_case(start))
 }

@@ -24,20 +24,11 @@ fn short_key(label: &str) -> Option<ShortKey> {
 
 impl Nodes {
     /// Labels that repeat are one node.
-    pub fn from_labels(mut labels: Vec<String>) -> Self {
+    pub fn from_labels(labels: Vec<String>) -> Self {
         let mut nodes = Self::default();
         nodes.short.reserve(labels.len());
-        let mut next = 0;
-        labels.retain(|label| {
-            let index = match short_key(label) {
-                Some(key) => *nodes.short.entry(key).or_insert(next),
-                None => *nodes.long.entry(label.as_str().into()).or_insert(next),
-            };
-            let is_new = index == next;
-            next += u32::from(is_new);
-            is_new
-        });
-        Self { labels, ..nodes }
+        labels.into_iter().for_each(|label| _ = nodes.add(label));
+        nodes
     }
 
     pub fn find(&self, label: &str) -> Option<u32> {
@@ -48,14 +39,14 @@ impl Nodes {
     }
 
     /// The index of `label`, which is added if it is new; `None` if the indices have run out.
-    pub fn add(&mut self, label: &str) -> Option<u32> {
-        if let Some(index) = self.find(label) {
+    pub fn add(&mut self, label: impl AsRef<str> + Into<String>) -> Option<u32> {
+        if let Some(index) = self.find(label.as_ref()) {
             return Some(index);
         }
         let index = u32::try_from(self.labels.len()).ok()?;
-        match short_key(label) {
+        match short_key(label.as_ref()) {
             Some(key) => self.short.insert(key, index),
-            None => self.long.insert(label.into(), index),
+            None => self.long.insert(label.as_ref().into(), index),
         };
         self.labels.push(label.into());
         Some(index)

@@ -4,7 +4,7 @@ use std::cell::OnceCell;
 use std::collections::HashMap;
 
 use super::builder::Builder;
-use super::declared_nodes::DeclaredNodes;
+use super::declared::{self, DeclaredNodes};
 use super::pajek_label::{is_interval, label};
 use super::weight::WeightReader;
 use super::{Edge, Relations};
@@ -29,7 +29,7 @@ enum Section {
 #[derive(Default)]
 struct Network {
     graph: Builder,
-    names: HashMap<u32, String>,
+    declared: DeclaredNodes,
     section: Section,
     section_line: u64,
     is_arcs: bool,
@@ -65,11 +65,7 @@ pub(super) fn read(mut text: Text, options: &ReadOptions) -> Result<Relations> {
             Some('*') => network.start_section(&row),
             Some(_) => network.read_row(&row, line),
         };
-        outcome.map_err(|error| {
-            error
-                .on_line(number)
-                .or_remedy("correct or remove the line")
-        })?;
+        outcome.map_err(|error| error.or_at(number, "correct or remove the line"))?;
     }
     network.end_section()?;
     let mut notes = text.notes();
@@ -78,30 +74,18 @@ pub(super) fn read(mut text: Text, options: &ReadOptions) -> Result<Relations> {
         notes.warn("the edges of all relations were merged into one graph");
     }
     if network.has_times {
-        notes.warn("the edges of all times were merged into one graph");
+        notes.warn(declared::TIMES_MERGED);
     }
 
-    let Network {
-        mut graph,
-        names,
-        nodes,
-        nodes_line,
-        first_mode,
-        ..
-    } = network;
-    let nodes = nodes.unwrap_or(0);
-    limits::check_declared_nodes(nodes.into(), (names.len() + graph.edges.len()) as u64)
-        .map_err(|error| error.on_line(nodes_line))?;
+    let (mut graph, mut declared) = (network.graph, network.declared);
+    let nodes = network.nodes.unwrap_or(0);
+    let rows = (declared.names.len() + graph.edges.len()) as u64;
+    limits::check_declared_nodes(nodes.into(), rows, network.nodes_line)?;
     (1..=nodes).try_for_each(|node| graph.node(&node.to_string()).map(drop))?;
-    let modes = first_mode
-        .filter(|_| options.sides == Sides::Two)
-        .into_iter()
-        .flat_map(|first| (0..nodes).map(move |node| (node, usize::from(node >= first))));
-    let declared = DeclaredNodes {
-        names,
-        sides: modes.collect(),
-        groups: Vec::new(),
-    };
+    if let (Some(first), Sides::Two) = (network.first_mode, options.sides) {
+        let side = |node| (node, usize::from(node >= first));
+        declared.sides = (0..nodes).map(side).collect();
+    }
     declared.apply(&mut graph, options.sides)?;
     graph.finish("Pajek", notes)
 }
@@ -121,23 +105,16 @@ impl Network {
         self.section = match (keyword.as_str(), self.nodes) {
             ("*network", None) => Section::Start,
             ("*vertices", None) => {
-                self.nodes =
-                    Some(count.ok_or_else(|| {
-                        Error::new("*Vertices needs the number of nodes after it")
-                    })?);
-                self.nodes_line = row.line;
-                self.first_mode = row
-                    .cell(2)
-                    .parse()
-                    .ok()
-                    .filter(|&first| Some(first) < count);
+                if count.is_none() {
+                    return Err(Error::new("*Vertices needs the number of nodes after it"));
+                }
+                (self.nodes, self.nodes_line) = (count, row.line);
+                let first_mode = row.cell(2).parse().ok();
+                self.first_mode = first_mode.filter(|&first| Some(first) < count);
                 Section::Vertices
             }
             ("*vertices", _) if self.section == Section::Extras => Section::Extras,
-            ("*network" | "*vertices", _) => {
-                return Err(Error::new("a second network starts here")
-                    .remedy("save each to a file of its own"));
-            }
+            ("*network" | "*vertices", _) => return Err(declared::second("network")),
             (_, None) => return Err(Error::new("*Vertices must come first")),
             ("*edges" | "*arcs", _) => {
                 self.declared_rows = count.unwrap_or(0);
@@ -152,10 +129,8 @@ impl Network {
                 Section::Extras
             }
             _ => {
-                return Err(Error::new(format!(
-                    "{} is not a section of a Pajek file",
-                    quoted(row.cell(0))
-                )));
+                let cause = format!("{} is not a section of a Pajek file", quoted(row.cell(0)));
+                return Err(Error::new(cause));
             }
         };
         self.is_arcs =
@@ -164,13 +139,11 @@ impl Network {
     }
 
     fn end_section(&self) -> Result<()> {
-        if self.rows >= self.declared_rows {
+        let (rows, declared) = (self.rows, self.declared_rows);
+        if rows >= declared {
             return Ok(());
         }
-        let cause = format!(
-            "this section has {} of its {} rows",
-            self.rows, self.declared_rows
-        );
+        let cause = format!("this section has {rows} of its {declared} rows");
         Err(Error::at(self.section_line, cause).remedy("if the file is whole, correct the count"))
     }
 
@@ -178,13 +151,10 @@ impl Network {
         match self.section {
             Section::Start => return Err(Error::new("*Vertices must come first")),
             Section::Vertices => {
-                let rest = line
-                    .trim_start()
-                    .split_once([' ', '\t'])
-                    .unwrap_or_default()
-                    .1;
+                let rest = line.trim_start().split_once([' ', '\t']);
+                let rest = rest.map_or("", |(_number, rest)| rest);
                 let node = self.numbered(row.cell(0))?;
-                if self.names.insert(node, label(rest)?).is_some() {
+                if self.declared.names.insert(node, label(rest)?).is_some() {
                     return Err(Error::new(format!("vertex {} is given twice", row.cell(0))));
                 }
             }
@@ -201,10 +171,9 @@ impl Network {
         let (first, from) = match row.cell(0).split_once(':') {
             Some((relation, from)) if is_integer(relation) => {
                 self.has_relations = true;
-                if from.is_empty() {
-                    (1, row.cell(1))
-                } else {
-                    (0, from)
+                match from {
+                    "" => (1, row.cell(1)),
+                    _ => (0, from),
                 }
             }
             _ => (0, row.cell(0)),
@@ -212,11 +181,8 @@ impl Network {
         let from = self.node(from)?;
         self.has_times |= row.cell(row.len() - 1).ends_with(']');
         if self.section == Section::Lists {
-            for neighbour in row
-                .cells()
-                .skip(first + 1)
-                .take_while(|cell| !is_interval(cell))
-            {
+            let rest = row.cells().skip(first + 1);
+            for neighbour in rest.take_while(|cell| !is_interval(cell)) {
                 self.add(from, self.node(neighbour)?, None, row.line)?;
             }
             return Ok(());
@@ -234,11 +200,8 @@ impl Network {
         let columns = self.first_mode.unwrap_or(0)..self.nodes.unwrap_or(0);
         let unread = columns.start + self.cells..columns.end;
         if row.len() > unread.len() || self.rows >= self.declared_rows {
-            return Err(Error::new(format!(
-                "the matrix must be {} × {}",
-                self.declared_rows,
-                columns.len()
-            )));
+            let shape = format!("{} × {}", self.declared_rows, columns.len());
+            return Err(Error::new(format!("the matrix must be {shape}")));
         }
         for (cell, column) in row.cells().zip(unread) {
             if self.weights.numbers.parse(cell)? != 0.0 {
@@ -257,11 +220,9 @@ impl Network {
         self.numbered(cell).or_else(|error| {
             let by_label = self.by_label.get_or_init(|| {
                 let mut nodes = HashMap::new();
-                for (&node, name) in self.names.iter().filter(|(_, name)| !name.is_empty()) {
-                    nodes
-                        .entry(name.clone())
-                        .and_modify(|found| *found = None)
-                        .or_insert(Some(node));
+                for (&node, name) in &self.declared.names {
+                    let is_unique = !name.is_empty() && !nodes.contains_key(name);
+                    nodes.insert(name.clone(), is_unique.then_some(node));
                 }
                 nodes
             });
@@ -273,13 +234,13 @@ impl Network {
 
     fn numbered(&self, cell: &str) -> Result<u32> {
         let nodes = self.nodes.unwrap_or(0);
-        match cell.parse() {
-            Ok(node) if (1..=nodes).contains(&node) => Ok(node - 1),
-            _ => Err(Error::new(format!(
-                "{} is not a vertex from 1 to {nodes}",
-                quoted(cell)
-            ))),
+        if let Ok(node) = cell.parse()
+            && (1..=nodes).contains(&node)
+        {
+            return Ok(node - 1);
         }
+        let cause = format!("{} is not a vertex from 1 to {nodes}", quoted(cell));
+        Err(Error::new(cause))
     }
 
     fn add(&mut self, from: u32, to: u32, value: Option<&str>, line: u64) -> Result<()> {

@@ -1,6 +1,7 @@
 //! A vertex's label in a Pajek file. The format has no way to write a quote within one, so each
 //! program has its own: networkx leaves it as it is, and igraph writes `\"` or `&#34;`.
 
+use super::declared::unescape;
 use crate::error::{Error, Result};
 
 /// The label at the start of `text`, which is the rest of a vertex's line. It may be empty.
@@ -20,9 +21,7 @@ pub(super) fn label(text: &str) -> Result<String> {
     // Pajek pads labels to one width.
     let label = label.trim();
     Ok(match label.contains("&#") {
-        true => quick_xml::escape::unescape(label)
-            .unwrap_or(label.into())
-            .into(),
+        true => unescape(label),
         false => label.into(),
     })
 }
@@ -31,11 +30,8 @@ pub(super) fn label(text: &str) -> Result<String> {
 fn quoted(text: &str, quote: char) -> Option<&str> {
     let total = text.matches(quote).count();
     let closes = |&((end, _), seen): &((usize, &str), usize)| {
-        (total - seen).is_multiple_of(2)
-            && text[end + 1..]
-                .chars()
-                .next()
-                .is_none_or(char::is_whitespace)
+        let next = text[end + 1..].chars().next();
+        (total - seen).is_multiple_of(2) && next.is_none_or(char::is_whitespace)
     };
     let ((end, _), _) = text.match_indices(quote).zip(1..).find(closes)?;
     Some(&text[..end])
@@ -44,9 +40,7 @@ fn quoted(text: &str, quote: char) -> Option<&str> {
 /// Whether `text` starts with the times at which a vertex or an edge is there: `[1-3,7-*]`.
 pub(super) fn is_interval(text: &str) -> bool {
     text.strip_prefix('[').is_some_and(|times| {
-        times
-            .bytes()
-            .take_while(|&byte| byte != b']')
-            .all(|byte| b"0123456789-*,. ".contains(&byte))
+        let mut inside = times.bytes().take_while(|&byte| byte != b']');
+        inside.all(|byte| b"0123456789-*,. ".contains(&byte))
     })
 }

@@ -2,10 +2,9 @@
 
 use std::collections::HashSet;
 
-use super::rectangle::Rectangle;
+use super::layout::Layout;
 use super::remarks::Remarks;
-use super::weight::WeightReader;
-use super::{Entries, Relations, kinds};
+use super::{Entries, Relations, kinds, rectangle};
 use crate::error::{Error, Result};
 use crate::notes::count;
 use crate::table::names::{self, WEIGHTS};
@@ -13,57 +12,43 @@ use crate::table::number::{could_name_column, is_integer, is_number, is_value};
 use crate::table::{Row, Table};
 use crate::{Format, ReadOptions, settings};
 
-struct Layout {
-    has_header: bool,
-    /// 1 if rows start with a label.
-    first_column: usize,
-    /// The number of cells in a row, with its label.
-    width: usize,
-}
-
-impl Layout {
-    fn of(table: &Table, options: &ReadOptions) -> Self {
-        let first = &table.sample[0];
-        let corner = first.cell(0);
-        let below = || table.cells(0).skip(1);
-        let width = table.sample.iter().map(Row::width).max().unwrap_or(0);
-        let names_rows = names::is_identifier(corner) || kinds::is_plain(corner);
-        let has_words = first.cells().skip(1).any(|cell| !is_value(cell));
-        let has_header = options.header.unwrap_or_else(|| {
-            has_words
-                || names_rows
-                || (corner.is_empty() && below().all(|cell| !cell.is_empty()))
-                || (could_name_column(corner) && below().all(is_number))
-                || (width > 3 && table.first_row_numbers_columns())
-        });
-        let starts = || table.cells(0).skip(usize::from(has_header));
-        let ids: Option<Vec<u64>> = starts().map(|cell| cell.parse().ok()).collect();
-        let is_rising = ids.is_some_and(|ids| ids.len() > 3 && ids.is_sorted_by(|a, b| a < b));
-        // R writes no cell above the rows' labels.
-        let is_headed = corner.is_empty()
+fn guess_layout(table: &Table, options: &ReadOptions) -> Layout {
+    let first = &table.sample[0];
+    let corner = first.cell(0);
+    let below = || table.cells(0).skip(1);
+    let width = table.sample.iter().map(Row::width).max().unwrap_or(0);
+    let names_rows = names::is_identifier(corner) || kinds::is_plain(corner);
+    let has_words = first.cells().skip(1).any(|cell| !is_value(cell));
+    let has_header = options.header.unwrap_or_else(|| {
+        has_words
             || names_rows
-            || first.len() < width
-            || (!is_value(corner) && (!has_words || is_rising));
-        let has_labels = starts().any(|cell| !is_value(cell)) || (has_header && is_headed);
-        Self {
-            has_header,
-            first_column: usize::from(has_labels),
-            width: if has_header {
-                width
-            } else {
-                width.max(first.len())
-            },
-        }
+            || (corner.is_empty() && below().all(|cell| !cell.is_empty()))
+            || (could_name_column(corner) && below().all(is_number))
+            || (width > 3 && table.first_row_numbers_columns())
+    });
+    let starts = || table.cells(0).skip(usize::from(has_header));
+    let ids: Option<Vec<u64>> = starts().map(|cell| cell.parse().ok()).collect();
+    let is_rising = ids.is_some_and(|ids| ids.len() > 3 && ids.is_sorted_by(|a, b| a < b));
+    // R writes no cell above the rows' labels.
+    let is_headed = corner.is_empty()
+        || names_rows
+        || first.len() < width
+        || (!is_value(corner) && (!has_words || is_rising));
+    let has_labels = starts().any(|cell| !is_value(cell)) || (has_header && is_headed);
+    let first_length = if has_header { 0 } else { first.len() };
+    Layout {
+        has_header,
+        first_column: usize::from(has_labels),
+        width: width.max(first_length),
     }
 }
 
 /// Whether the rows cannot well be edges. Rows of a user, a film, a rating and a time are all
 /// numbers too, so a matrix must show itself by its header, its gaps or its zeros.
 pub(super) fn is_evident(table: &Table, options: &ReadOptions) -> bool {
-    let layout = Layout::of(table, options);
+    let layout = guess_layout(table, options);
     let first = &table.sample[0];
-    let rows = || table.sample.iter().skip(usize::from(layout.has_header));
-    let cells = || rows().flat_map(|row| row.cells().skip(layout.first_column));
+    let (rows, cells) = (|| layout.rows(table), || layout.cells(table));
     let labels: HashSet<_> = rows().map(|row| row.cell(0)).collect();
     if layout.width < 3
         || rows().count() < 2
@@ -108,42 +93,35 @@ pub(super) fn read(
     options: &ReadOptions,
     remarks: &Remarks,
 ) -> Result<Relations> {
-    let Layout {
-        has_header,
-        first_column,
-        width,
-    } = Layout::of(&table, options);
-    let size = width.saturating_sub(first_column);
-    let mut columns = Vec::from_iter((0..size).map(|column| column.to_string()));
-    if has_header && let Some(header) = table.sample.pop_front() {
-        let labels = header.cells().skip(header.width().saturating_sub(size));
-        columns = labels.take(size).map(str::to_owned).collect();
-        if columns.len() < size || columns.iter().any(String::is_empty) {
-            return Err(Error::at(header.line, "a column has no label").advise(
-                "give each one, or see {} and {}",
-                &[settings::HEADER, settings::SKIP_ROWS],
-            ));
-        }
-        table.header = Some(header);
+    let layout = guess_layout(&table, options);
+    let (first_column, width, size) = (layout.first_column, layout.width, layout.size());
+    if layout.has_header {
+        table.header = table.sample.pop_front();
     }
-    let mut weights =
-        WeightReader::new(table.numbers(&(first_column..width).collect::<Vec<_>>(), options)?);
-    let (mut matrix, mut row) = (Rectangle::new(columns, entries), Row::default());
+    let columns = layout.columns(table.header.as_ref());
+    if let Some(header) = &table.header
+        && (columns.len() < size || columns.iter().any(String::is_empty))
+    {
+        return Err(Error::at(header.line, "a column has no label").advise(
+            "give each one, or see {} and {}",
+            &[settings::HEADER, settings::SKIP_ROWS],
+        ));
+    }
+    let mut weights = layout.weights(&table, options)?;
+    let (mut rows, mut edges, mut row) = (Vec::new(), Vec::new(), Row::default());
     while table.next_row(&mut row)? {
         remarks.strip(&mut row);
         if row.width() > width || (row.len() < width && table.dialect.is_spaces()) {
             let cells = count(row.width().saturating_sub(first_column), "number");
-            let cause = format!(
-                "the row has {cells}, in a matrix of {}",
-                count(size, "column")
-            );
+            let columns = count(size, "column");
+            let cause = format!("the row has {cells}, in a matrix of {columns}");
             return Err(Error::at(row.line, cause).advise(
                 "correct the row, or pass {} for rows of pairs",
                 &[settings::format(Format::Table)],
             ));
         }
-        let place = matrix.rows.len();
-        matrix.rows.push(match first_column {
+        let place = rows.len();
+        rows.push(match first_column {
             0 => place.to_string(),
             _ => table.label(&row, 0)?.into(),
         });
@@ -154,11 +132,11 @@ pub(super) fn read(
             let weight = weights
                 .parse(cell, row.line)
                 .map_err(|error| error.remedy("correct it, or leave the cell empty"))?;
-            matrix.set(place, column, weight);
+            edges.extend(rectangle::cell(place, column, weight, entries));
         }
     }
     let mut notes = table.notes(weights.numbers);
-    weights.finish_edges(&matrix.cells, &mut notes)?;
+    weights.finish_edges(&edges, &mut notes)?;
     remarks.note(&mut notes);
-    matrix.into_relations(options, notes)
+    rectangle::relations([rows, columns], edges, entries, options, notes)
 }

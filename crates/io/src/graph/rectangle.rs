@@ -6,47 +6,27 @@ use crate::ReadOptions;
 use crate::error::Result;
 use crate::notes::Notes;
 
-pub(super) struct Rectangle {
-    pub rows: Vec<String>,
-    columns: Vec<String>,
-    entries: Entries,
-    /// From a row's place to a column's.
-    pub cells: Vec<Edge>,
+/// The edge that a cell stands for, if any. NaN is a cell that is left out.
+pub(super) fn cell(row: usize, column: usize, weight: f64, entries: Entries) -> Option<Edge> {
+    let (from, to) = (row as u32, column as u32);
+    let is_edge = !weight.is_nan() && (weight != 0.0 || entries == Entries::Distances);
+    is_edge.then_some(Edge { from, to, weight })
 }
 
-impl Rectangle {
-    pub fn new(columns: Vec<String>, entries: Entries) -> Self {
-        Self {
-            rows: Vec::new(),
-            columns,
-            entries,
-            cells: Vec::new(),
-        }
-    }
-
-    /// NaN is a cell that is left out.
-    pub fn set(&mut self, row: usize, column: usize, weight: f64) {
-        if !weight.is_nan() && (weight != 0.0 || self.entries == Entries::Distances) {
-            let (from, to) = (row as u32, column as u32);
-            self.cells.push(Edge { from, to, weight });
-        }
-    }
-
-    pub fn into_relations(mut self, options: &ReadOptions, mut notes: Notes) -> Result<Relations> {
-        let rows = self.rows.len();
-        let mut labels = self.rows;
-        labels.append(&mut self.columns);
-        notes.add(sides::mark(&mut labels, |node| usize::from(node >= rows)));
-        let mut graph = Builder::of_matrix(&labels, rows)?;
-        for cell in &mut self.cells {
-            cell.to += rows as u32;
-            if options.ignore_weights {
-                cell.weight = 1.0;
-            }
-        }
-        graph.weighted = (self.entries == Entries::Distances && !options.ignore_weights)
-            || self.cells.iter().any(|cell| cell.weight != 1.0);
-        graph.edges = self.cells;
-        graph.finish(self.entries.matrix_name(), notes)
-    }
+/// From the labels of the rows and of the columns, and what [`cell`] gave.
+pub(super) fn relations(
+    [mut labels, columns]: [Vec<String>; 2],
+    mut cells: Vec<Edge>,
+    entries: Entries,
+    options: &ReadOptions,
+    mut notes: Notes,
+) -> Result<Relations> {
+    let rows = labels.len();
+    labels.extend(columns);
+    notes.add(sides::mark(&mut labels, |node| usize::from(node >= rows)));
+    let mut graph = Builder::of_matrix(&labels, rows)?;
+    cells.iter_mut().for_each(|cell| cell.to += rows as u32);
+    graph.weighted = entries == Entries::Distances || cells.iter().any(|cell| cell.weight != 1.0);
+    graph.edges = cells;
+    graph.finish_matrix(entries, options, notes)
 }

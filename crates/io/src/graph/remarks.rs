@@ -1,7 +1,5 @@
 //! Columns of words beside a matrix, as a spreadsheet's `Notes`.
 
-use std::collections::VecDeque;
-
 use crate::notes::Notes;
 use crate::table::number::{is_number, is_value};
 use crate::table::{Row, Table, names};
@@ -22,19 +20,16 @@ impl Remarks {
         }
         // They come after the labels or after the numbers.
         let is_outer = |&column: &usize| column < 3 || column + 3 >= width;
-        let columns = (1..width).filter(is_outer);
+        let outer = (1..width).filter(is_outer);
         let mut remarks = Self {
-            columns: columns
-                .filter(|&column| holds_remarks(table, column))
-                .collect(),
+            columns: outer.filter(|&at| holds_remarks(table, at)).collect(),
             last_sampled: 0,
         };
         if remarks.columns.is_empty() || width - remarks.columns.len() < 3 {
             return Self::default();
         }
-        let mut rows: VecDeque<_> = table.sample.clone();
-        rows.iter_mut().for_each(|row| remarks.strip(row));
-        std::mem::swap(&mut table.sample, &mut rows);
+        let rows = table.sample.clone();
+        table.sample.iter_mut().for_each(|row| remarks.strip(row));
         if !is_matrix(table) {
             table.sample = rows;
             return Self::default();

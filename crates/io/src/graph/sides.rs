@@ -33,23 +33,17 @@ impl Relations {
         }
         from.sort_by_key(|&(count, name)| (Reverse(count), name));
         let names = from.map(|(_, name)| name);
-        Some(if names == [ROLES[1], ROLES[0]] {
-            ROLES
-        } else {
-            names
-        })
+        let are_roles = names == [ROLES[1], ROLES[0]];
+        Some(if are_roles { ROLES } else { names })
     }
 
     /// Whether the labels are those that [`Self::with_roles`] gives.
     pub fn has_roles(&self) -> bool {
-        let ids = |role: &'static str| {
-            let id = move |label| str::strip_prefix(label, role)?.strip_prefix(':');
-            self.labels.iter().map(String::as_str).filter_map(id)
+        let ids = |role: &str| -> HashSet<&str> {
+            let id = |label| str::strip_prefix(label, role)?.strip_prefix(':');
+            HashSet::from_iter(self.labels.iter().map(String::as_str).filter_map(id))
         };
-        self.kinds() == Some(ROLES) && {
-            let [sources, targets] = ROLES.map(|role| HashSet::<&str>::from_iter(ids(role)));
-            sources == targets
-        }
+        self.kinds() == Some(ROLES) && ids(ROLES[0]) == ids(ROLES[1])
     }
 
     /// Makes each node two, `source:label` for the edges from it and `target:label` for those to it.
@@ -68,13 +62,11 @@ impl Relations {
             ]
         }));
         if !self.directed && !has_prefixes {
-            let back = |&edge: &Edge| Edge {
-                from: edge.to,
-                to: edge.from,
-                ..edge
-            };
-            let back = Vec::from_iter(self.edges.iter().map(back));
-            self.edges.extend(back);
+            let count = self.edges.len();
+            self.edges.extend_from_within(..);
+            for edge in &mut self.edges[count..] {
+                (edge.from, edge.to) = (edge.to, edge.from);
+            }
         }
         for edge in &mut self.edges {
             let node =
@@ -99,7 +91,7 @@ impl Relations {
 
     /// Whether no item is at the start of one edge and at the end of another.
     pub fn has_separate_ends(&self) -> bool {
-        !self.has_unknown_end() && Ends::of(&self.edges, self.labels.len()).shared().is_none()
+        !self.has_unknown_end() && !share_a_node(&self.edges, self.labels.len())
     }
 
     fn has_unknown_end(&self) -> bool {
@@ -120,7 +112,10 @@ impl Relations {
             self.description += &format!(", {own}");
             return self;
         }
-        let names = prefixes(names);
+        let mut names = names.map(|name| name.trim().replace(':', "_"));
+        if names[0] == names[1] || names.iter().any(String::is_empty) {
+            names = UNNAMED.map(str::to_owned);
+        }
         let mut labels = Vec::new();
         let mut numbers = vec![[None; 2]; self.labels.len()];
         for edge in &mut self.edges {
@@ -141,45 +136,33 @@ impl Relations {
 }
 
 /// For each node, whether it is some edge's `from`, and whether it is some edge's `to`.
-pub(super) struct Ends(pub Vec<[bool; 2]>);
-
-impl Ends {
-    pub fn of(edges: &[Edge], nodes: usize) -> Self {
-        let mut ends = vec![[false; 2]; nodes];
-        for edge in edges {
-            ends[edge.from as usize][0] = true;
-            ends[edge.to as usize][1] = true;
-        }
-        Self(ends)
+pub(super) fn ends(edges: &[Edge], nodes: usize) -> Vec<[bool; 2]> {
+    let mut ends = vec![[false; 2]; nodes];
+    for edge in edges {
+        ends[edge.from as usize][0] = true;
+        ends[edge.to as usize][1] = true;
     }
+    ends
+}
 
-    /// The first node that is at both ends.
-    pub fn shared(&self) -> Option<usize> {
-        self.0.iter().position(|&ends| ends == [true; 2])
-    }
-
-    pub fn labels<'a>(
-        &self,
-        side: usize,
-        labels: &'a [String],
-    ) -> impl Iterator<Item = &'a str> + Clone {
-        (labels.iter().zip(&self.0))
-            .filter(move |(_, ends)| ends[side])
-            .map(|(label, _)| label.as_str())
-    }
+/// Whether some node is one edge's `from` and one edge's `to`.
+pub(super) fn share_a_node(edges: &[Edge], nodes: usize) -> bool {
+    ends(edges, nodes).contains(&[true; 2])
 }
 
 /// Puts `left:` or `right:` before each label by its side, unless the sides have their own
 /// prefixes. Returns the note that says so.
 pub(super) fn mark(labels: &mut [String], side_of: impl Fn(usize) -> usize) -> String {
-    let on = |side: usize| {
-        let side_of = &side_of;
-        (labels.iter().enumerate())
-            .filter(move |&(node, _)| side_of(node) == side)
-            .map(|(_, label)| label.as_str())
+    let common_prefix = |side| {
+        let nodes = (0..labels.len()).filter(|&node| side_of(node) == side);
+        let mut prefixes = nodes.map(|node| prefix(&labels[node]));
+        let first = prefixes.next()??;
+        prefixes.all(|other| other == Some(first)).then_some(first)
     };
-    if let Some(own) = own_prefixes([on(0), on(1)]) {
-        return describe(own);
+    if let [Some(left), Some(right)] = [0, 1].map(common_prefix)
+        && left != right
+    {
+        return describe([left, right]);
     }
     for (node, label) in labels.iter_mut().enumerate() {
         *label = format!("{}:{label}", UNNAMED[side_of(node)]);
@@ -190,27 +173,6 @@ pub(super) fn mark(labels: &mut [String], side_of: impl Fn(usize) -> usize) -> S
 fn describe(prefixes: [&str; 2]) -> String {
     let [left, right] = prefixes.map(|prefix| quoted(&format!("{prefix}:")));
     format!("bipartite, with the sides kept apart as {left} and {right}")
-}
-
-fn prefixes(names: [&str; 2]) -> [String; 2] {
-    let [left, right] = names.map(|name| name.trim().replace(':', "_"));
-    if left.is_empty() || right.is_empty() || left == right {
-        UNNAMED.map(str::to_owned)
-    } else {
-        [left, right]
-    }
-}
-
-/// The prefix that all labels of each side share, if the two differ.
-fn own_prefixes<'a>(sides: [impl Iterator<Item = &'a str>; 2]) -> Option<[&'a str; 2]> {
-    let [left, right] = sides.map(|mut labels| {
-        let first = prefix(labels.next()?)?;
-        labels
-            .all(|label| prefix(label) == Some(first))
-            .then_some(first)
-    });
-    let (left, right) = left.zip(right)?;
-    (left != right).then_some([left, right])
 }
 
 /// What comes before the first colon, unless that is the scheme of a URL.

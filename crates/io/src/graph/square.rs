@@ -1,8 +1,10 @@
 //! A square matrix to edges, whether it came from a file or from memory.
 
+use std::cmp::Ordering;
+
 use super::builder::Builder;
 use super::weight::{self, ROUNDING};
-use super::{Edge, Entries, Relations};
+use super::{Edge, Entries, Relations, rectangle};
 use crate::error::{Error, Result, quoted};
 use crate::notes::Notes;
 use crate::{ReadOptions, Sides};
@@ -21,22 +23,19 @@ impl Relations {
         let [has_upper, has_lower] = triangles(values, size);
         let cell = |from: usize, to: usize| {
             let weight = values[from * size + to];
-            let is_half_given = from == to
-                || if from < to {
-                    has_upper || !has_lower
-                } else {
-                    has_lower
-                };
+            let is_half_given = match from.cmp(&to) {
+                Ordering::Less => has_upper || !has_lower,
+                Ordering::Equal => true,
+                Ordering::Greater => has_lower,
+            };
             let is_given = entries == Entries::Adjacency || (is_known(weight) && is_half_given);
             let (from, to) = (from as u32, to as u32);
             is_given.then_some(Edge { from, to, weight })
         };
         let pairs = (0..size).flat_map(|row| (row..size).map(move |column| (row, column)));
         let cells = pairs.flat_map(|(row, column)| {
-            [
-                cell(row, column),
-                cell(column, row).filter(|_| row != column),
-            ]
+            let mirror = cell(column, row).filter(|_| row != column);
+            [cell(row, column), mirror]
         });
         Self::from_cells(labels, cells.flatten(), entries)
     }
@@ -52,16 +51,15 @@ impl Relations {
         entries: Entries,
     ) -> Result<Self> {
         let size = labels.len();
-        if cells.iter().any(|cell| pair(cell).1 as usize >= size) {
-            return Err(Error::new(format!(
-                "a cell is outside the matrix of {size} items"
-            )));
+        if cells.iter().any(|cell| cell.pair().1 as usize >= size) {
+            let cause = format!("a cell is outside the matrix of {size} items");
+            return Err(Error::new(cause));
         }
-        cells.sort_unstable_by_key(|cell| (pair(cell), cell.from));
+        cells.sort_unstable_by_key(|cell| (cell.pair(), cell.from));
         let mut notes = Notes::default();
         if entries == Entries::Adjacency {
             let zeros = cells.iter().filter(|cell| cell.weight == 0.0).count();
-            notes.warn_of(zeros as u64, "stored zero", "skipped, since 0 is no edge");
+            weight::warn_of_stored_zeros(zeros as u64, &mut notes);
         }
         let mut relations = Self::from_cells(labels, cells.into_iter(), entries)?;
         relations.warnings.extend(notes.warnings);
@@ -89,15 +87,10 @@ impl Relations {
             }
         });
         let largest = (edges.iter().chain(&diagonal)).fold(0.0, |most, cell| cell.weight.max(most));
-        if let Some(cell) = diagonal
-            .iter()
-            .find(|cell| cell.weight > weight::tolerance(largest))
-        {
-            let label = quoted(&labels[cell.from as usize]);
-            let cause = format!(
-                "the distance from {label} to itself is {}, not 0",
-                cell.weight
-            );
+        let tolerance = weight::tolerance(largest);
+        if let Some(cell) = diagonal.iter().find(|cell| cell.weight > tolerance) {
+            let (label, weight) = (quoted(&labels[cell.from as usize]), cell.weight);
+            let cause = format!("the distance from {label} to itself is {weight}, not 0");
             return Err(Error::new(cause)
                 .remedy("if these are similarities, turn them into distances first"));
         }
@@ -119,12 +112,8 @@ impl Relations {
     }
 }
 
-fn pair(cell: &Edge) -> (u32, u32) {
-    (cell.from.min(cell.to), cell.from.max(cell.to))
-}
-
 fn is_mirror(above: &Edge, below: &Edge) -> bool {
-    pair(above) == pair(below)
+    above.pair() == below.pair()
         && (above.weight - below.weight).abs() <= ROUNDING * above.weight.abs()
 }
 
@@ -147,54 +136,38 @@ pub(super) fn is_nearly_zero(value: f64) -> bool {
     value.abs() <= ROUNDING
 }
 
-/// A matrix as a file holds it.
-pub(super) struct Square {
-    pub labels: Vec<String>,
-    /// Of shape `[n, n]`, with NaN for a cell that is left out.
-    pub values: Vec<f64>,
-}
-
-impl Square {
-    pub fn into_relations(
-        mut self,
-        entries: Entries,
-        options: &ReadOptions,
-        mut notes: Notes,
-    ) -> Result<Relations> {
-        let size = self.labels.len();
-        let mut graph = Builder::of_matrix(&self.labels, size)?;
-        if entries == Entries::Adjacency {
-            // In a file, neither a gap nor the diagonal is an edge.
-            (self.values.iter_mut()).for_each(|cell| *cell = cell.max(0.0));
-            let diagonal = self.values.iter_mut().step_by(size + 1);
-            let loops = diagonal.map(std::mem::take).filter(|&cell| cell != 0.0);
-            let fate = "dropped, since the diagonal is not read";
-            notes.warn_of(loops.count() as u64, "self-loop", fate);
-        }
-        match triangles(&self.values, size) {
-            [true, false] => notes.add("upper triangle"),
-            [false, true] => notes.add("lower triangle"),
-            _ => {}
-        }
-        let found = Relations::from_dense(self.labels, &self.values, entries)?;
-        (graph.edges, graph.directed) = (found.edges, found.directed);
-        // A triangle of distances holds both ways, but one of links is a graph without cycles.
-        if options.sides == Sides::Roles && (found.directed || entries == Entries::Adjacency) {
-            let is_given =
-                |cell: f64| is_known(cell) && (cell != 0.0 || entries == Entries::Distances);
-            let cells = self.values.iter().enumerate();
-            let cells = cells.filter(|&(at, &cell)| at % (size + 1) != 0 && is_given(cell));
-            let edge = |(at, &weight): (usize, &f64)| Edge {
-                from: (at / size) as u32,
-                to: (at % size) as u32,
-                weight: weight.max(0.0),
-            };
-            (graph.edges, graph.directed) = (cells.map(edge).collect(), true);
-        }
-        graph.weighted = found.weighted && !options.ignore_weights;
-        if options.ignore_weights {
-            graph.edges.iter_mut().for_each(|edge| edge.weight = 1.0);
-        }
-        graph.finish(entries.matrix_name(), notes)
+/// The pairs of a file's matrix, whose `values` have the shape `[n, n]` and NaN for an empty cell.
+pub(super) fn relations(
+    labels: Vec<String>,
+    mut values: Vec<f64>,
+    entries: Entries,
+    options: &ReadOptions,
+    mut notes: Notes,
+) -> Result<Relations> {
+    let size = labels.len();
+    let mut graph = Builder::of_matrix(&labels, size)?;
+    if entries == Entries::Adjacency {
+        // In a file, neither a gap nor the diagonal is an edge.
+        values.iter_mut().for_each(|cell| *cell = cell.max(0.0));
+        let diagonal = values.iter_mut().step_by(size + 1);
+        let loops = diagonal.map(std::mem::take).filter(|&cell| cell != 0.0);
+        let fate = "dropped, since the diagonal is not read";
+        notes.warn_of(loops.count() as u64, "self-loop", fate);
     }
+    match triangles(&values, size) {
+        [true, false] => notes.add("upper triangle"),
+        [false, true] => notes.add("lower triangle"),
+        _ => {}
+    }
+    let found = Relations::from_dense(labels, &values, entries)?;
+    (graph.edges, graph.directed, graph.weighted) = (found.edges, found.directed, found.weighted);
+    // A triangle of distances holds both ways, but one of links is a graph without cycles.
+    if options.sides == Sides::Roles && (found.directed || entries == Entries::Adjacency) {
+        let cells = values.iter().enumerate();
+        let edges = cells
+            .filter(|&(at, &cell)| at % (size + 1) != 0 && is_known(cell))
+            .filter_map(|(at, cell)| rectangle::cell(at / size, at % size, cell.max(0.0), entries));
+        (graph.edges, graph.directed) = (edges.collect(), true);
+    }
+    graph.finish_matrix(entries, options, notes)
 }

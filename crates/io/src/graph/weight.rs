@@ -31,6 +31,10 @@ pub(super) fn warn_of_rounding(values: u64, notes: &mut Notes) {
     notes.warn_of(values, "value", "set to 0, from just below it");
 }
 
+pub(super) fn warn_of_stored_zeros(zeros: u64, notes: &mut Notes) {
+    notes.warn_of(zeros, "stored zero", "skipped, since 0 is no edge");
+}
+
 impl Relations {
     /// Sets to 0 the weights that are below it by rounding alone, as every reader does: by up to a
     /// millionth of the largest. It is for rows that no reader gave.
@@ -38,12 +42,10 @@ impl Relations {
     pub fn without_rounding(mut self) -> Self {
         let (mut rounded, mut notes) = (0, Notes::default());
         let largest = largest(self.edges.iter().map(|edge| edge.weight));
-        for edge in self
-            .edges
-            .iter_mut()
-            .filter(|edge| is_rounded_zero(edge.weight, largest))
-        {
-            (edge.weight, rounded) = (0.0, rounded + 1);
+        for edge in &mut self.edges {
+            if is_rounded_zero(edge.weight, largest) {
+                (edge.weight, rounded) = (0.0, rounded + 1);
+            }
         }
         warn_of_rounding(rounded, &mut notes);
         self.warnings.extend(notes.warnings);
@@ -75,7 +77,7 @@ impl WeightReader {
         match self.numbers.parse(cell) {
             Ok(weight) if (0.0..f64::INFINITY).contains(&weight) => Ok(weight.abs()),
             Ok(weight) => self.out_of_range(weight, cell, line),
-            Err(error) => Err(error.on_line(line).or_remedy(REMEDY)),
+            Err(error) => Err(error.or_at(line, REMEDY)),
         }
     }
 

@@ -4,119 +4,142 @@ use std::borrow::Cow;
 
 use quick_xml::events::{BytesStart, Event};
 
+use super::builder::Builder;
+use super::declared::{self, Attributed};
 use crate::error::{Error, Result, detail, quoted};
-use crate::limits;
 use crate::source::{Text, newlines};
+use crate::{ReadOptions, limits};
 
-/// What a format makes of each element.
-pub(super) trait Document {
-    /// What is remembered of an open element.
-    type Element;
-
-    /// The format's name. In lower case, it is that of the outermost element.
-    const NAME: &str;
-
-    /// `open` has the elements round this one, the innermost last.
-    fn start(
-        &mut self,
-        tag: &BytesStart,
-        open: &[Self::Element],
-        line: u64,
-    ) -> Result<Self::Element>;
-
-    /// Whether the text in `element` is wanted.
-    fn has_text(element: &Self::Element) -> bool;
-
-    /// Takes the text of an element that has some.
-    fn text(&mut self, element: Self::Element, text: &str, open: &[Self::Element], line: u64);
+/// What is remembered of an open element.
+pub(super) enum Element {
+    Node(u32),
+    Edge(usize),
+    /// GraphML's graph or port, whose attributes are not those of the node round it.
+    Part,
+    /// GEXF's list of the attributes that edges, or else nodes, may have.
+    Declarations {
+        of_edges: bool,
+    },
+    /// The declaration of an attribute of edges, by its name.
+    EdgeKey(String),
+    /// An element whose text is an attribute's value or default, by the attribute's name.
+    Value(String),
+    Other,
 }
 
-pub(super) fn walk<D: Document>(text: &mut Text, document: &mut D) -> Result<()> {
-    let (mut line, xml) = text.rest()?;
+pub(super) struct Document<'a> {
+    pub content: Attributed<'a>,
+    /// The open elements, the innermost last.
+    pub open: Vec<Element>,
+    pub line: u64,
+}
+
+/// Reads a file whose outermost element is called `format`. `start` says what each element is.
+pub(super) fn read<'a>(
+    text: &mut Text,
+    format: &str,
+    options: &'a ReadOptions,
+    mut start: impl FnMut(&mut Document, &BytesStart) -> Result<Element>,
+) -> Result<Attributed<'a>> {
+    let (line, xml) = text.rest()?;
     let mut reader = quick_xml::Reader::from_str(xml);
     reader.config_mut().expand_empty_elements = true;
-    let mut walk = Walk {
-        document,
+    let mut document = Document {
+        content: Attributed::new(options),
         open: Vec::new(),
-        text: String::new(),
-        graphs: 0,
+        line,
     };
-    let (mut counted, mut events) = (0, 0);
-    loop {
-        events += 1;
-        crate::stop::check_at(events)?;
-        let position = (reader.buffer_position() as usize).clamp(counted, xml.len());
-        line += newlines(&xml.as_bytes()[counted..position]);
-        counted = position;
-        let event = reader.read_event().map_err(malformed);
-        match event.and_then(|event| walk.handle(event, line)) {
-            Ok(true) => {}
-            Ok(false) => return Ok(()),
-            Err(error) => {
-                return Err(error
-                    .on_line(line)
-                    .or_remedy("correct the file, or save it again"));
-            }
-        }
-    }
-}
-
-struct Walk<'a, D: Document> {
-    document: &'a mut D,
-    open: Vec<D::Element>,
-    /// The text since the last element that has some began.
-    text: String,
-    graphs: usize,
-}
-
-impl<D: Document> Walk<'_, D> {
-    /// Returns false at the end of the file.
-    fn handle(&mut self, event: Event, line: u64) -> Result<bool> {
+    let (mut value, mut graphs) = (String::new(), 0);
+    // Returns false at the end of the file.
+    let mut handle = |document: &mut Document, event: Event| {
+        let depth = document.open.len();
         match event {
-            Event::Start(_) if self.open.len() == limits::NESTING => return Err(limits::too_deep()),
-            Event::Start(tag) if self.open.is_empty() && !is_named(&tag, D::NAME) => {
-                let root = quoted(&String::from_utf8_lossy(tag.local_name().as_ref()));
-                return Err(
-                    Error::new(format!("it is a {root} document, not {}", D::NAME))
-                        .remedy("save the graph as GraphML, GEXF or an edge list"),
-                );
+            Event::Start(_) if depth == limits::NESTING => return Err(limits::too_deep()),
+            Event::Start(tag) if depth == 0 && !is_named(&tag, format) => {
+                let cause = format!("it is a {} document, not {format}", quoted(&name(&tag)));
+                let remedy = "save the graph as GraphML, GEXF or an edge list";
+                return Err(Error::new(cause).remedy(remedy));
             }
             Event::Start(tag) => {
-                self.graphs += usize::from(self.open.len() == 1 && is_named(&tag, "graph"));
-                if self.graphs > 1 {
-                    return Err(Error::new("a second graph starts here")
-                        .remedy("save each to a file of its own"));
+                graphs += usize::from(depth == 1 && is_named(&tag, "graph"));
+                if graphs > 1 {
+                    return Err(declared::second("graph"));
                 }
-                let element = self.document.start(&tag, &self.open, line)?;
-                if D::has_text(&element) {
-                    self.text.clear();
+                let element = start(document, &tag)?;
+                if let Element::Value(_) = element {
+                    value.clear();
                 }
-                self.open.push(element);
+                document.open.push(element);
             }
             Event::End(_) => {
-                if let Some(element) = self.open.pop().filter(D::has_text) {
-                    if !self.text.trim().is_empty() {
-                        (self.document).text(element, self.text.trim(), &self.open, line);
+                if let Some(Element::Value(name)) = document.open.pop() {
+                    if !value.trim().is_empty() {
+                        document.set(&name, value.trim());
                     }
-                    self.text.clear();
+                    value.clear();
                 }
             }
-            Event::Text(text) => self.text += &text.decode().map_err(malformed)?,
-            Event::CData(text) => self.text += &text.decode().map_err(malformed)?,
+            Event::Text(text) => value += &text.decode().map_err(malformed)?,
+            Event::CData(text) => value += &text.decode().map_err(malformed)?,
             Event::GeneralRef(name) => {
                 let entity = format!("&{};", name.decode().map_err(malformed)?);
-                self.text += &quick_xml::escape::unescape(&entity).map_err(malformed)?;
+                value += &quick_xml::escape::unescape(&entity).map_err(malformed)?;
             }
-            Event::Eof if self.open.is_empty() => return Ok(false),
+            Event::Eof if depth == 0 => return Ok(false),
             Event::Eof => {
-                return Err(Error::new(
-                    "the file is cut short: an element is still open",
-                ));
+                let cause = "the file is cut short: an element is still open";
+                return Err(Error::new(cause));
             }
             _ => {}
         }
         Ok(true)
+    };
+    let mut counted = 0;
+    for events in 1.. {
+        crate::stop::check_at(events)?;
+        let position = (reader.buffer_position() as usize).clamp(counted, xml.len());
+        document.line += newlines(&xml.as_bytes()[counted..position]);
+        counted = position;
+        let event = reader.read_event().map_err(malformed);
+        match event.and_then(|event| handle(&mut document, event)) {
+            Ok(true) => {}
+            Ok(false) => break,
+            Err(error) => return Err(error.or_at(document.line, declared::CORRECT)),
+        }
     }
+    Ok(document.content)
+}
+
+/// Adds the edge that `tag` starts, and returns its index.
+pub(super) fn add_edge(tag: &BytesStart, graph: &mut Builder) -> Result<usize> {
+    graph.edge(&required(tag, "source")?, &required(tag, "target")?, 1.0)?;
+    Ok(graph.edges.len() - 1)
+}
+
+impl Document<'_> {
+    /// Gives the attribute `name` to the innermost node, edge or declaration that is open.
+    pub fn set(&mut self, name: &str, value: &str) {
+        let (nodes, attributes) = (&mut self.content.nodes, &mut self.content.attributes);
+        let is_owner = |element: &&Element| !matches!(element, Element::Value(_) | Element::Other);
+        match (self.open.iter().rfind(is_owner), name) {
+            // Cytoscape's own number for each node and edge.
+            (_, "SUID") => {}
+            (Some(&Element::Edge(edge)), _) => {
+                attributes.record(Some(edge), name, value, self.line)
+            }
+            (Some(Element::EdgeKey(_)), _) => attributes.record(None, name, value, self.line),
+            (Some(&Element::Node(node)), "name") => _ = nodes.names.insert(node, value.into()),
+            (Some(&Element::Node(node)), "label" | "shared name") => {
+                nodes.names.entry(node).or_insert_with(|| value.into());
+            }
+            (Some(&Element::Node(node)), "bipartite") => nodes.set_side(node, value),
+            _ => {}
+        }
+    }
+}
+
+fn name(tag: &BytesStart) -> String {
+    String::from_utf8_lossy(tag.local_name().as_ref()).into()
 }
 
 fn is_named(tag: &BytesStart, name: &str) -> bool {
@@ -140,20 +163,19 @@ fn malformed(error: impl std::fmt::Display) -> Error {
     Error::new(format!("the XML is cut short or damaged ({detail})"))
 }
 
-/// The value of the attribute `name`. Entities that the file defines are never expanded.
-pub(super) fn attribute<'a>(tag: &'a BytesStart, name: &str) -> Result<Option<Cow<'a, str>>> {
-    let found = tag.try_get_attribute(name).map_err(malformed)?;
-    found
-        .map(|attribute| attribute.unescape_value().map_err(malformed))
-        .transpose()
+/// The value of the attribute `key`. Entities that the file defines are never expanded.
+pub(super) fn attribute<'a>(tag: &'a BytesStart, key: &str) -> Result<Option<Cow<'a, str>>> {
+    let found = tag.try_get_attribute(key).map_err(malformed)?;
+    let value = found.map(|attribute| attribute.unescape_value());
+    value.transpose().map_err(malformed)
 }
 
-pub(super) fn required<'a>(tag: &'a BytesStart, name: &str) -> Result<Cow<'a, str>> {
-    let value = attribute(tag, name)?.filter(|value| !value.is_empty());
-    value.ok_or_else(|| {
-        Error::new(format!(
-            "this {} has no {name}",
-            String::from_utf8_lossy(tag.local_name().as_ref())
-        ))
-    })
+/// Whether the attribute `key` has `value`.
+pub(super) fn says(tag: &BytesStart, key: &str, value: &str) -> Result<bool> {
+    Ok(attribute(tag, key)?.as_deref() == Some(value))
+}
+
+pub(super) fn required<'a>(tag: &'a BytesStart, key: &str) -> Result<Cow<'a, str>> {
+    let value = attribute(tag, key)?.filter(|value| !value.is_empty());
+    value.ok_or_else(|| Error::new(format!("this {} has no {key}", name(tag))))
 }

@@ -27,16 +27,13 @@ enum Place {
 impl TextColumn {
     pub fn new(mut table: Table, options: &ReadOptions) -> Result<Self> {
         let wanted = options.text_column.as_deref();
-        table.settle_header(options, |table| {
-            let first = &table.sample[0];
-            let is_wanted = |name: &str| {
-                wanted.is_some_and(|wanted| !is_number(wanted) && names::same(name, wanted))
-            };
-            first
-                .cells()
-                .any(|name| is_wanted(name) || choose::is_usual(name))
-                || table.heads_numbers(0)
-        })?;
+        let wanted_name = wanted.filter(|wanted| !is_number(wanted));
+        let names_text = |name: &str| {
+            choose::is_usual(name) || wanted_name.is_some_and(|wanted| names::same(name, wanted))
+        };
+        let has_header =
+            |table: &Table| table.sample[0].cells().any(names_text) || table.heads_numbers(0);
+        table.settle_header(options, has_header)?;
         let column = choose::text_column(&table, wanted)?;
         Ok(Self::at(Place::Column(column), table))
     }

@@ -18,30 +18,20 @@ const LONGEST_NAME: usize = 64;
 /// The sample ends at a row with more lines.
 const LONGEST_ROW: usize = 200;
 
-pub(super) struct Header {
-    /// The lines above it.
-    pub titles: usize,
-    pub separator: char,
-}
-
-/// The header in `sample` that has the `text_column`, if that is a name, or else one that plainly
-/// is over a column of text.
-pub(super) fn find(sample: &str, options: &ReadOptions) -> Option<Header> {
+/// Finds the header in `sample` that has the `text_column`, if that is a name, or else one that
+/// plainly is over a column of text. Returns the number of lines above it, and its separator.
+pub(super) fn find(sample: &str, options: &ReadOptions) -> Option<(usize, char)> {
     let separators = options
         .separator
         .map_or(SEPARATORS.to_vec(), |given| vec![given]);
     let search = |is_header: &dyn Fn(&Candidate) -> bool| {
         let mut top = sample.lines().take(MOST_TITLES + 1).enumerate();
         top.find_map(|(titles, line)| {
-            let candidates = (separators.iter())
-                .filter_map(|&separator| Candidate::new(sample, titles, line, separator));
-            let widest = candidates
+            let widest = (separators.iter())
+                .filter_map(|&separator| Candidate::new(sample, titles, line, separator))
                 .filter(is_header)
                 .max_by_key(|candidate| candidate.names.len())?;
-            Some(Header {
-                titles,
-                separator: widest.dialect.separator,
-            })
+            Some((titles, widest.dialect.separator))
         })
     };
     match options.text_column.as_deref() {
@@ -88,11 +78,8 @@ impl<'a> Candidate<'a> {
         }
         let mut rows = rows(self.below.clone(), self.dialect);
         rows.retain(|row| !row.same_cells(&self.names));
-        let even = rows
-            .iter()
-            .filter(|row| row.len() == self.names.len())
-            .count();
-        (rows.len() >= 2 && 5 * even >= 4 * rows.len()).then_some(rows)
+        let even = rows.iter().filter(|row| row.len() == self.names.len());
+        (rows.len() >= 2 && 5 * even.count() >= 4 * rows.len()).then_some(rows)
     }
 
     fn names_text(&self) -> bool {

@@ -21,10 +21,10 @@ impl Cell {
                 lists.into_iter().map(json_tokens).collect()
             }
             Ok(value) => json_tokens(value).map(|tokens| vec![tokens]),
-            Err(_) => {
-                return printed_tokens(cell)
-                    .map_or(Self::Text, |tokens| Self::Sentences(vec![tokens]));
-            }
+            Err(_) => match printed_tokens(cell) {
+                Some(tokens) => Some(vec![tokens]),
+                None => return Self::Text,
+            },
         };
         sentences.map_or(Self::Nested, Self::Sentences)
     }

@@ -106,7 +106,7 @@ fn open(path: &Path, options: &ReadOptions) -> Result<Input> {
         };
     }
     match header::find(text.sample()?, options).filter(|_| options.header != Some(false)) {
-        Some(header) => column_of(Table::of_prose(text, header.titles, header.separator)?),
+        Some((titles, separator)) => column_of(Table::of_prose(text, titles, separator)?),
         None if column.is_some() => column_of(Table::open(text, options)?),
         None => Ok(Input::Plain(text.into())),
     }

@@ -30,13 +30,10 @@ pub(super) fn next_piece(text: &mut Text, whole_lines: bool) -> Result<&str> {
 fn piece_length(text: &str) -> Option<usize> {
     let line_end = text.rfind('\n').filter(|&end| end > text.len() / 2);
     let gap = line_end.or_else(|| text.bytes().rposition(|byte| byte.is_ascii_whitespace()));
+    if let Some(gap) = gap {
+        return Some(gap + 1);
+    }
     // Chinese and Japanese have no spaces. The last two boundaries may depend on what follows.
-    let boundary = || {
-        text.split_word_bound_indices()
-            .nth_back(2)
-            .map(|(start, _)| start)
-    };
-    gap.map(|gap| gap + 1)
-        .or_else(boundary)
-        .filter(|&length| length > 0)
+    let (start, _) = text.split_word_bound_indices().nth_back(2)?;
+    (start > 0).then_some(start)
 }

@@ -1,4 +1,4 @@
-//! Tells compression by a file's first bytes, since names lie.
+//! Tells compression by a file's first bytes, since its name may be wrong.
 
 use std::fs::File;
 use std::io::{self, Read};
@@ -65,17 +65,15 @@ impl Compression {
                 reader
             }
         };
-        Ok(Box::new(Explained {
-            inner,
-            compression: self,
-        }))
+        let format = self.name();
+        Ok(Box::new(Explained { inner, format }))
     }
 }
 
-/// Words a decoder's complaints for the user.
+/// Turns a decoder's errors into messages for the user.
 struct Explained {
     inner: Reader,
-    compression: Compression,
+    format: &'static str,
 }
 
 impl Read for Explained {
@@ -85,7 +83,7 @@ impl Read for Explained {
             if ours || error.raw_os_error().is_some() {
                 error
             } else {
-                io::Error::other(Error::damaged(self.compression.name(), error))
+                io::Error::other(Error::damaged(self.format, error))
             }
         })
     }

@@ -68,6 +68,8 @@ impl Decoder {
         if is_guessed {
             let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
             let end = (Encoding::ascii_valid_up_to(block) + SAMPLE_BYTES).min(block.len());
+            // A character that is cut by the end of the file rules an encoding out, but one that is
+            // cut by the end of the sample must not.
             detector.feed(&block[..end], last && end == block.len());
             let guess = detector.guess(None, Utf8Detection::Allow);
             (self.inner, self.is_settled) = (guess.new_decoder_without_bom_handling(), true);

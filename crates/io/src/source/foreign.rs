@@ -5,7 +5,6 @@ use infer::archive;
 use crate::error::{Error, Result};
 
 const UNPACK: &str = "unpack it first";
-const EXPORT: &str = "save the table as Parquet or CSV";
 
 pub(super) fn refuse(head: &[u8]) -> Result<()> {
     let starts = |magic: &[u8]| head.starts_with(magic);
@@ -17,10 +16,8 @@ pub(super) fn refuse(head: &[u8]) -> Result<()> {
     } else if archive::is_rar(head) {
         ("a RAR archive", UNPACK)
     } else if archive::is_msi(head) {
-        (
-            "a binary Office document",
-            "save it as .xlsx, CSV or plain text",
-        )
+        let remedy = "save it as .xlsx, CSV or plain text";
+        ("a binary Office document", remedy)
     // Infer takes text with "mustard" or "%PDF" in it for tar or PDF, and knows none of the rest.
     } else if archive::is_tar(head) && head[257..].iter().take(8).any(|&byte| byte == 0) {
         ("a tar archive", UNPACK)
@@ -29,7 +26,7 @@ pub(super) fn refuse(head: &[u8]) -> Result<()> {
     } else if starts(b"%PDF-1.") {
         ("a binary PDF document", "extract its text first")
     } else if starts(b"ARROW1\0") {
-        ("a binary Arrow file", EXPORT)
+        ("a binary Arrow file", "save the table as Parquet or CSV")
     } else if starts(b"\x89HDF\r\n") {
         ("a binary HDF5 file", "save the array with numpy.save")
     } else if starts(b"\xBA\x16\x4F\x2F") {

@@ -8,8 +8,6 @@ use super::Reader;
 
 type Stored = BufReader<Reader>;
 
-const PADDING: &[u8] = b"\0\r\n\x1A";
-
 pub(super) struct Members<D> {
     /// `None` after the last member.
     member: Option<D>,
@@ -50,10 +48,8 @@ impl<D: Read> Read for Members<D> {
 fn skip_padding(stored: &mut Stored) -> io::Result<bool> {
     loop {
         let bytes = stored.fill_buf()?;
-        let padding = bytes
-            .iter()
-            .take_while(|byte| PADDING.contains(byte))
-            .count();
+        let is_padding = |byte: &&u8| b"\0\r\n\x1A".contains(byte);
+        let padding = bytes.iter().take_while(is_padding).count();
         if padding == 0 {
             return Ok(!bytes.is_empty());
         }

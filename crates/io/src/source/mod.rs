@@ -22,12 +22,11 @@ use crate::error::{Error, Result};
 use crate::notes::Notes;
 use crate::{Format, limits, stop};
 use compression::Compression;
-use read_ahead::ReadAhead;
 
 type Reader = Box<dyn Read + Send>;
 
 /// Enough of a file's start to tell its format.
-const HEAD_BYTES: u64 = 64 << 10;
+const HEAD_BYTES: usize = 64 << 10;
 
 /// A file's bytes, decompressed.
 pub(crate) struct Source {
@@ -46,66 +45,44 @@ pub(crate) struct Source {
 impl Source {
     /// Opens a file whose contents will be held in memory, so that its expansion is limited.
     pub fn open(path: &Path) -> Result<Self> {
-        Self::decompress(path, true)
-    }
-
-    /// Opens a file that may expand to any size.
-    pub fn stream(path: &Path) -> Result<Self> {
-        let mut source = Self::decompress(path, false)?;
-        // So far, the only notes are the layers of compression.
-        if source.notes.has_facts() && source.head().len() as u64 == HEAD_BYTES {
-            let mut tail = source.tail;
-            source.tail = Box::new(ReadAhead::new(move |sink| sink.drain(&mut tail))?);
-        }
-        Ok(source)
-    }
-
-    fn decompress(path: &Path, limit_expansion: bool) -> Result<Self> {
         let stored_bytes = Arc::new(AtomicU64::new(0));
         let mut seekable = None;
         let inner: Reader = if path == Path::new("-") {
             Box::new(io::stdin())
         } else {
             let file = File::open(path)?;
-            if file.metadata()?.is_dir() {
-                return Err(
-                    Error::from(io::Error::from(io::ErrorKind::IsADirectory)).remedy(
-                        "give one file, and join the parts of a Parquet folder into one first",
-                    ),
-                );
-            }
-            if file.metadata()?.is_file() {
+            let kind = file.metadata()?.file_type();
+            if kind.is_dir() {
+                let remedy = "give one file, and join the parts of a Parquet folder into one first";
+                let error = io::Error::from(io::ErrorKind::IsADirectory);
+                return Err(Error::from(error).remedy(remedy));
+            } else if kind.is_file() {
                 seekable = Some(file.try_clone()?);
             }
             Box::new(file)
         };
-        let mut tail: Reader = Box::new(Counted {
-            inner,
-            bytes: stored_bytes.clone(),
-        });
-        let mut name = path
-            .file_name()
-            .unwrap_or_default()
-            .to_string_lossy()
-            .to_lowercase();
+        let bytes = stored_bytes.clone();
+        let mut tail: Reader = Box::new(Counted { inner, bytes });
+        let name = path.file_name().unwrap_or_default();
+        let mut name = name.to_string_lossy().to_lowercase();
         let mut notes = Notes::default();
-        for _ in 0..=limits::COMPRESSION_LAYERS {
+        let layers = limits::COMPRESSION_LAYERS;
+        for _ in 0..=layers {
             let mut head = Vec::new();
-            tail.by_ref().take(HEAD_BYTES).read_to_end(&mut head)?;
+            read_block(&mut tail, HEAD_BYTES, &mut head)?;
             let is_table = whole::table_format(&head).is_some();
             let Some(compression) = Compression::of(&head).filter(|_| !is_table) else {
                 if !is_table {
                     foreign::refuse(&head)?;
                 }
-                let head = Cursor::new(head);
                 return Ok(Self {
-                    head,
+                    head: Cursor::new(head),
                     tail,
                     file: seekable,
                     name,
                     stored_bytes,
                     bytes_read: 0,
-                    limit_expansion,
+                    limit_expansion: true,
                     notes,
                 });
             };
@@ -113,11 +90,20 @@ impl Source {
             notes.add(compression.name());
             tail = compression.decoder(stored, seekable.take(), &mut name, &stored_bytes)?;
         }
-        let cause = format!(
-            "it is compressed more than {} times over",
-            limits::COMPRESSION_LAYERS
-        );
+        let cause = format!("it is compressed more than {layers} times over");
         Err(Error::new(cause).remedy("decompress it first"))
+    }
+
+    /// Opens a file that may expand to any size.
+    pub fn stream(path: &Path) -> Result<Self> {
+        let mut source = Self::open(path)?;
+        source.limit_expansion = false;
+        // So far, the only notes are the layers of compression.
+        if source.notes.has_facts() && source.head().len() == HEAD_BYTES {
+            let mut tail = source.tail;
+            source.tail = read_ahead::spawn(move |sink| read_ahead::send(&mut tail, sink))?;
+        }
+        Ok(source)
     }
 
     /// The first bytes, however many have been read.
@@ -165,20 +151,23 @@ impl Read for Source {
             length => length,
         };
         self.bytes_read += length as u64;
-        if self.limit_expansion
-            && self.bytes_read > limits::FREE_EXPANSION_BYTES
-            && self.bytes_read / limits::EXPANSION_RATIO > self.stored_bytes.load(Ordering::Relaxed)
-        {
-            let cause = format!(
-                "it expands to over {} times its size, which is the limit",
-                limits::EXPANSION_RATIO
-            );
-            return Err(io::Error::other(
-                Error::new(cause).remedy("if you trust it, decompress it first"),
-            ));
+        if self.limit_expansion && self.bytes_read > self.most_expanded() {
+            let ratio = limits::EXPANSION_RATIO;
+            let cause = format!("it expands to over {ratio} times its size, which is the limit");
+            let error = Error::new(cause).remedy("if you trust it, decompress it first");
+            return Err(io::Error::other(error));
         }
         Ok(length)
     }
+}
+
+/// Appends `length` bytes of `reader` to `block`. Returns false if the reader ends first.
+pub(crate) fn read_block(
+    reader: impl Read,
+    length: usize,
+    block: &mut Vec<u8>,
+) -> io::Result<bool> {
+    Ok(reader.take(length as u64).read_to_end(block)? == length)
 }
 
 /// Counts the bytes that are read as they are stored.

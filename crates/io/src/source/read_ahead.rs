@@ -3,50 +3,47 @@
 use std::io::{self, Cursor, Read};
 use std::sync::mpsc::{Receiver, SyncSender, sync_channel};
 
-use crate::error::Error;
+use super::{Reader, read_block};
+use crate::error::{Error, Result};
 
-const BLOCK_BYTES: u64 = 256 << 10;
+const BLOCK_BYTES: usize = 256 << 10;
 const BLOCKS_AHEAD: usize = 16;
 
-pub(super) struct ReadAhead {
-    /// An empty block marks the end, so that a thread that dies is not taken for one.
-    blocks: Option<Receiver<io::Result<Vec<u8>>>>,
-    block: Cursor<Vec<u8>>,
+/// An empty block marks the end, so that a thread that dies is not taken for the end.
+type Block = io::Result<Vec<u8>>;
+
+/// Runs `work` on a new thread, and returns a reader of what it sends.
+pub(super) fn spawn(
+    work: impl FnOnce(&SyncSender<Block>) -> io::Result<()> + Send + 'static,
+) -> Result<Reader> {
+    let (sink, blocks) = sync_channel(BLOCKS_AHEAD);
+    std::thread::Builder::new()
+        .name("decompress".into())
+        .spawn(move || work(&sink).or_else(|error| sink.send(Err(error))))
+        .map_err(|cause| {
+            Error::out_of_memory(format!("cannot start a thread to decompress it: {cause}"))
+                .remedy("raise the limits on memory and threads, or decompress it first")
+        })?;
+    let (blocks, block) = (Some(blocks), Cursor::default());
+    Ok(Box::new(ReadAhead { blocks, block }))
 }
 
-/// The thread's end of a [`ReadAhead`].
-pub(super) struct Sink(SyncSender<io::Result<Vec<u8>>>);
-
-impl Sink {
-    /// Passes on all of `reader`, or as much as is wanted.
-    pub fn drain(&self, reader: &mut dyn Read) -> io::Result<()> {
-        loop {
-            let mut block = Vec::new();
-            let length = reader.take(BLOCK_BYTES).read_to_end(&mut block)?;
-            if self.0.send(Ok(block)).is_err() || length == 0 {
-                return Ok(());
-            }
+/// Sends all of `reader`, unless the receiver is dropped first.
+pub(super) fn send(reader: &mut dyn Read, sink: &SyncSender<Block>) -> io::Result<()> {
+    loop {
+        let mut block = Vec::new();
+        read_block(&mut *reader, BLOCK_BYTES, &mut block)?;
+        let is_end = block.is_empty();
+        if sink.send(Ok(block)).is_err() || is_end {
+            return Ok(());
         }
     }
 }
 
-impl ReadAhead {
-    pub fn new(work: impl FnOnce(&Sink) -> io::Result<()> + Send + 'static) -> io::Result<Self> {
-        let (sender, receiver) = sync_channel(BLOCKS_AHEAD);
-        let sink = Sink(sender);
-        std::thread::Builder::new()
-            .name("decompress".into())
-            .spawn(move || work(&sink).or_else(|error| sink.0.send(Err(error))))
-            .map_err(|cause| {
-                let cause = format!("cannot start a thread to decompress it: {cause}");
-                let remedy = "raise the limits on memory and threads, or decompress it first";
-                io::Error::other(Error::out_of_memory(cause).remedy(remedy))
-            })?;
-        Ok(Self {
-            blocks: Some(receiver),
-            block: Cursor::default(),
-        })
-    }
+struct ReadAhead {
+    /// `None` after the end.
+    blocks: Option<Receiver<Block>>,
+    block: Cursor<Vec<u8>>,
 }
 
 impl Read for ReadAhead {

@@ -1,11 +1,9 @@
 //! A file as lines of text, whatever its encoding and line ends.
 
-use std::io::Read;
-
 use memchr::{memchr, memchr_iter, memrchr};
 
-use super::Source;
 use super::decode::{Damage, Decoder, SAMPLE_BYTES, binary_data};
+use super::{Source, read_block};
 use crate::error::{Error, Result};
 use crate::limits;
 use crate::notes::Notes;
@@ -60,9 +58,9 @@ impl Text {
         }
         self.buffer.drain(..std::mem::take(&mut self.position));
         let mut block = Vec::new();
-        self.read_more(BLOCK_BYTES, &mut block)?;
+        self.ended = !read_block(&mut self.source, BLOCK_BYTES, &mut block)?;
         if !self.ended && self.decoder.guesses_from(&block) {
-            self.read_more(SAMPLE_BYTES, &mut block)?;
+            self.ended = !read_block(&mut self.source, SAMPLE_BYTES, &mut block)?;
         }
         let mut decoded = String::with_capacity(block.len());
         let mut outcome = self.decoder.decode(&block, self.ended, &mut decoded);
@@ -79,11 +77,6 @@ impl Text {
         Ok(true)
     }
 
-    fn read_more(&mut self, bytes: usize, block: &mut Vec<u8>) -> Result<()> {
-        self.ended = self.source.by_ref().take(bytes as u64).read_to_end(block)? < bytes;
-        Ok(())
-    }
-
     /// Adds `decoded` to the buffer with its line ends as `\n`. Python's `csv` on Windows writes
     /// `\r\r\n`, which counts as one.
     fn append(&mut self, decoded: &str) {
@@ -96,11 +89,8 @@ impl Text {
             }
             if !part.is_empty() {
                 let continued = std::mem::take(&mut self.after_carriage_return);
-                self.buffer.push_str(
-                    part.strip_prefix('\n')
-                        .filter(|_| continued)
-                        .unwrap_or(part),
-                );
+                let after_line_feed = part.strip_prefix('\n').filter(|_| continued);
+                self.buffer.push_str(after_line_feed.unwrap_or(part));
             }
         }
     }
@@ -141,10 +131,7 @@ impl Text {
                 break searched + offset;
             }
             searched = unread.len();
-            if searched > limits::LINE_BYTES {
-                break searched;
-            }
-            if !self.fill()? {
+            if searched > limits::LINE_BYTES || !self.fill()? {
                 if searched == 0 {
                     return Ok(None);
                 }
@@ -164,10 +151,8 @@ impl Text {
     /// All the unread text, and the number of its first line.
     pub fn rest(&mut self) -> Result<(u64, &str)> {
         if self.ahead(limits::WHOLE_BYTES)?.len() >= limits::WHOLE_BYTES {
-            let cause = format!(
-                "this format is held in memory, up to a limit of {} GiB",
-                limits::WHOLE_BYTES >> 30
-            );
+            let most = limits::WHOLE_BYTES >> 30;
+            let cause = format!("this format is held in memory, up to a limit of {most} GiB");
             return Err(Error::new(cause).remedy("save the graph as an edge list"));
         }
         Ok((self.lines_read + 1, &self.buffer[self.position..]))

@@ -8,16 +8,14 @@ use crate::{Format, limits};
 
 /// The binary format of tables that starts with `head`.
 pub(super) fn table_format(head: &[u8]) -> Option<Format> {
+    if head.starts_with(b"PAR1\x15") {
+        return Some(Format::Parquet);
+    }
+    let first_member = head.get(30..).filter(|_| head.starts_with(b"PK\x03\x04"))?;
     // Programs put a workbook's parts in any order.
     let parts = ["[Content_Types].xml", "_rels/", "docProps/", "xl/"];
-    let first_member = head.get(30..).filter(|_| head.starts_with(b"PK\x03\x04"));
-    if head.starts_with(b"PAR1\x15") {
-        Some(Format::Parquet)
-    } else {
-        first_member
-            .filter(|name| parts.iter().any(|part| name.starts_with(part.as_bytes())))
-            .map(|_| Format::Xlsx)
-    }
+    let is_first = |part: &&str| first_member.starts_with(part.as_bytes());
+    parts.iter().any(is_first).then_some(Format::Xlsx)
 }
 
 /// All of `reader`, for which `stored_bytes` counts what the file itself has given.

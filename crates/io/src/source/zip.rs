@@ -8,7 +8,7 @@ use zip::ZipArchive;
 use zip::result::ZipError;
 
 use super::whole::hold;
-use super::{ReadAhead, Reader};
+use super::{Reader, read_ahead};
 use crate::error::{Error, Result, quoted};
 
 /// The member's name and contents. An archive's index is at its end, so without a `file` to seek
@@ -31,8 +31,8 @@ fn open_member<R: Read + Seek + Send + 'static>(stored: R) -> Result<(String, Re
     archive.by_name(&name).map_err(explain)?;
     // A member borrows its archive, so both live on the thread that decompresses.
     let member = name.clone();
-    let contents = ReadAhead::new(move |sink| sink.drain(&mut archive.by_name(&member)?))?;
-    Ok((name, Box::new(contents)))
+    let send = move |sink: &_| read_ahead::send(&mut archive.by_name(&member)?, sink);
+    Ok((name, read_ahead::spawn(send)?))
 }
 
 fn explain(error: ZipError) -> Error {
@@ -45,10 +45,7 @@ fn explain(error: ZipError) -> Error {
 }
 
 fn choose_member<'a>(names: &[&'a str]) -> Result<&'a str> {
-    if names
-        .iter()
-        .any(|name| ["[Content_Types].xml", "mimetype"].contains(name))
-    {
+    if names.contains(&"[Content_Types].xml") || names.contains(&"mimetype") {
         return Err(Error::new("it is a binary workbook or document")
             .remedy("save it as .xlsx, CSV or plain text"));
     }
@@ -56,22 +53,16 @@ fn choose_member<'a>(names: &[&'a str]) -> Result<&'a str> {
     let mut files = names.to_vec();
     files.retain(|name| !name.ends_with('/') && !base(name).starts_with('.'));
     if files.len() > 1 {
-        files.retain(|name| {
-            !["readme", "licen", "citing"]
-                .iter()
-                .any(|start| base(name).starts_with(start))
-        });
+        let notices = ["readme", "licen", "citing"];
+        files.retain(|name| !notices.iter().any(|start| base(name).starts_with(start)));
     }
     match files[..] {
         [] => Err(Error::new("the zip archive is empty of data")),
         [only] => Ok(only),
         [first, second, ..] => {
-            let cause = format!(
-                "the zip archive holds {} files, such as {} and {}",
-                files.len(),
-                quoted(first),
-                quoted(second)
-            );
+            let (count, first, second) = (files.len(), quoted(first), quoted(second));
+            let cause =
+                format!("the zip archive holds {count} files, such as {first} and {second}");
             Err(Error::new(cause).remedy("unpack it and give one of them"))
         }
     }

@@ -19,11 +19,10 @@ pub(super) struct Builder {
 
 impl Builder {
     pub fn new(dim: usize) -> Result<Self> {
-        if !(1..=limits::DIMENSIONS).contains(&dim) {
-            let cause = format!(
-                "the vectors have {dim} numbers each, and must have from 1 to {}",
-                limits::DIMENSIONS
-            );
+        let most = limits::DIMENSIONS;
+        if !(1..=most).contains(&dim) {
+            let cause =
+                format!("the vectors have {dim} numbers each, and must have from 1 to {most}");
             return Err(Error::new(cause).advise(
                 "check that this file holds vectors, or see {} and {}",
                 &[settings::FORMAT, settings::SEPARATOR],
@@ -47,9 +46,7 @@ impl Builder {
     pub fn push(&mut self, label: Option<&str>, vector: &[f32], line: Option<u64>) -> Result<()> {
         let label = label.map_or_else(|| self.rows().to_string(), str::to_owned);
         if vector.len() != self.dim {
-            let numbers = count(vector.len(), "number");
-            let cause = format!("has {numbers} where others have {}", self.dim);
-            return Err(fault(&label, &cause, line));
+            return Err(wrong_length(&label, vector.len(), self.dim, line));
         }
         if let Some(value) = vector.iter().find(|value| !value.is_finite()) {
             let cause = format!("holds {value}, which is not a finite 32-bit number");
@@ -67,29 +64,12 @@ impl Builder {
 
     /// Whether `vector` is the sum of those so far, to a spreadsheet's rounding.
     pub fn sums_to(&self, vector: &[f32]) -> bool {
-        self.labels.len() > 1
-            && vector.iter().enumerate().all(|(index, &total)| {
-                let sum: f64 = self.values[index..]
-                    .iter()
-                    .step_by(self.dim)
-                    .copied()
-                    .map(f64::from)
-                    .sum();
-                (sum - f64::from(total)).abs() <= 1e-3 * sum.abs().max(1.0)
-            })
-    }
-
-    /// Holds the file to the number of vectors that its first line declares.
-    pub fn check_count(&self, declared: u64) -> Result<()> {
-        if declared == self.rows() {
-            return Ok(());
-        }
-        let cause = format!(
-            "the first line declares {}, and the file holds {}",
-            count(declared, "vector"),
-            self.rows()
-        );
-        Err(Error::new(cause).remedy("if the file is whole, correct that line"))
+        let is_total = |(index, &total): (usize, &f32)| {
+            let column = self.values[index..].iter().step_by(self.dim);
+            let sum: f64 = column.copied().map(f64::from).sum();
+            (sum - f64::from(total)).abs() <= 1e-3 * sum.abs().max(1.0)
+        };
+        self.labels.len() > 1 && vector.iter().enumerate().all(is_total)
     }
 
     pub fn finish(self, format: &str, mut notes: Notes) -> Result<Vectors> {
@@ -115,6 +95,11 @@ impl Builder {
         let (labels, values) = (Vec::from_iter(self.labels), Values::Dense(self.values));
         Ok(Vectors::new(labels, self.dim, values, format, notes))
     }
+}
+
+pub(super) fn wrong_length(label: &str, length: usize, dim: usize, line: Option<u64>) -> Error {
+    let cause = format!("has {} where others have {dim}", count(length, "number"));
+    fault(label, &cause, line)
 }
 
 fn fault(label: &str, cause: &str, line: Option<u64>) -> Error {

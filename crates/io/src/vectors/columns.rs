@@ -48,11 +48,7 @@ pub(super) fn read(mut table: Table, options: &ReadOptions) -> Result<Vectors> {
                 Ok(())
             }),
         };
-        parsed.map_err(|error| {
-            error
-                .on_line(row.line)
-                .or_remedy("correct or remove the row")
-        })?;
+        parsed.map_err(|error| error.or_at(row.line, "correct or remove the row"))?;
         let label = label.map(|column| table.label(&row, column)).transpose()?;
         if label.is_some_and(is_total)
             && std::mem::take(&mut awaits_total)
@@ -101,9 +97,8 @@ fn usual_length(table: &Table, column: usize) -> usize {
         let mut vector = Vec::new();
         list::parse(cell, &mut vector).ok().map(|()| vector.len())
     };
-    commonest(table.cells(column).take(100).filter_map(length))
-        .0
-        .max(1)
+    let (usual, _) = commonest(table.cells(column).take(100).filter_map(length));
+    usual.max(1)
 }
 
 fn has_header(table: &Table) -> bool {

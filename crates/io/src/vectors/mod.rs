@@ -82,10 +82,10 @@ fn read(path: &Path, options: &ReadOptions) -> Result<Vectors> {
             word_lines::read(text, options)
         }
         None | Some(Format::Table) => columns::read(Table::open(text, options)?, options),
-        Some(other) => Err(
-            Error::new(format!("the format {other} does not hold vectors"))
-                .remedy(settings::OTHER_FORMAT),
-        ),
+        Some(other) => {
+            let cause = format!("the format {other} does not hold vectors");
+            Err(Error::new(cause).remedy(settings::OTHER_FORMAT))
+        }
     }
 }
 
@@ -96,14 +96,9 @@ fn read_array(mut source: Source) -> Result<Vectors> {
         let cause = format!("row {row} holds {value}, which is not a finite 32-bit number");
         return Err(Error::new(cause).remedy("correct or remove it"));
     }
-    source.notes.add("rows numbered from 0");
+    let mut notes = source.notes;
+    notes.add("rows numbered from 0");
     let labels = (0..array.rows).map(|row| row.to_string()).collect();
     let (dim, values) = (array.columns, Values::Dense(array.values));
-    Ok(Vectors::new(
-        labels,
-        dim,
-        values,
-        "NumPy array",
-        source.notes,
-    ))
+    Ok(Vectors::new(labels, dim, values, "NumPy array", notes))
 }

@@ -19,19 +19,19 @@ pub(super) fn read(mut text: Text) -> Result<Vectors> {
     } else if is_triangle {
         header.check_square()?;
     }
-    limits::check_declared_nodes(header.rows, header.entries)
-        .map_err(|error| error.on_line(header.line))?;
+    limits::check_declared_nodes(header.rows, header.entries, header.line)?;
     if header.rows == 0 || !(1..=u32::MAX.into()).contains(&header.columns) {
         return refuse("vectors need at least one row, and from 1 to 4294967295 columns");
     }
 
-    let (mut entries, mut above, has_values) = (Vec::new(), HashMap::new(), header.has_values());
+    // The line of each entry that is listed above the diagonal, by its mirrored place.
+    let mut above = HashMap::new();
+    let (mut entries, has_values) = (Vec::new(), header.has_values());
     header.read_entries(&mut text, |entry| {
         let (line, row, column) = (entry.line, entry.row as u32, entry.column as u32);
         if !entry.imaginary.is_empty() {
-            return Err(
-                Error::at(line, "the entry has more than one value").remedy("correct or remove it")
-            );
+            let cause = "the entry has more than one value";
+            return Err(Error::at(line, cause).remedy("correct or remove it"));
         }
         let value = match entry.value {
             "" if !has_values => 1.0,
@@ -53,29 +53,18 @@ pub(super) fn read(mut text: Text) -> Result<Vectors> {
         }
         Ok(())
     })?;
-    refuse_both_triangles(&entries, above)?;
+    // Each entry off the diagonal is followed by its mirror image.
+    let listed = entries.iter().filter(|entry| entry.0 != entry.1).step_by(2);
+    let repeated = listed.filter_map(|&(row, column, _)| above.get(&(row, column)));
+    if let Some(&line) = repeated.min() {
+        let cause = "a symmetric matrix lists one triangle, and this entry is in both";
+        return Err(Error::at(line, cause).remedy(AS_GENERAL));
+    }
     let mut notes = text.notes();
     notes.add("each row a vector, numbered from 1");
     let labels = (1..=header.rows).map(|row| row.to_string()).collect();
     let (dim, values) = (header.columns as usize, Values::Sparse(entries));
     Ok(Vectors::new(labels, dim, values, "Matrix Market", notes))
-}
-
-/// `above` has the line of each entry that was listed above the diagonal, by its mirrored place.
-fn refuse_both_triangles(
-    entries: &[(u32, u32, f32)],
-    above: HashMap<(u32, u32), u64>,
-) -> Result<()> {
-    // Each entry off the diagonal is followed by its mirror image.
-    let listed = entries.iter().filter(|entry| entry.0 != entry.1).step_by(2);
-    let twins = listed.filter_map(|&(row, column, _)| above.get(&(row, column)));
-    match twins.min() {
-        Some(&line) => {
-            let cause = "a symmetric matrix lists one triangle, and this entry is in both";
-            Err(Error::at(line, cause).remedy(AS_GENERAL))
-        }
-        None => Ok(()),
-    }
 }
 
 fn finite(cell: &str, line: u64) -> Result<f32> {

@@ -3,7 +3,7 @@
 //! Nothing here is a quote or a comment, since `"` and `#` are words.
 
 use super::Vectors;
-use super::builder::Builder;
+use super::builder::{Builder, wrong_length};
 use crate::ReadOptions;
 use crate::error::{Error, Result, quoted};
 use crate::notes::count;
@@ -35,11 +35,8 @@ fn trailing_numbers(line: &str) -> usize {
 }
 
 fn top_lines(sample: &str) -> Vec<&str> {
-    sample
-        .lines()
-        .filter(|line| !line.trim().is_empty())
-        .take(100)
-        .collect()
+    let filled = sample.lines().filter(|line| !line.trim().is_empty());
+    filled.take(100).collect()
 }
 
 /// The shape that the first line declares, unless that line is a vector like the others.
@@ -55,21 +52,18 @@ pub(super) fn is_evident(sample: &str) -> bool {
         let vector = line.split_once('\t').map_or(**line, |(_, vector)| vector);
         trailing_numbers(line) > 1 && !vector.trim_end().contains('\t')
     };
-    let has_word = |line: &&str| {
-        cells(line)
-            .next()
-            .is_some_and(|first| !is_number(first) || is_integer(first))
-    };
+    let is_word = |cell: &str| !is_number(cell) || is_integer(cell);
+    let starts_with_word = |line: &&str| cells(line).next().is_some_and(is_word);
     let only_numbers = lines.iter().all(|line| cells(line).all(is_number));
     let all_quoted = lines.iter().filter(|line| line.starts_with('"')).count() * 2 > lines.len();
+    let is_labelled_vector =
+        |line: &&str| is_vector(&line) && starts_with_word(line) && !list::is_wrapped(line);
+    let are_mostly_vectors = lines.iter().filter(is_vector).count() * 2 > lines.len();
     header(&lines).is_some()
-        || (lines
-            .first()
-            .is_some_and(|first| is_vector(&first) && has_word(first))
-            && lines.iter().filter(is_vector).count() * 2 > lines.len()
+        || (lines.first().is_some_and(is_labelled_vector)
+            && are_mostly_vectors
             && !only_numbers
-            && !all_quoted
-            && !list::is_wrapped(lines[0]))
+            && !all_quoted)
 }
 
 pub(super) fn read(mut text: Text, options: &ReadOptions) -> Result<Vectors> {
@@ -94,14 +88,9 @@ pub(super) fn read(mut text: Text, options: &ReadOptions) -> Result<Vectors> {
         if vector.len() > dim {
             let extra = vector.len() - dim;
             let Some(longer) = numbered_label(line, dim, extra, has_fractions) else {
-                let cause = format!(
-                    "the vector of {} has {} where others have {dim}",
-                    quoted(label),
-                    count(vector.len(), "number")
-                );
-                return Err(Error::at(number, cause).remedy(
-                    "correct or remove it, or put a tab after a label that ends in a number",
-                ));
+                let remedy =
+                    "correct or remove it, or put a tab after a label that ends in a number";
+                return Err(wrong_length(label, vector.len(), dim, Some(number)).remedy(remedy));
             };
             label = longer;
             vector.drain(..extra);
@@ -110,8 +99,12 @@ pub(super) fn read(mut text: Text, options: &ReadOptions) -> Result<Vectors> {
         }
         vectors.push(Some(label), &vector, Some(number))?;
     }
-    if let Some((count, _)) = declared {
-        vectors.check_count(count)?;
+    if let Some((declared, _)) = declared
+        && declared != vectors.rows()
+    {
+        let (declared, rows) = (count(declared, "vector"), vectors.rows());
+        let cause = format!("the first line declares {declared}, and the file holds {rows}");
+        return Err(Error::new(cause).remedy("if the file is whole, correct that line"));
     }
     let mut notes = text.notes();
     if let Some(first) = first_numbered {
@@ -158,10 +151,7 @@ fn numbered_label(line: &str, dim: usize, extra: usize, has_fractions: bool) -> 
 fn split<'a>(line: &'a str, dim: usize, vector: &mut Vec<f32>) -> Result<&'a str> {
     vector.clear();
     let mut label = line.trim_matches(GAPS);
-    while let Some(gap) = label
-        .bytes()
-        .rposition(|byte| byte == b' ' || byte == b'\t')
-    {
+    while let Some(gap) = label.bytes().rposition(|byte| matches!(byte, b' ' | b'\t')) {
         let cell = &label[gap + 1..];
         // Before a tab, a label may end in a number: "Apollo 11".
         if vector.len() == dim && line.trim_start_matches(GAPS)[label.len()..].starts_with('\t') {
