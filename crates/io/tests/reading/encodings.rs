@@ -109,6 +109,26 @@ fn the_guess_waits_for_the_first_byte_that_is_not_ascii() {
 }
 
 #[test]
+fn a_character_that_the_sample_cuts_leaves_a_file_utf_8() {
+    // The sample is 32 KiB from the "é", so each of these ends it at another byte of a character.
+    for letters in 0..4 {
+        for spaces in [0, (256 << 10) - 3] {
+            let label = format!("é{}{}", "a".repeat(letters), "😀".repeat(10_000));
+            let graph = graph(format!("#{}\n{label} b\n", " ".repeat(spaces))).unwrap();
+            assert_eq!(graph.labels, [&label, "b"]);
+            assert_warnings(&graph.warnings, &[]);
+        }
+    }
+}
+
+#[test]
+fn a_last_byte_that_would_start_a_character_rules_utf_8_out() {
+    let graph = graph(b"a caf\xE9").unwrap();
+    assert_eq!(graph.labels, ["a", "café"]);
+    assert_warnings(&graph.warnings, &["windows-1252"]);
+}
+
+#[test]
 fn a_bad_byte_in_a_table_is_refused_at_its_line() {
     let late = ["Köln,b\n".as_bytes(), padding().as_bytes(), b"K\xF6ln,c\n"].concat();
     assert_refused(graph(late), &["line 3", "not valid UTF-8", "<encoding>"]);
