@@ -99,8 +99,8 @@ class Watcher:
 
     def epoch(self, epoch: int, loss: float) -> None:
         if self._callback is not None:
-            # The callback may print.
-            with self._bar_hidden():
+            # The callback may print, and its own calls must not report to this run.
+            with self._bar_hidden(), Watcher():
                 self._callback(epoch, loss)
 
     def progress(self, stage: str, done: float, loss: float | None) -> None:

@@ -122,7 +122,8 @@ def train_vectors(
         vectors: An array (items, numbers), a path, gensim's KeyedVectors, a sparse matrix,
             {label: vector}, or a DataFrame with columns of numbers or one column of vectors.
         labels: The rows' names. By default they are the input's own, or else row numbers.
-        metric: What makes two vectors neighbours: "cosine" (the default) or "euclidean".
+        metric: What makes two vectors neighbours: "cosine" or "euclidean"; by default that of
+            `init`, or else the cosine.
         **options: As in `TrainOptions`.
 
     Example:

@@ -234,14 +234,16 @@ class CloudEmbedding(torch.nn.Module):
         """The clouds as they are now, for queries, pictures and the command line.
 
         After `from_model` it has all else of that model: its counts, meanings, vectors and links,
-        and its record of training. If `labels` was changed, those are dropped with a warning.
+        and its record of training. If the labels or the points in a cloud were changed, those are
+        dropped with a warning.
         """
         points = as_floats("points", self.weight, "float32")
         geometry = {name: getattr(self, name) for name in _GEOMETRY}
         if self._model is not None:
-            if list(self._model) == as_labels("labels", self.labels):
+            is_same_size = points.shape[1] == self._model.points.shape[1]
+            if is_same_size and list(self._model) == as_labels("labels", self.labels):
                 return Model._of(self._model._native.with_clouds(points, geometry))
-            warn("the table's labels were changed, so only its clouds are kept of the first model")
+            warn("the table's labels or size were changed, so the model has only its clouds")
         return Model(points, self.labels, **geometry)
 
     def save(self, path: Path) -> None:

@@ -156,7 +156,7 @@ def test_tuned_clouds_keep_the_rest_and_new_labels_do_not(model):
     assert np.array_equal(tuned.counts, model.counts)
     assert tuned.info()["reg"] == 0.5
     table.labels.reverse()
-    with pytest.warns(wasserbed.DataWarning, match="labels were changed"):
+    with pytest.warns(wasserbed.DataWarning, match="labels or size were changed"):
         renamed = table.to_model()
     assert (renamed.labels, renamed.counts) == (table.labels, None)
 

@@ -11,6 +11,7 @@ from scipy.sparse import coo_matrix
 
 import wasserbed
 from wasserbed import DataWarning, train_graph, train_pairs, train_vectors
+from wasserbed import eval as scores
 from wasserbed.sklearn import CloudEmbedding
 
 # The library warns of the loop, and Python's input layer of the edge without a weight.
@@ -133,3 +134,49 @@ def test_a_warning_outside_training_points_at_the_caller_too(model):
     with pytest.warns(DataWarning, match="no part of the vectors") as transformed:
         CloudEmbedding(points=2, epochs=1).fit_transform(CELLS)
     assert {warning.filename for warning in [*scored, *transformed]} == {__file__}
+
+
+FRUIT = ["apple", "banana", "cherry", "damson"]
+MAP = wasserbed.Model(np.arange(8.0).reshape(4, 1, 2) ** 2, FRUIT, bounded=True, p=2)
+RATINGS = [("apple", "banana", 2), ("apple", "cherry", 1), ("apple", "quince", 1)]
+EDGES = [("apple", "banana"), ("banana", "banana"), ("cherry", "quince")]
+
+
+def warnings_in(caplog):
+    return " ".join(each.message for each in caplog.records if each.levelname == "WARNING")
+
+
+@pytest.mark.parametrize(
+    ("call", "warning"),
+    [
+        (lambda: MAP.neighbors("apple", among=["banana", "quince"]), '1, such as "quince"'),
+        (lambda: MAP.neighbor_table(exclude=["quince"], quiet=True), '1, such as "quince"'),
+        (lambda: MAP.embed("apple zzz"), 'left out: 1, such as "zzz"'),
+        (lambda: MAP.text_distance("apple", "bananas"), "by their spelling: 1"),
+        (lambda: MAP.meaning("apple", "apple zzz banana"), 'left out: 1, such as "zzz"'),
+        (lambda: MAP.doesnt_match([*FRUIT, "quince"]), "left out: 1 of 5"),
+        (lambda: scores.similarity(MAP, RATINGS), "left out: 1 of 3"),
+        (lambda: scores.distortion(MAP, EDGES, quiet=True), '1, such as "quince"'),
+        (lambda: scores.links(MAP, EDGES, quiet=True), "self-loop was dropped"),
+        (lambda: scores.neighbors(MAP, np.eye(3), [*FRUIT[:2], "quince"]), 'such as "quince"'),
+    ],
+)
+def test_what_a_query_or_a_score_leaves_out(caplog, call, warning):
+    call()
+    assert warning in warnings_in(caplog)
+
+
+def test_a_file_of_ratings(caplog, tmp_path):
+    path = tmp_path / "ratings"
+    path.write_bytes(b"apple banana 2\napple cherry 1\ncr\xe8me apple 1\n")
+    scores.similarity(MAP, path)
+    assert "cr\xe8me" in warnings_in(caplog)
+    caplog.clear()
+    MAP.evaluate_word_pairs(path, encoding="latin1")
+    assert "left out: 1 of 3" in warnings_in(caplog)
+
+
+def test_a_callbacks_warnings_are_not_the_runs():
+    with pytest.warns(DataWarning, match="zzz"):
+        model = train_graph([(1, 2)], epochs=1, callback=lambda *_: MAP.embed("apple zzz"))
+    assert model.report["warnings"] == []

@@ -18,7 +18,6 @@ pub const NO_ADAPTER: &str = "no GPU was found: install its Vulkan, Metal or Dir
 /// What an adapter is. Earlier kinds are preferred.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
 #[serde(rename_all = "lowercase")]
-#[non_exhaustive]
 pub enum AdapterKind {
     /// A card with memory of its own.
     Discrete,
@@ -40,7 +39,6 @@ impl std::fmt::Display for AdapterKind {
 
 /// A GPU, as one driver presents it.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
-#[non_exhaustive]
 pub struct Adapter {
     /// The maker's name for it.
     pub name: String,

@@ -3,7 +3,6 @@ pub type Result<T, E = Error> = std::result::Result<T, E>;
 
 /// Why work cannot be done on the GPU.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-#[non_exhaustive]
 pub enum Error {
     /// An argument that no solver can work with.
     #[error(transparent)]

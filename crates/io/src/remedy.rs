@@ -23,7 +23,6 @@ pub struct Remedy {
 
 /// An option, and perhaps the value to give it.
 #[derive(Clone, Debug, PartialEq)]
-#[non_exhaustive]
 pub struct Setting {
     /// The option's name in snake case, such as `min_count`.
     pub name: &'static str,
@@ -33,7 +32,6 @@ pub struct Setting {
 
 /// The value of a [`Setting`].
 #[derive(Clone, Debug, PartialEq)]
-#[non_exhaustive]
 pub enum SettingValue {
     /// A name or other text.
     Word(Cow<'static, str>),

@@ -1,7 +1,6 @@
 /// An argument that transport cannot work with.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[error("{argument} {problem}")]
-#[non_exhaustive]
 pub struct Error {
     /// The argument's name, such as `reg` or `x`.
     pub argument: &'static str,

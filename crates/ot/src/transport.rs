@@ -7,7 +7,6 @@ const CHUNK_ENTRIES: usize = 1 << 16;
 
 /// The results of [`transport`]. What was not requested is `None`.
 #[derive(Clone, Debug, Default)]
-#[non_exhaustive]
 pub struct Transport<T> {
     /// `W`, or the divergence, `[pairs]`.
     pub distance: Vec<T>,

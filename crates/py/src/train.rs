@@ -106,7 +106,7 @@ pub fn fit_words(
     let text = match base {
         Some(base) => Text::for_model(&base.0),
         None => {
-            let lowercase = keywords.take("lowercase")?.unwrap_or(Text::LOWERCASE);
+            let lowercase = keywords.take("lowercase")?;
             Text::for_run(lowercase, &options)
         }
     };
@@ -155,7 +155,7 @@ pub fn fit_vectors(
     let (options, read) = (train_options(&mut keywords)?, keywords.read_options()?);
     let mut task = VectorsOptions::default();
     if base.is_none() {
-        task.metric = keywords.choice("metric")?.unwrap_or(task.metric);
+        task.metric = keywords.choice("metric")?;
     }
     keywords.finish()?;
     let trained = watched(py, |watch| {

@@ -57,7 +57,7 @@ impl Task for Clock {
 
     fn plan<'a>(&'a mut self, names: &'a Vec<String>, setup: &Setup) -> Result<Plan<'a>> {
         let geometry = setup.geometry(Geometry::new(4, 3))?;
-        let labels = setup.roster(names)?.labels;
+        let labels = setup.map_rows(names)?.labels;
         let numbers = 0..labels.len() * geometry.numbers();
         let mut points: Vec<_> = numbers.map(|at| 0.3 * ((at * at) as f32).sin()).collect();
         setup.copy_known_clouds(&labels, &mut points)?;

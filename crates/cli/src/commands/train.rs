@@ -124,9 +124,9 @@ impl RelationArgs {
 struct VectorsArgs {
     /// word2vec text or binary, GloVe, fastText .vec, .npy, CSV, TSV or Matrix Market; - is standard input
     file: PathBuf,
-    /// The metric that finds each vector's neighbours
-    #[arg(long, default_value_t, value_parser = one_of::<Metric>(Metric::NAMES))]
-    metric: Metric,
+    /// The metric that finds each vector's neighbours [default: cosine, or that of --init]
+    #[arg(long, value_parser = one_of::<Metric>(Metric::NAMES))]
+    metric: Option<Metric>,
     #[command(flatten)]
     training: Training,
     #[command(flatten)]

@@ -67,7 +67,9 @@ impl TextArgs {
             encoding: self.encoding.clone(),
             ..Default::default()
         };
-        let mut text = self.cut.apply(Text::for_run(!self.no_lowercase, train)?);
+        let mut text = self
+            .cut
+            .apply(Text::for_run(self.no_lowercase.then_some(false), train)?);
         // A mistyped name should not wait for the files before it to be read.
         let mut files = files.to_vec();
         files.sort_by_key(|file| file == "-" || file.exists());

@@ -1,6 +1,5 @@
 //! The command, as a user at a shell runs it.
 
-mod awkward_files;
 mod capacity;
 #[cfg(unix)]
 mod checkpoints;
@@ -15,6 +14,7 @@ mod memory_caps;
 mod messages;
 mod overview;
 mod queries;
+mod reading;
 mod recommend;
 #[cfg(unix)]
 mod saving;

@@ -156,7 +156,10 @@ fn whatever_is_left_out_gets_a_warning_even_if_quiet() {
         ("eval distortion line edges", "1, such as \"quince\""),
         ("eval distortion line edges", "no path joins, left out: 4"),
         ("eval distortion line pairs --as pairs", "0, left out: 2"),
-        ("eval links line edges known", "not in the model, left out: 1"),
+        (
+            "eval links line edges known",
+            "not in the model, left out: 1",
+        ),
         ("eval links line edges known", "reversed edge was merged"),
         ("eval links line edges known", "self-loop was dropped"),
         ("eval links line pairs --as pairs", "listed non-edges"),

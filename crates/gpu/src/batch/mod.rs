@@ -21,7 +21,6 @@ const BUFFER_SETS: usize = 2;
 
 /// The results of a batch.
 #[derive(Clone, Debug)]
-#[non_exhaustive]
 pub struct Solved {
     /// What [`wasserbed_ot::transport`] would give, to the same tolerance.
     pub transport: Transport<f32>,

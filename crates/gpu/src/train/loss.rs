@@ -28,7 +28,6 @@
 /// );
 /// ```
 #[derive(Clone, Copy, Debug)]
-#[non_exhaustive]
 pub struct LossShader {
     /// The WGSL.
     pub source: &'static str,

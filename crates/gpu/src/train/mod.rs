@@ -33,7 +33,6 @@ const MOST_RUNNING: usize = 2;
 
 /// Totals over some steps.
 #[derive(Clone, Copy, Debug, Default)]
-#[non_exhaustive]
 pub struct Totals {
     /// The weighted sum of the pairs' losses; NaN if a point or a distance was not finite.
     pub loss: f64,

@@ -7,7 +7,6 @@ use crate::{Error, Result};
 
 /// A rule that moves one row by its gradient.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
 pub enum Update {
     /// Adam with decays 0.9 and 0.99. A row's state is its means, then its squares.
     Adam,
@@ -19,7 +18,6 @@ pub enum Update {
 
 /// What stays the same through a run.
 #[derive(Clone, Copy, Debug)]
-#[non_exhaustive]
 pub struct Program {
     /// The transport problem.
     pub settings: Settings,

@@ -46,7 +46,6 @@ impl<'a> Problem<'a> {
 
 /// What the solver found. Every number is NaN if a cost is not finite.
 #[derive(Clone, Debug)]
-#[non_exhaustive]
 pub struct Solution {
     /// `<C, P>^(1/p)`, or the divergence.
     pub distance: f64,

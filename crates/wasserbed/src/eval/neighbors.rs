@@ -140,7 +140,8 @@ fn purity_and_places(model: &Model, rows: &[usize], truths: &[Vec<u32>]) -> Opti
     let scores = rows.par_iter().zip(truths).map(|(&row, truth)| {
         let related = &truth[..RELATED.min(truth.len())];
         let points = model.cloud(row).as_chunks().0.iter();
-        let around = Vec::from_iter(points.flat_map(|&at| grid.company(at, AROUND, Some(row))));
+        let around =
+            Vec::from_iter(points.flat_map(|&at| grid.nearest_items(at, AROUND, Some(row))));
         let pure = around.iter().filter(|&other| related.contains(other));
         let places = effective_count(&single_linkage(model, row, step));
         (pure.count() as f64 / around.len() as f64, places)

@@ -79,7 +79,7 @@ impl Grid {
     }
 
     /// The `count` items, `except` one, that have a point nearest to `centre`, nearest first.
-    pub fn company(&self, centre: Point, count: usize, except: Option<usize>) -> Vec<u32> {
+    pub fn nearest_items(&self, centre: Point, count: usize, except: Option<usize>) -> Vec<u32> {
         let mut radius = self.side;
         loop {
             let mut found: Vec<_> = self.around(centre, radius).collect();

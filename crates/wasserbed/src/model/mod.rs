@@ -237,11 +237,13 @@ impl Model {
         }
     }
 
-    /// Whether a place means something: the clouds are in the plane on a bounded ground, and no
-    /// other fit of ours made them.
+    /// Whether the clouds have the ground and the `p` of [`Geometry::MAP`], and no other fit of ours
+    /// made them.
     pub fn is_map(&self) -> bool {
+        let cost =
+            |geometry: Geometry| (geometry.dim, geometry.ground, geometry.bounded, geometry.p);
         let is_other_fit = self.task().is_some() && self.training.spread().is_none();
-        self.geometry.bounded && self.geometry.dim == 2 && !is_other_fit
+        cost(self.geometry) == cost(Geometry::MAP) && !is_other_fit
     }
 
     /// How the model was trained.

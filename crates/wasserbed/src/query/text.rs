@@ -17,8 +17,8 @@ const MOST_POINTS: usize = 1024;
 /// An unseen word is the average of the `RELATIVES` that are spelt most like it, out of `CANDIDATES`.
 const RELATIVES: usize = 6;
 const CANDIDATES: usize = 64;
-/// It is unknown unless a candidate has this [`spelling::likeness`].
-const LEAST_LIKENESS: f32 = 0.2;
+/// It is unknown unless a candidate has this [`spelling::dice`].
+const LEAST_DICE: f32 = 0.2;
 
 /// The cloud of a text.
 #[derive(Clone, Debug, Default)]
@@ -192,19 +192,19 @@ fn weighted_words(model: &Model, text: &str) -> Vec<Word> {
     words
 }
 
-/// The average of the items that are spelt like `word`, weighted by n-gram overlap × likeness.
+/// The average of the items that are spelt like `word`, weighted by n-gram overlap × dice.
 fn from_spelling(model: &Model, word: &str) -> Result<Option<Vec<f32>>> {
     if (model.training().words()).is_some_and(|words| !words.options.spelling) {
         return Ok(None);
     }
-    let (labels, mut relatives, mut is_known) = (model.labels(), Vec::new(), false);
-    let candidates = labels.spellings().relatives(word);
+    let (labels, mut similar_words, mut is_known) = (model.labels(), Vec::new(), false);
+    let candidates = labels.spellings().similar_words(word);
     for (row, overlap) in candidates.into_iter().take(CANDIDATES) {
-        let likeness = spelling::likeness(word, &labels[row]);
-        is_known |= likeness >= LEAST_LIKENESS;
-        relatives.push((row, f64::from(overlap * likeness)));
+        let dice = spelling::dice(word, &labels[row]);
+        is_known |= dice >= LEAST_DICE;
+        similar_words.push((row, f64::from(overlap * dice)));
     }
-    relatives.sort_by(|a, b| b.1.total_cmp(&a.1));
-    let (rows, weights): (Vec<_>, Vec<_>) = relatives.into_iter().take(RELATIVES).unzip();
+    similar_words.sort_by(|a, b| b.1.total_cmp(&a.1));
+    let (rows, weights): (Vec<_>, Vec<_>) = similar_words.into_iter().take(RELATIVES).unzip();
     (is_known.then(|| average(model, &rows, Some(&weights)))).transpose()
 }

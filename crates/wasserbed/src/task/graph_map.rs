@@ -20,16 +20,16 @@ pub(super) struct GraphMap<'a> {
 
 impl<'a> GraphMap<'a> {
     pub fn new(source: Source<'a>, setup: &Setup) -> Result<Self> {
-        let (map, roster) = (MapParams::new(setup)?, setup.roster(source.labels())?);
-        let (items, rows) = (roster.labels.len(), &roster.rows);
+        let (map, mapping) = (MapParams::new(setup)?, setup.map_rows(source.labels())?);
+        let (items, rows) = (mapping.labels.len(), &mapping.rows);
         let place = |(a, b, length): (u32, u32, f64)| (rows[a as usize], rows[b as usize], length);
         let adjacency = Adjacency::simple(items, source.rows().map(place));
         // Each node's steps, and where its walks go.
         let bytes = 20 * adjacency.arc_count() + 1024 * items;
-        map.foresee(items, bytes as f64, WALKING, setup)?;
+        map.check_cost(items, bytes as f64, WALKING, setup)?;
         Ok(Self {
             source,
-            labels: roster.labels,
+            labels: mapping.labels,
             adjacency,
             map,
         })

@@ -114,8 +114,9 @@ fn learn(source: Source, fit: Fit, budget: Option<usize>, setup: &Setup) -> Resu
 
 /// Says so where the fit is likely not the one that the user meant.
 fn advise(source: Source, fit: Fit, setup: &Setup) {
-    let earlier = (setup.options.init.as_ref()).and_then(|init| init.training().relations());
-    if let Some(earlier) = earlier.map(|record| record.fit).filter(|&then| then != fit) {
+    let has_fit = |init: &&Model| init.is_map() || init.training().relations().is_some();
+    let earlier = setup.options.init.as_ref().filter(has_fit).map(Fit::of);
+    if let Some(earlier) = earlier.filter(|&then| then != fit) {
         let warning = Diagnostic::warning(format!(
             "the starting model's fit is {earlier}, but this run's is {fit}, which will undo it"
         ));

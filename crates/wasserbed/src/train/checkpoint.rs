@@ -153,7 +153,7 @@ impl<'a> Checkpoint<'a> {
         if !self.resume {
             return Ok(());
         }
-        let (file, saved) = open(self.path)?;
+        let (file, saved) = open_to_resume(self.path)?;
         if saved.at.steps == 0 {
             return Ok(());
         }
@@ -228,7 +228,7 @@ pub(super) fn check_ready(path: &Path, resume: bool) -> Result<()> {
                 Remedy::new("leave out {} to start the run", [on("resume")]),
             );
         }
-        return open(path).map(drop);
+        return open_to_resume(path).map(drop);
     }
     if !path.metadata().is_ok_and(|file| file.len() > 0) {
         return Ok(());
@@ -258,21 +258,28 @@ fn settings_of(model: &Model) -> Map<String, Value> {
 
 fn open(path: &Path) -> Result<(TensorFile, Record)> {
     let file = TensorFile::map(path)?;
-    let use_init = |problem| {
-        Error::model(path, problem).advise(
-            "to train on from its clouds, give it to {}",
-            [option("init")],
-        )
-    };
-    let record =
-        (file.description.get(RECORD)).ok_or_else(|| use_init("is a model, not a checkpoint"))?;
-    let mut record = Record::deserialize(record)
+    let record = file.description.get(RECORD);
+    let record = record.ok_or_else(|| use_init(path, "is a model, not a checkpoint"))?;
+    let record = Record::deserialize(record)
         .map_err(|cause| file.damaged(&format!("in its checkpoint record, {cause}")))?;
+    Ok((file, record))
+}
+
+/// [`open`], with the settings in today's form.
+fn open_to_resume(path: &Path) -> Result<(TensorFile, Record)> {
+    let (file, mut record) = open(path)?;
     if file.format < 3 {
         record.settings = upgrade::checkpoint_settings(record.settings)
-            .ok_or_else(|| use_init("is from a recipe that this version no longer has"))?;
+            .ok_or_else(|| use_init(path, "is from a recipe that this version no longer has"))?;
     }
     Ok((file, record))
+}
+
+fn use_init(path: &Path, problem: &str) -> Error {
+    Error::model(path, problem).advise(
+        "to train on from its clouds, give it to {}",
+        [option("init")],
+    )
 }
 
 pub(super) fn save_unstarted(path: &Path) -> Result<()> {

@@ -31,7 +31,7 @@ pub use report::{Candidate, Figures, FitScore, Report, Traffic, Trained};
 pub use rounds::Sharing;
 pub use sampler::{Batch, Batching, Draw, Sampler};
 pub use schedule::{Anneal, Decay, Schedule};
-pub use task::{Identity, Plan, Roster, Setup, Task};
+pub use task::{Identity, Plan, RowMapping, Setup, Task};
 
 pub use crate::base::fingerprint::Fingerprint;
 pub use crate::base::random::Random;

@@ -44,8 +44,8 @@ pub(crate) struct Step {
 
 impl Schedule {
     const WARM_UP_STEPS: u64 = 30;
-    /// The sum of the scale's highest rate over a run, so that a short one can move it far enough.
-    const SCALE_TRAVEL: f32 = 50.0;
+    /// The scale's highest rate is clamp(SCALE_TOTAL / steps, 0.01, 0.2), so a short run can still fit it.
+    const SCALE_TOTAL: f32 = 50.0;
 
     /// A schedule of the rate alone.
     pub fn new(rate: f32, decay: Decay) -> Self {
@@ -59,8 +59,9 @@ impl Schedule {
 
     pub(crate) fn at(&self, index: u64, steps: u64) -> Step {
         let done = (index as f64 / steps as f64) as f32;
-        let warmth = ((index + 1) as f32 / Self::WARM_UP_STEPS.min(steps / 10 + 1) as f32).min(1.0);
-        let share = warmth
+        let warm_up =
+            ((index + 1) as f32 / Self::WARM_UP_STEPS.min(steps / 10 + 1) as f32).min(1.0);
+        let share = warm_up
             * match self.decay {
                 Decay::Linear => 1.0 - done,
                 Decay::Cosine => 0.5 + 0.5 * (std::f32::consts::PI * done).cos(),
@@ -68,7 +69,7 @@ impl Schedule {
         Step {
             index,
             rate: self.rate * share,
-            scale_rate: (Self::SCALE_TRAVEL / steps as f32).clamp(0.01, 0.2) * share,
+            scale_rate: (Self::SCALE_TOTAL / steps as f32).clamp(0.01, 0.2) * share,
             smoothing: self.smoothing.at(done),
             softness: self.softness.at(done),
         }

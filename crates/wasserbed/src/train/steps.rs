@@ -22,7 +22,7 @@ pub(super) enum Role<'a> {
 }
 
 /// The time between reports of progress, and between checks for a stop.
-const STRETCH: Duration = Duration::from_millis(50);
+const REPORT_INTERVAL: Duration = Duration::from_millis(50);
 
 struct Loop<'a> {
     start: &'a Model,
@@ -127,7 +127,7 @@ impl Loop<'_> {
             };
             let count = self.at.step - first;
             let step_seconds = began.elapsed().as_secs_f64() / count as f64;
-            stretch = ((STRETCH.as_secs_f64() / step_seconds) as u64).clamp(1, 4 * stretch);
+            stretch = ((REPORT_INTERVAL.as_secs_f64() / step_seconds) as u64).clamp(1, 4 * stretch);
             if !has_advised && 4 * latest.fallbacks > self.config.batching.position(count, 0) {
                 let faster = "a lower {} or a higher {} would be far faster";
                 let note = Diagnostic::note("many pairs need the slow 64-bit solver");
@@ -135,7 +135,7 @@ impl Loop<'_> {
                     .report(note.with(Remedy::new(faster, ["p", "reg"].map(option))));
                 has_advised = true;
             }
-            if shown.elapsed() >= STRETCH || self.at.step == self.at.steps {
+            if shown.elapsed() >= REPORT_INTERVAL || self.at.step == self.at.steps {
                 self.show_progress(latest.mean_loss());
                 shown = Instant::now();
             }

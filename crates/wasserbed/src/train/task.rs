@@ -97,7 +97,7 @@ pub struct Setup<'a> {
 
 /// An input's items among the rows of the model that is being made.
 #[derive(Clone, Debug)]
-pub struct Roster {
+pub struct RowMapping {
     /// Every row's label: those of [`Setup::base`], and then the input's others in their order.
     pub labels: Vec<String>,
     /// Each input item's row.
@@ -118,14 +118,7 @@ impl Setup<'_> {
     }
 
     /// Gives each of an input's items its row. It is an error if none is new.
-    pub fn roster(&self, items: &[String]) -> Result<Roster> {
-        self.roster_or(
-            items,
-            Remedy::new("to train its clouds further, use {}", [option("init")]),
-        )
-    }
-
-    pub(crate) fn roster_or(&self, items: &[String], remedy: Remedy) -> Result<Roster> {
+    pub fn map_rows(&self, items: &[String]) -> Result<RowMapping> {
         let known = self.base.into_iter().flat_map(|base| base.labels().iter());
         let mut labels: Vec<_> = known.map(String::from).collect();
         let (mut rows, mut new) = (Vec::new(), Vec::new());
@@ -139,9 +132,11 @@ impl Setup<'_> {
         }
         if self.base.is_some() && new.is_empty() {
             let cause = "the model already has every item of the input, so there is nothing to add";
-            return Err(Error::data(cause).with(remedy));
+            let remedy =
+                "give new items labels of their own or, to train its clouds further, use {}";
+            return Err(Error::data(cause).advise(remedy, [option("init")]));
         }
-        Ok(Roster { labels, rows, new })
+        Ok(RowMapping { labels, rows, new })
     }
 
     /// Refuses a table that cannot be trained in this machine's memory beside `other_bytes`.

@@ -176,6 +176,16 @@ fn a_checkpoint_of_a_recipe_that_is_gone_is_a_start() {
     let train =
         |options| task::train_vectors(circle(), &VectorsOptions::default(), &options, &mut ());
     let (options, _copy) = resuming("run-plane-1", 2000);
+    let afresh = TrainOptions {
+        resume: false,
+        ..options.clone()
+    };
+    assert!(
+        train(afresh)
+            .unwrap_err()
+            .cause
+            .contains("holds an unfinished run")
+    );
     let message = train(options).unwrap_err().to_string();
     assert!(
         message.contains("no longer has") && message.ends_with("`init`"),

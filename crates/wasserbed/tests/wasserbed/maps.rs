@@ -2,7 +2,7 @@ use rand::{Rng, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 use wasserbed::eval::{self, NeighborsOptions, Recall};
 use wasserbed::task::{self, Fit, GraphOptions, Metric, VectorsOptions};
-use wasserbed::{Ground, Model, TrainOptions, VectorTable};
+use wasserbed::{Geometry, Ground, Model, TrainOptions, VectorTable};
 
 use crate::support::{Recorder, graph_of, numbered};
 
@@ -36,7 +36,9 @@ fn options(change: impl FnOnce(&mut TrainOptions)) -> TrainOptions {
 }
 
 fn map(table: &VectorTable, metric: Metric, options: &TrainOptions) -> Model {
-    let vectors = VectorsOptions { metric };
+    let vectors = VectorsOptions {
+        metric: Some(metric),
+    };
     let trained = task::train_vectors(table.clone(), &vectors, options, &mut ());
     trained.unwrap().model
 }
@@ -217,7 +219,9 @@ fn wide_sparse_rows_stay_sparse_and_zero_rows_are_named() {
     let (vectors, mut recorder) = (VectorsOptions::default(), Recorder::default());
     let trained = task::train_vectors(table.clone(), &vectors, &options(|_| {}), &mut recorder);
     let model = trained.unwrap().model;
-    assert!(recorder.notes.contains("\"300\", are all zeros"));
+    assert!(
+        recorder.warnings[0].contains("all zeros") && recorder.warnings[0].ends_with("\"300\"")
+    );
     assert!(score(&model, &table).recall > 0.55);
     let found = model.neighbors("4", 10).unwrap();
     assert!(found.iter().all(|near| near.row % 3 == 1));
@@ -247,4 +251,37 @@ fn a_node_in_two_circles_is_at_both() {
         circles.collect::<std::collections::BTreeSet<_>>()
     };
     assert_eq!(circles(model.index("160").unwrap()), [0, 1].into());
+}
+
+#[test]
+fn bare_clouds_are_a_map_only_with_a_maps_cost() {
+    let is_map = |change: fn(&mut Geometry)| {
+        let mut geometry = Geometry {
+            points: 1,
+            ..Geometry::MAP
+        };
+        change(&mut geometry);
+        Model::new(["a"], vec![0.0; 2], geometry).unwrap().is_map()
+    };
+    assert!(is_map(|geometry| geometry.reg = 0.5));
+    assert!(!is_map(|geometry| geometry.p = 1.0));
+    assert!(!is_map(|geometry| geometry.bounded = false));
+    assert!(!is_map(|geometry| geometry.ground = Ground::Manhattan));
+}
+
+#[test]
+fn a_far_vector_is_placed_even_beside_one_item() {
+    let values = &topics()[..30 * DIM];
+    for dim in [2, 3] {
+        let model = map(
+            &table(values, DIM),
+            Metric::Euclidean,
+            &options(|options| options.dim = Some(dim)),
+        );
+        for (model, scale) in [(model.subset(&["3"]).unwrap(), 1.0), (model, 1e30)] {
+            let new = Vec::from_iter(values[..2 * DIM].iter().map(|x| x * scale));
+            let clouds = task::place(&model, table(&new, DIM), &options(|_| {}), &mut ()).unwrap();
+            assert_eq!(clouds.len(), 2 * model.geometry().numbers());
+        }
+    }
 }

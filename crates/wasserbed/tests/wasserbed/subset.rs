@@ -51,7 +51,9 @@ fn it_keeps_vectors_of_every_form() {
             Metric::Cosine,
         ),
     ] {
-        let task = VectorsOptions { metric };
+        let task = VectorsOptions {
+            metric: Some(metric),
+        };
         let trained = task::train_vectors(table.unwrap(), &task, &brief(|_| {}), &mut ());
         let part = saved(&trained.unwrap().model, &["9", "3", "6", "0"]);
         let new = VectorTable::dense(vec!["new".into()], turn(3).into()).unwrap();

@@ -133,7 +133,7 @@ fn a_resumed_run_cuts_as_it_began() {
     let mut options = quick();
     options.checkpoint = Some(folder.path().join("run"));
     let run = |options: &TrainOptions, tokens, stop_after| {
-        let text = Text::for_run(true, options).unwrap().with_tokens(tokens);
+        let text = Text::for_run(None, options).unwrap().with_tokens(tokens);
         let mut observer = Recorder {
             stop_after,
             ..Recorder::default()

@@ -1,11 +1,13 @@
 //! Runs that start from a trained model.
 
 use wasserbed::eval::{self, EvalOptions};
-use wasserbed::task::{self, Fit, GraphOptions};
-use wasserbed::{Graph, Model, TrainOptions};
+use wasserbed::task::{
+    self, Fit, GraphOptions, Metric, Recipe, Text, VectorsOptions, WordsOptions,
+};
+use wasserbed::{Graph, Model, TrainOptions, VectorTable};
 use wasserbed_studies::generate::{self, Family, GenerateOptions};
 
-use crate::support::{Recorder, brief};
+use crate::support::{Recorder, brief, numbered};
 
 fn train(graph: &Graph, fit: Fit, options: &TrainOptions) -> (Model, Recorder) {
     let task = GraphOptions {
@@ -72,4 +74,30 @@ fn a_start_brings_its_fit() {
         assert_eq!(inherited.unwrap().model.to_bytes(), repeated.to_bytes());
         assert_eq!((Fit::of(&repeated), told.warnings.len()), (fit, 0));
     }
+}
+
+#[test]
+fn a_start_brings_its_metric_its_recipe_and_its_capitals() {
+    let table = || VectorTable::dense(numbered(4), vec![1.0, 2.0, 4.0, 8.0]).unwrap();
+    let train = |metric, options| {
+        task::train_vectors(table(), &VectorsOptions { metric }, &options, &mut ())
+    };
+    let first = train(Some(Metric::Euclidean), brief(|_| {})).unwrap().model;
+    let second = train(None, one_more_epoch(&first)).unwrap().model;
+    assert_eq!(first.training().task, second.training().task);
+
+    let train = |lowercase, recipe, options| {
+        let mut text = Text::for_run(lowercase, &options).unwrap();
+        text.add_text(&"Cat dog Hen cow. ".repeat(20)).unwrap();
+        let words = WordsOptions {
+            recipe,
+            ..Default::default()
+        };
+        task::train_words(text, &words, &options, &mut ())
+            .unwrap()
+            .model
+    };
+    let first = train(Some(false), Some(Recipe::Paper), brief(|_| {}));
+    let second = train(None, None, one_more_epoch(&first));
+    assert!(second.index("Cat").is_ok() && first.training().task == second.training().task);
 }

@@ -6,30 +6,30 @@ use wasserbed_stats::normalize_rows;
 use crate::model::Metric;
 
 impl Metric {
-    /// The mean, except in a column where a few wild numbers drag it so far that subtracting it
-    /// would cost the others their digits.
+    /// Each column's mean or, where outliers put that over 16 median absolute deviations from the
+    /// median, its median. Subtracting such a mean would cost the other numbers their digits.
     fn centre(self, vectors: ArrayView2<f32>) -> Array1<f64> {
-        const DRAGGED: f64 = 16.0;
+        const DEVIATIONS: f64 = 16.0;
         let mut centre = mean_row(vectors);
         if self == Self::Cosine {
             return centre;
         }
         for (mean, column) in centre.iter_mut().zip(vectors.columns()) {
             let (middle, spread) = middle_and_spread(column);
-            if spread.is_some_and(|spread| (*mean - middle).abs() > DRAGGED * spread) {
+            if spread.is_some_and(|spread| (*mean - middle).abs() > DEVIATIONS * spread) {
                 *mean = middle;
             }
         }
         centre
     }
 
-    /// Changes vectors so that Euclidean distance ranks them as this metric does. The first
-    /// `deciding` rows choose the origin and the unit.
+    /// Changes vectors so that Euclidean distance ranks them as this metric does. The origin and
+    /// the unit are fitted on the first `deciding` rows.
     pub(super) fn normalize(self, vectors: &mut Array2<f32>, deciding: usize) {
         if self == Self::Cosine {
             normalize_rows(vectors);
         }
-        // Distances come from inner products, which a common offset would drown.
+        // Centring avoids cancellation in |x|² + |y|² − 2 x·y.
         let first = vectors.slice(s![..deciding, ..]);
         let mean = self.centre(first);
         let offsets = |row: ArrayView1<f32>| row.mapv(f64::from) - &mean;
@@ -37,11 +37,10 @@ impl Metric {
             .rows()
             .into_iter()
             .flat_map(offsets)
-            .fold(f64::MIN_POSITIVE, |most, x| most.max(x.abs()));
+            .fold(0.0, |most: f64, x| most.max(x.abs()));
+        let unit = if largest > 0.0 { largest } else { 1.0 };
         for mut row in vectors.rows_mut() {
-            row.zip_mut_with(&mean, |x, mean| {
-                *x = ((f64::from(*x) - mean) / largest) as f32
-            });
+            row.zip_mut_with(&mean, |x, mean| *x = ((f64::from(*x) - mean) / unit) as f32);
         }
     }
 }

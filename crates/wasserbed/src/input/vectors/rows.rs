@@ -148,8 +148,8 @@ impl Rows {
         none.followed_by(self, rows.iter().copied())
     }
 
-    /// Rows that Euclidean distance ranks as `metric` does these. Only the first `deciding` rows
-    /// have a say in what becomes of another.
+    /// Rows that Euclidean distance ranks as `metric` does these. The origin and the unit are
+    /// fitted on the first `deciding` rows.
     pub fn normalized(self, metric: Metric, deciding: usize) -> Self {
         let dim = self.dim();
         let mut rows = match self {
@@ -165,10 +165,8 @@ impl Rows {
                 .sum::<f64>()
                 .sqrt()
         };
-        let longest = rows[..deciding]
-            .iter()
-            .map(length)
-            .fold(f64::MIN_POSITIVE, f64::max);
+        let longest = rows[..deciding].iter().map(length).fold(0.0, f64::max);
+        let longest = if longest > 0.0 { longest } else { 1.0 };
         for row in &mut rows {
             let unit = if metric == Metric::Cosine {
                 length(row)

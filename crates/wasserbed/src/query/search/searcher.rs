@@ -193,5 +193,6 @@ impl<'m> Searcher<'m> {
 
 /// Whether an exact search visits only the items around the query.
 pub(super) fn uses_grid(model: &Model) -> bool {
-    model.is_map() && model.geometry().ground == Ground::Euclidean
+    let geometry = model.geometry();
+    geometry.bounded && geometry.dim == 2 && geometry.ground == Ground::Euclidean
 }

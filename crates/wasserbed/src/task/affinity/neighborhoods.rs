@@ -14,9 +14,10 @@ use crate::train::Setup;
 const NEAREST: usize = 64;
 /// Making an index takes about as long as this many exact searches.
 const INDEX_QUERIES: usize = 4096;
-/// The ranks whose distances are kept. The last is that of a typical item, halfway down the list.
-const MARKS: usize = 4;
-/// An item beyond the typical one has a rank this much further along the line through the marks.
+/// log(rank) is taken as piecewise linear in the distance, through this many knots. The last is the
+/// mean distance, at half the items.
+const KNOTS: usize = 4;
+/// The last segment is extrapolated to this multiple of its length.
 const MOST_SHARE: f32 = 1.1;
 
 #[derive(Serialize, Deserialize)]
@@ -26,9 +27,9 @@ pub(crate) struct Neighborhoods {
     width: usize,
     /// Only this many first rows are anyone's neighbours.
     pub(super) among: usize,
-    /// For each item, the distances at the marked ranks.
-    distances: Vec<[f32; MARKS]>,
-    log_ranks: [f32; MARKS],
+    /// For each item, the distances at the knots.
+    distances: Vec<[f32; KNOTS]>,
+    log_ranks: [f32; KNOTS],
 }
 
 impl Neighborhoods {
@@ -43,7 +44,7 @@ impl Neighborhoods {
                 .collect(),
             width,
             among,
-            distances: vec![[0.0; MARKS]; items],
+            distances: vec![[0.0; KNOTS]; items],
             log_ranks: ranks.map(|rank| (rank as f32).ln()),
         };
         let is_few = first > 0 && (items - first) * width < INDEX_QUERIES;
@@ -65,8 +66,8 @@ impl Neighborhoods {
         let off_centre = vectors.off_centre(among);
         let squares = off_centre[..among].iter().map(|&square| f64::from(square));
         let variance = (squares.sum::<f64>() / among as f64) as f32;
-        for (marks, square) in found.distances.iter_mut().zip(off_centre) {
-            marks[MARKS - 1] = (square + variance).sqrt().max(marks[MARKS - 2]);
+        for (knots, square) in found.distances.iter_mut().zip(off_centre) {
+            knots[KNOTS - 1] = (square + variance).sqrt().max(knots[KNOTS - 2]);
         }
         Ok(found)
     }
@@ -84,9 +85,9 @@ impl Neighborhoods {
     ) -> Result<()> {
         let width = self.width;
         let digest = |row: usize, answer: Vec<Neighbor>| {
-            let marks = [1, width.isqrt(), width].map(|rank| {
-                let marked = answer.get(rank - 1).or(answer.last());
-                marked.map_or(0.0, |neighbor| neighbor.squared_distance.sqrt())
+            let knots = [1, width.isqrt(), width].map(|rank| {
+                let found = answer.get(rank - 1).or(answer.last());
+                found.map_or(0.0, |neighbor| neighbor.squared_distance.sqrt())
             });
             // A short answer is repeated to fill the row.
             let rows = answer
@@ -94,12 +95,12 @@ impl Neighborhoods {
                 .cycle()
                 .take(width)
                 .map(|neighbor| neighbor.row);
-            (row, Vec::from_iter(rows), marks)
+            (row, Vec::from_iter(rows), knots)
         };
         index.search(&Vec::from_iter(rows), width, run, digest, |answers| {
-            for (row, rows, marks) in answers {
+            for (row, rows, knots) in answers {
                 self.rows[row * width..][..rows.len()].copy_from_slice(&rows);
-                self.distances[row][..marks.len()].copy_from_slice(&marks);
+                self.distances[row][..knots.len()].copy_from_slice(&knots);
             }
         })
     }
@@ -128,12 +129,18 @@ impl Neighborhoods {
 
     /// About the logarithm of the rank that an item at this distance has among those of `row`.
     pub fn log_rank(&self, row: u32, distance: f32) -> f32 {
-        let (marks, ranks) = (&self.distances[row as usize], &self.log_ranks);
-        let upper = (1..MARKS - 1)
-            .find(|&mark| distance <= marks[mark])
-            .unwrap_or(MARKS - 1);
-        let share = (distance - marks[upper - 1])
-            / (marks[upper] - marks[upper - 1]).max(f32::MIN_POSITIVE);
-        ranks[upper - 1] + (ranks[upper] - ranks[upper - 1]) * share.clamp(0.0, MOST_SHARE)
+        let (knots, ranks) = (&self.distances[row as usize], &self.log_ranks);
+        let upper = (1..KNOTS - 1)
+            .find(|&knot| distance <= knots[knot])
+            .unwrap_or(KNOTS - 1);
+        let share = (distance - knots[upper - 1])
+            / (knots[upper] - knots[upper - 1]).max(f32::MIN_POSITIVE);
+        // Infinite distances give NaN, which `min` drops.
+        let share = if share < 0.0 {
+            0.0
+        } else {
+            share.min(MOST_SHARE)
+        };
+        ranks[upper - 1] + (ranks[upper] - ranks[upper - 1]) * share
     }
 }

@@ -1,4 +1,4 @@
-//! The vectors as the sampler reads them: a random row for every pair, so memory sets the pace.
+//! The sampler's vectors, quantized for cosines, since reading random rows is bound by memory.
 
 use multiversion::multiversion;
 use wasserbed_stats::{SparseMatrix, squared_distance};

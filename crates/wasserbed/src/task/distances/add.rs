@@ -32,21 +32,21 @@ impl<'a> AddDistances<'a> {
         let extension = Extension {
             model,
             input: Input::new(source, Some(unit))?,
-            roster: setup.roster(source.labels())?,
+            mapping: setup.map_rows(source.labels())?,
         };
-        let Extension { input, roster, .. } = &extension;
+        let Extension { input, mapping, .. } = &extension;
         let nearest = input.adjacency.nearest(|item| extension.known_row(item));
-        let nearest = Vec::from_iter(roster.new.iter().map(|&item| nearest[item as usize]));
+        let nearest = Vec::from_iter(mapping.new.iter().map(|&item| nearest[item as usize]));
         // A new component has distances of its own to fit.
         let has_edge = |&item: &u32| input.adjacency.degree(item) > 0;
-        let can_fit = roster.new.len() < roster.rows.len() && roster.new.iter().any(has_edge);
+        let can_fit = mapping.new.len() < mapping.rows.len() && mapping.new.iter().any(has_edge);
         let unjoined = nearest.iter().filter(|row| row.is_none()).count();
         related::check_joined(can_fit, unjoined, setup)?;
 
         let pairs = extension.targets(seed, setup.run)?;
         // The sampler's copy and the score's, and the graph with the links that the model keeps.
         let bytes = 4 * size_of_val(&pairs[..]) + 40 * input.adjacency.arc_count();
-        setup.check_memory(roster.labels.len(), model.geometry(), bytes as f64)?;
+        setup.check_memory(mapping.labels.len(), model.geometry(), bytes as f64)?;
         let distances = pairs.iter().map(|pair| f64::from(pair.distance) * unit);
         let scales = Scales::of(input.near, distances);
         Ok(Self {
@@ -70,18 +70,18 @@ impl Task for AddDistances<'_> {
     }
 
     fn plan<'a>(&'a mut self, (): &'a (), setup: &Setup) -> Result<Plan<'a>> {
-        let (model, roster) = (self.extension.model, &self.extension.roster);
+        let (model, mapping) = (self.extension.model, &self.extension.mapping);
         let (old, geometry, options) = (model.points(), model.geometry(), setup.options);
         let new = (self.problem).points_beside(old, geometry, &self.nearest, options.seed);
         let mut counts = model.counts().unwrap_or_default().to_vec();
-        counts.resize(roster.labels.len(), 0);
-        for (item, &row) in (0..).zip(&roster.rows) {
+        counts.resize(mapping.labels.len(), 0);
+        for (item, &row) in (0..).zip(&mapping.rows) {
             let degree = self.extension.input.adjacency.degree(item) as u64;
             counts[row as usize] = counts[row as usize].max(degree);
         }
-        let start = Model::new(&roster.labels, [old, &new].concat(), *geometry)?;
+        let start = Model::new(&mapping.labels, [old, &new].concat(), *geometry)?;
         let start = start.with_counts(counts);
-        let epochs = options.epochs.unwrap_or(default_epochs(roster.new.len()));
+        let epochs = options.epochs.unwrap_or(default_epochs(mapping.new.len()));
         Ok(self.problem.plan(start, model.len(), Start::Warm, epochs))
     }
 

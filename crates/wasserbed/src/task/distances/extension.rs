@@ -10,7 +10,7 @@ use super::targets::Target;
 use crate::base::memory;
 use crate::base::random::{self, Random};
 use crate::input::graph::Source;
-use crate::train::Roster;
+use crate::train::RowMapping;
 use crate::{Model, Result, Run};
 
 /// A path that goes on through the model enters it at one of this many nearest known items.
@@ -35,12 +35,12 @@ type Paths = Vec<(u32, f64)>;
 pub(super) struct Extension<'a> {
     pub model: &'a Model,
     pub input: Input<'a>,
-    pub roster: Roster,
+    pub mapping: RowMapping,
 }
 
 impl Extension<'_> {
     fn row(&self, item: u32) -> u32 {
-        self.roster.rows[item as usize]
+        self.mapping.rows[item as usize]
     }
 
     pub fn known_row(&self, item: u32) -> Option<usize> {
@@ -77,7 +77,7 @@ impl Extension<'_> {
         if !is_whole {
             run.note("the input lacks the model's old edges, so paths go on through the model's distances; the whole graph gives a better fit");
         }
-        let (new, old) = (&self.roster.new, self.model.len());
+        let (new, old) = (&self.mapping.new, self.model.len());
         let is_large = (old as u64).pow(2) / 2 > MOST_PAIRS_HELD;
         let most = match is_large {
             true => (LARGE_PAIRS_AN_OLD_ITEM * old / new.len()).clamp(128, LARGE_MOST),
@@ -119,7 +119,7 @@ impl Extension<'_> {
                 .map(|&(node, distance)| self.target(self.row(node), self.row(from), distance))
                 .collect())
         })?;
-        input.search(&self.roster.new, &mut list, run, |finder, &node| {
+        input.search(&self.mapping.new, &mut list, run, |finder, &node| {
             let reached = &finder.from(node, 1 + NEAREST)[1..];
             let near = |&(other, distance): &(u32, f64)| Target {
                 weight: NEAR_WEIGHT,

@@ -42,9 +42,9 @@ pub(super) struct Links<'a> {
 
 impl<'a> Links<'a> {
     pub fn new(source: Source<'a>, setup: &Setup) -> Result<Self> {
-        let roster = setup.roster(source.labels())?;
-        let rows: Vec<_> = roster.rows.into_iter().map(Some).collect();
-        let (labels, base) = (roster.labels, setup.base);
+        let mapping = setup.map_rows(source.labels())?;
+        let rows: Vec<_> = mapping.rows.into_iter().map(Some).collect();
+        let (labels, base) = (mapping.labels, setup.base);
         let mut network = Network::new(source, labels.len(), &rows);
         if base.is_none() && network.links.arc_count() == 0 {
             let cause = "no two different items are linked, so there is nothing to fit; check the file and its columns";

@@ -24,7 +24,7 @@ const STEEPNESS: f32 = 16.0;
 impl MapParams {
     /// Refuses a map of `items` that cannot be made in this machine's memory beside `other_bytes`,
     /// and announces a long run. `searching` is the [work](Work::preparing) for an item's neighbours.
-    pub fn foresee(
+    pub fn check_cost(
         &self,
         items: usize,
         other_bytes: f64,

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use crate::input::vectors::Rows;
 use crate::model::{KeptVectors, Metric, TaskSettings, VectorsSettings};
 use crate::train::{Fingerprint, Identity, Setup};
-use crate::{Error, Geometry, Result, VectorTable};
+use crate::{Error, Result, VectorTable};
 
 pub(super) struct Input {
     pub labels: Vec<String>,
@@ -52,35 +52,35 @@ impl Input {
                 "the model was trained on vectors of {old} numbers, but the new ones have {new}"
             )));
         }
-        let roster = setup.roster_or(&labels, "new vectors need labels of their own".into())?;
+        let mapping = setup.map_rows(&labels)?;
         Ok(Self {
-            rows: old.followed_by(&rows, roster.new.iter().map(|&item| item as usize)),
-            known: labels.len() - roster.new.len(),
-            labels: roster.labels,
+            rows: old.followed_by(&rows, mapping.new.iter().map(|&item| item as usize)),
+            known: labels.len() - mapping.new.len(),
+            labels: mapping.labels,
             metric,
         })
     }
 
-    /// Says what will be trained.
-    pub fn tell(&self, geometry: &Geometry, setup: &Setup) {
+    /// Rows that are being placed have no labels of the user's.
+    pub fn warn(&self, is_placing: bool, setup: &Setup) {
         let (run, frozen, items) = (setup.run, setup.frozen(), self.labels.len());
-        run.note(match frozen {
-            0 => format!("training {items} items, each {geometry}"),
-            _ => format!("adding {} items to {frozen}", items - frozen),
-        });
         if self.known > 0 {
             let known = self.known;
             run.warn(format!(
-                "{known} labels are already in the model, and keep their clouds"
+                "labels that are already in the model, and keep their clouds: {known}"
             ));
         }
         if let Some(note) = self.rows.rounding_note(self.metric) {
             run.warn(note);
         }
         let mut zeros = (frozen..items).filter(|&row| self.is_null(row));
-        if let Some(label) = zeros.next().map(|row| &self.labels[row]) {
+        if let Some(row) = zeros.next() {
+            let first = match is_placing {
+                true => format!("row {}", row - frozen),
+                false => wasserbed_io::quote(&self.labels[row]),
+            };
             let count = 1 + zeros.count();
-            run.warn(format!("{count} vectors, such as {}, are all zeros and have no direction, so their places mean nothing", wasserbed_io::quote(label)));
+            run.warn(format!("vectors that are all zeros have no direction, so their places mean nothing: {count}, such as {first}"));
         }
     }
 

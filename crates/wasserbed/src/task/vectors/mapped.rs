@@ -26,7 +26,7 @@ impl Mapped {
         let (all, metric) = (input.labels.len(), input.metric);
         // A copy to compare, and one in the index or in the model.
         let (bytes, searching) = (2.0 * input.rows.bytes(), search_work(input.rows.dim()));
-        map.foresee(all, bytes, searching, setup)?;
+        map.check_cost(all, bytes, searching, setup)?;
         let mut items: Vec<_> = (0..all).filter(|&row| !input.is_null(row)).collect();
         let known = setup.base.map_or(all, Model::len);
         // Where nothing has a direction, all are as near as each other.

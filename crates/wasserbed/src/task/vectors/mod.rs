@@ -16,8 +16,8 @@ use crate::{Geometry, Model, Observer, Result, TrainOptions, Trained, VectorTabl
 /// The options of [`train_vectors`].
 #[derive(Clone, Debug, Default)]
 pub struct VectorsOptions {
-    /// What makes two vectors neighbours.
-    pub metric: Metric,
+    /// What makes two vectors neighbours. If `None`, that of [`TrainOptions::init`], or else the cosine.
+    pub metric: Option<Metric>,
 }
 
 /// Learns a cloud for each vector, such that near vectors have near clouds. In the plane, which is the
@@ -28,8 +28,10 @@ pub fn train_vectors(
     options: &TrainOptions,
     observer: &mut dyn Observer,
 ) -> Result<Trained> {
+    let inherited = options.init.as_ref().map(Metric::of);
+    let metric = vectors.metric.or(inherited).unwrap_or_default();
     with_setup(None, options, observer, |setup| {
-        fit(table, vectors.metric, false, setup)
+        fit(table, metric, false, setup)
     })
 }
 
@@ -73,9 +75,13 @@ fn fit(table: VectorTable, metric: Metric, is_placing: bool, setup: &Setup) -> R
     };
     let geometry = map.map_or_else(|| setup.geometry(default), |map| Ok(map.geometry))?;
     let input = Input::new(table, metric, setup)?;
-    if !is_placing {
-        input.tell(&geometry, setup);
+    let (frozen, items) = (setup.frozen(), input.labels.len());
+    match frozen {
+        _ if is_placing => {}
+        0 => (setup.run).note(format!("training {items} items, each {geometry}")),
+        _ => (setup.run).note(format!("adding {} items to {frozen}", items - frozen)),
     }
+    input.warn(is_placing, setup);
     match map {
         Some(map) => drive(Mapped::new(input, map, setup)?, setup),
         None => drive(Neighbors::new(input, geometry, is_placing, setup)?, setup),

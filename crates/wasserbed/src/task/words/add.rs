@@ -19,8 +19,8 @@ use crate::{Error, Model, Result};
 
 /// About this many numbers describe a cloud.
 const FEATURES: usize = 256;
-/// In a trained model, unrelated words are about this many logits beyond neighbours, whatever the
-/// vocabulary. The ranks of n words span power × ln n logits, so a small one needs a higher power.
+/// For n words the power of the ranks is max(0.7, SPAN / ln n), so that the targets span about as many
+/// logits as the distances of a trained model do.
 const SPAN: f32 = 7.0;
 
 pub(super) struct AddWords<'a> {

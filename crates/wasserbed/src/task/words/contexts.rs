@@ -12,7 +12,7 @@ use crate::model::senses::{Senses, WINDOW};
 const DIM: usize = 96;
 /// A word with this share of the corpus counts half as much in a context as a rare one.
 const HALF_WEIGHT: f32 = 1e-4;
-/// Directions with less than this share of the mean variance are noise, and are not raised to it.
+/// Whitening divides by √(σ² + LEAST_VARIANCE / dim), so that it does not amplify noise.
 const LEAST_VARIANCE: f32 = 0.05;
 pub(super) const MOST_A_WORD: u64 = 800;
 /// At 80 bytes each. The corpus is read once for each such batch.
@@ -22,7 +22,7 @@ pub(super) const AT_ONCE: usize = 2_000_000;
 pub(super) type Context = [u32; 2 * WINDOW];
 
 /// How words count in a context.
-pub(super) struct Table {
+pub(super) struct ContextVectors {
     /// With no uses yet.
     pub senses: Senses,
     /// Takes the direction of a context to that of the words' own vectors.
@@ -31,7 +31,7 @@ pub(super) struct Table {
 
 /// The vectors are centred and whitened, or the corpus's commonest topics would make all contexts
 /// look alike.
-pub(super) fn table(vectors: ArrayView2<f32>, counts: &[u64], run: &Run) -> Result<Table> {
+pub(super) fn table(vectors: ArrayView2<f32>, counts: &[u64], run: &Run) -> Result<ContextVectors> {
     let total = counts.iter().sum::<u64>() as f32;
     let shares = Array1::from_iter(counts.iter().map(|&count| count as f32 / total));
     let weights = shares.mapv(|share| HALF_WEIGHT / (HALF_WEIGHT + share));
@@ -53,7 +53,7 @@ pub(super) fn table(vectors: ArrayView2<f32>, counts: &[u64], run: &Run) -> Resu
     let mut senses = Senses::new(white.ncols());
     (weights.iter().zip(white.rows()))
         .for_each(|(&weight, vector)| senses.push_word(weight, vector));
-    Ok(Table {
+    Ok(ContextVectors {
         senses,
         to_words: (&white * &parts_down).t().dot(&vectors),
     })

@@ -58,7 +58,7 @@ impl Corpus {
 
     /// Refuses statistics that do not fit in memory beside a model of this geometry, and gives their
     /// [work](crate::train::Work::preparing).
-    pub fn foresee(&self, geometry: &Geometry, setup: &Setup) -> Result<f64> {
+    pub fn check_cost(&self, geometry: &Geometry, setup: &Setup) -> Result<f64> {
         if self.vectors.is_some() {
             return Ok(0.0);
         }

@@ -14,16 +14,16 @@ const RARE_SCRIPT: usize = 20;
 pub(super) struct Cutting {
     /// `None` until it is chosen or some text is cut.
     pub tokens: Option<Tokens>,
-    /// What a model has settled about scripts without spaces, whatever this text shows.
-    pub settled: Option<bool>,
+    /// Whether a model's text in scripts without spaces was split into words. It overrides this text's.
+    pub model_segmented: Option<bool>,
     /// Whether the latest source that showed it was split into words.
     latest: Option<bool>,
-    /// Whether the source that is being read has shown it.
-    is_judged: bool,
-    met_split: bool,
-    met_unsplit: bool,
+    /// Whether that is known of the source that is being read.
+    is_detected: bool,
+    saw_segmented: bool,
+    saw_unsegmented: bool,
     /// Whether text that was cut at commas had any.
-    met_comma: Option<bool>,
+    saw_comma: Option<bool>,
 }
 
 impl Cutting {
@@ -31,19 +31,19 @@ impl Cutting {
         let words = model.training().words();
         Self {
             tokens: words.and_then(|words| words.tokens),
-            settled: (words.and_then(|words| words.segmented)).or_else(|| by_labels(model)),
+            model_segmented: (words.and_then(|words| words.segmented)).or_else(|| by_labels(model)),
             ..Self::default()
         }
     }
 
     /// Each file is judged by itself.
     pub fn start_source(&mut self) {
-        self.is_judged = false;
+        self.is_detected = false;
     }
 
     /// Whether it is yet to be seen if the source is split into words.
     pub fn is_open(&self) -> bool {
-        !self.is_judged && self.tokens.unwrap_or_default() == Tokens::Words
+        !self.is_detected && self.tokens.unwrap_or_default() == Tokens::Words
     }
 
     /// The cut for the next piece of the source.
@@ -51,27 +51,28 @@ impl Cutting {
         if self.is_open()
             && let Some(is_split) = is_segmented(piece)
         {
-            (self.latest, self.is_judged) = (Some(is_split), true);
-            self.met_split |= is_split;
-            self.met_unsplit |= !is_split;
+            (self.latest, self.is_detected) = (Some(is_split), true);
+            self.saw_segmented |= is_split;
+            self.saw_unsegmented |= !is_split;
         }
-        if self.tokens == Some(Tokens::Commas) && self.met_comma != Some(true) {
-            self.met_comma = Some(piece.contains(','));
+        if self.tokens == Some(Tokens::Commas) && self.saw_comma != Some(true) {
+            self.saw_comma = Some(piece.contains(','));
         }
-        let segmented = self.settled.or(self.latest) == Some(true);
+        let segmented = self.model_segmented.or(self.latest) == Some(true);
         self.tokens.get_or_insert_default().cut(segmented)
     }
 
     /// See [`WordsSettings::segmented`](crate::WordsSettings::segmented).
     pub fn segmented(&self) -> Option<bool> {
-        self.settled.or(self.latest.map(|_| self.met_split))
+        self.model_segmented
+            .or(self.latest.map(|_| self.saw_segmented))
     }
 
     /// Tells where words were not kept as words.
     pub fn warn(&self, run: &Run) {
         const TEXT: &str = "Chinese, Japanese, Thai or the like";
-        if self.met_unsplit {
-            let fate = match self.settled {
+        if self.saw_unsegmented {
+            let fate = match self.model_segmented {
                 Some(true) => "as the model's text was, so whole phrases count as words",
                 _ => "by spaces, so it falls into single characters",
             };
@@ -84,7 +85,7 @@ impl Cutting {
                 ),
             );
         }
-        if self.met_comma == Some(false) {
+        if self.saw_comma == Some(false) {
             run.report(
                 Diagnostic::warning("the text has no comma, so each line is one token").with(
                     Remedy::new(
@@ -94,7 +95,7 @@ impl Cutting {
                 ),
             );
         }
-        if self.met_split && self.settled == Some(false) {
+        if self.saw_segmented && self.model_segmented == Some(false) {
             run.warn(format!("{TEXT} is cut into single characters, as the model's text was; to keep its words, train a new model"));
         }
     }

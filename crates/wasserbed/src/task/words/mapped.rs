@@ -3,7 +3,7 @@
 use ndarray::{Array2, ArrayView2, Axis, concatenate, s};
 use wasserbed_stats::normalize_rows;
 
-use super::contexts::{self, Table};
+use super::contexts::{self, ContextVectors};
 use super::corpus::Corpus;
 use super::uses;
 use crate::Result;
@@ -34,9 +34,9 @@ impl Task for Mapped<'_> {
         setup
             .run
             .note(format!("mapping {items} words, each {}", map.geometry));
-        let preparing = self.corpus.foresee(&map.geometry, setup)?;
+        let preparing = self.corpus.check_cost(&map.geometry, setup)?;
         let bytes = 3.0 * 1024.0 * items as f64;
-        map.foresee(items, bytes, preparing / items as f64, setup)?;
+        map.check_cost(items, bytes, preparing / items as f64, setup)?;
         let vectors = self.corpus.word_vectors(setup)?;
         let (vocabulary, core) = (&mut self.corpus.vocabulary, CORE.min(items));
         let ranked = among_first(core, vectors.view(), 0, setup)?;
@@ -50,7 +50,7 @@ impl Task for Mapped<'_> {
             return Ok((Start::new(&vocabulary.labels, ranked, map, setup)?, senses));
         }
 
-        let Table {
+        let ContextVectors {
             mut senses,
             to_words,
         } = contexts::table(vectors.view(), &vocabulary.counts, setup.run)?;
@@ -101,8 +101,8 @@ pub(super) fn among_first(
     Ranked::search(&index, &rows, f32::INFINITY, |row| row, setup.run)
 }
 
-/// A vector for each use. Contexts give only its topic, and the word's own vector says what kind of
-/// thing it is there.
+/// For each use, normalise(normalise(centre × to_words) + (WORD_WEIGHT + share) × word vector). The
+/// first term gives the topic, and the second the kind of word.
 fn describe(
     uses: &[Use],
     to_words: &Array2<f32>,

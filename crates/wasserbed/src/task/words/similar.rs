@@ -19,9 +19,9 @@ pub(super) struct Similar<'a> {
 impl<'a> Similar<'a> {
     pub fn new(corpus: &'a mut Corpus, setup: &Setup) -> Result<Self> {
         let geometry = corpus.geometry(REG, setup)?;
-        // A line, a plane or a bounded ground cannot hold every distance, but can hold their order.
-        let is_cramped = geometry.dim <= 2 || geometry.bounded;
-        let target = if is_cramped {
+        // In one or two dimensions, or on a bounded ground, only the order of distances can be fitted.
+        let fits_ranks = geometry.dim <= 2 || geometry.bounded;
+        let target = if fits_ranks {
             Target::RANKS
         } else {
             Target::Cosines
@@ -43,7 +43,7 @@ impl Task for Similar<'_> {
 
     fn prepare(&mut self, setup: &Setup) -> Result<Self::Prepared> {
         let (geometry, items) = (&self.geometry, self.corpus.vocabulary.labels.len());
-        let preparing = self.corpus.foresee(geometry, setup)?;
+        let preparing = self.corpus.check_cost(geometry, setup)?;
         let pairs = self.target.pairs(items, setup);
         setup.forecast(geometry, Work { pairs, preparing })?;
         let vectors = self.corpus.word_vectors(setup)?;

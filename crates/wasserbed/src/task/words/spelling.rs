@@ -1,4 +1,4 @@
-//! Rare words borrow from words that are spelt like them, as far as their contexts agree.
+//! Smooths a rare word's vector with those of words that share its character n-grams.
 
 use ndarray::{Array1, Array2, Axis};
 use rayon::prelude::*;
@@ -8,17 +8,17 @@ use crate::Result;
 use crate::base::run::Run;
 use crate::model::spelling::Spellings;
 
-const MOST_RELATIVES: usize = 48;
-/// A word seen this often takes 0.7 of what a word never seen would.
+const MOST_SIMILAR: usize = 48;
+/// A word's correction is scaled by √(TRUSTED_COUNT / (TRUSTED_COUNT + count)).
 const TRUSTED_COUNT: f32 = 300.0;
-/// Lets a relative count a little even where the contexts say nothing.
-const BENEFIT_OF_DOUBT: f32 = 0.05;
-/// A relative is weighted by its count, up to the first of these, to the power of the second.
+/// Added to the cosine, so that a similar spelling counts a little without any context.
+const COSINE_OFFSET: f32 = 0.05;
+/// A similar word is weighted by its count, up to the first of these, to the power of the second.
 const RELIABILITY: (u64, f32) = (1000, 0.3);
-/// Keeps a few weak relatives from counting as much as many strong ones.
+/// The correction is sum / (|sum| + LEAST_LENGTH), so that a few weak terms stay weak.
 const LEAST_LENGTH: f32 = 0.3;
 
-/// Adds to each row from `first` on the mean of its relatives, each weighted by shared fragments,
+/// Adds to each row from `first` on a mean of similarly spelt words, weighted by shared n-grams,
 /// by its count, and by its cosine with the row. Rows have length 1, before and after.
 pub(super) fn blend(
     labels: &[String],
@@ -28,14 +28,14 @@ pub(super) fn blend(
     run: &Run,
 ) -> Result<Array2<f32>> {
     let spellings = Spellings::new(labels.iter().map(String::as_str));
-    let borrowed = |row: usize| {
+    let correction = |row: usize| {
         let mut sum = Array1::<f32>::zeros(vectors.ncols());
-        let relatives = spellings.relatives(&labels[row]).into_iter();
-        for (other, overlap) in relatives
+        let similar_words = spellings.similar_words(&labels[row]).into_iter();
+        for (other, overlap) in similar_words
             .filter(|found| found.0 != row)
-            .take(MOST_RELATIVES)
+            .take(MOST_SIMILAR)
         {
-            let agreement = (vectors.row(row).dot(&vectors.row(other)) + BENEFIT_OF_DOUBT).max(0.0);
+            let agreement = (vectors.row(row).dot(&vectors.row(other)) + COSINE_OFFSET).max(0.0);
             let reliability = (counts[other].min(RELIABILITY.0) as f32).powf(RELIABILITY.1);
             sum.scaled_add(overlap * agreement * reliability, &vectors.row(other));
         }
@@ -48,14 +48,14 @@ pub(super) fn blend(
     let block = |some: std::ops::Range<usize>| {
         Ok(some
             .into_par_iter()
-            .map(|at| borrowed(first + at))
+            .map(|at| correction(first + at))
             .collect())
     };
-    let add = |loans: Vec<Array1<f32>>| {
-        loans
+    let add = |corrections: Vec<Array1<f32>>| {
+        corrections
             .iter()
             .zip(&mut rows)
-            .for_each(|(loan, mut row)| row += loan);
+            .for_each(|(correction, mut row)| row += correction);
     };
     run.share_out(
         ("comparing spellings", 0.0..1.0),

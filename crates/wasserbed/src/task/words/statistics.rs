@@ -12,8 +12,8 @@ use crate::base::run::Run;
 use crate::model::WordsOptions;
 use crate::{Diagnostic, Result};
 
-/// One way of looking at a word's contexts.
-pub(super) struct View {
+/// The settings of one PPMI matrix and its SVD.
+pub(super) struct Ppmi {
     name: &'static str,
     /// Whether side and distance count. The weights then are equal, and otherwise fall linearly.
     ordered: bool,
@@ -21,36 +21,36 @@ pub(super) struct View {
     sample: f64,
     smoothing: f64,
     shift: f64,
-    row_stress: f32,
+    row_weight_power: f32,
     most_rank: usize,
     value_power: f32,
     weight: f32,
 }
 
-/// A wide window finds what a word is about.
-pub(super) const TOPIC: View = View {
+/// A wide window gives topical similarity.
+pub(super) const TOPIC: Ppmi = Ppmi {
     name: "topics",
     ordered: false,
     most_contexts: usize::MAX,
     sample: 2e-5,
     smoothing: 0.9,
     shift: 1.0,
-    row_stress: 0.25,
+    row_weight_power: 0.25,
     most_rank: 160,
     value_power: 0.15,
     weight: 1.0,
 };
 pub(super) const TOPIC_WINDOW: usize = 10;
 
-/// The words just before and after find the words that can stand in its place, verbs above all.
-const USAGE: View = View {
+/// A narrow, ordered window gives syntactic similarity, which helps verbs most.
+const USAGE: Ppmi = Ppmi {
     name: "usage",
     ordered: true,
     most_contexts: 10_000,
     sample: 1e-4,
     smoothing: 1.0,
     shift: 2.0,
-    row_stress: 0.5,
+    row_weight_power: 0.5,
     most_rank: 96,
     value_power: 0.5,
     weight: 0.6,
@@ -97,7 +97,7 @@ pub(super) fn counts(vocabulary: &Vocabulary, options: &WordsOptions) -> f64 {
         .min(options.max_cooccurrences as f64)
 }
 
-impl View {
+impl Ppmi {
     fn vectors(
         &self,
         window: usize,
@@ -108,7 +108,7 @@ impl View {
         let counts = self.count(window, vocabulary, options, run)?;
         let matrix = counts
             .into_ppmi(self.smoothing, self.shift)
-            .stress_long_rows(self.row_stress);
+            .stress_long_rows(self.row_weight_power);
         // Near its full rank, a small table would leave every word unlike every other.
         let rank = self.most_rank.min(vocabulary.labels.len().isqrt() + 1);
         let stage = format!("finding {}", self.name);

@@ -43,8 +43,6 @@ pub(super) struct Word {
 }
 
 impl Text {
-    /// Whether words are put in lower case by default.
-    pub const LOWERCASE: bool = true;
     /// The most distinct words that are counted at once. Past it, the rarest are forgotten.
     pub const MOST_DISTINCT: usize = 7_000_000;
 
@@ -82,16 +80,17 @@ impl Text {
         })
     }
 
-    /// [`Self::new`], but if `options` resume a run, the corpus is cut as that run's was.
-    pub fn for_run(lowercase: bool, options: &TrainOptions) -> Result<Self> {
-        let mut text = Self::new(lowercase)?;
+    /// An empty corpus that is cut as that of the run that `options` resume or start from. So are
+    /// capitals treated, unless `lowercase` is given.
+    pub fn for_run(lowercase: Option<bool>, options: &TrainOptions) -> Result<Self> {
         let checkpoint = options.checkpoint.as_ref().filter(|_| options.resume);
         // Training says what is wrong with a checkpoint that does not load.
         let saved = checkpoint.and_then(|path| Model::load(path).ok());
-        if let Some(words) = saved.as_ref().and_then(|saved| saved.training().words()) {
-            text.cutting.tokens = words.tokens;
-        }
-        Ok(text)
+        let earlier =
+            (saved.iter().chain(&options.init)).find_map(|model| model.training().words());
+        let lowercase = lowercase.or(earlier.and_then(|words| words.lowercase));
+        let text = Self::new(lowercase.unwrap_or(true))?;
+        Ok(text.with_tokens(earlier.and_then(|words| words.tokens)))
     }
 
     /// Sets how strings and files are cut, unless `tokens` is `None`.

@@ -21,11 +21,11 @@ const FIRST_GROUPS: usize = 8;
 const A_FIRST_GROUP: usize = 6;
 const FIRST_ROUNDS: usize = 8;
 const LAST_ROUNDS: usize = 2;
-/// A group with less than this share of the contexts, or fewer than three, is chance.
+/// A cluster with less than this share of the contexts, or fewer than three, is dropped as noise.
 const LEAST_SHARE: f32 = 0.04;
-/// Groups of this likeness are one use.
+/// Clusters with this cosine are merged.
 const SAME_USE: f32 = 0.5;
-/// If all groups can be merged at this likeness, the word has only topics, not meanings.
+/// If every merge has at least this cosine, the word has one use.
 const SAME_MEANING: f32 = 0.3;
 
 /// The uses of every word that has several, in the order of the words and then the commonest first.
@@ -88,11 +88,11 @@ fn of_word(row: usize, contexts: &[Context], senses: &Senses, points: usize) -> 
         return Vec::new();
     }
     groups.sort_by_key(|group| std::cmp::Reverse(group.size));
-    let shares = share_out(
+    let shares = apportion(
         points,
         &Vec::from_iter(groups.iter().map(|group| group.size)),
     );
-    let used = |(group, points): (&Group, usize)| Use {
+    let used = |(group, points): (&Cluster, usize)| Use {
         row: row as u32,
         meaning: 0,
         points: points as u16,
@@ -103,12 +103,12 @@ fn of_word(row: usize, contexts: &[Context], senses: &Senses, points: usize) -> 
 
 /// Some contexts.
 #[derive(Clone)]
-struct Group {
+struct Cluster {
     sum: Vec<f32>,
     size: usize,
 }
 
-impl Group {
+impl Cluster {
     fn centre(&self) -> Vec<f32> {
         let mut centre = self.sum.clone();
         normalize(&mut centre);
@@ -120,8 +120,8 @@ impl Group {
         self.size += size;
     }
 
-    /// The cosine of the two true means. That of the sums would be lower for small groups, by noise.
-    fn likeness(&self, other: &Self) -> f32 {
+    /// The cosine of the two means, corrected for sample size: noise lowers it for small clusters.
+    fn cosine(&self, other: &Self) -> f32 {
         let within = |group: &Self| {
             let size = group.size as f32;
             ((dot(&group.sum, &group.sum) - size) / (size * (size - 1.0))).max(1e-3)
@@ -133,7 +133,7 @@ impl Group {
 }
 
 /// At most `most` groups of vectors of length 1, or none if they are all alike.
-fn divide(vectors: &[&[f32]], most: usize, random: &mut Random) -> Vec<Group> {
+fn divide(vectors: &[&[f32]], most: usize, random: &mut Random) -> Vec<Cluster> {
     let count = FIRST_GROUPS.min(vectors.len() / A_FIRST_GROUP);
     if count < 2 {
         return Vec::new();
@@ -143,14 +143,14 @@ fn divide(vectors: &[&[f32]], most: usize, random: &mut Random) -> Vec<Group> {
     let (mut uses, mut lowest) = (None, f32::MAX);
     loop {
         let pairs = (0..groups.len()).flat_map(|b| (0..b).map(move |a| (a, b)));
-        let scored = pairs.map(|(a, b)| (groups[a].likeness(&groups[b]), a, b));
-        let Some((likeness, a, b)) = scored.max_by(|a, b| a.0.total_cmp(&b.0)) else {
+        let scored = pairs.map(|(a, b)| (groups[a].cosine(&groups[b]), a, b));
+        let Some((cosine, a, b)) = scored.max_by(|a, b| a.0.total_cmp(&b.0)) else {
             break;
         };
-        if groups.len() <= most && likeness < SAME_USE {
+        if groups.len() <= most && cosine < SAME_USE {
             uses.get_or_insert_with(|| groups.clone());
         }
-        lowest = lowest.min(likeness);
+        lowest = lowest.min(cosine);
         let merged = groups.remove(b);
         groups[a].add(&merged.sum, merged.size);
     }
@@ -159,11 +159,11 @@ fn divide(vectors: &[&[f32]], most: usize, random: &mut Random) -> Vec<Group> {
 }
 
 /// Single vectors that are far from each other, as in k-means++.
-fn seeds(vectors: &[&[f32]], count: usize, random: &mut Random) -> Vec<Group> {
+fn seeds(vectors: &[&[f32]], count: usize, random: &mut Random) -> Vec<Cluster> {
     let (mut gaps, mut seeds) = (vec![2.0_f32; vectors.len()], Vec::new());
     let mut next = *vectors.choose(random).expect("there are vectors");
     while seeds.len() < count {
-        seeds.push(Group {
+        seeds.push(Cluster {
             sum: next.into(),
             size: 1,
         });
@@ -180,10 +180,10 @@ fn seeds(vectors: &[&[f32]], count: usize, random: &mut Random) -> Vec<Group> {
 }
 
 /// Rounds of k-means by the cosine.
-fn refine(vectors: &[&[f32]], mut groups: Vec<Group>, rounds: usize) -> Vec<Group> {
+fn refine(vectors: &[&[f32]], mut groups: Vec<Cluster>, rounds: usize) -> Vec<Cluster> {
     for _ in 0..rounds {
-        let centres: Vec<_> = groups.iter().map(Group::centre).collect();
-        groups.fill(Group {
+        let centres: Vec<_> = groups.iter().map(Cluster::centre).collect();
+        groups.fill(Cluster {
             sum: vec![0.0; vectors[0].len()],
             size: 0,
         });
@@ -198,14 +198,14 @@ fn refine(vectors: &[&[f32]], mut groups: Vec<Group>, rounds: usize) -> Vec<Grou
 }
 
 /// Whole numbers in proportion to `sizes` that sum to `points`, and are at least 1.
-fn share_out(points: usize, sizes: &[usize]) -> Vec<usize> {
+fn apportion(points: usize, sizes: &[usize]) -> Vec<usize> {
     let mut shares = vec![1; sizes.len()];
     for _ in sizes.len()..points {
         // Webster's rule, which favours neither the large nor the small.
-        let claim = |at: &usize| sizes[*at] as f32 / (shares[*at] as f32 + 0.5);
+        let quotient = |at: &usize| sizes[*at] as f32 / (shares[*at] as f32 + 0.5);
         let next = (0..sizes.len())
             .rev()
-            .max_by(|a, b| claim(a).total_cmp(&claim(b)));
+            .max_by(|a, b| quotient(a).total_cmp(&quotient(b)));
         shares[next.expect("there are sizes")] += 1;
     }
     shares

@@ -11,7 +11,7 @@ use crate::base::random::Random;
 use crate::base::run::Run;
 use crate::model::WordsOptions;
 use crate::train::Fingerprint;
-use crate::{Error, Model, Result};
+use crate::{Diagnostic, Error, Model, Remedy, Result};
 
 pub(super) struct Vocabulary {
     /// The words of an existing model in its order, then the others by falling count.
@@ -48,7 +48,19 @@ impl Vocabulary {
         let mut rows: Vec<_> = known
             .map(|label| (label.to_owned(), words.remove(label)))
             .collect();
+        let distinct = words.len();
         let chosen = choose(words, existing.is_some(), options)?;
+        if chosen.len() < distinct {
+            let text = format!(
+                "the vocabulary takes {} of {distinct} distinct words",
+                chosen.len()
+            );
+            let remedy = Remedy::new(
+                "{} and {} decide which",
+                ["min_count", "max_vocab"].map(option),
+            );
+            run.report(Diagnostic::note(text).with(remedy));
+        }
         rows.extend(
             chosen
                 .into_iter()
@@ -127,8 +139,8 @@ pub(super) struct Subsampling {
 }
 
 impl Subsampling {
-    /// By default no word is thinned below this count: a small corpus has nothing to spare.
-    const SPARED: f64 = 100.0;
+    /// The default threshold is at least this count, so that a small corpus keeps its words.
+    const LEAST_THRESHOLD: f64 = 100.0;
 
     /// `sample` is the user's choice, of which 0 keeps everything.
     pub fn new(counts: &[u64], sample: Option<f64>, default: f64) -> Self {
@@ -136,7 +148,7 @@ impl Subsampling {
         let threshold = match sample {
             Some(0.0) => total,
             Some(sample) => sample * total,
-            None => (default * total).max(Self::SPARED),
+            None => (default * total).max(Self::LEAST_THRESHOLD),
         };
         let chance = |&count: &u64| (threshold / count as f64).sqrt().min(1.0) as f32;
         Self {

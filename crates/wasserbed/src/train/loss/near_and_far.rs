@@ -11,7 +11,7 @@ use super::{Distortion, FLAT, Loss, Scored};
 pub(crate) struct NearAndFar {
     /// What a target of 0 divides by, and the least `unit`.
     zero: f32,
-    /// The weight of the order. What it lacks of 2 goes to the first near pair's own distortion.
+    /// The weight w of the ranking term. The first near pair's distortion has the weight 2 − w.
     order: f32,
 }
 
@@ -23,7 +23,7 @@ impl NearAndFar {
     const SMALL_WORLD: f32 = 7.0;
 
     /// For a graph whose typical distance is `hops` times the near ones. In a wide graph the far
-    /// pairs have weak derivatives, which the order would drown.
+    /// pairs have weak derivatives, which the ranking term would dominate.
     pub fn new(zero: f32, hops: f32) -> Self {
         let order = (Self::SMALL_WORLD / hops).min(1.0);
         Self { zero, order }

@@ -77,8 +77,8 @@ impl Changes {
         sound.reduce(|| true, |a, b| a && b)
     }
 
-    /// Shards that all pull a row one way have each done the work of all. So equal changes are
-    /// averaged, and unrelated ones added.
+    /// A row moves by s × min(1, Σ |sᵢ|² / |s|²), where s = Σ sᵢ: equal changes are averaged, and
+    /// orthogonal ones added.
     pub fn apply(&mut self, state: &mut State) {
         let layout = self.layout;
         let apply = |wholes: &mut Vec<f32>, (sums, (cloud, moments)): Row| {
