@@ -180,3 +180,8 @@ def test_a_callbacks_warnings_are_not_the_runs():
     with pytest.warns(DataWarning, match="zzz"):
         model = train_graph([(1, 2)], epochs=1, callback=lambda *_: MAP.embed("apple zzz"))
     assert model.report["warnings"] == []
+
+
+def test_a_remedy_can_be_pasted():
+    with pytest.raises(ValueError, match=r"as with dim=4$"):
+        train_vectors(np.eye(3), bounded=False)

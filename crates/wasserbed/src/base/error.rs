@@ -189,9 +189,13 @@ pub(crate) fn option(name: &'static str) -> Setting {
     Setting::named(name)
 }
 
-/// An option with a value.
+/// An option with a named value.
 pub(crate) fn word(name: &'static str, value: &'static str) -> Setting {
     Setting::word(name, value)
+}
+
+pub(crate) fn numeric(name: &'static str, value: impl Into<f64>) -> Setting {
+    Setting::to(name, SettingValue::Number(value.into()))
 }
 
 /// A switch that is turned on.
@@ -205,5 +209,5 @@ pub(crate) fn use_cpu() -> Remedy {
 
 pub(crate) fn train_map() -> Remedy {
     let sentence = "train one with {} for words or vectors, or with {} for a graph";
-    Remedy::new(sentence, [word("dim", "2"), word("fit", "map")])
+    Remedy::new(sentence, [numeric("dim", 2), word("fit", "map")])
 }

@@ -269,8 +269,15 @@ fn open(path: &Path) -> Result<(TensorFile, Record)> {
 fn open_to_resume(path: &Path) -> Result<(TensorFile, Record)> {
     let (file, mut record) = open(path)?;
     if file.format < 3 {
-        record.settings = upgrade::checkpoint_settings(record.settings)
-            .ok_or_else(|| use_init(path, "is from a recipe that this version no longer has"))?;
+        let problem = "is from a recipe that this version no longer has";
+        let refusal = match record.settings.contains_key("added") {
+            true => Error::model(path, problem).advise(
+                "delete it, and add the items again without {}",
+                [on("resume")],
+            ),
+            false => use_init(path, problem),
+        };
+        record.settings = upgrade::checkpoint_settings(record.settings).ok_or(refusal)?;
     }
     Ok((file, record))
 }

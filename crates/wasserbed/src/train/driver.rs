@@ -10,7 +10,7 @@ use crate::base::error::train_map;
 use crate::base::fingerprint::Fingerprint;
 use crate::base::run::Run;
 use crate::model::{Added, RunSettings, Training};
-use crate::{Error, Model, Observer, Result, Team};
+use crate::{Error, Model, Observer, Result, Team, warn_about};
 
 /// Trains a task's model.
 pub fn fit(
@@ -106,6 +106,11 @@ pub(crate) fn drive<T: Task>(mut task: T, setup: &Setup) -> Result<Trained> {
     (setup.run.team).require_same(saved.is_some().to_string(), OTHER_STATE)?;
     let prepared = saved.map_or_else(|| task.prepare(setup), Ok)?;
     let mut plan = task.plan(&prepared, setup)?;
+    if let Some(init) = setup.options.init.as_ref().filter(|_| setup.base.is_none()) {
+        let lost = (init.labels().iter()).filter(|label| plan.start.labels().find(label).is_none());
+        let what = "items of the starting model that the input lacks, left out";
+        warn_about(&mut { setup.run }, what, &Vec::from_iter(lost));
+    }
     plan.schedule.rate *= share_of_rate(&plan, &training, setup);
     let added = setup.base.map(|base| plan.start.len() - base.len());
     training.run = Some(run_settings(&plan, setup));

@@ -7,7 +7,7 @@ use wasserbed::task::{
 use wasserbed::{Graph, Model, TrainOptions, VectorTable};
 use wasserbed_studies::generate::{self, Family, GenerateOptions};
 
-use crate::support::{Recorder, brief, numbered};
+use crate::support::{Recorder, brief, graph_of, numbered};
 
 fn train(graph: &Graph, fit: Fit, options: &TrainOptions) -> (Model, Recorder) {
     let task = GraphOptions {
@@ -100,4 +100,19 @@ fn a_start_brings_its_metric_its_recipe_and_its_capitals() {
     let first = train(Some(false), Some(Recipe::Paper), brief(|_| {}));
     let second = train(None, None, one_more_epoch(&first));
     assert!(second.index("Cat").is_ok() && first.training().task == second.training().task);
+}
+
+#[test]
+fn items_that_a_start_loses_are_a_warning() {
+    let (model, _) = train(&world(), Fit::Links, &brief(|_| {}));
+    let (_, told) = train(
+        &graph_of(100, (1..100).map(|node| (0, node))),
+        Fit::Links,
+        &one_more_epoch(&model),
+    );
+    assert!(
+        told.warnings[0].contains("the input lacks, left out: 28"),
+        "{:?}",
+        told.warnings
+    );
 }

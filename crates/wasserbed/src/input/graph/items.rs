@@ -1,8 +1,10 @@
 //! What a graph and a table of pairs share: labels and rows in one order, whatever the input's was.
 
+use std::path::Path;
+
 use wasserbed_io::quote;
 
-use crate::{Diagnostic, Error, Kinds, Result};
+use crate::{Diagnostic, Error, Kinds, Result, Severity};
 
 /// Two items and a value.
 pub(super) type Row = (u32, u32, f64);
@@ -88,6 +90,15 @@ impl Items {
     pub fn summarize(&mut self, item: &str, rows: usize, row: &str) {
         let (items, rows) = (counted(self.labels.len(), item), counted(rows, row));
         (self.diagnostics).insert(0, Diagnostic::note(format!("{items} and {rows}")));
+    }
+
+    /// Names the file in each warning.
+    pub fn in_file(&mut self, path: &Path) {
+        for diagnostic in &mut self.diagnostics {
+            if diagnostic.severity == Severity::Warning {
+                diagnostic.text = format!("{}: {}", path.display(), diagnostic.text);
+            }
+        }
     }
 
     /// Adds what the reader found.

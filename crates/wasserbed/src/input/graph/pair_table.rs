@@ -18,8 +18,12 @@ pub struct PairTable {
 impl PairTable {
     /// Reads rows of `u v r`, or a square matrix.
     pub fn read(path: impl AsRef<Path>, options: &ReadOptions, ends: Ends) -> Result<Self> {
-        let relations = ends.read(path.as_ref(), options.clone(), Entries::Distances)?;
-        Self::from_relations(relations, ends).map_err(|error| error.in_file(path.as_ref()))
+        let path = path.as_ref();
+        let relations = ends.read(path, options.clone(), Entries::Distances)?;
+        let mut table =
+            Self::from_relations(relations, ends).map_err(|error| error.in_file(path))?;
+        table.items.in_file(path);
+        Ok(table)
     }
 
     /// The table of rows that were read with [`Ends::sides`].

@@ -34,7 +34,10 @@ impl Graph {
         let (path, mut options) = (path.as_ref(), options.clone());
         options.ignore_weights |= weights == Weights::Ignore;
         let relations = ends.read(path, options, Entries::Adjacency)?;
-        Self::from_relations(relations, weights, ends).map_err(|error| error.in_file(path))
+        let graph = Self::from_relations(relations, weights, ends);
+        let mut graph = graph.map_err(|error| error.in_file(path))?;
+        graph.items.in_file(path);
+        Ok(graph)
     }
 
     /// The graph of rows that were read with [`Ends::sides`].

@@ -10,7 +10,7 @@ use super::drawing::Picture;
 use super::explain::Explanation;
 use super::moves::Move;
 use super::plotter::Plotter;
-use crate::base::error::{on, word};
+use crate::base::error::{numeric, on};
 use crate::{Diagnostic, Error, Remedy, Result};
 
 /// More than this cannot be told apart.
@@ -124,9 +124,9 @@ impl Plotter<'_> {
             let remedy = match flows.is_empty() {
                 true => Remedy::new(
                     "try {}, or train with {}",
-                    [on("side_by_side"), word("dim", "2")],
+                    [on("side_by_side"), numeric("dim", 2)],
                 ),
-                false => Remedy::new("train with {}", [word("dim", "2")]),
+                false => Remedy::new("train with {}", [numeric("dim", 2)]),
             };
             self.warnings.push(Diagnostic::warning(text).with(remedy));
         }

@@ -22,7 +22,9 @@ pub(crate) fn shapes(budget: usize, options: &TrainOptions) -> Result<Vec<Geomet
     }
     if options.init.is_some() {
         let problem = "cannot choose a shape when an existing model sets it";
-        return Err(refusal(problem.into()).advise("leave out it or {}", [option("init")]));
+        return Err(
+            refusal(problem.into()).advise("leave it out, or leave out {}", [option("init")])
+        );
     }
     let mut sizes = match (options.points, options.dim) {
         (Some(points), _) => vec![points],

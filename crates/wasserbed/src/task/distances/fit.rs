@@ -74,7 +74,8 @@ impl<'a> Distances<'a> {
         match ratios.get(ratios.len() / 2) {
             Some((ratio, _)) if SAME_UNITS.contains(ratio) => geometry.scale = shape.scale,
             Some(&(ratio, _)) if ratio.is_normal() => {
-                setup.run.warn(format!("the existing model's distances are {ratio:.3e} times the input's, so it is rescaled"));
+                let rounded: f64 = format!("{ratio:.2e}").parse().unwrap_or(ratio);
+                setup.run.warn(format!("the existing model's distances are about {} times the input's, so it is rescaled", rounded));
                 geometry.scale = shape.scale / ratio;
             }
             _ => {}

@@ -1,6 +1,6 @@
 //! Whether a run makes a map, and its parameters.
 
-use crate::base::error::word;
+use crate::base::error::numeric;
 use crate::train::Setup;
 use crate::{Error, Geometry, Ground, Model, Result};
 
@@ -26,7 +26,7 @@ impl MapParams {
         Self::new(setup)
             .map(Some)
             .map_err(|error| match options.init {
-                None => error.advise(remedy, [word("dim", "4")]),
+                None => error.advise(remedy, [numeric("dim", 4)]),
                 Some(_) => error,
             })
     }
@@ -41,7 +41,11 @@ impl MapParams {
             .ground
             .is_some_and(|ground| ground != Ground::Euclidean);
         let conflicts = [
-            ("bounded", options.bounded == Some(false), "must be on"),
+            (
+                "bounded",
+                options.bounded == Some(false),
+                "cannot be turned off",
+            ),
             ("dim", options.dim.is_some_and(|dim| dim != 2), "must be 2"),
             ("ground", is_other_ground, "must be euclidean"),
             ("p", options.p.is_some_and(|p| p != 2.0), "must be 2"),
