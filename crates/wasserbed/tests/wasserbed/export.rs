@@ -223,6 +223,7 @@ fn a_place_has_the_name_of_its_region_on_the_overview() {
     });
     let geometry = Geometry {
         bounded: true,
+        p: 2.0,
         ..Geometry::new(1, 2)
     };
     let model = Model::new(labels, points.collect(), geometry).unwrap();

@@ -162,6 +162,7 @@ fn an_overview_warns_of_the_dots_that_it_leaves_out() {
     let points = (0..49).flat_map(|item| [(item % 7) as f32, (item / 7) as f32]);
     let geometry = Geometry {
         bounded: true,
+        p: 2.0,
         ..Geometry::new(1, 2)
     };
     let model = Model::new(labels, points.chain([1e4, 0.0]).collect(), geometry).unwrap();
