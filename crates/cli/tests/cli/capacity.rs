@@ -60,6 +60,9 @@ fn a_command_that_reads_a_graph_passes_on_its_warnings() {
         ("generate fragment loop.txt -n 3".into(), ""),
     ] {
         let told = String::from_utf8(shell.run(&format!("{line} --quiet"), 0).stderr).unwrap();
-        assert_eq!(told, format!("warning: {name}1 self-loop was dropped\n"));
+        assert_eq!(
+            told,
+            format!("warning: {name}loop.txt: 1 self-loop was dropped\n")
+        );
     }
 }

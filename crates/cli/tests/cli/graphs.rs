@@ -95,12 +95,12 @@ fn quiet_shows_a_warning_only_if_the_input_loses_something() {
         (
             "graph",
             "a b\nb c\nc c\n",
-            "warning: 1 self-loop was dropped\n",
+            "warning: input: 1 self-loop was dropped\n",
         ),
         (
             "graph",
             ",a,b,c\na,0,1,0\nb,0,0,1\nc,1,0,0\n",
-            "warning: the graph is directed; each edge was made undirected; --directed keeps the directions\n",
+            "warning: input: the graph is directed; each edge was made undirected; --directed keeps the directions\n",
         ),
     ] {
         shell.write("input", text);

@@ -45,6 +45,9 @@ fn quiet_hides_notes_and_shows_warnings() {
     };
     let (all, quiet) = (said(""), said(" --quiet"));
     assert!(all.contains("3 nodes") && all.contains(&quiet), "{all}");
-    assert!(quiet.starts_with("warning: 1 self-loop"), "{quiet}");
+    assert!(
+        quiet.starts_with("warning: loop.txt: 1 self-loop"),
+        "{quiet}"
+    );
     assert_eq!(quiet.lines().count(), 1, "{quiet}");
 }
