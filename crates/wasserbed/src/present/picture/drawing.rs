@@ -42,7 +42,7 @@ impl Picture {
         #[cfg(feature = "png")]
         let missing = wasserbed_plot::png::missing_glyphs(&self.svg);
         #[cfg(not(feature = "png"))]
-        let missing: [char; 0] = [];
+        let missing = Vec::<char>::new();
         let first = wasserbed_io::quote(&String::from_iter(missing.iter().take(8)));
         (!missing.is_empty()).then(|| format!("no font here has {first}, so the PNG shows empty boxes; write an SVG, or install a font such as Noto"))
     }
