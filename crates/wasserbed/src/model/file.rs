@@ -9,7 +9,7 @@ use wasserbed_io::quote;
 use wasserbed_ot::Ground;
 
 use super::tensors::{self, Bytes, Element, FORMAT, Tensor, TensorFile};
-use super::{Geometry, KeptVectors, Labels, Lists, Model, Senses, Training, upgrade};
+use super::{Geometry, KeptVectors, Labels, Lists, Model, Places, Senses, Training, upgrade};
 use crate::base::error::on;
 use crate::base::output;
 use crate::{Error, Result};
@@ -122,6 +122,7 @@ impl Model {
         tensors.extend(self.counts().map(|counts| Tensor::flat(COUNTS, counts)));
         tensors.extend(self.ranks.iter().map(|ranks| Tensor::flat(RANKS, ranks)));
         tensors.extend(self.vectors.iter().flat_map(|vectors| vectors.tensors()));
+        tensors.extend(self.places.iter().flat_map(|places| places.tensors()));
         tensors.extend(self.senses.iter().flat_map(|senses| senses.tensors()));
         tensors.extend(self.links.iter().flat_map(|links| links.tensors(LINKS)));
         tensors::write(writer, &description, tensors)
@@ -148,6 +149,7 @@ impl Model {
             .then(|| Lists::read(file, LINKS, items, items));
         model.links = links.transpose()?.map(Into::into);
         model.vectors = KeptVectors::read(file, items)?.map(Into::into);
+        model.places = Places::read(file, items, geometry.points)?.map(Into::into);
         model.senses = Senses::read(file, items)?.map(Into::into);
         Ok(model)
     }

@@ -7,11 +7,13 @@ mod kinds;
 mod labels;
 mod lists;
 mod pieces;
+mod places;
 pub(crate) mod senses;
 pub(crate) mod spelling;
 mod subset;
 pub(crate) mod tensors;
 mod training;
+mod untested;
 pub(crate) mod upgrade;
 mod vectors;
 
@@ -26,6 +28,7 @@ pub use geometry::Geometry;
 pub use kinds::Kinds;
 pub use labels::Labels;
 pub(crate) use lists::Lists;
+pub(crate) use places::Places;
 pub(crate) use senses::Senses;
 use tensors::Floats;
 pub use training::{
@@ -48,6 +51,10 @@ pub struct Model {
     total_count: OnceLock<f32>,
     /// The source vectors, for adding items.
     pub(crate) vectors: Option<Arc<KeptVectors>>,
+    /// On a map. Read them through [`Self::places`].
+    pub(crate) places: Option<Arc<Places>>,
+    /// For a model without `places`. Made when they are first needed.
+    untested_places: OnceLock<Arc<Places>>,
     /// On a map of words.
     pub(crate) senses: Option<Arc<Senses>>,
     /// The rows that each row was linked to in training, which are never recommended to it.
@@ -103,6 +110,8 @@ impl Model {
             counts: None,
             total_count: OnceLock::new(),
             vectors: None,
+            places: None,
+            untested_places: OnceLock::new(),
             senses: None,
             links: None,
             ranks: None,
@@ -130,15 +139,16 @@ impl Model {
         let mut model = Self {
             points: Arc::new(Floats::Owned(points)),
             grid: Arc::default(),
+            untested_places: OnceLock::new(),
             geometry,
             format: tensors::FORMAT,
             ..self.clone()
         };
         model.training.distortion.take_if(|_| !is_same);
-        // A sense is a run of the cloud's points.
-        model
-            .senses
-            .take_if(|_| geometry.points != self.geometry.points);
+        // Both name the cloud's points.
+        if geometry.points != self.geometry.points {
+            (model.places, model.senses) = (None, None);
+        }
         Ok(model)
     }
 
@@ -170,6 +180,12 @@ impl Model {
             self.grid
                 .get_or_init(|| Grid::new(points, self.geometry.points))
         })
+    }
+
+    /// The stored places or, if there are none, those that the clouds suggest, with no evidence.
+    pub(crate) fn places(&self) -> Arc<Places> {
+        let untested = || (self.untested_places).get_or_init(|| untested::places(self).into());
+        self.places.as_ref().unwrap_or_else(untested).clone()
     }
 
     /// The cloud of a row, `[points, dim]`.

@@ -5,7 +5,7 @@ use crate::Result;
 
 impl Model {
     /// A model of just these items, in this order, with the same distances. It keeps their counts,
-    /// vectors, senses and links, and the record of training.
+    /// vectors, places, senses and links, and the record of training.
     pub fn subset(&self, items: &[impl AsRef<str>]) -> Result<Self> {
         let rows = items.iter().map(|item| self.index(item.as_ref()));
         let rows = rows.collect::<Result<Vec<_>>>()?;
@@ -28,6 +28,7 @@ impl Model {
                 .map(|counts| rows.iter().map(|&row| counts[row]).collect()),
             ranks: (!ranks.is_sorted()).then(|| ranks.into()),
             vectors: self.vectors.as_ref().map(|kept| kept.select(&rows).into()),
+            places: (self.geometry.dim == 2).then(|| self.places().select(&rows).into()),
             senses: self
                 .senses
                 .as_ref()
