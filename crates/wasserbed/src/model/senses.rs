@@ -17,17 +17,27 @@ const VECTORS: &str = "context_vectors";
 const ROWS: &str = "use_rows";
 const MEANINGS: &str = "use_meanings";
 const POINTS: &str = "use_points";
+const SHARES: &str = "use_shares";
+const EVIDENCE: &str = "use_evidence";
 const CENTRES: &str = "use_centres";
+const TYPICAL: &str = "use_words";
 
 /// One cluster of a word's contexts.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub(crate) struct Use {
     pub row: u32,
-    /// Uses that are in one place of the map have the same number.
+    /// The index of the word's place that it lies in. Uses in one place are one meaning.
     pub meaning: u16,
     /// How many of the word's points it has. A word's uses take them in order.
     pub points: u16,
+    /// The proportion of the word's occurrences that it has.
+    pub share: f32,
+    /// From 0 to 1: how far it stands out from the control. 0.5 is the threshold.
+    pub evidence: f32,
+    /// The direction of its mean context.
     pub centre: Vec<f32>,
+    /// The words that are typical of its contexts, the most typical first, with tabs between them.
+    pub typical: String,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -39,7 +49,12 @@ pub(crate) struct Senses {
     rows: Vec<u32>,
     meanings: Vec<u16>,
     points: Vec<u16>,
+    shares: Vec<f32>,
+    evidence: Vec<f32>,
     centres: Array2<i8>,
+    /// A line for each use, and where each line ends.
+    typical: String,
+    line_ends: Vec<usize>,
 }
 
 impl Senses {
@@ -51,7 +66,11 @@ impl Senses {
             rows: Vec::new(),
             meanings: Vec::new(),
             points: Vec::new(),
+            shares: Vec::new(),
+            evidence: Vec::new(),
             centres: Array2::zeros((0, dim)),
+            typical: String::new(),
+            line_ends: Vec::new(),
         }
     }
 
@@ -69,6 +88,11 @@ impl Senses {
         self.rows.push(used.row);
         self.meanings.push(used.meaning);
         self.points.push(used.points);
+        self.shares.push(used.share);
+        self.evidence.push(used.evidence);
+        self.typical.push_str(&used.typical);
+        self.line_ends.push(self.typical.len());
+        self.typical.push('\n');
         push_quantized(&mut self.centres, ArrayView1::from(&used.centre));
     }
 
@@ -108,24 +132,51 @@ impl Senses {
 
     /// A word's uses, if it has several.
     pub fn uses(&self, row: usize) -> Vec<Use> {
-        let start = |row: usize| self.rows.partition_point(|&other| (other as usize) < row);
         let read = |at: usize| Use {
             row: self.rows[at],
             meaning: self.meanings[at],
             points: self.points[at],
+            share: self.shares[at],
+            evidence: self.evidence[at],
             centre: self.centres.row(at).iter().copied().map(widen).collect(),
+            typical: self.line(at).into(),
         };
-        (start(row)..start(row + 1)).map(read).collect()
+        self.span(row).map(read).collect()
     }
 
-    pub(super) fn tensors(&self) -> [Tensor<'_>; 6] {
+    /// The words that are typical of the contexts of one of a word's meanings, taken from its uses in
+    /// turn. A word with one use has none, and neither has a file of format 1 or 2.
+    #[allow(dead_code)]
+    pub fn typical(&self, row: usize, meaning: usize) -> Vec<&str> {
+        let uses = (self.span(row)).filter(|&at| usize::from(self.meanings[at]) == meaning);
+        let ranked = uses.flat_map(|at| self.line(at).split_terminator('\t').enumerate());
+        let (mut ranked, mut seen) = (Vec::from_iter(ranked), foldhash::HashSet::default());
+        ranked.sort_by_key(|&(rank, _)| rank);
+        let words = ranked.into_iter().map(|(_, word)| word);
+        words.filter(|&word| seen.insert(word)).collect()
+    }
+
+    fn span(&self, row: usize) -> std::ops::Range<usize> {
+        let start = |row: usize| self.rows.partition_point(|&other| (other as usize) < row);
+        start(row)..start(row + 1)
+    }
+
+    fn line(&self, at: usize) -> &str {
+        let start = at.checked_sub(1).map_or(0, |last| self.line_ends[last] + 1);
+        &self.typical[start..self.line_ends[at]]
+    }
+
+    pub(super) fn tensors(&self) -> [Tensor<'_>; 9] {
         [
             Tensor::flat(WEIGHTS, &self.weights),
             Tensor::matrix(VECTORS, &self.vectors),
             Tensor::flat(ROWS, &self.rows),
             Tensor::flat(MEANINGS, &self.meanings),
             Tensor::flat(POINTS, &self.points),
+            Tensor::flat(SHARES, &self.shares),
+            Tensor::flat(EVIDENCE, &self.evidence),
             Tensor::matrix(CENTRES, &self.centres),
+            Tensor::flat(TYPICAL, self.typical.as_bytes()),
         ]
     }
 
@@ -134,15 +185,23 @@ impl Senses {
             return Ok(None);
         }
         let rows: Vec<u32> = file.values(ROWS)?;
+        let typical =
+            String::from_utf8(file.values(TYPICAL)?).map_err(|_| file.invalid(TYPICAL))?;
         let senses = Self {
             weights: file.vector(WEIGHTS, items)?,
             vectors: file.matrix(VECTORS, items)?,
             meanings: file.vector(MEANINGS, rows.len())?,
             points: file.vector(POINTS, rows.len())?,
+            shares: file.vector(SHARES, rows.len())?,
+            evidence: file.vector(EVIDENCE, rows.len())?,
             centres: file.matrix(CENTRES, rows.len())?,
+            line_ends: typical.match_indices('\n').map(|(at, _)| at).collect(),
+            typical,
             rows,
         };
-        match senses.rows.is_sorted() && senses.centres.ncols() == senses.dim() {
+        let is_whole =
+            senses.centres.ncols() == senses.dim() && senses.line_ends.len() == senses.rows.len();
+        match is_whole && senses.rows.is_sorted() {
             true => Ok(Some(senses)),
             false => Err(file.invalid(ROWS)),
         }

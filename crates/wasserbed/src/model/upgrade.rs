@@ -20,7 +20,7 @@ pub(super) fn read_task_data(file: &TensorFile, model: &mut Model) -> Result<()>
     let (bytes, items) = (Reader(file.bytes::<u8>("task_data", None)?), model.len());
     match model.task() {
         Some("vectors") => model.vectors = vectors(bytes, items).map(Into::into),
-        Some("words") => model.senses = senses(bytes, items).map(Into::into),
+        Some("words") => model.senses = senses(bytes, items, model.geometry.points).map(Into::into),
         Some("graph" | "pairs") => model.links = links(bytes, items).map(Into::into),
         _ => {}
     }
@@ -105,7 +105,7 @@ fn vectors(mut bytes: Reader, items: usize) -> Option<KeptVectors> {
 
 /// `USES`, then the words and the size of a vector as `u32`. A word is an `f32` weight and `i8` codes.
 /// A use is a `u32` row, its meaning and its points as `u16`, and `i8` codes.
-fn senses(bytes: Reader, items: usize) -> Option<Senses> {
+fn senses(bytes: Reader, items: usize, size: usize) -> Option<Senses> {
     let mut bytes = Reader(bytes.0.strip_prefix(b"USES")?);
     let [words, dim] = bytes.one::<[u32; 2]>()?.map(|count| count as usize);
     let vector = |bytes: &mut Reader| Some(Vec::from_iter(bytes.many(dim)?.into_iter().map(widen)));
@@ -120,7 +120,11 @@ fn senses(bytes: Reader, items: usize) -> Option<Senses> {
             row,
             meaning,
             points,
+            share: f32::from(points) / size as f32,
+            // These uses were never tested.
+            evidence: 0.0,
             centre,
+            typical: String::new(),
         });
         last_row = row;
     }

@@ -1,9 +1,7 @@
 //! A map of words, on which a word's points are shared among its uses.
 
-use ndarray::{Array2, ArrayView2, Axis, concatenate, s};
-use wasserbed_stats::normalize_rows;
+use ndarray::{ArrayView2, Axis, concatenate, s};
 
-use super::contexts::{self, ContextVectors};
 use super::corpus::Corpus;
 use super::uses;
 use crate::Result;
@@ -14,8 +12,6 @@ use crate::train::{Identity, Plan, Setup, Task};
 
 /// This many frequent words are laid out, and all others are placed among them.
 pub(super) const CORE: usize = 12_000;
-/// A use is described by its contexts, and by its word's vector at this weight plus its share.
-const WORD_WEIGHT: f32 = 0.4;
 
 pub(super) struct Mapped<'a> {
     pub corpus: &'a mut Corpus,
@@ -50,15 +46,22 @@ impl Task for Mapped<'_> {
             return Ok((Start::new(&vocabulary.labels, ranked, map, setup)?, senses));
         }
 
-        let ContextVectors {
-            mut senses,
-            to_words,
-        } = contexts::table(vectors.view(), &vocabulary.counts, setup.run)?;
-        let mut uses = match map.spread {
-            spread if spread == 0.0 || senses.dim() == 0 => Vec::new(),
-            _ => uses::find(vocabulary, &senses, map.geometry.points, setup.run)?,
+        let most = if map.spread == 0.0 {
+            1
+        } else {
+            map.geometry.points
         };
-        let described = describe(&uses, &to_words, vectors.view(), map.geometry.points);
+        let uses::Found {
+            mut senses,
+            mut uses,
+            vectors: described,
+        } = uses::find(vocabulary, vectors.view(), most, setup.run)?;
+        for uses in uses.chunk_by_mut(|a, b| a.row == b.row) {
+            let shares = Vec::from_iter(uses.iter().map(|used| used.share));
+            for (used, points) in uses.iter_mut().zip(apportion(map.geometry.points, &shares)) {
+                used.points = points as u16;
+            }
+        }
         let table = concatenate![Axis(0), vectors.slice(s![..core, ..]), described];
         let of_uses = among_first(core, table.as_standard_layout().view(), core, setup)?;
         let part = |used: &Use| Part {
@@ -101,23 +104,16 @@ pub(super) fn among_first(
     Ranked::search(&index, &rows, f32::INFINITY, |row| row, setup.run)
 }
 
-/// For each use, normalise(normalise(centre × to_words) + (WORD_WEIGHT + share) × word vector). The
-/// first term gives the topic, and the second the kind of word.
-fn describe(
-    uses: &[Use],
-    to_words: &Array2<f32>,
-    vectors: ArrayView2<f32>,
-    points: usize,
-) -> Array2<f32> {
-    let centres = Array2::from_shape_fn((uses.len(), to_words.nrows()), |(at, axis)| {
-        uses[at].centre[axis]
-    });
-    let mut described = centres.dot(to_words);
-    normalize_rows(&mut described);
-    for (used, mut vector) in uses.iter().zip(described.rows_mut()) {
-        let share = f32::from(used.points) / points as f32;
-        vector.scaled_add(WORD_WEIGHT + share, &vectors.row(used.row as usize));
+/// Whole numbers in proportion to `sizes` that sum to `points`, and are at least 1.
+fn apportion(points: usize, sizes: &[f32]) -> Vec<usize> {
+    let mut shares = vec![1; sizes.len()];
+    for _ in sizes.len()..points {
+        // Webster's rule, which favours neither the large nor the small.
+        let quotient = |at: &usize| sizes[*at] / (shares[*at] as f32 + 0.5);
+        let next = (0..sizes.len())
+            .rev()
+            .max_by(|a, b| quotient(a).total_cmp(&quotient(b)));
+        shares[next.expect("there are sizes")] += 1;
     }
-    normalize_rows(&mut described);
-    described
+    shares
 }

@@ -1,11 +1,12 @@
 //! The ways in which a word is used: groups of its contexts, and how many of its points each gets.
 
+use ndarray::{Array2, ArrayView2};
 use rand::Rng;
 use rand::seq::IndexedRandom;
 use rayon::prelude::*;
-use wasserbed_stats::{BREAK, Share, dot};
+use wasserbed_stats::{BREAK, Share, dot, normalize_rows};
 
-use super::contexts::{self, AT_ONCE, Context, MOST_A_WORD};
+use super::contexts::{self, AT_ONCE, Context, ContextVectors, MOST_A_WORD};
 use super::vocabulary::Vocabulary;
 use crate::Result;
 use crate::base::random::{self, Random};
@@ -27,10 +28,54 @@ const LEAST_SHARE: f32 = 0.04;
 const SAME_USE: f32 = 0.5;
 /// If every merge has at least this cosine, the word has one use.
 const SAME_MEANING: f32 = 0.3;
+/// A use is described by its contexts, and by its word's vector at this weight plus its share.
+const WORD_WEIGHT: f32 = 0.4;
 
-/// The uses of every word that has several, in the order of the words and then the commonest first.
-/// A word has `points` points.
+/// The uses of every word that has several.
+pub(super) struct Found {
+    /// The words' context vectors. The caller adds each use, once it knows the use's place.
+    pub senses: Senses,
+    /// In the order of the words, and then the commonest first.
+    pub uses: Vec<Use>,
+    /// Each use's unit vector, in the space of the words' vectors.
+    pub vectors: Array2<f32>,
+}
+
+/// `vectors` are the words' own. No word gets more than `most` uses.
 pub(super) fn find(
+    vocabulary: &mut Vocabulary,
+    vectors: ArrayView2<f32>,
+    most: usize,
+    run: &Run,
+) -> Result<Found> {
+    let ContextVectors { senses, to_words } = contexts::table(vectors, &vocabulary.counts, run)?;
+    let uses = match most < 2 || senses.dim() == 0 {
+        true => Vec::new(),
+        false => of_all(vocabulary, &senses, most, run)?,
+    };
+    Ok(Found {
+        vectors: describe(&uses, &to_words, vectors),
+        senses,
+        uses,
+    })
+}
+
+/// For each use, normalise(normalise(centre × to_words) + (WORD_WEIGHT + share) × word vector). The
+/// first term gives the topic, and the second the kind of word.
+fn describe(uses: &[Use], to_words: &Array2<f32>, vectors: ArrayView2<f32>) -> Array2<f32> {
+    let centres = Array2::from_shape_fn((uses.len(), to_words.nrows()), |(at, axis)| {
+        uses[at].centre[axis]
+    });
+    let mut described = centres.dot(to_words);
+    normalize_rows(&mut described);
+    for (used, mut vector) in uses.iter().zip(described.rows_mut()) {
+        vector.scaled_add(WORD_WEIGHT + used.share, &vectors.row(used.row as usize));
+    }
+    normalize_rows(&mut described);
+    described
+}
+
+fn of_all(
     vocabulary: &mut Vocabulary,
     senses: &Senses,
     points: usize,
@@ -88,17 +133,17 @@ fn of_word(row: usize, contexts: &[Context], senses: &Senses, points: usize) -> 
         return Vec::new();
     }
     groups.sort_by_key(|group| std::cmp::Reverse(group.size));
-    let shares = apportion(
-        points,
-        &Vec::from_iter(groups.iter().map(|group| group.size)),
-    );
-    let used = |(group, points): (&Cluster, usize)| Use {
+    let total: usize = groups.iter().map(|group| group.size).sum();
+    let used = |group: &Cluster| Use {
         row: row as u32,
         meaning: 0,
-        points: points as u16,
+        points: 0,
+        share: group.size as f32 / total as f32,
+        evidence: 0.5,
         centre: group.centre(),
+        typical: String::new(),
     };
-    groups.iter().zip(shares).map(used).collect()
+    groups.iter().map(used).collect()
 }
 
 /// Some contexts.
@@ -195,18 +240,4 @@ fn refine(vectors: &[&[f32]], mut groups: Vec<Cluster>, rounds: usize) -> Vec<Cl
         groups.retain(|group| group.size > 0);
     }
     groups
-}
-
-/// Whole numbers in proportion to `sizes` that sum to `points`, and are at least 1.
-fn apportion(points: usize, sizes: &[usize]) -> Vec<usize> {
-    let mut shares = vec![1; sizes.len()];
-    for _ in sizes.len()..points {
-        // Webster's rule, which favours neither the large nor the small.
-        let quotient = |at: &usize| sizes[*at] as f32 / (shares[*at] as f32 + 0.5);
-        let next = (0..sizes.len())
-            .rev()
-            .max_by(|a, b| quotient(a).total_cmp(&quotient(b)));
-        shares[next.expect("there are sizes")] += 1;
-    }
-    shares
 }
