@@ -1,29 +1,23 @@
 //! The statistics that clouds are fitted to: co-occurrence counts, their positive pointwise mutual
-//! information, a truncated singular value decomposition, the nearest neighbours of vectors, and
-//! a layout of items in the plane.
+//! information, a truncated singular value decomposition, k-means, and the nearest neighbours of vectors.
 //!
 //! Everything runs in the caller's rayon pool and gives the same bits at any thread count. Long
 //! functions take a [`Watch`].
 
-mod affinities;
 mod cooccurrence;
 mod dense;
-mod layout;
 mod neighbors;
-mod repulsion;
 mod share;
 mod sparse;
 mod sparse_neighbors;
 mod svd;
 mod tiled;
 
-pub use affinities::Affinities;
 pub use cooccurrence::{BREAK, Cooccurrence, Window};
 pub use dense::{dot, normalize_rows, squared_distance};
-pub use layout::attractions;
-pub use neighbors::{Neighbor, NeighborIndex};
+pub use neighbors::{Neighbor, NeighborIndex, k_means};
 pub use share::{Alone, Share};
-pub use sparse::SparseMatrix;
+pub use sparse::{SparseMatrix, group_by_row};
 pub use sparse_neighbors::SparseIndex;
 pub use svd::Svd;
 

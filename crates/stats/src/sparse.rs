@@ -7,7 +7,7 @@ pub(crate) type Entry = (u32, f32);
 
 /// A stable counting sort of `(row, value)` items, in two passes over them. Row `r` of the result
 /// is `values[starts[r]..starts[r + 1]]`.
-pub(crate) fn group_by_row<T: Clone + Default>(
+pub fn group_by_row<T: Clone + Default>(
     rows: usize,
     items: impl Iterator<Item = (usize, T)> + Clone,
 ) -> (Vec<usize>, Vec<T>) {

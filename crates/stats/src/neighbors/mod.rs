@@ -13,6 +13,7 @@ use rayon::prelude::*;
 
 pub(crate) use best::Best;
 use cell::{Cell, Method};
+pub use kmeans::k_means;
 
 use crate::{Watch, dot};
 
@@ -99,6 +100,18 @@ impl NeighborIndex {
         let cells = self.centres.as_deref().map_or_else(every, Self::order);
         let rows = |cell: u32| self.cells[cell as usize].rows.iter().copied();
         cells.into_iter().flat_map(rows).collect()
+    }
+
+    /// Gives [`Self::order`], and from now on numbers each row by its position in that.
+    pub fn renumber(&mut self) -> Vec<u32> {
+        let order = self.order();
+        let mut positions = vec![0; order.len()];
+        (0..)
+            .zip(&order)
+            .for_each(|(position, &row)| positions[row as usize] = position);
+        let rows = self.cells.iter_mut().flat_map(|cell| &mut cell.rows);
+        rows.for_each(|row| *row = positions[*row as usize]);
+        order
     }
 
     /// Up to `count` neighbours of each query, nearest first. An indexed vector finds itself, unless

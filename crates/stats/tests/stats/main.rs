@@ -1,6 +1,5 @@
 //! Each statistic against a slow and plain version of itself.
 
-mod affinities;
 mod cooccurrence;
 mod neighbors;
 mod share;

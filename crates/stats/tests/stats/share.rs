@@ -3,7 +3,7 @@
 use std::ops::Range;
 use std::sync::{Barrier, Mutex};
 
-use wasserbed_stats::{Affinities, Alone, Cooccurrence, Share, Svd};
+use wasserbed_stats::{Alone, Cooccurrence, Share, Svd};
 
 use crate::support::{text, unwatched, window};
 
@@ -31,16 +31,14 @@ impl Share<()> for Rank<'_> {
 }
 
 #[test]
-fn counts_their_svd_and_affinities_do_not_depend_on_the_ranks() {
+fn counts_and_their_svd_do_not_depend_on_the_ranks() {
     let work = |ranks: &dyn Share<()>| {
         let (mut table, own) = (Cooccurrence::new(60, window(false, 50), 900), ranks.own(60));
         table.add(&text(60, 2000), own.clone(), ranks).unwrap();
         assert!(table.dropped() > 0);
         let counts = table.into_counts(own, ranks).unwrap();
-        let affinities = Affinities::from_rows(60, ranks, |row| counts.row(row).repeat(2)).unwrap();
-        let rows = Vec::from_iter((0..60).map(|row| affinities.of(row).to_vec()));
         let svd = Svd::of_sparse(counts.clone(), 4, ranks, &mut unwatched).unwrap();
-        (counts, rows, svd)
+        (counts, svd)
     };
     let (expected, barrier, parts) = (work(&Alone), Barrier::new(RANKS), Mutex::default());
     std::thread::scope(|scope| {

@@ -1,11 +1,11 @@
 //! A map of a graph, or of a table of distances.
 
-use super::map::{Closeness, MapParams, Start, rank_by_walks};
+use super::map::{self, Closeness, Mapping, Start, items_by_walks};
 use super::related;
 use crate::input::graph::{Adjacency, Source};
 use crate::model::Fit;
 use crate::train::{Identity, Plan, Setup, Task};
-use crate::{Model, Result, Weights};
+use crate::{Model, Result, Trained, Weights};
 
 /// See [`Work::preparing`](crate::train::Work::preparing): the walks from one node.
 const WALKING: f64 = 400.0;
@@ -15,23 +15,23 @@ pub(super) struct GraphMap<'a> {
     labels: Vec<String>,
     /// Between the rows of the model.
     adjacency: Adjacency,
-    map: MapParams,
+    mapping: Mapping,
 }
 
 impl<'a> GraphMap<'a> {
     pub fn new(source: Source<'a>, setup: &Setup) -> Result<Self> {
-        let (map, mapping) = (MapParams::new(setup)?, setup.map_rows(source.labels())?);
-        let (items, rows) = (mapping.labels.len(), &mapping.rows);
+        let (mapping, numbering) = (Mapping::new(setup)?, setup.map_rows(source.labels())?);
+        let (items, rows) = (numbering.labels.len(), &numbering.rows);
         let place = |(a, b, length): (u32, u32, f64)| (rows[a as usize], rows[b as usize], length);
         let adjacency = Adjacency::simple(items, source.rows().map(place));
         // Each node's steps, and where its walks go.
         let bytes = 20 * adjacency.arc_count() + 1024 * items;
-        map.check_cost(items, bytes as f64, WALKING, setup)?;
+        mapping.check_cost(items, bytes as f64, WALKING, setup)?;
         Ok(Self {
             source,
-            labels: mapping.labels,
+            labels: numbering.labels,
             adjacency,
-            map,
+            mapping,
         })
     }
 }
@@ -40,7 +40,8 @@ impl Task for GraphMap<'_> {
     type Prepared = Start;
 
     fn identity(&self) -> Identity {
-        self.source.identity(Fit::Map, None, Some(self.map.spread))
+        self.source
+            .identity(Fit::Map, None, Some(self.mapping.spread))
     }
 
     fn prepare(&mut self, setup: &Setup) -> Result<Start> {
@@ -49,17 +50,31 @@ impl Task for GraphMap<'_> {
             _ if self.adjacency.has_lengths() => Closeness::Distances,
             _ => Closeness::Strengths,
         };
-        let ranked = rank_by_walks(&self.adjacency, closeness, setup.frozen(), setup.run)?;
-        let is_unjoined = |&item: &usize| ranked.of(item).is_empty();
-        let unjoined = (0..ranked.len()).filter(is_unjoined).count();
-        related::check_joined(unjoined < ranked.len(), unjoined, setup)?;
-        Start::new(&self.labels, ranked, self.map, setup)
+        let (items, novelty) =
+            items_by_walks(&self.adjacency, closeness, setup.frozen(), setup.run)?;
+        related::check_joined(
+            items.iter().any(|item| !item.neighbors.items.is_empty()),
+            0,
+            setup,
+        )?;
+        let source = map::Source {
+            rows: (0..self.labels.len() as u32).collect(),
+            core: items.len(),
+            items,
+            novelty,
+            ..Default::default()
+        };
+        Start::new(&self.labels, source, self.mapping, setup)
     }
 
     fn plan<'a>(&'a mut self, start: &'a Start, setup: &Setup) -> Result<Plan<'a>> {
-        let mut plan = start.plan(&self.labels, self.map, setup)?;
+        let mut plan = start.plan(&self.labels, self.mapping, setup)?;
         let counts = related::degrees(&self.adjacency, setup.base.and_then(Model::counts));
         plan.start = plan.start.with_counts(counts);
         Ok(plan)
+    }
+
+    fn finish(self, start: Start, trained: &mut Trained, _: &Setup) -> Result<()> {
+        start.finish(&mut trained.model)
     }
 }

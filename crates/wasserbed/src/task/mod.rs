@@ -13,7 +13,7 @@ mod vectors;
 mod words;
 
 pub use relations::{GraphOptions, add_graph, add_pairs, train_graph, train_pairs};
-pub use vectors::{VectorsOptions, add_vectors, place, train_vectors};
+pub use vectors::{VectorsOptions, add_vectors, place, place_with_novelty, train_vectors};
 pub use words::{Text, Words, add_words, train_words};
 
 pub use crate::model::{Fit, Metric, Recipe, Tokens, WordsOptions};

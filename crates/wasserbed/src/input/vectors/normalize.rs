@@ -25,7 +25,7 @@ impl Metric {
 
     /// Changes vectors so that Euclidean distance ranks them as this metric does. The origin and
     /// the unit are fitted on the first `deciding` rows.
-    pub(super) fn normalize(self, vectors: &mut Array2<f32>, deciding: usize) {
+    pub(crate) fn normalize(self, vectors: &mut Array2<f32>, deciding: usize) {
         if self == Self::Cosine {
             normalize_rows(vectors);
         }

@@ -91,6 +91,41 @@ impl<'a> View<'a> {
         Ok(svd?.into_vectors(1.0))
     }
 
+    /// `[rows, at most rank]`: the rows on the leading singular vectors of a sample of the first
+    /// `among`. A later row does not depend on the other later ones.
+    pub fn projected(self, among: usize, rank: usize, run: &Run) -> Result<Array2<f32>> {
+        const SAMPLE: usize = 10_000;
+        let (step, watch) = (among.div_ceil(SAMPLE), &mut |done| {
+            run.progress("projecting", done)
+        });
+        // Near their full rank, few rows would be unlike each other.
+        let rank = rank.min(among.isqrt() + 1);
+        let matrix = match self {
+            Self::Dense(table) => {
+                let basis = Svd::of_dense(table.slice(s![..among;step, ..]).t(), rank, watch)?.left;
+                return Ok(table.dot(&basis));
+            }
+            Self::Sparse(matrix) => matrix,
+        };
+        let mut columns = std::collections::BTreeMap::<u32, Vec<_>>::new();
+        for (at, row) in (0..).zip((0..among).step_by(step)) {
+            (matrix.row(row).iter())
+                .for_each(|&(column, value)| columns.entry(column).or_default().push((at, value)));
+        }
+        let (used, transposed): (Vec<_>, _) = columns.into_iter().unzip();
+        let transposed = SparseMatrix::new(transposed, among.div_ceil(step));
+        let basis = Svd::of_sparse(transposed, rank, &wasserbed_stats::Alone, watch)?.left;
+        let mut table = Array2::zeros((self.len(), basis.ncols()));
+        for (row, mut vector) in table.rows_mut().into_iter().enumerate() {
+            for (column, value) in matrix.row(row) {
+                if let Ok(at) = used.binary_search(column) {
+                    vector.scaled_add(*value, &basis.row(at));
+                }
+            }
+        }
+        Ok(table)
+    }
+
     /// An index of the first `among` rows.
     pub fn exact_index(self, among: usize) -> Index<'a> {
         match self {
@@ -125,6 +160,14 @@ fn without_empty_columns(matrix: &SparseMatrix) -> SparseMatrix {
 }
 
 impl Index<'_> {
+    /// The indexed rows, and any after them.
+    pub fn vectors(&self) -> View<'_> {
+        match self {
+            Self::Dense(table, _) => View::Dense(table.view()),
+            Self::Sparse(matrix, _) => View::Sparse(matrix),
+        }
+    }
+
     /// Every indexed row. Near ones are mostly together if the index is approximate.
     pub fn order(&self) -> Vec<usize> {
         match self {

@@ -2,181 +2,220 @@
 
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
+use wasserbed_map::{Cloud, Item, Map, Point};
 
-use super::choose::{Choosers, Claim, ITEMS_AT_ONCE, Wishes};
-use super::partners::{Partners, RIVALS};
-use super::seats::Seats;
-use super::{MapParams, Ranked, sites};
+use super::mapping::{Mapping, in_context};
+use super::novelty::outliers;
+use super::samples::Samples;
 use crate::base::random;
-use crate::query::places::GAP;
+use crate::model::Places;
 use crate::train::Setup;
-use crate::{Error, Model, Result};
+use crate::{Error, Model, Result, warn_about};
 
 /// Keeps the points at a site from coinciding.
 const JITTER: f32 = 0.1;
+const ITEMS_AT_ONCE: usize = 1 << 13;
 
-/// The items that training moves.
+/// An input, ready to be mapped. A row of the model that is neither an item nor a copy is unplaced.
+#[derive(Default)]
+pub(crate) struct Source {
+    /// The model's row for each number that an item's neighbours can have.
+    pub rows: Vec<u32>,
+    /// One for each of the last `rows`; the others are the base's.
+    pub items: Vec<Item>,
+    /// One for each item.
+    pub novelty: Vec<f32>,
+    /// The number of first items that a new map lays out. Only those are anyone's neighbours.
+    pub core: usize,
+    /// Their first two principal components, if the input has any.
+    pub components: Option<Vec<Point>>,
+    /// `(row, earlier row)` for each row whose input is the same as another's.
+    pub copies: Vec<(u32, u32)>,
+}
+
+/// The rows that training moves.
 #[derive(Serialize, Deserialize)]
 pub(crate) struct Start {
-    /// `[items, points, dim]`.
-    pub(super) points: Vec<f32>,
-    /// In the `order` of the items.
-    pub(super) partners: Partners,
-    pub(super) order: Vec<u32>,
+    /// `[rows, points]`.
+    pub(super) points: Vec<Point>,
+    /// Of the base's rows too.
+    pub(super) places: Places,
+    pub(super) samples: Samples,
+    pub(super) copies: Vec<(u32, u32)>,
+    /// See [`Map::slack`].
+    pub(super) slack: f32,
+    /// For each part of each item, the meaning that it is in.
+    pub meanings: Vec<u16>,
 }
 
 impl Start {
-    /// The items of `labels`, or those after the base. `ranked` has a list for each of them, which
-    /// holds only rows of the base if there is one.
-    pub fn new(labels: &[String], ranked: Ranked, map: MapParams, setup: &Setup) -> Result<Self> {
-        if let Some(base) = setup.base {
-            return Self::among(base, ranked, map.spread, setup);
-        }
-        if ranked.is_blank() {
-            let problem = "no item has a neighbour, so there is nothing to map; check the input";
-            return Err(Error::data(problem));
-        }
-        let size = map.geometry.points;
-        if setup.options.init.is_none() {
-            let seats = sites::seat(&ranked, |_| size, map.spread, setup.options.seed, setup.run)?;
-            return Self::seated(&ranked, |item| seats.of(item), &seats, map, setup);
-        }
-        let mut points = jitter(labels.len() * 2 * size, map.spread, setup);
-        let known = setup.copy_known_clouds(labels, &mut points)?;
-        let any_known = known.iter().position(|&known| known).unwrap_or(0);
-        for row in (0..labels.len()).filter(|&row| !known[row]) {
-            let mut nearest = ranked.of(row).iter().map(|&other| other as usize);
-            let beside = nearest.find(|&other| known[other]).unwrap_or(any_known);
-            (0..2 * size)
-                .for_each(|at| points[2 * size * row + at] += points[2 * size * beside + at]);
-        }
-        let seats = Seats::of_clouds(&points, size);
-        let rivals = |item| Ok(seats.sharing(item, seats.of(item), RIVALS));
-        Self::with_rivals(&ranked, points, rivals, setup)
-    }
+    /// The rows of `labels`, or those after the base. An item that the starting model has keeps its cloud.
+    pub fn new(labels: &[String], source: Source, mapping: Mapping, setup: &Setup) -> Result<Self> {
+        let Source {
+            rows,
+            items,
+            novelty,
+            core,
+            components,
+            copies,
+        } = source;
+        let (size, frozen, run) = (mapping.params.points, setup.frozen(), setup.run);
+        let first = rows.len() - items.len();
+        let init = setup
+            .options
+            .init
+            .as_ref()
+            .map(|init| (init, init.places()));
+        let kept = |number: usize| {
+            let (init, places) = init.as_ref()?;
+            let row = init.labels().find(&labels[rows[number] as usize])?;
+            (!places.evidence(row).is_empty())
+                .then(|| (init.cloud(row).as_chunks().0, &**places, row))
+        };
+        let map = match init {
+            Some(_) if (0..rows.len()).all(|number| kept(number).is_none()) => {
+                let cause = "the existing map has placed none of the input's items; check that both use the same labels";
+                return Err(Error::data(cause));
+            }
+            Some(_) => {
+                let cloud = |number| kept(number).map_or(&[][..], |kept| kept.0);
+                Map::of_clouds((0..rows.len()).map(cloud), &mapping.params)
+            }
+            None if items[..core]
+                .iter()
+                .all(|item| item.neighbors.items.is_empty()) =>
+            {
+                let cause = "no item has a neighbour, so there is nothing to map; check the input";
+                return Err(Error::data(cause));
+            }
+            None => in_context(run, |context| {
+                Map::lay_out(
+                    &items[..core],
+                    components.as_deref(),
+                    &mapping.params,
+                    context,
+                )
+            })?,
+        };
 
-    fn with_rivals(
-        ranked: &Ranked,
-        points: Vec<f32>,
-        rivals: impl Fn(usize) -> Result<Vec<u32>> + Sync,
-        setup: &Setup,
-    ) -> Result<Self> {
-        let mut partners = Partners::default();
-        setup.run.share_out(
-            ("finding rivals", 0.0..1.0),
-            (ranked.len(), ITEMS_AT_ONCE),
-            |items| items.into_par_iter().map(&rivals).collect(),
-            |lists| {
-                lists
-                    .iter()
-                    .for_each(|rivals| partners.push(ranked, rivals))
-            },
+        let jitter = random::normal(
+            &mut random::stream(setup.options.seed, "start", [0, 0]),
+            2 * size,
+            JITTER,
+        );
+        let cloud = |at: usize| {
+            let (number, item) = (first + at, &items[at]);
+            if let Some((points, places, row)) = kept(number) {
+                return Cloud {
+                    points: points.into(),
+                    places: places.of_points(row).into(),
+                    evidence: places.evidence(row).into(),
+                    of_parts: Vec::new(),
+                    overlapping: map.overlapping(number as u32),
+                };
+            }
+            let mut cloud = map.cloud(item, (init.is_none() && at < core).then_some(at as u32));
+            if size > 1 {
+                (cloud.points.as_flattened_mut().iter_mut().zip(&jitter))
+                    .for_each(|(x, shift)| *x += shift);
+            }
+            cloud
+        };
+        let count = labels.len() - frozen;
+        let mut points = map.cloud(&Item::default(), None).points.repeat(count);
+        // Each row's places, evidence and novelty.
+        let mut described = vec![(vec![0; size], Vec::new(), 1.0); count];
+        let (mut samples, mut meanings, mut at) = (Samples::default(), Vec::new(), 0);
+        let keep = |clouds: Vec<Cloud>| {
+            for cloud in clouds {
+                let row = rows[first + at] as usize - frozen;
+                points[row * size..][..size].copy_from_slice(&cloud.points);
+                if !cloud.evidence.is_empty() {
+                    samples.push(first + at, &items[at].neighbors, &cloud.overlapping, &rows);
+                }
+                described[row] = (cloud.places, cloud.evidence, novelty[at]);
+                meanings.extend(cloud.of_parts);
+                at += 1;
+            }
+        };
+        let clouds = |some: std::ops::Range<usize>| Ok(some.into_par_iter().map(cloud).collect());
+        run.share_out(
+            ("placing items", 0.0..1.0),
+            (items.len(), ITEMS_AT_ONCE),
+            clouds,
+            keep,
         )?;
+
+        let mut places = setup
+            .base
+            .map_or_else(|| Places::new(size), |base| Places::clone(&base.places()));
+        let mut originals = copies.iter().peekable();
+        for (row, (of_points, evidence, novelty)) in (frozen as u32..).zip(&described) {
+            match originals.next_if(|copy| copy.0 == row) {
+                Some(&(_, original)) => {
+                    let original = original as usize;
+                    let (of_points, evidence) = (
+                        places.of_points(original).to_vec(),
+                        places.evidence(original).to_vec(),
+                    );
+                    places.push(&of_points, &evidence, 0.0);
+                }
+                None => places.push(of_points, evidence, *novelty),
+            }
+        }
+        warn(labels, &rows[first..], &places, setup);
         Ok(Self {
             points,
-            partners,
-            order: (0..ranked.len() as u32).collect(),
+            places,
+            samples,
+            copies,
+            slack: map.slack(),
+            meanings,
         })
     }
 
-    /// For a start that was made with the items in this `order`. Near items that follow each other
-    /// are found in the cache.
-    pub fn of_items_in(mut self, order: Vec<u32>) -> Self {
-        let (mut points, numbers) = (
-            vec![0.0; self.points.len()],
-            self.points.len() / order.len(),
+    /// Brings each point of the trained `model` back within its slack of its start, so that no place
+    /// falls apart, and gives each copy its original's cloud.
+    pub fn finish(&self, model: &mut Model) -> Result<()> {
+        let (mut points, size) = (
+            model.points().as_chunks::<2>().0.to_vec(),
+            model.geometry().points,
         );
-        for (cloud, &row) in self.points.chunks(numbers).zip(&order) {
-            points[row as usize * numbers..][..numbers].copy_from_slice(cloud);
-        }
-        self.partners.renumber(&order);
-        Self {
-            points,
-            order,
-            ..self
-        }
-    }
-
-    /// Each item has `taken` a site for each of its points. Its rivals are among those with `seats`.
-    pub(super) fn seated<'a>(
-        ranked: &Ranked,
-        taken: impl Fn(usize) -> &'a [u32] + Sync,
-        seats: &Seats,
-        map: MapParams,
-        setup: &Setup,
-    ) -> Result<Self> {
-        let mut points = jitter(ranked.len() * map.geometry.numbers(), map.spread, setup);
-        let sites = (0..ranked.len()).flat_map(&taken);
-        let sites = sites.flat_map(|&site| seats.sites[site as usize]);
-        (points.iter_mut().zip(sites)).for_each(|(number, site)| *number += site);
-        let rivals = |item| Ok(seats.sharing(item, taken(item), RIVALS));
-        Self::with_rivals(ranked, points, rivals, setup)
-    }
-
-    /// New items on the map `base`, each independently of the others.
-    fn among(base: &Model, ranked: Ranked, spread: f64, setup: &Setup) -> Result<Self> {
-        let geometry = base.geometry();
-        let items = (0..ranked.len()).into_par_iter();
-        let placed: Vec<_> = items.filter(|&item| !ranked.of(item).is_empty()).collect();
-        let clouds: Vec<Vec<f32>> = match spread > 0.0 {
-            true => {
-                let seats = Seats::of_clouds(base.points(), geometry.points);
-                let wishes = Wishes::new(spread, &ranked, &seats);
-                // A new word has one use.
-                let is_words = base.task() == Some("words");
-                let wishes = if is_words { wishes.gathered() } else { wishes };
-                let claims = placed.par_iter().map(|&item| Claim {
-                    item: None,
-                    points: geometry.points,
-                    wanted: wishes.of(ranked.related(item).iter().copied()),
-                    overlooked: ranked.overlooked(item),
-                });
-                let chosen = Choosers::new(&seats).choose(claims, &wishes, &seats);
-                let cloud = |sites: Vec<u32>| {
-                    sites
-                        .into_iter()
-                        .flat_map(|site| seats.sites[site as usize])
-                        .collect()
-                };
-                chosen.into_iter().map(cloud).collect()
+        let moved = points.iter_mut().rev().zip(self.points.iter().rev());
+        for (point, &start) in moved {
+            let excess = wasserbed_map::squared_distance(*point, start).sqrt() / self.slack;
+            if excess > 1.0 {
+                *point = [0, 1].map(|axis| start[axis] + (point[axis] - start[axis]) / excess);
             }
-            false => (placed.iter())
-                .map(|&item| base.cloud(ranked.of(item)[0] as usize).into())
-                .collect(),
-        };
-        let mut points = outside(base).repeat(ranked.len() * geometry.points);
-        let (shake, numbers) = (
-            jitter(geometry.numbers(), spread, setup),
-            geometry.numbers(),
-        );
-        for (&item, cloud) in placed.iter().zip(clouds) {
-            let numbers = points[item * numbers..]
-                .iter_mut()
-                .zip(cloud.iter().zip(&shake));
-            numbers.for_each(|(number, (at, shake))| *number = at + shake);
         }
-        let searcher = base.searcher();
-        let rivals = |item: usize| {
-            setup.run.check()?;
-            let nearest = searcher.neighbors(&points[item * numbers..][..numbers], RIVALS)?;
-            Ok(nearest.iter().map(|near| near.row as u32).collect())
-        };
-        Self::with_rivals(&ranked, points.clone(), rivals, setup)
+        for &(row, original) in &self.copies {
+            let original = original as usize * size;
+            points.copy_within(original..original + size, row as usize * size);
+        }
+        *model = model.with_clouds(points.into_flattened(), *model.geometry())?;
+        Ok(())
     }
 }
 
-fn jitter(numbers: usize, spread: f64, setup: &Setup) -> Vec<f32> {
-    let random = &mut random::stream(setup.options.seed, "start", [0, 0]);
-    random::normal(random, numbers, if spread > 0.0 { JITTER } else { 0.0 })
-}
-
-/// A point just off a map's lowest corner, for an item that has no neighbour on it.
-fn outside(model: &Model) -> [f32; 2] {
-    let points = model.points().as_chunks::<2>().0;
-    [0, 1].map(|axis| {
-        points
+/// Warns of the `rows` that are unplaced and, if they are being added, of those that are far from all.
+fn warn(labels: &[String], rows: &[u32], places: &Places, setup: &Setup) {
+    let (unplaced, placed): (Vec<u32>, Vec<u32>) = rows
+        .iter()
+        .partition(|&&row| places.evidence(row as usize).is_empty());
+    let warn = |what: &str, rows: Vec<u32>| {
+        let labels = Vec::from_iter(rows.iter().map(|&row| &labels[row as usize]));
+        warn_about(&mut { setup.run }, what, &labels);
+    };
+    warn(
+        "items with no neighbour on the map, which are unplaced",
+        unplaced,
+    );
+    if setup.base.is_some() {
+        let novelty = placed
             .iter()
-            .fold(f32::MAX, |low, point| low.min(point[axis]))
-            - GAP
-    })
+            .map(|&row| (row, places.novelty(row as usize)));
+        let what =
+            "new items of high novelty, which are like nothing on the map and lie among strangers";
+        warn(what, outliers(novelty.collect()));
+    }
 }

@@ -1,13 +1,13 @@
 //! The neighbours of a graph's nodes: of those that short random walks reach most, the ones
 //! whose own walks go to the same nodes.
 
+use std::cmp::Reverse;
+
 use foldhash::HashMap;
 use rayon::prelude::*;
-use wasserbed_stats::attractions;
+use wasserbed_map::parts::{Circle, circles};
+use wasserbed_map::{Item, MapParams, Neighbors, Part, conditional_probabilities};
 
-use super::circles::{Reach, keep_likeliest, most_alike};
-use super::ranked::PERPLEXITY;
-use super::{Nearest, Ranked};
 use crate::Result;
 use crate::base::run::Run;
 use crate::input::graph::Adjacency;
@@ -20,9 +20,11 @@ const FOLLOWED: usize = 64;
 /// A step that is less likely than this is not taken, which spares most of a hub's.
 const LEAST_CHANCE: f32 = 2e-5;
 const NODES_AT_ONCE: usize = 4096;
-/// Walks order this many times the mean degree. On a sparse graph, later nodes are met by chance.
-const TRUSTED_DEGREES: usize = 3;
-const LEAST_TRUSTED: usize = 14;
+/// In a table of distances, a node is linked to this many of its nearest when its circles are sought.
+const LINKED: usize = 20;
+
+/// Where the walks from one node go: a vector of length 1, as `(node, root of its share of visits)`.
+type Reach = Vec<(u32, f32)>;
 
 /// What an arc's length says.
 #[derive(Clone, Copy, PartialEq)]
@@ -33,44 +35,107 @@ pub(crate) enum Closeness {
     Strengths,
 }
 
-/// Lists for the nodes from `first` on. If that is above 0, they hold only nodes before it, and a
-/// walk leaves those only if its source is joined to none of them.
-pub(crate) fn rank_by_walks(
+/// An item and its novelty for each node from `first` on. If that is above 0, neighbours are only nodes
+/// before it, a walk leaves those only if its source is joined to none of them, and novelty is the
+/// chance that a first step leaves them.
+pub(crate) fn items_by_walks(
     adjacency: &Adjacency,
     closeness: Closeness,
     first: usize,
     run: &Run,
-) -> Result<Ranked> {
+) -> Result<(Vec<Item>, Vec<f32>)> {
     let nodes = adjacency.node_count();
     let listed = if first == 0 { nodes } else { first };
     let walks = Walks::new(adjacency, closeness, listed);
     let detours = (listed < nodes).then(|| Walks::new(adjacency, closeness, nodes));
-    let (mut ranked, mut reaches) = (Ranked::default(), Vec::new());
+    let mut reaches = Vec::new();
     if closeness == Closeness::Strengths {
         reaches = run.collect("walking", (listed, NODES_AT_ONCE), |block| {
-            let block = block.into_par_iter();
-            block.map(|node| walks.reach(node as u32)).collect()
+            let reach = |node: usize| walks.reach(node as u32, &walks.steps[node]);
+            block.into_par_iter().map(reach).collect()
         })?;
-        let arcs: usize = walks.steps[..listed].iter().map(Vec::len).sum();
-        ranked.trusted = Some((TRUSTED_DEGREES * arcs / listed.max(1)).max(LEAST_TRUSTED));
     }
-    let list = |at: usize| {
-        let node = first + at;
-        let detours = detours.as_ref().filter(|_| walks.steps[node].is_empty());
-        let walks = detours.unwrap_or(&walks);
-        match (closeness, reaches.get(node)) {
-            (Closeness::Distances, _) => walks.listed_then_visited(node as u32, listed),
-            (_, Some(own)) => most_alike(node as u32, own, &reaches),
-            (_, None) => most_alike(node as u32, &walks.reach(node as u32), &reaches),
+    let item = |at: usize| {
+        let (node, own) = ((first + at) as u32, &walks.steps[first + at]);
+        let detours = detours.as_ref().filter(|_| own.is_empty());
+        let walking = detours.unwrap_or(&walks);
+        let neighbors = |steps: &[(u32, f32)], reach: Option<&Reach>| match (closeness, reach) {
+            (Closeness::Distances, _) => walking.listed_then_visited(node, steps, listed),
+            (_, Some(reach)) => most_alike(node, reach, &reaches),
+            (_, None) => most_alike(node, &walking.reach(node, steps), &reaches),
+        };
+        let part = |Circle {
+                        mut members,
+                        share,
+                        evidence,
+                    }| {
+            let total: f32 = members.iter().map(|member| member.1).sum();
+            members.iter_mut().for_each(|member| member.1 /= total);
+            members.sort_by(|a, b| b.1.total_cmp(&a.1));
+            Part {
+                share,
+                evidence,
+                neighbors: neighbors(&members, None),
+            }
+        };
+        let linked = |node: u32| match (closeness, &walks.steps[node as usize][..]) {
+            (Closeness::Distances, steps) => &steps[..LINKED.min(steps.len())],
+            (Closeness::Strengths, steps) => steps,
+        };
+        Item {
+            neighbors: neighbors(&walking.steps[node as usize], reaches.get(node as usize)),
+            parts: circles(node, linked).into_iter().map(part).collect(),
         }
     };
-    run.share_out(
-        ("finding neighbours", 0.0..1.0),
+    let items = run.collect(
+        "finding neighbours",
         (nodes - first, NODES_AT_ONCE),
-        |block| Ok(block.into_par_iter().map(list).collect()),
-        |lists| ranked.extend(lists),
+        |block| block.into_par_iter().map(item).collect(),
     )?;
-    Ok(ranked)
+    let novelty = |node: usize| {
+        let steps = detours.iter().flat_map(|all| &all.steps[node]);
+        steps
+            .filter(|step| step.0 as usize >= first)
+            .fold(0.0, |sum, step| f32::min(sum + step.1, 1.0))
+    };
+    Ok((items, (first..nodes).map(novelty).collect()))
+}
+
+/// The nodes in the reach of `source` that have one of `reaches`, by the cosine of that with its `own`.
+fn most_alike(source: u32, own: &Reach, reaches: &[Reach]) -> Neighbors {
+    let roots = HashMap::from_iter(own.iter().copied());
+    let cosine = |reach: &Reach| {
+        (reach.iter())
+            .filter_map(|(node, root)| Some(root * roots.get(node)?))
+            .sum()
+    };
+    let others = own.iter().filter(|other| other.0 != source);
+    let mut others = Vec::from_iter(
+        others.filter_map(|&(node, _)| Some((node, cosine(reaches.get(node as usize)?)))),
+    );
+    keep_likeliest(&mut others, Neighbors::MOST, source);
+    Neighbors::new(
+        others
+            .into_iter()
+            .map(|(node, cosine)| (node, -cosine.clamp(1e-9, 1.0).ln())),
+    )
+}
+
+/// In one order, whatever order a hash table gave. Ties, to rounding, are shuffled for each `source`:
+/// in the order of their labels, a node between two equal circles would see only the first.
+fn keep_likeliest(nodes: &mut Vec<(u32, f32)>, most: usize, source: u32) {
+    const GOLDEN: u32 = 0x9e37_79b9;
+    let key = |&(node, chance): &(u32, f32)| {
+        (
+            Reverse(chance.to_bits() >> 8),
+            node.wrapping_add(source).wrapping_mul(GOLDEN),
+        )
+    };
+    if nodes.len() > most {
+        nodes.select_nth_unstable_by_key(most, key);
+        nodes.truncate(most);
+    }
+    nodes.sort_unstable_by_key(key);
 }
 
 struct Walks {
@@ -90,11 +155,11 @@ impl Walks {
                     .collect();
                 arcs.sort_by(|a, b| a.1.total_cmp(&b.1));
                 let chances = if closeness == Closeness::Distances {
-                    arcs.truncate(Ranked::MOST);
+                    arcs.truncate(Neighbors::MOST);
                     let unit = arcs.last().map_or(1.0, |arc| arc.1.max(f64::MIN_POSITIVE));
-                    attractions(
+                    conditional_probabilities(
                         &Vec::from_iter(arcs.iter().map(|arc| (arc.1 / unit).powi(2) as f32)),
-                        PERPLEXITY,
+                        MapParams::default().perplexity,
                     )
                 } else {
                     let strengths = arcs.iter().map(|arc| (arcs[0].1 / arc.1) as f32);
@@ -108,22 +173,24 @@ impl Walks {
         }
     }
 
-    fn reach(&self, source: u32) -> Reach {
-        let mut visits = self.visits(source);
+    /// Of walks from `source` that begin with one of the steps `first`.
+    fn reach(&self, source: u32, first: &[(u32, f32)]) -> Reach {
+        let mut visits = self.visits(source, first);
         *visits.entry(source).or_default() += 1.0;
         let mut reach = Vec::from_iter(visits);
-        keep_likeliest(&mut reach, Ranked::MOST + 1, source);
+        keep_likeliest(&mut reach, Neighbors::MOST + 1, source);
         let total: f32 = reach.iter().map(|visited| visited.1).sum();
         let root = |&(node, visits): &(u32, f32)| (node, (visits / total).sqrt());
         reach.iter().map(root).collect()
     }
 
-    /// The nodes below `listed` that `source` lists, in order, and then those that it visits most.
-    fn listed_then_visited(&self, source: u32, listed: usize) -> Nearest {
-        let given = self.steps[source as usize].iter().map(|step| step.0);
-        let mut visits = match given.len() >= Ranked::MOST {
+    /// The nodes below `listed` that are among the steps `first`, in order, and then those that
+    /// walks from `source` visit most.
+    fn listed_then_visited(&self, source: u32, first: &[(u32, f32)], listed: usize) -> Neighbors {
+        let given = first.iter().map(|step| step.0);
+        let mut visits = match given.len() >= Neighbors::MOST {
             true => HashMap::default(),
-            false => self.visits(source),
+            false => self.visits(source, first),
         };
         (given.clone().chain([source])).for_each(|node| _ = visits.remove(&node));
         // A hub is met by every walk, and is no closer for that.
@@ -133,17 +200,17 @@ impl Walks {
             .filter(|other| (other.0 as usize) < listed)
             .map(|(node, visits)| (node, visits / degree(node).sqrt()))
             .collect();
-        keep_likeliest(&mut others, Ranked::MOST, source);
+        keep_likeliest(&mut others, Neighbors::MOST, source);
         let given = given.filter(|&node| (node as usize) < listed);
         let all = given.chain(others.into_iter().map(|other| other.0));
-        Nearest::new(
+        Neighbors::new(
             all.zip(1..)
                 .map(|(node, rank)| (node, (rank as f32).sqrt())),
         )
     }
 
     /// How often a walk from `source` is expected at each node.
-    fn visits(&self, source: u32) -> HashMap<u32, f32> {
+    fn visits(&self, source: u32, first: &[(u32, f32)]) -> HashMap<u32, f32> {
         let (mut visits, mut here) = (HashMap::default(), vec![(source, 1.0)]);
         let mut next = HashMap::<u32, f32>::default();
         for step in 0..MOST_STEPS {
@@ -153,7 +220,12 @@ impl Walks {
                 LEAST_CHANCE
             };
             for (node, chance) in here.drain(..) {
-                let onward = self.steps[node as usize]
+                let steps = if node == source {
+                    first
+                } else {
+                    &self.steps[node as usize]
+                };
+                let onward = steps
                     .iter()
                     .map(|&(to, share)| (to, ONWARD * chance * share));
                 for (to, chance) in onward.take_while(|step| step.1 >= least) {

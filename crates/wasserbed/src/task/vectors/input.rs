@@ -5,7 +5,7 @@ use std::sync::Arc;
 use crate::input::vectors::Rows;
 use crate::model::{KeptVectors, Metric, TaskSettings, VectorsSettings};
 use crate::train::{Fingerprint, Identity, Setup};
-use crate::{Error, Result, VectorTable};
+use crate::{Error, Result, VectorTable, warn_about};
 
 pub(super) struct Input {
     pub labels: Vec<String>,
@@ -61,8 +61,7 @@ impl Input {
         })
     }
 
-    /// Rows that are being placed have no labels of the user's.
-    pub fn warn(&self, is_placing: bool, setup: &Setup) {
+    pub fn warn(&self, is_map: bool, setup: &Setup) {
         let (run, frozen, items) = (setup.run, setup.frozen(), self.labels.len());
         if self.known > 0 {
             let known = self.known;
@@ -73,15 +72,18 @@ impl Input {
         if let Some(note) = self.rows.rounding_note(self.metric) {
             run.warn(note);
         }
-        let mut zeros = (frozen..items).filter(|&row| self.is_null(row));
-        if let Some(row) = zeros.next() {
-            let first = match is_placing {
-                true => format!("row {}", row - frozen),
-                false => wasserbed_io::quote(&self.labels[row]),
-            };
-            let count = 1 + zeros.count();
-            run.warn(format!("vectors that are all zeros have no direction, so their places mean nothing: {count}, such as {first}"));
-        }
+        let zeros = (frozen..items).filter(|&row| self.is_null(row));
+        let outcome = if is_map {
+            "they are unplaced"
+        } else {
+            "their clouds mean nothing"
+        };
+        let what = format!("vectors that are all zeros have no direction, so {outcome}");
+        warn_about(
+            &mut { run },
+            &what,
+            &Vec::from_iter(zeros.map(|row| &self.labels[row])),
+        );
     }
 
     /// Whether a row is 0 under the cosine, and so has no neighbours.

@@ -1,73 +1,145 @@
 //! A map of vectors, and new vectors that are each placed independently.
 
+use ndarray::{Axis, s};
+use wasserbed_map::parts::{self, Vectors};
+use wasserbed_map::{Item, Neighbors};
+use wasserbed_stats::NeighborIndex;
+
 use super::input::{Input, Origin, search_work};
-use crate::input::vectors::{Index, Rows};
+use crate::base::run::Run;
+use crate::input::vectors::{Index, Rows, View};
 use crate::model::Metric;
-use crate::task::map::{MapParams, Nearest, Ranked, Start};
+use crate::task::map::{Mapping, Source, Start, in_context, novelty, search};
 use crate::train::{Identity, Plan, Setup, Task};
-use crate::{Model, Result, Trained};
+use crate::{Error, Result, Trained};
 
 /// The squared distance of unit vectors at right angles, less rounding. Sparse rows that share no
 /// column are all that far apart, and none of them is a nearer neighbour than another.
 const RIGHT_ANGLE: f32 = 1.99999;
+/// Up to this many rows, an exact search costs no more than the rest of a map.
+const EXACT_UP_TO: usize = 25_000;
+/// Longer vectors, and sparse ones, are tested for parts on this many principal components.
+const TESTED_DIM: usize = 128;
 
 pub(super) struct Mapped {
     origin: Origin,
-    /// The rows that can be compared, by Euclidean distance.
-    rows: Rows,
-    /// The item of each.
-    items: Vec<usize>,
-    unrelated: f32,
-    map: MapParams,
+    /// The distinct vectors that have a direction, to be compared by Euclidean distance.
+    vectors: Rows,
+    /// The model's row of each.
+    rows: Vec<u32>,
+    /// The number of first ones that can be neighbours: the base's, or else all.
+    known: usize,
+    copies: Vec<(u32, u32)>,
+    metric: Metric,
+    mapping: Mapping,
 }
 
 impl Mapped {
-    pub fn new(input: Input, map: MapParams, setup: &Setup) -> Result<Self> {
-        let (all, metric) = (input.labels.len(), input.metric);
-        // A copy to compare, and one in the index or in the model.
-        let (bytes, searching) = (2.0 * input.rows.bytes(), search_work(input.rows.dim()));
-        map.check_cost(all, bytes, searching, setup)?;
-        let mut items: Vec<_> = (0..all).filter(|&row| !input.is_null(row)).collect();
-        let known = setup.base.map_or(all, Model::len);
-        // Where nothing has a direction, all are as near as each other.
-        if items.first().is_none_or(|&first| first >= known) {
-            items = (0..all).collect();
+    pub fn new(input: Input, mapping: Mapping, setup: &Setup) -> Result<Self> {
+        let (all, metric, frozen) = (input.labels.len(), input.metric, setup.frozen());
+        // A copy to compare, one in the index, the neighbourhoods' means, and the model's.
+        let (bytes, searching) = (3.5 * input.rows.bytes(), search_work(input.rows.dim()));
+        mapping.check_cost(all, bytes, searching, setup)?;
+        let has_direction = Vec::from_iter((0..all).map(|row| !input.is_null(row)));
+        let (mut vectors, origin) = input.into_rows(Some(mapping.spread), setup);
+        if setup.base.is_some() {
+            // New vectors are rounded as the old were, so that a copy is equal to its original.
+            vectors = Rows::from_kept(&origin.kept, all).unwrap_or(vectors);
         }
-        let deciding = items.partition_point(|&row| row < known);
-        let (rows, origin) = input.into_rows(Some(map.spread), setup);
-        let unrelated = match (&rows, metric) {
-            (Rows::Sparse(_), Metric::Cosine) => RIGHT_ANGLE,
-            _ => f32::INFINITY,
-        };
-        let rows = if items.len() == all {
-            rows
-        } else {
-            rows.select(&items)
-        };
+        let pairs = vectors
+            .first_equals()
+            .into_iter()
+            .enumerate()
+            .filter(|pair| has_direction[pair.0]);
+        let (distinct, copies): (Vec<_>, Vec<_>) = pairs.partition(|(row, first)| row == first);
+        let rows = Vec::from_iter(distinct.iter().map(|pair| pair.0));
+        let known = setup
+            .base
+            .map_or(rows.len(), |_| rows.partition_point(|&row| row < frozen));
+        if known == 0 {
+            let cause =
+                "every vector of the map is all zeros, and has no direction; check the input";
+            return Err(Error::data(cause));
+        }
+        if rows.len() < all {
+            vectors = vectors.select(&rows);
+        }
+        let copies = copies.iter().filter(|copy| copy.0 >= frozen);
         Ok(Self {
             origin,
-            rows: rows.normalized(metric, deciding),
-            items,
-            unrelated,
-            map,
+            vectors: vectors.normalized(metric, known),
+            rows: rows.iter().map(|&row| row as u32).collect(),
+            known,
+            copies: copies
+                .map(|&(row, first)| (row as u32, first as u32))
+                .collect(),
+            metric,
+            mapping,
         })
     }
 
-    /// A new map's start, worked out with near items together, and those with no direction last.
-    fn start_in_order(&self, index: Index, setup: &Setup) -> Result<Start> {
-        let (rows, labels) = (index.order(), &self.origin.labels);
-        let mut places = vec![0; rows.len()];
-        (0..)
-            .zip(&rows)
-            .for_each(|(place, &row)| places[row] = place);
-        let place = |row: u32| places[row as usize];
-        let mut ranked = Ranked::search(&index, &rows, self.unrelated, place, setup.run)?;
-        drop(index);
-        ranked.extend((rows.len()..labels.len()).map(|_| Nearest::new(std::iter::empty())));
-        let null = (0..labels.len()).filter(|item| self.items.binary_search(item).is_err());
-        let order = rows.into_iter().map(|row| self.items[row]).chain(null);
-        let order = order.map(|item| item as u32).collect();
-        Ok(Start::new(labels, ranked, self.map, setup)?.of_items_in(order))
+    fn source(&mut self, setup: &Setup) -> Result<Source> {
+        let (known, run, is_adding) = (self.known, setup.run, setup.base.is_some());
+        let index = match &mut self.vectors {
+            Rows::Dense(table) => {
+                let mut index = dense_index(table.slice(s![..known, ..]), run)?;
+                if !is_adding && known > EXACT_UP_TO {
+                    // Near items that follow each other are found in the cache.
+                    let order = Vec::from_iter(index.renumber().into_iter().map(|at| at as usize));
+                    *table = table.select(Axis(0), &order);
+                    self.rows = order.iter().map(|&at| self.rows[at]).collect();
+                }
+                Index::Dense(table.view(), index)
+            }
+            Rows::Sparse(matrix) => View::Sparse(matrix).exact_index(known),
+        };
+        let unrelated = match (&index, self.metric) {
+            (Index::Sparse(..), Metric::Cosine) => RIGHT_ANGLE,
+            _ => f32::INFINITY,
+        };
+        let first = if is_adding { known } else { 0 };
+        let mut items = search::items(&index, first..self.rows.len(), unrelated, run)?;
+        if self.rows.len() == 1 && !is_adding {
+            // All rows are equal, and so are each other's neighbours.
+            items[0] = Item::from(Neighbors::new([(0, 0.0)]));
+        }
+        let novelty = novelty(&items, &index, known, setup)?;
+
+        let (projected, projected_index);
+        let (table, index) = match &index {
+            Index::Dense(table, index) if table.ncols() <= 2 * TESTED_DIM => (table.view(), index),
+            _ => {
+                let mut table = index.vectors().projected(known, TESTED_DIM, run)?;
+                self.metric.normalize(&mut table, known);
+                projected = table;
+                projected_index = dense_index(projected.slice(s![..known, ..]), run)?;
+                (projected.view(), &projected_index)
+            }
+        };
+        if self.mapping.params.points > 1 {
+            let vectors = Vectors {
+                table,
+                known,
+                index,
+            };
+            in_context(run, |context| parts::divide(&mut items, vectors, context))?;
+        }
+        let is_new = setup.options.init.is_none();
+        Ok(Source {
+            rows: std::mem::take(&mut self.rows),
+            core: items.len(),
+            items,
+            novelty,
+            components: is_new.then(|| search::components(table, run)).transpose()?,
+            copies: std::mem::take(&mut self.copies),
+        })
+    }
+}
+
+fn dense_index(table: ndarray::ArrayView2<f32>, run: &Run) -> Result<NeighborIndex> {
+    match table.nrows() {
+        ..=EXACT_UP_TO => Ok(NeighborIndex::exact(table)),
+        _ => NeighborIndex::new(table, &mut |done| run.progress("indexing", done)),
     }
 }
 
@@ -79,39 +151,17 @@ impl Task for Mapped {
     }
 
     fn prepare(&mut self, setup: &Setup) -> Result<Start> {
-        let (items, labels, frozen) = (&self.items, &self.origin.labels, setup.frozen());
-        let old = items.partition_point(|&row| row < frozen);
-        let index = match setup.base {
-            Some(_) => self.rows.view().exact_index(old),
-            None => Ranked::index(self.rows.view(), setup.run)?,
-        };
-        if setup.options.init.is_none() {
-            return self.start_in_order(index, setup);
-        }
-        let (new, item) = (Vec::from_iter(old..items.len()), |row| {
-            items[row as usize] as u32
-        });
-        let ranked = Ranked::search(&index, &new, self.unrelated, item, setup.run)?
-            .padded((frozen..labels.len()).map(|row| items.binary_search(&row).is_ok()));
-        Start::new(labels, ranked, self.map, setup)
+        let source = self.source(setup)?;
+        Start::new(&self.origin.labels, source, self.mapping, setup)
     }
 
     fn plan<'a>(&'a mut self, start: &'a Start, setup: &Setup) -> Result<Plan<'a>> {
-        let mut plan = start.plan(&self.origin.labels, self.map, setup)?;
+        let mut plan = start.plan(&self.origin.labels, self.mapping, setup)?;
         plan.start.vectors = Some(self.origin.kept.clone());
         Ok(plan)
     }
 
-    /// Equal vectors get one cloud. New ones on an old map have that already.
-    fn finish(self, _: Start, trained: &mut Trained, setup: &Setup) -> Result<()> {
-        if setup.base.is_none() {
-            let (model, numbers) = (&trained.model, self.map.geometry.numbers());
-            let mut points = model.points().to_vec();
-            for (&item, first) in self.items.iter().zip(self.rows.first_equals()) {
-                points[item * numbers..][..numbers].copy_from_slice(model.cloud(self.items[first]));
-            }
-            trained.model = model.with_clouds(points, self.map.geometry)?;
-        }
-        Ok(())
+    fn finish(self, start: Start, trained: &mut Trained, _: &Setup) -> Result<()> {
+        start.finish(&mut trained.model)
     }
 }

@@ -8,7 +8,7 @@ use input::Input;
 use mapped::Mapped;
 use neighbors::Neighbors;
 
-use super::map::MapParams;
+use super::map::Mapping;
 use crate::model::Metric;
 use crate::train::{Setup, drive, with_setup};
 use crate::{Geometry, Model, Observer, Result, TrainOptions, Trained, VectorTable};
@@ -52,22 +52,41 @@ pub fn add_vectors(
 /// vectors. It depends neither on the vector's label nor on the other vectors.
 pub fn place(
     model: &Model,
-    mut table: VectorTable,
+    table: VectorTable,
     options: &TrainOptions,
     observer: &mut dyn Observer,
 ) -> Result<Vec<f32>> {
-    // Longer than any of the model's, so that every row counts as new.
-    let unused = "#".repeat(model.labels().iter().map(str::len).max().unwrap_or(0));
+    Ok(place_with_novelty(model, table, options, observer)?.0)
+}
+
+/// [`place`], and each vector's [novelty](Model::novelty). That is empty unless the model is a map.
+pub fn place_with_novelty(
+    model: &Model,
+    mut table: VectorTable,
+    options: &TrainOptions,
+    observer: &mut dyn Observer,
+) -> Result<(Vec<f32>, Vec<f32>)> {
+    // Every row must count as new, and a warning names it by its label.
+    let taken = model
+        .labels()
+        .iter()
+        .filter(|label| label.starts_with("row "));
+    let padding = " ".repeat(taken.map(str::len).max().unwrap_or(0));
     table.labels = (0..table.labels.len())
-        .map(|row| format!("{unused}{row}"))
+        .map(|row| format!("row {row}{padding}"))
         .collect();
     let work = |setup: &Setup| fit(table, Metric::of(model), true, setup);
     let grown = with_setup(Some(model), options, observer, work)?.model;
-    Ok(grown.points()[model.points().len()..].into())
+    let novelty = (grown.places.iter())
+        .flat_map(|places| (model.len()..grown.len()).map(|row| places.novelty(row)));
+    Ok((
+        grown.points()[model.points().len()..].into(),
+        novelty.collect(),
+    ))
 }
 
 fn fit(table: VectorTable, metric: Metric, is_placing: bool, setup: &Setup) -> Result<Trained> {
-    let map = MapParams::resolve(Geometry::MAP.dim, setup)?;
+    let map = Mapping::resolve(Geometry::MAP.dim, setup)?;
     let default = Geometry {
         // Sharper plans than the words' keep a cloud's points from merging.
         reg: 0.05,
@@ -81,7 +100,7 @@ fn fit(table: VectorTable, metric: Metric, is_placing: bool, setup: &Setup) -> R
         0 => (setup.run).note(format!("training {items} items, each {geometry}")),
         _ => (setup.run).note(format!("adding {} items to {frozen}", items - frozen)),
     }
-    input.warn(is_placing, setup);
+    input.warn(map.is_some(), setup);
     match map {
         Some(map) => drive(Mapped::new(input, map, setup)?, setup),
         None => drive(Neighbors::new(input, geometry, is_placing, setup)?, setup),

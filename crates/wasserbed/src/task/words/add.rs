@@ -6,16 +6,16 @@ use serde::{Deserialize, Serialize};
 use wasserbed_stats::{SparseMatrix, normalize_rows};
 
 use super::corpus::Corpus;
-use super::mapped::{CORE, among_first};
+use super::mapped::among_frequent;
 use super::spelling;
 use super::statistics::{TOPIC, TOPIC_WINDOW};
 use crate::base::random;
 use crate::input::vectors::View;
 use crate::model::Senses;
 use crate::task::affinity::{Affinities, Neighborhoods, Target};
-use crate::task::map::{MapParams, Start};
+use crate::task::map::{Mapping, Start};
 use crate::train::{Identity, Plan, Setup, Task};
-use crate::{Error, Model, Result};
+use crate::{Error, Model, Result, Trained};
 
 /// About this many numbers describe a cloud.
 const FEATURES: usize = 256;
@@ -27,13 +27,13 @@ pub(super) struct AddWords<'a> {
     pub model: &'a Model,
     pub corpus: &'a mut Corpus,
     /// If the model is a map.
-    pub map: Option<MapParams>,
+    pub map: Option<Mapping>,
 }
 
 #[derive(Serialize, Deserialize)]
 pub(super) enum Placement {
     /// Each new word is placed among the frequent ones.
-    Map(Start),
+    Map(Box<Start>),
     Ranks(Neighborhoods),
 }
 
@@ -57,8 +57,8 @@ impl Task for AddWords<'_> {
         let vectors = words.vectors.view();
         let placement = match self.map {
             Some(map) => {
-                let ranked = among_first(CORE.min(frozen), vectors, frozen, setup)?;
-                Placement::Map(Start::new(&words.labels, ranked, map, setup)?)
+                let source = among_frequent(vectors, frozen, setup)?;
+                Placement::Map(Start::new(&words.labels, source, map, setup)?.into())
             }
             None => Placement::Ranks(Neighborhoods::find(
                 View::Dense(vectors),
@@ -102,6 +102,18 @@ impl Task for AddWords<'_> {
             plan.start.senses = Some(senses.into());
         }
         Ok(plan)
+    }
+
+    fn finish(
+        self,
+        (_, placement): Self::Prepared,
+        trained: &mut Trained,
+        _: &Setup,
+    ) -> Result<()> {
+        match placement {
+            Placement::Map(start) => start.finish(&mut trained.model),
+            Placement::Ranks(_) => Ok(()),
+        }
     }
 }
 

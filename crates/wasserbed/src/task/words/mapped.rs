@@ -1,21 +1,22 @@
 //! A map of words, on which a word's points are shared among its uses.
 
 use ndarray::{ArrayView2, Axis, concatenate, s};
+use wasserbed_map::Part;
 
 use super::corpus::Corpus;
 use super::uses;
-use crate::Result;
 use crate::input::vectors::View;
-use crate::model::senses::{Senses, Use};
-use crate::task::map::{MapParams, Part, Ranked, Start};
+use crate::model::senses::Senses;
+use crate::task::map::{Mapping, Source, Start, novelty, search};
 use crate::train::{Identity, Plan, Setup, Task};
+use crate::{Result, Trained};
 
 /// This many frequent words are laid out, and all others are placed among them.
-pub(super) const CORE: usize = 12_000;
+const CORE: usize = 12_000;
 
 pub(super) struct Mapped<'a> {
     pub corpus: &'a mut Corpus,
-    pub map: MapParams,
+    pub map: Mapping,
 }
 
 impl Task for Mapped<'_> {
@@ -35,7 +36,7 @@ impl Task for Mapped<'_> {
         map.check_cost(items, bytes, preparing / items as f64, setup)?;
         let vectors = self.corpus.word_vectors(setup)?;
         let (vocabulary, core) = (&mut self.corpus.vocabulary, CORE.min(items));
-        let ranked = among_first(core, vectors.view(), 0, setup)?;
+        let mut source = among_frequent(vectors.view(), items, setup)?;
         if let Some(init) = &setup.options.init {
             // A word that keeps its cloud keeps the uses that its points stand for.
             let rows = vocabulary
@@ -43,36 +44,38 @@ impl Task for Mapped<'_> {
                 .iter()
                 .map(|word| init.labels().find(word));
             let senses = init.senses.as_ref().map(|senses| senses.select(rows));
-            return Ok((Start::new(&vocabulary.labels, ranked, map, setup)?, senses));
+            return Ok((Start::new(&vocabulary.labels, source, map, setup)?, senses));
         }
 
-        let most = if map.spread == 0.0 {
-            1
-        } else {
-            map.geometry.points
-        };
+        let run = setup.run;
         let uses::Found {
             mut senses,
-            mut uses,
-            vectors: described,
-        } = uses::find(vocabulary, vectors.view(), most, setup.run)?;
-        for uses in uses.chunk_by_mut(|a, b| a.row == b.row) {
-            let shares = Vec::from_iter(uses.iter().map(|used| used.share));
-            for (used, points) in uses.iter_mut().zip(apportion(map.geometry.points, &shares)) {
-                used.points = points as u16;
-            }
+            uses,
+            vectors: of_uses,
+        } = uses::find(vocabulary, vectors.view(), map.params.points, run)?;
+        let frequent = vectors.slice(s![..core, ..]);
+        let table = concatenate![Axis(0), frequent, of_uses];
+        let table = table.as_standard_layout();
+        let index = View::Dense(table.view()).exact_index(core);
+        for (used, found) in uses.iter().zip(search::items(
+            &index,
+            core..table.nrows(),
+            f32::INFINITY,
+            run,
+        )?) {
+            let (share, evidence, neighbors) =
+                (used.share, used.evidence, found.neighbors.without(used.row));
+            source.items[used.row as usize].parts.push(Part {
+                share,
+                evidence,
+                neighbors,
+            });
         }
-        let table = concatenate![Axis(0), vectors.slice(s![..core, ..]), described];
-        let of_uses = among_first(core, table.as_standard_layout().view(), core, setup)?;
-        let part = |used: &Use| Part {
-            item: used.row as usize,
-            points: used.points.into(),
-        };
-        let parts: Vec<_> = uses.iter().map(part).collect();
-        let (start, places) = Start::of_parts(ranked, core, &parts, &of_uses, map, setup)?;
-        for (used, place) in uses.iter_mut().zip(places) {
-            used.meaning = place as u16;
-            senses.push_use(used);
+        source.components = Some(search::components(frequent, run)?);
+        let start = Start::new(&vocabulary.labels, source, map, setup)?;
+        for (mut used, &meaning) in uses.into_iter().zip(&start.meanings) {
+            used.meaning = meaning;
+            senses.push_use(&used);
         }
         Ok((start, Some(senses)))
     }
@@ -88,32 +91,26 @@ impl Task for Mapped<'_> {
         plan.start.senses = senses.clone().map(Into::into);
         Ok(plan)
     }
-}
 
-/// For each row of `table` from `first` on, its nearest among the first `core`.
-pub(super) fn among_first(
-    core: usize,
-    table: ArrayView2<f32>,
-    first: usize,
-    setup: &Setup,
-) -> Result<Ranked> {
-    let (index, rows) = (
-        View::Dense(table).exact_index(core),
-        Vec::from_iter(first..table.nrows()),
-    );
-    Ranked::search(&index, &rows, f32::INFINITY, |row| row, setup.run)
-}
-
-/// Whole numbers in proportion to `sizes` that sum to `points`, and are at least 1.
-fn apportion(points: usize, sizes: &[f32]) -> Vec<usize> {
-    let mut shares = vec![1; sizes.len()];
-    for _ in sizes.len()..points {
-        // Webster's rule, which favours neither the large nor the small.
-        let quotient = |at: &usize| sizes[*at] / (shares[*at] as f32 + 0.5);
-        let next = (0..sizes.len())
-            .rev()
-            .max_by(|a, b| quotient(a).total_cmp(&quotient(b)));
-        shares[next.expect("there are sizes")] += 1;
+    fn finish(self, (start, _): Self::Prepared, trained: &mut Trained, _: &Setup) -> Result<()> {
+        start.finish(&mut trained.model)
     }
-    shares
+}
+
+/// Each word that the base lacks, with its nearest among the most frequent of the first `known`.
+pub(super) fn among_frequent(
+    vectors: ArrayView2<f32>,
+    known: usize,
+    setup: &Setup,
+) -> Result<Source> {
+    let (words, core) = (vectors.nrows(), CORE.min(known));
+    let index = View::Dense(vectors).exact_index(core);
+    let items = search::items(&index, setup.frozen()..words, f32::INFINITY, setup.run)?;
+    Ok(Source {
+        rows: (0..words as u32).collect(),
+        novelty: novelty(&items, &index, core, setup)?,
+        items,
+        core,
+        ..Source::default()
+    })
 }

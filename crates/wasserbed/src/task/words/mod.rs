@@ -21,7 +21,7 @@ use paper::Paper;
 use similar::Similar;
 pub use text::Text;
 
-use super::map::MapParams;
+use super::map::Mapping;
 use crate::base::run::Run;
 use crate::model::{Recipe, WordsOptions};
 use crate::train::{Setup, drive, with_setup};
@@ -96,7 +96,7 @@ pub fn add_words(
     with_setup(Some(model), options, observer, |setup| {
         let mut corpus = Corpus::new(text, Some(model), words, setup.run)?;
         corpus.options.recipe = Some(Recipe::Default);
-        let map = MapParams::resolve(WordsOptions::DIM, setup)?;
+        let map = Mapping::resolve(WordsOptions::DIM, setup)?;
         let trained = drive(
             AddWords {
                 model,
@@ -137,7 +137,7 @@ fn fit(corpus: &mut Corpus, setup: &Setup) -> Result<Trained> {
     let recipe = corpus.options.recipe.or(inherited).unwrap_or_default();
     corpus.options.recipe = Some(recipe);
     let trained = match recipe {
-        Recipe::Default => match MapParams::resolve(WordsOptions::DIM, setup)? {
+        Recipe::Default => match Mapping::resolve(WordsOptions::DIM, setup)? {
             Some(map) => drive(Mapped { corpus, map }, setup),
             None => drive(Similar::new(corpus, setup)?, setup),
         },

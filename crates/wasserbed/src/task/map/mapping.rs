@@ -1,19 +1,24 @@
 //! Whether a run makes a map, and its parameters.
 
+use wasserbed_map::{Context, MapParams};
+
 use crate::base::error::numeric;
+use crate::base::run::Run;
 use crate::train::Setup;
 use crate::{Error, Geometry, Ground, Model, Result};
 
-pub(crate) const SPREAD: f64 = 0.5;
+pub(crate) const SPREAD: f64 = 0.0;
 
-/// The parameters of a run that makes a map.
+/// The settings of a run that makes a map.
 #[derive(Clone, Copy)]
-pub(crate) struct MapParams {
+pub(crate) struct Mapping {
     pub geometry: Geometry,
+    /// As the model records it.
     pub spread: f64,
+    pub params: MapParams,
 }
 
-impl MapParams {
+impl Mapping {
     /// For words and vectors, whose dimension is `dim` by default. A run from a model makes a map if
     /// that model is one, and any other run if it is in the plane.
     pub fn resolve(dim: usize, setup: &Setup) -> Result<Option<Self>> {
@@ -65,6 +70,27 @@ impl MapParams {
             return Err(Error::option("spread", problem).with("leave it out"));
         }
         let geometry = setup.geometry(Geometry::MAP)?;
-        Ok(Self { geometry, spread })
+        let params = MapParams {
+            points: geometry.points,
+            spread: spread as f32,
+            seed: options.seed,
+            ..MapParams::default()
+        };
+        Ok(Self {
+            geometry,
+            spread,
+            params,
+        })
     }
+}
+
+/// Does a stage of the map with the run's team and progress.
+pub(crate) fn in_context<T>(
+    run: &Run,
+    stage: impl FnOnce(&Context<Error>) -> Result<T>,
+) -> Result<T> {
+    stage(&Context {
+        ranks: &run.team,
+        progress: &|name, done| run.progress(name, done),
+    })
 }

@@ -5,16 +5,16 @@ use fearless_simd::prelude::*;
 use fearless_simd::{Level, dispatch, f32x16};
 use rayon::prelude::*;
 
-use crate::Share;
+use wasserbed_stats::Share;
 
-pub(crate) type Point = [f32; 2];
+use crate::Point;
 
 const LEAF: usize = 16;
 /// A node counts as one heavy point once its radius is below this share of its distance.
 const OPENING: f32 = 0.45;
 
 /// A k-d tree over points that move a little between uses.
-pub(crate) struct Tree {
+pub(super) struct Tree {
     /// The points' numbers, leaf by leaf.
     order: Vec<u32>,
     /// Each node is followed by its two halves.
@@ -247,7 +247,8 @@ mod tests {
             let mut draw = || [(); 2].map(|()| width * random.random::<f32>());
             let points: Vec<_> = (0..count).map(|_| draw()).collect();
             let mut pushes = vec![[0.0; 2]; count];
-            let total = Tree::new(&points).push::<()>(&points, &crate::Alone, &mut pushes);
+            let total =
+                Tree::new(&points).push::<()>(&points, &wasserbed_stats::Alone, &mut pushes);
             let total = total.unwrap();
             let (mut true_total, mut error, mut size) = (-(count as f32), 0.0, 0.0);
             for (point, push) in points.iter().zip(pushes) {

@@ -1,0 +1,52 @@
+//! The parameters of a map.
+
+/// What decides a map, beside its items. docs/vectors.md has what each default is worth.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct MapParams {
+    /// M, the points of an item.
+    pub points: usize,
+    /// From 0 to 1. An overflow place costs `price · ((1 − spread) / spread)²`.
+    pub spread: f32,
+    /// The price of an overflow place at a spread of 0.5.
+    pub price: f32,
+    /// For the layout's start.
+    pub seed: u64,
+    /// The effective number of neighbours that attract an item in the layout.
+    pub perplexity: f64,
+    /// After each step, the layout moves towards the source's first two principal components: this
+    /// share of the way, times their share of the variance.
+    pub pull: f32,
+    /// The longest step within a place, as a share of the map's width.
+    pub step: f32,
+    /// The radius of a place, as a share of the map's width. Parts whose places would overlap have one.
+    pub radius: f32,
+    /// Items within this rank of each other are related.
+    pub related: usize,
+    /// The weight of the purity term.
+    pub purity: f32,
+}
+
+impl MapParams {
+    /// The factor on attraction in the layout of this many items, once clusters have formed. Above 1 it
+    /// brings more neighbours within a place of each other, but would make a small layout collapse.
+    pub(crate) fn exaggeration(&self, items: usize) -> f32 {
+        (items as f32 / 2000.0).powf(0.25).clamp(1.0, 2.0)
+    }
+}
+
+impl Default for MapParams {
+    fn default() -> Self {
+        Self {
+            points: 16,
+            spread: 0.0,
+            price: 0.04,
+            seed: 0,
+            perplexity: 30.0,
+            pull: 0.1,
+            step: 1.0 / 36.0,
+            radius: 1.0 / 22.0,
+            related: 100,
+            purity: 1.0,
+        }
+    }
+}

@@ -1,0 +1,25 @@
+//! Tests, in the source space, of whether an item is a mixture. Each has a control, so that noise and
+//! smooth surfaces pass none.
+
+mod circles;
+mod groups;
+mod neighborhoods;
+mod vectors;
+
+pub use circles::{Circle, circles};
+pub use vectors::{Vectors, divide};
+
+/// A smaller part is not told from its item's own scatter.
+const LEAST_SHARE: f32 = 0.15;
+
+/// From a test's statistic over its threshold, which is 1 or more: 0.5 there, and rising to 1.
+fn evidence(margin: f32) -> f32 {
+    1.0 - 1.0 / (1.0 + margin * margin)
+}
+
+/// A vector as `weights[0] · means[0] + weights[1] · means[1]`, and a residual.
+struct Blend {
+    means: [ndarray::Array1<f32>; 2],
+    weights: [f32; 2],
+    evidence: f32,
+}
