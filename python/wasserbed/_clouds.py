@@ -68,6 +68,22 @@ class Clouds:
         """Each word's count or each node's degree in training, (items,), if the model has them."""
         return self._native.counts()
 
+    @property
+    def novelty(self) -> NDArray[np.float32]:
+        """How unlike every other each item of a map is in the source, from 0 to 1, (items,).
+
+        It is 0 where it was never measured.
+        """
+        return self._native.novelty()
+
+    @property
+    def unplaced(self) -> list[str]:
+        """The items with no place on the map, such as rows of zeros or nodes with no edge.
+
+        Pictures and neighbours leave them out.
+        """
+        return self._native.unplaced()
+
     def info(self) -> dict[str, Any]:
         """`items`, `points`, `dim`, `ground`, `bounded`, `p`, `reg`, `scale` and `training`.
 
@@ -174,7 +190,7 @@ class Clouds:
         threads: int | None = None,
         quiet: bool | None = None,
     ) -> dict[str, list[tuple[str, float]]]:
-        """`neighbors` of each of `labels`, or of every item, found on all cores."""
+        """`neighbors` of each of `labels`, or of every item; an `unplaced` one has none."""
         items = self._native.labels() if labels is None else as_labels("labels", labels)
         index = self._indexed(threads, quiet) if approximate else None
         keywords = {"n": n, "index": index, "threads": threads, **_limits(among, exclude)}
@@ -224,7 +240,7 @@ class Clouds:
         """Writes a table or a NumPy archive, as `path` ends in .csv, .tsv, .parquet or .npz.
 
         A table's `rows` are "items", with their points or that many `features`, or a map's
-        "places": item, x, y, share and region. A map in .csv or .parquet gives places by default.
+        "places", as in `to_frame`. A map in .csv or .parquet gives places by default.
         """
         keywords = {
             "features": features,

@@ -18,14 +18,14 @@ from ._progress import Watcher
 if TYPE_CHECKING:
     from numpy.typing import ArrayLike, NDArray
 
-_Found: TypeAlias = list[tuple[float, list[int], list[str]]]
+_Found: TypeAlias = list[tuple[float, list[int], list[str], float]]
 # How many items' meanings are cached, for `meaning` in a loop over sentences.
 _CACHED = 4096
 
 
 @dataclass(frozen=True)
 class Meaning:
-    """One of an item's places on a map."""
+    """A place that the source gives an item on a map. An overflow place is no meaning."""
 
     index: int
     """Its number among the item's meanings, from 0 for the largest."""
@@ -35,13 +35,17 @@ class Meaning:
     """Those points, as indices into the item's cloud."""
     neighbors: list[str]
     """The other items that are nearest to those points alone, nearest first."""
+    evidence: float
+    """How sure the source is of it, from 0 to 1: 1 for an only meaning, and 0 if never tested."""
 
 
 class Meanings(Clouds):
     """The methods of a `Model` for meanings, texts and averages."""
 
     def meanings(self, item: object, n: int = DESCRIBERS) -> list[Meaning]:
-        """An item's places on a map, the largest first, each described by `n` other items.
+        """An item's meanings on a map, the largest first, each described by `n` other items.
+
+        An item that is `unplaced` has none.
 
         Example:
             >>> clouds = [[[0, 0], [0, 0], [90, 0]], [[0, 0]] * 3, [[90, 0]] * 3]
@@ -86,7 +90,10 @@ class Meanings(Clouds):
         return dict(zip(labels, map(_as_meanings, table), strict=True))
 
     def most_divided(self) -> list[tuple[str, float]]:
-        """Every item and its effective number of meanings, 1 / sum(share²), the highest first."""
+        """Every item and its effective number of meanings, sum(share)² / sum(share²).
+
+        The highest comes first and, among equals, the surest.
+        """
         return _native.most_divided(self._native)
 
     def embed(self, text: str) -> NDArray[np.float32]:
@@ -154,6 +161,6 @@ def _as_text(name: str, text: object) -> str:
 
 def _as_meanings(found: _Found) -> list[Meaning]:
     return [
-        Meaning(index, share, list(points), list(neighbors))
-        for index, (share, points, neighbors) in enumerate(found)
+        Meaning(index, share, list(points), list(neighbors), evidence)
+        for index, (share, points, neighbors, evidence) in enumerate(found)
     ]

@@ -67,11 +67,14 @@ class Move(NamedTuple):
 
 
 class Place(NamedTuple):
-    """One of an item's meanings."""
+    """One of an item's meanings, or one of its overflow places."""
 
     share: float
     points: list[int]
     neighbors: list[str]
+    evidence: float
+    overflow: bool
+    """Whether it only keeps neighbours, and is no meaning."""
 
 
 class Part(NamedTuple):

@@ -6,6 +6,7 @@ from importlib import import_module
 from typing import Any, Literal
 
 import numpy as np
+from numpy.typing import NDArray
 
 from ._clouds import Clouds
 
@@ -16,9 +17,10 @@ class Results(Clouds):
     def to_frame(self, *, points: bool = False) -> Any:
         """The clouds as a pandas DataFrame.
 
-        A map has a row for each place of each item: `item`, `x`, `y`, `share` and `region`. Any
-        other model, or a map with `points=True`, has a row for each point: `item`, `point`, and
-        its coordinates `x0`, `x1` and so on.
+        A map has a row for each place of each item: `item`, `x`, `y`, `share`, `region`,
+        `evidence`, `novelty` and `overflow`. An unplaced item has one row, with NaN for `x` and
+        `y`. Any other model, or a map with `points=True`, has a row for each point: `item`,
+        `point`, and its coordinates `x0`, `x1` and so on.
 
         Example:
             >>> Model([[[0, 1], [2, 3]]], ["a"]).to_frame()
@@ -36,6 +38,15 @@ class Results(Clouds):
         }
         coordinates = {f"x{axis}": self.points[:, :, axis].flatten() for axis in range(dim)}
         return pandas.DataFrame(columns | coordinates)
+
+    @property
+    def positions(self) -> NDArray[np.float64]:
+        """Where each item's largest place on a map is densest, (items, 2); NaN if it is unplaced."""
+        if (places := self._native.places()) is None:
+            raise ValueError("only a map has positions; train one, or use points")
+        items = np.array(places["item"], dtype=object)
+        is_first = np.append(True, items[1:] != items[:-1])
+        return np.column_stack([places["x"], places["y"]])[is_first]
 
     def neighbor_graph(
         self,

@@ -20,7 +20,8 @@ class TrainOptions(RunOptions, total=False):
         dim: Coordinates of a point.
         ground: The metric between points.
         bounded: Turns a ground distance r into r / sqrt(1 + r²), as maps do.
-        spread: For a map, from 0 (one place an item) to 1 (many, which keep more neighbours).
+        spread: For a map, from 0, the default, to 1. Above 0 an item may take overflow places to
+            keep more neighbours, more freely the higher it is.
         p: The cost is the ground distance to this power, at least 1.
         reg: The strength of the entropic regularisation; 0 is exact transport.
         epochs: The number of epochs.

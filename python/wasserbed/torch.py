@@ -234,8 +234,8 @@ class CloudEmbedding(torch.nn.Module):
         """The clouds as they are now, for queries, pictures and the command line.
 
         After `from_model` it has all else of that model: its counts, meanings, vectors and links,
-        and its record of training. If the labels or the points in a cloud were changed, those are
-        dropped with a warning.
+        and its record of training. A meaning keeps its points, wherever they have moved. If the
+        labels or the number of points were changed, all that is dropped with a warning.
         """
         points = as_floats("points", self.weight, "float32")
         geometry = {name: getattr(self, name) for name in _GEOMETRY}

@@ -148,7 +148,7 @@ pub struct TrainArgs {
     #[arg(long)]
     no_bounded: bool,
     #[arg(long, allow_negative_numbers = true, help = format!(
-        "For a map, from 0 (one place an item) to 1 (many places, which keep more neighbours) [default: {}]",
+        "For a map, from 0 to 1: above 0 an item may take overflow places to keep more neighbours, more freely the higher it is [default: {}]",
         wasserbed::task::SPREAD
     ))]
     spread: Option<f64>,

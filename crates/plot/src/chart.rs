@@ -81,7 +81,7 @@ impl Chart {
         legend::draw(&mut svg, &names, |svg, index, [x, y]| {
             let ends = [[x - 13.0, y], [x + 13.0, y]];
             stroke(svg, &ends, Style(index), dashed[index]);
-            svg.mark([x, y], 3.4, Style(index));
+            svg.mark([x, y], 3.4, Style(index), false);
         });
 
         for (index, (panel, &[x, y])) in self.panels.iter().zip(&scales).enumerate() {
@@ -161,7 +161,7 @@ impl Series {
             }
         }
         for mean in means {
-            svg.mark(mean, 3.4, style);
+            svg.mark(mean, 3.4, style, false);
         }
     }
 }

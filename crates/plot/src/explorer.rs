@@ -65,6 +65,8 @@ pub struct Page<'a> {
     pub caption: &'a str,
     /// At least one. Earlier items are the first to be labelled and to be found.
     pub labels: &'a [&'a str],
+    /// The items that have no place, each as its label and what it is shown as.
+    pub unplaced: &'a [[&'a str; 2]],
     /// The clouds, `[labels, points, dim]`.
     pub points: &'a [f32],
     /// The distance between clouds.
@@ -99,6 +101,10 @@ pub struct Contents<'a> {
     pub overview: Overview,
     /// On a map, the place of its item that each point is in, from 0. Empty otherwise.
     pub places: Vec<u16>,
+    /// On a map, the evidence of each spot, from 0 to 1.
+    pub evidence: Vec<f32>,
+    /// For each item, how many earlier ones have the same cloud.
+    pub earlier_copies: Vec<u16>,
     /// The user's table.
     pub columns: Vec<TextColumn<'a>>,
     /// The column whose cells are shown in place of the labels.
@@ -144,6 +150,10 @@ impl Page<'_> {
             "shading": overview.shading().iter().map(|rings| path(rings, overview)).collect::<Vec<_>>(),
             "spots": pack(spots.map(|x| (x as f32).to_le_bytes())),
             "places": (!contents.places.is_empty()).then(|| shorts(&contents.places)),
+            "evidence": pack(contents.evidence.iter().map(|x| [(100.0 * x).round() as u8])),
+            "overflow": pack(overview.spots.iter().map(|spot| [spot.is_overflow.into()])),
+            "earlier_copies": shorts(&contents.earlier_copies),
+            "unplaced": self.unplaced,
             "place_step": self.place_step,
             "describers": self.describers,
             "commonplace": self.stop_words,

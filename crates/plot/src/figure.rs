@@ -49,7 +49,7 @@ impl Figure {
             _ => count.div_ceil(count.div_ceil(4)),
         };
         let panel_width = [640.0, 460.0, 350.0, 280.0][columns - 1];
-        let contours = Vec::from_iter(layers.iter().map(|it| self.kernel.contours(&it.points)));
+        let contours = Vec::from_iter(layers.iter().map(|it| it.contours(self.kernel)));
         let outlines = contours.iter().filter_map(|levels| levels.first());
         let marked = layers.iter().filter(|layer| layer.has_marks());
         let marks = marked.flat_map(|layer| &layer.points);
@@ -75,7 +75,7 @@ impl Figure {
                 r#"rx="7" fill="{color}" fill-opacity="0.22" stroke="{color}" stroke-width="1.4""#
             );
             svg.rect(Rect::around(center, 24.0, 14.0), &paint);
-            svg.mark(center, 3.4, Style(index));
+            svg.mark(center, 3.4, Style(index), false);
         });
         if let Some(coloring) = self.colored.as_ref().and_then(|it| it.coloring.as_ref()) {
             legend::draw_coloring(&mut svg, coloring, FAINT);

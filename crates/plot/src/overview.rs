@@ -23,13 +23,22 @@ pub struct Spot {
     pub at: Point,
     /// The share of the item's points that are there.
     pub share: f64,
+    /// Whether it is no meaning of the item. It is then drawn hollow.
+    pub is_overflow: bool,
+    /// Whether an earlier item has the same cloud. It then adds nothing to the frame or the density.
+    pub is_copy: bool,
 }
 
 impl Spot {
     /// The one spot of an item that is on no map.
     pub fn at_middle(item: usize, cloud: &[Point]) -> Self {
-        let (at, share) = (centroid(cloud), 1.0);
-        Self { item, at, share }
+        Self {
+            item,
+            at: centroid(cloud),
+            share: 1.0,
+            is_overflow: false,
+            is_copy: false,
+        }
     }
 }
 
@@ -65,7 +74,7 @@ pub struct Overview {
 impl Overview {
     /// Without regions, labels or a coloring.
     pub fn new(spots: Vec<Spot>) -> Self {
-        let along = |axis: usize| spots.iter().map(move |spot| spot.at[axis]);
+        let along = |axis: usize| distinct(&spots).map(move |spot| spot.at[axis]);
         let ranges =
             [0, 1].map(|axis| [0.05, 0.95].map(|at| quantile(along(axis), at).unwrap_or(0.0)));
         let slack = FRAME_SLACK * (ranges[0][1] - ranges[0][0]).max(ranges[1][1] - ranges[1][0]);
@@ -95,14 +104,14 @@ impl Overview {
     }
 
     fn mass(&self) -> f64 {
-        self.spots.iter().map(|spot| spot.share).sum()
+        distinct(&self.spots).map(|spot| spot.share).sum()
     }
 
     /// The mass in each of about `cells` squares along the frame, and as far as `room` around it.
     fn masses(&self, cells: f64, room: f64) -> Raster {
         let [low, high] = self.frame;
         let (low, high) = (low.map(|x| x - room), high.map(|x| x + room));
-        let masses = self.spots.iter().map(|spot| (spot.at, spot.share));
+        let masses = distinct(&self.spots).map(|spot| (spot.at, spot.share));
         Raster::new(low, high, self.width() / cells).add_masses(masses)
     }
 
@@ -112,7 +121,8 @@ impl Overview {
         let masses = self.masses(SHADING_CELLS, 4.0 * bandwidth);
         let density = masses.blurred(bandwidth);
         let at_spot = |spot: &Spot| Some(density.values[density.square(spot.at)?]);
-        let level = |cut| 0.8 * quantile(self.spots.iter().filter_map(at_spot), cut).unwrap_or(1.0);
+        let level =
+            |cut| 0.8 * quantile(distinct(&self.spots).filter_map(at_spot), cut).unwrap_or(1.0);
         density.contours(&SHADING_CUTS.map(level))
     }
 
@@ -124,4 +134,8 @@ impl Overview {
         }
         regions
     }
+}
+
+fn distinct(spots: &[Spot]) -> impl Iterator<Item = &Spot> {
+    spots.iter().filter(|spot| !spot.is_copy)
 }

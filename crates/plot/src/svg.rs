@@ -112,6 +112,17 @@ impl Svg {
         }
     }
 
+    /// Hollow dots of one look.
+    pub fn rings(&mut self, points: &[Point], color: &str, size: f64, opacity: f64) {
+        let r = (size / 2.0).max(1.2);
+        // An arc that ends almost where it began is a circle.
+        let ring = |[x, y]: &Point| format!("M{x} {:.1}a{r:.1} {r:.1} 0 1 0 .01 0", y - r);
+        let path: String = points.iter().map(ring).collect();
+        self.element(format!(
+            r#"<path d="{path}" fill="none" stroke="{color}" stroke-opacity="{opacity}" stroke-width="0.7"/>"#
+        ));
+    }
+
     /// A shape bounded by closed `rings`; a ring inside another is a hole.
     pub fn shape(&mut self, rings: &[Vec<Point>], attributes: &str) {
         if !rings.is_empty() {
@@ -122,9 +133,12 @@ impl Svg {
         }
     }
 
-    pub fn mark(&mut self, [x, y]: Point, radius: f64, style: Style) {
+    pub fn mark(&mut self, [x, y]: Point, radius: f64, style: Style, is_hollow: bool) {
         let color = style.color();
-        let paint = format!(r#"fill="{color}" stroke="white" stroke-width="0.7""#);
+        let paint = match is_hollow {
+            true => format!(r#"fill="none" stroke="{color}" stroke-width="1.2""#),
+            false => format!(r#"fill="{color}" stroke="white" stroke-width="0.7""#),
+        };
         let Some((corners, turn, stretch)) = style.polygon() else {
             return self.element(format!(
                 r#"<circle cx="{x:.1}" cy="{y:.1}" r="{radius:.1}" {paint}/>"#

@@ -9,8 +9,8 @@ use crate::model::Model;
 use crate::options::Keywords;
 use crate::watch::watched;
 
-/// The share, the points and the neighbours.
-type Found<'m> = (f64, Vec<usize>, Vec<&'m str>);
+/// The share, the points, the neighbours and the evidence.
+type Found<'m> = (f64, Vec<usize>, Vec<&'m str>, f32);
 
 #[pyfunction]
 pub fn meanings<'m>(
@@ -21,7 +21,7 @@ pub fn meanings<'m>(
 ) -> PyResult<Vec<Vec<Found<'m>>>> {
     let (n, threads) = (keywords.require("n")?, keywords.take("threads")?);
     let table = watched(py, |watch| model.0.meaning_table(&items, n, threads, watch))?;
-    let tuple = |meaning: Meaning<'m>| (meaning.share, meaning.points, meaning.neighbors);
+    let tuple = |it: Meaning<'m>| (it.share, it.points, it.neighbors, it.evidence);
     let tuples = |meanings: Vec<_>| meanings.into_iter().map(tuple).collect();
     Ok(table.into_iter().map(tuples).collect())
 }

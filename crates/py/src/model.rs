@@ -100,6 +100,14 @@ impl Model {
         Some(PyArray1::from_slice(py, self.0.counts()?))
     }
 
+    fn novelty<'py>(&self, py: Python<'py>) -> Bound<'py, PyArray1<f32>> {
+        PyArray1::from_vec(py, self.0.novelty())
+    }
+
+    fn unplaced(&self) -> Vec<&str> {
+        self.0.unplaced()
+    }
+
     fn info(&self) -> String {
         json!(self.0.info()).to_string()
     }
@@ -202,6 +210,9 @@ impl Model {
             columns.set_item(name, PyArray1::from_slice(py, numbers))?;
         }
         columns.set_item("region", Vec::from_iter(places.region()))?;
+        columns.set_item("evidence", PyArray1::from_vec(py, places.evidence))?;
+        columns.set_item("novelty", PyArray1::from_vec(py, places.novelty))?;
+        columns.set_item("overflow", PyArray1::from_vec(py, places.overflow))?;
         Ok(Some(columns))
     }
 }

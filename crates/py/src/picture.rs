@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
-use wasserbed::{Class, DataOptions, Diagnostic, ItemData, Meaning, Observer, PlotOptions};
+use wasserbed::{Class, DataOptions, Diagnostic, ItemData, Observer, Place, PlotOptions};
 
 use crate::error::raise;
 use crate::input::{FRAME, Related};
@@ -14,7 +14,7 @@ use crate::watch::watched;
 
 /// The fields of `Move`, `Place` and `Part` in `_pictures.py`.
 type MoveRow = (usize, usize, f64, f64, f64);
-type PlaceRow<'a> = (f64, Vec<usize>, Vec<&'a str>);
+type PlaceRow<'a> = (f64, Vec<usize>, Vec<&'a str>, f32, bool);
 type PartRow = (Option<usize>, Option<usize>, f64, f64);
 type Explained<'a> = (
     f64,
@@ -141,7 +141,7 @@ impl Picture {
         })?;
         let picture = Self::shown(py, watched(py, |_| model.0.plot_plan(a, b, &options))?)?;
         let moves = (plan.moves.iter()).map(|it| (it.from, it.to, it.mass, it.length, it.share));
-        let place = |place: Meaning<'m>| (place.share, place.points, place.neighbors);
+        let place = |it: Place<'m>| (it.share, it.points, it.neighbors, it.evidence, it.overflow);
         let places = plan.places.into_iter().flatten();
         let places = places
             .map(|own| own.into_iter().map(place).collect())

@@ -1,6 +1,6 @@
 use std::path::PathBuf;
 
-use wasserbed::{Meaning, Model, Move, PlaceMass, Result};
+use wasserbed::{Model, Move, Place, PlaceMass, Result};
 
 use super::plot::LookArgs;
 use crate::args::check_output;
@@ -65,14 +65,17 @@ impl Args {
         console.result(&explanation, || table(header, moves.map(row)))
     }
 
-    fn part_row(&self, part: &PlaceMass, [first, second]: &[Vec<Meaning>; 2]) -> [String; 6] {
+    fn part_row(&self, part: &PlaceMass, [first, second]: &[Vec<Place>; 2]) -> [String; 6] {
         let (owner, place) = match (part.from, part.to) {
             (Some(from), Some(_)) => ("both".into(), &first[from]),
             (Some(from), None) => (format!("only {}", self.a), &first[from]),
             (None, to) => (format!("only {}", self.b), &second[to.unwrap_or(0)]),
         };
-        let [from, to] =
-            [part.from, part.to].map(|end| end.map_or(String::new(), |end| end.to_string()));
+        let [from, to] = [(part.from, first), (part.to, second)].map(|(end, places)| match end {
+            Some(end) if places[end].overflow => format!("{end} (overflow)"),
+            Some(end) => end.to_string(),
+            None => String::new(),
+        });
         let [mass, share] = [part.mass, part.share].map(percent);
         [owner, from, to, mass, share, place.neighbors.join(" · ")]
     }

@@ -30,6 +30,9 @@ impl Args {
                 ("reg".into(), geometry.reg.to_string()),
                 ("scale".into(), number(geometry.scale)),
             ];
+            if let count @ 1.. = model.unplaced().len() {
+                rows.insert(1, ("unplaced".into(), count.to_string()));
+            }
             for (name, setting) in info["training"].as_object().into_iter().flatten() {
                 if !setting.is_null() && info.get(name).is_none() {
                     let text = setting.as_str().map_or(setting.to_string(), String::from);

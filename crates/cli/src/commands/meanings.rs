@@ -7,7 +7,7 @@ use super::text::or_standard_input;
 use crate::console::Console;
 use crate::table::table;
 
-/// List an item's places on a map, with their shares and the items that describe them
+/// List an item's meanings on a map, with their shares, their evidence and the items that describe them
 #[derive(clap::Args)]
 pub struct Args {
     /// The map
@@ -32,6 +32,7 @@ pub struct Args {
 #[derive(Serialize)]
 struct Entry<'a> {
     item: &'a str,
+    unplaced: bool,
     meanings: Vec<Meaning<'a>>,
 }
 
@@ -50,21 +51,32 @@ impl Args {
             if items.is_empty() {
                 console.note("no word of the context has several meanings");
             }
+            let placed = items.iter().zip(&mut found).filter(|it| !it.1.is_empty());
+            let (items, found): (Vec<_>, Vec<_>) = placed.unzip();
             let indices = model.meaning_indices(&items, context, console)?;
-            for (meanings, index) in found.iter_mut().zip(indices) {
+            for (meanings, index) in found.into_iter().zip(indices) {
                 meanings.retain(|meaning| meaning.index == index);
             }
         }
-        let entries = items.iter().zip(found);
-        let entries = Vec::from_iter(entries.map(|(item, meanings)| Entry { item, meanings }));
-        let rows = entries.iter().flat_map(|Entry { item, meanings }| {
-            meanings.iter().map(move |meaning| {
-                let share = format!("{:.0}%", 100.0 * meaning.share);
-                let (index, neighbors) = (meaning.index, meaning.neighbors.join(" · "));
-                [item.to_string(), index.to_string(), share, neighbors]
-            })
+        let entries = Vec::from_iter(items.iter().zip(found).map(|(item, meanings)| Entry {
+            item,
+            unplaced: meanings.is_empty(),
+            meanings,
+        }));
+        let rows = entries.iter().flat_map(|entry| {
+            let rows = entry.meanings.iter().map(|meaning| {
+                [
+                    entry.item.into(),
+                    meaning.index.to_string(),
+                    format!("{:.0}%", 100.0 * meaning.share),
+                    format!("{:.2}", meaning.evidence),
+                    meaning.neighbors.join(" · "),
+                ]
+            });
+            let unplaced = || [entry.item, "unplaced", "", "", ""].map(String::from);
+            rows.chain(entry.unplaced.then(unplaced))
         });
-        let heading = ["item", "meaning", "share", "neighbors"];
+        let heading = ["item", "meaning", "share", "evidence", "neighbors"];
         console.result(&entries, || table(heading, rows))
     }
 }

@@ -54,6 +54,11 @@ impl Training {
         saved["points"] = json!(geometry.points);
         saved["dim"] = json!(geometry.dim);
         saved["ground"] = json!(geometry.ground);
+        if let Some(added) = report.figures.added.filter(|_| model.is_map()) {
+            let items = model.labels().iter().zip(model.novelty());
+            let entry = |(item, novelty)| json!({ "item": item, "novelty": novelty });
+            saved["novelty"] = items.skip(model.len() - added).map(entry).collect();
+        }
         console.result(&saved, || {
             let mut rows = vec![
                 ("model", output.display().to_string()),

@@ -20,7 +20,8 @@ async function showAddress() {
   selected = wanted.map((label) => labels.indexOf(label)).filter((item) => item >= 0);
   const clouds = cloudsOf(selected), names = selected.map((item) => shorten(nameOf(item), 40)).join(", ");
   document.title = names ? `${names} – ${data.title}` : data.title;
-  byId("notice").textContent = missing.length ? `Not in this file: ${visible(missing.join(", "))}` : "";
+  const unplaced = data.unplaced.find(([label]) => missing.includes(label));
+  byId("notice").textContent = unplaced ? isUnplaced(unplaced[1]) : missing.length ? `Not in this file: ${visible(missing.join(", "))}` : "";
   byId("selection").replaceChildren(...clouds.map(selectionRow));
   byId("plan").hidden = true;
   byId("panel").scrollTop = 0;

@@ -6,12 +6,15 @@ const isMap = data.places !== null;
 const space = new Space(unpack(data.points, Float32Array), size, dim, data.metric);
 const placeOfPoints = isMap ? unpack(data.places, Uint16Array) : new Uint16Array(labels.length * size);
 const spots = listSpots();
+/** For each item, how many earlier ones have the same cloud. */
+const earlierCopies = unpack(data.earlier_copies, Uint16Array);
 /** The coarsest first. A stray spot has a number past the regions. */
 const levels = data.regions.map(({ regions, of_spots }) => ({ regions, ofSpots: unpack(of_spots, Uint16Array) }));
 const frameWidth = Math.max(data.frame[1][0] - data.frame[0][0], data.frame[1][1] - data.frame[0][1]) || 1;
 
 const nameOf = (item) => visible(columns[data.label_column]?.cells[item] || labels[item]);
 const spotsOf = (item) => range(spots.first[item + 1] - spots.first[item], spots.first[item]);
+const meaningsOf = (item) => spotsOf(item).filter((spot) => !spots.isOverflow[spot]);
 const spotAt = (spot) => [spots.xy[2 * spot], spots.xy[2 * spot + 1]];
 const regionOf = (spot, level) => level?.regions[level.ofSpots[spot]];
 
@@ -38,7 +41,9 @@ function listSpots() {
       first[own + 1] = Math.max(first[own + 1], spot + 1);
     }
   }
-  return { count, xy, item, share, first };
+  // Evidence is in hundredths.
+  const [evidence, isOverflow] = [data.evidence, data.overflow].map((packed) => unpack(packed, Uint8Array));
+  return { count, xy, item, share, first, evidence, isOverflow };
 }
 
 const firstWords = (name, count) => visible(name).split(" · ", count).join(" · ");

@@ -25,12 +25,15 @@ function cloudOf(item) {
     spot,
     at: isMap ? spotAt(spot) : peak,
     share: spots.share[spot],
+    isOverflow: spots.isOverflow[spot] > 0,
     members: range(size).filter((point) => placeOfPoints[item * size + point] === index),
   });
+  const isHollow = range(size).map((point) => spots.isOverflow[spots.first[item] + placeOfPoints[item * size + point]] > 0);
   // Trained points often coincide, so each is drawn at the first point that is as good as in its place.
-  const marks = points.map((own) => points.findIndex((at) => gap(at, own) < data.bandwidth / 16));
+  const marks = points.map((own, a) => points.findIndex((at, b) => isHollow[a] === isHollow[b] && gap(at, own) < data.bandwidth / 16));
   const [color, textColor] = colorsOf(slots.get(item));
-  return { item, points, marks, places: spotsOf(item).map(place), color, textColor, shades: contours(points) };
+  const shades = contours(points.filter((_, point) => !isHollow[point]));
+  return { item, points, marks, isHollow, places: spotsOf(item).map(place), color, textColor, shades };
 }
 
 function densityAt(cloud, [x, y]) {
@@ -45,7 +48,7 @@ function boxAround(points, room) {
   return [corner(Math.min, -room), corner(Math.max, room)];
 }
 
-/** For each level of shading, the closed curves on which the density of `cloud` equals it. */
+/** For each level of shading, the closed curves on which the density of `cloud`, some of an item's points, equals it. */
 function contours(cloud) {
   const { bandwidth } = data, [low, high] = boxAround(cloud, bandwidth * (1 + Math.sqrt(-2 * Math.log(data.levels[0]))));
   const step = Math.max(bandwidth / 5, (high[0] - low[0]) / 300, (high[1] - low[1]) / 300);
@@ -55,7 +58,7 @@ function contours(cloud) {
     const factor = (axis, cell) => Math.exp(-0.5 * ((low[axis] + (cell + 0.5) * step - point[axis]) / bandwidth) ** 2);
     const [across, down] = counts.map((count, axis) => range(count).map((cell) => factor(axis, cell)));
     down.forEach((weight, row) => {
-      if (weight > 1e-9) across.forEach((other, column) => (grid[row * counts[0] + column] += (weight * other) / cloud.length));
+      if (weight > 1e-9) across.forEach((other, column) => (grid[row * counts[0] + column] += (weight * other) / size));
     });
   }
   const shapes = lib.contours().size(counts).thresholds(data.levels)(grid);

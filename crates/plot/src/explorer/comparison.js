@@ -49,7 +49,8 @@ function showParts(parts, [first, second]) {
   const row = ({ from, to, mass, share }) => {
     const [own, other] = [first.places[from], second.places[to]];
     const owner = own && other ? "Both" : `Only ${shorten(nameOf((own ? first : second).item), 20)}`;
-    const place = element("span", {}, element("b", {}, element("bdi", {}, owner), ": "), describe((own ?? other).spot));
+    const note = own?.isOverflow || other?.isOverflow ? span("faint", " (overflow)") : "";
+    const place = element("span", {}, element("b", {}, element("bdi", {}, owner), ": "), describe((own ?? other).spot), note);
     return tableRow(place, own ? percent(mass) : "", other ? percent(mass) : "", percent(share));
   };
   for (const [id, { item, color }] of Object.entries({ first, second })) {

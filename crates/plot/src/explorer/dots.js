@@ -27,13 +27,14 @@ class Dots {
     this.radius = clamp(0.27 * Math.sqrt((width * height) / count), 1.1, 5.5);
   }
 
-  /** Calls `draw(x, y, radius, code, opacity)` for each dot, the first items last. */
+  /** Calls `draw(x, y, radius, code, opacity, isHollow)` for each dot, the first items last. */
   each({ codeOf, members, clouds }, draw) {
     const { pixels, shown } = this, usual = members ? 0.12 : clouds.length ? 0.25 : 0.9;
     for (let at = shown.length - 1; at >= 0; at--) {
-      const spot = shown[at], radius = Math.max(0.55, this.radius * Math.sqrt(spots.share[spot]));
+      const spot = shown[at], isHollow = spots.isOverflow[spot] > 0;
+      const radius = Math.max(isHollow ? 1.6 : 0.55, this.radius * Math.sqrt(spots.share[spot]));
       const opacity = (members?.[spot] ? 1 : usual) * (spots.share[spot] < 0.3 ? 0.7 : 1);
-      draw(pixels[2 * spot], pixels[2 * spot + 1], radius, codeOf(spot), opacity);
+      draw(pixels[2 * spot], pixels[2 * spot + 1], radius, codeOf(spot), opacity, isHollow);
     }
   }
 
@@ -44,12 +45,13 @@ class Dots {
     const image = context.createImageData(width, height), bytes = image.data;
     const channels = [...scene.colors, data.plain].map((color) => [1, 3, 5].map((at) => parseInt(color.slice(at, at + 2), 16)));
     this.locate(scene);
-    this.each(scene, (right, down, size, code, opacity) => {
+    this.each(scene, (right, down, size, code, opacity, isHollow) => {
       const x = right * ratio - 0.5, y = down * ratio - 0.5, reach = size * ratio + 0.5;
       const color = channels[Math.min(code, channels.length - 1)];
       for (let row = Math.max(0, Math.ceil(y - reach)); row < Math.min(height, y + reach); row++) {
         for (let column = Math.max(0, Math.ceil(x - reach)); column < Math.min(width, x + reach); column++) {
-          const cover = 255 * opacity * Math.min(1, reach - Math.sqrt((column - x) * (column - x) + (row - y) * (row - y)));
+          const depth = reach - Math.sqrt((column - x) * (column - x) + (row - y) * (row - y));
+          const cover = 255 * opacity * Math.min(1, depth, isHollow ? 1 + 0.8 * ratio - depth : 1);
           const at = 4 * (row * width + column);
           // The strongest dot takes the pixel, so a crowd of faint ones stays faint.
           if (cover < 1 || cover < bytes[at + 3] - 1) continue;

@@ -5,6 +5,7 @@ const SUGGESTIONS = 4;
 
 const fold = (text) => text.normalize("NFKD").replace(/\p{M}/gu, "").toLowerCase();
 const wordsOf = (text) => text.match(/[\p{L}\p{N}]+/gu) ?? [];
+const isUnplaced = (name) => `${shorten(visible(name), 60)} is unplaced: its input gives it no place on the map.`;
 /** Made at the first search, so that the page opens sooner. */
 const folded = {};
 
@@ -45,6 +46,7 @@ const clearSearch = () => search("");
 
 function showMatches() {
   const text = byId("search").value, list = byId("matches"), matches = text ? matchesOf(text) : [];
+  const unplaced = text ? data.unplaced.filter((names) => names.some((name) => fold(name).includes(fold(text).trim()))) : [];
   const choice = (className, words, onclick) => element("li", {}, element("button", { className, onclick }, words));
   const rows = matches.slice(0, MATCHES).map((item) => itemRow(item, ...foundIn(item, text)));
   if (matches.length > MATCHES) {
@@ -53,11 +55,12 @@ function showMatches() {
       showGroup(`“${text}”`, (spot) => found.has(spots.item[spot]));
       clearSearch();
     }));
-  } else if (text && !matches.length) {
+  } else if (text && !matches.length && !unplaced.length) {
     rows.push(...spellingsOf(text).map((other) => choice("entry suggestion", other, () => search(other))));
   }
   const none = element("li", { className: "faint" }, rows.length ? "No item matches. Did you mean:" : "No item matches.");
-  list.replaceChildren(...(matches.length ? [] : [none]), ...rows);
+  const notes = unplaced.slice(0, MATCHES).map(([, name]) => element("li", { className: "faint" }, element("bdi", {}, isUnplaced(name))));
+  list.replaceChildren(...(matches.length || notes.length ? [] : [none]), ...rows, ...notes);
   list.hidden = !text;
   highlight(rows[0]);
 }

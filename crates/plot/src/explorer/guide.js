@@ -24,7 +24,7 @@ function showBridges() {
   const found = [], seen = new Set();
   for (let item = data.commonplace; item < labels.length && levels.length; item++) {
     const main = spots.first[item], home = regionOf(main, levels[0]);
-    const other = home && spotsOf(item).find((spot) => ![home, undefined].includes(regionOf(spot, levels[0])));
+    const other = home && meaningsOf(item).find((spot) => ![home, undefined].includes(regionOf(spot, levels[0])));
     if (other === undefined || spots.share[other] < LEAST_BRIDGING_SHARE) continue;
     const apart = Math.min(gap(spotAt(main), spotAt(other)) / frameWidth, 0.4);
     found.push({ item, ends: [main, other], score: (spots.share[other] * apart) / (item + 2000) ** 0.3 });

@@ -29,10 +29,13 @@ async function showItem(cloud) {
   shownCloud = cloud;
   byId("item").hidden = !cloud;
   if (!cloud) return;
-  const { item, places } = cloud, search = new Search(space, item), neighbors = byId("neighbors");
+  const { item, places } = cloud, search = new Search(space, item, earlierCopies), neighbors = byId("neighbors");
   const described = isMap ? places : [], lists = described.map(() => element("ul", {}));
-  const heading = ({ spot, share }) => element("h3", {}, element("b", {}, percent(share, 0)), " ", describe(spot));
-  const count = element("h2", {}, places.length > 1 ? `${places.length} places` : "One place");
+  const meanings = meaningsOf(item).length, overflow = places.length - meanings;
+  const note = ({ spot, isOverflow }) =>
+    isOverflow ? " (overflow)" : meanings > 1 && spots.evidence[spot] ? ` (evidence ${(spots.evidence[spot] / 100).toFixed(2)})` : "";
+  const heading = (place) => element("h3", {}, element("b", {}, percent(place.share, 0)), " ", describe(place.spot), span("faint", note(place)));
+  const count = element("h2", {}, meanings > 1 ? `${meanings} places` : "One place", overflow ? `, and ${overflow} of overflow` : "");
   byId("row").replaceChildren(...fieldsOf(item));
   byId("places").replaceChildren(isMap ? count : "", ...described.flatMap((place, at) => [heading(place), lists[at]]));
   byId("query").textContent = nameOf(item);

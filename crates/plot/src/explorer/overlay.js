@@ -34,10 +34,11 @@ class Overlay {
     scene.clouds.forEach((cloud) => this.drawShades(cloud, scene));
     scene.arrows.forEach((arrow) => this.drawArrow(arrow));
     for (const { at } of scene.marked) this.circle(this.shapes, at, 3.5, { class: "neighbor", fill: "white", stroke: INK, "stroke-width": 1.3 });
-    for (const { points, marks, color } of scene.clouds) {
+    for (const { points, marks, isHollow, color } of scene.clouds) {
       for (const mark of new Set(marks)) {
         const count = marks.filter((other) => other === mark).length;
-        this.circle(this.shapes, points[mark], 2.6 * Math.min(count, 16) ** 0.4, { fill: color });
+        const paint = isHollow[mark] ? { class: "overflow", fill: "none", stroke: color, "stroke-width": 1.2 } : { fill: color };
+        this.circle(this.shapes, points[mark], 2.6 * Math.min(count, 16) ** 0.4, paint);
       }
     }
     this.drawLabels(scene);
@@ -49,7 +50,7 @@ class Overlay {
       this.add(this.shapes, "path", { d, fill: color, "fill-rule": "evenodd", "fill-opacity": level ? 0.06 : 0.13, stroke, "stroke-width": 1.6 });
     });
     // Beside a plan's arrows, more lines would only confuse.
-    for (let index = 1; index < places.length && !arrows.length; index++) {
+    for (let index = 1; index < places.length && !places[index].isOverflow && !arrows.length; index++) {
       const { at } = places[index], nearest = least(places.slice(0, index), (other) => gap(other.at, at));
       this.add(this.shapes, "path", { class: "tie", d: this.line([at, nearest.at]), stroke: color, "stroke-width": 1.8, "stroke-dasharray": "6 4" });
     }
@@ -81,7 +82,8 @@ class Overlay {
     // The buttons lie over this corner.
     this.labels = [{ left: camera.width - 270, right: camera.width, top: 0, bottom: 38 }];
     for (const { item, places, textColor } of clouds) {
-      for (const [index, { at, share }] of places.entries()) {
+      for (const [index, { at, share, isOverflow }] of places.entries()) {
+        if (isOverflow) break;
         // A long name at every place would cover the map.
         const name = index && nameOf(item).length > longest ? "" : shorten(nameOf(item), longest);
         const text = places.length > 1 ? `${name} ${percent(share, 0)}`.trim() : name;
@@ -105,7 +107,7 @@ class Overlay {
     const first = dots.shown.findIndex((spot) => spots.item[spot] >= data.commonplace);
     for (const spot of dots.shown.subarray(Math.max(first, 0)).subarray(0, 8 * MOST_ITEM_LABELS)) {
       if (this.labels.length > MOST_ITEM_LABELS) break;
-      this.label(shorten(nameOf(spots.item[spot]), longest), spotAt(spot), small, { item: spots.item[spot] });
+      if (!spots.isOverflow[spot]) this.label(shorten(nameOf(spots.item[spot]), longest), spotAt(spot), small, { item: spots.item[spot] });
     }
   }
 

@@ -22,14 +22,15 @@ function viewAsSvg() {
 
   // One dot a pixel and one path a look keep the file small.
   const pixels = new Map(), looks = new Map();
-  dots.each(scene, (x, y, radius, code, opacity) => {
+  dots.each(scene, (x, y, radius, code, opacity, isHollow) => {
     const at = `${Math.round(x)} ${Math.round(y)}`;
-    if (!(pixels.get(at)?.[0] > opacity)) pixels.set(at, [opacity, scene.colors[code] ?? data.plain, Math.round(4 * radius) / 2]);
+    if (!(pixels.get(at)?.[0] > opacity)) pixels.set(at, [opacity, scene.colors[code] ?? data.plain, Math.round(4 * radius) / 2, +isHollow]);
   });
-  for (const [at, look] of pixels) looks.set(String(look), `${looks.get(String(look)) ?? ""}M${at}h.1`);
+  const outline = ([, , size, isHollow]) => (isHollow ? `m0 ${-size / 2}a${size / 2} ${size / 2} 0 1 0 .01 0` : "h.1");
+  for (const [at, look] of pixels) looks.set(String(look), `${looks.get(String(look)) ?? ""}M${at}${outline(look)}`);
   for (const look of [...looks.keys()].sort()) {
-    const [opacity, stroke, size] = look.split(",");
-    add(view, "path", { d: looks.get(look), stroke, "stroke-width": size, "stroke-opacity": opacity, "stroke-linecap": "round" });
+    const [opacity, stroke, size, isHollow] = look.split(","), paint = { fill: "none", stroke, "stroke-width": +isHollow ? 0.8 : size };
+    add(view, "path", { d: looks.get(look), ...paint, "stroke-opacity": opacity, "stroke-linecap": "round" });
   }
   for (const layer of [overlay.shapes, overlay.texts]) view.append(() => layer.node().cloneNode(true));
   if (coloring) drawKey(add(svg, "g", { transform: `translate(${camera.width + 14} 24)`, "font-family": FONT, "font-size": 13 }), coloring, add);

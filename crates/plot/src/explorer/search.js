@@ -2,13 +2,15 @@
 
 /** On a bounded plane, points beyond this distance are taken to be at it. */
 const REACH = 32;
+/** Ties go to the earlier item, so one with more earlier copies than this is never an answer. */
+const MOST_ANSWERS = 16;
 /** Leaves room for rounding. */
 const BOUND_MARGIN = 1 - 1e-5;
 
 /** Searches from one item, or from some of its points. Its methods yield, so that the page stays alive. */
 class Search {
-  constructor(space, query) {
-    Object.assign(this, { space, query });
+  constructor(space, query, earlierCopies) {
+    Object.assign(this, { space, query, earlierCopies });
   }
 
   /** For each item and each of the query's points, a cost that the point's mass cannot get below. */
@@ -22,7 +24,7 @@ class Search {
     this.floors = new Float32Array(count * size).fill(cost(REACH ** 2));
     for (let item = 0; item < count; item++) {
       if (item % 2048 === 0) yield;
-      if (isNear && !isNear(item)) continue;
+      if (this.earlierCopies[item] > MOST_ANSWERS || (isNear && !isNear(item))) continue;
       for (let i = 0; i < size; i++) {
         let lowest = Infinity;
         for (let at = item * size * dim; at < (item + 1) * size * dim; at += dim) {
@@ -62,7 +64,7 @@ class Search {
     const worst = (list) => (list.length < n ? Infinity : list[n - 1].cost);
     const solve = (item) => keep(best, { item, cost: space.solve(query, item, from).total / from.length });
     for (let item = 0; item < pool; item++) {
-      let total = 0;
+      let total = this.earlierCopies[item] > MOST_ANSWERS ? Infinity : 0;
       for (let k = 0; k < from.length; k++) total += floors[item * size + from[k]];
       bounds[item] = (BOUND_MARGIN * total) / from.length;
       if (item !== query && bounds[item] < worst(likeliest)) keep(likeliest, { item, cost: bounds[item] });

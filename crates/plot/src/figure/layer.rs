@@ -1,6 +1,7 @@
 //! What a figure shows: clouds, their labels, and flows between them.
 
-use crate::Point;
+use crate::raster::Rings;
+use crate::{Kernel, Point};
 
 /// Text that points at a position.
 #[derive(Clone, Debug)]
@@ -28,6 +29,8 @@ pub struct Layer {
     pub name: String,
     /// The points, all of equal mass.
     pub points: Vec<Point>,
+    /// For each point, whether it is only an outline, which adds nothing to the shading.
+    pub is_hollow: Vec<bool>,
     /// Labels in the layer's colour.
     pub tags: Vec<Tag>,
 }
@@ -35,8 +38,32 @@ pub struct Layer {
 impl Layer {
     /// A layer without tags.
     pub fn new(name: impl Into<String>, points: Vec<Point>) -> Self {
-        let (name, tags) = (name.into(), Vec::new());
-        Self { name, points, tags }
+        Self {
+            name: name.into(),
+            is_hollow: vec![false; points.len()],
+            points,
+            tags: Vec::new(),
+        }
+    }
+
+    /// The points that are hollow, or the others.
+    pub(super) fn select(&self, is_hollow: bool) -> Vec<Point> {
+        let points = self.points.iter().zip(&self.is_hollow);
+        points
+            .filter(|it| *it.1 == is_hollow)
+            .map(|it| *it.0)
+            .collect()
+    }
+
+    pub(super) fn contours(&self, kernel: Kernel) -> Vec<Rings> {
+        let solid = self.select(false);
+        // A density is a mean over the points, and each keeps its mass.
+        let threshold = kernel.threshold * (self.points.len() as f64 / solid.len() as f64);
+        Kernel {
+            threshold,
+            ..kernel
+        }
+        .contours(&solid)
     }
 
     /// Whether its points are drawn: too many would hide the shading.

@@ -68,8 +68,15 @@ pub(super) fn draw(
     for index in own.clone().filter(|&index| layers[index].has_marks()) {
         let marks = axes.pixels(&layers[index].points);
         let radius = if marks.len() > 48 { 1.6 } else { 2.6 };
-        for (at, count) in merge::marks(&marks) {
-            svg.mark(at, radius * count.min(16.0).powf(0.4), Style(index));
+        for is_hollow in [true, false] {
+            for (at, count) in merge::marks(&axes.pixels(&layers[index].select(is_hollow))) {
+                svg.mark(
+                    at,
+                    radius * count.min(16.0).powf(0.4),
+                    Style(index),
+                    is_hollow,
+                );
+            }
         }
         placer.avoid(marks, 10.0 * radius);
     }

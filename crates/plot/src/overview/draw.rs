@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use super::Overview;
+use super::{Overview, distinct};
 use crate::Point;
 use crate::legend::{self, WIDEST_NAME};
 use crate::palette::{COLORS, INK, PLAIN};
@@ -70,7 +70,10 @@ impl Overview {
         if self.levels.is_empty() || self.spots.len() <= MOST_LABELLED_SPOTS {
             for (item, text) in self.labels.iter().take(MOST_LABELS) {
                 let from = &self.spots[self.spots.partition_point(|spot| spot.item < *item)..];
-                for spot in from.iter().take_while(|spot| spot.item == *item) {
+                for spot in from
+                    .iter()
+                    .take_while(|it| it.item == *item && !it.is_overflow)
+                {
                     put(text, Font::SMALL, spot.at, &[-0.7, 0.7]);
                 }
             }
@@ -82,7 +85,8 @@ impl Overview {
         svg.finish(description, caption, rect.bottom() + 6.0)
     }
 
-    /// The dots that fall in `rect`. Of those on one pixel only the largest is drawn.
+    /// The dots that fall in `rect`. Of those on one pixel only the largest is drawn, and a
+    /// solid one before any hollow one.
     pub(crate) fn draw_dots(
         &self,
         svg: &mut Svg,
@@ -90,7 +94,8 @@ impl Overview {
         pixel: impl Fn(Point) -> Point,
         opacity: f64,
     ) {
-        let whole = (0.6 * rect.width / (self.spots.len() as f64).sqrt()).clamp(2.4, 9.0);
+        let whole =
+            (0.6 * rect.width / (distinct(&self.spots).count() as f64).sqrt()).clamp(2.4, 9.0);
         let regions = (self.levels.first()).map(|level| self.regions_of_spots(level));
         let mut largest = BTreeMap::new();
         for (index, spot) in self.spots.iter().enumerate() {
@@ -100,23 +105,23 @@ impl Overview {
                 (None, None) => COLORS[0],
             };
             let (at, quarters) = (pixel(spot.at), (4.0 * spot.share).ceil() as u8);
+            let rank = (!spot.is_overflow, quarters);
             let rounded = at.map(|x| x.round() as i32);
-            if rect.contains(at)
-                && largest
-                    .get(&rounded)
-                    .is_none_or(|&(_, most)| quarters > most)
-            {
-                largest.insert(rounded, (color, quarters));
+            if rect.contains(at) && largest.get(&rounded).is_none_or(|&(_, most)| rank > most) {
+                largest.insert(rounded, (color, rank));
             }
         }
         let mut alike = BTreeMap::<_, Vec<Point>>::new();
-        for (at, (color, quarters)) in largest {
-            let look = (color != PLAIN, quarters, color);
+        for (at, (color, (is_solid, quarters))) in largest {
+            let look = (is_solid, color != PLAIN, quarters, color);
             alike.entry(look).or_default().push(at.map(f64::from));
         }
-        for ((_, quarters, color), dots) in alike {
+        for ((is_solid, _, quarters, color), dots) in alike {
             let size = whole * (f64::from(quarters) / 4.0).sqrt();
-            svg.dots(&dots, color, size, opacity);
+            match is_solid {
+                true => svg.dots(&dots, color, size, opacity),
+                false => svg.rings(&dots, color, size, opacity),
+            }
         }
     }
 }

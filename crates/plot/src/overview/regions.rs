@@ -125,11 +125,7 @@ mod tests {
             } else {
                 [x + radius * turn.cos(), y + radius * turn.sin()]
             };
-            Spot {
-                item,
-                at,
-                share: 1.0,
-            }
+            Spot::at_middle(item, &[at])
         };
         let mut overview = Overview::new((0..=300).map(spot).collect());
         overview.find_regions();

@@ -12,9 +12,8 @@ fn figure(name: &str, points: &[Point]) -> Figure {
         kernel: Kernel::fit(&[points.to_vec()], None, None),
         vertical_axis: true,
         layers: vec![Layer {
-            name: name.into(),
-            points: points.to_vec(),
             tags,
+            ..Layer::new(name, points.to_vec())
         }],
         panel_titles: Vec::new(),
         flows: Vec::new(),

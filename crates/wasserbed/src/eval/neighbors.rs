@@ -6,8 +6,8 @@ use wasserbed_stats::Neighbor;
 
 use super::correlation::mean;
 use crate::base::{memory, random};
-use crate::model::Metric;
-use crate::query::places::{effective_count, place_step, single_linkage};
+use crate::model::grid::Point;
+use crate::model::{Metric, Place};
 use crate::{Error, Model, Observer, Query, Result, Run, VectorTable, warn_about};
 
 /// Purity is the share of the `AROUND` items nearest to a point that are among `RELATED` true nearest.
@@ -49,14 +49,13 @@ pub struct Recall {
     /// In the plane: of the ten other items with a point nearest to one of an item's points, the mean
     /// share that is among its 100 nearest vectors.
     pub purity: Option<f64>,
-    /// In the plane: the mean of an item's effective number of places, 1 / Σ share². A place is points
-    /// that are chained by steps under a thirtieth of the map's width.
+    /// In the plane: the mean of an item's effective number of places, 1 / Σ share², overflow included.
     pub places: Option<f64>,
     /// The neighbours compared: as asked, unless there are too few items.
     pub n: usize,
     /// The items whose neighbours were compared.
     pub queries: usize,
-    /// The vectors whose labels the model has. Neighbours are sought among these alone.
+    /// The vectors whose items the model has placed. Neighbours are sought among these alone.
     pub found: usize,
     /// The vectors given.
     pub total: usize,
@@ -78,7 +77,8 @@ pub fn neighbors(
     }
     let (labels, row_of) = (table.labels(), |label: &String| model.labels().find(label));
     let known = (0..labels.len()).filter_map(|at| Some((at, row_of(&labels[at])?)));
-    let (given, rows): (Vec<_>, Vec<_>) = known.unzip();
+    let (placed, unplaced): (Vec<_>, Vec<_>) = known.partition(|it| model.is_placed(it.1));
+    let (given, rows): (Vec<_>, Vec<_>) = placed.into_iter().unzip();
     let (found, total) = (rows.len(), labels.len());
     if found < 2 {
         return Err(Error::data(format!(
@@ -87,6 +87,8 @@ pub fn neighbors(
     }
     let missing = Vec::from_iter(labels.iter().filter(|label| row_of(label).is_none()));
     warn_about(observer, "vectors that the model lacks, left out", &missing);
+    let unplaced = Vec::from_iter(unplaced.iter().map(|it| &labels[it.0]));
+    warn_about(observer, "unplaced items, left out", &unplaced);
     let metric = options.metric.unwrap_or_else(|| Metric::of(model));
     // The vectors that are compared and their index, and the clouds.
     let copies = 2.0 * table.rows.bytes() * found as f64 / total as f64
@@ -100,7 +102,7 @@ pub fn neighbors(
     let random = &mut random::stream(options.seed, "queries", [0, 0]);
     let sample = rand::seq::index::sample(random, found, options.queries.min(found)).into_vec();
     let mut truths = Vec::new();
-    let on_map = Run::start(options.threads, observer, |run| {
+    let purity = Run::start(options.threads, observer, |run| {
         if let Some(warning) = table.rows.rounding_note(metric) {
             run.warn(warning);
         }
@@ -108,7 +110,7 @@ pub fn neighbors(
         let rows = |_, near: Vec<Neighbor>| Vec::from_iter(near.iter().map(|near| near.row));
         let keep = |some| truths.extend(some);
         index.search(&sample, n.max(RELATED), run, rows, keep)?;
-        Ok(purity_and_places(&shared, &sample, &truths))
+        Ok(purity(&shared, &sample, &truths))
     })?;
     let queries = Vec::from_iter(sample.iter().map(|&row| Query::Item(&shared.labels()[row])));
     let answers = shared.neighbor_table(Some(&queries), n, options.threads, observer)?;
@@ -122,10 +124,11 @@ pub fn neighbors(
         let hits = answer.iter().filter(|near| distance(near.row) <= radius);
         kept += hits.count();
     }
+    let count = |&at: &usize| Place::effective_count(&model.places().of(rows[at]));
     Ok(Recall {
         recall: kept as f64 / (n * sample.len()) as f64,
-        purity: on_map.unzip().0,
-        places: on_map.unzip().1,
+        purity,
+        places: purity.map(|_| mean(&Vec::from_iter(sample.iter().map(count)))),
         n,
         queries: sample.len(),
         found,
@@ -134,18 +137,26 @@ pub fn neighbors(
     })
 }
 
-/// The means of both over `rows`, whose true nearest are `truths`. `None` outside the plane.
-fn purity_and_places(model: &Model, rows: &[usize], truths: &[Vec<u32>]) -> Option<(f64, f64)> {
-    let (grid, step) = (model.grid()?, place_step(model));
+/// The mean over `rows`, whose true nearest are `truths`. `None` outside the plane.
+fn purity(model: &Model, rows: &[usize], truths: &[Vec<u32>]) -> Option<f64> {
+    let (grid, copies) = (model.grid()?, model.copies());
     let scores = rows.par_iter().zip(truths).map(|(&row, truth)| {
+        let others = |(first, square): (u32, f32)| {
+            let others = copies.of(first).filter(|&other| other as usize != row);
+            others
+                .take(AROUND)
+                .map(move |other| (square.to_bits(), other))
+        };
+        let nearest = |&at: &Point| {
+            let mut near =
+                Vec::from_iter(grid.nearest(at, AROUND + 1).into_iter().flat_map(others));
+            near.sort_unstable();
+            near.into_iter().take(AROUND).map(|(_, other)| other)
+        };
+        let around = Vec::from_iter(model.cloud(row).as_chunks().0.iter().flat_map(nearest));
         let related = &truth[..RELATED.min(truth.len())];
-        let points = model.cloud(row).as_chunks().0.iter();
-        let around =
-            Vec::from_iter(points.flat_map(|&at| grid.nearest_items(at, AROUND, Some(row))));
         let pure = around.iter().filter(|&other| related.contains(other));
-        let places = effective_count(&single_linkage(model, row, step));
-        (pure.count() as f64 / around.len() as f64, places)
+        pure.count() as f64 / around.len() as f64
     });
-    let (purity, places): (Vec<_>, Vec<_>) = scores.unzip();
-    Some((mean(&purity), mean(&places)))
+    Some(mean(&scores.collect::<Vec<_>>()))
 }

@@ -8,7 +8,7 @@ use serde_json::{Map, Value, json};
 use wasserbed_io::quote;
 use wasserbed_ot::Ground;
 
-use super::tensors::{self, Bytes, Element, FORMAT, Tensor, TensorFile};
+use super::tensors::{self, Bytes, FORMAT, Tensor, TensorFile};
 use super::{Geometry, KeptVectors, Labels, Lists, Model, Places, Senses, Training, upgrade};
 use crate::base::error::on;
 use crate::base::output;
@@ -18,7 +18,6 @@ const POINTS: &str = "points";
 const LABEL_BYTES: &str = "label_bytes";
 const LABEL_OFFSETS: &str = "label_offsets";
 const COUNTS: &str = "counts";
-const RANKS: &str = "ranks";
 const LINKS: [&str; 2] = ["link_offsets", "link_rows"];
 
 #[derive(Serialize, Deserialize)]
@@ -58,9 +57,6 @@ impl Model {
             .collect::<Result<Vec<_>>>()?;
         rows.sort_unstable();
         rows.dedup();
-        if let Some(ranks) = per_item::<u32>(&file, RANKS, labels.len())? {
-            rows.sort_by_key(|&row| ranks[row]);
-        }
         let size = geometry.numbers() * size_of::<f32>();
         let mut points = Vec::new();
         for row in &rows {
@@ -120,7 +116,6 @@ impl Model {
             Tensor::flat(LABEL_OFFSETS, label_offsets),
         ]);
         tensors.extend(self.counts().map(|counts| Tensor::flat(COUNTS, counts)));
-        tensors.extend(self.ranks.iter().map(|ranks| Tensor::flat(RANKS, ranks)));
         tensors.extend(self.vectors.iter().flat_map(|vectors| vectors.tensors()));
         tensors.extend(self.places.iter().flat_map(|places| places.tensors()));
         tensors.extend(self.senses.iter().flat_map(|senses| senses.tensors()));
@@ -134,8 +129,7 @@ impl Model {
         check_finite(file, points.as_slice())?;
         file.check_others(&[POINTS, LABEL_BYTES, LABEL_OFFSETS])?;
         let mut model = Self {
-            counts: per_item(file, COUNTS, items)?.map(Into::into),
-            ranks: per_item(file, RANKS, items)?.map(Into::into),
+            counts: counts(file, items)?.map(Into::into),
             training,
             format: file.format,
             ..Self::from_parts(labels, points, geometry)
@@ -155,10 +149,12 @@ impl Model {
     }
 }
 
-/// A number for each item. A tensor of another type or shape is another program's, and is ignored.
-fn per_item<T: Element>(file: &TensorFile, name: &str, items: usize) -> Result<Option<Vec<T>>> {
-    let is_ours = file.shape::<T>(name).is_ok_and(|shape| shape == [items]);
-    is_ours.then(|| file.values(name)).transpose()
+/// A tensor of another type or shape is another program's, and is ignored.
+fn counts(file: &TensorFile, items: usize) -> Result<Option<Vec<u64>>> {
+    let is_ours = file
+        .shape::<u64>(COUNTS)
+        .is_ok_and(|shape| shape == [items]);
+    is_ours.then(|| file.values(COUNTS)).transpose()
 }
 
 fn read_heading(file: &TensorFile) -> Result<(Labels, Geometry, Training)> {

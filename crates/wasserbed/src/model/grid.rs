@@ -20,41 +20,38 @@ pub(crate) struct Grid {
 }
 
 impl Grid {
-    /// For clouds of `size` points, of which there are fewer than 2³² in all.
-    pub fn new(points: &[Point], size: usize) -> Self {
-        let sample = Vec::from_iter(
-            points
-                .iter()
-                .step_by(points.len().div_ceil(SAMPLED))
-                .copied(),
-        );
+    /// For these `rows` of clouds of `size` points, of which there are fewer than 2³² in all.
+    pub fn new(points: &[Point], size: usize, rows: impl Iterator<Item = u32> + Clone) -> Self {
+        let count = rows.clone().count() * size;
+        let cloud =
+            |row: u32| (points[row as usize * size..][..size].iter()).map(move |&at| (at, row));
+        let points = rows.flat_map(cloud);
+        let sample = points.clone().step_by(count.div_ceil(SAMPLED));
+        let sample = Vec::from_iter(sample.map(|(point, _)| point));
         let [across, up] = [0, 1].map(|axis| middle_range(&sample, axis));
         let extents = [across[1] - across[0], up[1] - up[0]].map(|extent| extent.min(f32::MAX));
-        let along = (points.len() / POINTS_A_SQUARE).isqrt().max(1);
+        let along = (count / POINTS_A_SQUARE).isqrt().max(1);
         let side = (extents[0].max(extents[1]) / along as f32).max(f32::MIN_POSITIVE);
         let mut grid = Self {
             corner: [across[0], up[0]],
             side,
             squares: extents.map(|extent| (extent / side) as usize + 1),
             starts: Vec::new(),
-            points: vec![([0.0; 2], 0); points.len()],
+            points: vec![([0.0; 2], 0); count],
         };
         let square =
-            |point: &Point| grid.step(1, point[1]) * grid.squares[0] + grid.step(0, point[0]);
-        let squares: Vec<_> = points.iter().map(|point| square(point) as u32).collect();
+            |point: Point| grid.step(1, point[1]) * grid.squares[0] + grid.step(0, point[0]);
+        let squares: Vec<_> = points.clone().map(|(at, _)| square(at) as u32).collect();
         let mut starts = vec![0; grid.squares[0] * grid.squares[1] + 1];
         squares
             .iter()
             .for_each(|&square| starts[square as usize + 1] += 1);
         (1..starts.len()).for_each(|square| starts[square] += starts[square - 1]);
         grid.starts.clone_from(&starts);
-        let clouds = points.chunks(size).zip(squares.chunks(size));
-        for (row, (cloud, squares)) in (0..).zip(clouds) {
-            for (&point, &square) in cloud.iter().zip(squares) {
-                let next = &mut starts[square as usize];
-                grid.points[*next as usize] = (point, row);
-                *next += 1;
-            }
+        for (point, square) in points.zip(squares) {
+            let next = &mut starts[square as usize];
+            grid.points[*next as usize] = point;
+            *next += 1;
         }
         grid
     }
@@ -78,18 +75,17 @@ impl Grid {
             .filter(move |&(_, square)| square <= radius * radius)
     }
 
-    /// The `count` items, `except` one, that have a point nearest to `centre`, nearest first.
-    pub fn nearest_items(&self, centre: Point, count: usize, except: Option<usize>) -> Vec<u32> {
+    /// `(row, squared distance of its nearest point)` for the `count` rows that are nearest to `centre`,
+    /// any that tie with those, and perhaps more, in no order.
+    pub fn nearest(&self, centre: Point, count: usize) -> Vec<(u32, f32)> {
         let mut radius = self.side;
         loop {
             let mut found: Vec<_> = self.around(centre, radius).collect();
             let has_all = found.len() == self.points.len() || radius.is_infinite();
-            found.retain(|&(row, _)| Some(row as usize) != except);
             found.sort_unstable_by(|a, b| a.0.cmp(&b.0).then(a.1.total_cmp(&b.1)));
             found.dedup_by_key(|&mut (row, _)| row);
             if found.len() >= count || has_all {
-                found.sort_by(|a, b| a.1.total_cmp(&b.1));
-                return found.into_iter().take(count).map(|(row, _)| row).collect();
+                return found;
             }
             radius *= 2.0;
         }

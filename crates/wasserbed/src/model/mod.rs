@@ -1,5 +1,6 @@
 //! The trained table: labels, clouds, and the distances between them.
 
+mod copies;
 mod file;
 mod geometry;
 pub(crate) mod grid;
@@ -24,11 +25,12 @@ use serde::Serialize;
 use wasserbed_io::quote;
 use wasserbed_ot::{Pairs, Solver};
 
+pub(crate) use copies::Copies;
 pub use geometry::Geometry;
 pub use kinds::Kinds;
 pub use labels::Labels;
 pub(crate) use lists::Lists;
-pub(crate) use places::Places;
+pub(crate) use places::{Place, Places};
 pub(crate) use senses::Senses;
 use tensors::Floats;
 pub use training::{
@@ -38,32 +40,36 @@ pub use training::{
 pub(crate) use vectors::KeptVectors;
 
 use crate::{Error, Result};
-use grid::Grid;
+use grid::{Grid, Point};
 
 /// A cloud of points for each item. A clone shares the clouds, and is cheap.
 #[derive(Clone, Debug)]
 pub struct Model {
     labels: Arc<Labels>,
     points: Arc<Floats>,
-    /// Made when it is first needed, and kept, so that even a single search is quick.
-    grid: Arc<OnceLock<Grid>>,
+    derived: Arc<Derived>,
     counts: Option<Arc<[u64]>>,
     total_count: OnceLock<f32>,
     /// The source vectors, for adding items.
     pub(crate) vectors: Option<Arc<KeptVectors>>,
     /// On a map. Read them through [`Self::places`].
     pub(crate) places: Option<Arc<Places>>,
-    /// For a model without `places`. Made when they are first needed.
-    untested_places: OnceLock<Arc<Places>>,
     /// On a map of words.
     pub(crate) senses: Option<Arc<Senses>>,
     /// The rows that each row was linked to in training, which are never recommended to it.
     pub(crate) links: Option<Arc<Lists>>,
-    /// In a subset, each row's place in the whole model. See [`Self::solve`].
-    ranks: Option<Arc<[u32]>>,
     geometry: Geometry,
     pub(crate) training: Training,
     format: u64,
+}
+
+/// What follows from the clouds. Each is made when it is first needed, and kept.
+#[derive(Debug, Default)]
+struct Derived {
+    copies: OnceLock<Copies>,
+    grid: OnceLock<Grid>,
+    width: OnceLock<f32>,
+    places: OnceLock<Arc<Places>>,
 }
 
 /// What a model is, without its items.
@@ -71,6 +77,8 @@ pub struct Model {
 pub struct Info<'a> {
     /// See [`Model::len`].
     pub items: usize,
+    /// How many of them are [unplaced](Model::unplaced).
+    pub unplaced: usize,
     /// See [`Model::format`].
     pub format: u64,
     /// See [`Model::geometry`].
@@ -106,15 +114,13 @@ impl Model {
         Self {
             labels: Arc::new(labels),
             points: Arc::new(points),
-            grid: Arc::default(),
+            derived: Arc::default(),
             counts: None,
             total_count: OnceLock::new(),
             vectors: None,
             places: None,
-            untested_places: OnceLock::new(),
             senses: None,
             links: None,
-            ranks: None,
             geometry,
             training: Training::default(),
             format: tensors::FORMAT,
@@ -127,19 +133,14 @@ impl Model {
         self
     }
 
-    fn rank(&self, row: u32) -> u32 {
-        self.ranks.as_ref().map_or(row, |ranks| ranks[row as usize])
-    }
-
     /// The same items with other clouds. All else is kept, except a recorded distortion that no
-    /// longer holds.
+    /// longer holds. On a map, each point stays in its place, wherever it has moved.
     pub fn with_clouds(&self, points: Vec<f32>, geometry: Geometry) -> Result<Self> {
         check_points(&self.labels, &points, &geometry)?;
         let is_same = geometry == self.geometry && points == self.points();
         let mut model = Self {
             points: Arc::new(Floats::Owned(points)),
-            grid: Arc::default(),
-            untested_places: OnceLock::new(),
+            derived: Arc::default(),
             geometry,
             format: tensors::FORMAT,
             ..self.clone()
@@ -173,18 +174,43 @@ impl Model {
         self.points.as_slice()
     }
 
-    /// `None` unless the model is in the plane.
+    pub(crate) fn copies(&self) -> &Copies {
+        (self.derived.copies).get_or_init(|| Copies::new(self.points(), self.geometry.numbers()))
+    }
+
+    /// Of the [distinct](Copies::distinct) clouds. `None` unless the model is in the plane.
     pub(crate) fn grid(&self) -> Option<&Grid> {
         let points = self.points().as_chunks().0;
-        (self.geometry.dim == 2 && u32::try_from(points.len()).is_ok()).then(|| {
-            self.grid
-                .get_or_init(|| Grid::new(points, self.geometry.points))
+        let new = || Grid::new(points, self.geometry.points, self.copies().distinct());
+        (self.geometry.dim == 2 && u32::try_from(points.len()).is_ok())
+            .then(|| self.derived.grid.get_or_init(new))
+    }
+
+    /// In the plane, the points of the placed items. Equal clouds count once.
+    pub(crate) fn placed_points(&self) -> Vec<Point> {
+        let rows = self.copies().distinct().map(|row| row as usize);
+        let clouds = rows.filter(|&row| self.is_placed(row));
+        let clouds = clouds.flat_map(|row| self.cloud(row).as_chunks().0);
+        clouds.copied().collect()
+    }
+
+    /// The [`grid::width`] of [`Self::placed_points`].
+    pub(crate) fn width(&self) -> f32 {
+        *(self.derived.width).get_or_init(|| match &self.placed_points()[..] {
+            [] => 0.0,
+            points => grid::width(points),
         })
+    }
+
+    /// Places touch if they have points this near: a thirtieth of the width, and on a map at least
+    /// enough to reach from one site to the next.
+    pub(crate) fn place_step(&self) -> f32 {
+        (self.width() / 30.0).max(if self.is_map() { 24.0 } else { 0.0 })
     }
 
     /// The stored places or, if there are none, those that the clouds suggest, with no evidence.
     pub(crate) fn places(&self) -> Arc<Places> {
-        let untested = || (self.untested_places).get_or_init(|| untested::places(self).into());
+        let untested = || (self.derived.places).get_or_init(|| untested::places(self).into());
         self.places.as_ref().unwrap_or_else(untested).clone()
     }
 
@@ -223,9 +249,9 @@ impl Model {
             .get_or_init(|| counts.map(|&count| count as f64).sum::<f64>().max(1.0) as f32)
     }
 
-    /// The rows of the `count` most frequent items, in that order; without counts, the first rows.
+    /// The rows of the `count` most frequent placed items, in that order; without counts, the first.
     pub(crate) fn most_frequent(&self, count: usize) -> Vec<usize> {
-        let mut rows: Vec<usize> = (0..self.len()).collect();
+        let mut rows = Vec::from_iter((0..self.len()).filter(|&row| self.is_placed(row)));
         if let Some(counts) = self.counts() {
             rows.sort_by_key(|&row| std::cmp::Reverse(counts[row]));
         }
@@ -247,6 +273,7 @@ impl Model {
     pub fn info(&self) -> Info<'_> {
         Info {
             items: self.len(),
+            unplaced: self.unplaced().len(),
             format: self.format,
             geometry: self.geometry,
             training: &self.training,
@@ -328,9 +355,10 @@ impl Model {
     }
 
     /// The left and the right rows of pairs. A distance's last digits depend on which cloud goes left,
-    /// so the earlier item does: d(a, b) = d(b, a) exactly, and is the same in any subset.
+    /// so the lower by its bits does: d(a, b) = d(b, a) exactly, and is the same for copies and in subsets.
     pub(crate) fn ordered(&self, rows: &[(u32, u32)]) -> (Vec<u32>, Vec<u32>) {
-        let ordered = |&(a, b): &(u32, u32)| match self.rank(a) <= self.rank(b) {
+        let bits = |row: u32| bytemuck::cast_slice::<f32, u32>(self.cloud(row as usize));
+        let ordered = |&(a, b): &(u32, u32)| match bits(a) <= bits(b) {
             true => (a, b),
             false => (b, a),
         };

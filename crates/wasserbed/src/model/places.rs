@@ -1,9 +1,11 @@
 //! The places of a map's items: which points form each, and how sure it is.
 
 use serde::{Deserialize, Serialize};
+use wasserbed_io::quote;
 
+use super::Model;
 use super::tensors::{Tensor, TensorFile};
-use crate::Result;
+use crate::{Error, Result};
 
 const OF_POINTS: &str = "point_places";
 const OFFSETS: &str = "evidence_offsets";
@@ -21,6 +23,27 @@ pub(crate) struct Places {
     offsets: Vec<u64>,
     evidence: Vec<f32>,
     novelty: Vec<f32>,
+}
+
+/// One place of one item.
+#[derive(Clone, Debug)]
+pub(crate) struct Place {
+    pub number: u16,
+    /// Indices into the item's cloud.
+    pub points: Vec<usize>,
+    /// Of all the item's points.
+    pub share: f64,
+    /// 0 for overflow.
+    pub evidence: f32,
+    pub is_overflow: bool,
+}
+
+impl Place {
+    /// (Σ share)² / Σ share², or 0 for no places.
+    pub fn effective_count(places: &[Self]) -> f64 {
+        let sizes = places.iter().map(|place| place.points.len() as f64);
+        sizes.clone().sum::<f64>().powi(2) / sizes.map(|size| size * size).sum::<f64>().max(1.0)
+    }
 }
 
 impl Places {
@@ -71,6 +94,32 @@ impl Places {
         self.novelty[row]
     }
 
+    /// An item's meanings and then its overflow places; none if it is unplaced.
+    pub fn of(&self, row: usize) -> Vec<Place> {
+        let (numbers, evidence) = (self.of_points(row), self.evidence(row));
+        let mut points = Vec::from_iter((0..self.points).filter(|_| !evidence.is_empty()));
+        points.sort_by_key(|&point| numbers[point]);
+        let place = |points: &[usize]| {
+            let number = numbers[points[0]];
+            let evidence = evidence.get(usize::from(number));
+            Place {
+                number,
+                points: points.into(),
+                share: points.len() as f64 / self.points as f64,
+                evidence: evidence.copied().unwrap_or(0.0),
+                is_overflow: evidence.is_none(),
+            }
+        };
+        let groups = points.chunk_by(|&a, &b| numbers[a] == numbers[b]);
+        groups.map(place).collect()
+    }
+
+    pub fn meanings(&self, row: usize) -> Vec<Place> {
+        let mut places = self.of(row);
+        places.retain(|place| !place.is_overflow);
+        places
+    }
+
     pub(super) fn select(&self, rows: &[usize]) -> Self {
         let mut selected = Self::new(self.points);
         rows.iter().for_each(|&row| selected.push_from(self, row));
@@ -100,15 +149,46 @@ impl Places {
         let offsets = &places.offsets;
         let ends = [offsets[0], offsets[items]] == [0, places.evidence.len() as u64];
         let are_shares = |values: &[f32]| values.iter().all(|value| (0.0..=1.0).contains(value));
-        let checks = [
-            (OF_POINTS, file.shape::<u16>(OF_POINTS)? == [items, points]),
-            (OFFSETS, ends && offsets.is_sorted()),
-            (EVIDENCE, are_shares(&places.evidence)),
-            (NOVELTY, are_shares(&places.novelty)),
-        ];
-        match checks.iter().find(|check| !check.1) {
-            Some((name, _)) => Err(file.invalid(name)),
-            None => Ok(Some(places)),
+        let require = |name, holds: bool| holds.then_some(()).ok_or_else(|| file.invalid(name));
+        require(OF_POINTS, file.shape::<u16>(OF_POINTS)? == [items, points])?;
+        require(OFFSETS, ends && offsets.is_sorted())?;
+        require(EVIDENCE, are_shares(&places.evidence))?;
+        require(NOVELTY, are_shares(&places.novelty))?;
+        let has_meaning = |row: usize| match places.evidence(row).len() {
+            0 => true,
+            count => (places.of_points(row).iter()).any(|&place| usize::from(place) < count),
+        };
+        require(OF_POINTS, (0..items).all(has_meaning))?;
+        Ok(Some(places))
+    }
+}
+
+impl Model {
+    /// For each item of a map, how unlike every other it is in the source space, from 0 to 1. It is 0
+    /// where it was never measured.
+    pub fn novelty(&self) -> Vec<f32> {
+        (self.places.as_ref()).map_or_else(|| vec![0.0; self.len()], |it| it.novelty.clone())
+    }
+
+    /// The items that have no place on the map, as their source is like nothing at all: a row of zeros
+    /// under the cosine, or a node with no edge. Pictures and neighbours leave them out.
+    pub fn unplaced(&self) -> Vec<&str> {
+        let rows = (0..self.len()).filter(|&row| !self.is_placed(row));
+        rows.map(|row| &self.labels()[row]).collect()
+    }
+
+    pub(crate) fn is_placed(&self, row: usize) -> bool {
+        (self.places.as_ref()).is_none_or(|places| !places.evidence(row).is_empty())
+    }
+
+    /// [`Self::index`], which refuses an unplaced item.
+    pub(crate) fn placed_index(&self, label: &str) -> Result<usize> {
+        match self.index(label)? {
+            row if self.is_placed(row) => Ok(row),
+            _ => Err(Error::data(format!(
+                "{} is unplaced: its input, such as a row of zeros or a node with no edge, gives it no place on the map",
+                quote(label)
+            ))),
         }
     }
 }

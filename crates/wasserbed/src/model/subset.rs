@@ -9,7 +9,6 @@ impl Model {
     pub fn subset(&self, items: &[impl AsRef<str>]) -> Result<Self> {
         let rows = items.iter().map(|item| self.index(item.as_ref()));
         let rows = rows.collect::<Result<Vec<_>>>()?;
-        let ranks = Vec::from_iter(rows.iter().map(|&row| self.rank(row as u32)));
         let links = |links: &Lists| {
             let mut new_row = vec![None; self.len()];
             (rows.iter().zip(0..)).for_each(|(&old, new)| new_row[old] = Some(new));
@@ -26,9 +25,9 @@ impl Model {
             counts: self
                 .counts()
                 .map(|counts| rows.iter().map(|&row| counts[row]).collect()),
-            ranks: (!ranks.is_sorted()).then(|| ranks.into()),
             vectors: self.vectors.as_ref().map(|kept| kept.select(&rows).into()),
-            places: (self.geometry.dim == 2).then(|| self.places().select(&rows).into()),
+            places: (self.geometry.dim == 2 || self.places.is_some())
+                .then(|| self.places().select(&rows).into()),
             senses: self
                 .senses
                 .as_ref()

@@ -3,23 +3,15 @@
 use std::collections::BTreeMap;
 use std::iter::{repeat, repeat_n};
 
-use super::grid::{self, Point, squared_distance};
+use super::grid::{Point, squared_distance};
 use super::senses::Use;
 use super::{Model, Places};
 
-/// On a map, a step of this length reaches from one site to the next, however small the map is.
-const STEP_BETWEEN_SITES: f32 = 24.0;
-
 /// A word's places are those of its uses. Any other item's are the single-linkage clusters of its
-/// points, with steps of at most a thirtieth of the model's width. Outside the plane it has one.
+/// points, with steps of at most [`Model::place_step`]. Outside the plane it has one.
 pub(super) fn places(model: &Model) -> Places {
     let (size, is_flat) = (model.geometry.points, model.geometry.dim == 2);
-    let least = if model.is_map() {
-        STEP_BETWEEN_SITES
-    } else {
-        0.0
-    };
-    let step = is_flat.then(|| least.max(grid::width(model.points().as_chunks().0) / 30.0));
+    let step = is_flat.then(|| model.place_step());
     let mut places = Places::new(size);
     for row in 0..model.len() {
         let mut groups = match (step, &model.senses) {

@@ -3,6 +3,9 @@
 //! They differ from format 3 in one tensor of bytes, `task_data`, whose layout depends on the task.
 //! Its numbers are little-endian. Bytes that fit no layout are another program's, and are ignored.
 
+use std::cmp::Reverse;
+use std::collections::BTreeMap;
+
 use bytemuck::Pod;
 use ndarray::{Array1, Array2};
 use serde_json::{Map, Value};
@@ -109,14 +112,14 @@ fn senses(bytes: Reader, items: usize, size: usize) -> Option<Senses> {
     let mut bytes = Reader(bytes.0.strip_prefix(b"USES")?);
     let [words, dim] = bytes.one::<[u32; 2]>()?.map(|count| count as usize);
     let vector = |bytes: &mut Reader| Some(Vec::from_iter(bytes.many(dim)?.into_iter().map(widen)));
-    let (mut senses, mut last_row) = (Senses::new(dim), 0);
+    let (mut senses, mut uses, mut last_row) = (Senses::new(dim), Vec::new(), 0);
     for _ in 0..words {
         senses.push_word(bytes.one()?, Array1::from(vector(&mut bytes)?).view());
     }
     while !bytes.0.is_empty() {
         let (row, [meaning, points]) = (bytes.one().filter(|&row| row >= last_row)?, bytes.one()?);
         let centre = vector(&mut bytes)?;
-        senses.push_use(&Use {
+        uses.push(Use {
             row,
             meaning,
             points,
@@ -128,7 +131,23 @@ fn senses(bytes: Reader, items: usize, size: usize) -> Option<Senses> {
         });
         last_row = row;
     }
+    for uses in uses.chunk_by_mut(|a, b| a.row == b.row) {
+        number_by_size(uses);
+        uses.iter().for_each(|used| senses.push_use(used));
+    }
     (words == items).then_some(senses)
+}
+
+/// A word's meanings are numbered from 0 for the largest, as its places are.
+fn number_by_size(uses: &mut [Use]) {
+    let mut sizes = BTreeMap::<u16, usize>::new();
+    for used in &*uses {
+        *sizes.entry(used.meaning).or_default() += usize::from(used.points);
+    }
+    let mut order = Vec::from_iter(sizes.keys().copied());
+    order.sort_by_key(|meaning| Reverse(sizes[meaning]));
+    let numbers = BTreeMap::from_iter(order.into_iter().zip(0..=u16::MAX));
+    (uses.iter_mut()).for_each(|used| used.meaning = numbers[&used.meaning]);
 }
 
 /// `LINKS001`, then where each row's links end as `u64`, and the linked rows as `u32`.

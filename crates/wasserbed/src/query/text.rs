@@ -31,7 +31,7 @@ pub struct TextCloud {
     pub words: Vec<(String, f64)>,
     /// The words that the model lacks, and whose clouds come from their spelling.
     pub spelt: Vec<String>,
-    /// The words that the model lacks, and that were left out.
+    /// The words that the model lacks or has not placed, and that were left out.
     pub unknown: Vec<String>,
     /// The lightest words of a long text, which were left out.
     pub excess: Vec<String>,
@@ -125,7 +125,7 @@ impl Model {
     /// On a bounded ground the space between two places is no nearer to either, so there the items
     /// share out the points by their weights, and only points that are near each other are averaged.
     pub fn average(&self, items: &[impl AsRef<str>], weights: Option<&[f64]>) -> Result<Vec<f32>> {
-        let rows = items.iter().map(|item| self.index(item.as_ref()));
+        let rows = items.iter().map(|item| self.placed_index(item.as_ref()));
         match rows.collect::<Result<Vec<_>>>()?.as_slice() {
             [] => Err(Error::option("items", "must not be empty")),
             rows => average(self, rows, weights),
@@ -142,7 +142,10 @@ impl Model {
             if parts.len() == room {
                 cloud.excess.push(word.label);
             } else if let Some(row) = self.labels().find(&word.label) {
-                parts.push((word, self.cloud(row).into()));
+                match self.is_placed(row) {
+                    true => parts.push((word, self.cloud(row).into())),
+                    false => cloud.unknown.push(word.label),
+                }
             } else if let Some(points) = from_spelling(self, &word.label)? {
                 cloud.spelt.push(word.label.clone());
                 parts.push((word, points));
@@ -199,7 +202,8 @@ fn from_spelling(model: &Model, word: &str) -> Result<Option<Vec<f32>>> {
     }
     let (labels, mut similar_words, mut is_known) = (model.labels(), Vec::new(), false);
     let candidates = labels.spellings().similar_words(word);
-    for (row, overlap) in candidates.into_iter().take(CANDIDATES) {
+    let candidates = candidates.into_iter().filter(|it| model.is_placed(it.0));
+    for (row, overlap) in candidates.take(CANDIDATES) {
         let dice = spelling::dice(word, &labels[row]);
         is_known |= dice >= LEAST_DICE;
         similar_words.push((row, f64::from(overlap * dice)));

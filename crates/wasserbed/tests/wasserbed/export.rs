@@ -192,7 +192,7 @@ fn a_map_gives_its_places_or_its_points() {
         written.map(|()| std::fs::read_to_string(path).unwrap())
     };
     for (name, rows, header, length) in [
-        ("a.csv", None, "item,x,y,share,region\n", at),
+        ("a.csv", None, "item,x,y,share,region,", at),
         (
             "a.csv",
             Some(ExportRows::Items),

@@ -15,6 +15,7 @@ mod meanings;
 mod model_file;
 mod own_task;
 mod picture;
+mod places;
 mod recommend;
 mod search;
 mod stopping;

@@ -298,3 +298,34 @@ fn an_index_finds_nearly_all_neighbors_whatever_the_order_of_points() {
     let other = clustered(40, Geometry::new(4, 2), false);
     assert!(other.searcher().approximate(&index).is_err());
 }
+
+#[test]
+fn copies_are_found_as_by_a_full_scan_in_any_order_and_among_any_items() {
+    for bounded in [true, false] {
+        let mut geometry = Geometry::new(8, 2);
+        (geometry.bounded, geometry.p) = (bounded, 2.0);
+        let few = clustered(40, geometry, false);
+        let original = |row: usize| if row % 4 == 1 { row % 30 } else { row % 2 * 7 };
+        let points = (0..400).flat_map(|row| few.cloud(original(row))).copied();
+        let labels = Vec::from_iter((0..400).map(|row| format!("n{row}")));
+        let model = Model::new(&labels, points.collect(), geometry).unwrap();
+        let reversed = model.subset(&Vec::from_iter(labels.iter().rev())).unwrap();
+        for model in [&model, &reversed] {
+            let mut late = model.searcher();
+            late.among(&labels[300..]).unwrap();
+            for query in ["n0", "n1", "n3", "n202", "n399"] {
+                let mut all = scan(model, query.into(), usize::MAX);
+                for searcher in [&model.searcher(), &late] {
+                    for n in [1, 10, 250] {
+                        let found = searcher.neighbors(query, n).unwrap();
+                        let found = Vec::from_iter(found.iter().map(|it| (it.row, it.distance)));
+                        assert_eq!(found, all[..n.min(all.len())], "{query} {n}");
+                    }
+                    all.retain(|&(row, _)| {
+                        labels[300..].iter().any(|it| it == &model.labels()[row])
+                    });
+                }
+            }
+        }
+    }
+}

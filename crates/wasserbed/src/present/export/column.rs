@@ -6,5 +6,7 @@ pub(super) type NamedCells<'a> = (&'a str, CellIter<'a>);
 pub(super) enum CellIter<'a> {
     Text(Box<dyn Iterator<Item = &'a str> + 'a>),
     F32(Box<dyn Iterator<Item = f32> + 'a>),
+    /// NaN is a missing value.
     F64(Box<dyn Iterator<Item = f64> + 'a>),
+    Bool(Box<dyn Iterator<Item = bool> + 'a>),
 }

@@ -16,8 +16,8 @@ pub use table::TableFormat;
 
 use crate::base::error::train_map;
 use crate::base::output;
-use crate::{Error, FeatureMap, Model, Neighbor, Observer, Result, choice};
-use column::CellIter::{F32, F64, Text};
+use crate::{Error, FeatureMap, Model, Neighbor, Observer, Result, choice, warn_about};
+use column::CellIter::{Bool, F32, F64, Text};
 
 choice! {
     /// What a row of an exported table is.
@@ -70,6 +70,10 @@ pub(super) fn write(
         _ if is_places => write_places(model, path),
         _ => write_items(model, path, features.as_deref()),
     }?;
+    if !is_places {
+        let what = "unplaced items, whose numbers mean nothing";
+        warn_about(observer, what, &model.unplaced());
+    }
     let is_guarded = |label: &&str| separated::is_guarded(label, format == "csv");
     let mut guarded = model.labels().iter().filter(is_guarded);
     if let ("csv" | "tsv", Some(first)) = (format, guarded.next()) {
@@ -105,6 +109,9 @@ fn write_places(model: &Model, path: &Path) -> Result<()> {
         ("y", F64(Box::new(places.y.iter().copied()))),
         ("share", F64(Box::new(places.share.iter().copied()))),
         ("region", Text(Box::new(places.region()))),
+        ("evidence", F32(Box::new(places.evidence.iter().copied()))),
+        ("novelty", F32(Box::new(places.novelty.iter().copied()))),
+        ("overflow", Bool(Box::new(places.overflow.iter().copied()))),
     ];
     table::write(path, places.item.len(), &mut columns)
 }

@@ -4,7 +4,7 @@ use std::io::{self, Write};
 use std::sync::Arc;
 
 use parquet::basic::{Compression, LogicalType, Repetition, Type as Physical};
-use parquet::data_type::{ByteArray, ByteArrayType, DataType, DoubleType, FloatType};
+use parquet::data_type::{BoolType, ByteArray, ByteArrayType, DataType, DoubleType, FloatType};
 use parquet::errors::{ParquetError, Result};
 use parquet::file::properties::WriterProperties;
 use parquet::file::writer::{SerializedColumnWriter, SerializedFileWriter};
@@ -47,7 +47,14 @@ fn write_groups(file: impl Write + Send, rows: usize, columns: &mut [NamedCells]
                     fill::<ByteArrayType>(&mut chunk, cells.take(rows).map(ByteArray::from))
                 }
                 CellIter::F32(cells) => fill::<FloatType>(&mut chunk, cells.take(rows)),
-                CellIter::F64(cells) => fill::<DoubleType>(&mut chunk, cells.take(rows)),
+                CellIter::F64(cells) => {
+                    let numbers = Vec::from_iter(cells.take(rows));
+                    let levels = Vec::from_iter(numbers.iter().map(|x| i16::from(!x.is_nan())));
+                    let numbers = Vec::from_iter(numbers.into_iter().filter(|x| !x.is_nan()));
+                    let chunk = chunk.typed::<DoubleType>();
+                    chunk.write_batch(&numbers, Some(&levels), None).map(drop)
+                }
+                CellIter::Bool(cells) => fill::<BoolType>(&mut chunk, cells.take(rows)),
             }?;
             chunk.close()?;
         }
@@ -61,10 +68,15 @@ fn field((name, cells): &NamedCells) -> Result<Arc<Type>> {
         CellIter::Text(_) => (Physical::BYTE_ARRAY, Some(LogicalType::String)),
         CellIter::F32(_) => (Physical::FLOAT, None),
         CellIter::F64(_) => (Physical::DOUBLE, None),
+        CellIter::Bool(_) => (Physical::BOOLEAN, None),
+    };
+    let repetition = match cells {
+        CellIter::F64(_) => Repetition::OPTIONAL,
+        _ => Repetition::REQUIRED,
     };
     Type::primitive_type_builder(name, physical)
         .with_logical_type(logical)
-        .with_repetition(Repetition::REQUIRED)
+        .with_repetition(repetition)
         .build()
         .map(Arc::new)
 }

@@ -22,7 +22,11 @@ pub(super) fn write(
         writer.write_record(columns.iter_mut().filter_map(|(_, cells)| match cells {
             CellIter::Text(cells) => cells.next().map(|text| cell(text, delimiter == b',')),
             CellIter::F32(cells) => cells.next().map(|number| number.to_string()),
-            CellIter::F64(cells) => cells.next().map(|number| number.to_string()),
+            CellIter::F64(cells) => cells.next().map(|number| match number.is_nan() {
+                true => String::new(),
+                false => number.to_string(),
+            }),
+            CellIter::Bool(cells) => cells.next().map(|is| is.to_string()),
         }))?;
     }
     writer.flush()

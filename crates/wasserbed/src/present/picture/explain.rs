@@ -5,12 +5,30 @@ use wasserbed_ot::reference::Problem;
 
 use super::moves::{self, Move, widen};
 use super::parts::{self, PlaceMass};
-use crate::{Geometry, Meaning, Model, Result};
+use crate::query::meanings::Describer;
+use crate::{Geometry, Model, Result};
 
 /// Points count as one if their gap is below this share of the distance that is explained.
 const COINCIDING: f64 = 0.02;
 /// A place is described by this many items.
 const DESCRIBERS: usize = 3;
+
+/// One of an item's [meanings](crate::Meaning), with the same fields, or one of its overflow places.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+pub struct Place<'a> {
+    /// Its number among the item's places. The meanings come first.
+    pub index: usize,
+    /// Its share of the item's points.
+    pub share: f64,
+    /// From 0 to 1, and 0 for overflow.
+    pub evidence: f32,
+    /// Whether it only keeps neighbours, and is no meaning.
+    pub overflow: bool,
+    /// Its points, as indices into the item's cloud.
+    pub points: Vec<usize>,
+    /// The items that describe it.
+    pub neighbors: Vec<&'a str>,
+}
 
 /// Why two items are as far apart as they are.
 #[derive(Clone, Debug, Default, Serialize)]
@@ -28,7 +46,7 @@ pub struct Explanation<'a> {
     pub words: Option<[Vec<String>; 2]>,
     /// On a map, the places of either item.
     #[serde(skip_serializing_if = "Option::is_none")]
-    pub places: Option<[Vec<Meaning<'a>>; 2]>,
+    pub places: Option<[Vec<Place<'a>>; 2]>,
     /// On a map, what the items share and what differs, place by place.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub parts: Vec<PlaceMass>,
@@ -37,7 +55,7 @@ pub struct Explanation<'a> {
 impl<'a> Explanation<'a> {
     pub(crate) fn of_items(model: &'a Model, a: &str, b: &str) -> Result<Self> {
         let (geometry, distance) = (model.geometry(), model.distance(a, b)?);
-        let rows = [model.index(a)?, model.index(b)?];
+        let rows = [model.placed_index(a)?, model.placed_index(b)?];
         let [x, y] = rows.map(|row| widen(model.cloud(row)));
         let moves = moves::solve(geometry, Problem::uniform(&x, &y, geometry.dim), [a, b])?;
         let coincide =
@@ -49,8 +67,11 @@ impl<'a> Explanation<'a> {
         });
         let (mut places, mut parts) = (None, Vec::new());
         if model.is_map() {
-            let [a, b] = [a, b].map(|item| model.meanings(item, DESCRIBERS));
-            parts = parts::split(model, rows, places.insert([a?, b?]), &moves);
+            let describer = Describer::new(model)?;
+            let [a, b] = rows.map(|row| places_of(model, row, &describer));
+            let own = places.insert([a?, b?]).each_ref();
+            let points = own.map(|own| Vec::from_iter(own.iter().map(|place| &place.points[..])));
+            parts = parts::split(model, rows, &points, &moves);
         }
         Ok(Self {
             distance,
@@ -85,4 +106,19 @@ impl<'a> Explanation<'a> {
             ..Self::default()
         })
     }
+}
+
+fn places_of<'a>(model: &Model, row: usize, describer: &Describer<'a>) -> Result<Vec<Place<'a>>> {
+    let places = model.places().of(row).into_iter().enumerate();
+    let described = places.map(|(index, place)| {
+        Ok(Place {
+            index,
+            share: place.share,
+            evidence: place.evidence,
+            overflow: place.is_overflow,
+            neighbors: describer.describe(row, &place, DESCRIBERS)?,
+            points: place.points,
+        })
+    });
+    described.collect()
 }

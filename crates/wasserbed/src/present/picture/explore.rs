@@ -9,8 +9,7 @@ use super::plotter::Plotter;
 use crate::base::error::option;
 use crate::base::{memory, output};
 use crate::query::meanings::FAMILIAR;
-use crate::query::places::meaning_step;
-use crate::{Diagnostic, Error, Observer, Remedy, Result};
+use crate::{Diagnostic, Error, Observer, Remedy, Result, warn_about};
 
 /// A web page for browsing a model, which works offline.
 #[derive(Clone, Debug)]
@@ -43,22 +42,27 @@ impl Plotter<'_> {
             return Err(Error::option("max_items", "must be at least 1, not 0"));
         }
         let (model, geometry) = (self.model, self.model.geometry());
-        let rows = model.most_frequent(max_items);
+        let (rows, unplaced) = (self.shown_rows(max_items)?, model.unplaced());
+        let placed = model.len() - unplaced.len();
         let remedy = |sentence| Remedy::new(sentence, [option("max_items")]);
         let bytes = 40.0 * (rows.len() * geometry.numbers()) as f64;
         memory::require(bytes, "the explorer", remedy("lower {}"))?;
-        let (shown, all) = (with_commas(rows.len()), with_commas(model.len()));
+        let (shown, all) = (with_commas(rows.len()), with_commas(placed));
         let alone = "items (neighbours come from these alone)";
         let which = match model.counts() {
-            _ if rows.len() == model.len() => format!("{all} items"),
+            _ if rows.len() == placed => format!("{all} items"),
             Some(_) => format!("The {shown} most frequent of {all} {alone}"),
             None => format!("The first {shown} of {all} {alone}"),
         };
-        if rows.len() < model.len() {
+        if rows.len() < placed {
             let warning = Diagnostic::warning(format!("the page has only {shown} of {all} items"));
             self.warnings.push(warning.with(remedy("raise {}")));
         }
-        let summary = format!("{which}, each {geometry}.");
+        let mut summary = format!("{which}, each {geometry}.");
+        if !unplaced.is_empty() {
+            summary += &format!(" Unplaced, and not drawn: {}.", with_commas(unplaced.len()));
+        }
+        warn_about(&mut self.warnings, "unplaced items, left out", &unplaced);
         let contents = self.contents(&rows)?;
         let join = self.options.data.as_ref().map_or("", |data| &data.summary);
         let is_words = model.task() == Some("words");
@@ -67,6 +71,7 @@ impl Plotter<'_> {
             summary: &format!("{summary} {join}"),
             caption: &self.overview_caption(&contents.overview),
             labels: &Vec::from_iter(rows.iter().map(|&row| &model.labels()[row])),
+            unplaced: &Vec::from_iter(unplaced.iter().map(|&item| [item, self.label(item)])),
             points: &model.clouds(&rows),
             metric: Metric {
                 ground: geometry.ground.to_string(),
@@ -79,7 +84,7 @@ impl Plotter<'_> {
             kernel: self.kernel,
             contents: &contents,
             place_step: if model.is_map() {
-                meaning_step(model).into()
+                model.place_step().into()
             } else {
                 0.0
             },

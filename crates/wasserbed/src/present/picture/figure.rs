@@ -9,9 +9,9 @@ use super::class::Class;
 use super::drawing::Picture;
 use super::explain::Explanation;
 use super::moves::Move;
-use super::plotter::Plotter;
+use super::plotter::{HOLLOW, Plotter};
 use crate::base::error::{numeric, on};
-use crate::{Diagnostic, Error, Remedy, Result};
+use crate::{Diagnostic, Error, Remedy, Result, warn_about};
 
 /// More than this cannot be told apart.
 const MOST_LAYERS: usize = 35;
@@ -29,7 +29,7 @@ impl Plotter<'_> {
         let mut tags = layers.iter().flat_map(|layer| &layer.tags);
         let mut caption = String::from(match tags.any(|tag| !tag.lines.is_empty()) {
             true if self.model.is_map() => {
-                "Each meaning has its share of the points, and the items nearest to it. "
+                "Each meaning has its share of the points, and the items that describe it. "
             }
             true => "Each blob lists the related items that have most mass in it. ",
             false => "",
@@ -69,11 +69,16 @@ impl Plotter<'_> {
                 1..=MOST_NAMED_MEMBERS => caption += &format!(" {name}: {}.", items.join(", ")),
                 _ => {}
             }
-            let mut points = Vec::new();
-            for item in items {
-                points.extend(self.cloud(self.model.index(item)?));
+            let rows = items.iter().map(|item| self.model.index(item));
+            let (mut rows, model) = (rows.collect::<Result<Vec<_>>>()?, self.model);
+            let unplaced = rows.extract_if(.., |row| !model.is_placed(*row));
+            let unplaced = Vec::from_iter(unplaced.map(|row| &model.labels()[row]));
+            if rows.is_empty() {
+                let cause = format!("every item of the class {} is unplaced", quote(name));
+                return Err(Error::data(cause));
             }
-            layers.push(Layer::new(name, points));
+            warn_about(&mut self.warnings, "unplaced items, left out", &unplaced);
+            layers.push(self.layer(name, &rows));
         }
         self.fit_threshold(&layers);
         self.draw(layers, Vec::new(), String::new(), &caption)
@@ -141,7 +146,7 @@ impl Plotter<'_> {
             colored = overview.coloring.is_some().then_some(overview);
         }
         let backdrop = if model.is_map() {
-            let points = model.points().as_chunks::<2>().0;
+            let points = model.placed_points();
             // An even step could pick the same point of every cloud.
             let dots = points.iter().step_by(points.len().div_ceil(MOST_DOTS) | 1);
             dots.map(|at| at.map(f64::from)).collect()
@@ -149,9 +154,10 @@ impl Plotter<'_> {
             let spots = colored.iter().flat_map(|overview| &overview.spots);
             spots.map(|spot| spot.at).collect()
         };
+        let has_overflow = layers.iter().any(|layer| layer.is_hollow.contains(&true));
         let figure = Figure {
             title: options.title.clone().unwrap_or(title),
-            caption: self.caveats() + caption,
+            caption: self.caveats() + if has_overflow { HOLLOW } else { "" } + caption,
             kernel: self.kernel,
             vertical_axis: model.geometry().dim > 1,
             layers,
@@ -183,11 +189,14 @@ fn number_marks(plan: &Explanation, layers: &mut [Layer]) {
             lines: vec![number.to_string()],
         };
         match &plan.places {
-            Some(places) if tags.is_empty() => {
-                tags.extend(places[side].iter().map(|it| tag(it.index, it.points[0])));
+            // The meanings come first, and have a tag each.
+            Some(places) => {
+                for (number, tag) in tags.iter_mut().enumerate() {
+                    tag.heading.insert_str(0, &format!("{number}: "));
+                }
+                let overflow = places[side].iter().filter(|place| place.overflow);
+                tags.extend(overflow.map(|place| tag(place.index, place.points[0])));
             }
-            Some(_) => (tags.iter_mut().enumerate())
-                .for_each(|(number, tag)| tag.heading.insert_str(0, &format!("{number}: "))),
             None if plan.words.is_some() => {}
             None => {
                 let ends = plan.main_moves.iter().map(|it| [it.from, it.to][side]);

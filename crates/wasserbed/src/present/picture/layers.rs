@@ -3,12 +3,11 @@
 use wasserbed_plot::{Kernel, Layer, Tag};
 
 use super::plotter::Plotter;
+use crate::query::meanings::Describer;
 use crate::{Result, TextCloud};
 
 /// By default a meaning is labelled with this many items.
 const DESCRIBERS: usize = 3;
-/// A meaning with a smaller share gets only one, so that stray points do not take over.
-const MINOR_SHARE: f64 = 0.1;
 /// By default, more items than this in one panel get only their names.
 const MOST_DESCRIBED: usize = 3;
 const MOST_TAGGED_WORDS: usize = 12;
@@ -23,36 +22,45 @@ impl Plotter<'_> {
         let is_alone = options.side_by_side || subjects.len() == 1;
         let by_default = model.is_map() && (is_alone || subjects.len() <= MOST_DESCRIBED);
         let count = (options.blob_labels).unwrap_or(if by_default { DESCRIBERS } else { 0 });
-        let mut layers = Vec::new();
+        let describer = (count > 0 && model.is_map()).then(|| Describer::new(model));
+        let (describer, mut layers) = (describer.transpose()?, Vec::new());
         for subject in subjects {
-            let row = model.index(subject)?;
-            let mut layer = Layer::new(&model.labels()[row], self.cloud(row));
-            if count > 0 && !model.is_map() {
+            let row = model.placed_index(subject)?;
+            let mut layer = self.layer(&model.labels()[row], &[row]);
+            if !model.is_map() && count > 0 {
                 layer.tags = self.blob_tags(row, count)?;
-            }
-            layers.push(layer);
-        }
-        if count > 0 && model.is_map() {
-            let table = model.meaning_table(subjects, count, Some(1), &mut ())?;
-            for (layer, meanings) in layers.iter_mut().zip(table) {
-                for meaning in meanings {
+            } else if model.is_map() && (count > 0 || !is_alone) {
+                let name = if is_alone { "" } else { self.label(subject) };
+                for meaning in model.places().meanings(row) {
                     let points = Vec::from_iter(meaning.points.iter().map(|&at| layer.points[at]));
-                    let mut heading = format!("{:.0}%", 100.0 * meaning.share);
-                    if !is_alone {
-                        heading += &format!(" {}", self.label(&layer.name));
-                    }
-                    let most = if meaning.share < MINOR_SHARE {
-                        1
-                    } else {
-                        count
+                    let heading = match meaning.share {
+                        1.0 if !is_alone => name.into(),
+                        share => format!("{:.0}% {name}", 100.0 * share).trim_end().into(),
                     };
-                    let lines = meaning.neighbors.into_iter().take(most).map(String::from);
+                    let lines = describer
+                        .as_ref()
+                        .map(|it| it.describe(row, &meaning, count));
+                    let lines = lines.transpose()?.into_iter().flatten().map(String::from);
                     let (at, lines) = (self.kernel.peak(&points, &[]), lines.collect());
                     layer.tags.push(Tag { at, heading, lines });
                 }
             }
+            layers.push(layer);
         }
         Ok(layers)
+    }
+
+    /// The clouds of these rows, pooled and without tags.
+    pub(super) fn layer(&self, name: &str, rows: &[usize]) -> Layer {
+        let mut layer = Layer::new(name, rows.iter().flat_map(|&row| self.cloud(row)).collect());
+        if let Some(places) = &self.model.places {
+            let clouds = layer.is_hollow.chunks_mut(self.model.geometry().points);
+            for (&row, is_hollow) in rows.iter().zip(clouds) {
+                let overflow = places.of(row).into_iter().filter(|place| place.is_overflow);
+                (overflow.flat_map(|place| place.points)).for_each(|at| is_hollow[at] = true);
+            }
+        }
+        layer
     }
 
     fn text_layers(&mut self, texts: &[&str]) -> Result<Vec<Layer>> {

@@ -18,7 +18,7 @@ mod plotter;
 pub use class::Class;
 pub use data::{DataOptions, ItemData};
 pub use drawing::Picture;
-pub use explain::Explanation;
+pub use explain::{Explanation, Place};
 pub use explore::Explorer;
 pub use moves::Move;
 pub use parts::PlaceMass;

@@ -5,11 +5,10 @@ use wasserbed_plot::{Contents, Overview, Point, Spot};
 
 use super::drawing::Picture;
 use super::names::name_regions;
-use super::plotter::Plotter;
+use super::plotter::{HOLLOW, Plotter};
 use crate::base::error::train_map;
 use crate::base::stop;
-use crate::query::meanings::Divider;
-use crate::{Diagnostic, Model, Result};
+use crate::{Diagnostic, Model, Result, warn_about};
 
 /// In a vocabulary of at least [`LEAST_VOCABULARY`] words, this many of the first are stop words.
 const STOP_WORDS: usize = 150;
@@ -26,7 +25,7 @@ pub(super) fn stop_words(model: &Model, count: usize) -> usize {
 
 impl<'a> Plotter<'a> {
     pub fn plot_overview(mut self) -> Result<Picture> {
-        let rows = self.model.most_frequent(self.model.len());
+        let rows = self.shown_rows(self.model.len())?;
         let overview = self.contents(&rows)?.overview;
         if !self.model.is_map() {
             let warning = Diagnostic::warning("this model is no map, so its overview says little");
@@ -35,6 +34,8 @@ impl<'a> Plotter<'a> {
         if let count @ 1.. = overview.outliers() {
             self.warn(format!("dots left out, as too far from the rest: {count}"));
         }
+        let (unplaced, what) = (self.model.unplaced(), "unplaced items, left out");
+        warn_about(&mut self.warnings, what, &unplaced);
         let title = self.options.title.as_deref().unwrap_or_default();
         let svg = overview.draw(title, &self.overview_caption(&overview));
         Ok(Picture::new(svg, self.warnings))
@@ -77,35 +78,54 @@ impl<'a> Plotter<'a> {
 
     /// The spots and, on a map, the place that each point is in.
     fn spots(&self, rows: &[usize]) -> Result<Contents<'a>> {
-        let clouds = rows.iter().map(|&row| self.cloud(row)).enumerate();
-        let (mut spots, mut places) = (Vec::new(), Vec::new());
-        if self.model.is_map() {
-            let (divider, size) = (Divider::new(self.model)?, self.model.geometry().points);
-            places.resize(rows.len() * size, 0);
-            for (item, cloud) in clouds {
-                stop::check()?;
-                for (members, place) in divider.places(rows[item]).iter().zip(0..=u16::MAX) {
-                    (members.iter()).for_each(|point| places[item * size + point] = place);
-                    let points: Vec<Point> = members.iter().map(|&point| cloud[point]).collect();
+        let (model, size) = (self.model, self.model.geometry().points);
+        let (mut spots, mut contents) = (Vec::new(), Contents::default());
+        let (places, mut copies) = (model.is_map().then(|| model.places()), vec![0; model.len()]);
+        for (item, &row) in rows.iter().enumerate() {
+            stop::check()?;
+            let (cloud, seen) = (
+                self.cloud(row),
+                &mut copies[model.copies().first(row as u32) as usize],
+            );
+            let earlier = std::mem::replace(seen, u16::saturating_add(*seen, 1));
+            contents.earlier_copies.push(earlier);
+            let whole = Spot {
+                is_copy: earlier > 0,
+                ..Spot::at_middle(item, &cloud)
+            };
+            let Some(places) = &places else {
+                spots.push(whole);
+                continue;
+            };
+            contents.places.resize((item + 1) * size, 0);
+            for (place, index) in places.of(row).iter().zip(0..) {
+                (place.points.iter())
+                    .for_each(|point| contents.places[item * size + point] = index);
+                let points: Vec<Point> = place.points.iter().map(|&point| cloud[point]).collect();
+                contents.evidence.push(place.evidence);
+                spots.push(Spot {
                     // The peak, since the mean may lie where the item has no point.
-                    let at = self.kernel.peak(&points, &[]);
-                    let share = points.len() as f64 / size as f64;
-                    spots.push(Spot { item, at, share });
-                }
+                    at: self.kernel.peak(&points, &[]),
+                    share: place.share,
+                    is_overflow: place.is_overflow,
+                    ..whole
+                });
             }
-        } else {
-            spots.extend(clouds.map(|(item, cloud)| Spot::at_middle(item, &cloud)));
         }
-        Ok(Contents {
-            overview: Overview::new(spots),
-            places,
-            ..Contents::default()
-        })
+        contents.overview = Overview::new(spots);
+        Ok(contents)
     }
 
     pub(super) fn overview_caption(&self, overview: &Overview) -> String {
         let dots = match self.model.is_map() {
-            true => "An item has a dot at each of its places, sized by its share there. Gaps between far regions say little. ".into(),
+            true => format!(
+                "An item has a dot at each of its places, sized by its share there. {}Gaps between far regions say little. ",
+                if overview.spots.iter().any(|spot| spot.is_overflow) {
+                    HOLLOW
+                } else {
+                    ""
+                }
+            ),
             false => format!(
                 "This model is no map: a dot is only the middle of a cloud, and near dots may be unrelated. {}\
                  For a map, train vectors or words in 2 dimensions, or a graph with the fit “map”. ",

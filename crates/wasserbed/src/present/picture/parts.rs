@@ -3,9 +3,8 @@
 use serde::Serialize;
 
 use super::moves::Move;
+use crate::Model;
 use crate::model::grid::squared_distance;
-use crate::query::places::meaning_step;
-use crate::{Meaning, Model};
 
 /// Mass that two items have in one place, or that only one of them has in a place.
 #[derive(Clone, Copy, Debug, Serialize)]
@@ -21,22 +20,22 @@ pub struct PlaceMass {
 }
 
 /// What is shared comes first, then the first item's own, then the second's. Two places that touch
-/// share the smaller of their masses.
+/// share the smaller of their masses. `places` has the points of each.
 pub(super) fn split(
     model: &Model,
     rows: [usize; 2],
-    places: &[Vec<Meaning>; 2],
+    places: &[Vec<&[usize]>; 2],
     moves: &[Move],
 ) -> Vec<PlaceMass> {
     let [x, y] = rows.map(|row| model.cloud(row).as_chunks::<2>().0);
-    let step = meaning_step(model);
+    let step = model.place_step();
     let is_near = |a: usize, b: usize| squared_distance(x[a], y[b]) <= step * step;
     let [mut first, mut second] = places
         .each_ref()
         .map(|own| vec![PlaceCost::default(); own.len()]);
     let mut shared = Vec::new();
-    for (from, a) in places[0].iter().map(|place| &place.points).enumerate() {
-        for (to, b) in places[1].iter().map(|place| &place.points).enumerate() {
+    for (from, a) in places[0].iter().enumerate() {
+        for (to, b) in places[1].iter().enumerate() {
             let touch = a.iter().any(|&a| b.iter().any(|&b| is_near(a, b)));
             let is_between = |each: &&Move| a.contains(&each.from) && b.contains(&each.to);
             let free = (a.len() - first[from].matched).min(b.len() - second[to].matched);

@@ -3,7 +3,6 @@
 use wasserbed_plot::{Kernel, Point, Projection};
 
 use super::data::ItemData;
-use crate::model::grid;
 use crate::{Diagnostic, Error, Geometry, Ground, Model, Result};
 
 /// Both are fitted to at most this many clouds, and to fewer if they are large.
@@ -13,6 +12,10 @@ const MOST_WORK: usize = 200_000_000;
 const MAP_BANDWIDTH: f64 = 0.018;
 /// And the threshold, in points: a lone point is marked, but is no region.
 const MAP_THRESHOLD: f64 = 1.1;
+
+/// The caption's sentence on overflow places.
+pub(super) const HOLLOW: &str =
+    "What is hollow is overflow: it keeps neighbours, and is no meaning. ";
 
 /// How clouds are drawn.
 #[derive(Clone, Debug, Default)]
@@ -61,7 +64,7 @@ impl<'a> Plotter<'a> {
         let projection = Projection::fit(&sample, dim);
         let clouds = Vec::from_iter(sample.chunks(points * dim).map(|it| projection.apply(it)));
         if model.is_map() {
-            let width = f64::from(grid::width(model.points().as_chunks().0)).max(1.0);
+            let width = f64::from(model.width()).max(1.0);
             bandwidth.get_or_insert(MAP_BANDWIDTH * width);
             threshold.get_or_insert((MAP_THRESHOLD / points as f64).min(0.5));
         }
@@ -76,6 +79,12 @@ impl<'a> Plotter<'a> {
 
     pub fn cloud(&self, row: usize) -> Vec<Point> {
         self.projection.apply(self.model.cloud(row))
+    }
+
+    /// The rows of the `count` most frequent items that have a place, of which there must be one.
+    pub fn shown_rows(&self, count: usize) -> Result<Vec<usize>> {
+        let rows = Some(self.model.most_frequent(count)).filter(|rows| !rows.is_empty());
+        rows.ok_or_else(|| Error::data("every item is unplaced, so there is nothing to draw"))
     }
 
     /// What an item is shown as.

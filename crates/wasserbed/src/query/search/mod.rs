@@ -37,7 +37,8 @@ impl Model {
 
     /// The `n` items nearest to an item or to a new cloud, nearest first, without the item itself.
     ///
-    /// The result is that of a full scan, with ties in row order.
+    /// The result is that of a full scan, with ties in row order. An [unplaced](Self::unplaced) item is
+    /// never an answer, and as a query it is an error.
     pub fn neighbors<'q>(
         &self,
         query: impl Into<Query<'q>>,
@@ -46,7 +47,8 @@ impl Model {
         self.searcher().neighbors(query, n)
     }
 
-    /// [`Self::neighbors`] of each query, or of every item if `queries` is `None`.
+    /// [`Self::neighbors`] of each query, or of every item if `queries` is `None`. An unplaced item
+    /// gets none, and a warning.
     pub fn neighbor_table(
         &self,
         queries: Option<&[Query]>,

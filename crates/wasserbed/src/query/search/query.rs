@@ -70,6 +70,14 @@ impl<'a> Resolved<'a> {
         }
     }
 
+    /// The label, if this is an unplaced item.
+    pub fn unplaced(self, model: &Model) -> Option<&str> {
+        match self {
+            Self::Row(row) if !model.is_placed(row as usize) => Some(&model.labels()[row as usize]),
+            _ => None,
+        }
+    }
+
     pub fn solver(self, model: &Model) -> Result<Solver> {
         let mut shape = model.geometry().shape();
         shape.left = self.cloud(model).len() / shape.dim;

@@ -10,7 +10,7 @@ use super::top_n::{Neighbor, TopN};
 use super::{chamfer, grid_bounds};
 use crate::base::memory;
 use crate::query::parallel::par_map;
-use crate::{Error, Ground, Model, Observer, Result, Run};
+use crate::{Error, Ground, Model, Observer, Result, Run, warn_about};
 
 /// Queries that share one pass over an index.
 const QUERIES_AT_ONCE: usize = 96;
@@ -73,7 +73,11 @@ impl<'m> Searcher<'m> {
         query: impl Into<Query<'q>>,
         n: usize,
     ) -> Result<Vec<Neighbor<'m>>> {
-        let query = Resolved::new(self.model, query.into())?;
+        let query = query.into();
+        if let Query::Item(label) = query {
+            self.model.placed_index(label)?;
+        }
+        let query = Resolved::new(self.model, query)?;
         match self.lists_for(n) {
             Some(lists) => Ok(self.shortlisted(lists, &[query], n)?.concat()),
             None => self.exact(query, n, |_| true),
@@ -90,6 +94,11 @@ impl<'m> Searcher<'m> {
     ) -> Result<Vec<Vec<Neighbor<'m>>>> {
         let queries = Resolved::all(self.model, queries)?;
         self.require_memory(queries.len(), n)?;
+        let unplaced = queries
+            .iter()
+            .filter_map(|query| query.unplaced(self.model));
+        let what = "unplaced items, which have no neighbours";
+        warn_about(observer, what, &Vec::from_iter(unplaced));
         Run::start(threads, observer, |run| {
             self.map_nearest(run, "searching", &queries, n, |near| near)
         })
@@ -133,6 +142,7 @@ impl<'m> Searcher<'m> {
     fn may_answer(&self, query: Resolved, row: u32) -> bool {
         !matches!(query, Resolved::Row(own) if own == row)
             && self.allowed.get(row as usize) != Some(&false)
+            && self.model.is_placed(row as usize)
     }
 
     /// The nearest on each query's shortlist, or exactly the nearest if too few of it may be answers.
@@ -148,7 +158,11 @@ impl<'m> Searcher<'m> {
             if rows.len() < least {
                 return self.exact(query, n, |_| true);
             }
-            let mut top = TopN::new(self.model, query, n)?;
+            let may_answer = |row| self.may_answer(query, row);
+            let mut top = TopN::new(self.model, query, n, &may_answer)?;
+            (rows.iter_mut()).for_each(|row| *row = self.model.copies().first(*row));
+            rows.sort_unstable();
+            rows.dedup();
             top.add(rows)?;
             Ok(top.finish())
         };
@@ -165,22 +179,25 @@ impl<'m> Searcher<'m> {
         filter: impl Fn(u32) -> bool,
     ) -> Result<Vec<Neighbor<'m>>> {
         let (model, cloud) = (self.model, query.cloud(self.model));
-        let mut top = TopN::new(model, query, n)?;
         let may_answer = |row: u32| self.may_answer(query, row) && filter(row);
+        let mut top = TopN::new(model, query, n, &may_answer)?;
+        if query.unplaced(model).is_some() {
+            return Ok(Vec::new());
+        }
         if let Some(grid) = uses_grid(model).then(|| model.grid()).flatten() {
             let (points, p) = (cloud.as_chunks().0, model.geometry().p as f32);
             for radius in grid_bounds::RADII {
                 let (mut near, others) = grid_bounds::within(grid, points, p, radius);
-                let best = top.rows();
-                near.retain(|(row, _)| may_answer(*row) && !best.contains(row));
+                let lacks = top.lacks();
+                near.retain(|&(row, _)| lacks(row));
                 top.add_bounded(near, true)?;
                 if !top.admits(others) {
                     return Ok(top.finish());
                 }
             }
         }
-        let best = top.rows();
-        let rows = (0..model.len() as u32).filter(|row| may_answer(*row) && !best.contains(row));
+        let lacks = top.lacks();
+        let rows = model.copies().distinct().filter(|&row| lacks(row));
         match chamfer::lower_bounds(model, cloud)? {
             Some(bounds) => {
                 top.add_bounded(rows.map(|row| (row, bounds[row as usize])).collect(), true)?

@@ -1,5 +1,6 @@
 //! The n nearest items by branch and bound: candidates are solved in the order of their lower bounds,
-//! until every bound that is left exceeds the n-th distance.
+//! until every bound that is left exceeds the n-th distance. A candidate is the first row of a cloud,
+//! and stands for its copies.
 
 use std::cmp::Reverse;
 
@@ -27,6 +28,7 @@ pub struct Neighbor<'a> {
 pub(super) struct TopN<'m, 'q> {
     model: &'m Model,
     query: Resolved<'q>,
+    may_answer: &'q dyn Fn(u32) -> bool,
     solver: Solver,
     n: usize,
     /// `(distance, row)`, in rising order.
@@ -34,13 +36,19 @@ pub(super) struct TopN<'m, 'q> {
 }
 
 impl<'m, 'q> TopN<'m, 'q> {
-    pub fn new(model: &'m Model, query: Resolved<'q>, n: usize) -> Result<Self> {
+    pub fn new(
+        model: &'m Model,
+        query: Resolved<'q>,
+        n: usize,
+        may_answer: &'q dyn Fn(u32) -> bool,
+    ) -> Result<Self> {
         if n == 0 {
             return Err(Error::option("n", "must be at least 1, not 0"));
         }
         Ok(Self {
             model,
             query,
+            may_answer,
             solver: query.solver(model)?,
             n,
             best: Vec::new(),
@@ -81,9 +89,11 @@ impl<'m, 'q> TopN<'m, 'q> {
         Ok(())
     }
 
-    /// The best rows so far, which must not be added again. Any other may be.
-    pub fn rows(&self) -> foldhash::HashSet<u32> {
-        self.best.iter().map(|&(_, row)| row).collect()
+    /// Whether a row is a candidate: it has a copy that may answer, and none among the best so far.
+    pub fn lacks(&self) -> impl Fn(u32) -> bool + use<'m, 'q> {
+        let (copies, may_answer) = (self.model.copies(), self.may_answer);
+        let best = foldhash::HashSet::from_iter(self.best.iter().map(|it| copies.first(it.1)));
+        move |row| !best.contains(&row) && copies.of(row).any(may_answer)
     }
 
     pub fn finish(self) -> Vec<Neighbor<'m>> {
@@ -108,7 +118,14 @@ impl<'m, 'q> TopN<'m, 'q> {
         let distances = self.query.distances(self.model, &mut self.solver, &rows)?;
         let best = &mut self.best;
         let last = best.get(self.n - 1).map_or(f64::INFINITY, |last| last.0);
-        best.extend(distances.into_iter().zip(rows).filter(|new| new.0 <= last));
+        for (distance, row) in distances.into_iter().zip(rows).filter(|new| new.0 <= last) {
+            let answers = self
+                .model
+                .copies()
+                .of(row)
+                .filter(|&row| (self.may_answer)(row));
+            best.extend(answers.take(self.n).map(|row| (distance, row)));
+        }
         best.sort_by(|a, b| a.0.total_cmp(&b.0).then(a.1.cmp(&b.1)));
         best.truncate(self.n);
         Ok(())
