@@ -146,9 +146,8 @@ impl Senses {
 
     /// The words that are typical of the contexts of one of a word's meanings, taken from its uses in
     /// turn. A word with one use has none, and neither has a file of format 1 or 2.
-    #[allow(dead_code)]
-    pub fn typical(&self, row: usize, meaning: usize) -> Vec<&str> {
-        let uses = (self.span(row)).filter(|&at| usize::from(self.meanings[at]) == meaning);
+    pub fn typical(&self, row: usize, meaning: u16) -> Vec<&str> {
+        let uses = (self.span(row)).filter(|&at| self.meanings[at] == meaning);
         let ranked = uses.flat_map(|at| self.line(at).split_terminator('\t').enumerate());
         let (mut ranked, mut seen) = (Vec::from_iter(ranked), foldhash::HashSet::default());
         ranked.sort_by_key(|&(rank, _)| rank);

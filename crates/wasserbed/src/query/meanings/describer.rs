@@ -23,9 +23,14 @@ impl<'m> Describer<'m> {
         Ok(Self { model, familiar })
     }
 
-    /// Up to `n` items for one of the places of `row`, the best first.
+    /// Up to `n` items for one of the places of `row`, the best first. A meaning of a divided word has the
+    /// words that are typical of its contexts, and any other place its nearest items.
     pub fn describe(&self, row: usize, place: &Place, n: usize) -> Result<Vec<&'m str>> {
-        self.nearest(row, &place.points, n)
+        let senses = self.model.senses.as_ref();
+        match senses.map(|senses| senses.typical(row, place.number)) {
+            Some(typical) if !typical.is_empty() => Ok(typical.into_iter().take(n).collect()),
+            _ => self.nearest(row, &place.points, n),
+        }
     }
 
     /// The other items that are nearest to these points of `row` alone.

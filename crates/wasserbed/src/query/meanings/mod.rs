@@ -27,7 +27,8 @@ pub struct Meaning<'a> {
     pub evidence: f32,
     /// Its points, as indices into the item's cloud.
     pub points: Vec<usize>,
-    /// The other items that are nearest to those points alone, nearest first.
+    /// The other items that are nearest to those points alone, nearest first. For a word with several
+    /// uses, they are the words most typical of this meaning's contexts.
     pub neighbors: Vec<&'a str>,
 }
 

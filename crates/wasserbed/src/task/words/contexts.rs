@@ -11,15 +11,27 @@ use crate::model::senses::{Senses, WINDOW};
 /// A context is described by this many leading numbers of its words' vectors.
 const DIM: usize = 96;
 /// A word with this share of the corpus counts half as much in a context as a rare one.
-const HALF_WEIGHT: f32 = 1e-4;
+const HALF_WEIGHT: f32 = 3e-4;
 /// Whitening divides by √(σ² + LEAST_VARIANCE / dim), so that it does not amplify noise.
 const LEAST_VARIANCE: f32 = 0.05;
 pub(super) const MOST_A_WORD: u64 = 800;
-/// At 80 bytes each. The corpus is read once for each such batch.
+/// At 84 bytes each. The corpus is read once for each such batch.
 pub(super) const AT_ONCE: usize = 2_000_000;
+/// The corpus is cut into passages of this many words. What one passage repeats counts once.
+const PASSAGE: usize = 250;
 
-/// The rows around one occurrence, filled up with [`BREAK`].
-pub(super) type Context = [u32; 2 * WINDOW];
+/// The words around one occurrence.
+pub(super) struct Context {
+    /// Filled up with [`BREAK`].
+    rows: [u32; 2 * WINDOW],
+    pub passage: u32,
+}
+
+impl Context {
+    pub fn rows(&self) -> impl Iterator<Item = u32> {
+        self.rows.into_iter().take_while(|&row| row != BREAK)
+    }
+}
 
 /// How words count in a context.
 pub(super) struct ContextVectors {
@@ -69,6 +81,7 @@ pub(super) fn sample(
     let room = |&count: &u64| Vec::with_capacity(count.min(MOST_A_WORD) as usize);
     let (mut samples, mut seen): (Vec<Vec<_>>, _) =
         (counts.iter().map(room).collect(), vec![0; counts.len()]);
+    let mut before = 0;
     vocabulary.corpus.scan(|rows, done| {
         for sentence in rows.split(|&row| row == BREAK) {
             for (at, &row) in sentence
@@ -82,9 +95,13 @@ pub(super) fn sample(
                     let around =
                         &sentence[at.saturating_sub(WINDOW)..sentence.len().min(at + WINDOW + 1)];
                     let mut others = around.iter().copied().filter(|&other| other != row);
-                    samples[word].push(std::array::from_fn(|_| others.next().unwrap_or(BREAK)));
+                    samples[word].push(Context {
+                        rows: std::array::from_fn(|_| others.next().unwrap_or(BREAK)),
+                        passage: ((before + at) / PASSAGE) as u32,
+                    });
                 }
             }
+            before += sentence.len();
         }
         run.progress("sampling contexts", done)
     })?;

@@ -1,6 +1,8 @@
 //! Words as clouds, from plain text.
 
 mod add;
+mod clusters;
+mod collocates;
 mod contexts;
 mod corpus;
 mod cutting;

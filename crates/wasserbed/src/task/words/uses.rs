@@ -1,33 +1,30 @@
-//! The ways in which a word is used: groups of its contexts, and how many of its points each gets.
+//! The ways in which a word is used: the clusters of its contexts that have words of their own.
 
 use ndarray::{Array2, ArrayView2};
-use rand::Rng;
-use rand::seq::IndexedRandom;
 use rayon::prelude::*;
-use wasserbed_stats::{BREAK, Share, dot, normalize_rows};
+use wasserbed_stats::{Share, normalize_rows};
 
 use super::contexts::{self, AT_ONCE, Context, ContextVectors, MOST_A_WORD};
 use super::vocabulary::Vocabulary;
+use super::{clusters, collocates};
 use crate::Result;
-use crate::base::random::{self, Random};
+use crate::base::random;
 use crate::base::run::Run;
-use crate::model::senses::{Senses, Use, normalize};
+use crate::model::senses::{Senses, Use};
 
 /// Rarer words have one use, and so do all after this many.
 const LEAST_COUNT: u64 = 30;
 const MOST_WORDS: usize = 50_000;
-const MOST_USES: usize = 5;
-/// The contexts are first cut into this many groups, of at least this mean size, and those are merged.
-const FIRST_GROUPS: usize = 8;
-const A_FIRST_GROUP: usize = 6;
-const FIRST_ROUNDS: usize = 8;
-const LAST_ROUNDS: usize = 2;
-/// A cluster with less than this share of the contexts, or fewer than three, is dropped as noise.
+/// A cluster is a use if it has this share of the contexts and this many typical words, which this
+/// share of its own contexts hold. A list of names has typical words, but few contexts with them.
 const LEAST_SHARE: f32 = 0.04;
-/// Clusters with this cosine are merged.
-const SAME_USE: f32 = 0.5;
-/// If every merge has at least this cosine, the word has one use.
-const SAME_MEANING: f32 = 0.3;
+const LEAST_TYPICAL: usize = 2;
+const LEAST_SUPPORT: f32 = 1.0 / 3.0;
+/// A word is divided if its uses have this share of its contexts, and two have a cosine below this.
+const LEAST_COVERED: f32 = 0.4;
+const UNRELATED: f32 = 0.1;
+/// A use keeps this many typical words.
+const KEPT_TYPICAL: usize = 12;
 /// A use is described by its contexts, and by its word's vector at this weight plus its share.
 const WORD_WEIGHT: f32 = 0.4;
 
@@ -78,13 +75,15 @@ fn describe(uses: &[Use], to_words: &Array2<f32>, vectors: ArrayView2<f32>) -> A
 fn of_all(
     vocabulary: &mut Vocabulary,
     senses: &Senses,
-    points: usize,
+    most: usize,
     run: &Run,
 ) -> Result<Vec<Use>> {
     let words = (vocabulary
         .counts
         .partition_point(|&count| count >= LEAST_COUNT))
     .min(MOST_WORDS);
+    let total = vocabulary.counts.iter().sum::<u64>() as f32;
+    let frequencies = Vec::from_iter(vocabulary.counts.iter().map(|&it| it as f32 / total));
     let (mut uses, mut first) = (Vec::new(), 0);
     while first < words {
         let mut held = 0;
@@ -100,11 +99,16 @@ fn of_all(
             .map(|&count| count.min(MOST_A_WORD) as usize);
         let own = run.team.own_by_size(&Vec::from_iter(sizes));
         let (mut word, mut found) = (first + own.start, Vec::new());
-        for block in contexts::sample(vocabulary, word..first + own.end, run)?.chunks(256) {
+        let samples = contexts::sample(vocabulary, word..first + own.end, run)?;
+        let finder = Finder {
+            labels: &vocabulary.labels,
+            frequencies: &frequencies,
+            senses,
+            most,
+        };
+        for block in samples.chunks(256) {
             run.progress("telling uses apart", word as f64 / words as f64)?;
-            let of_word = |(at, contexts): (usize, &Vec<Context>)| {
-                of_word(word + at, contexts, senses, points)
-            };
+            let of_word = |(at, contexts): (usize, &Vec<Context>)| finder.uses(word + at, contexts);
             found.par_extend(block.par_iter().enumerate().flat_map_iter(of_word));
             word += block.len();
         }
@@ -114,130 +118,67 @@ fn of_all(
     Ok(uses)
 }
 
-fn of_word(row: usize, contexts: &[Context], senses: &Senses, points: usize) -> Vec<Use> {
-    let mut numbers = vec![0.0; contexts.len() * senses.dim()];
-    let described =
-        numbers
-            .chunks_mut(senses.dim())
-            .zip(contexts)
-            .filter_map(|(vector, context)| {
-                let rows = context.iter().take_while(|&&row| row != BREAK);
-                senses
-                    .context(rows.map(|&row| row as usize), vector)
-                    .then_some(&*vector)
+struct Finder<'a> {
+    labels: &'a [String],
+    frequencies: &'a [f32],
+    senses: &'a Senses,
+    most: usize,
+}
+
+impl Finder<'_> {
+    /// One word's uses, the commonest first, or none if it has only one.
+    fn uses(&self, row: usize, contexts: &[Context]) -> Vec<Use> {
+        let dim = self.senses.dim();
+        let mut numbers = vec![0.0; contexts.len() * dim];
+        let known = (numbers.chunks_mut(dim).zip(contexts)).filter_map(|(vector, context)| {
+            let rows = context.rows().map(|row| row as usize);
+            (self.senses.context(rows, vector)).then_some((&*vector, context))
+        });
+        let (vectors, contexts): (Vec<_>, Vec<_>) = known.unzip();
+        let share = |count: usize| count as f32 / vectors.len() as f32;
+
+        let clusters = clusters::find(&vectors, &mut random::stream(0, "uses", [row as u64, 0]));
+        if clusters.len() < 2 {
+            return Vec::new();
+        }
+        let collocates = collocates::of(&clusters, &contexts, self.frequencies);
+        let passed = clusters
+            .into_iter()
+            .zip(collocates)
+            .filter(|(it, typical)| {
+                share(it.members.len()) >= LEAST_SHARE
+                    && typical.rows.len() >= LEAST_TYPICAL
+                    && typical.support >= LEAST_SUPPORT
             });
-    let vectors: Vec<_> = described.collect();
-    let random = &mut random::stream(0, "uses", [row as u64, 0]);
-    let mut groups = divide(&vectors, MOST_USES.min(points), random);
-    if groups.len() < 2 {
-        return Vec::new();
-    }
-    groups.sort_by_key(|group| std::cmp::Reverse(group.size));
-    let total: usize = groups.iter().map(|group| group.size).sum();
-    let used = |group: &Cluster| Use {
-        row: row as u32,
-        meaning: 0,
-        points: 0,
-        share: group.size as f32 / total as f32,
-        evidence: 0.5,
-        centre: group.centre(),
-        typical: String::new(),
-    };
-    groups.iter().map(used).collect()
-}
-
-/// Some contexts.
-#[derive(Clone)]
-struct Cluster {
-    sum: Vec<f32>,
-    size: usize,
-}
-
-impl Cluster {
-    fn centre(&self) -> Vec<f32> {
-        let mut centre = self.sum.clone();
-        normalize(&mut centre);
-        centre
-    }
-
-    fn add(&mut self, sum: &[f32], size: usize) {
-        (self.sum.iter_mut().zip(sum)).for_each(|(own, number)| *own += number);
-        self.size += size;
-    }
-
-    /// The cosine of the two means, corrected for sample size: noise lowers it for small clusters.
-    fn cosine(&self, other: &Self) -> f32 {
-        let within = |group: &Self| {
-            let size = group.size as f32;
-            ((dot(&group.sum, &group.sum) - size) / (size * (size - 1.0))).max(1e-3)
-        };
-        dot(&self.sum, &other.sum)
-            / (self.size * other.size) as f32
-            / (within(self) * within(other)).sqrt()
-    }
-}
-
-/// At most `most` groups of vectors of length 1, or none if they are all alike.
-fn divide(vectors: &[&[f32]], most: usize, random: &mut Random) -> Vec<Cluster> {
-    let count = FIRST_GROUPS.min(vectors.len() / A_FIRST_GROUP);
-    if count < 2 {
-        return Vec::new();
-    }
-    let mut groups = refine(vectors, seeds(vectors, count, random), FIRST_ROUNDS);
-    groups.retain(|group| group.size as f32 >= (LEAST_SHARE * vectors.len() as f32).max(3.0));
-    let (mut uses, mut lowest) = (None, f32::MAX);
-    loop {
-        let pairs = (0..groups.len()).flat_map(|b| (0..b).map(move |a| (a, b)));
-        let scored = pairs.map(|(a, b)| (groups[a].cosine(&groups[b]), a, b));
-        let Some((cosine, a, b)) = scored.max_by(|a, b| a.0.total_cmp(&b.0)) else {
-            break;
-        };
-        if groups.len() <= most && cosine < SAME_USE {
-            uses.get_or_insert_with(|| groups.clone());
+        let (clusters, collocates): (Vec<_>, Vec<_>) = passed.take(self.most).unzip();
+        if share(clusters.iter().map(|it| it.members.len()).sum()) < LEAST_COVERED
+            || clusters::cosines(&clusters).all(|(cosine, ..)| cosine >= UNRELATED)
+        {
+            return Vec::new();
         }
-        lowest = lowest.min(cosine);
-        let merged = groups.remove(b);
-        groups[a].add(&merged.sum, merged.size);
-    }
-    (uses.filter(|_| lowest < SAME_MEANING))
-        .map_or_else(Vec::new, |uses| refine(vectors, uses, LAST_ROUNDS))
-}
 
-/// Single vectors that are far from each other, as in k-means++.
-fn seeds(vectors: &[&[f32]], count: usize, random: &mut Random) -> Vec<Cluster> {
-    let (mut gaps, mut seeds) = (vec![2.0_f32; vectors.len()], Vec::new());
-    let mut next = *vectors.choose(random).expect("there are vectors");
-    while seeds.len() < count {
-        seeds.push(Cluster {
-            sum: next.into(),
-            size: 1,
-        });
-        (gaps.iter_mut().zip(vectors))
-            .for_each(|(gap, vector)| *gap = gap.min(1.0 - dot(vector, next)));
-        let mut left = random.random::<f32>() * gaps.iter().sum::<f32>();
-        let drawn = gaps.iter().position(|gap| {
-            left -= gap;
-            left < 0.0
-        });
-        next = vectors[drawn.unwrap_or(0)];
+        // Every context counts towards a share, or a use with vaguer contexts would get too little.
+        let (centres, mut counts) = (clusters::centres(&clusters), vec![0; clusters.len()]);
+        let nearest = (vectors.iter()).filter_map(|vector| clusters::nearest(&centres, vector));
+        nearest.for_each(|(at, _)| counts[at] += 1);
+        let used = |(at, centre): (usize, Vec<f32>)| Use {
+            row: row as u32,
+            meaning: 0,
+            points: 0,
+            share: share(counts[at]),
+            // The power takes LEAST_SUPPORT to 0.5.
+            evidence: collocates[at].support.powf(0.5_f32.log(LEAST_SUPPORT)),
+            centre,
+            typical: self.spell(&collocates[at].rows),
+        };
+        let mut uses = Vec::from_iter(centres.into_iter().enumerate().map(used));
+        uses.sort_by(|a, b| b.share.total_cmp(&a.share));
+        uses
     }
-    seeds
-}
 
-/// Rounds of k-means by the cosine.
-fn refine(vectors: &[&[f32]], mut groups: Vec<Cluster>, rounds: usize) -> Vec<Cluster> {
-    for _ in 0..rounds {
-        let centres: Vec<_> = groups.iter().map(Cluster::centre).collect();
-        groups.fill(Cluster {
-            sum: vec![0.0; vectors[0].len()],
-            size: 0,
-        });
-        for vector in vectors {
-            let cosines = centres.iter().map(|centre| dot(centre, vector)).enumerate();
-            let nearest = cosines.max_by(|a, b| a.1.total_cmp(&b.1));
-            groups[nearest.expect("there is a group").0].add(vector, 1);
-        }
-        groups.retain(|group| group.size > 0);
+    fn spell(&self, rows: &[u32]) -> String {
+        let words = rows.iter().map(|&row| &*self.labels[row as usize]);
+        let storable = words.filter(|word| !word.contains(['\t', '\n']));
+        Vec::from_iter(storable.take(KEPT_TYPICAL)).join("\t")
     }
-    groups
 }
