@@ -8,11 +8,11 @@ use crate::base::random::Random;
 use crate::model::senses::normalize;
 
 /// The contexts are first cut into this many clusters, of at least this mean size.
-const FIRST_CLUSTERS: usize = 8;
+const FIRST_CLUSTERS: usize = 12;
 const MEAN_SIZE: usize = 6;
 const FIRST_ROUNDS: usize = 8;
 /// Then those with this cosine are merged.
-const MERGED_AT: f32 = 0.5;
+const MERGED_AT: f32 = 0.55;
 const LAST_ROUNDS: usize = 2;
 /// A member's cosine with its centre is at least this many times 1 / √dim, the standard deviation of
 /// a random direction's.
