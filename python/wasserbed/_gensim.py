@@ -101,7 +101,7 @@ class GensimNames(Clouds):
         if topn is None:
             return scores[bounds]
         given = [self.index(query) for query, _ in terms if isinstance(query, str)]
-        rows = rows[~np.isin(rows, given)]
+        rows = rows[~np.isin(rows, [*given, *map(self.index, self.unplaced)])]
         best = rows[np.argsort(-scores[rows], kind="stable")[:topn]]
         return [(self._labels[row], float(scores[row])) for row in best]
 

@@ -41,12 +41,12 @@ class Results(Clouds):
 
     @property
     def positions(self) -> NDArray[np.float64]:
-        """Where each item's largest place on a map is densest, (items, 2); NaN if it is unplaced."""
+        """Where each item's largest place on a map is densest, (items, 2); NaN if unplaced."""
         if (places := self._native.places()) is None:
             raise ValueError("only a map has positions; train one, or use points")
         items = np.array(places["item"], dtype=object)
         is_first = np.append(True, items[1:] != items[:-1])
-        return np.column_stack([places["x"], places["y"]])[is_first]
+        return np.column_stack([places["x"][is_first], places["y"][is_first]])
 
     def neighbor_graph(
         self,

@@ -5,8 +5,9 @@ import html
 import numpy as np
 import pytest
 from axe_playwright_python.sync_playwright import Axe
+from planted import write_map
 from playwright.sync_api import expect
-from reader import PHONE, cells, listed_neighbors, pixel_of, selection
+from reader import PHONE, cells, download, listed_neighbors, pixel_of, selection
 
 
 def test_places_and_their_neighbours_are_those_of_meanings(explorer, trained):
@@ -45,6 +46,45 @@ def test_a_comparison_agrees_with_explain(explorer, trained):
     ]
     np.testing.assert_allclose(shown, 100 * np.array(expected), atol=0.06)
     np.testing.assert_allclose(shown.sum(axis=0), 100, atol=0.3)
+
+
+def open_planted(explorer, fragment="", copies=0):
+    write_map(explorer.model, copies)
+    explorer.run("explore", "-o", explorer.html)
+    explorer.page.goto(explorer.html.as_uri() + fragment)
+    return explorer.page
+
+
+def test_overflow_is_hollow_and_named_so(explorer):
+    page = open_planted(explorer, "#item=bank")
+    expect(page.locator("#places h2")).to_have_text("2 places, and 1 of overflow")
+    notes = [" (evidence 0.88)", " (evidence 0.75)", " (overflow)"]
+    assert page.locator("#places h3 .faint").all_text_contents() == notes
+    expect(page.locator("#overlay .selected")).to_have_text(["bank 50%", "bank 38%"])
+    expect(page.locator("#overlay .tie")).to_have_count(1)
+    expect(page.locator("#overlay .overflow")).to_have_count(2)
+    assert page.locator("#bridges .name").all_text_contents() == ["bank"]
+    assert b" 0 1 0 .01 0" in download(page, "#save-svg")
+    page.goto(explorer.html.as_uri() + "#item=cash&item=music0")
+    expect(page.locator("#compared")).to_be_visible()
+    assert [row[1] for row in cells(page, "#parts") if "overflow" in row[0]] == ["37.5%"]
+
+
+def test_an_unplaced_item_is_said_to_be_so(explorer):
+    page = open_planted(explorer, "#item=zero")
+    expect(page.locator("#notice")).to_contain_text("zero is unplaced")
+    expect(page.locator("#summary")).to_contain_text("Unplaced, and not drawn: 1.")
+    page.fill("#search", "Zer")
+    expect(page.locator("#matches li")).to_contain_text(["zero is unplaced"])
+    page.press("#search", "Enter")
+    expect(selection(page)).to_have_count(0)
+
+
+@pytest.mark.parametrize("item", ["money0", "copy3", "copy2999", "money1"])
+def test_copies_are_neighbours_in_their_order(explorer, item):
+    page = open_planted(explorer, f"#item={item}", copies=3000)
+    expected = explorer.run("neighbors", item, "-n", "12")[0]["neighbors"]
+    assert listed_neighbors(page)[0] == [neighbor["item"] for neighbor in expected]
 
 
 def test_a_click_inside_a_cloud_or_a_right_click_keeps_the_selection(explorer, trained):

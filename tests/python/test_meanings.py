@@ -50,8 +50,8 @@ def banks():
 
 def test_meanings_are_the_callers_own_and_survive_a_pickle(banks):
     expected = [
-        wasserbed.Meaning(0, 2 / 3, [1, 2], ["money", "river"]),
-        wasserbed.Meaning(1, 1 / 3, [0], ["river", "money"]),
+        wasserbed.Meaning(0, 2 / 3, [1, 2], ["money", "river"], 0),
+        wasserbed.Meaning(1, 1 / 3, [0], ["river", "money"], 0),
     ]
     banks.meanings("bank")[0].neighbors.clear()
     assert banks.meanings("bank") == expected

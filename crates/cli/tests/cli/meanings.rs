@@ -41,6 +41,17 @@ fn a_nodes_meanings_are_its_circles() {
 }
 
 #[test]
+fn adding_to_a_map_lists_each_new_items_novelty() {
+    let shell = with_map();
+    shell.write("new.txt", "brook river1\nbrook river2\nbrook river3\n");
+    let added = shell.json("add map graph new.txt --epochs 1 -o more");
+    let [only] = &added["novelty"].as_array().unwrap()[..] else {
+        panic!("{added}");
+    };
+    assert!(only["item"] == "brook" && (0.0..=1.0).contains(&only["novelty"].as_f64().unwrap()));
+}
+
+#[test]
 fn queries_take_text() {
     let (shell, text) = (with_map(), "River1;river2");
     let nearest = &shell.json(&format!("neighbors map --text {text}"))[0];

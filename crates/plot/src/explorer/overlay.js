@@ -33,7 +33,7 @@ class Overlay {
     this.texts.text("");
     scene.clouds.forEach((cloud) => this.drawShades(cloud, scene));
     scene.arrows.forEach((arrow) => this.drawArrow(arrow));
-    for (const { at } of scene.marked) this.circle(this.shapes, at, 3.5, { class: "neighbor", fill: "white", stroke: INK, "stroke-width": 1.3 });
+    for (const { at } of scene.marked) this.circle(this.shapes, at, 3.2, { class: "neighbor", fill: INK, stroke: "white", "stroke-width": 1.3 });
     for (const { points, marks, isHollow, color } of scene.clouds) {
       for (const mark of new Set(marks)) {
         const count = marks.filter((other) => other === mark).length;

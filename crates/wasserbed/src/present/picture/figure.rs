@@ -7,7 +7,7 @@ use wasserbed_plot::{Figure, Flow, Layer, Point, Tag, number};
 
 use super::class::Class;
 use super::drawing::Picture;
-use super::explain::Explanation;
+use super::explain::{Explanation, Place};
 use super::moves::Move;
 use super::plotter::{HOLLOW, Plotter};
 use crate::base::error::{numeric, on};
@@ -96,9 +96,18 @@ impl Plotter<'_> {
         let mut layers = self.layers(&[a, b])?;
         number_marks(&plan, &mut layers);
         let sources = plan.moves.iter().fold(1, |most, it| most.max(it.from + 1));
+        // Far points all cost the same, so between two places the moves are many and thin.
+        let mut ends = [0, 1].map(|side| layers[side].points.clone());
+        for (ends, places) in ends.iter_mut().zip(plan.places.iter().flatten()) {
+            for Place { points, .. } in places {
+                let own = Vec::from_iter(points.iter().map(|&point| ends[point]));
+                let peak = self.kernel.peak(&own, &[]);
+                points.iter().for_each(|&point| ends[point] = peak);
+            }
+        }
         let flow = |step: &Move| Flow {
-            from: layers[0].points[step.from],
-            to: layers[1].points[step.to],
+            from: ends[0][step.from],
+            to: ends[1][step.to],
             share: step.mass * sources as f64,
         };
         let flows = plan.moves.iter().map(flow).collect();

@@ -189,7 +189,7 @@ impl<'m> Searcher<'m> {
             for radius in grid_bounds::RADII {
                 let (mut near, others) = grid_bounds::within(grid, points, p, radius);
                 let lacks = top.lacks();
-                near.retain(|&(row, _)| lacks(row));
+                near.retain(|&(row, bound)| top.admits(bound) && lacks(row));
                 top.add_bounded(near, true)?;
                 if !top.admits(others) {
                     return Ok(top.finish());
