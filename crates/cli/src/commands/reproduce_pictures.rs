@@ -1,7 +1,8 @@
 use std::path::PathBuf;
 
 use serde_json::json;
-use wasserbed::{Class, Model, PlotOptions, Result, output};
+use wasserbed::{Class, Model, Result, output};
+use wasserbed_studies::{PicturesOptions, pictures};
 
 use super::plot::{KernelArgs, class};
 use crate::console::Console;
@@ -33,7 +34,7 @@ pub struct Args {
         default_value = "rock"
     )]
     meanings: Vec<String>,
-    /// A word, the word that people associate with it, and one that the corpus puts nearer
+    /// A word, the word that people associate with it, and one that the corpus may put nearer
     #[arg(
         long,
         value_name = "WORDS",
@@ -48,25 +49,16 @@ pub struct Args {
 impl Args {
     pub fn run(self, console: &mut Console) -> Result<()> {
         let model = Model::load(&self.model)?;
-        let look = |title: &str, side_by_side, blob_labels| PlotOptions {
-            title: Some(title.into()),
-            side_by_side,
-            blob_labels: Some(blob_labels),
-            ..self.kernel.options()
+        let options = PicturesOptions {
+            words: self.words,
+            classes: self.class,
+            meanings: self.meanings,
+            association: self.association,
+            plot: self.kernel.options(),
         };
-        let several = self.meanings.len() > 1;
-        let pictures = [
-            model.plot(&self.words, &look("Words as densities", false, 0))?,
-            model.plot_classes(&self.class, &look("Classes of words", false, 0))?,
-            model.plot(
-                &self.meanings,
-                &look("A word with several meanings", several, 4),
-            )?,
-            model.plot(&self.association, &look("A failed association", true, 0))?,
-        ];
+        let (pictures, mut files) = (pictures(&model, &options)?, Vec::new());
         output::create_folder(&self.output)?;
-        let (names, mut files) = (["words", "classes", "meanings", "association"], Vec::new());
-        for (name, picture) in names.into_iter().zip(pictures) {
+        for (name, picture) in pictures {
             let [svg, png] = ["svg", "png"].map(|to| self.output.join(name).with_extension(to));
             // The PNG reports the warnings of both.
             picture.save(&svg, &mut ())?;

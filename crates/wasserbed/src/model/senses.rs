@@ -145,12 +145,15 @@ impl Senses {
     }
 
     /// The words that are typical of the contexts of one of a word's meanings, taken from its uses in
-    /// turn. A word with one use has none, and neither has a file of format 1 or 2.
+    /// proportion to their shares. A word with one use has none, and neither has a file of format 1 or 2.
     pub fn typical(&self, row: usize, meaning: u16) -> Vec<&str> {
         let uses = (self.span(row)).filter(|&at| self.meanings[at] == meaning);
-        let ranked = uses.flat_map(|at| self.line(at).split_terminator('\t').enumerate());
+        let ranked = uses.flat_map(|at| {
+            let turns = (1..).map(move |rank| rank as f32 / self.shares[at]);
+            turns.zip(self.line(at).split_terminator('\t'))
+        });
         let (mut ranked, mut seen) = (Vec::from_iter(ranked), foldhash::HashSet::default());
-        ranked.sort_by_key(|&(rank, _)| rank);
+        ranked.sort_by(|a, b| a.0.total_cmp(&b.0));
         let words = ranked.into_iter().map(|(_, word)| word);
         words.filter(|&word| seen.insert(word)).collect()
     }

@@ -1,6 +1,6 @@
 use std::sync::LazyLock;
 
-use rand::seq::IndexedRandom;
+use rand::seq::SliceRandom;
 use rand::{Rng, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 use wasserbed::task::{self, Text, WordsOptions};
@@ -8,36 +8,48 @@ use wasserbed::{Geometry, Model, PlotOptions, TrainOptions};
 
 use crate::support::{Recorder, brief};
 
-const TOPICS: [&str; 6] = ["money", "river", "music", "fruit", "metal", "sport"];
-const A_TOPIC: usize = 60;
+const TOPICS: &str = "money river music fruit metal sport cloth house storm court \
+    bread paint train beast plant stone light ocean chess verse";
+const A_TOPIC: usize = 20;
+const LENGTH: usize = 9;
 
 /// Sentences of one topic each, whose words are its name and a number. `bank` is used three times as
-/// often with money as with rivers, and `guitar` only with music.
-fn corpus() -> Text {
-    let (mut text, mut random) = (Text::new(true).unwrap(), ChaCha8Rng::seed_from_u64(1));
-    for _ in 0..6000 {
-        let topic = *TOPICS.choose(&mut random).unwrap();
+/// often with money as with rivers, `guitar` only with music, and `several` with every topic.
+fn words() -> Vec<String> {
+    let (topics, mut random) = (
+        Vec::from_iter(TOPICS.split(' ')),
+        ChaCha8Rng::seed_from_u64(1),
+    );
+    let mut words = Vec::new();
+    for &topic in topics.iter().cycle().take(6000) {
         let word = |_| format!("{topic}{}", random.random_range(0..A_TOPIC));
-        let mut words: Vec<_> = (0..8).map(word).collect();
+        let mut sentence = Vec::from_iter((0..LENGTH).map(word));
         let (guest, chance) = match topic {
-            "money" => ("bank", 0.3),
-            "river" => ("bank", 0.1),
-            "music" => ("guitar", 0.3),
+            "money" => ("bank", 0.75),
+            "river" => ("bank", 0.25),
+            "music" => ("guitar", 0.5),
             _ => ("", 0.0),
         };
-        if random.random_bool(chance) {
-            words.insert(4, guest.into());
+        for (at, guest, chance) in [(4, guest, chance), (0, "several", 0.1)] {
+            if random.random_bool(chance) {
+                sentence[at] = guest.into();
+            }
         }
-        text.add_sentence(words).unwrap();
+        words.extend(sentence);
     }
-    text
+    words
+}
+
+fn train_on(words: &[String], change: impl FnOnce(&mut TrainOptions)) -> Model {
+    let (mut text, mut options) = (Text::new(true).unwrap(), brief(change));
+    (words.chunks(LENGTH)).for_each(|sentence| text.add_sentence(sentence).unwrap());
+    (options.dim, options.epochs) = (Some(2), Some(1));
+    let trained = task::train_words(text, &WordsOptions::default(), &options, &mut ());
+    trained.unwrap().model
 }
 
 fn train(change: impl FnOnce(&mut TrainOptions)) -> Model {
-    let mut options = brief(change);
-    (options.dim, options.epochs) = (Some(2), Some(1));
-    let trained = task::train_words(corpus(), &WordsOptions::default(), &options, &mut ());
-    trained.unwrap().model
+    train_on(&words(), change)
 }
 
 static MAP: LazyLock<Model> = LazyLock::new(|| train(|options| options.threads = Some(3)));
@@ -61,7 +73,9 @@ fn a_words_points_are_shared_among_its_uses_by_how_common_each_is() {
     let saved = Model::from_bytes(&MAP.to_bytes()).unwrap();
     assert!(saved.is_map());
     assert_bank_is_divided(&saved);
-    assert_eq!(saved.meanings("guitar", 3).unwrap().len(), 1);
+    for word in ["guitar", "several"] {
+        assert_eq!(saved.meanings(word, 3).unwrap().len(), 1, "{word}");
+    }
     let divided = saved.most_divided().unwrap();
     assert!(
         divided[0].0 == "bank" && divided[1].1 == 1.0,
@@ -75,6 +89,22 @@ fn a_words_points_are_shared_among_its_uses_by_how_common_each_is() {
     assert_eq!(saved.meaning("bank", "bank", 1).unwrap().index, 0);
     let unknown = saved.meaning("bank", "nothing known", 1).unwrap_err();
     assert!(unknown.to_string().contains("knows no word"));
+}
+
+#[test]
+fn shuffled_text_has_no_word_with_several_meanings() {
+    let mut words = words();
+    words.shuffle(&mut ChaCha8Rng::seed_from_u64(2));
+    let model = train_on(&words, |_| {});
+    assert_eq!(model.most_divided().unwrap()[0].1, 1.0);
+}
+
+#[test]
+fn a_meaning_keeps_its_typical_words_in_a_subset_without_them() {
+    let part = MAP.subset(&["guitar", "bank"]).unwrap();
+    let meanings = part.meanings("bank", 8).unwrap();
+    assert!(meanings.iter().all(|meaning| meaning.neighbors.len() == 8));
+    assert_eq!(meanings, MAP.meanings("bank", 8).unwrap());
 }
 
 #[test]
