@@ -7,19 +7,20 @@ use wasserbed_stats::dot;
 use crate::base::random::Random;
 use crate::model::senses::normalize;
 
-/// The contexts are first cut into this many clusters, of at least this mean size.
-const FIRST_CLUSTERS: usize = 12;
+/// The contexts are first cut into this many clusters, of at least this mean size and this size.
+const FIRST_CLUSTERS: usize = 8;
 const MEAN_SIZE: usize = 6;
+const LEAST_SIZE: usize = 3;
 const FIRST_ROUNDS: usize = 8;
 /// Then those with this cosine are merged.
-const MERGED_AT: f32 = 0.55;
+const MERGED_AT: f32 = 0.6;
 const LAST_ROUNDS: usize = 2;
 /// A member's cosine with its centre is at least this many times 1 / √dim, the standard deviation of
 /// a random direction's.
 const LEAST_Z: f32 = 3.0;
 
 pub(super) struct Cluster {
-    /// Indices of vectors; at least two.
+    /// Indices of vectors; at least [`LEAST_SIZE`].
     pub members: Vec<usize>,
     sum: Vec<f32>,
 }
@@ -116,6 +117,6 @@ fn assign(vectors: &[&[f32]], centres: &[Vec<f32>], least: f32) -> Vec<Cluster> 
             clusters[best].add(vector, &[at]);
         }
     }
-    clusters.retain(|cluster| cluster.members.len() >= 2);
+    clusters.retain(|cluster| cluster.members.len() >= LEAST_SIZE);
     clusters
 }
