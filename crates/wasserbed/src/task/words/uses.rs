@@ -25,8 +25,6 @@ const LEAST_COVERED: f32 = 0.5;
 const UNRELATED: f32 = 0.15;
 /// A use keeps this many typical words.
 const KEPT_TYPICAL: usize = 12;
-/// A use is described by its contexts, and by its word's vector at this weight plus its share.
-const WORD_WEIGHT: f32 = 0.4;
 
 /// The uses of every word that has several.
 pub(super) struct Found {
@@ -57,7 +55,7 @@ pub(super) fn find(
     })
 }
 
-/// For each use, normalise(normalise(centre × to_words) + (WORD_WEIGHT + share) × word vector). The
+/// For each use, normalise(normalise(centre × to_words) + share × word vector). The
 /// first term gives the topic, and the second the kind of word.
 fn describe(uses: &[Use], to_words: &Array2<f32>, vectors: ArrayView2<f32>) -> Array2<f32> {
     let centres = Array2::from_shape_fn((uses.len(), to_words.nrows()), |(at, axis)| {
@@ -66,7 +64,7 @@ fn describe(uses: &[Use], to_words: &Array2<f32>, vectors: ArrayView2<f32>) -> A
     let mut described = centres.dot(to_words);
     normalize_rows(&mut described);
     for (used, mut vector) in uses.iter().zip(described.rows_mut()) {
-        vector.scaled_add(WORD_WEIGHT + used.share, &vectors.row(used.row as usize));
+        vector.scaled_add(used.share, &vectors.row(used.row as usize));
     }
     normalize_rows(&mut described);
     described
