@@ -1,5 +1,5 @@
 //! What a map of words keeps to tell which sense a sentence uses: a context vector for each word,
-//! and the mean context of each use.
+//! and the mean context and typical words of each use.
 
 use ndarray::{Array2, ArrayView1};
 use serde::{Deserialize, Serialize};
@@ -16,7 +16,6 @@ const WEIGHTS: &str = "context_weights";
 const VECTORS: &str = "context_vectors";
 const ROWS: &str = "use_rows";
 const MEANINGS: &str = "use_meanings";
-const POINTS: &str = "use_points";
 const SHARES: &str = "use_shares";
 const EVIDENCE: &str = "use_evidence";
 const CENTRES: &str = "use_centres";
@@ -28,8 +27,6 @@ pub(crate) struct Use {
     pub row: u32,
     /// The index of the word's place that it lies in. Uses in one place are one meaning.
     pub meaning: u16,
-    /// How many of the word's points it has. A word's uses take them in order.
-    pub points: u16,
     /// The proportion of the word's occurrences that it has.
     pub share: f32,
     /// From 0 to 1: how far it stands out from the control. 0.5 is the threshold.
@@ -40,6 +37,13 @@ pub(crate) struct Use {
     pub typical: String,
 }
 
+impl Use {
+    /// How many of a cloud's `size` points it has in a file of format 1 or 2, which stores no places.
+    pub(super) fn points(&self, size: usize) -> usize {
+        (self.share * size as f32).round() as usize
+    }
+}
+
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub(crate) struct Senses {
     /// Each word's weight in a context.
@@ -48,7 +52,6 @@ pub(crate) struct Senses {
     /// The fields of [`Use`], sorted by row.
     rows: Vec<u32>,
     meanings: Vec<u16>,
-    points: Vec<u16>,
     shares: Vec<f32>,
     evidence: Vec<f32>,
     centres: Array2<i8>,
@@ -65,7 +68,6 @@ impl Senses {
             vectors: Array2::zeros((0, dim)),
             rows: Vec::new(),
             meanings: Vec::new(),
-            points: Vec::new(),
             shares: Vec::new(),
             evidence: Vec::new(),
             centres: Array2::zeros((0, dim)),
@@ -87,7 +89,6 @@ impl Senses {
     pub fn push_use(&mut self, used: &Use) {
         self.rows.push(used.row);
         self.meanings.push(used.meaning);
-        self.points.push(used.points);
         self.shares.push(used.share);
         self.evidence.push(used.evidence);
         self.typical.push_str(&used.typical);
@@ -135,7 +136,6 @@ impl Senses {
         let read = |at: usize| Use {
             row: self.rows[at],
             meaning: self.meanings[at],
-            points: self.points[at],
             share: self.shares[at],
             evidence: self.evidence[at],
             centre: self.centres.row(at).iter().copied().map(widen).collect(),
@@ -168,13 +168,12 @@ impl Senses {
         &self.typical[start..self.line_ends[at]]
     }
 
-    pub(super) fn tensors(&self) -> [Tensor<'_>; 9] {
+    pub(super) fn tensors(&self) -> [Tensor<'_>; 8] {
         [
             Tensor::flat(WEIGHTS, &self.weights),
             Tensor::matrix(VECTORS, &self.vectors),
             Tensor::flat(ROWS, &self.rows),
             Tensor::flat(MEANINGS, &self.meanings),
-            Tensor::flat(POINTS, &self.points),
             Tensor::flat(SHARES, &self.shares),
             Tensor::flat(EVIDENCE, &self.evidence),
             Tensor::matrix(CENTRES, &self.centres),
@@ -193,7 +192,6 @@ impl Senses {
             weights: file.vector(WEIGHTS, items)?,
             vectors: file.matrix(VECTORS, items)?,
             meanings: file.vector(MEANINGS, rows.len())?,
-            points: file.vector(POINTS, rows.len())?,
             shares: file.vector(SHARES, rows.len())?,
             evidence: file.vector(EVIDENCE, rows.len())?,
             centres: file.matrix(CENTRES, rows.len())?,

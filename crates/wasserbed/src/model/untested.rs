@@ -31,7 +31,7 @@ pub(super) fn places(model: &Model) -> Places {
 
 /// A word's uses take its points in order.
 fn by_use(uses: &[Use], size: usize) -> Vec<Vec<usize>> {
-    let meanings = (uses.iter()).flat_map(|used| repeat_n(used.meaning, used.points.into()));
+    let meanings = (uses.iter()).flat_map(|used| repeat_n(used.meaning, used.points(size)));
     let mut groups = BTreeMap::<_, Vec<_>>::new();
     for (point, meaning) in meanings.chain(repeat(0)).take(size).enumerate() {
         groups.entry(meaning).or_default().push(point);

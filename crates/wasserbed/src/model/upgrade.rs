@@ -122,7 +122,6 @@ fn senses(bytes: Reader, items: usize, size: usize) -> Option<Senses> {
         uses.push(Use {
             row,
             meaning,
-            points,
             share: f32::from(points) / size as f32,
             // These uses were never tested.
             evidence: 0.0,
@@ -132,17 +131,17 @@ fn senses(bytes: Reader, items: usize, size: usize) -> Option<Senses> {
         last_row = row;
     }
     for uses in uses.chunk_by_mut(|a, b| a.row == b.row) {
-        number_by_size(uses);
+        number_by_size(uses, size);
         uses.iter().for_each(|used| senses.push_use(used));
     }
     (words == items).then_some(senses)
 }
 
 /// A word's meanings are numbered from 0 for the largest, as its places are.
-fn number_by_size(uses: &mut [Use]) {
+fn number_by_size(uses: &mut [Use], size: usize) {
     let mut sizes = BTreeMap::<u16, usize>::new();
     for used in &*uses {
-        *sizes.entry(used.meaning).or_default() += usize::from(used.points);
+        *sizes.entry(used.meaning).or_default() += used.points(size);
     }
     let mut order = Vec::from_iter(sizes.keys().copied());
     order.sort_by_key(|meaning| Reverse(sizes[meaning]));

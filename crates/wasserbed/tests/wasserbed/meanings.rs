@@ -59,6 +59,7 @@ fn assert_bank_is_divided(model: &Model) {
     assert_eq!(meanings.len(), 2, "{meanings:?}");
     for (meaning, (topic, share)) in meanings.iter().zip([("money", 0.75), ("river", 0.25)]) {
         assert!((meaning.share - share).abs() < 0.07, "{meaning:?}");
+        assert!((0.5..=1.0).contains(&meaning.evidence), "{meaning:?}");
         assert!(
             meaning.neighbors.iter().all(|word| word.starts_with(topic)),
             "{meaning:?}"

@@ -55,8 +55,8 @@ pub(super) fn find(
     })
 }
 
-/// For each use, normalise(normalise(centre × to_words) + share × word vector). The
-/// first term gives the topic, and the second the kind of word.
+/// For each use, normalise(normalise(centre × to_words) + share × word vector). The first term
+/// gives the topic, and the second the kind of word.
 fn describe(uses: &[Use], to_words: &Array2<f32>, vectors: ArrayView2<f32>) -> Array2<f32> {
     let centres = Array2::from_shape_fn((uses.len(), to_words.nrows()), |(at, axis)| {
         uses[at].centre[axis]
@@ -162,7 +162,6 @@ impl Finder<'_> {
         let used = |(at, centre): (usize, Vec<f32>)| Use {
             row: row as u32,
             meaning: 0,
-            points: 0,
             share: share(counts[at]),
             // The power takes LEAST_SUPPORT to 0.5.
             evidence: collocates[at].support.powf(0.5_f32.log(LEAST_SUPPORT)),
