@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
-from typing import Any
+from typing import Any, Literal, overload
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -62,20 +62,46 @@ class Model(Pictures, Meanings, Results, GensimNames):
         model._native, model.report = native, report
         return model
 
+    @overload
     def place(
         self,
         vectors: Any,
         *,
+        return_novelty: Literal[False] = False,
         epochs: int | None = None,
         seed: int | None = None,
         threads: int | None = None,
         device: Device | None = None,
         quiet: bool | None = None,
-    ) -> NDArray[np.float32]:
+    ) -> NDArray[np.float32]: ...
+    @overload
+    def place(
+        self,
+        vectors: Any,
+        *,
+        return_novelty: Literal[True],
+        epochs: int | None = None,
+        seed: int | None = None,
+        threads: int | None = None,
+        device: Device | None = None,
+        quiet: bool | None = None,
+    ) -> tuple[NDArray[np.float32], NDArray[np.float32]]: ...
+    def place(
+        self,
+        vectors: Any,
+        *,
+        return_novelty: bool = False,
+        epochs: int | None = None,
+        seed: int | None = None,
+        threads: int | None = None,
+        device: Device | None = None,
+        quiet: bool | None = None,
+    ) -> NDArray[np.float32] | tuple[NDArray[np.float32], NDArray[np.float32]]:
         """A cloud for each new vector, (rows, points, dim), among those of a model of vectors.
 
         `vectors` is anything that `train_vectors` takes. The model is unchanged, and a row's cloud
-        does not depend on the other rows.
+        does not depend on the other rows. With `return_novelty`, a map gives the clouds and each
+        row's `novelty`, (rows,).
 
         Example:
             >>> from wasserbed import train_vectors
@@ -85,8 +111,11 @@ class Model(Pictures, Meanings, Results, GensimNames):
         """
         keywords = {"epochs": epochs, "seed": seed, "threads": threads, "device": device}
         with Watcher(quiet):
-            points = _native.place(self._native, numbered_vectors(vectors), keywords)
-        return points.reshape(-1, *self.points.shape[1:])
+            points, novelty = _native.place(self._native, numbered_vectors(vectors), keywords)
+        clouds = points.reshape(-1, *self.points.shape[1:])
+        if return_novelty and len(novelty) != len(clouds):
+            raise ValueError("return_novelty is for maps, and this model is none")
+        return (clouds, novelty) if return_novelty else clouds
 
     def subset(self, labels: Iterable[object]) -> Model:
         """A whole model of only these items, in this order, with the same distances between them.

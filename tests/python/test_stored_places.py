@@ -60,3 +60,15 @@ def test_a_frame_and_an_export_have_the_same_places(path, ending, read):
 def test_only_a_map_has_positions(model):
     with pytest.raises(ValueError, match="only a map"):
         _ = model.positions
+
+
+def test_a_vector_that_is_like_nothing_is_novel(blobs):
+    rows = blobs[0]
+    model, new = wasserbed.train_vectors(rows, metric="euclidean"), [rows[0] + 0.1, rows[0] + 50]
+    with pytest.warns(wasserbed.DataWarning):
+        clouds, novelty = model.place(new, return_novelty=True)
+    assert clouds.shape == (2, *model.points.shape[1:])
+    assert novelty[0] < 0.5 < novelty[1] <= 1
+    deep = wasserbed.train_vectors(rows, dim=3, epochs=1)
+    with pytest.raises(ValueError, match="for maps"):
+        deep.place(rows[:1], return_novelty=True)

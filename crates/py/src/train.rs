@@ -174,11 +174,11 @@ pub fn place<'py>(
     input: Vectors,
     mut keywords: Keywords,
     py: Python<'py>,
-) -> PyResult<Bound<'py, PyArray1<f32>>> {
+) -> PyResult<[Bound<'py, PyArray1<f32>>; 2]> {
     let (options, read) = (train_options(&mut keywords)?, keywords.read_options()?);
     keywords.finish()?;
-    let points = watched(py, |watch| {
-        task::place(&model.0, input.table(&read, watch)?, &options, watch)
+    let (points, novelty) = watched(py, |watch| {
+        task::place_with_novelty(&model.0, input.table(&read, watch)?, &options, watch)
     })?;
-    Ok(PyArray1::from_vec(py, points))
+    Ok([points, novelty].map(|numbers| PyArray1::from_vec(py, numbers)))
 }

@@ -7,7 +7,6 @@ pub mod device;
 pub(crate) mod distortion;
 pub(crate) mod meanings;
 pub(crate) mod parallel;
-pub(crate) mod places;
 mod search;
 mod text;
 pub(crate) mod words;
