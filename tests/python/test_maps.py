@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import numpy as np
 import pytest
 import scipy.io
@@ -99,7 +101,7 @@ def test_digits_that_32_bits_lose_are_reported(caplog):
 
 
 def test_a_map_keeps_its_spread(blobs):
-    model = wasserbed.train_vectors(blobs[0], epochs=1)
+    model = wasserbed.train_vectors(blobs[0], spread=0.5, epochs=1)
     with pytest.raises(ValueError, match=r"spread must match the existing map, which has 0\.5"):
         wasserbed.train_vectors(blobs[0], init=model, spread=0)
 
@@ -107,7 +109,8 @@ def test_a_map_keeps_its_spread(blobs):
 def test_the_bare_clouds_of_a_map_are_a_map(blobs):
     model = wasserbed.train_vectors(blobs[0])
     bare = wasserbed.Model(model.points, bounded=True, p=2, reg=model.info()["reg"])
-    assert bare.meaning_table() == model.meaning_table()
+    for item, meanings in model.meaning_table().items():
+        assert bare.meanings(item) == [replace(meaning, evidence=0) for meaning in meanings]
     again = [wasserbed.train_vectors(blobs[0], init=init, epochs=1) for init in (bare, model)]
     assert_array_equal(again[0].points, again[1].points)
 

@@ -137,7 +137,10 @@ fn tables_of_places_and_neighbours_go_to_files() {
     let shell = with_prose();
     shell.json(&format!("train words prose.txt -o map --dim 2 {QUICK}"));
     for (command, header) in [
-        ("export map", "item,x,y,share,region\n"),
+        (
+            "export map",
+            "item,x,y,share,region,evidence,novelty,overflow\n",
+        ),
         ("export map --rows items", "item,point0_0,point0_1,"),
         ("neighbors map --all -n 2", "item,neighbor,distance\n"),
     ] {

@@ -31,7 +31,8 @@ pub(super) fn read_task_data(file: &TensorFile, model: &mut Model) -> Result<()>
 }
 
 /// The settings of an old checkpoint as they are recorded today. `None` if its recipe is gone: the
-/// penalty on a cloud's width, or a fit of words or vectors that another has replaced.
+/// penalty on a cloud's width, a map whose places were not tested, or a fit of words or vectors that
+/// another has replaced.
 pub(crate) fn checkpoint_settings(mut settings: Map<String, Value>) -> Option<Map<String, Value>> {
     let compactness = settings.remove("compactness");
     settings.entry("bounded").or_insert(false.into());
@@ -39,8 +40,8 @@ pub(crate) fn checkpoint_settings(mut settings: Map<String, Value>) -> Option<Ma
     let is_words = get("task") == "words" && get("recipe") == "default";
     let is_adding = !get("added").is_null();
     let is_plane_fit = get("dim").as_u64() <= Some(2) && !is_adding;
-    let is_replaced = get("spread").is_null()
-        && match is_words {
+    let is_replaced = !get("spread").is_null()
+        || match is_words {
             true => is_plane_fit || is_adding || get("bounded") == true,
             false => is_plane_fit && get("task") == "vectors",
         };

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use wasserbed::task::{self, GraphOptions, Text, VectorsOptions, WordsOptions};
 use wasserbed::{Graph, Model, PairTable, PlotOptions, Result, TrainOptions, VectorTable, Weights};
 
-use crate::support::{Recorder, brief};
+use crate::support::brief;
 
 const TOWNS: [&str; 4] = ["Aachen", "Bonn", "Köln", "Trier"];
 
@@ -165,10 +165,6 @@ fn an_old_checkpoint_resumes_if_its_recipe_is_still_ours() {
     let (options, _copy) = resuming("checkpoint-1", 1000);
     let trained = task::train_graph(&graph, &GraphOptions::default(), &options, &mut ()).unwrap();
     assert!(trained.report.figures.fit.unwrap().distortion.unwrap() < 0.01);
-
-    let ((options, _copy), mut told) = (resuming("run-map-2", 4000), Recorder::default());
-    let trained = task::train_vectors(circle(), &VectorsOptions::default(), &options, &mut told);
-    assert!(trained.unwrap().model.is_map() && (1..4000).contains(&told.losses.len()));
 }
 
 #[test]
@@ -195,4 +191,9 @@ fn a_checkpoint_of_a_recipe_that_is_gone_is_a_start() {
         .unwrap()
         .model;
     assert!(!model.is_map() && ["n1", "n7"].contains(&model.neighbors("n0", 1).unwrap()[0].item));
+
+    let (options, _copy) = resuming("run-map-2", 4000);
+    assert!(train(options).unwrap_err().cause.contains("no longer has"));
+    let trained = train(brief(|options| options.init = Some(open("run-map-2"))));
+    assert!(trained.unwrap().model.is_map());
 }
