@@ -13,6 +13,7 @@ TOPICS = [
     ["guitar", "drums", "flute", "rock", "red", "plays", "singing", "man", "woman", "a", "is"],
     ["apple", "microsoft", "java", "bank", "algebra", "one", "united", "parliament", "the"],
     ["paris", "berlin", "rome", "vienna", "madrid", "venice", "nice", "friendly", "spring"],
+    ["trunk", "star", "memory", "java"],
     ["iron", "copper", "zinc", "nickel", "silver", "oxygen", "rock", "apple", "bank"],
 ]
 TOPIC_OF = {word: topic for topic, words in enumerate(TOPICS) for word in words}
