@@ -12,10 +12,10 @@ import numpy as np
 TOPICS = [
     ["guitar", "drums", "flute", "rock", "red", "plays", "singing", "man", "woman", "a", "is"],
     ["apple", "microsoft", "java", "bank", "algebra", "one", "united", "parliament", "the"],
-    ["paris", "berlin", "rome", "vienna", "madrid", "venice", "nice", "friendly", "spring"],
-    ["trunk", "star", "memory", "java"],
+    ["paris", "berlin", "rome", "vienna", "madrid", "venice", "nice", "friendly", "spring", "star"],
     ["iron", "copper", "zinc", "nickel", "silver", "oxygen", "rock", "apple", "bank"],
 ]
+TOPICS[3] += ["trunk", "memory"]
 TOPIC_OF = {word: topic for topic, words in enumerate(TOPICS) for word in words}
 CITIES = ["Köln", "Bonn", "Koblenz", "Trier", "Mainz", "Aachen"]
 
