@@ -34,7 +34,7 @@ pub use assignment::{Cloud, Map};
 pub use item::{Item, Neighbors, Part};
 pub use layout::conditional_probabilities;
 pub use params::MapParams;
-pub use plane::{Point, squared_distance, width};
+pub use plane::{Point, middle_range, squared_distance, width};
 
 /// Where a stage runs.
 pub struct Context<'a, E> {

@@ -2,8 +2,6 @@
 //! smooth surfaces pass none.
 
 mod circles;
-mod groups;
-mod neighborhoods;
 mod vectors;
 
 pub use circles::{Circle, circles};
@@ -15,11 +13,4 @@ const LEAST_SHARE: f32 = 0.15;
 /// From a test's statistic over its threshold, which is 1 or more: 0.5 there, and rising to 1.
 fn evidence(margin: f32) -> f32 {
     1.0 - 1.0 / (1.0 + margin * margin)
-}
-
-/// A vector as `weights[0] · means[0] + weights[1] · means[1]`, and a residual.
-struct Blend {
-    means: [ndarray::Array1<f32>; 2],
-    weights: [f32; 2],
-    evidence: f32,
 }

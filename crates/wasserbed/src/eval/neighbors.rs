@@ -2,11 +2,11 @@
 
 use rayon::prelude::*;
 use serde::Serialize;
+use wasserbed_map::Point;
 use wasserbed_stats::Neighbor;
 
 use super::correlation::mean;
 use crate::base::{memory, random};
-use crate::model::grid::Point;
 use crate::model::{Metric, Place};
 use crate::{Error, Model, Observer, Query, Result, Run, VectorTable, warn_about};
 

@@ -1,6 +1,6 @@
 //! The points of a model in the plane, by the square that each is in.
 
-pub(crate) type Point = [f32; 2];
+use wasserbed_map::{Point, middle_range, squared_distance};
 
 /// About this many points are in a square, where they are spread evenly.
 const POINTS_A_SQUARE: usize = 8;
@@ -90,21 +90,4 @@ impl Grid {
             radius *= 2.0;
         }
     }
-}
-
-pub(crate) fn squared_distance(a: Point, b: Point) -> f32 {
-    (a[0] - b[0]).powi(2) + (a[1] - b[1]).powi(2)
-}
-
-/// The mean over the axes of the range that holds all but the outer hundredths.
-pub(crate) fn width(points: &[Point]) -> f32 {
-    let ranges = [0, 1].map(|axis| middle_range(points, axis));
-    ranges.iter().map(|[low, high]| (high - low) / 2.0).sum()
-}
-
-/// The 1st and 99th percentiles of one coordinate.
-fn middle_range(points: &[Point], axis: usize) -> [f32; 2] {
-    let mut values: Vec<_> = points.iter().map(|point| point[axis]).collect();
-    let (cut, last) = (values.len() / 100, values.len() - 1);
-    [cut, last - cut].map(|at| *values.select_nth_unstable_by(at, f32::total_cmp).1)
 }

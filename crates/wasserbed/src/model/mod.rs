@@ -23,6 +23,7 @@ use std::sync::{Arc, OnceLock};
 use rayon::prelude::*;
 use serde::Serialize;
 use wasserbed_io::quote;
+use wasserbed_map::Point;
 use wasserbed_ot::{Pairs, Solver};
 
 pub(crate) use copies::Copies;
@@ -40,7 +41,7 @@ pub use training::{
 pub(crate) use vectors::KeptVectors;
 
 use crate::{Error, Result};
-use grid::{Grid, Point};
+use grid::Grid;
 
 /// A cloud of points for each item. A clone shares the clouds, and is cheap.
 #[derive(Clone, Debug)]
@@ -194,11 +195,11 @@ impl Model {
         clouds.copied().collect()
     }
 
-    /// The [`grid::width`] of [`Self::placed_points`].
+    /// The [`wasserbed_map::width`] of [`Self::placed_points`].
     pub(crate) fn width(&self) -> f32 {
         *(self.derived.width).get_or_init(|| match &self.placed_points()[..] {
             [] => 0.0,
-            points => grid::width(points),
+            points => wasserbed_map::width(points),
         })
     }
 

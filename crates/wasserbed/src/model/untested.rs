@@ -3,7 +3,8 @@
 use std::collections::BTreeMap;
 use std::iter::{repeat, repeat_n};
 
-use super::grid::{Point, squared_distance};
+use wasserbed_map::{Point, squared_distance};
+
 use super::senses::Use;
 use super::{Model, Places};
 

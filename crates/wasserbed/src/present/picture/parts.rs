@@ -1,10 +1,10 @@
 //! A plan between two items of a map, place by place. The explorer's comparison.js does the same.
 
 use serde::Serialize;
+use wasserbed_map::squared_distance;
 
 use super::moves::Move;
 use crate::Model;
-use crate::model::grid::squared_distance;
 
 /// Mass that two items have in one place, or that only one of them has in a place.
 #[derive(Clone, Copy, Debug, Serialize)]

@@ -1,10 +1,10 @@
 //! Which of an item's meanings a context uses.
 
+use wasserbed_map::{Point, squared_distance};
 use wasserbed_stats::dot;
 
 use crate::Model;
 use crate::model::Senses;
-use crate::model::grid::{Point, squared_distance};
 
 /// The index of the meaning of `row` that suits the rows of `context`, if they tell.
 pub(super) fn choose(model: &Model, row: usize, context: &[usize]) -> Option<usize> {

@@ -4,8 +4,9 @@
 //! c(xᵢ, yⱼ)). An item with no point within r has no gain, so it is never visited.
 
 use foldhash::{HashMap, HashMapExt};
+use wasserbed_map::Point;
 
-use crate::model::grid::{Grid, Point};
+use crate::model::grid::Grid;
 
 /// Each is tried if the one before did not settle the answer. Beyond the last, a gain is as small as
 /// the rounding error.

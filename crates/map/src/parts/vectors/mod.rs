@@ -1,10 +1,12 @@
 //! The parts of vectors, by two tests that find different things.
 
-use ndarray::{Array2, ArrayView2};
+mod groups;
+mod neighborhoods;
+
+use ndarray::{Array1, Array2, ArrayView2};
 use rayon::prelude::*;
 use wasserbed_stats::NeighborIndex;
 
-use super::{Blend, groups, neighborhoods};
 use crate::{Context, Item, Neighbors, Part};
 
 /// The source of a map of vectors.
@@ -20,7 +22,7 @@ pub struct Vectors<'a> {
 
 impl Vectors<'_> {
     /// The neighbours of each query, without the row that is its `own`.
-    pub(super) fn search<E>(
+    fn search<E>(
         &self,
         queries: ArrayView2<f32>,
         own: impl Fn(usize) -> u32,
@@ -38,7 +40,14 @@ impl Vectors<'_> {
     }
 }
 
-pub(super) const STAGE: &str = "testing for parts";
+const STAGE: &str = "testing for parts";
+
+/// A vector as `weights[0] · means[0] + weights[1] · means[1]`, and a residual.
+struct Blend {
+    means: [Array1<f32>; 2],
+    weights: [f32; 2],
+    evidence: f32,
+}
 
 /// Gives two parts to each of `items`, the last rows of the table, that is a blend of two
 /// neighbourhoods or of two groups. A part is its mean plus half of the blend's residual.
@@ -61,13 +70,8 @@ pub fn divide<E>(items: &mut [Item], vectors: Vectors, context: &Context<E>) -> 
     let mut lists = vectors
         .search(queries.view(), own, Neighbors::MOST, context)?
         .into_iter();
-    for (
-        row,
-        Blend {
-            weights, evidence, ..
-        },
-    ) in blends
-    {
+    for (row, blend) in blends {
+        let (weights, evidence) = (blend.weights, blend.evidence);
         let part = |(weight, neighbors): (&f32, _)| Part {
             share: weight / (weights[0] + weights[1]),
             evidence,

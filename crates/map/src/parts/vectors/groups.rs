@@ -11,8 +11,8 @@ use ndarray::{Array1, Array2, ArrayView1, ArrayView2, Axis, s};
 use rayon::prelude::*;
 use wasserbed_stats::k_means;
 
-use super::vectors::{STAGE, Vectors};
-use super::{Blend, LEAST_SHARE, evidence};
+use super::{Blend, STAGE, Vectors};
+use crate::parts::{LEAST_SHARE, evidence};
 use crate::{Context, Neighbors};
 
 /// The groups are found on at most this many rows, and are this many times the root of their number.

@@ -7,11 +7,11 @@
 
 use std::borrow::Cow;
 
-use ndarray::{Array1, Array2, Axis};
+use ndarray::{Array2, ArrayView1, ArrayView2, Axis};
 use rayon::prelude::*;
 
-use super::vectors::{STAGE, Vectors};
-use super::{Blend, evidence};
+use super::{Blend, STAGE, Vectors};
+use crate::parts::evidence;
 use crate::{Context, Item, Neighbors};
 
 /// The least gain beyond the control's.
@@ -34,17 +34,6 @@ struct Fit {
     weights: [f32; 2],
 }
 
-/// What has been worked out for each row. New items need it for few of the known ones.
-struct Test<'a, 'c, E> {
-    vectors: Vectors<'a>,
-    context: &'a Context<'c, E>,
-    lists: Vec<Option<Cow<'a, Neighbors>>>,
-    /// The sum of a row and its neighbourhood is `sums[slots[row]]`.
-    slots: Vec<Option<u32>>,
-    sums: Array2<f32>,
-    fits: Vec<Option<Fit>>,
-}
-
 /// `(row, blend)` for those of `items`, the last rows, that pass.
 pub(super) fn blends<E>(
     items: &[Item],
@@ -52,56 +41,37 @@ pub(super) fn blends<E>(
     context: &Context<E>,
 ) -> Result<Vec<(usize, Blend)>, E> {
     let (all, dim) = vectors.table.dim();
-    let mut lists = vec![None; all - items.len()];
-    lists.extend(
-        items
-            .iter()
-            .map(|item| Some(Cow::Borrowed(&item.neighbors))),
-    );
-    let vectors = Vectors {
-        table: vectors.table.view(),
-        ..vectors
-    };
+    let mut rows = Vec::from_iter(all - items.len()..all);
+    let given = (items.iter()).map(|item| Some(Cow::Borrowed(&item.neighbors)));
     let mut test = Test {
-        vectors,
-        context,
-        lists,
+        table: vectors.table.view(),
+        lists: std::iter::repeat_n(None, all - items.len())
+            .chain(given)
+            .collect(),
         slots: vec![None; all],
         sums: Array2::zeros((0, dim)),
         fits: vec![None; all],
     };
-    let mut rows = Vec::from_iter(all - items.len()..all);
-    test.fit(&rows)?;
-    rows.retain(|&row| {
-        test.fits[row].is_some_and(|fit| fit.gain > EXCESS_GAIN && fit.error > LEAST_ERROR)
-    });
-    test.fit(&test.neighbors_of(&rows, NEAREST, |row| test.fits[row].is_none()))?;
-    let blend = |&row: &usize| {
-        let gain = |row: usize| test.fits[row].map_or(0.0, |fit| fit.gain);
-        let mut control = Vec::from_iter(
-            test.list(row)
-                .first(NEAREST)
-                .iter()
-                .map(|&near| gain(near as usize)),
-        );
-        control.sort_by(f32::total_cmp);
-        let margin = (gain(row) - control.get(control.len() / 2)?) / EXCESS_GAIN;
-        let Fit { ranks, weights, .. } = test.fits[row].filter(|_| margin > 1.0)?;
-        let means = test.means(row);
-        let means: [Array1<f32>; 2] = ranks.map(|rank| means.row(rank as usize).to_owned());
-        Some((
-            row,
-            Blend {
-                means,
-                weights,
-                evidence: evidence(margin),
-            },
-        ))
-    };
-    Ok(rows.iter().filter_map(blend).collect())
+    test.fit(&rows, vectors, context)?;
+    let may_pass = |fit: Fit| fit.gain > EXCESS_GAIN && fit.error > LEAST_ERROR;
+    rows.retain(|&row| test.fits[row].is_some_and(may_pass));
+    let controls = test.neighbors_of(&rows, NEAREST, |row| test.fits[row].is_none());
+    test.fit(&controls, vectors, context)?;
+    let blend = |&row: &usize| Some((row, test.blend(row)?));
+    Ok(rows.par_iter().filter_map(blend).collect())
 }
 
-impl<E> Test<'_, '_, E> {
+/// What has been worked out for each row. New items need it for few of the known ones.
+struct Test<'a> {
+    table: ArrayView2<'a, f32>,
+    lists: Vec<Option<Cow<'a, Neighbors>>>,
+    /// The sum of a row and its neighbourhood is `sums[slots[row]]`.
+    slots: Vec<Option<u32>>,
+    sums: Array2<f32>,
+    fits: Vec<Option<Fit>>,
+}
+
+impl Test<'_> {
     fn list(&self, row: usize) -> &Neighbors {
         self.lists[row].as_ref().expect("it was searched for")
     }
@@ -121,57 +91,45 @@ impl<E> Test<'_, '_, E> {
             .collect()
     }
 
-    fn search(&mut self, rows: &[usize]) -> Result<(), E> {
-        let rows = Vec::from_iter(
-            rows.iter()
-                .copied()
-                .filter(|&row| self.lists[row].is_none()),
-        );
+    fn search<E>(
+        &mut self,
+        rows: &[usize],
+        vectors: Vectors,
+        context: &Context<E>,
+    ) -> Result<(), E> {
+        let mut rows = rows.to_vec();
+        rows.retain(|&row| self.lists[row].is_none());
         for rows in rows.chunks(ROWS_AT_ONCE) {
-            let queries = self.vectors.table.select(Axis(0), rows);
-            let lists = self.vectors.search(
-                queries.view(),
-                |at| rows[at] as u32,
-                Neighbors::NEAR,
-                self.context,
-            )?;
+            let (queries, own) = (self.table.select(Axis(0), rows), |at| rows[at] as u32);
+            let lists = vectors.search(queries.view(), own, Neighbors::NEAR, context)?;
             (rows.iter().zip(lists))
                 .for_each(|(&row, list)| self.lists[row] = Some(Cow::Owned(list)));
         }
         Ok(())
     }
 
-    fn fit(&mut self, rows: &[usize]) -> Result<(), E> {
-        self.search(rows)?;
+    fn fit<E>(&mut self, rows: &[usize], vectors: Vectors, context: &Context<E>) -> Result<(), E> {
+        self.search(rows, vectors, context)?;
         let summed = self.neighbors_of(rows, Neighbors::NEAR, |row| self.slots[row].is_none());
-        self.search(&summed)?;
-        let table = self.vectors.table;
+        self.search(&summed, vectors, context)?;
         for row in summed {
-            let mut sum = table.row(row).to_owned();
+            let mut sum = self.table.row(row).to_owned();
             (self.list(row).first(NEAREST).iter())
-                .for_each(|&near| sum += &table.row(near as usize));
+                .for_each(|&near| sum += &self.table.row(near as usize));
             self.slots[row] = Some(self.sums.nrows() as u32);
             self.sums.push_row(sum.view()).expect("the sizes agree");
         }
         for (at, block) in rows.chunks(ROWS_AT_ONCE).enumerate() {
-            (self.context.progress)(STAGE, (at * ROWS_AT_ONCE) as f64 / rows.len() as f64)?;
-            let own = block[self.context.ranks.own(block.len())].par_iter();
-            let (lists, slots, sums) = (&self.lists, &self.slots, &self.sums);
+            (context.progress)(STAGE, (at * ROWS_AT_ONCE) as f64 / rows.len() as f64)?;
+            let own = block[context.ranks.own(block.len())].par_iter();
             let numbers = own.flat_map_iter(|&row| {
-                let list = lists[row].as_ref().expect("it was searched for");
-                let Fit {
-                    gain,
-                    error,
-                    ranks,
-                    weights,
-                } = best_blend(
-                    table.row(row),
-                    &means(row, table, lists, slots, sums),
-                    list.isolation(),
-                );
-                [gain, error, ranks[0], ranks[1], weights[0], weights[1]]
+                let isolation = self.list(row).isolation();
+                let fit = best_blend(self.table.row(row), &self.means(row), isolation);
+                [[fit.gain, fit.error], fit.ranks, fit.weights]
+                    .into_iter()
+                    .flatten()
             });
-            let numbers = self.context.ranks.join(numbers.collect())?;
+            let numbers = context.ranks.join(numbers.collect())?;
             for (&row, &[gain, error, a, b, u, v]) in block.iter().zip(numbers.as_chunks().0) {
                 self.fits[row] = Some(Fit {
                     gain,
@@ -184,42 +142,41 @@ impl<E> Test<'_, '_, E> {
         Ok(())
     }
 
-    fn means(&self, row: usize) -> Array2<f32> {
-        means(
-            row,
-            self.vectors.table,
-            &self.lists,
-            &self.slots,
-            &self.sums,
-        )
+    /// A row's best blend, if its gain stands out from the control's.
+    fn blend(&self, row: usize) -> Option<Blend> {
+        let gain = |&near: &u32| self.fits[near as usize].map_or(0.0, |fit| fit.gain);
+        let mut control = Vec::from_iter(self.list(row).first(NEAREST).iter().map(gain));
+        control.sort_by(f32::total_cmp);
+        let fit = self.fits[row]?;
+        let margin = (fit.gain - control.get(control.len() / 2)?) / EXCESS_GAIN;
+        let means = (margin > 1.0).then(|| self.means(row))?;
+        Some(Blend {
+            means: fit.ranks.map(|rank| means.row(rank as usize).to_owned()),
+            weights: fit.weights,
+            evidence: evidence(margin),
+        })
     }
-}
 
-/// The mean of each near one's neighbourhood, without `row`.
-fn means(
-    row: usize,
-    table: ndarray::ArrayView2<f32>,
-    lists: &[Option<Cow<Neighbors>>],
-    slots: &[Option<u32>],
-    sums: &Array2<f32>,
-) -> Array2<f32> {
-    let list = |row: usize| lists[row].as_ref().expect("it was searched for");
-    let near = list(row).first(Neighbors::NEAR);
-    let mut means = Array2::zeros((near.len(), table.ncols()));
-    for (&near, mut mean) in near.iter().zip(means.rows_mut()) {
-        mean.assign(&sums.row(slots[near as usize].expect("it was summed") as usize));
-        let members = list(near as usize).first(NEAREST);
-        let has_row = members.contains(&(row as u32));
-        if has_row {
-            mean -= &table.row(row);
+    /// The mean of each near one's neighbourhood, without `row`.
+    fn means(&self, row: usize) -> Array2<f32> {
+        let near = self.list(row).first(Neighbors::NEAR);
+        let mut means = Array2::zeros((near.len(), self.table.ncols()));
+        for (&near, mut mean) in near.iter().zip(means.rows_mut()) {
+            let slot = self.slots[near as usize].expect("it was summed");
+            mean.assign(&self.sums.row(slot as usize));
+            let members = self.list(near as usize).first(NEAREST);
+            let has_row = members.contains(&(row as u32));
+            if has_row {
+                mean -= &self.table.row(row);
+            }
+            mean *= 1.0 / (members.len() + usize::from(!has_row)) as f32;
         }
-        mean *= 1.0 / (members.len() + usize::from(!has_row)) as f32;
+        means
     }
-    means
 }
 
 /// By least squares, over all pairs of `means`.
-fn best_blend(vector: ndarray::ArrayView1<f32>, means: &Array2<f32>, isolation: f32) -> Fit {
+fn best_blend(vector: ArrayView1<f32>, means: &Array2<f32>, isolation: f32) -> Fit {
     /// Means at a smaller squared sine are one direction, to rounding.
     const PARALLEL: f32 = 1e-3;
     let (gram, products) = (means.dot(&means.t()), means.dot(&vector).to_vec());
