@@ -16,9 +16,9 @@ pub struct MapParams {
     /// After each step, the layout moves towards the source's first two principal components: this
     /// share of the way, times their share of the variance.
     pub pull: f32,
-    /// The longest step within a place, as a share of the map's width.
+    /// The longest step within a place, as a share of the map's width. Parts that are nearer have one.
     pub step: f32,
-    /// The radius of a place, as a share of the map's width. Parts whose places would overlap have one.
+    /// The radius of a place, as a share of the map's width.
     pub radius: f32,
     /// Items within this rank of each other are related.
     pub related: usize,

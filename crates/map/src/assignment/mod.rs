@@ -133,7 +133,7 @@ impl Map {
                 purity: params.purity,
                 price: params.price * ((1.0 - spread) / spread).powi(2),
             },
-            targets: Targets::new(occupancy.items(), listing, params),
+            targets: Targets::new(occupancy.placed(), listing, params),
             homes: Vec::new(),
             places: vec![0; listing.len() * params.points],
             outside: [0, 1].map(|axis| lowest(axis) - GAP),
@@ -210,10 +210,10 @@ impl Map {
 
     /// For an item that as a whole belongs at `site`.
     fn homes(&self, item: &Item, site: Option<u32>) -> Homes {
-        let Objective { points, radius, .. } = self.objective;
-        let overlap = |a, b| self.occupancy.squared_distance(a, b) <= (2.0 * radius).powi(2);
+        let Objective { points, step, .. } = self.objective;
+        let is_with = |a, b| self.occupancy.squared_distance(a, b) <= step * step;
         site.map_or_else(Homes::default, |site| {
-            Homes::new(item, site, points, |list| self.densest_site(list), overlap)
+            Homes::new(item, site, points, |list| self.densest_site(list), is_with)
         })
     }
 

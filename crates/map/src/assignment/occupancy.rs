@@ -70,6 +70,10 @@ impl Occupancy {
         self.taken.len()
     }
 
+    pub fn placed(&self) -> usize {
+        self.taken.iter().filter(|sites| !sites.is_empty()).count()
+    }
+
     /// The site of each of an item's points, in rising order.
     pub fn sites_of(&self, item: u32) -> &[u32] {
         &self.taken[item as usize]

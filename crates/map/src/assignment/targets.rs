@@ -16,7 +16,7 @@ pub(super) struct Targets {
 }
 
 impl Targets {
-    /// For a map of `count` items, of which `listing` are being laid out.
+    /// For a map with `count` placed items. `listing` has all of its items, if it is being laid out.
     pub fn new(count: usize, listing: &[Item], params: &MapParams) -> Self {
         // On a small map, everyone would be related.
         let related = params.related.min(3 * count.isqrt()).min(count / 2).max(1);

@@ -80,7 +80,8 @@ fn space_out(sites: &mut [Point]) {
             *site = [(2.4 * turn).cos(), (2.4 * turn).sin()].map(|x| x * turn.sqrt());
         }
     }
-    let rank = 5.min(sites.len() - 1);
+    // On a tiny map the fifth is in another cluster.
+    let rank = 5.min((sites.len() + 2) / 4);
     let gap_of = |&site: &Point| {
         let mut squares = Vec::from_iter(sites.iter().map(|&other| squared_distance(site, other)));
         squares

@@ -480,7 +480,10 @@ fn every_fit_warns_of_new_items_without_a_path_and_refuses_to_add_only_those() {
         add(graph_of(32, ring().chain([(0, 30)]))).unwrap();
         let refusal = add(graph_of(31, ring())).unwrap_err();
         assert!(refusal.cause.starts_with("no new item is linked"), "{fit}");
-        let expected = "1 new item was placed arbitrarily, with no path to an item of the model";
+        let expected = match fit {
+            Fit::Map => "items with no neighbour on the map, which are unplaced: 1, such as \"31\"",
+            _ => "1 new item was placed arbitrarily, with no path to an item of the model",
+        };
         assert_eq!(told.warnings, [expected], "{fit}");
     }
 }
@@ -494,14 +497,14 @@ fn adding_edges_without_weights_to_a_weighted_model_is_a_warning() {
 }
 
 #[test]
-fn a_node_without_edges_on_a_map_is_a_warning() {
+fn a_node_without_edges_on_a_map_is_unplaced() {
     let graph = graph_of(31, (0..30).map(|node| (node, (node + 1) % 30)));
     let task = GraphOptions {
         fit: Some(Fit::Map),
         budget: None,
     };
     let mut told = Recorder::default();
-    task::train_graph(&graph, &task, &brief(|_| ()), &mut told).unwrap();
-    let expected = "1 item was placed arbitrarily, with no path to any other";
-    assert_eq!(told.warnings, [expected]);
+    let trained = task::train_graph(&graph, &task, &brief(|_| ()), &mut told);
+    assert_eq!(trained.unwrap().model.unplaced(), ["30"]);
+    assert!(told.warnings.len() == 1 && told.warnings[0].ends_with("unplaced: 1, such as \"30\""));
 }

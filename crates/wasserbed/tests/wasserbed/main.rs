@@ -14,6 +14,7 @@ mod maps;
 mod meanings;
 mod model_file;
 mod own_task;
+mod parts;
 mod picture;
 mod places;
 mod recommend;

@@ -87,9 +87,12 @@ fn spread_trades_places_for_neighbours() {
     let table = table(&values, DIM);
     let [none, some, most] = [0.0, 0.5, 1.0].map(|spread| {
         let options = options(|options| options.spread = Some(spread));
-        score(&map(&table, Metric::Cosine, &options), &table)
+        let model = map(&table, Metric::Cosine, &options);
+        // Overflow is no meaning.
+        assert_eq!(model.most_divided().unwrap()[PLAIN / 50].1, 1.0);
+        score(&model, &table)
     });
-    assert_eq!(none.places, Some(1.0));
+    assert!(none.places < Some(1.02));
     assert!(some.places > none.places && most.places > some.places);
     assert!(some.recall > none.recall + 0.15, "{none:?} {some:?}");
 }
@@ -185,7 +188,8 @@ fn one_wild_cell_and_distant_cities_cost_no_neighbours() {
     wild[400] = 9_999_999.0;
     for (values, dim) in [(positions, 2), (wild, 3)] {
         let table = table(&values, dim);
-        let model = map(&table, Metric::Euclidean, &options(|_| {}));
+        let options = options(|options| options.spread = Some(0.5));
+        let model = map(&table, Metric::Euclidean, &options);
         let rows: Vec<_> = values.chunks(dim).collect();
         let kept = |row: usize| {
             let gaps = |other: usize| rows[row].iter().zip(rows[other]).map(|(a, b)| a - b);

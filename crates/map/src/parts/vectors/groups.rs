@@ -2,7 +2,8 @@
 //! two topics, or two cells in one droplet.
 //!
 //! The groups are from k-means. A vector's share of another group is its position on the line from its
-//! own group's mean, by Fisher's discriminant. The control is the scatter of its group on that line.
+//! own group's mean, by Fisher's discriminant. The control is the scatter of its group on that line,
+//! and the two groups must themselves be apart by that measure.
 
 use std::ops::Range;
 
@@ -11,7 +12,7 @@ use ndarray::{Array1, Array2, ArrayView1, ArrayView2, Axis, s};
 use rayon::prelude::*;
 use wasserbed_stats::k_means;
 
-use super::{Blend, STAGE, Vectors};
+use super::{Blend, DEVIATIONS, STAGE, Vectors};
 use crate::parts::{LEAST_SHARE, evidence};
 use crate::{Context, Neighbors};
 
@@ -20,8 +21,6 @@ const SAMPLE: usize = 30_000;
 const GROUPS_A_ROOT: f32 = 0.3;
 /// A vector must pass in most of this many runs of k-means.
 const RUNS: usize = 3;
-/// It must be this many deviations along the line, and the groups as many times the sum of theirs apart.
-const DEVIATIONS: f32 = 3.5;
 /// Its squared distance from the line is at most this many times that of a usual member from its mean.
 /// Something that is like neither group also projects between them.
 const MOST_RESIDUAL: f32 = 2.0;

@@ -40,6 +40,8 @@ impl Vectors<'_> {
     }
 }
 
+/// A blend is this many deviations from a mean, on the line to the other.
+const DEVIATIONS: f32 = 3.5;
 const STAGE: &str = "testing for parts";
 
 /// A vector as `weights[0] · means[0] + weights[1] · means[1]`, and a residual.

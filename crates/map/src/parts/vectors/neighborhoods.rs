@@ -3,21 +3,20 @@
 //! Each of the vector's nearest stands for the mean of its own neighbourhood, without the vector. r₁ is
 //! the least squared error of a multiple of one such mean, and r₂ that of a blend of two. The gain is
 //! 1 − r₂ / r₁. Where the data has few dimensions every vector gains, so the control is the median gain
-//! of the vector's own neighbourhood.
+//! of the vector's own neighbourhood. And since the fringe of one neighbourhood is no blend, the vector
+//! must lie well outside the scatter of each, on the line between the two.
 
 use std::borrow::Cow;
 
-use ndarray::{Array2, ArrayView1, ArrayView2, Axis};
+use ndarray::{Array1, Array2, ArrayView1, ArrayView2, Axis};
 use rayon::prelude::*;
 
-use super::{Blend, STAGE, Vectors};
+use super::{Blend, DEVIATIONS, STAGE, Vectors};
 use crate::parts::evidence;
 use crate::{Context, Item, Neighbors};
 
 /// The least gain beyond the control's.
 const EXCESS_GAIN: f32 = 0.18;
-/// r₁ must be this share of the vector's isolation, or the vector is in one neighbourhood already.
-const LEAST_ERROR: f32 = 0.5;
 /// Among many pairs of means, some uneven blend always fits.
 const LEAST_SHARE: f32 = 0.25;
 const ROWS_AT_ONCE: usize = 1 << 13;
@@ -27,8 +26,6 @@ const NEAREST: usize = Neighbors::NEAREST;
 #[derive(Clone, Copy, Default)]
 struct Fit {
     gain: f32,
-    /// r₁ over the row's isolation.
-    error: f32,
     /// Ranks among the row's neighbours.
     ranks: [f32; 2],
     weights: [f32; 2],
@@ -41,7 +38,7 @@ pub(super) fn blends<E>(
     context: &Context<E>,
 ) -> Result<Vec<(usize, Blend)>, E> {
     let (all, dim) = vectors.table.dim();
-    let mut rows = Vec::from_iter(all - items.len()..all);
+    let rows = Vec::from_iter(all - items.len()..all);
     let given = (items.iter()).map(|item| Some(Cow::Borrowed(&item.neighbors)));
     let mut test = Test {
         table: vectors.table.view(),
@@ -53,8 +50,10 @@ pub(super) fn blends<E>(
         fits: vec![None; all],
     };
     test.fit(&rows, vectors, context)?;
-    let may_pass = |fit: Fit| fit.gain > EXCESS_GAIN && fit.error > LEAST_ERROR;
-    rows.retain(|&row| test.fits[row].is_some_and(may_pass));
+    let may_pass = |&row: &usize| {
+        test.fits[row].is_some_and(|fit| fit.gain > EXCESS_GAIN && test.is_between(row, fit))
+    };
+    let rows: Vec<_> = rows.into_par_iter().filter(may_pass).collect();
     let controls = test.neighbors_of(&rows, NEAREST, |row| test.fits[row].is_none());
     test.fit(&controls, vectors, context)?;
     let blend = |&row: &usize| Some((row, test.blend(row)?));
@@ -123,17 +122,20 @@ impl Test<'_> {
             (context.progress)(STAGE, (at * ROWS_AT_ONCE) as f64 / rows.len() as f64)?;
             let own = block[context.ranks.own(block.len())].par_iter();
             let numbers = own.flat_map_iter(|&row| {
-                let isolation = self.list(row).isolation();
-                let fit = best_blend(self.table.row(row), &self.means(row), isolation);
-                [[fit.gain, fit.error], fit.ranks, fit.weights]
-                    .into_iter()
-                    .flatten()
+                let Fit {
+                    gain,
+                    ranks: [a, b],
+                    weights: [u, v],
+                } = best_blend(
+                    self.table.row(row),
+                    &self.means(row, self.list(row).first(Neighbors::NEAR)),
+                );
+                [gain, a, b, u, v]
             });
             let numbers = context.ranks.join(numbers.collect())?;
-            for (&row, &[gain, error, a, b, u, v]) in block.iter().zip(numbers.as_chunks().0) {
+            for (&row, &[gain, a, b, u, v]) in block.iter().zip(numbers.as_chunks().0) {
                 self.fits[row] = Some(Fit {
                     gain,
-                    error,
                     ranks: [a, b],
                     weights: [u, v],
                 });
@@ -149,17 +151,39 @@ impl Test<'_> {
         control.sort_by(f32::total_cmp);
         let fit = self.fits[row]?;
         let margin = (fit.gain - control.get(control.len() / 2)?) / EXCESS_GAIN;
-        let means = (margin > 1.0).then(|| self.means(row))?;
-        Some(Blend {
-            means: fit.ranks.map(|rank| means.row(rank as usize).to_owned()),
+        (margin > 1.0).then(|| Blend {
+            means: self.blended(row, fit).1,
             weights: fit.weights,
             evidence: evidence(margin),
         })
     }
 
-    /// The mean of each near one's neighbourhood, without `row`.
-    fn means(&self, row: usize) -> Array2<f32> {
-        let near = self.list(row).first(Neighbors::NEAR);
+    /// The two neighbours whose neighbourhoods a row is fitted by, and their means.
+    fn blended(&self, row: usize, fit: Fit) -> ([u32; 2], [Array1<f32>; 2]) {
+        let near = fit.ranks.map(|rank| self.list(row).items[rank as usize]);
+        let means = self.means(row, &near);
+        (near, [0, 1].map(|at| means.row(at).to_owned()))
+    }
+
+    fn is_between(&self, row: usize, fit: Fit) -> bool {
+        let (near, means) = self.blended(row, fit);
+        [(0, 1), (1, 0)].into_iter().all(|(own, other)| {
+            let line = &means[other] - &means[own];
+            let origin = means[own].dot(&line);
+            let position = |row: u32| self.table.row(row as usize).dot(&line) - origin;
+            let members = self
+                .list(near[own] as usize)
+                .first(NEAREST)
+                .iter()
+                .chain([&near[own]]);
+            let others = members.filter(|&&member| member as usize != row);
+            let squares = Array1::from_iter(others.map(|&member| position(member).powi(2)));
+            position(row as u32) > DEVIATIONS * (squares.sum() / (squares.len() - 1) as f32).sqrt()
+        })
+    }
+
+    /// The mean of each of the `near` ones' neighbourhoods, without `row`.
+    fn means(&self, row: usize, near: &[u32]) -> Array2<f32> {
         let mut means = Array2::zeros((near.len(), self.table.ncols()));
         for (&near, mut mean) in near.iter().zip(means.rows_mut()) {
             let slot = self.slots[near as usize].expect("it was summed");
@@ -176,7 +200,7 @@ impl Test<'_> {
 }
 
 /// By least squares, over all pairs of `means`.
-fn best_blend(vector: ArrayView1<f32>, means: &Array2<f32>, isolation: f32) -> Fit {
+fn best_blend(vector: ArrayView1<f32>, means: &Array2<f32>) -> Fit {
     /// Means at a smaller squared sine are one direction, to rounding.
     const PARALLEL: f32 = 1e-3;
     let (gram, products) = (means.dot(&means.t()), means.dot(&vector).to_vec());
@@ -203,7 +227,7 @@ fn best_blend(vector: ArrayView1<f32>, means: &Array2<f32>, isolation: f32) -> F
     }
     let error = vector.dot(&vector) - single;
     if error > 0.0 {
-        (fit.gain, fit.error) = (((best - single) / error).min(1.0), error / isolation);
+        fit.gain = ((best - single) / error).min(1.0);
     }
     fit
 }

@@ -26,7 +26,12 @@ pub(crate) fn novelty(
         None => &items[..known],
     };
     let mut usual = Vec::from_iter(own.iter().map(|item| item.neighbors.isolation()));
+    usual.retain(|isolation| isolation.is_finite());
     usual.sort_unstable_by(f32::total_cmp);
+    // One of n ordinary items beats n others by chance. It rarely does so by the range of their top ten.
+    let tail = &usual[usual.len().saturating_sub(10)..];
+    let limit = tail.last().map_or(0.0, |most| 2.0 * most - tail[0]);
+    usual.push(limit);
     let below = |item: &Item| usual.partition_point(|&other| other < item.neighbors.isolation());
     Ok(items
         .iter()

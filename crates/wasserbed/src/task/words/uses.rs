@@ -21,7 +21,7 @@ const LEAST_SHARE: f32 = 0.04;
 const LEAST_TYPICAL: usize = 2;
 const LEAST_SUPPORT: f32 = 1.0 / 3.0;
 /// A word is divided if its uses have this share of its contexts, and two have a cosine below this.
-const LEAST_COVERED: f32 = 1.0 / 3.0;
+const LEAST_COVERED: f32 = 0.5;
 const UNRELATED: f32 = 0.15;
 /// A use keeps this many typical words.
 const KEPT_TYPICAL: usize = 12;
