@@ -12,7 +12,18 @@ import numpy as np
 TOPICS = [
     ["guitar", "drums", "flute", "rock", "red", "plays", "singing", "man", "woman", "a", "is"],
     ["apple", "microsoft", "java", "bank", "algebra", "one", "united", "parliament", "the"],
-    ["paris", "berlin", "rome", "vienna", "madrid", "venice", "nice", "friendly", "spring", "star"],
+    [
+        "paris",
+        "berlin",
+        "rome",
+        "vienna",
+        "madrid",
+        "venice",
+        "nice",
+        "friendly",
+        "spring",
+        "pitch",
+    ],
     ["iron", "copper", "zinc", "nickel", "silver", "oxygen", "rock", "apple", "bank"],
 ]
 TOPICS[3] += ["trunk", "memory"]

@@ -82,8 +82,8 @@ def test_a_join_by_row_numbers_says_so(club):
 def test_places_are_headed_by_the_chosen_label(club):
     model, frame = club
     svg = model.plot([0, 33], data=frame, label="side").svg()
-    assert "% Officer<" in svg
-    assert "% 33<" not in svg
+    assert "% Mr. Hi<" in svg
+    assert "% 0<" not in svg
 
 
 def test_regions_of_one_class_have_names_of_their_own():

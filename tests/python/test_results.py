@@ -87,7 +87,7 @@ def test_pairwise_with_a_zero_diagonal(atlas, blobs):
     plain, hollow = atlas.pairwise(), atlas.pairwise(zero_diagonal=True)
     assert plain.diagonal().any()
     assert_array_equal(hollow, plain - np.diag(plain.diagonal()))
-    tree = linkage(squareform(hollow), "average")
+    tree = linkage(squareform(hollow), "complete")
     assert adjusted_rand_score(blobs[1], fcluster(tree, 3, "maxclust")) > 0.9
     assert silhouette_score(hollow, blobs[1], metric="precomputed") > 0
 

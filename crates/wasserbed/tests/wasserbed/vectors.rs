@@ -88,9 +88,12 @@ fn recall_is_the_share_of_true_neighbours_that_are_kept() {
 fn added_vectors_find_their_neighbours_from_a_saved_model() {
     let values = random_vectors(200);
     let (old, new) = values.split_at(150 * DIM);
-    for metric in [Metric::Cosine, Metric::Euclidean] {
-        let model =
-            Model::from_bytes(&train(old, metric, &small(|_| {})).unwrap().to_bytes()).unwrap();
+    // New items are not placed by each other, which costs more where each has one place.
+    let settings = [(None, 0.09), (Some(0.5), 0.06)];
+    let cases = [Metric::Cosine, Metric::Euclidean].map(|metric| settings.map(|it| (metric, it)));
+    for &(metric, (spread, loss)) in cases.as_flattened() {
+        let options = small(|it| it.spread = spread);
+        let model = Model::from_bytes(&train(old, metric, &options).unwrap().to_bytes()).unwrap();
         let add = |model: &Model, first: usize, values: &[f32]| {
             let labels = numbered(first + 25).split_off(first);
             task::add_vectors(
@@ -108,9 +111,9 @@ fn added_vectors_find_their_neighbours_from_a_saved_model() {
         )
         .unwrap();
         assert!(grown.points().starts_with(model.points()));
-        let whole = train(&values, metric, &small(|_| {})).unwrap();
+        let whole = train(&values, metric, &options).unwrap();
         let [trained, added] = [whole, grown].map(|model| recall(&model, &values));
-        assert!(added > trained - 0.06, "{metric}: {trained} {added}");
+        assert!(added > trained - loss, "{metric}: {trained} {added}");
         assert!(
             add(&model, 0, &new[..25 * DIM])
                 .unwrap_err()

@@ -31,8 +31,8 @@ const TINY_DECAY: f64 = 3.0;
 /// own distance.
 ///
 /// Up to 4,096 items are landmarks. A cloud's affinity to a landmark at distance W is (r − W)³ within
-/// the radius r that holds its nearest landmarks. Its features are those affinities on the leading
-/// singular vectors of the landmarks' own affinities, scaled to length 4.
+/// the radius r that holds its nearest landmarks; on a map with a spread of 0, W is its rank. Its
+/// features are those affinities on the leading singular vectors of the landmarks' own, scaled to length 4.
 #[derive(Clone, Debug)]
 pub struct FeatureMap {
     model: Model,
@@ -71,7 +71,7 @@ impl FeatureMap {
         let clouds = Vec::from_iter((0..count).map(|row| Resolved::Cloud(landmarks.cloud(row))));
         let (axes, reduction) = Run::start(threads, observer, |run| {
             let (stage, k) = ("linking landmarks", near_landmarks(count));
-            let near = searcher.map_nearest(run, stage, &clouds, k, |n| affinities(&n, count))?;
+            let near = searcher.map_nearest(run, stage, &clouds, k, |n| affinities(n, model))?;
             let mut matrix = Array2::zeros((count, count));
             for (column, entries) in near.iter().enumerate() {
                 for &(landmark, affinity) in entries {
@@ -120,7 +120,7 @@ impl FeatureMap {
         let (mut searcher, count) = (Searcher::new(&self.landmarks), self.landmarks.len());
         searcher.lists.clone_from(&self.lists);
         let features = |near: Vec<Neighbor>| {
-            let features = project(&affinities(&near, count), &self.axes);
+            let features = project(&affinities(near, &self.model), &self.axes);
             match &self.reduction {
                 Some((mean, principal)) => (features - mean).dot(principal).to_vec(),
                 None => features.to_vec(),
@@ -160,8 +160,16 @@ fn near_landmarks(count: usize) -> usize {
     }
 }
 
-/// A cloud's affinities to its `near` landmarks of `count`, which sum to 1.
-fn affinities(near: &[Neighbor], count: usize) -> Vec<(usize, f32)> {
+/// A cloud's affinities to its `near` landmarks, which sum to 1.
+fn affinities(mut near: Vec<Neighbor>, model: &Model) -> Vec<(usize, f32)> {
+    let count = MOST_LANDMARKS.min(model.len());
+    // Without overflow, all but a few neighbours are almost 1 away, and only their order says much.
+    if model.training().spread() == Some(0.0) {
+        let distances = Vec::from_iter(near.iter().map(|landmark| landmark.distance));
+        for landmark in &mut near {
+            landmark.distance = distances.partition_point(|&it| it < landmark.distance) as f64;
+        }
+    }
     let radius = near[near.len() - 1].distance;
     // Weights are capped at the second nearest's, since a landmark's nearest is itself.
     let closest = near[1.min(near.len() - 1)].distance;
