@@ -28,9 +28,13 @@ pub struct MapParams {
 
 impl MapParams {
     /// The factor on attraction in the layout of this many items, once clusters have formed. Above 1 it
-    /// brings more neighbours within a place of each other, but would make a small layout collapse.
+    /// brings more neighbours within a place of each other, but would make a small layout collapse. It
+    /// also blurs their order, which one point an item could not mend.
     pub(crate) fn exaggeration(&self, items: usize) -> f32 {
-        (items as f32 / 2000.0).powf(0.25).clamp(1.0, 2.0)
+        match self.points {
+            1 => 1.0,
+            _ => (items as f32 / 2000.0).powf(0.25).clamp(1.0, 2.0),
+        }
     }
 }
 
