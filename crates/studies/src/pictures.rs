@@ -126,7 +126,11 @@ fn association_title(model: &Model, words: &[String]) -> Result<String> {
     {
         return Ok(neutral);
     }
-    let instead = Vec::from_iter(near.iter().take(LABELS).map(|it| it.item)).join(", ");
+    // On a map the very nearest are rare words, and the figure shows those of the largest meaning.
+    let instead = match model.is_map() {
+        true => model.meanings(word, LABELS)?[0].neighbors.join(", "),
+        false => Vec::from_iter(near.iter().take(LABELS).map(|it| it.item)).join(", "),
+    };
     Ok(format!(
         "A failed association: “{word}” is near {instead}, and not “{associate}”"
     ))

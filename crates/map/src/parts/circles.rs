@@ -21,7 +21,7 @@ const CONTRAST: f32 = 7.0;
 /// Some of a node's neighbours.
 #[derive(Clone, Debug)]
 pub struct Circle {
-    /// `(node, weight)`.
+    /// `(node, share of the circle's weight)`, the largest first.
     pub members: Vec<(u32, f32)>,
     /// Their proportion of the weight in all circles.
     pub share: f32,
@@ -65,10 +65,15 @@ pub fn circles<'a>(node: u32, linked: impl Fn(u32) -> &'a [(u32, f32)]) -> Vec<C
             .filter(|&margin| margin >= 1.0)
         {
             let whole: f32 = large.iter().map(|cluster| weight(&cluster.1)).sum();
-            let circle = |(_, members): &&(usize, Vec<_>)| Circle {
-                members: members.clone(),
-                share: weight(members) / whole,
-                evidence: evidence(margin),
+            let circle = |(_, members): &&(usize, Vec<(u32, f32)>)| {
+                let own = weight(members);
+                let mut members = Vec::from_iter(members.iter().map(|it| (it.0, it.1 / own)));
+                members.sort_by(|a, b| b.1.total_cmp(&a.1));
+                Circle {
+                    members,
+                    share: own / whole,
+                    evidence: evidence(margin),
+                }
             };
             found = large.iter().map(circle).collect();
         }

@@ -6,7 +6,7 @@ use rand_distr::StandardNormal;
 use wasserbed::task::{self, Fit, GraphOptions, Metric, VectorsOptions};
 use wasserbed::{Model, TrainOptions, VectorTable};
 
-use crate::support::{Recorder, graph_of, numbered};
+use crate::support::{Recorder, brief, graph_of, numbered};
 
 type Rows = Vec<Vec<f32>>;
 
@@ -159,6 +159,26 @@ fn only_a_node_that_is_linked_to_two_cliques_is_divided_and_evenly() {
     let mut random = ChaCha8Rng::seed_from_u64(6);
     let by_chance = pairs.filter(|_| random.random_bool(0.05));
     assert!(divided(&map_of_graph(200, by_chance)) <= 6);
+}
+
+#[test]
+fn a_graph_of_a_smooth_surface_is_not_divided() {
+    let rows = noise(1000, 2, 12);
+    let edges = (0..1000).flat_map(|node: u32| {
+        let apart = |other: &u32| length(&rows[node as usize], &rows[*other as usize]).to_bits();
+        let mut others = Vec::from_iter(0..1000);
+        others.sort_by_cached_key(apart);
+        Vec::from_iter(others[1..13].iter().map(|&other| (node, other)))
+    });
+    assert!(divided(&map_of_graph(1000, edges)) <= 15);
+}
+
+#[test]
+fn a_flat_source_is_drawn_as_it_is() {
+    let (rows, options) = (noise(1000, 2, 13), brief(|it| it.points = Some(1)));
+    let model = map_with(&rows, Metric::Euclidean, &options);
+    let scale = |row| length(model.cloud(row), model.cloud(0)) / length(&rows[row], &rows[0]);
+    assert!((2..1000).all(|row| (scale(row) / scale(1) - 1.0).abs() < 0.01));
 }
 
 #[test]

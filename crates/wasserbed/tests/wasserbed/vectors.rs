@@ -66,6 +66,13 @@ fn a_map_keeps_neighbours_whatever_the_units() {
 }
 
 #[test]
+fn one_point_an_item_keeps_its_neighbours_on_a_large_map() {
+    let (values, options) = (random_vectors(10_000), small(|it| it.points = Some(1)));
+    let kept = recall(&train(&values, Metric::Cosine, &options).unwrap(), &values);
+    assert!(kept > 0.48, "{kept}");
+}
+
+#[test]
 fn recall_is_the_share_of_true_neighbours_that_are_kept() {
     let model = Model::new(numbered(4), vec![0.0, 1.0, 3.0, 7.0], Geometry::new(1, 1)).unwrap();
     let mut options = NeighborsOptions::default();

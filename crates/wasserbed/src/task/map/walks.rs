@@ -22,6 +22,8 @@ const LEAST_CHANCE: f32 = 2e-5;
 const NODES_AT_ONCE: usize = 4096;
 /// In a table of distances, a node is linked to this many of its nearest when its circles are sought.
 const LINKED: usize = 20;
+/// The reaches of two circles that are apart have a cosine below this.
+const APART: f32 = 0.15;
 
 /// Where the walks from one node go: a vector of length 1, as `(node, root of its share of visits)`.
 type Reach = Vec<(u32, f32)>;
@@ -64,27 +66,22 @@ pub(crate) fn items_by_walks(
             (_, Some(reach)) => most_alike(node, reach, &reaches),
             (_, None) => most_alike(node, &walking.reach(node, steps), &reaches),
         };
-        let part = |Circle {
-                        mut members,
-                        share,
-                        evidence,
-                    }| {
-            let total: f32 = members.iter().map(|member| member.1).sum();
-            members.iter_mut().for_each(|member| member.1 /= total);
-            members.sort_by(|a, b| b.1.total_cmp(&a.1));
-            Part {
-                share,
-                evidence,
-                neighbors: neighbors(&members, None),
-            }
+        let part = |circle: &Circle| Part {
+            share: circle.share,
+            evidence: circle.evidence,
+            neighbors: neighbors(&circle.members, None),
         };
         let linked = |node: u32| match (closeness, &walks.steps[node as usize][..]) {
             (Closeness::Distances, steps) => &steps[..LINKED.min(steps.len())],
             (Closeness::Strengths, steps) => steps,
         };
+        let mut circles = circles(node, linked);
+        if !walking.are_apart(node, &circles) {
+            circles.clear();
+        }
         Item {
             neighbors: neighbors(&walking.steps[node as usize], reaches.get(node as usize)),
-            parts: circles(node, linked).into_iter().map(part).collect(),
+            parts: circles.iter().map(part).collect(),
         }
     };
     let items = run.collect(
@@ -103,12 +100,7 @@ pub(crate) fn items_by_walks(
 
 /// The nodes in the reach of `source` that have one of `reaches`, by the cosine of that with its `own`.
 fn most_alike(source: u32, own: &Reach, reaches: &[Reach]) -> Neighbors {
-    let roots = HashMap::from_iter(own.iter().copied());
-    let cosine = |reach: &Reach| {
-        (reach.iter())
-            .filter_map(|(node, root)| Some(root * roots.get(node)?))
-            .sum()
-    };
+    let cosine = cosine_with(own);
     let others = own.iter().filter(|other| other.0 != source);
     let mut others = Vec::from_iter(
         others.filter_map(|&(node, _)| Some((node, cosine(reaches.get(node as usize)?)))),
@@ -119,6 +111,15 @@ fn most_alike(source: u32, own: &Reach, reaches: &[Reach]) -> Neighbors {
             .into_iter()
             .map(|(node, cosine)| (node, -cosine.clamp(1e-9, 1.0).ln())),
     )
+}
+
+fn cosine_with(own: &Reach) -> impl Fn(&Reach) -> f32 + use<> {
+    let roots = HashMap::from_iter(own.iter().copied());
+    move |reach| {
+        (reach.iter())
+            .filter_map(|(node, root)| Some(root * roots.get(node)?))
+            .sum()
+    }
 }
 
 /// In one order, whatever order a hash table gave. Ties, to rounding, are shuffled for each `source`:
@@ -182,6 +183,21 @@ impl Walks {
         let total: f32 = reach.iter().map(|visited| visited.1).sum();
         let root = |&(node, visits): &(u32, f32)| (node, (visits / total).sqrt());
         reach.iter().map(root).collect()
+    }
+
+    /// Whether the walks from some two of a node's circles go separate ways. On a smooth surface, chance
+    /// can part a node's neighbours, but their walks soon meet.
+    fn are_apart(&self, node: u32, circles: &[Circle]) -> bool {
+        let reach = |circle: &Circle| {
+            let mut reach = self.reach(node, &circle.members);
+            reach.retain(|visited| visited.0 != node);
+            reach
+        };
+        let reaches = Vec::from_iter(circles.iter().map(reach));
+        (reaches.iter().enumerate()).any(|(at, own)| {
+            let mut cosines = reaches[..at].iter().map(cosine_with(own));
+            cosines.any(|cosine| cosine < APART)
+        })
     }
 
     /// The nodes below `listed` that are among the steps `first`, in order, and then those that
