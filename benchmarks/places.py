@@ -32,9 +32,20 @@ def unmixed() -> None:
         "three of 30 rows in 5-d": 6 * np.eye(3, 5)[np.arange(90) % 3]
         + random.normal(size=(90, 5)),
     }
+    models = {
+        name: wasserbed.train_vectors(rows, metric="euclidean", quiet=True)
+        for name, rows in inputs.items()
+    }
+    nearest = cKDTree(inputs["a square"]).query(inputs["a square"], 16)[1]
+    graphs = {
+        "the square's 15-nearest graph": [(own, it) for own, *rest in nearest for it in rest],
+        "a random graph": [random.choice(3000, 2, replace=False) for _ in range(15_000)],
+    }
+    for name, edges in graphs.items():
+        distinct = np.unique(np.sort(edges), axis=0)
+        models[name] = wasserbed.train_graph(distinct, fit="map", quiet=True)
     print_heading("Data", "divided")
-    for name, rows in inputs.items():
-        model = wasserbed.train_vectors(rows, metric="euclidean", quiet=True)
+    for name, model in models.items():
         print_row(name, f"{np.mean(model.to_frame().groupby('item').size() > 1):.3f}")
 
 
