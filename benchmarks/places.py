@@ -36,6 +36,11 @@ def unmixed() -> None:
         name: wasserbed.train_vectors(rows, metric="euclidean", quiet=True)
         for name, rows in inputs.items()
     }
+    for columns, chance in [(30, 0.1), (100, 0.03)]:
+        rows = 1.0 * (random.random((3000, columns)) < chance)
+        for metric in ("euclidean", "cosine"):
+            name = f"{columns} binary columns, {metric}"
+            models[name] = wasserbed.train_vectors(rows, metric=metric, quiet=True)
     nearest = cKDTree(inputs["a square"]).query(inputs["a square"], 16)[1]
     graphs = {
         "the square's 15-nearest graph": [(own, it) for own, *rest in nearest for it in rest],

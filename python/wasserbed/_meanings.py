@@ -34,7 +34,7 @@ class Meaning:
     points: list[int]
     """Those points, as indices into the item's cloud."""
     neighbors: list[str]
-    """The other items that are nearest to those points alone, nearest first."""
+    """The words typical of a divided word's use; otherwise the items nearest to those points."""
     evidence: float
     """How sure the source is of it, from 0 to 1: 1 for an only meaning, and 0 if never tested."""
 

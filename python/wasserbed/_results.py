@@ -41,7 +41,7 @@ class Results(Clouds):
 
     @property
     def positions(self) -> NDArray[np.float64]:
-        """Where each item's largest place on a map is densest, (items, 2); NaN if unplaced."""
+        """Where each item's largest meaning on a map is densest, (items, 2); NaN if unplaced."""
         if (places := self._native.places()) is None:
             raise ValueError("only a map has positions; train one, or use points")
         items = np.array(places["item"], dtype=object)

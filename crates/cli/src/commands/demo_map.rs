@@ -9,13 +9,13 @@ pub const TITLE: &str = "Words that are in two topics have two places";
 pub const SHOWN: [&str; 3] = ["bass", "python", "orange"];
 const TOPICS: [&str; 8] = [
     "guitar piano violin drum flute cello trumpet banjo harp chord melody rhythm singer choir bass pitch organ",
-    "salmon trout cod tuna herring carp pike eel sardine mackerel haddock halibut anchovy catfish bass sole",
+    "salmon trout cod tuna herring carp pike eel sardine mackerel haddock halibut anchovy catfish bass",
     "compiler keyboard laptop server browser software database router debugger pixel modem cursor python apple",
     "tiger zebra otter badger rabbit cobra lizard squirrel giraffe hedgehog beaver wolf python bat calf",
     "pear plum cherry mango banana peach grape melon apricot papaya fig quince apple orange",
     "red blue green yellow purple pink crimson indigo beige scarlet turquoise maroon orange",
     "umpire wicket referee stadium goal racket inning league coach tennis cricket helmet pitch bat",
-    "elbow knee liver lung kidney ankle wrist spine thumb shoulder muscle skull organ calf sole",
+    "elbow knee liver lung kidney ankle wrist spine thumb shoulder muscle skull organ calf",
 ];
 
 /// Maps the graph that joins every two words of a topic.

@@ -102,6 +102,16 @@ fn noise_and_separate_groups_are_not_divided() {
 }
 
 #[test]
+fn independent_binary_columns_are_not_divided() {
+    let mut rows = noise(3000, 30, 14);
+    (rows.iter_mut().flatten()).for_each(|number| *number = f32::from(*number > 1.28));
+    for metric in [Metric::Euclidean, Metric::Cosine] {
+        let count = divided(&map_with(&rows, metric, &brief(|_| {})));
+        assert!(count < 150, "{metric}: {count}");
+    }
+}
+
+#[test]
 fn a_mixture_is_in_both_groups_in_proportion_whether_trained_or_added() {
     let mut rows = blobs(1006, 20, 4, 30.0, 3);
     let shares = [0.5, 0.25, 0.5, 0.75, 0.5, 0.25];
@@ -234,6 +244,9 @@ fn only_a_stranger_is_warned_of() {
     new[7][5] += 15.0;
     let (novelty, warnings) = place(&new);
     assert!(novelty[7] == 1.0 && warnings[0].ends_with("1, such as \"row 7\""));
+    new.push(new[7].clone());
+    let (novelty, warnings) = place(&new);
+    assert!(novelty[60] == 1.0 && warnings[0].contains("2, such as"));
 }
 
 #[test]

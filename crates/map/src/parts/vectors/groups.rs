@@ -3,7 +3,8 @@
 //!
 //! The groups are from k-means. A vector's share of another group is its position on the line from its
 //! own group's mean, by Fisher's discriminant. The control is the scatter of its group on that line,
-//! and the two groups must themselves be apart by that measure.
+//! and the two groups must themselves be apart by that measure. Where columns are discrete, a group can
+//! have no scatter, so a second control is how far the members of third groups stray along the line.
 
 use std::ops::Range;
 
@@ -27,6 +28,10 @@ const MOST_RESIDUAL: f32 = 2.0;
 /// A group is a blend of two larger ones if it is off the line between them by less than this share
 /// of its length. Mixtures that are many form such a group.
 const OFF_LINE: f32 = 0.25;
+/// A blend strays this many times as far as this quantile of about this many members of third groups.
+const BEYOND: f32 = 1.3;
+const QUANTILE: f32 = 0.97;
+const STRAYS: usize = 2000;
 /// The discriminant's covariance gains this share of its mean variance on the diagonal.
 const SHRINKAGE: f32 = 1.0;
 const ROWS_AT_ONCE: usize = 1 << 13;
@@ -107,23 +112,26 @@ impl Groups {
             .mapv_inplace(|variance| variance + SHRINKAGE);
         let discriminants = means.dot(&covariance.invc().ok()?);
         let gram = means.dot(&discriminants.t());
-        let scatters = residuals.par_iter().enumerate().flat_map_iter(|(a, own)| {
-            let (scores, gram) = (own.dot(&discriminants.t()), &gram);
-            (0..count).map(move |b| {
-                let mut positions =
-                    ((&scores.column(b) - &scores.column(a)) / length(gram, a, b)).to_vec();
-                let middle = median(&mut positions);
-                positions
-                    .iter_mut()
-                    .for_each(|position| *position = (*position - middle).abs());
-                // For a normal distribution, this is the standard deviation.
-                (middle, 1.4826 * median(&mut positions))
-            })
-        });
+        let scores = Vec::from_iter(residuals.iter().map(|own| own.dot(&discriminants.t())));
+        let scatter = |(a, b): (usize, usize)| {
+            let position = |row: ArrayView1<f32>| (row[b] - row[a]) / length(&gram, a, b);
+            let mut positions = Vec::from_iter(scores[a].rows().into_iter().map(position));
+            let middle = quantile(&mut positions, 0.5);
+            (positions.iter_mut()).for_each(|position| *position = (*position - middle).abs());
+            // For a normal distribution, this is the standard deviation.
+            let own = 1.4826 * quantile(&mut positions, 0.5);
+            let third = (0..count).filter(|&group| group != a && group != b);
+            let step = sample.nrows().div_ceil(STRAYS);
+            let rows = third.flat_map(|group| scores[group].outer_iter().step_by(step));
+            let strays = quantile(&mut Vec::from_iter(rows.map(position)), QUANTILE);
+            (middle, own.max(BEYOND * strays / DEVIATIONS))
+        };
+        let scatters = (0..count * count)
+            .into_par_iter()
+            .map(|at| scatter((at / count, at % count)));
         let radius = |own: &Array2<f32>| {
-            median(&mut Vec::from_iter(
-                own.rows().into_iter().map(|row| row.dot(&row)),
-            ))
+            let squares = own.rows().into_iter().map(|row| row.dot(&row));
+            quantile(&mut Vec::from_iter(squares), 0.5)
         };
         Some(Self {
             scatters: Array2::from_shape_vec((count, count), scatters.collect()).ok()?,
@@ -197,10 +205,14 @@ fn nearest(means: &Array2<f32>, vector: ArrayView1<f32>) -> usize {
         .map_or(0, |group| group.0)
 }
 
-/// NaN if there are no values, which fails every test.
-fn median(values: &mut [f32]) -> f32 {
+/// NaN if there are no values, which fails every comparison, and which `max` ignores.
+fn quantile(values: &mut [f32], share: f32) -> f32 {
     match values.len() {
         0 => f32::NAN,
-        count => *values.select_nth_unstable_by(count / 2, f32::total_cmp).1,
+        count => {
+            *values
+                .select_nth_unstable_by((share * count as f32) as usize, f32::total_cmp)
+                .1
+        }
     }
 }

@@ -68,7 +68,7 @@ impl Model {
         {
             let text =
                 "this map's places were never tested against its source, so some may mean nothing";
-            observer.report(Diagnostic::warning(text).with("train it again"));
+            observer.report(Diagnostic::warning(text).with("train a new one from its input"));
         }
         let unplaced = rows.iter().filter(|&&row| !self.is_placed(row));
         let unplaced = Vec::from_iter(unplaced.map(|&row| &self.labels()[row]));

@@ -59,7 +59,12 @@ impl Start {
     pub fn plan(&self, labels: &[String], mapping: Mapping, setup: &Setup) -> Result<Plan<'_>> {
         let (geometry, samples) = (mapping.geometry, &self.samples);
         let old = setup.base.map(Model::points).unwrap_or_default();
-        let mut start = Model::new(labels, [old, self.points.as_flattened()].concat(), geometry)?;
+        let clouds = [old, self.points.as_flattened()].concat();
+        let mut start = Model::new(
+            labels,
+            self.with_copies(clouds, geometry.numbers()),
+            geometry,
+        )?;
         start.places = Some(self.places.clone().into());
         let items = samples.len().max(1);
         let usual = usual_epochs(items, setup);

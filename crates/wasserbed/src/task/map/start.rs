@@ -41,7 +41,7 @@ pub(crate) struct Start {
     /// Of the base's rows too.
     pub(super) places: Places,
     pub(super) samples: Samples,
-    pub(super) copies: Vec<(u32, u32)>,
+    copies: Vec<(u32, u32)>,
     /// See [`Map::slack`].
     pub(super) slack: f32,
     /// For each part of each item, the meaning that it is in.
@@ -133,7 +133,12 @@ impl Start {
                 if !cloud.evidence.is_empty() {
                     samples.push(first + at, &items[at].neighbors, &cloud.overlapping, &rows);
                 }
-                described[row] = (cloud.places, cloud.evidence, novelty[at]);
+                let novelty = if cloud.evidence.is_empty() {
+                    1.0
+                } else {
+                    novelty[at]
+                };
+                described[row] = (cloud.places, cloud.evidence, novelty);
                 meanings.extend(cloud.of_parts);
                 at += 1;
             }
@@ -158,12 +163,17 @@ impl Start {
                         places.of_points(original).to_vec(),
                         places.evidence(original).to_vec(),
                     );
-                    places.push(&of_points, &evidence, 0.0);
+                    // A copy of another new row is as strange as that.
+                    let novelty = (original >= frozen).then(|| places.novelty(original));
+                    places.push(&of_points, &evidence, novelty.unwrap_or(0.0));
                 }
                 None => places.push(of_points, evidence, *novelty),
             }
         }
-        warn(labels, &rows[first..], &places, setup);
+        let all = rows[first..]
+            .iter()
+            .chain(copies.iter().map(|copy| &copy.0));
+        warn(labels, &Vec::from_iter(all.copied()), &places, setup);
         Ok(Self {
             points,
             places,
@@ -177,10 +187,7 @@ impl Start {
     /// Brings each point of the trained `model` back within its slack of its start, so that no place
     /// falls apart, and gives each copy its original's cloud.
     pub fn finish(&self, model: &mut Model) -> Result<()> {
-        let (mut points, size) = (
-            model.points().as_chunks::<2>().0.to_vec(),
-            model.geometry().points,
-        );
+        let mut points = model.points().as_chunks::<2>().0.to_vec();
         let moved = points.iter_mut().rev().zip(self.points.iter().rev());
         for (point, &start) in moved {
             let excess = wasserbed_map::squared_distance(*point, start).sqrt() / self.slack;
@@ -188,12 +195,19 @@ impl Start {
                 *point = [0, 1].map(|axis| start[axis] + (point[axis] - start[axis]) / excess);
             }
         }
+        let geometry = *model.geometry();
+        let points = self.with_copies(points.into_flattened(), geometry.numbers());
+        *model = model.with_clouds(points, geometry)?;
+        Ok(())
+    }
+
+    /// The `clouds` of all rows, of `size` numbers each, with each copy's replaced by its original's.
+    pub(super) fn with_copies(&self, mut clouds: Vec<f32>, size: usize) -> Vec<f32> {
         for &(row, original) in &self.copies {
             let original = original as usize * size;
-            points.copy_within(original..original + size, row as usize * size);
+            clouds.copy_within(original..original + size, row as usize * size);
         }
-        *model = model.with_clouds(points.into_flattened(), *model.geometry())?;
-        Ok(())
+        clouds
     }
 }
 

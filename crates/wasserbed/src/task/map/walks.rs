@@ -23,7 +23,7 @@ const NODES_AT_ONCE: usize = 4096;
 /// In a table of distances, a node is linked to this many of its nearest when its circles are sought.
 const LINKED: usize = 20;
 /// The reaches of two circles that are apart have a cosine below this.
-const APART: f32 = 0.15;
+const APART: f32 = 0.2;
 
 /// Where the walks from one node go: a vector of length 1, as `(node, root of its share of visits)`.
 type Reach = Vec<(u32, f32)>;
