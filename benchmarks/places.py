@@ -43,8 +43,8 @@ def unmixed() -> None:
             models[name] = wasserbed.train_vectors(rows, metric=metric, quiet=True)
     nearest = cKDTree(inputs["a square"]).query(inputs["a square"], 16)[1]
     graphs = {
-        "the square's 15-nearest graph": [(own, it) for own, *rest in nearest for it in rest],
-        "a random graph": [random.choice(3000, 2, replace=False) for _ in range(15_000)],
+        "the square's 15-nearest graph": np.array([(it[0], to) for it in nearest for to in it[1:]]),
+        "a random graph": np.array([random.choice(3000, 2, replace=False) for _ in range(15_000)]),
     }
     for name, edges in graphs.items():
         distinct = np.unique(np.sort(edges), axis=0)
@@ -65,7 +65,7 @@ def labelled(model: wasserbed.Model, labels: list[set[str]]) -> None:
         voters = [other for other in single[near] if other != row][:VOTERS]
         votes[row].add(Counter(min(labels[other]) for other in voters).most_common(1)[0][0])
     found = [len(votes[row] & own) > 1 for row, own in enumerate(labels) if len(own) > 1]
-    false = [len(votes[row]) > 1 for row in single]
+    false = [len(votes[row]) > 1 for row in single.tolist()]
     print_heading("Mixtures", "found", "Others", "false")
     print_row(len(found), f"{np.mean(found):.3f}", len(false), f"{np.mean(false):.3f}")
 
