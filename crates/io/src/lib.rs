@@ -33,6 +33,7 @@ mod npy;
 mod options;
 mod passages;
 mod remedy;
+mod roles;
 mod segmentation;
 mod settings;
 mod source;

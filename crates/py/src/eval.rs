@@ -4,11 +4,11 @@ use std::path::PathBuf;
 
 use pyo3::prelude::*;
 use serde_json::json;
-use wasserbed::eval::{self, Correlation, NeighborsOptions};
+use wasserbed::eval::{self, Correlation};
 use wasserbed::task::Fit;
 use wasserbed::{Observer, Result, Weights, io};
 
-use crate::input::{Related, Vectors};
+use crate::input::Related;
 use crate::model::Model;
 use crate::options::Keywords;
 use crate::watch::watched;
@@ -87,23 +87,4 @@ pub fn similarity(
 pub fn correlations(a: Vec<f64>, b: Vec<f64>) -> Option<[(f64, f64); 2]> {
     let (pearson, spearman) = (Correlation::pearson(&a, &b), Correlation::spearman(&a, &b));
     Some([pearson?, spearman?].map(|found| (found.statistic, found.p_value)))
-}
-
-#[pyfunction]
-pub fn recall(
-    model: &Model,
-    input: Vectors,
-    mut keywords: Keywords,
-    py: Python,
-) -> PyResult<String> {
-    let (mut options, read) = (NeighborsOptions::default(), keywords.read_options()?);
-    keywords.set("n", &mut options.n)?;
-    keywords.set("queries", &mut options.queries)?;
-    keywords.set("seed", &mut options.seed)?;
-    (options.metric, options.threads) = (keywords.choice("metric")?, keywords.take("threads")?);
-    keywords.finish()?;
-    let score = watched(py, |watch| {
-        eval::neighbors(&model.0, &input.table(&read, watch)?, &options, watch)
-    })?;
-    Ok(json!(score).to_string())
 }

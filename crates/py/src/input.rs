@@ -1,18 +1,15 @@
-//! Graphs, tables of pairs and vectors, from a file or from arrays.
+//! Graphs and tables of pairs, from a file or from arrays.
 
-use std::iter::{repeat, zip};
+use std::iter::repeat;
 use std::path::PathBuf;
 
 use numpy::{PyReadonlyArray1, PyReadonlyArray2};
 use pyo3::prelude::*;
-use pyo3::types::PyString;
 use wasserbed::io::{Column, Edge, Entries, ReadOptions, Relations, Sides, read_relations};
-use wasserbed::{Ends, Graph, GraphOrPairs, Observer, PairTable, Result, VectorTable, Weights};
+use wasserbed::{Ends, Graph, GraphOrPairs, PairTable, Result, Weights};
 
 use crate::error::raise;
-
-/// What errors call a DataFrame. They count its lines as in a CSV file.
-pub const FRAME: &str = "the DataFrame, as CSV";
+use crate::table::{FRAME, columns};
 
 /// A path, or one of the classes of `_sources`.
 pub enum Related {
@@ -35,21 +32,6 @@ impl FromPyObject<'_, '_> for Related {
             input.extract().map(Self::File)
         }
     }
-}
-
-fn columns(table: &Bound<PyAny>) -> PyResult<Vec<(String, Column)>> {
-    let column = |(name, cells): (String, Bound<PyAny>)| {
-        let column = if let Ok(numbers) = cells.extract::<PyReadonlyArray1<i64>>() {
-            Column::Integers(numbers.as_slice()?.to_vec())
-        } else if let Ok(numbers) = cells.extract::<PyReadonlyArray1<f64>>() {
-            Column::Floats(numbers.as_slice()?.to_vec())
-        } else {
-            Column::Text(cells.extract()?)
-        };
-        Ok((name, column))
-    };
-    let columns: Vec<_> = table.getattr("columns")?.extract()?;
-    columns.into_iter().map(column).collect()
 }
 
 fn matrix(matrix: &Bound<PyAny>) -> PyResult<Relations> {
@@ -132,42 +114,5 @@ fn with_sides(mut rows: Relations, sides: Sides) -> Relations {
             rows.with_roles()
         }
         _ => rows,
-    }
-}
-
-/// A path; labels and an array with a row for each; or labels, a size, and the rows, columns and
-/// values of a sparse matrix.
-pub enum Vectors {
-    File(PathBuf),
-    Table(VectorTable),
-}
-
-impl FromPyObject<'_, '_> for Vectors {
-    type Error = PyErr;
-
-    fn extract(input: Borrowed<PyAny>) -> PyResult<Self> {
-        if input.is_instance_of::<PyString>() {
-            return Ok(Self::File(input.extract()?));
-        }
-        let table = if input.len()? == 2 {
-            let (labels, values): (_, PyReadonlyArray2<f32>) = input.extract()?;
-            VectorTable::dense(labels, values.as_slice()?.to_vec())
-        } else {
-            let (labels, dim, places, values): (_, _, PyReadonlyArray2<u32>, PyReadonlyArray1<_>) =
-                input.extract()?;
-            let (places, values) = (places.as_slice()?.as_chunks().0, values.as_slice()?);
-            let entries = zip(places, values).map(|(&[row, column], &value)| (row, column, value));
-            VectorTable::sparse(labels, dim, entries)
-        };
-        table.map(Self::Table).map_err(raise)
-    }
-}
-
-impl Vectors {
-    pub fn table(self, read: &ReadOptions, observer: &mut dyn Observer) -> Result<VectorTable> {
-        match self {
-            Self::Table(table) => Ok(table),
-            Self::File(path) => VectorTable::read(path, read, observer),
-        }
     }
 }

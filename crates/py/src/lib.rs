@@ -9,9 +9,11 @@ mod meanings;
 mod model;
 mod options;
 mod picture;
+mod table;
 mod team;
 mod train;
 mod transport;
+mod vectors;
 mod watch;
 
 /// For the command, which the package installs too. Until that runs, it is the system's allocator.
@@ -26,7 +28,7 @@ mod _native {
 
     #[pymodule_export]
     use crate::{
-        eval::{correlations, distortion, links, read_word_pairs, recall, similarity},
+        eval::{correlations, distortion, links, read_word_pairs, similarity},
         graphs::{Comparison, compare, fragment, generate, split},
         meanings::{
             average, barycenter, embed, meaning_index, meanings, most_divided, text_distance,
@@ -34,8 +36,9 @@ mod _native {
         model::{FeatureMap, Index, Model},
         picture::{Data, Explorer, Picture},
         team::Team,
-        train::{fit_relations, fit_vectors, fit_words, place},
+        train::{fit_relations, fit_words},
         transport::transport,
+        vectors::{fit_vectors, place, recall},
     };
 
     #[pymodule_export]

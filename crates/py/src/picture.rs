@@ -7,9 +7,10 @@ use pyo3::prelude::*;
 use wasserbed::{Class, DataOptions, Diagnostic, ItemData, Observer, Place, PlotOptions};
 
 use crate::error::raise;
-use crate::input::{FRAME, Related};
+use crate::input::Related;
 use crate::model::Model;
 use crate::options::Keywords;
+use crate::table::FRAME;
 use crate::watch::watched;
 
 /// The fields of `Move`, `Place` and `Part` in `_pictures.py`.

@@ -3,24 +3,23 @@
 use std::path::PathBuf;
 use std::time::Duration;
 
-use numpy::PyArray1;
 use pyo3::prelude::*;
 use pyo3::pybacked::PyBackedStr;
 use pyo3::types::{PyIterator, PyList, PyString};
 use serde_json::json;
 use wasserbed::GraphOrPairs::{Graph, Pairs};
 use wasserbed::io::ReadOptions;
-use wasserbed::task::{self, GraphOptions, Text, VectorsOptions, WordsOptions};
+use wasserbed::task::{self, GraphOptions, Text, WordsOptions};
 use wasserbed::{Error, TrainOptions, Trained, Weights};
 
 use crate::error::raise;
-use crate::input::{Related, Vectors};
+use crate::input::Related;
 use crate::model::Model;
 use crate::options::Keywords;
 use crate::team::Team;
 use crate::watch::watched;
 
-fn train_options(keywords: &mut Keywords) -> PyResult<TrainOptions> {
+pub fn train_options(keywords: &mut Keywords) -> PyResult<TrainOptions> {
     let seconds = |every: f64| {
         let problem = format!("must be at least 0 seconds, not {every}");
         Duration::try_from_secs_f64(every)
@@ -54,7 +53,7 @@ fn train_options(keywords: &mut Keywords) -> PyResult<TrainOptions> {
     options.validate().map(|()| options).map_err(raise)
 }
 
-fn result(trained: Trained) -> (Model, String) {
+pub fn result(trained: Trained) -> (Model, String) {
     (Model(trained.model), json!(trained.report).to_string())
 }
 
@@ -143,42 +142,4 @@ fn words_options(keywords: &mut Keywords) -> PyResult<WordsOptions> {
     keywords.set("spelling", &mut words.spelling)?;
     keywords.set("max_cooccurrences", &mut words.max_cooccurrences)?;
     words.validate().map(|()| words).map_err(raise)
-}
-
-#[pyfunction]
-pub fn fit_vectors(
-    base: Option<&Model>,
-    input: Vectors,
-    mut keywords: Keywords,
-    py: Python,
-) -> PyResult<(Model, String)> {
-    let (options, read) = (train_options(&mut keywords)?, keywords.read_options()?);
-    let mut task = VectorsOptions::default();
-    if base.is_none() {
-        task.metric = keywords.choice("metric")?;
-    }
-    keywords.finish()?;
-    let trained = watched(py, |watch| {
-        let table = input.table(&read, watch)?;
-        match base {
-            Some(base) => task::add_vectors(&base.0, table, &options, watch),
-            None => task::train_vectors(table, &task, &options, watch),
-        }
-    });
-    trained.map(result)
-}
-
-#[pyfunction]
-pub fn place<'py>(
-    model: &Model,
-    input: Vectors,
-    mut keywords: Keywords,
-    py: Python<'py>,
-) -> PyResult<[Bound<'py, PyArray1<f32>>; 2]> {
-    let (options, read) = (train_options(&mut keywords)?, keywords.read_options()?);
-    keywords.finish()?;
-    let (points, novelty) = watched(py, |watch| {
-        task::place_with_novelty(&model.0, input.table(&read, watch)?, &options, watch)
-    })?;
-    Ok([points, novelty].map(|numbers| PyArray1::from_vec(py, numbers)))
 }

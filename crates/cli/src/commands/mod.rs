@@ -29,6 +29,7 @@ mod reproduce_words;
 mod split;
 mod text;
 mod train;
+mod train_vectors;
 mod train_words;
 mod training;
 

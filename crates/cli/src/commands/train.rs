@@ -1,11 +1,11 @@
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 
-use wasserbed::task::{self, Fit, GraphOptions, Metric, VectorsOptions};
-use wasserbed::{Error, GraphOrPairs, RelationKind, Result, TrainOptions, VectorTable, Weights};
+use wasserbed::task::{self, Fit, GraphOptions};
+use wasserbed::{Error, GraphOrPairs, RelationKind, Result, TrainOptions, Weights};
 
-use super::train_words;
 use super::training::Training;
+use super::{train_vectors, train_words};
 use crate::args::{EndsArgs, ReadArgs, one_of};
 use crate::console::Console;
 use crate::job;
@@ -45,7 +45,7 @@ enum Input {
         args: RelationArgs,
     },
     Words(train_words::Args),
-    Vectors(VectorsArgs),
+    Vectors(train_vectors::Args),
     // A fit that was typed in the place of the input's kind.
     #[command(hide = true, aliases = ["map", "distances"], disable_help_flag = true)]
     Links {
@@ -115,30 +115,6 @@ impl RelationArgs {
                 GraphOrPairs::Graph(graph) => task::train_graph(&graph, &task, options, console),
                 GraphOrPairs::Pairs(table) => task::train_pairs(&table, &task, options, console),
             }
-        })
-    }
-}
-
-/// Map vectors: each gets 16 points in the plane, at the places of its neighbours
-#[derive(clap::Args)]
-struct VectorsArgs {
-    /// word2vec text or binary, GloVe, fastText .vec, .npy, CSV, TSV or Matrix Market; - is standard input
-    file: PathBuf,
-    /// The metric that finds each vector's neighbours [default: cosine, or that of --init]
-    #[arg(long, value_parser = one_of::<Metric>(Metric::NAMES))]
-    metric: Option<Metric>,
-    #[command(flatten)]
-    training: Training,
-    #[command(flatten)]
-    read: ReadArgs,
-}
-
-impl VectorsArgs {
-    fn run(self, console: &mut Console) -> Result<()> {
-        let Self { file, metric, .. } = self;
-        self.training.run(&[&file], console, |options, console| {
-            let table = VectorTable::read(&file, &self.read.options(), console)?;
-            task::train_vectors(table, &VectorsOptions { metric }, options, console)
         })
     }
 }

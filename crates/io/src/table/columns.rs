@@ -2,8 +2,8 @@
 
 use super::number::{is_integer, is_number, is_value};
 use super::{Row, Table, list, names};
+use crate::Setting;
 use crate::error::{Error, Result, quoted};
-use crate::{ReadOptions, Setting, settings};
 
 impl Table {
     /// The column's name in the header; empty without one.
@@ -103,79 +103,6 @@ impl Table {
         (0..self.width).filter(|&column| filled[column]).collect()
     }
 
-    /// The filled columns, without a first one of row numbers.
-    pub fn data_columns(&self) -> Vec<usize> {
-        let mut columns = self.filled_columns();
-        if let [first, second, third, ..] = columns[..] {
-            let name = self.name(first);
-            let before_words = !self.is_numeric(second) && !self.is_numeric(third);
-            let is_index = match self.header {
-                // pandas' index may have two levels, which are then the items.
-                Some(_) if name.is_empty() && self.name(second).is_empty() => {
-                    self.counts_rows(first)
-                }
-                Some(_) => names::is_index(name) || (names::same(name, "id") && before_words),
-                None => {
-                    self.sample.len() > 1
-                        && self.counts_rows(first)
-                        && before_words
-                        && !self.dialect.is_spaces()
-                }
-            };
-            if is_index {
-                columns.remove(0);
-            }
-        }
-        columns
-    }
-
-    /// The columns of each row's two items: by the options, by name, or else the first two.
-    pub fn ends(&self, options: &ReadOptions) -> Result<(usize, usize)> {
-        let source = self.chosen(settings::SOURCE, options.source.as_deref())?;
-        let target = self.chosen(settings::TARGET, options.target.as_deref())?;
-        let weight = self
-            .chosen(settings::WEIGHT_COLUMN, options.weight.as_deref())
-            .unwrap_or(None);
-        let named = self.header.as_ref().and_then(|header| {
-            names::usual_ends(header.cells()).or_else(|| names::numbered_ends(header.cells()))
-        });
-        let candidates = named
-            .into_iter()
-            .flat_map(<[usize; 2]>::from)
-            .chain(self.data_columns());
-        let mut free =
-            candidates.filter(|&column| ![source, target, weight].contains(&Some(column)));
-        match (
-            source.or_else(|| free.next()),
-            target.or_else(|| free.next()),
-        ) {
-            (Some(source), Some(target)) if source != target => Ok((source, target)),
-            (Some(_), Some(_)) => Err(Error::about(
-                &[settings::SOURCE, settings::TARGET],
-                "name the same column",
-            )),
-            _ => Err(Error::at(
-                self.sample[0].line,
-                "a row needs two items, and this has one",
-            )
-            .advise(
-                "name the character between them with {}",
-                &[settings::SEPARATOR],
-            )),
-        }
-    }
-
-    /// The data columns other than `ends` and row numbers, with their names.
-    pub fn other_columns(&self, ends: (usize, usize)) -> Vec<(usize, &str)> {
-        let first =
-            usize::from(self.header.is_none() && self.sample.len() > 1 && self.counts_rows(0));
-        let others = self
-            .data_columns()
-            .into_iter()
-            .filter(|&column| column >= first && column != ends.0 && column != ends.1);
-        others.map(|column| (column, self.name(column))).collect()
-    }
-
     /// Says that `columns` were not used, unless there are none.
     pub fn describe_unused(&self, columns: &[usize]) -> Option<String> {
         let first = Vec::from_iter(columns.iter().take(3).map(|&at| self.column_name(at)));
@@ -186,19 +113,6 @@ impl Table {
             _ => Some(format!(
                 "{number} columns were not used, among them {first}"
             )),
-        }
-    }
-
-    /// Says which columns were taken as a row's two items.
-    pub fn describe_ends(&self, (source, target): (usize, usize)) -> String {
-        match &self.header {
-            Some(_) => format!(
-                "columns {} and {}",
-                quoted(self.name(source)),
-                quoted(self.name(target))
-            ),
-            None if (source, target) == (0, 1) => "no header".into(),
-            None => format!("no header, columns {} and {}", source + 1, target + 1),
         }
     }
 }

@@ -177,69 +177,6 @@ impl Table {
         })
     }
 
-    /// Whether the first row names the columns of a table whose rows start with two items.
-    pub fn first_row_names_pairs(&self) -> bool {
-        let first = &self.sample[0];
-        let others = || {
-            self.sample
-                .iter()
-                .skip(1)
-                .filter(|row| !row.same_cells(first))
-        };
-        let recurs = |name: &str| others().any(|row| row.cells().any(|cell| cell == name));
-        let is_like_others = |column| {
-            id_prefix(first.cell(column)).is_some_and(|prefix| {
-                others().any(|row| id_prefix(row.cell(column)) == Some(prefix))
-            })
-        };
-        if is_like_others(0) && is_like_others(1) {
-            return self.heads_numbers(0);
-        }
-        if let Some((source, target)) = names::usual_ends(first.cells())
-            && !first.filled().any(is_number)
-        {
-            let (source, target) = (first.cell(source), first.cell(target));
-            // Single letters, and a flow network's source, may be nodes.
-            let is_node = recurs(source)
-                || recurs(target)
-                || (source.len() == 1
-                    && first.len() == 2
-                    && others().all(|row| row.cell(0).len() == 1 && !is_number(row.cell(0))));
-            return !is_node || self.heads_numbers(0);
-        }
-        let numbered_ends = names::numbered_ends(first.cells());
-        let has_ends = numbered_ends
-            .or_else(|| names::usual_ends(first.cells()))
-            .is_some();
-        // Further columns may be headed by numbers, as the judges of a word-pair set are.
-        if has_ends && self.heads_numbers(0) {
-            return true;
-        }
-        if self.first_row_numbers_columns() {
-            return first.cell(0).is_empty()
-                || (first.len() > 1
-                    && others().count() > 0
-                    && others().all(|row| !is_number(row.cell(0)) && !is_number(row.cell(1))));
-        }
-        if first.filled().any(is_number)
-            || first.filled().take(2).any(recurs)
-            || others().count() == 0
-        {
-            return false;
-        }
-        let stem = |name: &str| name.trim_end_matches(char::is_numeric).to_owned();
-        let numbered = numbered_ends.is_some_and(|(source, _)| {
-            let name = first.cell(source);
-            let shared = &name[..name.floor_char_boundary(name.len() - 1)];
-            !others().any(|row| {
-                stem(row.cell(source)) == stem(name)
-                    || row.cell(source).starts_with(shared) && shared.len() > 2
-            })
-        });
-        let has_index = first.cell(0).is_empty() && others().all(|row| !row.cell(0).is_empty());
-        numbered || has_index || first.filled().take(2).all(names::is_item) || self.heads_numbers(0)
-    }
-
     /// Whether the first row is 0, 1, 2…, perhaps after an empty cell: pandas' default names.
     pub fn first_row_numbers_columns(&self) -> bool {
         let first = &self.sample[0];
@@ -249,11 +186,4 @@ impl Table {
                 .zip(0..)
                 .all(|(cell, number)| cell.parse() == Ok(number))
     }
-}
-
-/// What comes before the id in such a label as `user:ann` or `user_7`.
-fn id_prefix(cell: &str) -> Option<&str> {
-    let before_number = || cell.trim_end_matches(char::is_numeric);
-    let prefix = (cell.split_once(':')).map_or_else(before_number, |(prefix, _)| prefix);
-    (prefix.len() < cell.len() && prefix.starts_with(char::is_alphabetic)).then_some(prefix)
 }

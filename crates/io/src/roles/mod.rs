@@ -1,0 +1,3 @@
+//! What each column of a table is for, whether the table is a file or is in memory.
+
+mod pairs;
