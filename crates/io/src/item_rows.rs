@@ -95,7 +95,6 @@ pub(crate) fn read(mut table: Table, options: &ReadOptions, wanted: &Wanted) -> 
                 .any(|cell| cell.matches(',').count() >= SHOWN_NUMBERS)
     };
     let vectors: Vec<_> = (0..table.width).filter(is_vector).collect();
-    vectors.iter().for_each(|&at| table.give_as_vector(at));
     let (mut cells, mut lines) = (vec![Vec::new(); table.width], Vec::new());
     let mut row = Row::default();
     while table.next_row(&mut row)? {

@@ -4,7 +4,6 @@
 mod columns;
 mod comments;
 mod exported;
-mod frame;
 mod header;
 mod json;
 mod lines;
@@ -12,31 +11,30 @@ pub(crate) mod list;
 pub(crate) mod names;
 pub(crate) mod number;
 mod open;
-mod parquet;
 mod prose;
 mod records;
 mod separator;
 mod spelling;
 mod split;
+mod typed;
 mod workbook;
 
 use std::collections::VecDeque;
 
-pub use frame::Column;
 pub(crate) use open::Opened;
 pub use records::is_guarded;
 pub(crate) use separator::commonest;
 pub(crate) use split::{Dialect, Row};
+pub use typed::Column;
 
 use crate::error::{Error, Result};
 use crate::notes::{Notes, count, were};
 use crate::source::Text;
 use crate::{ReadOptions, Remedy, settings};
 use comments::Comments;
-use frame::Frame;
 use lines::{Stage, open_quote};
 use number::{Numbers, is_number};
-use records::Records;
+use records::{Records, Selection};
 
 const SAMPLE_ROWS: usize = 2000;
 const SAMPLE_CELLS: usize = 200_000;
@@ -58,6 +56,10 @@ pub(crate) struct Table {
     pub header: Option<Row>,
     /// The number of columns, once the header is settled.
     pub width: usize,
+    /// The lines of the blank rows that were passed over, each with whether it had several cells.
+    pub blank_rows: VecDeque<(u64, bool)>,
+    selection: Option<Selection>,
+    is_started: bool,
     /// The lines of sampled rows that come straight after a blank row.
     after_blank: Vec<u64>,
     comments: Comments,
@@ -68,7 +70,7 @@ pub(crate) struct Table {
 
 impl Table {
     pub fn from_columns(columns: Vec<(String, Column)>) -> Result<Self> {
-        Self::from_records(Box::new(Frame::new(columns)))
+        Self::from_records(Box::new(typed::from_columns(columns)?))
     }
 
     fn from_records(records: Box<dyn Records>) -> Result<Self> {
@@ -89,6 +91,9 @@ impl Table {
             preamble: Vec::new(),
             header: None,
             width: 0,
+            blank_rows: VecDeque::new(),
+            selection: None,
+            is_started: false,
             after_blank: Vec::new(),
             comments,
             titles: 0,
@@ -128,6 +133,8 @@ impl Table {
             if !row.is_blank() || (self.sample.is_empty() && self.has_names()) {
                 (rows, cells) = (rows + 1, cells + row.len());
                 self.sample.push_back(row);
+            } else {
+                self.pass_over(&row);
             }
         }
         if self.sample.is_empty() {
@@ -141,25 +148,47 @@ impl Table {
         Ok(())
     }
 
+    fn pass_over(&mut self, blank: &Row) {
+        let has_cells = blank.len() > 1 || matches!(self.input, Input::Records(_));
+        if has_cells || self.width <= 1 {
+            self.blank_rows.push_back((blank.line, has_cells));
+        }
+    }
+
     /// Moves the next row of data into `row`. Returns false at the end.
     pub fn next_row(&mut self, row: &mut Row) -> Result<bool> {
+        if !std::mem::replace(&mut self.is_started, true)
+            && let Input::Records(records) = &mut self.input
+            && records.restart(self.selection.as_ref())?
+        {
+            self.sample.clear();
+            self.blank_rows.clear();
+        }
         loop {
             match self.sample.pop_front() {
                 Some(sampled) => *row = sampled,
                 None if self.read_row(row, Stage::Rest)? => {}
                 None => return Ok(false),
             }
-            // Joined files keep their headers. Columns named 0 and 1 may hold that row too.
-            if (self.header.as_ref()).is_some_and(|header| header.same_cells(row))
-                && !(self.has_names() && row.filled().all(is_number))
+            // Joined files keep their headers. A few columns named 0, 1, 2 may hold that row too.
+            if row.is_blank() {
+                self.pass_over(row);
+            } else if (self.header.as_ref()).is_some_and(|header| header.same_cells(row))
+                && !((self.has_names() || row.len() < 5) && row.filled().all(is_number))
             {
                 self.repeated_headers += 1;
-            } else if is_total(row.cell(0)) && row.cell(1).is_empty() && row.len() > 2 {
+            } else if is_total(row.cell(0)) && row.len() > 2 && self.lacks_second_cell(row) {
                 self.totals += 1;
-            } else if !row.is_blank() {
+            } else {
                 return Ok(true);
             }
         }
+    }
+
+    fn lacks_second_cell(&self, row: &Row) -> bool {
+        let has = |it: &Selection| it.texts.contains(&1) || it.numbers.contains(&1);
+        let is_read = !self.has_names() || self.selection.as_ref().is_none_or(has);
+        is_read && row.cell(1).is_empty() && row.stored(1).is_empty()
     }
 
     /// Refuses a row whose cells may have slipped into other columns. Spreadsheets leave out empty
@@ -181,7 +210,7 @@ impl Table {
         Err(Error::at(row.line, cause).advise(remedy, &[settings::SEPARATOR, settings::SKIP_ROWS]))
     }
 
-    /// The item that `row` names in `column`.
+    /// The item that `row` names in `column`, as written: not yet in normal form C.
     pub fn label<'a>(&self, row: &'a Row, column: usize) -> Result<&'a str> {
         let label = row.cell(column);
         if label.is_empty() {

@@ -1,5 +1,6 @@
 //! Numbers with a decimal point or a decimal comma, and perhaps thousands separators.
 
+use super::Row;
 use crate::error::{Error, Result, quoted};
 use crate::{Setting, settings};
 
@@ -59,6 +60,15 @@ impl Numbers {
 
     pub fn has_decimal_commas(self) -> bool {
         self.mark == Some(',')
+    }
+
+    /// The value in `column`: as it is stored, or else as it is written.
+    #[inline]
+    pub fn read(&mut self, row: &Row, column: usize) -> Result<f64> {
+        match *row.stored(column) {
+            [value] => Ok(value),
+            _ => self.parse(row.cell(column)),
+        }
     }
 
     /// The value of `cell`, which may be infinite or NaN.

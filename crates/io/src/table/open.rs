@@ -3,10 +3,9 @@
 use std::path::Path;
 
 use super::json::{self, JsonRows};
-use super::parquet::ParquetRows;
-use super::records::Records;
+use super::records::{Records, Selection};
 use super::workbook::SheetRows;
-use super::{Input, Table};
+use super::{Input, Table, typed};
 use crate::error::{Error, Result};
 use crate::source::{Damage, Source, Text};
 use crate::{Format, ReadOptions, settings};
@@ -31,7 +30,7 @@ impl Opened {
             (Some(found), Some(asked)) if found != asked && !is_layout => {
                 return Err(other_format(asked));
             }
-            (Some(Format::Parquet), _) => Box::new(ParquetRows::open(source, options)?),
+            (Some(Format::Parquet), _) => Box::new(typed::from_parquet(source, options)?),
             (Some(_), _) | (None, Some(Format::Xlsx)) => {
                 Box::new(SheetRows::open(source, options)?)
             }
@@ -108,10 +107,15 @@ impl Table {
         }
     }
 
-    /// See [`Records::give_as_vector`].
-    pub fn give_as_vector(&mut self, column: usize) {
-        if let Input::Records(records) = &mut self.input {
-            records.give_as_vector(column);
-        }
+    /// Whether `column` is known to be a level of a pandas index.
+    pub fn is_index(&self, column: usize) -> bool {
+        matches!(&self.input, Input::Records(records) if records.is_index(column))
+    }
+
+    /// Says which columns are needed, before the first row is taken. A table with types then reads no
+    /// others, and gives those of `numbers` through [`Row::stored`](super::Row::stored) if it can.
+    pub fn select(&mut self, texts: &[usize], numbers: &[usize]) {
+        let (texts, numbers) = (texts.into(), numbers.into());
+        self.selection = Some(Selection { texts, numbers });
     }
 }

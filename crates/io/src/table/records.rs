@@ -7,6 +7,12 @@ use super::Row;
 use crate::error::{Error, Result};
 use crate::notes::Notes;
 
+/// The columns that a reader needs, as text and as numbers.
+pub(super) struct Selection {
+    pub texts: Vec<usize>,
+    pub numbers: Vec<usize>,
+}
+
 pub(super) trait Records: Send {
     /// Returns false at the end.
     fn next_row(&mut self, row: &mut Row) -> Result<bool>;
@@ -24,8 +30,16 @@ pub(super) trait Records: Send {
         false
     }
 
-    /// Lets later rows give the lists of `column` in [`Row::vector`], in place of their text.
-    fn give_as_vector(&mut self, _column: usize) {}
+    /// Whether `column` is known to be a level of a pandas index.
+    fn is_index(&self, _column: usize) -> bool {
+        false
+    }
+
+    /// Goes back to the first row of data, to give just the `selection`, or else every column as text.
+    /// Returns false if the rows simply go on after the sample.
+    fn restart(&mut self, _selection: Option<&Selection>) -> Result<bool> {
+        Ok(false)
+    }
 
     fn notes(&self) -> Notes {
         Notes::default()

@@ -19,8 +19,9 @@ pub(crate) struct Row {
     pub line: u64,
     text: String,
     ends: Vec<usize>,
-    /// The numbers of a list that a binary file has given in place of its text.
-    pub vector: Vec<f32>,
+    /// The numbers of cells that were stored as numbers, and so have no text.
+    stored: Vec<f64>,
+    stored_ends: Vec<usize>,
 }
 
 impl Row {
@@ -34,6 +35,19 @@ impl Row {
             return "";
         };
         &self.text[column.checked_sub(1).map_or(0, |before| self.ends[before])..end]
+    }
+
+    /// The number, or the list of them, that is stored in `column`. See `Table::select`.
+    #[inline]
+    pub fn stored(&self, column: usize) -> &[f64] {
+        let Some(&end) = self.stored_ends.get(column) else {
+            return &[];
+        };
+        &self.stored[column.checked_sub(1).map_or(0, |at| self.stored_ends[at])..end]
+    }
+
+    pub fn bytes(&self) -> usize {
+        self.text.len()
     }
 
     pub fn cells(&self) -> impl DoubleEndedIterator<Item = &str> + ExactSizeIterator + Clone {
@@ -53,7 +67,7 @@ impl Row {
     }
 
     pub fn is_blank(&self) -> bool {
-        self.text.is_empty()
+        self.text.is_empty() && self.stored.is_empty()
     }
 
     pub fn same_cells(&self, other: &Self) -> bool {
@@ -63,12 +77,28 @@ impl Row {
     pub fn clear(&mut self) {
         self.text.clear();
         self.ends.clear();
+        self.stored.clear();
+        self.stored_ends.clear();
     }
 
     pub fn push(&mut self, cell: impl Display) {
         // Writing to a string cannot fail.
-        _ = write!(self.text, "{cell}");
+        self.push_with(|text| _ = write!(text, "{cell}"));
+    }
+
+    /// Adds the cell that `write` appends.
+    pub fn push_with(&mut self, write: impl FnOnce(&mut String)) {
+        write(&mut self.text);
         self.ends.push(self.text.len());
+    }
+
+    #[inline]
+    pub fn push_stored(&mut self, numbers: &[f64]) {
+        match *numbers {
+            [number] => self.stored.push(number),
+            _ => self.stored.extend_from_slice(numbers),
+        }
+        self.stored_ends.push(self.stored.len());
     }
 
     /// Moves every cell one column to the right.

@@ -15,10 +15,7 @@ pub(super) fn read(mut table: Table, options: &ReadOptions) -> Result<Vectors> {
     let list = list_column::find(&table, options)?;
     let label = label_column(&table, list, options)?;
     let (columns, mut numbers) = match list {
-        Some(column) => {
-            table.give_as_vector(column);
-            (vec![column], Numbers::default())
-        }
+        Some(column) => (vec![column], Numbers::default()),
         None => {
             let columns = vector_columns(&table, label);
             let numbers = table.numbers(&columns, options)?;
@@ -38,11 +35,7 @@ pub(super) fn read(mut table: Table, options: &ReadOptions) -> Result<Vectors> {
         table.check_width(&row)?;
         vector.clear();
         let parsed = match list {
-            Some(column) if row.vector.is_empty() => list::parse(row.cell(column), &mut vector),
-            Some(_) => {
-                vector.append(&mut row.vector);
-                Ok(())
-            }
+            Some(column) => list::parse(row.cell(column), &mut vector),
             None => columns.iter().try_for_each(|&column| {
                 vector.push(numbers.parse(row.cell(column))? as f32);
                 Ok(())

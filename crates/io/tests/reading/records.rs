@@ -266,16 +266,16 @@ fn a_string_of_parquet_must_be_utf8() {
     let bytes = parquet("required binary text (STRING);", |group| {
         column::<ByteArrayType>(group, &words, None);
     });
-    assert_refused(read(read_corpus, bytes), &["row 2", "not valid UTF-8"]);
+    assert_refused(read(read_corpus, bytes), &["damaged", "UTF-8"]);
 }
 
 #[test]
 fn a_small_file_cannot_stand_for_endless_text() {
     let long = vec![vec![b'a'; 100_000].into(); 1000];
-    let repeated = parquet("required binary word (STRING);", |group| {
+    let repeated = parquet("required binary text (STRING);", |group| {
         column::<ByteArrayType>(group, &long, None);
     });
-    assert_refused(graph(repeated), &["500 times"]);
+    assert_refused(read(read_corpus, repeated), &["500 times"]);
 }
 
 #[test]

@@ -1,0 +1,173 @@
+//! Tables whose columns have types: Parquet, and those in memory. Both come as Arrow arrays.
+
+mod cells;
+mod memory;
+mod pages;
+mod parquet;
+mod schema;
+
+use arrow_array::ArrayRef;
+
+pub use memory::Column;
+pub(super) use memory::open as from_columns;
+pub(super) use parquet::open as from_parquet;
+
+use super::Row;
+use super::records::{Records, Selection, guarded};
+use crate::error::{Error, Result};
+use crate::notes::Notes;
+use cells::{Numbers, Texts};
+use schema::Heading;
+
+/// Cells that are decoded at once, over all columns.
+const BATCH_CELLS: usize = 1 << 19;
+/// Rows that are decoded at once for the sample, which has every column, however large.
+const SAMPLE_BATCH: usize = 64;
+/// The sample shows what a column is like, and needs no more of a cell.
+const SAMPLE_CELL_BYTES: usize = 4 << 10;
+
+/// An array for each column that was asked for, all of one length, until the rows end.
+type Batches = Box<dyn Iterator<Item = Result<Vec<ArrayRef>>> + Send>;
+
+trait Store: Send {
+    /// Reads `columns` from the top, at most `rows` at a time.
+    fn scan(&self, columns: &[usize], rows: usize) -> Result<Batches>;
+}
+
+pub(super) struct TypedRows {
+    store: Box<dyn Store>,
+    headings: Vec<Heading>,
+    /// The columns that are read, each with whether its text and its numbers are wanted.
+    wanted: Vec<(usize, bool, bool)>,
+    batches: Batches,
+    /// The text and the numbers of each column, in the current batch.
+    batch: Vec<(Option<Texts>, Option<Numbers>)>,
+    left: std::ops::Range<usize>,
+    is_sample: bool,
+    /// The names come first. In a file they are row 0, and in memory line 1, as in CSV.
+    names_line: u64,
+    next_line: u64,
+    skipped_rows: u64,
+    /// A value that is stored once may stand for any amount of text.
+    bytes_left: u64,
+    notes: Notes,
+}
+
+impl TypedRows {
+    /// For a table in memory. The sample has the `sampled` columns.
+    fn new(store: Box<dyn Store>, headings: Vec<Heading>, sampled: &[usize]) -> Result<Self> {
+        Ok(Self {
+            wanted: sampled.iter().map(|&at| (at, true, false)).collect(),
+            batches: guarded(damaged, || store.scan(sampled, SAMPLE_BATCH))?,
+            batch: headings.iter().map(|_| (None, None)).collect(),
+            left: 0..0,
+            is_sample: true,
+            names_line: 1,
+            next_line: 1,
+            skipped_rows: 0,
+            bytes_left: u64::MAX,
+            notes: Notes::default(),
+            store,
+            headings,
+        })
+    }
+
+    /// Returns false at the end.
+    fn read_batch(&mut self) -> Result<bool> {
+        crate::stop::check()?;
+        let Some(arrays) = self.batches.next().transpose()? else {
+            return Ok(false);
+        };
+        self.left = 0..arrays.first().map_or(0, |array| array.len());
+        for (&(column, as_text, as_numbers), array) in self.wanted.iter().zip(arrays) {
+            let numbers = as_numbers.then(|| Numbers::of(&array)).flatten();
+            let texts = (as_text || numbers.is_none()).then(|| Texts::of(&array));
+            self.batch[column] = (texts.transpose().map_err(damaged)?, numbers);
+        }
+        Ok(true)
+    }
+
+    fn read_row(&mut self, row: &mut Row) -> Result<bool> {
+        while self.left.is_empty() {
+            if !guarded(damaged, || self.read_batch())? {
+                return Ok(false);
+            }
+        }
+        let at = self.left.start;
+        self.left.start += 1;
+        let most = match self.is_sample {
+            true => SAMPLE_CELL_BYTES,
+            false => usize::try_from(self.bytes_left).unwrap_or(usize::MAX),
+        };
+        for (texts, numbers) in &self.batch {
+            row.push_stored(numbers.as_ref().map_or(&[], |numbers| numbers.at(at)));
+            row.push_with(|text| {
+                let end = text.len().saturating_add(most);
+                texts.iter().for_each(|texts| texts.write(at, text, end));
+            });
+        }
+        if !self.is_sample {
+            let left = self.bytes_left.checked_sub(row.bytes() as u64);
+            self.bytes_left = left.ok_or_else(parquet::too_large)?;
+        }
+        Ok(true)
+    }
+}
+
+impl Records for TypedRows {
+    fn next_row(&mut self, row: &mut Row) -> Result<bool> {
+        loop {
+            row.clear();
+            row.line = self.next_line;
+            self.next_line += 1;
+            if row.line == self.names_line {
+                (self.headings.iter()).for_each(|heading| row.push(&heading.name));
+                return Ok(true);
+            }
+            let is_read = self.read_row(row)?;
+            if !is_read || row.line > self.names_line + self.skipped_rows {
+                return Ok(is_read);
+            }
+        }
+    }
+
+    fn has_names(&self) -> bool {
+        true
+    }
+
+    fn counts_rows(&self) -> bool {
+        self.names_line == 0
+    }
+
+    fn stores_lists(&self, column: usize) -> bool {
+        self.headings.get(column).is_some_and(|it| it.holds_lists)
+    }
+
+    fn is_index(&self, column: usize) -> bool {
+        self.headings.get(column).is_some_and(|it| it.is_index)
+    }
+
+    fn restart(&mut self, selection: Option<&Selection>) -> Result<bool> {
+        let mut wants = vec![(selection.is_none(), false); self.headings.len()];
+        if let Some(Selection { texts, numbers }) = selection {
+            texts.iter().for_each(|&at| wants[at].0 = true);
+            numbers.iter().for_each(|&at| wants[at].1 = true);
+        }
+        let wanted = wants.iter().enumerate().filter(|(_, it)| it.0 || it.1);
+        self.wanted = wanted.map(|(at, it)| (at, it.0, it.1)).collect();
+        let columns = Vec::from_iter(self.wanted.iter().map(|wanted| wanted.0));
+        let rows = (BATCH_CELLS / columns.len().max(1)).clamp(SAMPLE_BATCH, 512);
+        self.batches = guarded(damaged, || self.store.scan(&columns, rows))?;
+        self.batch.fill_with(|| (None, None));
+        (self.left, self.is_sample, self.next_line) = (0..0, false, self.names_line + 1);
+        Ok(true)
+    }
+
+    fn notes(&self) -> Notes {
+        self.notes.clone()
+    }
+}
+
+fn damaged(complaint: impl ToString) -> Error {
+    Error::damaged("Parquet or Arrow", complaint)
+}
