@@ -1,4 +1,4 @@
-//! NumPy's `.npy` format, for two-dimensional arrays of real numbers.
+//! NumPy's `.npy` format, for arrays of real numbers.
 //!
 //! By hand, because npyz and ndarray-npy refuse the shape `(2L, 3L)` that Python 2 wrote and NumPy
 //! still reads. The tests have such a file.
@@ -18,55 +18,113 @@ pub(crate) struct Array<T> {
     pub values: Vec<T>,
 }
 
-/// Reads an array, passing each value through `convert`. Memory follows the bytes that are there,
-/// not the declared shape.
+/// Reads a matrix, passing each value through `convert`.
 pub(crate) fn read<T: Copy>(
     source: &mut impl Read,
     convert: impl Fn(f64) -> T,
 ) -> Result<Array<T>> {
-    let header = read_header(source)?;
-    let entries = dictionary::entries(header.trim()).ok_or_else(damaged)?;
-    let entry = |key| {
-        let found = entries.iter().find(|(name, _)| *name == key);
-        found.map(|&(_, value)| value).ok_or_else(damaged)
+    let (header, mut values) = (Header::read(source)?, Vec::new());
+    let (rows, columns) = header.matrix()?;
+    let too_large = |_| {
+        Error::out_of_memory(format!(
+            "its {rows} × {columns} numbers do not fit in memory"
+        ))
     };
-    let element = Element::named(entry("descr")?)?;
-    let (rows, columns) = shape(entry("shape")?)?;
-    let by_columns = entry("fortran_order")? == "True";
-
-    let total = rows.checked_mul(columns).ok_or_else(damaged)?;
-    let numbers = format!("{rows} × {columns} numbers");
-    let too_large = |_| Error::out_of_memory(format!("its {numbers} do not fit in memory"));
-    let (mut values, mut block) = (Vec::new(), Vec::new());
-    while values.len() < total {
-        let wanted = (total - values.len()).min(1 << 16);
-        block.clear();
-        if !read_block(&mut *source, wanted * element.size, &mut block)? {
-            let cause = format!("it is cut short of the {numbers} that it declares");
-            return Err(Error::new(cause).remedy("copy or save the array again"));
-        }
-        values.try_reserve(wanted).map_err(too_large)?;
-        for bytes in block.chunks_exact_mut(element.size) {
-            if element.big_endian {
-                bytes.reverse();
-            }
-            values.push(convert(element.value(bytes)));
-        }
-    }
-    if source.read(&mut [0])? > 0 {
-        return Err(Error::new("more data follows the array").remedy("save one array to a file"));
-    }
-    if by_columns {
-        let mut by_rows = Vec::new();
-        by_rows.try_reserve_exact(total).map_err(too_large)?;
-        by_rows.extend((0..total).map(|index| values[index % columns * rows + index / columns]));
-        values = by_rows;
+    header.each_block(source, |block| {
+        values.try_reserve(block.len()).map_err(too_large)?;
+        values.extend(block.iter().map(|&value| convert(value)));
+        Ok(())
+    })?;
+    if header.by_columns {
+        let by_rows = (0..values.len()).map(|at| values[at % columns * rows + at / columns]);
+        values = by_rows.collect();
     }
     Ok(Array {
         rows,
         columns,
         values,
     })
+}
+
+/// Reads the values of an array of any shape.
+pub(crate) fn read_flat(source: &mut impl Read) -> Result<Vec<f64>> {
+    let mut values = Vec::new();
+    Header::read(source)?.each_block(source, |block| {
+        values.extend_from_slice(block);
+        Ok(())
+    })?;
+    Ok(values)
+}
+
+pub(crate) struct Header {
+    pub by_columns: bool,
+    shape: Vec<usize>,
+    element: Element,
+}
+
+impl Header {
+    pub fn read(source: &mut impl Read) -> Result<Self> {
+        let header = read_header(source)?;
+        let entries = dictionary::entries(header.trim()).ok_or_else(damaged)?;
+        let entry = |key| {
+            let found = entries.iter().find(|(name, _)| *name == key);
+            found.map(|&(_, value)| value).ok_or_else(damaged)
+        };
+        let sizes = entry("shape")?.trim_matches(['(', ')']).split(',');
+        let sizes = sizes.map(|size| size.trim().trim_end_matches('L'));
+        let sizes = sizes.filter(|size| !size.is_empty()).map(str::parse);
+        Ok(Self {
+            element: Element::named(entry("descr")?)?,
+            shape: sizes
+                .map(|size| size.map_err(|_| damaged()))
+                .collect::<Result<_>>()?,
+            by_columns: entry("fortran_order")? == "True",
+        })
+    }
+
+    pub fn matrix(&self) -> Result<(usize, usize)> {
+        match self.shape[..] {
+            [0, _] | [_, 0] => Err(Error::new("the array is empty")),
+            [rows, columns] => Ok((rows, columns)),
+            _ => Err(Error::new(format!("the array has the shape {:?}, and must have two dimensions", self.shape))
+                .remedy("reshape it to a row for each item; scipy's squareform does that for condensed distances")),
+        }
+    }
+
+    /// Gives the values in their stored order. Memory follows the bytes that are there, not the shape.
+    pub fn each_block(
+        &self,
+        source: &mut impl Read,
+        mut take: impl FnMut(&[f64]) -> Result<()>,
+    ) -> Result<()> {
+        let total = (self.shape.iter()).try_fold(1_usize, |total, &size| total.checked_mul(size));
+        let (mut left, size) = (total.ok_or_else(damaged)?, self.element.size);
+        let (mut bytes, mut values) = (Vec::new(), Vec::new());
+        while left > 0 {
+            let wanted = left.min(1 << 14);
+            bytes.clear();
+            if !read_block(&mut *source, wanted * size, &mut bytes)? {
+                let cause = format!(
+                    "it is cut short of the shape {:?} that it declares",
+                    self.shape
+                );
+                return Err(Error::new(cause).remedy("copy or save the array again"));
+            }
+            if self.element.big_endian {
+                bytes.chunks_exact_mut(size).for_each(<[u8]>::reverse);
+            }
+            values.clear();
+            self.element.decode(&bytes, &mut values);
+            take(&values)?;
+            left -= wanted;
+        }
+        if source.read(&mut [0])? > 0 {
+            return Err(
+                Error::new("more data follows the array").remedy("save one array to a file")
+            );
+        }
+        Ok(())
+    }
 }
 
 fn damaged() -> Error {
@@ -89,21 +147,6 @@ fn read_header(source: &mut impl Read) -> Result<String> {
     String::from_utf8(take(length)?).map_err(|_| damaged())
 }
 
-fn shape(tuple: &str) -> Result<(usize, usize)> {
-    let parts = tuple.trim_matches(['(', ')']).split(',');
-    let sizes: Vec<usize> = parts
-        .map(|size| size.trim().trim_end_matches('L'))
-        .filter(|size| !size.is_empty())
-        .map(|size| size.parse().map_err(|_| damaged()))
-        .collect::<Result<_>>()?;
-    match sizes[..] {
-        [0, _] | [_, 0] => Err(Error::new("the array is empty")),
-        [rows, columns] => Ok((rows, columns)),
-        _ => Err(Error::new(format!("the array has the shape {}, and must have two dimensions", quoted(tuple)))
-            .remedy("reshape it to a row for each item; scipy's squareform does that for condensed distances")),
-    }
-}
-
 struct Element {
     kind: u8,
     size: usize,
@@ -112,7 +155,8 @@ struct Element {
 
 impl Element {
     fn named(name: &str) -> Result<Self> {
-        if let [order, kind @ (b'f' | b'i' | b'u' | b'b'), digit] = *name.as_bytes()
+        if let [order, kind @ (b'f' | b'i' | b'u' | b'b' | b'V'), digit] = *name.as_bytes()
+            && (kind != b'V' || digit == b'2')
             && (b"248".contains(&digit) || (digit == b'1' && kind != b'f'))
         {
             return Ok(Self {
@@ -125,15 +169,27 @@ impl Element {
         Err(Error::new(cause).remedy("save array.astype(\"float32\")"))
     }
 
-    fn value(&self, bytes: &[u8]) -> f64 {
-        let bits = little_endian(bytes);
+    fn decode(&self, bytes: &[u8], values: &mut Vec<f64>) {
         let unused = 64 - 8 * self.size;
-        match (self.kind, self.size) {
-            (b'f', 8) => f64::from_bits(bits),
-            (b'f', 4) => f32::from_bits(bits as u32).into(),
-            (b'f', _) => half::f16::from_bits(bits as u16).into(),
-            (b'i', _) => ((bits << unused).cast_signed() >> unused) as f64,
+        let value = |bits: u64| match self.kind {
+            b'f' => half::f16::from_bits(bits as u16).into(),
+            // NumPy has no bfloat16, and saves it as two raw bytes.
+            b'V' => half::bf16::from_bits(bits as u16).into(),
+            b'i' => ((bits << unused).cast_signed() >> unused) as f64,
             _ => bits as f64,
+        };
+        match (self.kind, self.size) {
+            (b'f', 8) => {
+                values.extend(bytes.as_chunks().0.iter().map(|&it| f64::from_le_bytes(it)))
+            }
+            (b'f', 4) => values.extend(
+                bytes
+                    .as_chunks()
+                    .0
+                    .iter()
+                    .map(|&it| f64::from(f32::from_le_bytes(it))),
+            ),
+            _ => values.extend(bytes.chunks_exact(self.size).map(little_endian).map(value)),
         }
     }
 }

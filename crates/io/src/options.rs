@@ -1,6 +1,7 @@
 use std::fmt;
 use std::str::FromStr;
 
+use crate::Setting;
 use crate::error::{Error, quoted};
 
 /// Overrides for what the readers would guess. Each `None` is guessed.
@@ -34,6 +35,41 @@ pub struct ReadOptions {
     pub text_column: Option<String>,
     /// Ends each passage of a corpus at a line end, as [`Cut::Commas`](crate::Cut::Commas) needs.
     pub whole_lines: bool,
+    /// The columns that make a vector, by name or by number from 1. A name may end in `*`.
+    pub columns: Vec<String>,
+    /// The columns that a model was trained on. Without `columns`, a table that has them gives those.
+    pub trained_columns: Vec<String>,
+    /// The vectors are the columns, and not the rows.
+    pub transpose: bool,
+    /// What a vector's missing values become. Without it they are refused.
+    pub fill: Option<Fill>,
+    /// Each row is an item. So a row under the header may start with `#`, as Markdown does, and a
+    /// header that is one cell short, as R's is, leaves out the rows' names.
+    pub is_item_table: bool,
+}
+
+/// What a missing value of a vector becomes.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Fill {
+    /// Its column's mean over the vectors that a model is trained on. A reader leaves it NaN.
+    Mean,
+    /// 0, as for counts.
+    Zero,
+}
+
+impl FromStr for Fill {
+    type Err = Error;
+
+    fn from_str(name: &str) -> Result<Self, Error> {
+        match name {
+            "mean" => Ok(Self::Mean),
+            "zero" | "0" => Ok(Self::Zero),
+            _ => Err(Error::about(
+                &[Setting::named("fill")],
+                "must be mean or zero",
+            )),
+        }
+    }
 }
 
 /// Whether the two ends of an edge are different kinds of item, as users and films are.

@@ -3,6 +3,7 @@
 use crate::{Format, Remedy, Setting, SettingValue};
 
 pub(crate) const BIPARTITE: Setting = Setting::to("bipartite", SettingValue::On);
+pub(crate) const COLUMNS: Setting = Setting::named("columns");
 pub(crate) const DECIMAL: Setting = Setting::named("decimal");
 pub(crate) const ENCODING: Setting = Setting::named("encoding");
 pub(crate) const FORMAT: Setting = Setting::named("format");

@@ -1,3 +1,7 @@
 //! What each column of a table is for, whether the table is a file or is in memory.
 
 mod pairs;
+mod vectors;
+
+pub(crate) use vectors::VectorRoles;
+pub use vectors::are_numbered;

@@ -70,7 +70,7 @@ impl Source {
         for _ in 0..=layers {
             let mut head = Vec::new();
             read_block(&mut tail, HEAD_BYTES, &mut head)?;
-            let is_table = whole::table_format(&head).is_some();
+            let is_table = whole::table_format(&head).is_some() || whole::is_sparse_matrix(&head);
             let Some(compression) = Compression::of(&head).filter(|_| !is_table) else {
                 if !is_table {
                     foreign::refuse(&head)?;
@@ -114,6 +114,10 @@ impl Source {
     /// Parquet or Xlsx, if the bytes are in one of those formats.
     pub fn table_format(&self) -> Option<Format> {
         whole::table_format(self.head())
+    }
+
+    pub fn is_sparse_matrix(&self) -> bool {
+        whole::is_sparse_matrix(self.head())
     }
 
     /// A file to seek in, in place of reading this, unless it is compressed or a pipe.

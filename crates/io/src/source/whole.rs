@@ -18,6 +18,13 @@ pub(super) fn table_format(head: &[u8]) -> Option<Format> {
     parts.iter().any(is_first).then_some(Format::Xlsx)
 }
 
+/// Whether `head` starts SciPy's archive of a sparse matrix.
+pub(super) fn is_sparse_matrix(head: &[u8]) -> bool {
+    let first_member = head.get(30..).filter(|_| head.starts_with(b"PK\x03\x04"));
+    let is_first = |name: &&str| first_member.is_some_and(|it| it.starts_with(name.as_bytes()));
+    ["indices.npy", "row.npy"].iter().any(is_first)
+}
+
 /// All of `reader`, for which `stored_bytes` counts what the file itself has given.
 pub(super) fn hold(reader: &mut dyn Read, stored_bytes: &AtomicU64, what: &str) -> Result<Vec<u8>> {
     let mut whole = Vec::new();

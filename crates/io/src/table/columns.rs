@@ -103,16 +103,25 @@ impl Table {
         (0..self.width).filter(|&column| filled[column]).collect()
     }
 
+    /// Some of `columns`, as a message calls them.
+    pub fn describe_columns(&self, columns: &[usize]) -> String {
+        let name = |&at: &usize| self.column_name(at).split_off("column ".len());
+        match columns {
+            [only] => self.column_name(*only),
+            [first, second, .., last] if columns.len() > 6 => {
+                let [first, second, last] = [first, second, last].map(name);
+                format!("{} columns ({first}, {second} … {last})", columns.len())
+            }
+            _ => format!(
+                "columns {}",
+                Vec::from_iter(columns.iter().map(name)).join(", ")
+            ),
+        }
+    }
+
     /// Says that `columns` were not used, unless there are none.
     pub fn describe_unused(&self, columns: &[usize]) -> Option<String> {
-        let first = Vec::from_iter(columns.iter().take(3).map(|&at| self.column_name(at)));
-        let (number, first) = (columns.len(), first.join(", "));
-        match number {
-            0 => None,
-            1 => Some(format!("{first} was not used")),
-            _ => Some(format!(
-                "{number} columns were not used, among them {first}"
-            )),
-        }
+        let verb = if columns.len() > 1 { "were" } else { "was" };
+        (!columns.is_empty()).then(|| format!("{} {verb} not used", self.describe_columns(columns)))
     }
 }

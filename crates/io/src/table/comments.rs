@@ -19,6 +19,8 @@ pub(super) struct Comments {
     pub rows_are_spaced: bool,
     /// Whether wasserbed wrote the table, in which any label may start a row.
     pub in_export: bool,
+    /// See [`ReadOptions::is_item_table`](crate::ReadOptions).
+    pub in_item_table: bool,
     /// Marked lines among the sample, which may be rows if there turns out to be a header.
     pub undecided: Vec<Row>,
     /// The last comment above the table, which may be a row or the header.
@@ -70,7 +72,7 @@ impl Comments {
         }
         if self.taken > 0 {
             notes.add(format!(
-                "{} starting with # or %, from line {} (a comment needs a space after its mark)",
+                "{} starting with # or %, from line {}",
                 count(self.taken, "row"),
                 self.first_taken
             ));
@@ -104,10 +106,11 @@ impl Shape {
     /// Whether a marked `row` is one like the others, and not one of them or the header switched off.
     pub fn fits(&self, row: &Row) -> bool {
         let unmarked = row.cell(0).trim_start_matches(MARKS);
-        let is_header = (self.header.cells()).eq([unmarked].into_iter().chain(row.cells().skip(1)));
+        let is_header =
+            (self.header.cells()).eq([unmarked.trim()].into_iter().chain(row.cells().skip(1)));
         let mut cells = self.holds_numbers.iter().zip(row.cells());
         let is_numbered =
-            (cells.next()).is_some_and(|(&numbers, _)| numbers && is_number(unmarked));
+            (cells.next()).is_some_and(|(&numbers, _)| numbers && is_number(unmarked.trim()));
         self.lengths.contains(&row.len())
             && (row.filled().count() > 1 || (row.len() == 1 && !row.cell(0).contains(' ')))
             && cells.all(|(&numbers, cell)| !numbers || is_value(cell))

@@ -1,5 +1,7 @@
 //! Tells title rows and the header from the data.
 
+use std::collections::HashSet;
+
 use super::comments::Shape;
 use super::number::{could_name_column, is_number};
 use super::{Row, Table, commonest, names};
@@ -49,15 +51,12 @@ impl Table {
             }
         }
         // R leaves the column of row names out of the header.
-        if let Some(header) = &mut self.header
-            && header.len() + 1 == usual
-            && self
-                .sample
-                .iter()
-                .zip(1..)
-                .all(|(row, number)| row.cell(0).parse() == Ok(number))
+        let row_names = HashSet::<_>::from_iter(self.sample.iter().map(|row| row.cell(0)));
+        let names_rows = options.is_item_table && row_names.len() == self.sample.len();
+        if (self.header.as_ref()).is_some_and(|header| header.len() + 1 == usual)
+            && (names_rows || self.counts_rows(0))
         {
-            header.indent();
+            self.header.iter_mut().for_each(Row::indent);
         }
         self.width = match &self.header {
             Some(header) if !spaces || header.len() == usual => header.len(),
@@ -148,7 +147,9 @@ impl Table {
             _ if self.after_blank.contains(&start.line) || top().take(first_fit).all(is_prose) => {
                 first_fit
             }
-            _ if top().take(first_fit).all(|row| row.filled().count() == 1)
+            _ if top()
+                .take(first_fit)
+                .all(|row| row.filled().count() <= 1.max((usual - 1) / 2))
                 && self.heads_numbers(first_fit) =>
             {
                 first_fit

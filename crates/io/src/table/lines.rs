@@ -28,7 +28,7 @@ impl Table {
             lines.partition(|line| line.trim_start().starts_with(MARKS));
         let dialect = separator::guess(if plain.is_empty() { &marked } else { &plain }, separator);
         let mut comments = Comments::new(&plain, &marked, dialect);
-        comments.in_export = in_export;
+        (comments.in_export, comments.in_item_table) = (in_export, options.is_item_table);
         Self::sampled(Input::Text(Box::new(text)), dialect, comments)
     }
 
@@ -55,8 +55,9 @@ impl Table {
             let is_sentence = !comments.rows_are_spaced
                 && comments::is_spaced(line, dialect)
                 && row.cells().any(|cell| cell.contains(' '));
-            let may_be_row =
-                comments.in_export || (comments::may_be_label(row, dialect) && !is_sentence);
+            let may_be_row = comments.in_export
+                || (comments.in_item_table && !dialect.is_spaces() && row.len() > 1)
+                || (comments::may_be_label(row, dialect) && !is_sentence);
             if stage == Stage::Preamble {
                 // The first may declare the format, and the last name the columns.
                 self.preamble.truncate(31);
@@ -128,12 +129,12 @@ pub(super) fn finish_quoted_cell(
     most_lines: usize,
 ) -> Result<()> {
     for lines in 0..most_lines {
-        let Some((_, line)) = text.next_line()? else {
-            break;
-        };
+        let (_, line) = text.next_line()?.ok_or_else(|| open_quote(row.line))?;
         record.extend(["\n", line]);
         if record.len() > limits::LINE_BYTES {
-            break;
+            return Err(limits::too_long("quoted cell")
+                .on_line(row.line)
+                .remedy(SHORTEN));
         }
         // Splitting again at each pair of quotes would take quadratic time in a long cell.
         let quotes = line.matches(dialect.quote).count();
@@ -142,8 +143,12 @@ pub(super) fn finish_quoted_cell(
             return Ok(());
         }
     }
-    Err(open_quote(row.line))
+    let cause = format!("a quoted cell is longer than the limit of {most_lines} lines");
+    Err(Error::at(row.line, cause).remedy(SHORTEN))
 }
+
+const SHORTEN: &str =
+    "shorten it, save the table as Parquet or, if the quote is a stray one, remove it";
 
 pub(super) fn open_quote(line: u64) -> Error {
     Error::at(line, "a quote opens here and is not closed")

@@ -1,5 +1,7 @@
 //! A list of numbers in one cell, as Python, NumPy, PyTorch, R, JSON and Postgres write it.
 
+use super::commonest;
+use super::number::is_value;
 use crate::error::{Error, Result, quoted};
 
 const OPENING: [char; 3] = ['[', '(', '{'];
@@ -26,7 +28,8 @@ fn opened(cell: &str) -> Option<&str> {
 
 /// The list's items. NumPy 2 shows a number in a Python list as `np.float32(0.5)`.
 fn items(inside: &str) -> impl Iterator<Item = &str> {
-    let items = inside.split(|letter: char| letter == ',' || letter.is_ascii_whitespace());
+    let items = inside
+        .split(|letter: char| matches!(letter, ',' | ';' | '|') || letter.is_ascii_whitespace());
     items.filter(|item| !item.is_empty()).map(|item| {
         let typed = item
             .strip_prefix("np.")
@@ -44,13 +47,32 @@ pub(crate) fn is_list(cell: &str) -> bool {
     })
 }
 
-/// Adds the numbers of `cell` to `vector`.
-pub(crate) fn parse(cell: &str, vector: &mut Vec<f32>) -> Result<()> {
+/// Whether `cell` is numbers with no brackets round them, and not one number with separators.
+pub(crate) fn is_bare(cell: &str) -> bool {
+    // A cell of the sample may be cut short.
+    let first = || items(cell).take(4);
+    first().count() >= if cell.contains('.') { 2 } else { 4 }
+        && first().all(|item| item.parse::<f64>().is_ok())
+        && !is_value(cell)
+}
+
+/// The length of most of the first lists, unless none can be read.
+pub(crate) fn usual_length<'a>(cells: impl Iterator<Item = &'a str>) -> Option<usize> {
+    let length = |cell| {
+        let mut vector = Vec::new();
+        parse(cell, &mut vector).ok().map(|()| vector.len())
+    };
+    let lengths = cells
+        .filter(|cell| !cell.is_empty())
+        .take(16)
+        .filter_map(length);
+    Some(commonest(lengths).0).filter(|&length| length > 0)
+}
+
+/// Adds the numbers of `cell` to `vector`, with NaN for a missing one.
+pub(crate) fn parse(cell: &str, vector: &mut Vec<f64>) -> Result<()> {
     let Some(inside) = opened(cell) else {
-        return Err(Error::new(match cell {
-            "" => "a vector is missing".into(),
-            _ => format!("{} is not a list of numbers", quoted(cell)),
-        }));
+        return items(cell).try_for_each(|item| number(item).map(|it| vector.push(it)));
     };
     // The last item's own bracket is not the list's.
     let end = match inside.starts_with("np.") {
@@ -63,15 +85,7 @@ pub(crate) fn parse(cell: &str, vector: &mut Vec<f32>) -> Result<()> {
     };
     let (inside, after) = inside.split_at(end);
     for item in items(inside) {
-        match item.trim_end_matches(')').parse() {
-            Ok(number) => vector.push(number),
-            Err(_) if item.contains("...") || item.contains('…') => {
-                let cause = "the vector was cut short with \"...\" when it was written, as NumPy does with long arrays";
-                return Err(Error::new(cause)
-                    .remedy("save the table as Parquet, or call tolist() on each array first"));
-            }
-            Err(_) => return Err(Error::new(format!("{} is not a number", quoted(item)))),
-        }
+        vector.push(number(item.trim_end_matches(')'))?);
     }
     // Such as `dtype=float32` may follow.
     let after = after.trim_start_matches(|letter: char| {
@@ -82,6 +96,19 @@ pub(crate) fn parse(cell: &str, vector: &mut Vec<f32>) -> Result<()> {
         return Err(Error::new(cause).remedy("give each row one flat list"));
     }
     Ok(())
+}
+
+fn number(item: &str) -> Result<f64> {
+    match item.parse() {
+        Ok(number) => Ok(number),
+        Err(_) if is_value(item) && !item.contains(char::is_numeric) => Ok(f64::NAN),
+        Err(_) if item.contains("...") || item.contains('…') => {
+            let cause = "the vector was cut short with \"...\" when it was written, as NumPy does with long arrays";
+            let remedy = "save the table as Parquet, or call tolist() on each array first";
+            Err(Error::new(cause).remedy(remedy))
+        }
+        Err(_) => Err(Error::new(format!("{} is not a number", quoted(item)))),
+    }
 }
 
 /// Whether `line` ends inside a quoted list, which NumPy wraps at 75 characters.

@@ -127,6 +127,12 @@ pub(crate) fn is_value(cell: &str) -> bool {
         || missing.iter().any(|word| cell.eq_ignore_ascii_case(word))
 }
 
+/// `True` or `false`, in any letter case.
+pub(crate) fn truth(cell: &str) -> Option<bool> {
+    let is = |word| cell.eq_ignore_ascii_case(word);
+    (is("true") || is("false")).then(|| is("true"))
+}
+
 /// Whether `text` starts with what a spreadsheet writes for a failed formula.
 pub(crate) fn is_spreadsheet_error(text: &str) -> bool {
     ["#N/A", "#DIV/0!", "#VALUE!", "#REF!", "#NAME?", "#NUM!"]

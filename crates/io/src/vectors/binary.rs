@@ -8,7 +8,7 @@ use super::word_lines::declared_shape;
 use crate::error::{Error, Result};
 use crate::notes::count;
 use crate::source::{Source, read_block};
-use crate::{limits, settings};
+use crate::{ReadOptions, limits, settings};
 
 /// Whether a line with a shape is followed by bytes that are not a vector in text.
 pub(super) fn is_evident(head: &[u8]) -> bool {
@@ -27,7 +27,7 @@ pub(super) fn is_evident(head: &[u8]) -> bool {
     (head.contains(&0) || is_invalid) && numbers.count() < dim.min(2)
 }
 
-pub(super) fn read(source: Source) -> Result<Vectors> {
+pub(super) fn read(source: Source, options: &ReadOptions) -> Result<Vectors> {
     let mut notes = source.notes.clone();
     let mut source = BufReader::new(source);
     let mut bytes = Vec::new();
@@ -54,7 +54,7 @@ pub(super) fn read(source: Source) -> Result<Vectors> {
         mended += u64::from(str::from_utf8(word).is_err());
         vector.clear();
         vector.extend(bytes.as_chunks().0.iter().copied().map(f32::from_le_bytes));
-        vectors.push(Some(&String::from_utf8_lossy(word)), &vector, None)?;
+        vectors.push(Some(&String::from_utf8_lossy(word)), &vector, 0)?;
     }
     bytes.clear();
     source.take(100).read_to_end(&mut bytes)?;
@@ -65,5 +65,6 @@ pub(super) fn read(source: Source) -> Result<Vectors> {
     }
     let fate = "not valid UTF-8, and U+FFFD took the place of the fault";
     notes.warn_of(mended, "label", fate);
-    vectors.finish("word2vec binary", notes)
+    vectors.keep_first_of_each_word(&mut notes);
+    vectors.finish("word2vec binary", notes, options)
 }

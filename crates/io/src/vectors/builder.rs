@@ -1,20 +1,24 @@
-//! Collects labelled vectors for every format.
-
-use indexmap::IndexSet;
+//! Collects dense vectors for every format.
 
 use super::{Values, Vectors};
 use crate::error::{Error, Result, quoted};
 use crate::notes::{Notes, count};
 use crate::source::NAME_ENCODING;
-use crate::{limits, settings};
+use crate::{Fill, ReadOptions, Setting, limits, normal_form, settings};
 
+#[derive(Default)]
 pub(super) struct Builder {
-    labels: IndexSet<String, foldhash::fast::RandomState>,
-    dim: usize,
+    pub dim: usize,
+    /// Empty if the rows have none.
+    pub labels: Vec<String>,
+    /// See [`Vectors::columns`].
+    pub columns: Vec<String>,
+    /// Each of a table's columns as a message calls it, and the numbers that it gives.
+    pub holders: Vec<(String, usize)>,
+    /// Each row's line, or 0. Empty for an array.
+    lines: Vec<u64>,
     values: Vec<f32>,
-    repeats: u64,
-    /// The first label that came again, and the line on which it did.
-    first_repeat: Option<(usize, Option<u64>)>,
+    remainders: Vec<f32>,
 }
 
 impl Builder {
@@ -29,80 +33,189 @@ impl Builder {
             ));
         }
         Ok(Self {
-            labels: IndexSet::default(),
             dim,
-            values: Vec::new(),
-            repeats: 0,
-            first_repeat: None,
+            ..Self::default()
         })
     }
 
-    /// The number of vectors given so far, repeats included.
     pub fn rows(&self) -> u64 {
-        self.labels.len() as u64 + self.repeats
+        (self.values.len() / self.dim) as u64
     }
 
-    /// Adds a vector. Without a label, it is named by its row from 0, as NumPy counts.
-    pub fn push(&mut self, label: Option<&str>, vector: &[f32], line: Option<u64>) -> Result<()> {
-        let label = label.map_or_else(|| self.rows().to_string(), str::to_owned);
+    pub fn push<T: Copy + Into<f64>>(
+        &mut self,
+        label: Option<&str>,
+        vector: &[T],
+        line: u64,
+    ) -> Result<()> {
         if vector.len() != self.dim {
-            return Err(wrong_length(&label, vector.len(), self.dim, line));
+            return Err(wrong_length(label, vector.len(), self.dim).on_line(line));
         }
-        if let Some(value) = vector.iter().find(|value| !value.is_finite()) {
-            let cause = format!("holds {value}, which is not a finite 32-bit number");
-            return Err(fault(&label, &cause, line));
-        }
-        match self.labels.insert_full(label) {
-            (_, true) => self.values.extend_from_slice(vector),
-            (index, false) => {
-                self.repeats += 1;
-                self.first_repeat.get_or_insert((index, line));
-            }
+        self.labels.extend(label.map(|it| normal_form(it).into()));
+        self.lines.push(line);
+        self.extend(vector)
+    }
+
+    /// Adds numbers row by row. NaN is a missing one.
+    pub fn extend<T: Copy + Into<f64>>(&mut self, numbers: &[T]) -> Result<()> {
+        let too_many = |_| Error::out_of_memory("its numbers do not fit in memory");
+        let start = self.values.len();
+        self.values.try_reserve(numbers.len()).map_err(too_many)?;
+        self.values
+            .extend(numbers.iter().map(|&it| it.into() as f32));
+        let remainder = |&it: &T| (it.into() - f64::from(it.into() as f32)) as f32;
+        // A fold has no early exit, so it vectorises.
+        let is_inexact = |any, number| any | (remainder(number).abs() > 0.0);
+        if !self.remainders.is_empty() || numbers.iter().fold(false, is_inexact) {
+            let more = self.values.len() - self.remainders.len();
+            self.remainders.try_reserve(more).map_err(too_many)?;
+            self.remainders.resize(start, 0.0);
+            let finite = |it: f32| if it.is_finite() { it } else { 0.0 };
+            self.remainders
+                .extend(numbers.iter().map(remainder).map(finite));
         }
         Ok(())
     }
 
     /// Whether `vector` is the sum of those so far, to a spreadsheet's rounding.
-    pub fn sums_to(&self, vector: &[f32]) -> bool {
-        let is_total = |(index, &total): (usize, &f32)| {
-            let column = self.values[index..].iter().step_by(self.dim);
+    pub fn sums_to(&self, vector: &[f64]) -> bool {
+        let is_total = |(index, &total): (usize, &f64)| {
+            let column = self.values.iter().skip(index).step_by(self.dim);
             let sum: f64 = column.copied().map(f64::from).sum();
-            (sum - f64::from(total)).abs() <= 1e-3 * sum.abs().max(1.0)
+            (sum - total).abs() <= 1e-3 * sum.abs().max(1.0)
         };
-        self.labels.len() > 1 && vector.iter().enumerate().all(is_total)
+        self.rows() > 1 && vector.iter().enumerate().all(is_total)
     }
 
-    pub fn finish(self, format: &str, mut notes: Notes) -> Result<Vectors> {
-        if self.labels.is_empty() {
+    /// Published word vectors repeat a few words, and programs take the first. With over 1% of
+    /// repeats the labels are no vocabulary, and every row is kept.
+    pub fn keep_first_of_each_word(&mut self, notes: &mut Notes) {
+        let mut seen =
+            foldhash::HashSet::with_capacity_and_hasher(self.labels.len(), Default::default());
+        let is_first = Vec::from_iter(self.labels.iter().map(|label| seen.insert(label)));
+        let repeats = self.labels.len() - seen.len();
+        let Some(at) = is_first.iter().position(|is_first| !is_first) else {
+            return;
+        };
+        if 100 * repeats <= seen.len() {
+            let fate = format!(
+                "skipped for a repeated label, such as {}",
+                quoted(&self.labels[at])
+            );
+            notes.warn_of(repeats as u64, "vector", &fate);
+            fn keep<T>(items: &mut Vec<T>, is_kept: &[bool], each: usize) {
+                let mut is_kept = is_kept.iter().flat_map(|it| std::iter::repeat_n(it, each));
+                items.retain(|_| is_kept.next() == Some(&true));
+            }
+            keep(&mut self.labels, &is_first, 1);
+            keep(&mut self.lines, &is_first, 1);
+            keep(&mut self.values, &is_first, self.dim);
+        }
+    }
+
+    pub fn transpose(&mut self) {
+        let (rows, dim) = (self.rows() as usize, self.dim);
+        for numbers in [&mut self.values, &mut self.remainders] {
+            let moved = (0..numbers.len()).map(|at| numbers[at % rows * dim + at / rows]);
+            *numbers = moved.collect();
+        }
+        std::mem::swap(&mut self.labels, &mut self.columns);
+        self.dim = rows;
+    }
+
+    /// Refuses infinity, and missing values unless they are to be filled in.
+    fn check_numbers(&mut self, fill: Option<Fill>, notes: &mut Notes) -> Result<()> {
+        let are_finite =
+            |numbers: &[f32]| numbers.iter().fold(true, |all, it| all & it.is_finite());
+        let rows = self.values.chunks(self.dim).filter(|it| !are_finite(it));
+        let rows = count(rows.count(), "row");
+        if rows.starts_with('0') {
+            return Ok(());
+        }
+        let infinite = self.values.iter().position(|it| it.is_infinite());
+        let at = infinite.or_else(|| self.values.iter().position(|it| it.is_nan()));
+        let (row, mut number) = at.map_or((0, 0), |at| (at / self.dim, at % self.dim));
+        let holder = self.holders.iter().find(|(_, width)| {
+            number
+                .checked_sub(*width)
+                .map(|rest| number = rest)
+                .is_none()
+        });
+        let mut place = holder.map_or_else(|| format!("number {}", number + 1), |it| it.0.clone());
+        let line = self.lines.get(row).copied().filter(|&line| line > 0);
+        match (self.labels.get(row), line) {
+            (Some(label), _) => place += &format!(" of {}", quoted(label)),
+            (None, None) => place += &format!(" of row {row}"),
+            _ => {}
+        }
+        let error = match fill {
+            _ if infinite.is_some() => {
+                Error::new(format!("{place} is inf, or too large for a 32-bit number"))
+                    .remedy("correct or remove it")
+            }
+            None => Error::new(format!(
+                "{place} is missing (empty or NaN), and in all there are missing values in {rows}"
+            ))
+            .advise(
+                "complete or remove those, or fill the values in with {} or {}",
+                &[Setting::word("fill", "mean"), Setting::word("fill", "zero")],
+            ),
+            Some(fill) => {
+                if fill == Fill::Zero {
+                    let gaps = self.values.iter_mut().filter(|it| it.is_nan());
+                    gaps.for_each(|gap| *gap = 0.0);
+                }
+                notes.warn(format!(
+                    "missing values in {rows} were filled in, such as {place}"
+                ));
+                return Ok(());
+            }
+        };
+        Err(line.into_iter().fold(error, Error::on_line))
+    }
+
+    pub fn finish(
+        mut self,
+        format: &str,
+        mut notes: Notes,
+        options: &ReadOptions,
+    ) -> Result<Vectors> {
+        if self.values.is_empty() {
             return Err(Error::new("the file is empty of vectors"));
         }
         // word2vec cuts a few long words inside a character. More damage is a wrong encoding.
         if notes.invalid_bytes > 3 + self.rows() / 100 {
             return Err(Error::new("many labels are not valid text").remedy(NAME_ENCODING));
         }
-        if let Some((index, line)) = self.first_repeat {
-            let label = &self.labels[index];
-            // Published vectors repeat a few words. More than that, and the labels are not names.
-            if self.repeats * 100 > self.labels.len() as u64 {
-                return Err(fault(label, "is given twice", line).advise(
-                    "remove one, or choose the column of labels with {}",
-                    &[settings::SOURCE],
-                ));
-            }
-            let fate = format!("skipped for a repeated label, such as {}", quoted(label));
-            notes.warn_of(self.repeats, "vector", &fate);
+        if self.holders.is_empty() {
+            super::refuse_columns(options)?;
         }
-        let (labels, values) = (Vec::from_iter(self.labels), Values::Dense(self.values));
-        Ok(Vectors::new(labels, self.dim, values, format, notes))
+        self.check_numbers(options.fill, &mut notes)?;
+        if options.transpose {
+            self.transpose();
+        }
+        Self::new(self.dim)?;
+        let shape = (self.rows() as usize, self.dim);
+        let vectors = Vectors::new(
+            shape,
+            Values::Dense(self.values),
+            0,
+            format,
+            notes,
+            self.labels,
+        );
+        crate::distinct_labels(&mut self.columns);
+        Ok(Vectors {
+            remainders: self.remainders,
+            columns: self.columns,
+            ..vectors
+        })
     }
 }
 
-pub(super) fn wrong_length(label: &str, length: usize, dim: usize, line: Option<u64>) -> Error {
-    let cause = format!("has {} where others have {dim}", count(length, "number"));
-    fault(label, &cause, line)
-}
-
-fn fault(label: &str, cause: &str, line: Option<u64>) -> Error {
-    let error = Error::new(format!("the vector of {} {cause}", quoted(label)));
-    (line.into_iter().fold(error, Error::on_line)).remedy("correct or remove it")
+pub(super) fn wrong_length(label: Option<&str>, length: usize, dim: usize) -> Error {
+    let of = label.map(|label| format!(" of {}", quoted(label)));
+    let (of, length) = (of.unwrap_or_default(), count(length, "number"));
+    let cause = format!("the vector{of} has {length} where others have {dim}");
+    Error::new(cause).remedy("correct or remove it")
 }

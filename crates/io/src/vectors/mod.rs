@@ -2,28 +2,38 @@
 
 mod binary;
 mod builder;
-mod columns;
-mod list_column;
+mod npz;
 mod sparse;
+mod table;
 mod word_lines;
 
 use std::path::Path;
 
-use crate::error::{Error, Result};
-use crate::notes::Notes;
+use crate::error::{Error, Result, quoted};
+use crate::notes::{Notes, count, were};
 use crate::source::{Damage, Source};
 use crate::table::{Opened, Table};
-use crate::{Diagnostic, Format, ReadOptions, matrix_market, npy, settings};
+use crate::{
+    Column, Diagnostic, Format, ReadOptions, distinct_labels, matrix_market, normal_form, npy,
+    settings,
+};
+use builder::Builder;
 
 /// Labelled vectors of one size.
 #[derive(Debug, Clone, PartialEq)]
 pub struct Vectors {
-    /// Distinct labels as written, or else row numbers: from 0, but from 1 in Matrix Market.
+    /// Distinct labels in normal form C, or else row numbers: from 0, but from 1 in Matrix Market.
     pub labels: Vec<String>,
+    /// Whether the labels are row numbers, since the input has none of its own.
+    pub is_numbered: bool,
     /// The numbers in each vector.
     pub dim: usize,
-    /// Finite numbers of shape `[labels.len(), dim]`.
+    /// A distinct name for each of those, or none.
+    pub columns: Vec<String>,
+    /// Of shape `[labels.len(), dim]`. They are finite, or under [`Fill::Mean`](crate::Fill) NaN.
     pub values: Values,
+    /// What rounding to 32 bits took from each dense number. Empty if it took nothing.
+    pub remainders: Vec<f32>,
     /// What was read and guessed.
     pub description: String,
     /// What was dropped, merged or changed.
@@ -40,48 +50,175 @@ pub enum Values {
 }
 
 impl Vectors {
-    fn new(labels: Vec<String>, dim: usize, values: Values, format: &str, notes: Notes) -> Self {
-        Self {
-            labels,
+    /// Takes named columns that are in memory, by the rules for a file. Errors call them `name`.
+    pub fn from_columns(
+        name: &str,
+        columns: Vec<(String, Column)>,
+        options: &ReadOptions,
+    ) -> Result<Self> {
+        Table::from_columns(columns)
+            .and_then(|it| table::read(it, &options.for_columns()))
+            .map_err(|error| error.in_file(Path::new(name)))
+    }
+
+    /// Takes rows of `dim` numbers, in which NaN is a missing one.
+    pub fn from_dense<T: Copy + Into<f64>>(
+        dim: usize,
+        values: &[T],
+        options: &ReadOptions,
+    ) -> Result<Self> {
+        let mut vectors = Builder::new(if options.transpose { 1 } else { dim })?;
+        vectors.dim = dim;
+        vectors.extend(values)?;
+        vectors.finish("array", Notes::default(), options)
+    }
+
+    /// Takes the entries of a sparse matrix of `shape`.
+    pub fn from_sparse(
+        shape: (usize, usize),
+        entries: Vec<(u32, u32, f32)>,
+        options: &ReadOptions,
+    ) -> Result<Self> {
+        Self::sparse(
+            shape,
+            entries,
+            0,
+            "sparse matrix",
+            Notes::default(),
+            options,
+        )
+    }
+
+    /// Names the rows. Those whose label is empty or repeated get one that tells them apart.
+    pub fn set_labels(&mut self, mut labels: Vec<String>) {
+        let mut unnamed = 0;
+        for (row, label) in labels.iter_mut().enumerate() {
+            if label.is_empty() {
+                (*label, unnamed) = (format!("row {row}"), unnamed + 1);
+            } else if let std::borrow::Cow::Owned(normal) = normal_form(label) {
+                *label = normal;
+            }
+        }
+        if unnamed > 0 {
+            let text = format!(
+                "{} named by its number, having no label",
+                were(unnamed, "row")
+            );
+            self.warnings.push(Diagnostic::warning(text));
+        }
+        if let renamed @ [first, ..] = &distinct_labels(&mut labels)[..] {
+            let (number, first) = (were(renamed.len() as u64, "row"), quoted(&labels[*first]));
+            let text = format!("{number} renamed for a repeated label, such as {first}");
+            self.warnings.push(Diagnostic::warning(text));
+        }
+        (self.labels, self.is_numbered) = (labels, false);
+    }
+
+    /// Without `labels`, the rows are numbered from `first`.
+    fn new(
+        (rows, dim): (usize, usize),
+        values: Values,
+        first: usize,
+        format: &str,
+        mut notes: Notes,
+        labels: Vec<String>,
+    ) -> Self {
+        notes.add(format!(
+            "{} of {}",
+            count(rows, "vector"),
+            count(dim, "number")
+        ));
+        if labels.is_empty() {
+            notes.add(format!("rows numbered from {first}"));
+        }
+        let mut vectors = Self {
+            labels: Vec::new(),
+            is_numbered: true,
             dim,
+            columns: Vec::new(),
             values,
+            remainders: Vec::new(),
             description: notes.describe(format),
             warnings: notes.warnings,
+        };
+        match labels.is_empty() {
+            true => vectors.labels = (first..first + rows).map(|row| row.to_string()).collect(),
+            false => vectors.set_labels(labels),
         }
+        vectors
+    }
+
+    fn sparse(
+        mut shape: (usize, usize),
+        mut entries: Vec<(u32, u32, f32)>,
+        first: usize,
+        format: &str,
+        notes: Notes,
+        options: &ReadOptions,
+    ) -> Result<Self> {
+        refuse_columns(options)?;
+        if options.transpose {
+            shape = (shape.1, shape.0);
+            entries.iter_mut().for_each(|it| *it = (it.1, it.0, it.2));
+        }
+        Ok(Self::new(
+            shape,
+            Values::Sparse(entries),
+            first,
+            format,
+            notes,
+            Vec::new(),
+        ))
     }
 }
 
-/// Reads word2vec text or binary, GloVe, fastText `.vec`, `.npy`, Matrix Market, or a table of any kind.
+fn refuse_columns(options: &ReadOptions) -> Result<()> {
+    match options.columns.is_empty() {
+        true => Ok(()),
+        false => Err(Error::about(
+            &[settings::COLUMNS],
+            "is for tables, and this is none",
+        )),
+    }
+}
+
+/// Reads word2vec text or binary, GloVe, fastText `.vec`, `.npy`, a sparse matrix, or a table of any kind.
 pub fn read_vectors(path: &Path, options: &ReadOptions) -> Result<Vectors> {
-    read(path, options).map_err(|error| error.in_file(path))
+    let options = ReadOptions {
+        is_item_table: true,
+        ..options.clone()
+    };
+    read(path, &options).map_err(|error| error.in_file(path))
 }
 
 fn read(path: &Path, options: &ReadOptions) -> Result<Vectors> {
     let source = Source::open(path)?;
     match options.format {
-        Some(Format::Npy) => return read_array(source),
-        Some(Format::Word2VecBinary) => return binary::read(source),
-        None if source.head().starts_with(npy::MAGIC) => return read_array(source),
-        None if binary::is_evident(source.head()) => return binary::read(source),
+        _ if source.is_sparse_matrix() => return npz::read(source, options),
+        Some(Format::Npy) => return read_array(source, options),
+        Some(Format::Word2VecBinary) => return binary::read(source, options),
+        None if source.head().starts_with(npy::MAGIC) => return read_array(source, options),
+        None if binary::is_evident(source.head()) => return binary::read(source, options),
         _ => {}
     }
     let mut text = match Opened::new(source, options, Damage::Count)? {
         Opened::Text(text) => *text,
-        Opened::Records(table) => return table.read(options, columns::read),
+        Opened::Records(table) => return table.read(options, table::read),
     };
     let describes_table = options.separator.is_some_and(|separator| separator != ' ')
         || options.source.is_some()
+        || !options.columns.is_empty()
         || options.decimal == Some(',');
     match options.format {
-        Some(Format::MatrixMarket) => sparse::read(text),
+        Some(Format::MatrixMarket) => sparse::read(text, options),
         None if text.extension() == "mtx" || matrix_market::is_evident(text.sample()?) => {
-            sparse::read(text)
+            sparse::read(text, options)
         }
         Some(Format::Word2Vec) => word_lines::read(text, options),
         None if !describes_table && word_lines::is_evident(text.sample()?) => {
             word_lines::read(text, options)
         }
-        None | Some(Format::Table) => columns::read(Table::open(text, options)?, options),
+        None | Some(Format::Table) => table::read(Table::open(text, options)?, options),
         Some(other) => {
             let cause = format!("the format {other} does not hold vectors");
             Err(Error::new(cause).remedy(settings::OTHER_FORMAT))
@@ -89,16 +226,15 @@ fn read(path: &Path, options: &ReadOptions) -> Result<Vectors> {
     }
 }
 
-fn read_array(mut source: Source) -> Result<Vectors> {
-    let array = npy::read(&mut source, |value| value as f32)?;
-    if let Some(index) = array.values.iter().position(|value| !value.is_finite()) {
-        let (row, value) = (index / array.columns, array.values[index]);
-        let cause = format!("row {row} holds {value}, which is not a finite 32-bit number");
-        return Err(Error::new(cause).remedy("correct or remove it"));
+fn read_array(mut source: Source, options: &ReadOptions) -> Result<Vectors> {
+    let header = npy::Header::read(&mut source)?;
+    let (rows, columns) = header.matrix()?;
+    let mut vectors = Builder::new(if options.transpose { rows } else { columns })?;
+    header.each_block(&mut source, |block| vectors.extend(block))?;
+    vectors.dim = columns;
+    if header.by_columns {
+        vectors.dim = rows;
+        vectors.transpose();
     }
-    let mut notes = source.notes;
-    notes.add("rows numbered from 0");
-    let labels = (0..array.rows).map(|row| row.to_string()).collect();
-    let (dim, values) = (array.columns, Values::Dense(array.values));
-    Ok(Vectors::new(labels, dim, values, "NumPy array", notes))
+    vectors.finish("NumPy array", source.notes, options)
 }

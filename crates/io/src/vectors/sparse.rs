@@ -2,15 +2,15 @@
 
 use std::collections::HashMap;
 
-use super::{Values, Vectors};
+use super::Vectors;
 use crate::error::{Error, Result, quoted};
-use crate::limits;
 use crate::matrix_market::Header;
 use crate::source::Text;
+use crate::{ReadOptions, limits};
 
 const AS_GENERAL: &str = "remove it, or write \"general\" in the first line";
 
-pub(super) fn read(mut text: Text) -> Result<Vectors> {
+pub(super) fn read(mut text: Text, options: &ReadOptions) -> Result<Vectors> {
     let header = Header::read(&mut text)?;
     let refuse = |cause: &str| Err(Error::at(header.line, cause));
     let (is_triangle, is_skew) = (header.is_triangle(), header.is_skew());
@@ -19,8 +19,16 @@ pub(super) fn read(mut text: Text) -> Result<Vectors> {
     } else if is_triangle {
         header.check_square()?;
     }
-    limits::check_declared_nodes(header.rows, header.entries, header.line)?;
-    if header.rows == 0 || !(1..=u32::MAX.into()).contains(&header.columns) {
+    let items = if options.transpose {
+        header.columns
+    } else {
+        header.rows
+    };
+    limits::check_declared_nodes(items, header.entries, header.line)?;
+    if ![header.rows, header.columns]
+        .iter()
+        .all(|size| (1..=u32::MAX.into()).contains(size))
+    {
         return refuse("vectors need at least one row, and from 1 to 4294967295 columns");
     }
 
@@ -60,11 +68,8 @@ pub(super) fn read(mut text: Text) -> Result<Vectors> {
         let cause = "a symmetric matrix lists one triangle, and this entry is in both";
         return Err(Error::at(line, cause).remedy(AS_GENERAL));
     }
-    let mut notes = text.notes();
-    notes.add("each row a vector, numbered from 1");
-    let labels = (1..=header.rows).map(|row| row.to_string()).collect();
-    let (dim, values) = (header.columns as usize, Values::Sparse(entries));
-    Ok(Vectors::new(labels, dim, values, "Matrix Market", notes))
+    let shape = (header.rows as usize, header.columns as usize);
+    Vectors::sparse(shape, entries, 1, "Matrix Market", text.notes(), options)
 }
 
 fn finite(cell: &str, line: u64) -> Result<f32> {

@@ -52,7 +52,12 @@ pub(super) fn is_evident(sample: &str) -> bool {
         let vector = line.split_once('\t').map_or(**line, |(_, vector)| vector);
         trailing_numbers(line) > 1 && !vector.trim_end().contains('\t')
     };
-    let is_word = |cell: &str| !is_number(cell) || is_integer(cell);
+    // In CSV, a cell may hold a vector with spaces in it.
+    let ends_in_number = |cell: &str| {
+        cell.rsplit_once([',', ';'])
+            .is_some_and(|it| it.1.contains('.') && is_number(it.1))
+    };
+    let is_word = |cell: &str| (!is_number(cell) || is_integer(cell)) && !ends_in_number(cell);
     let starts_with_word = |line: &&str| cells(line).next().is_some_and(is_word);
     let only_numbers = lines.iter().all(|line| cells(line).all(is_number));
     let all_quoted = lines.iter().filter(|line| line.starts_with('"')).count() * 2 > lines.len();
@@ -90,14 +95,16 @@ pub(super) fn read(mut text: Text, options: &ReadOptions) -> Result<Vectors> {
             let Some(longer) = numbered_label(line, dim, extra, has_fractions) else {
                 let remedy =
                     "correct or remove it, or put a tab after a label that ends in a number";
-                return Err(wrong_length(label, vector.len(), dim, Some(number)).remedy(remedy));
+                return Err(wrong_length(Some(label), vector.len(), dim)
+                    .on_line(number)
+                    .remedy(remedy));
             };
             label = longer;
             vector.drain(..extra);
             numbered += 1;
             first_numbered.get_or_insert_with(|| quoted(label));
         }
-        vectors.push(Some(label), &vector, Some(number))?;
+        vectors.push(Some(label), &vector, number)?;
     }
     if let Some((declared, _)) = declared
         && declared != vectors.rows()
@@ -112,7 +119,8 @@ pub(super) fn read(mut text: Text, options: &ReadOptions) -> Result<Vectors> {
         notes.warn_of(numbered, "label", &fate);
     }
     let format = declared.map_or("GloVe text", |_| "word2vec text");
-    vectors.finish(format, notes)
+    vectors.keep_first_of_each_word(&mut notes);
+    vectors.finish(format, notes, options)
 }
 
 /// The numbers in a vector, where no line declares it. Most labels may end in a number.

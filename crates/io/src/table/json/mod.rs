@@ -55,14 +55,14 @@ impl JsonRows {
             && let Some((line, value)) = values.next()?
         {
             bytes += value.len();
-            ahead.push_back((line, value.to_owned()));
+            ahead.push_back((line, value));
         }
         let mut columns = Columns {
             are_named: ahead.front().is_some_and(|row| row.1.starts_with('{')),
             ..Columns::default()
         };
         for (line, value) in ahead.iter().filter(|row| row.1.starts_with('{')) {
-            if ahead.len() == 1 && !values.is_array && is_document(value, *line)? {
+            if ahead.len() == 1 && values.closing.is_none() && is_document(value, *line)? {
                 let cause = "it is one JSON object, and not rows of a table";
                 return Err(Error::new(cause).remedy(AS_LINES));
             }
@@ -86,7 +86,7 @@ impl Records for JsonRows {
         } else if let Some((line, value)) = self.ahead.pop_front() {
             self.columns.fill(row, &value, line)?;
         } else if let Some((line, value)) = self.values.next()? {
-            self.columns.fill(row, value, line)?;
+            self.columns.fill(row, &value, line)?;
         } else {
             return Ok(false);
         }
@@ -103,9 +103,10 @@ impl Records for JsonRows {
 
     fn notes(&self) -> Notes {
         let mut notes = self.values.text.notes();
-        notes.add(match self.values.is_array {
-            true => "a JSON array",
-            false => "JSON lines",
+        notes.add(match self.values.closing {
+            Some(']') => "a JSON array",
+            Some(_) => "a JSON object",
+            None => "JSON lines",
         });
         if let Some((key, line)) = &self.columns.passed_over {
             let key = quoted(key);

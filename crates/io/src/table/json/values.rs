@@ -1,11 +1,13 @@
 //! The values of a JSON file one by one: those on its lines, or those in the array that it is.
 
-use serde_json::Deserializer;
+use std::borrow::Cow;
+
 use serde_json::value::RawValue;
 
 use crate::error::{Error, Result};
 use crate::limits;
 use crate::source::Text;
+use crate::table::list;
 
 pub(super) const AS_LINES: &str =
     "save a row on each line, as pandas' to_json(orient=\"records\", lines=True) does";
@@ -38,12 +40,63 @@ fn after_comments(mut text: &str) -> &str {
     text.trim_start()
 }
 
-fn first_value(text: &str) -> Option<serde_json::Result<&RawValue>> {
-    Deserializer::from_str(text).into_iter().next()
+/// The length of the object or array that starts `text`, unless it is not closed, and its text.
+/// Python writes NaN and Infinity, which become null and a number that is too large.
+fn first_value(text: &str) -> Option<(usize, Cow<'_, str>)> {
+    let (bytes, mut mended, mut copied) = (text.as_bytes(), String::new(), 0);
+    let (mut at, mut depth) = (0, 0_usize);
+    while at == 0 || depth > 0 {
+        match bytes.get(at)? {
+            b'{' | b'[' => depth += 1,
+            b'}' | b']' => depth = depth.checked_sub(1)?,
+            b'"' => at += string_length(&bytes[at..])? - 1,
+            b'N' | b'I' => {
+                let words = [("NaN", "null"), ("Infinity", "1e999")];
+                if let Some((word, plain)) = words.iter().find(|it| text[at..].starts_with(it.0)) {
+                    mended.extend([&text[copied..at], plain]);
+                    copied = at + word.len();
+                }
+            }
+            _ => {}
+        }
+        at += 1;
+    }
+    let rest = text.get(copied..at)?;
+    Some((
+        at,
+        if copied == 0 {
+            rest.into()
+        } else {
+            (mended + rest).into()
+        },
+    ))
+}
+
+/// The length of the string that starts `bytes`, with its quotes.
+fn string_length(bytes: &[u8]) -> Option<usize> {
+    let mut at = 1;
+    loop {
+        at += memchr::memchr2(b'"', b'\\', bytes.get(at..)?)?;
+        match bytes[at] {
+            b'"' => return Some(at + 1),
+            _ => at += 2,
+        }
+    }
 }
 
 fn after_value(text: &str) -> Option<&str> {
-    text.get(first_value(text)?.ok()?.get().len()..)
+    let (length, value) = first_value(text)?;
+    serde_json::from_str::<&RawValue>(&value).ok()?;
+    text.get(length..)
+}
+
+/// The key that starts `text`, with its quotes, and what follows its colon.
+fn split_key(text: &str) -> Option<(&str, &str)> {
+    let length = text
+        .starts_with('"')
+        .then(|| string_length(text.as_bytes()))??;
+    let (key, rest) = text.split_at(length);
+    Some((key, rest.trim_start().strip_prefix(':')?.trim_start()))
 }
 
 /// What follows the object or array that starts `text`, if that ends at a line's end.
@@ -55,22 +108,27 @@ fn after_whole_lines(text: &str) -> Option<&str> {
 
 pub(super) struct Values {
     pub text: Text,
-    pub is_array: bool,
+    /// What closes the array or the object that the whole file is.
+    pub closing: Option<char>,
     is_open: bool,
 }
 
 impl Values {
     pub fn new(mut text: Text) -> Result<Self> {
         let sample = after_comments(text.sample()?);
-        let is_array = (sample.strip_prefix('['))
-            .is_some_and(|inside| inside.trim_start().starts_with(['{', '[']))
-            && after_whole_lines(sample).is_none_or(|rest| rest.trim().is_empty());
+        let inside = sample.get(1..).unwrap_or("").trim_start();
+        let closing = match sample.chars().next() {
+            _ if after_whole_lines(sample).is_some_and(|rest| !rest.trim().is_empty()) => None,
+            Some('[') if inside.starts_with(['{', '[']) => Some(']'),
+            Some('{') if split_key(inside).is_some_and(|it| list::is_list(it.1)) => Some('}'),
+            _ => None,
+        };
         let mut values = Self {
             text,
-            is_array,
-            is_open: is_array,
+            closing,
+            is_open: closing.is_some(),
         };
-        if is_array {
+        if values.is_open {
             values.skip_gap()?;
             values.text.take(1);
         }
@@ -95,60 +153,55 @@ impl Values {
         }
     }
 
-    /// The next object or array, and the line on which it starts.
-    pub fn next(&mut self) -> Result<Option<(u64, &str)>> {
+    /// The next object or array, and the line on which it starts. In an object of labels and their
+    /// lists, each of those pairs is an array.
+    pub fn next(&mut self) -> Result<Option<(u64, String)>> {
         let mut next = self.skip_gap()?;
-        if self.is_open && next == Some(']') {
+        if self.is_open && next == self.closing {
             self.is_open = false;
             self.text.take(1);
             next = self.skip_gap()?;
         }
         let line = self.text.lines_read() + 1;
+        let has_key = self.is_open && self.closing == Some('}');
         match next {
-            Some('{' | '[') => {}
             None if !self.is_open => return Ok(None),
-            None => return Err(invalid(line, "the array is not closed")),
+            None => return Err(invalid(line, "the array or object is not closed")),
+            Some('"') if has_key => {}
+            Some('{' | '[') if !has_key => {}
             Some(_) => return Err(invalid(line, "a row must be an object or an array")),
         }
         let mut wanted = 1 << 16;
-        let length = loop {
+        let (length, row) = loop {
             let ahead = self.text.ahead(wanted)?;
-            match first_value(ahead) {
-                Some(Ok(value)) => break value.get().len(),
-                // The text so far may end inside a number, which is then reported as faulty.
-                _ if ahead.len() >= wanted && wanted <= limits::LINE_BYTES => {
-                    wanted = (2 * ahead.len()).min(limits::LINE_BYTES + 1);
+            let (key, rest) = split_key(ahead).unwrap_or(("", ahead));
+            match first_value(rest) {
+                Some((1, _)) => {
+                    return Err(invalid(line, "each label must have a list").remedy(AS_LINES));
                 }
-                Some(Err(error)) if ahead.len() < wanted || !error.is_eof() => {
-                    return Err(explain(&error, ahead, line));
+                Some((length, value)) if has_key => {
+                    break (
+                        ahead.len() - rest.len() + length,
+                        format!("[{key},{value}]"),
+                    );
                 }
-                _ => {
+                Some((length, value)) => break (length, value.into()),
+                None if ahead.len() < wanted => return Err(invalid(line, "the row is not closed")),
+                None if wanted > limits::LINE_BYTES => {
                     return Err(limits::too_long("JSON value")
                         .on_line(line)
                         .remedy(AS_LINES));
                 }
+                None => wanted = (2 * ahead.len()).min(limits::LINE_BYTES + 1),
             }
         };
-        Ok(Some((line, self.text.take(length))))
+        self.text.take(length);
+        Ok(Some((line, row)))
     }
-}
-
-/// Words the `error` in `text`, which starts on `line`.
-fn explain(error: &serde_json::Error, text: &str, line: u64) -> Error {
-    let faulty = text.lines().nth(error.line().saturating_sub(1));
-    let at_fault = faulty.and_then(|faulty| faulty.get(error.column().saturating_sub(1)..));
-    if at_fault.is_some_and(|rest| rest.starts_with("NaN") || rest.starts_with("Infinity")) {
-        return Error::at(
-            line,
-            "the row holds NaN or Infinity, which JSON does not allow",
-        )
-        .remedy("write null for a missing number");
-    }
-    let message = error.to_string();
-    invalid(line, message.split(" at line ").next().unwrap_or(""))
 }
 
 pub(super) fn invalid(line: u64, detail: &str) -> Error {
+    let detail = detail.split(" at line ").next().unwrap_or("");
     Error::at(line, format!("the JSON is cut short or faulty ({detail})"))
         .remedy("correct or remove the row")
 }

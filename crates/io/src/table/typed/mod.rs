@@ -15,6 +15,7 @@ pub(super) use parquet::open as from_parquet;
 use super::Row;
 use super::records::{Records, Selection, guarded};
 use crate::error::{Error, Result};
+use crate::limits;
 use crate::notes::Notes;
 use cells::{Numbers, Texts};
 use schema::Heading;
@@ -23,7 +24,7 @@ use schema::Heading;
 const BATCH_CELLS: usize = 1 << 19;
 /// Rows that are decoded at once for the sample, which has every column, however large.
 const SAMPLE_BATCH: usize = 64;
-/// The sample shows what a column is like, and needs no more of a cell.
+/// Past its first rows, the sample needs no more of a cell to show what a column is like.
 const SAMPLE_CELL_BYTES: usize = 4 << 10;
 
 /// An array for each column that was asked for, all of one length, until the rows end.
@@ -96,6 +97,7 @@ impl TypedRows {
         let at = self.left.start;
         self.left.start += 1;
         let most = match self.is_sample {
+            true if row.line < SAMPLE_BATCH as u64 => limits::LINE_BYTES,
             true => SAMPLE_CELL_BYTES,
             false => usize::try_from(self.bytes_left).unwrap_or(usize::MAX),
         };

@@ -1,0 +1,120 @@
+//! A vector a row, in a column for each number or in one cell, with or without a column of labels.
+
+use super::Vectors;
+use super::builder::Builder;
+use crate::ReadOptions;
+use crate::error::{Error, Result};
+use crate::roles::VectorRoles;
+use crate::table::number::{Numbers, is_number, is_value, truth};
+use crate::table::{Row, Table, is_total, list, names};
+
+pub(super) fn read(mut table: Table, options: &ReadOptions) -> Result<Vectors> {
+    let VectorRoles { label, columns } = VectorRoles::of(&mut table, options)?;
+    let taken = Vec::from_iter(columns.iter().map(|column| column.0));
+    let plain = Vec::from_iter(columns.iter().filter(|it| !it.1).map(|it| it.0));
+    let mut numbers = table.numbers(&plain, options)?;
+    let width = |&(at, is_list): &(usize, bool)| match is_list {
+        true => list::usual_length(table.cells(at)).unwrap_or(1),
+        false => 1,
+    };
+    let widths = Vec::from_iter(columns.iter().map(width));
+    let mut vectors = Builder::new(widths.iter().sum())?;
+    let holders = taken.iter().map(|&at| table.column_name(at));
+    vectors.holders = holders.zip(widths.iter().copied()).collect();
+    if table.header.is_some() && plain.len() == taken.len() {
+        vectors.columns = taken.iter().map(|&at| table.name(at).into()).collect();
+    }
+    let mut is_used = vec![!options.columns.is_empty(); table.width];
+    (taken.iter().chain(&label)).for_each(|&at| is_used[at] = true);
+    is_used[0] |= table.counts_rows(0);
+    let is_filled =
+        |&at: &usize| !table.name(at).is_empty() || table.cells(at).any(|it| !it.is_empty());
+    let unused = Vec::from_iter(
+        (0..table.width)
+            .filter(|&at| !is_used[at])
+            .filter(is_filled),
+    );
+    let is_index =
+        label.is_some_and(|at| names::is_index(table.name(at)) && table.header.is_some());
+
+    table.select(label.as_slice(), &taken);
+    let (mut row, mut vector, mut totals) = (Row::default(), Vec::new(), 0);
+    let mut awaits_total = true;
+    let mut after = table
+        .header
+        .as_ref()
+        .map_or(table.sample[0].line, |it| it.line);
+    loop {
+        let is_read = table.next_row(&mut row)?;
+        // An empty row that was dropped would change the number of every later one.
+        while let Some((line, has_cells)) = table
+            .blank_rows
+            .pop_front_if(|it| !is_read || it.0 < row.line)
+        {
+            let is_row = (is_read || table.has_names()) && (has_cells || table.width == 1);
+            if is_row && line > after && label.is_none() {
+                vectors.push(None, &vec![f32::NAN; vectors.dim], line)?;
+            }
+        }
+        if !is_read {
+            break;
+        }
+        table.check_width(&row)?;
+        vector.clear();
+        for (&(column, is_list), &width) in columns.iter().zip(&widths) {
+            let read = match (row.stored(column), row.cell(column)) {
+                (&[number], _) => Ok(vector.push(number)),
+                ([], cell) if is_list && !is_value(cell) => list::parse(cell, &mut vector),
+                ([], _) if is_list => Ok(vector.resize(vector.len() + width, f64::NAN)),
+                ([], cell) => number(cell, &mut numbers).map(|number| vector.push(number)),
+                (stored, _) => Ok(vector.extend_from_slice(stored)),
+            };
+            read.map_err(|error| in_column(error, &table, &row, column))?;
+        }
+        let label = match label {
+            Some(column) if row.cell(column).is_empty() => Some(""),
+            _ => label.map(|column| table.label(&row, column)).transpose()?,
+        };
+        if label.is_some_and(is_total)
+            && std::mem::take(&mut awaits_total)
+            && vectors.sums_to(&vector)
+        {
+            totals += 1;
+            continue;
+        }
+        vectors.push(label, &vector, row.line)?;
+        after = row.line;
+    }
+    // A saved index that only counts the rows names nothing.
+    if is_index && (vectors.labels.iter().zip(0_u64..)).all(|(label, row)| label.parse() == Ok(row))
+    {
+        vectors.labels.clear();
+    }
+    let mut notes = table.notes(numbers);
+    notes.warn_of(totals, "total row", "skipped");
+    notes.add(["no header", "with a header"][usize::from(table.header.is_some())]);
+    if let (Some(column), false) = (label, vectors.labels.is_empty()) {
+        let what = if options.transpose { "names" } else { "labels" };
+        notes.add(format!("{what} from {}", table.column_name(column)));
+    }
+    notes.add(format!("numbers from {}", table.describe_columns(&taken)));
+    if let Some(unused) = table.describe_unused(&unused) {
+        notes.warn(unused);
+    }
+    vectors.finish("table of vectors", notes, options)
+}
+
+/// NaN for a missing value.
+fn number(cell: &str, numbers: &mut Numbers) -> Result<f64> {
+    numbers.parse(cell).or_else(|error| match truth(cell) {
+        Some(truth) => Ok(truth.into()),
+        None if is_value(cell) && !is_number(cell) => Ok(f64::NAN),
+        None => Err(error),
+    })
+}
+
+#[cold]
+fn in_column(error: Error, table: &Table, row: &Row, column: usize) -> Error {
+    let hint = format!("that is in {}", table.column_name(column));
+    (error.hint(hint)).or_at(row.line, "correct or remove the row")
+}
