@@ -63,6 +63,9 @@ def as_numbers(name: str, value: Any) -> NDArray[Any]:
         is_nested = array.dtype.kind == "O" and array.ndim == 1 and array.size and np.ndim(array[0])
         if array.dtype.kind == "O" and not is_nested:
             array = array.astype(np.float64)
+        elif "float" in array.dtype.name and array.itemsize < 4:
+            # Such as bfloat16, which is not NumPy's own.
+            array = array.astype(np.float32)
     except (TypeError, ValueError) as error:
         raise ValueError(f"{name} must be an array of numbers: {error}") from None
     if is_nested:

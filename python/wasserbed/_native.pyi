@@ -6,11 +6,11 @@ import numpy as np
 from numpy.typing import NDArray
 from typing_extensions import Self
 
-from ._sources import Labelled, Matrix, Rows, Table
+from ._sources import Matrix, Rows, Table
+from ._vectors import Vectors as _Vectors
 
 _Keywords: TypeAlias = Mapping[str, Any]
 _Related: TypeAlias = Rows | Matrix | Table | str
-_Vectors: TypeAlias = Labelled | str
 _Query: TypeAlias = str | NDArray[np.float32]
 _Edges: TypeAlias = list[tuple[str, str, float | None]]
 
@@ -125,6 +125,7 @@ def fit_words(
     keywords: _Keywords,
 ) -> tuple[Model, str]: ...
 def fit_vectors(base: Model | None, input: _Vectors, keywords: _Keywords) -> tuple[Model, str]: ...
+def cell_vectors(table: object) -> tuple[NDArray[np.float32], int] | None: ...
 def place(model: Model, input: _Vectors, keywords: _Keywords) -> list[NDArray[np.float32]]: ...
 def meanings(
     model: Model, items: list[str], keywords: _Keywords

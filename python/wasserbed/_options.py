@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from typing import Literal, TypeAlias, TypedDict
 
 Ground: TypeAlias = Literal["euclidean", "manhattan", "chebyshev", "hyperbolic"]
@@ -59,6 +59,20 @@ class RunOptions(ReadOptions, total=False):
     seed: int | None
     threads: int | None
     quiet: bool | None
+
+
+class ColumnOptions(RunOptions, total=False):
+    """How a table gives vectors, beside `RunOptions`.
+
+    Attributes:
+        columns: The columns that make a vector. A name may end in "*".
+        transpose: The items are the columns, and not the rows.
+        fill: Fills in missing values, with their column's "mean" or with "zero".
+    """
+
+    columns: Iterable[object] | str | None
+    transpose: bool | None
+    fill: Literal["mean", "zero"] | None
 
 
 class PlotOptions(ReadOptions, total=False):

@@ -16,7 +16,7 @@ from ._options import Fit, Metric, Weights
 from ._progress import Watcher, current
 from ._relations import as_trained, relations
 from ._signals import writing
-from ._train_options import TrainOptions, WordsOptions
+from ._train_options import TrainOptions, VectorsOptions, WordsOptions
 from ._vectors import labelled_vectors
 
 if TYPE_CHECKING:
@@ -114,7 +114,8 @@ def train_vectors(
     labels: Iterable[object] | None = None,
     *,
     metric: Metric | None = None,
-    **options: Unpack[TrainOptions],
+    standardize: bool | None = None,
+    **options: Unpack[VectorsOptions],
 ) -> Model:
     """Learns a cloud for each vector, such that near vectors have near clouds: a map, by default.
 
@@ -122,15 +123,18 @@ def train_vectors(
         vectors: An array (items, numbers), a path, gensim's KeyedVectors, a sparse matrix,
             {label: vector}, or a DataFrame with columns of numbers or one column of vectors.
         labels: The rows' names. By default they are the input's own, or else row numbers.
-        metric: What makes two vectors neighbours: "cosine" or "euclidean"; by default that of
-            `init`, or else the cosine.
-        **options: As in `TrainOptions`.
+        metric: What makes two vectors neighbours: "cosine" or "euclidean". By default it is that of
+            `init`, or else the cosine for embeddings and sparse rows, and Euclidean for all others.
+        standardize: Scales each column to a variance of 1. By default that is done if the columns
+            have different names and no `metric` is given.
+        **options: `columns`, `transpose`, `fill` and the rest of `VectorsOptions`.
 
     Example:
         >>> train_vectors([[1, 0], [9, 1], [0, 1], [1, 9]], ["a", "b", "c", "d"]).points.shape
         (4, 16, 2)
     """
-    return _fit_vectors(None, vectors, labels, {**options, "metric": metric})
+    keywords = {**options, "metric": metric, "standardize": standardize}
+    return _fit_vectors(None, vectors, labels, keywords)
 
 
 def add_graph(
@@ -181,11 +185,12 @@ def add_vectors(
     model: Model | Path,
     vectors: Any,
     labels: Iterable[object] | None = None,
-    **options: Unpack[TrainOptions],
+    **options: Unpack[VectorsOptions],
 ) -> Model:
     """A new model with more vectors from the space that `model` was trained on.
 
-    The old clouds stay as they are. Rows without labels are numbered on from the model's length.
+    The old clouds stay as they are. Rows without labels are numbered on from the model's length,
+    and a table's columns are found by the names that they had in training.
     """
     return _fit_vectors(as_model("model", model)._native, vectors, labels, options)
 
@@ -239,6 +244,5 @@ def _fit_vectors(
     options: Mapping[str, Any],
 ) -> Model:
     with _run(options) as keywords:
-        first = 0 if base is None else len(base.points())
-        source = labelled_vectors(vectors, labels, keywords.get("source"), first)
+        source = labelled_vectors(vectors, labels)
         return _finish(_native.fit_vectors(base, source, keywords))

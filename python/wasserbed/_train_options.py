@@ -6,7 +6,7 @@ from typing import Literal
 
 from ._arrays import Path
 from ._model import Model
-from ._options import Callback, Device, Gradient, Ground, RunOptions
+from ._options import Callback, ColumnOptions, Device, Gradient, Ground, RunOptions
 
 
 class TrainOptions(RunOptions, total=False):
@@ -59,6 +59,10 @@ class TrainOptions(RunOptions, total=False):
     callback: Callback | None
     comm: object
     shards: int | None
+
+
+class VectorsOptions(TrainOptions, ColumnOptions, total=False):
+    """The options of `train_vectors` and `add_vectors`: `TrainOptions` and `ColumnOptions`."""
 
 
 class WordsOptions(TrainOptions, total=False):

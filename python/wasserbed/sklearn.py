@@ -17,10 +17,12 @@ try:
 except ImportError as error:
     raise ImportError('wasserbed.sklearn needs: pip install "wasserbed[sklearn]"') from error
 
+from . import _native
 from ._arrays import is_a, refuse_masked
 from ._options import Device, Ground, Metric
+from ._progress import Watcher
+from ._tables import as_table
 from ._train import add_pairs, train_pairs, train_vectors
-from ._vectors import cell_vectors, vector_frame, warn_of_unused
 
 __all__ = ["CloudEmbedding"]
 
@@ -54,6 +56,7 @@ class CloudEmbedding(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEsti
     bounded: bool | None = None
     spread: float | None = None
     _digests_entries = False
+    _dtypes: Any = np.float32
 
     def __init__(
         self,
@@ -98,7 +101,10 @@ class CloudEmbedding(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEsti
         count = self.n_components
         if count is not None and not (isinstance(count, (int, np.integer)) and count > 0):
             raise ValueError(f"n_components must be a whole number of at least 1, not {count!r}")
+        # Rounding to 32 bits would merge rows that differ in a column far from 0.
+        self._dtypes = np.float32 if self.metric == "precomputed" else [np.float64, np.float32]
         rows = self._rows(X, reset=True, ensure_min_samples=2)
+        self._dtypes = rows.dtype.type
         self._seed = self.seed
         if isinstance(self.random_state, (int, np.integer)):
             self._seed = int(self.random_state)
@@ -146,16 +152,21 @@ class CloudEmbedding(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEsti
         precomputed = self.metric == "precomputed"
         refuse_masked("X", X)
         X = X.collect() if is_a(X, "polars", "LazyFrame") else X
-        frame = vector_frame(X)
-        if frame is not None and (vectors := cell_vectors(frame)) is not None:
-            warn_of_unused(frame, filter(frame.is_numeric, range(len(frame.names))))
-            X = vectors
-        X = validate_data(
-            self, X, accept_sparse=not precomputed and "csr", dtype=np.float32, **checks
-        )
+        if hasattr(X, "__arrow_c_stream__") or hasattr(X, "iloc"):
+            X = self._from_cells(X)
+        sparse = not precomputed and "csr"
+        X = validate_data(self, X, accept_sparse=sparse, dtype=self._dtypes, **checks)
         if precomputed:
             check_non_negative(X, "precomputed distances")
         return X
+
+    def _from_cells(self, table: Any) -> Any:
+        """The vectors of a table that has each in one cell, and otherwise the table."""
+        if np.asarray(table[:1]).dtype.kind in "biuf":
+            return table
+        with Watcher(self.quiet):
+            found = _native.cell_vectors(as_table(table))
+        return table if found is None else found[0].reshape(-1, found[1])
 
     def _digests(self, rows: Any) -> Iterator[bytes]:
         """The same for a row whether it is dense or sparse. Older pickles digest the whole row."""

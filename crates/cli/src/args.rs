@@ -8,7 +8,7 @@ use std::time::Duration;
 use clap::Args;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use wasserbed::eval::EvalOptions;
-use wasserbed::io::{Format, ReadOptions};
+use wasserbed::io::{Fill, Format, ReadOptions};
 use wasserbed::{Device, Ends, Error, Gradient, Ground, Model, Result, TrainOptions, output};
 
 use crate::job::Job;
@@ -86,6 +86,33 @@ impl ReadArgs {
             target: self.target.clone(),
             weight: self.weight_column.clone(),
             ..Default::default()
+        }
+    }
+}
+
+#[derive(Args)]
+#[command(next_help_heading = "Vectors in a table")]
+pub struct ColumnArgs {
+    /// The columns that make a vector, by name or by number from 1; a name may end in *
+    #[arg(long, value_name = "A,B,...", value_delimiter = ',')]
+    columns: Vec<String>,
+    /// The items are the file's columns, and not its rows
+    #[arg(long)]
+    transpose: bool,
+    /// Fill in missing values, with their column's mean or with 0
+    #[arg(long, value_parser = one_of::<Fill>(&["mean", "zero"]))]
+    fill: Option<Fill>,
+}
+
+impl ColumnArgs {
+    /// The options for vectors that are to start or to join a `model`, if there is one.
+    pub fn options(&self, read: &ReadArgs, model: Option<&Model>) -> ReadOptions {
+        ReadOptions {
+            columns: self.columns.clone(),
+            trained_columns: model.map_or(&[][..], Model::columns).into(),
+            transpose: self.transpose,
+            fill: self.fill,
+            ..read.options()
         }
     }
 }

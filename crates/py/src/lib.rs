@@ -38,7 +38,7 @@ mod _native {
         team::Team,
         train::{fit_relations, fit_words},
         transport::transport,
-        vectors::{fit_vectors, place, recall},
+        vectors::{cell_vectors, fit_vectors, place, recall},
     };
 
     #[pymodule_export]

@@ -63,6 +63,17 @@ impl<'py> Keywords<'py> {
         parsed.transpose().map_err(raise)
     }
 
+    /// Names in any iterable, or in one string with commas between them.
+    pub fn names(&mut self, name: &'static str) -> PyResult<Vec<String>> {
+        let Some(given) = self.take::<Bound<PyAny>>(name)? else {
+            return Ok(Vec::new());
+        };
+        match given.extract::<String>() {
+            Ok(names) => Ok(names.split(',').map(Into::into).collect()),
+            Err(_) => given.try_iter()?.map(|it| Ok(it?.to_string())).collect(),
+        }
+    }
+
     /// Overwrites `option` if the keyword is given.
     pub fn set<T: FromPyObjectOwned<'py>>(
         &mut self,

@@ -1,75 +1,98 @@
 //! Vectors from a file or from memory, and the calls that take them.
 
 use std::iter::zip;
-use std::path::PathBuf;
 
-use numpy::{PyArray1, PyReadonlyArray1, PyReadonlyArray2};
+use numpy::{PyArray1, PyReadonlyArray1, PyReadonlyArray2, PyUntypedArrayMethods};
 use pyo3::prelude::*;
-use pyo3::types::PyString;
+use pyo3::types::PyTuple;
 use serde_json::json;
 use wasserbed::eval::{self, NeighborsOptions};
-use wasserbed::io::ReadOptions;
+use wasserbed::io::{ReadOptions, Values, Vectors, read_vectors};
 use wasserbed::task::{self, VectorsOptions};
-use wasserbed::{Observer, Result, VectorTable};
+use wasserbed::{Error, Observer, VectorTable};
 
 use crate::error::raise;
 use crate::model::Model;
 use crate::options::Keywords;
+use crate::table::{FRAME, columns};
 use crate::train::{result, train_options};
 use crate::watch::watched;
 
-/// A path; labels and an array with a row for each; or labels, a size, and the rows, columns and
-/// values of a sparse matrix.
-pub enum Vectors {
-    File(PathBuf),
-    Table(VectorTable),
+/// What `_vectors.labelled_vectors` gives: the holder of the numbers, and any labels for its rows.
+type Labelled<'py> = (Bound<'py, PyAny>, Option<Vec<String>>);
+
+/// Reads `input` for a `model`, if there is one, by the options among `keywords`.
+fn read(input: Labelled, model: Option<&wasserbed::Model>, keywords: &mut Keywords) -> PyResult<VectorTable> {
+    let ((data, labels), py) = (input, keywords.py());
+    let options = ReadOptions {
+        columns: keywords.names("columns")?,
+        trained_columns: model.map_or(&[][..], wasserbed::Model::columns).into(),
+        transpose: keywords.take("transpose")?.unwrap_or_default(),
+        fill: keywords.choice("fill")?,
+        ..keywords.read_options()?
+    };
+    let mut name = "the vectors".to_owned();
+    let read = if let Ok(path) = data.extract::<String>() {
+        name = path;
+        Ok(watched(py, |_| Ok(read_vectors(name.as_ref(), &options)?))?)
+    } else if let Ok(array) = data.extract::<PyReadonlyArray2<f32>>() {
+        Vectors::from_dense(array.shape()[1], array.as_slice()?, &options)
+    } else if let Ok(array) = data.extract::<PyReadonlyArray2<f64>>() {
+        Vectors::from_dense(array.shape()[1], array.as_slice()?, &options)
+    } else if data.is_instance_of::<PyTuple>() {
+        let (shape, places, values): (_, PyReadonlyArray2<u32>, PyReadonlyArray1<_>) = data.extract()?;
+        let (places, values) = (places.as_slice()?.as_chunks().0, values.as_slice()?);
+        let entries = zip(places, values).map(|(&[row, column], &value)| (row, column, value));
+        Vectors::from_sparse(shape, entries.collect(), &options)
+    } else {
+        name = "the DataFrame".into();
+        let columns = columns(&data)?;
+        Ok(watched(py, |_| Ok(Vectors::from_columns(FRAME, columns, &options)?))?)
+    };
+    let mut read = read.map_err(raise)?;
+    if let Some(labels) = labels {
+        let (rows, given) = (read.labels.len(), labels.len());
+        if rows != given {
+            let problem = format!("must name each of the {rows} rows, but has {given} items");
+            return Err(raise(Error::option("labels", problem)));
+        }
+        read.set_labels(labels);
+    }
+    watched(py, |watch| VectorTable::from_read(name, read, watch))
 }
 
-impl FromPyObject<'_, '_> for Vectors {
-    type Error = PyErr;
-
-    fn extract(input: Borrowed<PyAny>) -> PyResult<Self> {
-        if input.is_instance_of::<PyString>() {
-            return Ok(Self::File(input.extract()?));
-        }
-        let table = if input.len()? == 2 {
-            let (labels, values): (_, PyReadonlyArray2<f32>) = input.extract()?;
-            VectorTable::dense(labels, values.as_slice()?.to_vec())
-        } else {
-            let (labels, dim, places, values): (_, _, PyReadonlyArray2<u32>, PyReadonlyArray1<_>) =
-                input.extract()?;
-            let (places, values) = (places.as_slice()?.as_chunks().0, values.as_slice()?);
-            let entries = zip(places, values).map(|(&[row, column], &value)| (row, column, value));
-            VectorTable::sparse(labels, dim, entries)
+/// The vectors of a table that has each in one cell, row after row, and their length.
+#[pyfunction]
+pub fn cell_vectors<'py>(table: Bound<'py, PyAny>) -> PyResult<Option<(Bound<'py, PyArray1<f32>>, usize)>> {
+    let (py, columns) = (table.py(), columns(&table)?);
+    let found = watched(py, |watch| {
+        let read = Vectors::from_columns(FRAME, columns, &ReadOptions::default())?;
+        let (Values::Dense(values), []) = (read.values, &read.columns[..]) else {
+            return Ok(None);
         };
-        table.map(Self::Table).map_err(raise)
-    }
-}
-
-impl Vectors {
-    pub fn table(self, read: &ReadOptions, observer: &mut dyn Observer) -> Result<VectorTable> {
-        match self {
-            Self::Table(table) => Ok(table),
-            Self::File(path) => VectorTable::read(path, read, observer),
-        }
-    }
+        read.warnings.into_iter().for_each(|it| watch.report(it));
+        Ok(Some((values, read.dim)))
+    })?;
+    Ok(found.map(|(values, dim)| (PyArray1::from_vec(py, values), dim)))
 }
 
 #[pyfunction]
 pub fn fit_vectors(
     base: Option<&Model>,
-    input: Vectors,
+    input: Labelled,
     mut keywords: Keywords,
     py: Python,
 ) -> PyResult<(Model, String)> {
-    let (options, read) = (train_options(&mut keywords)?, keywords.read_options()?);
+    let options = train_options(&mut keywords)?;
     let mut task = VectorsOptions::default();
     if base.is_none() {
         task.metric = keywords.choice("metric")?;
+        task.standardize = keywords.take("standardize")?;
     }
+    let start = base.map(|base| &base.0).or(options.init.as_ref());
+    let table = read(input, start, &mut keywords)?;
     keywords.finish()?;
     let trained = watched(py, |watch| {
-        let table = input.table(&read, watch)?;
         match base {
             Some(base) => task::add_vectors(&base.0, table, &options, watch),
             None => task::train_vectors(table, &task, &options, watch),
@@ -81,14 +104,15 @@ pub fn fit_vectors(
 #[pyfunction]
 pub fn place<'py>(
     model: &Model,
-    input: Vectors,
+    input: Labelled,
     mut keywords: Keywords,
     py: Python<'py>,
 ) -> PyResult<[Bound<'py, PyArray1<f32>>; 2]> {
-    let (options, read) = (train_options(&mut keywords)?, keywords.read_options()?);
+    let options = train_options(&mut keywords)?;
+    let table = read(input, Some(&model.0), &mut keywords)?;
     keywords.finish()?;
     let (points, novelty) = watched(py, |watch| {
-        task::place_with_novelty(&model.0, input.table(&read, watch)?, &options, watch)
+        task::place_with_novelty(&model.0, table, &options, watch)
     })?;
     Ok([points, novelty].map(|numbers| PyArray1::from_vec(py, numbers)))
 }
@@ -96,18 +120,19 @@ pub fn place<'py>(
 #[pyfunction]
 pub fn recall(
     model: &Model,
-    input: Vectors,
+    input: Labelled,
     mut keywords: Keywords,
     py: Python,
 ) -> PyResult<String> {
-    let (mut options, read) = (NeighborsOptions::default(), keywords.read_options()?);
+    let mut options = NeighborsOptions::default();
+    let table = read(input, Some(&model.0), &mut keywords)?;
     keywords.set("n", &mut options.n)?;
     keywords.set("queries", &mut options.queries)?;
     keywords.set("seed", &mut options.seed)?;
     (options.metric, options.threads) = (keywords.choice("metric")?, keywords.take("threads")?);
     keywords.finish()?;
     let score = watched(py, |watch| {
-        eval::neighbors(&model.0, &input.table(&read, watch)?, &options, watch)
+        eval::neighbors(&model.0, &table, &options, watch)
     })?;
     Ok(json!(score).to_string())
 }

@@ -5,7 +5,7 @@ use wasserbed::{GraphOrPairs, Model, RelationKind, Result, VectorTable, Weights}
 
 use super::train_words::{CutArgs, WordsArgs};
 use super::training::Training;
-use crate::args::{EndsArgs, ReadArgs, one_of};
+use crate::args::{ColumnArgs, EndsArgs, ReadArgs, one_of};
 use crate::console::Console;
 
 /// Add new items to a model, and keep its existing clouds fixed
@@ -28,6 +28,8 @@ pub struct Args {
     cut: CutArgs,
     #[command(flatten)]
     read: ReadArgs,
+    #[command(flatten)]
+    columns: ColumnArgs,
     #[command(flatten)]
     ends: EndsArgs,
 }
@@ -54,6 +56,7 @@ impl Args {
                     return task::add_words(&model, text, &words, options, console);
                 }
                 Kind::Vectors => {
+                    let read = self.columns.options(&self.read, Some(&model));
                     let vectors = VectorTable::read(file, &read, console)?;
                     return task::add_vectors(&model, vectors, options, console);
                 }

@@ -4,7 +4,7 @@ use wasserbed::eval::{self, NeighborsOptions, Recall};
 use wasserbed::task::Metric;
 use wasserbed::{Model, Result, VectorTable};
 
-use crate::args::{ReadArgs, RunArgs, one_of};
+use crate::args::{ColumnArgs, ReadArgs, RunArgs, one_of};
 use crate::console::Console;
 use crate::table::fields;
 
@@ -28,12 +28,15 @@ pub struct Args {
     run: RunArgs,
     #[command(flatten)]
     read: ReadArgs,
+    #[command(flatten)]
+    columns: ColumnArgs,
 }
 
 impl Args {
     pub fn run(self, console: &mut Console) -> Result<()> {
         let model = Model::load(&self.model)?;
-        let vectors = VectorTable::read(&self.vectors, &self.read.options(), console)?;
+        let read = self.columns.options(&self.read, Some(&model));
+        let vectors = VectorTable::read(&self.vectors, &read, console)?;
         let options = NeighborsOptions {
             n: self.n,
             queries: self.queries,

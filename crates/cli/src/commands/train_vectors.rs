@@ -4,29 +4,41 @@ use wasserbed::task::{self, Metric, VectorsOptions};
 use wasserbed::{Result, VectorTable};
 
 use super::training::Training;
-use crate::args::{ReadArgs, one_of};
+use crate::args::{ColumnArgs, ReadArgs, one_of};
 use crate::console::Console;
 
 /// Map vectors: each gets 16 points in the plane, at the places of its neighbours
 #[derive(clap::Args)]
 pub struct Args {
-    /// word2vec text or binary, GloVe, fastText .vec, .npy, CSV, TSV or Matrix Market; - is standard input
+    /// word2vec text or binary, GloVe, fastText .vec, .npy, a sparse matrix, CSV, Parquet, .xlsx or JSON; - is standard input
     file: PathBuf,
-    /// The metric that finds each vector's neighbours [default: cosine, or that of --init]
+    /// The metric that finds each vector's neighbours [default: cosine for embeddings and sparse rows, else euclidean; or that of --init]
     #[arg(long, value_parser = one_of::<Metric>(Metric::NAMES))]
     metric: Option<Metric>,
+    /// Scale each column to a variance of 1 [default: if the columns have different names and there is no --metric]
+    #[arg(long, overrides_with = "no_standardize")]
+    standardize: bool,
+    /// Leave the columns in their own units
+    #[arg(long)]
+    no_standardize: bool,
     #[command(flatten)]
     training: Training,
     #[command(flatten)]
     read: ReadArgs,
+    #[command(flatten)]
+    columns: ColumnArgs,
 }
 
 impl Args {
     pub fn run(self, console: &mut Console) -> Result<()> {
-        let Self { file, metric, .. } = self;
-        self.training.run(&[&file], console, |options, console| {
-            let table = VectorTable::read(&file, &self.read.options(), console)?;
-            task::train_vectors(table, &VectorsOptions { metric }, options, console)
+        let task = VectorsOptions {
+            metric: self.metric,
+            standardize: (self.standardize || self.no_standardize).then_some(self.standardize),
+        };
+        self.training.run(&[&self.file], console, |options, console| {
+            let read = self.columns.options(&self.read, options.init.as_ref());
+            let table = VectorTable::read(&self.file, &read, console)?;
+            task::train_vectors(table, &task, options, console)
         })
     }
 }

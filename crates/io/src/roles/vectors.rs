@@ -23,6 +23,8 @@ pub(crate) struct VectorRoles {
     pub label: Option<usize>,
     /// In the vector's order, each with whether its cells are lists.
     pub columns: Vec<(usize, bool)>,
+    /// Whether the user or a model chose those.
+    pub is_given: bool,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -64,10 +66,11 @@ impl VectorRoles {
             None => sample.label(given.as_deref().unwrap_or_default())?,
             name => table.chosen(settings::SOURCE, name)?,
         };
+        let is_given = given.is_some();
         let columns = given.map_or_else(|| sample.vector(label, options.transpose), Ok)?;
         let with_kind = |at: usize| (at, sample.kinds[at] == Kind::Lists);
         let columns = columns.into_iter().map(with_kind).collect();
-        Ok(Self { label, columns })
+        Ok(Self { label, columns, is_given })
     }
 }
 
@@ -185,13 +188,13 @@ impl Sample<'_> {
         if given.is_empty() && self.of_kind(Kind::Lists).next().is_some() {
             given.extend(table.chosen(settings::TARGET, options.target.as_deref())?);
         }
-        let trained = options.trained_columns.iter();
-        if given.is_empty() && !options.transpose {
-            // With more numbers in the same run, the vectors are from another space.
-            let found: Option<Vec<_>> = trained.map(|name| names.get(&**name).copied()).collect();
-            given = found
-                .filter(|_| !are_numbered(&options.trained_columns))
-                .unwrap_or_default();
+        let trained = &options.trained_columns;
+        // With more numbers in the same run, the vectors are from another space.
+        let in_run = |name: &&&str| stem(name) == stem(&trained[0]);
+        let is_longer = || are_numbered(trained) && names.keys().filter(in_run).count() > trained.len();
+        if given.is_empty() && !trained.is_empty() && !options.transpose && !is_longer() {
+            let found = trained.iter().map(|name| names.get(&**name).copied());
+            given = found.collect::<Option<_>>().unwrap_or_default();
         }
         let mut seen = HashSet::new();
         given.retain(|&at| seen.insert(at));

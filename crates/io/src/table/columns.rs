@@ -1,6 +1,6 @@
 //! Which columns hold what.
 
-use super::number::{is_integer, is_number, is_value};
+use super::number::{is_number, is_value};
 use super::{Row, Table, list, names};
 use crate::Setting;
 use crate::error::{Error, Result, quoted};
@@ -60,19 +60,6 @@ impl Table {
             && self
                 .cells(column)
                 .any(|cell| !cell.is_empty() && is_value(cell))
-    }
-
-    /// Whether `column` holds numbers that its name, if it has one, does not show to be labels.
-    pub fn measures(&self, column: usize) -> bool {
-        self.is_numeric(column)
-            && (self.header.is_none()
-                || !(names::is_index(self.name(column)) || self.identifies(column)))
-    }
-
-    /// Whether a column under a header holds identifiers, which are never fractions.
-    pub fn identifies(&self, column: usize) -> bool {
-        let is_id = |cell| is_integer(cell) || !is_number(cell);
-        names::is_identifier(self.name(column)) && self.cells(column).all(is_id)
     }
 
     /// Whether most of the filled cells of `column` are lists of numbers.

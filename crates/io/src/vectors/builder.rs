@@ -17,6 +17,7 @@ pub(super) struct Builder {
     pub holders: Vec<(String, usize)>,
     /// Each row's line, or 0. Empty for an array.
     lines: Vec<u64>,
+    is_words: bool,
     values: Vec<f32>,
     remainders: Vec<f32>,
 }
@@ -94,10 +95,11 @@ impl Builder {
             foldhash::HashSet::with_capacity_and_hasher(self.labels.len(), Default::default());
         let is_first = Vec::from_iter(self.labels.iter().map(|label| seen.insert(label)));
         let repeats = self.labels.len() - seen.len();
+        self.is_words = 100 * repeats <= seen.len();
         let Some(at) = is_first.iter().position(|is_first| !is_first) else {
             return;
         };
-        if 100 * repeats <= seen.len() {
+        if self.is_words {
             let fate = format!(
                 "skipped for a repeated label, such as {}",
                 quoted(&self.labels[at])
@@ -208,6 +210,7 @@ impl Builder {
         Ok(Vectors {
             remainders: self.remainders,
             columns: self.columns,
+            is_words: self.is_words,
             ..vectors
         })
     }

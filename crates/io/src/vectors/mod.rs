@@ -26,6 +26,8 @@ pub struct Vectors {
     pub labels: Vec<String>,
     /// Whether the labels are row numbers, since the input has none of its own.
     pub is_numbered: bool,
+    /// Whether they came in a format of word vectors.
+    pub is_words: bool,
     /// The numbers in each vector.
     pub dim: usize,
     /// A distinct name for each of those, or none.
@@ -134,6 +136,7 @@ impl Vectors {
         let mut vectors = Self {
             labels: Vec::new(),
             is_numbered: true,
+            is_words: false,
             dim,
             columns: Vec::new(),
             values,

@@ -9,7 +9,7 @@ use crate::table::number::{Numbers, is_number, is_value, truth};
 use crate::table::{Row, Table, is_total, list, names};
 
 pub(super) fn read(mut table: Table, options: &ReadOptions) -> Result<Vectors> {
-    let VectorRoles { label, columns } = VectorRoles::of(&mut table, options)?;
+    let VectorRoles { label, columns, is_given } = VectorRoles::of(&mut table, options)?;
     let taken = Vec::from_iter(columns.iter().map(|column| column.0));
     let plain = Vec::from_iter(columns.iter().filter(|it| !it.1).map(|it| it.0));
     let mut numbers = table.numbers(&plain, options)?;
@@ -24,7 +24,7 @@ pub(super) fn read(mut table: Table, options: &ReadOptions) -> Result<Vectors> {
     if table.header.is_some() && plain.len() == taken.len() {
         vectors.columns = taken.iter().map(|&at| table.name(at).into()).collect();
     }
-    let mut is_used = vec![!options.columns.is_empty(); table.width];
+    let mut is_used = vec![is_given; table.width];
     (taken.iter().chain(&label)).for_each(|&at| is_used[at] = true);
     is_used[0] |= table.counts_rows(0);
     let is_filled =
@@ -62,14 +62,14 @@ pub(super) fn read(mut table: Table, options: &ReadOptions) -> Result<Vectors> {
         table.check_width(&row)?;
         vector.clear();
         for (&(column, is_list), &width) in columns.iter().zip(&widths) {
-            let read = match (row.stored(column), row.cell(column)) {
-                (&[number], _) => Ok(vector.push(number)),
-                ([], cell) if is_list && !is_value(cell) => list::parse(cell, &mut vector),
-                ([], _) if is_list => Ok(vector.resize(vector.len() + width, f64::NAN)),
-                ([], cell) => number(cell, &mut numbers).map(|number| vector.push(number)),
-                (stored, _) => Ok(vector.extend_from_slice(stored)),
-            };
-            read.map_err(|error| in_column(error, &table, &row, column))?;
+            let fault = |error| in_column(error, &table, &row, column);
+            match (row.stored(column), row.cell(column)) {
+                (&[number], _) => vector.push(number),
+                ([], cell) if !is_list => vector.push(number(cell, &mut numbers).map_err(fault)?),
+                ([], cell) if is_value(cell) => vector.resize(vector.len() + width, f64::NAN),
+                ([], cell) => list::parse(cell, &mut vector).map_err(fault)?,
+                (stored, _) => vector.extend_from_slice(stored),
+            }
         }
         let label = match label {
             Some(column) if row.cell(column).is_empty() => Some(""),

@@ -89,13 +89,18 @@ pub fn neighbors(
     warn_about(observer, "vectors that the model lacks, left out", &missing);
     let unplaced = Vec::from_iter(unplaced.iter().map(|it| &labels[it.0]));
     warn_about(observer, "unplaced items, left out", &unplaced);
-    let metric = options.metric.unwrap_or_else(|| Metric::of(model));
+    let trained = model.training().vectors().cloned().unwrap_or_default();
+    let metric = options.metric.unwrap_or(trained.metric);
+    let scaling = table.scaling(metric, trained.standardize && metric == trained.metric)?;
     // The vectors that are compared and their index, and the clouds.
     let copies = 2.0 * table.rows.bytes() * found as f64 / total as f64
         + (found * model.geometry().numbers() * size_of::<f32>()) as f64;
     let work = format!("comparing the neighbours of {found} vectors");
     memory::require(copies, &work, "give a sample of the vectors".into())?;
-    let vectors = table.rows.select(&given).normalized(metric, found);
+    let vectors = table.clone().into_rows(scaling.as_ref(), None)?;
+    let rounding = vectors.rounding_note(metric);
+    let vectors = if found < total { vectors.select(&given) } else { vectors };
+    let vectors = vectors.normalized(metric, found);
     let shared = model.clouds_alone(&rows)?;
 
     let n = options.n.min(found - 1);
@@ -103,7 +108,7 @@ pub fn neighbors(
     let sample = rand::seq::index::sample(random, found, options.queries.min(found)).into_vec();
     let mut truths = Vec::new();
     let purity = Run::start(options.threads, observer, |run| {
-        if let Some(warning) = table.rows.rounding_note(metric) {
+        if let Some(warning) = rounding {
             run.warn(warning);
         }
         let index = vectors.view().exact_index(found);

@@ -102,6 +102,12 @@ pub struct WordsSettings {
 pub struct VectorsSettings {
     /// What made two vectors neighbours.
     pub metric: Metric,
+    /// Whether each column was scaled to a variance of 1.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub standardize: bool,
+    /// The names of the columns that made a vector, if they had any.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub columns: Vec<String>,
     /// See [`Training::spread`].
     #[serde(skip_serializing_if = "Option::is_none")]
     pub spread: Option<f64>,
@@ -167,6 +173,14 @@ impl Training {
         self.relations()?.kinds.as_ref()
     }
 
+    /// The settings of a model of vectors.
+    pub fn vectors(&self) -> Option<&VectorsSettings> {
+        match self.task.as_ref()? {
+            TaskSettings::Vectors(settings) => Some(settings),
+            _ => None,
+        }
+    }
+
     pub(crate) fn words(&self) -> Option<&WordsSettings> {
         match self.task.as_ref()? {
             TaskSettings::Words(settings) => Some(settings),
@@ -191,6 +205,13 @@ choice! {
         Links = "links",
         /// A map in the plane, on which an item is at the places of those that it is close to.
         Map = "map",
+    }
+}
+
+impl Model {
+    /// The names of the columns that its vectors were made of, if they had any.
+    pub fn columns(&self) -> &[String] {
+        self.training.vectors().map_or(&[], |it| &it.columns)
     }
 }
 
@@ -243,16 +264,6 @@ choice! {
         Cosine = "cosine",
         /// A short straight line.
         Euclidean = "euclidean",
-    }
-}
-
-impl Metric {
-    /// The metric that a model was trained with, or else the default.
-    pub(crate) fn of(model: &Model) -> Self {
-        match &model.training().task {
-            Some(TaskSettings::Vectors(settings)) => settings.metric,
-            _ => Self::default(),
-        }
     }
 }
 

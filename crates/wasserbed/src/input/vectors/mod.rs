@@ -1,14 +1,16 @@
 //! Tables of vectors, as training and scoring see them.
 
+mod columns;
 mod kept;
 mod normalize;
 mod rows;
 mod view;
 
+use std::fmt::Display;
 use std::path::Path;
 
 use ndarray::Array2;
-use wasserbed_io::{ReadOptions, Values, read_vectors};
+use wasserbed_io::{ReadOptions, Values, Vectors, read_vectors};
 use wasserbed_stats::SparseMatrix;
 
 pub(crate) use rows::Rows;
@@ -16,11 +18,20 @@ pub(crate) use view::{Index, View};
 
 use crate::{Error, Observer, Result};
 
-/// Vectors of one size, dense or sparse, each finite and with a label of its own.
+/// Vectors of one size, dense or sparse, each with a label of its own.
 #[derive(Clone, Debug)]
 pub struct VectorTable {
     pub(crate) labels: Vec<String>,
+    /// NaN is a missing value, which the reader was told to leave for its column's mean.
     pub(crate) rows: Rows,
+    /// What rounding to 32 bits took from each number.
+    remainders: Option<Array2<f32>>,
+    /// A name for each number, or none.
+    pub(crate) columns: Vec<String>,
+    /// Whether the labels only count the rows.
+    pub(crate) is_numbered: bool,
+    pub(crate) is_words: bool,
+    pub(crate) is_sparse: bool,
 }
 
 impl VectorTable {
@@ -32,12 +43,40 @@ impl VectorTable {
     ) -> Result<Self> {
         let path = path.as_ref();
         let read = read_vectors(path, options)?;
-        observer.read(path.display(), &read.description, read.warnings);
+        Self::from_read(path.display(), read, observer).map_err(|error| error.in_file(path))
+    }
+
+    /// Takes what a reader found in the input called `name`, and reports that.
+    pub fn from_read(name: impl Display, read: Vectors, observer: &mut dyn Observer) -> Result<Self> {
+        observer.read(name, &read.description, read.warnings);
+        let shape = (read.labels.len(), read.dim);
         let table = match read.values {
-            Values::Dense(values) => Self::dense(read.labels, values),
-            Values::Sparse(entries) => Self::sparse(read.labels, read.dim, entries),
+            Values::Dense(values) => {
+                let table = Array2::from_shape_vec(shape, values);
+                let table = table.map_err(|_| Error::data("there is not one label for each vector"))?;
+                Self::unchecked(read.labels, Rows::Dense(table))
+            }
+            Values::Sparse(entries) => Self::sparse(read.labels, read.dim, entries)?,
         };
-        table.map_err(|error| error.in_file(path))
+        Ok(Self {
+            remainders: Array2::from_shape_vec(shape, read.remainders).ok(),
+            columns: read.columns,
+            is_numbered: read.is_numbered,
+            is_words: read.is_words,
+            ..table
+        })
+    }
+
+    fn unchecked(labels: Vec<String>, rows: Rows) -> Self {
+        Self {
+            labels,
+            rows,
+            remainders: None,
+            columns: Vec::new(),
+            is_numbered: false,
+            is_words: false,
+            is_sparse: false,
+        }
     }
 
     /// `values` is `[labels, any size]`.
@@ -74,10 +113,12 @@ impl VectorTable {
             rows[row as usize].push((column, value));
         }
         let rows = Rows::Sparse(SparseMatrix::new(rows, dim));
-        Self::checked(labels, rows.in_best_form())
+        let table = Self::checked(labels, rows.in_best_form())?;
+        Ok(Self { is_sparse: true, ..table })
     }
 
     fn checked(labels: Vec<String>, rows: Rows) -> Result<Self> {
+        let labels = Vec::from_iter(labels.iter().map(|it| wasserbed_io::normal_form(it).into_owned()));
         for (row, label) in labels.iter().enumerate() {
             if let Some((column, value)) = rows.entries(row).find(|entry| !entry.1.is_finite()) {
                 let place = u64::from(column) + 1;
@@ -93,7 +134,7 @@ impl VectorTable {
                 "the label {} is repeated; each vector needs its own",
                 wasserbed_io::quote(label)
             ))),
-            None => Ok(Self { labels, rows }),
+            None => Ok(Self::unchecked(labels, rows)),
         }
     }
 

@@ -46,7 +46,7 @@ impl Metric {
 }
 
 /// A column's median, and the median distance from it of the numbers that differ, if any do.
-fn middle_and_spread(column: ArrayView1<f32>) -> (f64, Option<f64>) {
+pub(super) fn middle_and_spread(column: ArrayView1<f32>) -> (f64, Option<f64>) {
     const SAMPLED_ROWS: usize = 1001;
     let median = |values: &mut Vec<f64>| {
         let middle = values.len() / 2;
@@ -54,6 +54,10 @@ fn middle_and_spread(column: ArrayView1<f32>) -> (f64, Option<f64>) {
     };
     let sample = column.iter().step_by(column.len().div_ceil(SAMPLED_ROWS));
     let mut values: Vec<_> = sample.map(|&x| f64::from(x)).collect();
+    values.retain(|x| !x.is_nan());
+    if values.is_empty() {
+        return (0.0, None);
+    }
     let middle = median(&mut values);
     values.retain(|&x| x != middle);
     values.iter_mut().for_each(|x| *x = (*x - middle).abs());

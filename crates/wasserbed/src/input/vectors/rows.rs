@@ -106,10 +106,30 @@ impl Rows {
             Self::Sparse(matrix)
                 if dim <= NARROW || DENSE_ONE_IN * matrix.entries() / rows >= dim =>
             {
-                Self::Dense(Array2::zeros((0, dim))).followed_by(&self, 0..rows)
+                Self::Dense(self.to_dense())
             }
             _ => self,
         }
+    }
+
+    pub(super) fn to_dense(&self) -> Array2<f32> {
+        let mut table = Array2::zeros((self.len(), self.dim()));
+        for row in 0..self.len() {
+            (self.entries(row)).for_each(|(column, value)| table[[row, column as usize]] = value);
+        }
+        table
+    }
+
+    /// Each column's mean, without its missing values.
+    pub(super) fn means(&self) -> Vec<f32> {
+        let mut sums = vec![(0.0, self.len() as f64); self.dim()];
+        for (column, value) in (0..self.len()).flat_map(|row| self.entries(row)) {
+            match (&mut sums[column as usize], value.is_nan()) {
+                ((_, count), true) => *count -= 1.0,
+                ((sum, _), false) => *sum += f64::from(value),
+            }
+        }
+        sums.iter().map(|(sum, count)| (sum / count) as f32).collect()
     }
 
     /// These rows, and then some of `others`, which have the same size.

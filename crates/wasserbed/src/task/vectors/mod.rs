@@ -2,6 +2,7 @@
 
 mod input;
 mod mapped;
+mod metric;
 mod neighbors;
 
 use input::Input;
@@ -9,15 +10,20 @@ use mapped::Mapped;
 use neighbors::Neighbors;
 
 use super::map::Mapping;
-use crate::model::Metric;
+use crate::model::{Metric, VectorsSettings};
 use crate::train::{Setup, drive, with_setup};
 use crate::{Geometry, Model, Observer, Result, TrainOptions, Trained, VectorTable};
 
 /// The options of [`train_vectors`].
 #[derive(Clone, Debug, Default)]
 pub struct VectorsOptions {
-    /// What makes two vectors neighbours. If `None`, that of [`TrainOptions::init`], or else the cosine.
+    /// What makes two vectors neighbours. If `None`, that of [`TrainOptions::init`]. Or else it is the
+    /// cosine for word vectors, sparse rows, and 16 or more numbers without different names, and
+    /// Euclidean for all others.
     pub metric: Option<Metric>,
+    /// Whether each column is scaled to a variance of 1. If `None`, as in [`TrainOptions::init`], or
+    /// else only for columns with different names and no `metric`.
+    pub standardize: Option<bool>,
 }
 
 /// Learns a cloud for each vector, such that near vectors have near clouds. In the plane, which is the
@@ -28,14 +34,14 @@ pub fn train_vectors(
     options: &TrainOptions,
     observer: &mut dyn Observer,
 ) -> Result<Trained> {
-    let inherited = options.init.as_ref().map(Metric::of);
-    let metric = vectors.metric.or(inherited).unwrap_or_default();
+    let (settings, note) = metric::choose(&table, vectors, options);
+    observer.note(note);
     with_setup(None, options, observer, |setup| {
-        fit(table, metric, false, setup)
+        fit(table, settings, false, setup)
     })
 }
 
-/// Adds the vectors that `model` lacks, and leaves its own clouds as they are. They must come from
+/// Adds the vectors that `model` lacks, numbered on from its length if they have no labels, and leaves its own clouds as they are. They must come from
 /// the same space as those that it was trained on. On a map, each gets the cloud of [`place`].
 pub fn add_vectors(
     model: &Model,
@@ -44,7 +50,7 @@ pub fn add_vectors(
     observer: &mut dyn Observer,
 ) -> Result<Trained> {
     with_setup(Some(model), options, observer, |setup| {
-        fit(table, Metric::of(model), false, setup)
+        fit(table, settings_of(model), false, setup)
     })
 }
 
@@ -72,10 +78,11 @@ pub fn place_with_novelty(
         .iter()
         .filter(|label| label.starts_with("row "));
     let padding = " ".repeat(taken.map(str::len).max().unwrap_or(0));
+    table.is_numbered = false;
     table.labels = (0..table.labels.len())
         .map(|row| format!("row {row}{padding}"))
         .collect();
-    let work = |setup: &Setup| fit(table, Metric::of(model), true, setup);
+    let work = |setup: &Setup| fit(table, settings_of(model), true, setup);
     let grown = with_setup(Some(model), options, observer, work)?.model;
     let novelty = (grown.places.iter())
         .flat_map(|places| (model.len()..grown.len()).map(|row| places.novelty(row)));
@@ -85,7 +92,11 @@ pub fn place_with_novelty(
     ))
 }
 
-fn fit(table: VectorTable, metric: Metric, is_placing: bool, setup: &Setup) -> Result<Trained> {
+fn settings_of(model: &Model) -> VectorsSettings {
+    model.training().vectors().cloned().unwrap_or_default()
+}
+
+fn fit(table: VectorTable, settings: VectorsSettings, is_placing: bool, setup: &Setup) -> Result<Trained> {
     let map = Mapping::resolve(Geometry::MAP.dim, setup)?;
     let default = Geometry {
         // Sharper plans than the words' keep a cloud's points from merging.
@@ -93,7 +104,7 @@ fn fit(table: VectorTable, metric: Metric, is_placing: bool, setup: &Setup) -> R
         ..Geometry::new(Geometry::MAP.points, Geometry::MAP.dim)
     };
     let geometry = map.map_or_else(|| setup.geometry(default), |map| Ok(map.geometry))?;
-    let input = Input::new(table, metric, setup)?;
+    let input = Input::new(table, settings, setup)?;
     let (frozen, items) = (setup.frozen(), input.labels.len());
     match frozen {
         _ if is_placing => {}

@@ -1,0 +1,112 @@
+//! A table's columns: their order, their units and their gaps.
+
+use ndarray::{Array2, ArrayView2, Axis};
+use wasserbed_io::{are_numbered, quote};
+
+use super::normalize::middle_and_spread;
+use super::{Rows, VectorTable};
+use crate::base::error::option;
+use crate::model::{Metric, Scaling};
+use crate::{Error, Result};
+
+/// A column this many spreads from 0 would lose 6 of its 24 bits to that offset.
+const FAR: f64 = 64.0;
+
+impl VectorTable {
+    /// Puts the columns in the order of a model's `names`. Where one side has no names, or only
+    /// numbers that the other does not use, they go by position.
+    pub(crate) fn align(&mut self, names: &[String]) -> Result<()> {
+        let places = foldhash::HashMap::from_iter(self.columns.iter().zip(0..));
+        let order = Vec::from_iter(names.iter().filter_map(|name| places.get(name).copied()));
+        let is_numbered = are_numbered(names) || are_numbered(&self.columns);
+        if self.columns == names || (is_numbered && order.is_empty()) {
+            return Ok(());
+        }
+        let (lacking, extra) = (names.iter().find(|it| !places.contains_key(it)), self.columns.len());
+        let cause = match lacking {
+            Some(name) => format!("the model was trained on a column {}, which these vectors lack", quote(name)),
+            None if extra > names.len() => format!("the model was trained on {} of these {extra} columns", names.len()),
+            None => {
+                if let Rows::Dense(table) = &mut self.rows {
+                    let select = |it: ArrayView2<f32>| it.select(Axis(1), &order).as_standard_layout().into_owned();
+                    self.remainders = self.remainders.as_ref().map(|it| select(it.view()));
+                    *table = select(table.view());
+                }
+                return Ok(());
+            }
+        };
+        Err(Error::data(cause).advise("name the columns as in training, or choose with {}", [option("columns")]))
+    }
+
+    /// What gives each column a variance of 1 if it is to `standardize`, and keeps the digits of
+    /// columns that are far from 0. `None` if the numbers can stay as they are.
+    pub(crate) fn scaling(&self, metric: Metric, standardize: bool) -> Result<Option<Scaling>> {
+        let table = match &self.rows {
+            Rows::Sparse(_) if standardize => {
+                return Err(Error::option("standardize", "would fill sparse rows; scale them first"));
+            }
+            Rows::Dense(table) if standardize || (metric == Metric::Euclidean && self.remainders.is_some()) => table,
+            _ => return Ok(None),
+        };
+        let middles = table.columns().into_iter().map(middle_and_spread);
+        let is_used = |(middle, spread): (f64, Option<f64>)| standardize || middle.abs() > FAR * spread.unwrap_or(0.0);
+        let mut scaling = Scaling {
+            centre: middles.map(|it| if is_used(it) { it.0 } else { 0.0 }).collect(),
+            scale: vec![1.0; table.ncols()],
+        };
+        if !standardize {
+            return Ok(scaling.centre.iter().any(|&it| it != 0.0).then_some(scaling));
+        }
+        // About the median, the sums of powers lose nothing to cancellation.
+        let mut sums = vec![[0.0; 3]; table.ncols()];
+        for (at @ (_, column), &value) in table.indexed_iter().filter(|it| !it.1.is_nan()) {
+            let x = exact(value, &self.remainders, at) - scaling.centre[column];
+            let [count, sum, squares] = sums[column];
+            sums[column] = [count + 1.0, sum + x, squares + x * x];
+        }
+        for (column, [count, sum, squares]) in sums.into_iter().enumerate() {
+            let (mean, mean_square) = (sum / count, squares / count);
+            let deviation = (mean_square - mean * mean).sqrt();
+            if deviation > 1e-6 * mean_square.sqrt() {
+                scaling.scale[column] = deviation;
+            }
+            if metric == Metric::Cosine {
+                scaling.centre[column] += mean;
+            }
+        }
+        Ok(Some(scaling))
+    }
+
+    /// The scaled rows, in which a missing value is its column's mean in `known`, or else in these.
+    pub(crate) fn into_rows(self, scaling: Option<&Scaling>, known: Option<&Rows>) -> Result<Rows> {
+        let mut table = match self.rows {
+            Rows::Dense(table) => table,
+            sparse if scaling.is_none() => return Ok(sparse),
+            sparse => sparse.to_dense(),
+        };
+        if let Some(Scaling { centre, scale }) = scaling {
+            for (at @ (_, column), value) in table.indexed_iter_mut() {
+                *value = ((exact(*value, &self.remainders, at) - centre[column]) / scale[column]) as f32;
+            }
+        }
+        if table.iter().all(|value| value.is_finite()) {
+            return Ok(Rows::Dense(table));
+        }
+        let mut rows = Rows::Dense(table);
+        let means = known.unwrap_or(&rows).means();
+        let Rows::Dense(table) = &mut rows else { unreachable!() };
+        for ((_, column), value) in table.indexed_iter_mut() {
+            *value = if value.is_nan() { means[column] } else { *value };
+            if !value.is_finite() {
+                let name = self.columns.get(column).map_or((column + 1).to_string(), |it| quote(it));
+                let cause = format!("column {name} has no values, or one that is too large to scale");
+                return Err(Error::data(cause).advise("leave it out with {}", [option("columns")]));
+            }
+        }
+        Ok(rows)
+    }
+}
+
+fn exact(value: f32, remainders: &Option<Array2<f32>>, at: (usize, usize)) -> f64 {
+    f64::from(value) + remainders.as_ref().map_or(0.0, |it| f64::from(it[at]))
+}
