@@ -71,7 +71,7 @@ def links(
     Args:
         model: The model.
         held_out: The edges to predict, such as the second result of `wasserbed.graphs.split`.
-        *known: Edges that must not count as non-edges, such as those that were trained on.
+        *known: More edges that must not count as non-edges, beside those that the model keeps.
         kind: As in `distortion`. Among pairs, a row with a value of 0 is a non-edge.
         weights: What the number on an edge means; a strength of 0 is no edge.
         labels: The names of a matrix's rows.

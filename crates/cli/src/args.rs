@@ -23,11 +23,7 @@ where
 
 /// Refuses an output that cannot be written, or that would replace one of the command's inputs.
 pub fn check_output(output: &Path, inputs: &[impl AsRef<Path>]) -> Result<()> {
-    let mut inputs = inputs.iter().map(AsRef::as_ref);
-    if inputs.any(|input| input.is_file() && output::is_same_file(input, output)) {
-        let problem = format!("{} is also an input, which would be lost", output.display());
-        return Err(Error::option("output", problem).with("choose another name"));
-    }
+    crate::overwrites::check_one("output", output, inputs)?;
     output::check(output)
 }
 

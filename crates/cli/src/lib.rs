@@ -6,6 +6,7 @@ mod console;
 mod huge_pages;
 mod job;
 mod last_resort;
+mod overwrites;
 mod signals;
 mod table;
 
@@ -27,8 +28,8 @@ const USAGE: u8 = 2;
 pub fn run(args: Vec<OsString>, join: Join) -> u8 {
     last_resort::arm();
     let matches = Cli::with_grouped_help().try_get_matches_from(&args);
-    let cli = match matches.and_then(|matches| Cli::from_arg_matches(&matches)) {
-        Ok(cli) => cli,
+    let (cli, matches) = match matches.and_then(|it| Ok((Cli::from_arg_matches(&it)?, it))) {
+        Ok(parsed) => parsed,
         Err(error) => {
             if !args.contains(&"--mpi".into()) || job::withdraw(&error, join) {
                 let _ = error.print();
@@ -37,7 +38,7 @@ pub fn run(args: Vec<OsString>, join: Join) -> u8 {
         }
     };
     let mut console = Console::new(cli.json, cli.quiet, Job::new(join));
-    let Err(error) = cli.command.run(&mut console) else {
+    let Err(error) = cli.command.run_checked(&matches, &mut console) else {
         return console.signals().exit_status().unwrap_or(0);
     };
     let (status, prefix) = match error.kind {

@@ -20,5 +20,6 @@ mod recommend;
 mod saving;
 #[cfg(unix)]
 mod signals;
+mod source_file;
 mod support;
 mod words;

@@ -87,8 +87,8 @@ pub struct WordsSettings {
     /// How the text was cut. `None` if it came as tokens, or if the file does not say.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub tokens: Option<Tokens>,
-    /// Whether Chinese, Japanese, Thai and the like came split into words, and so did not fall into
-    /// characters. `None` if there was too little of those to tell, or if the file does not say.
+    /// Whether Chinese, Japanese, Thai and the like are words, and not characters as they may be in
+    /// formats 1 and 2. `None` if the model has none of those, or if the file does not say.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub segmented: Option<bool>,
     /// See [`Training::spread`].
@@ -294,7 +294,7 @@ choice! {
 }
 
 impl Tokens {
-    /// See [`WordsSettings::segmented`].
+    /// `segmented` says whether the text [`is_segmented`](wasserbed_io::is_segmented).
     pub(crate) fn cut(self, segmented: bool) -> Cut {
         match self {
             Self::Words if segmented => Cut::SegmentedWords,

@@ -2,11 +2,11 @@
 
 use super::distances::{self, AddDistances, Distances};
 use super::graph_map::GraphMap;
-use super::links::Links;
+use super::links::{Links, kept_links};
 use crate::base::error::{on, option, word};
-use crate::input::graph::{Network, Source};
-use crate::model::{Fit, Lists};
-use crate::train::{Setup, drive, with_setup};
+use crate::input::graph::Source;
+use crate::model::Fit;
+use crate::train::{Setup, drive_keeping, with_setup};
 use crate::{
     Diagnostic, Error, Graph, Model, Observer, PairTable, Remedy, Result, Setting, SettingValue,
     TrainOptions, Trained, Weights,
@@ -98,18 +98,17 @@ fn train(
 
 /// Trains a new model, or adds to [`Setup::base`].
 fn learn(source: Source, fit: Fit, budget: Option<usize>, setup: &Setup) -> Result<Trained> {
-    let mut trained = match (fit, setup.base) {
-        (Fit::Distances, None) => drive(Distances::new(source, budget, setup)?, setup),
-        (Fit::Distances, Some(base)) => drive(AddDistances::new(base, source, setup)?, setup),
-        (Fit::Links, _) => drive(Links::new(source, setup)?, setup),
-        (Fit::Map, _) => drive(GraphMap::new(source, setup)?, setup),
-    }?;
-    let has_links = matches!(source, Source::Graph(_)) || fit == Fit::Links;
-    // Without the old links, the new ones alone would pass for all.
-    if has_links && setup.base.is_none_or(|base| base.links.is_some()) {
-        trained.model.links = Some(known_links(&trained.model, source, setup.base).into());
+    let keep = |model: &Model| kept_links(model, source, fit, setup.base);
+    match (fit, setup.base) {
+        (Fit::Distances, None) => {
+            drive_keeping(Distances::new(source, budget, setup)?, keep, setup)
+        }
+        (Fit::Distances, Some(base)) => {
+            drive_keeping(AddDistances::new(base, source, setup)?, keep, setup)
+        }
+        (Fit::Links, _) => drive_keeping(Links::new(source, setup)?, keep, setup),
+        (Fit::Map, _) => drive_keeping(GraphMap::new(source, setup)?, keep, setup),
     }
-    Ok(trained)
 }
 
 /// Says so where the fit is likely not the one that the user meant.
@@ -139,21 +138,6 @@ fn advise(source: Source, fit: Fit, setup: &Setup) {
         _ => return,
     };
     (setup.run).report(Diagnostic::note(text).with(Remedy::new(sentence, [setting])));
-}
-
-/// For each row, what must not be recommended: its links and listed non-links, and those in `base`.
-fn known_links(model: &Model, source: Source, base: Option<&Model>) -> Lists {
-    let Network { links, non_links } = Network::new(source, model.len(), &source.rows_in(model));
-    let known = |row: u32| {
-        let base = base.filter(|base| (row as usize) < base.len());
-        let old = base.and_then(|base| Some(base.links.as_ref()?.get(row as usize)));
-        let mut rows = [links.neighbors(row), non_links.neighbors(row)].concat();
-        rows.extend(old.unwrap_or_default());
-        rows.sort_unstable();
-        rows.dedup();
-        rows
-    };
-    links.nodes().map(known).collect()
 }
 
 /// Adds the nodes of `graph` that `model` lacks, and leaves its clouds as they are. The graph may be

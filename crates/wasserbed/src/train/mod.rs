@@ -21,7 +21,7 @@ mod schedule;
 mod steps;
 mod task;
 
-pub(crate) use driver::{drive, trial, with_setup};
+pub(crate) use driver::{drive, drive_keeping, trial, with_setup};
 pub use driver::{extend, fit};
 pub(crate) use forecast::Work;
 pub use loss::Loss;

@@ -5,6 +5,7 @@ use std::io::{self, Write};
 use csv::{QuoteStyle, WriterBuilder};
 
 use super::column::{CellIter, NamedCells};
+pub(super) use crate::base::output::is_guarded;
 
 pub(super) fn write(
     file: impl Write,
@@ -38,13 +39,6 @@ pub(super) fn write(
 /// already, so dropping one restores either. Tabs, line ends and quotes are quoted as in CSV.
 pub fn tsv_cell(label: &str) -> String {
     cell(label, false)
-}
-
-/// Whether a label gets a leading apostrophe. In CSV `+1` does too, to keep its sign.
-pub(super) fn is_guarded(label: &str, is_csv: bool) -> bool {
-    let is_number = || label.parse::<f64>().is_ok_and(f64::is_finite);
-    let is_formula = label.trim_start().starts_with(['=', '+', '-', '@']) && !is_number();
-    is_formula || label.starts_with('\'') || (is_csv && label.starts_with('+'))
 }
 
 fn cell(label: &str, is_csv: bool) -> String {

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use crate::input::vectors::Rows;
-use crate::model::{KeptVectors, Metric, TaskSettings, VectorsSettings};
+use crate::model::{KeptVectors, Metric, SourceData, TaskSettings, VectorsSettings};
 use crate::train::{Fingerprint, Identity, Setup};
 use crate::{Error, Result, VectorTable, warn_about};
 
@@ -20,6 +20,15 @@ pub(super) struct Origin {
     pub labels: Vec<String>,
     pub identity: Identity,
     pub kept: Arc<KeptVectors>,
+}
+
+impl Origin {
+    pub fn source(&self) -> SourceData {
+        SourceData {
+            vectors: Some(self.kept.clone()),
+            ..SourceData::default()
+        }
+    }
 }
 
 /// See [`Work::preparing`](crate::train::Work::preparing): finding one vector's neighbours.
@@ -43,9 +52,8 @@ impl Input {
             });
         };
         base.require_task(&["vectors"])?;
-        let old = (base.vectors.as_ref()).and_then(|kept| Rows::from_kept(kept, base.len())).ok_or_else(|| {
-            Error::data("the model was not trained on vectors, so new vectors cannot be compared with its items")
-        })?;
+        let old = Rows::from_kept(base.vectors()?, base.len())
+            .ok_or_else(|| Error::data("a vector that the model keeps is NaN or infinite"))?;
         if old.dim() != rows.dim() {
             let (old, new) = (old.dim(), rows.dim());
             return Err(Error::data(format!(
@@ -103,7 +111,7 @@ impl Input {
         rows.add_to(fingerprint.add_labels(labels.iter().map(String::as_str)));
         // Rounding is by a vector's largest number, which may be far above the gaps between vectors.
         let exact = spread.is_some() && metric == Metric::Euclidean;
-        let earlier = setup.base.and_then(|base| base.vectors.as_deref());
+        let earlier = setup.base.and_then(|base| base.vectors().ok());
         let settings = TaskSettings::Vectors(VectorsSettings { metric, spread });
         let origin = Origin {
             labels,

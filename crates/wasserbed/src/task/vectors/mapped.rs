@@ -157,7 +157,7 @@ impl Task for Mapped {
 
     fn plan<'a>(&'a mut self, start: &'a Start, setup: &Setup) -> Result<Plan<'a>> {
         let mut plan = start.plan(&self.origin.labels, self.mapping, setup)?;
-        plan.start.vectors = Some(self.origin.kept.clone());
+        plan.start.set_source(self.origin.source());
         Ok(plan)
     }
 

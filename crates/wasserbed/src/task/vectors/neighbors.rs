@@ -57,7 +57,7 @@ impl Task for Neighbors {
             neighborhoods,
         };
         let mut plan = affinities.plan(self.geometry, setup)?;
-        plan.start.vectors = Some(self.origin.kept.clone());
+        plan.start.set_source(self.origin.source());
         Ok(plan)
     }
 }
