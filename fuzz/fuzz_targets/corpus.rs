@@ -14,7 +14,7 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
                 Some(true) => Cut::SegmentedWords,
                 _ => Cut::Words,
             };
-            for cut in [words, Cut::Spaces, Cut::Commas] {
+            for cut in [words, Cut::Characters, Cut::Spaces, Cut::Commas] {
                 cut.tokenize(&passage.text, true, |token| {
                     assert_ne!(token, Token::Word(""));
                 });

@@ -1,9 +1,30 @@
-//! Whether text in a script that has no spaces between its words has been given some.
+//! Scripts that have no spaces between their words.
+
+use std::sync::LazyLock;
+
+use icu_segmenter::{WordSegmenter, WordSegmenterBorrowed};
 
 /// Lengths are in tenths of a syllable. Words average two syllables, and phrases five or more.
 const LONGEST_MEAN_WORD: usize = 35;
 /// This many stretches between spaces are evidence enough.
 const SAMPLE: usize = 5000;
+
+/// Where the words of `text` end, in order, by ICU's dictionaries.
+pub(crate) fn word_ends(text: &str) -> Vec<usize> {
+    /// The segmenter's time is quadratic in the length of a run of letters.
+    const WINDOW: usize = 1024;
+    static SEGMENTER: LazyLock<WordSegmenterBorrowed> =
+        LazyLock::new(|| WordSegmenter::new_dictionary(Default::default()));
+    let (mut ends, mut start) = (Vec::new(), 0);
+    while start < text.len() {
+        let stop = text.floor_char_boundary(start + WINDOW);
+        let found = (SEGMENTER.segment_str(&text[start..stop]).skip(1)).map(|end| start + end);
+        // A window may stop inside a word, so the next one starts well before that.
+        ends.extend(found.filter(|&end| stop == text.len() || end + WINDOW / 8 < stop));
+        start = *ends.last().filter(|&&end| end > start).unwrap_or(&stop);
+    }
+    ends
+}
 
 /// Whether the Chinese, Japanese, Thai, Lao, Khmer or Burmese in `text` is split into words by
 /// spaces. `None` if there is too little of those to tell, as in English with a few names.

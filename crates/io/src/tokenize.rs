@@ -2,10 +2,10 @@
 
 use std::borrow::Cow;
 
-use unicode_normalization::{IsNormalized, UnicodeNormalization, is_nfc_quick};
 use unicode_segmentation::UnicodeSegmentation;
 
-use crate::segmentation::has_unspaced_script;
+use crate::normal_form;
+use crate::segmentation::{has_unspaced_script, word_ends};
 use crate::table::{Dialect, Row};
 
 /// What [`Cut::tokenize`] finds.
@@ -21,11 +21,13 @@ pub enum Token<'a> {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Cut {
     /// The words of Unicode's annex 29, in normal form C and with straight apostrophes: `don't`,
-    /// `3.14` and `new_york` are one word each, and `well-known` is two. Chinese or Thai falls into
-    /// characters.
+    /// `3.14` and `new_york` are one word each, and `well-known` is two. Chinese, Japanese, Thai, Lao,
+    /// Khmer and Burmese are cut by ICU's dictionaries.
     Words,
     /// The same, but for text that [`is_segmented`](crate::is_segmented): its words stay whole.
     SegmentedWords,
+    /// The same, but those scripts fall into characters, as they did for models of formats 1 and 2.
+    Characters,
     /// A line is a sentence, and a token is all that is between spaces.
     Spaces,
     /// A line is a sentence, and a token is a cell as in CSV.
@@ -51,11 +53,11 @@ impl Cut {
         let mut tokens = Tokens {
             emit,
             lowercase,
-            segmented: self == Self::SegmentedWords,
+            cut: self,
             lowered: String::new(),
             after_end: false,
         };
-        if matches!(self, Self::Words | Self::SegmentedWords) {
+        if !matches!(self, Self::Spaces | Self::Commas) {
             return tokens.words(text);
         }
         let mut row = Row::default();
@@ -79,8 +81,7 @@ impl Cut {
 struct Tokens<F> {
     emit: F,
     lowercase: bool,
-    /// Whether spaces alone end the words of scripts that usually have none.
-    segmented: bool,
+    cut: Cut,
     lowered: String,
     after_end: bool,
 }
@@ -111,11 +112,11 @@ impl<F: FnMut(Token)> Tokens<F> {
         }
     }
 
-    /// A token that is kept as it is, apart from case.
+    /// A token that is kept as it is, apart from case and normal form.
     fn whole(&mut self, token: &str) {
         match self.lowercase && !token.is_ascii() {
-            true => self.finished_word(&token.to_lowercase()),
-            false => self.with_ascii_case(token),
+            true => self.finished_word(&normal_form(&token.to_lowercase())),
+            false => self.with_ascii_case(&normal_form(token)),
         }
     }
 
@@ -134,13 +135,20 @@ impl<F: FnMut(Token)> Tokens<F> {
         let mut previous = "";
         let mut open_stop = false;
         let is_word = |part: &str| part.chars().any(char::is_alphanumeric);
-        let joins = self.segmented && has_unspaced_script(chunk);
+        // Annex 29 parts every character of those scripts. They are joined again up to a word's end.
+        let joins = self.cut != Cut::Characters && has_unspaced_script(chunk);
+        let (normal, mut ends) = (joins.then(|| normal_form(chunk)), Vec::new());
+        let chunk = normal.as_deref().unwrap_or(chunk);
+        if joins && self.cut == Cut::Words {
+            ends = word_ends(chunk);
+        }
         let mut parts = chunk.split_word_bound_indices();
         while let Some((start, mut part)) = parts.next() {
             if is_word(part) {
                 while joins
                     && let Some((at, next)) = parts.clone().next()
                     && is_word(next)
+                    && ends.binary_search(&at).is_err()
                     && !next.starts_with(char::is_whitespace)
                 {
                     part = &chunk[start..at + next.len()];
@@ -205,8 +213,8 @@ fn normalize(word: &str, lowercase: bool) -> Cow<'_, str> {
     if lowercase {
         word = word.to_lowercase().into();
     }
-    if is_nfc_quick(word.chars()) != IsNormalized::Yes {
-        word = word.nfc().collect::<String>().into();
+    if let Cow::Owned(normal) = normal_form(&word) {
+        word = normal.into();
     }
     word
 }

@@ -45,6 +45,29 @@ fn words_that_spaces_have_split_stay_whole() {
 }
 
 #[test]
+fn text_without_spaces_is_cut_by_dictionaries() {
+    for words in [
+        "我们/在/上海/学习/音乐",
+        "我们/用/python/写/程序",
+        "私/は/東京/で/コンピューター/を/使う",
+        "นักเรียน/ไป/มหาวิทยาลัย",
+        "ນັກຮຽນ/ໄປ/ໂຮງຮຽນ",
+        "សិស្ស/ទៅ/សាលារៀន",
+        "ကျောင်းသား/တက္ကသိုလ်",
+    ] {
+        assert_eq!(tokens(Cut::Words, &words.replace('/', ""), true), words);
+    }
+    assert_eq!(
+        tokens(Cut::Words, "你好，世界。再见", true),
+        "你好/世界/|/再见"
+    );
+    assert_eq!(tokens(Cut::Words, "なか\u{3099}ら", true), "ながら");
+    assert_eq!(tokens(Cut::Characters, "学习音乐", true), "学/习/音/乐");
+    let long = tokens(Cut::Words, &"我们在上海学习音乐".repeat(5000), true);
+    assert!(long == ["我们/在/上海/学习/音乐"; 5000].join("/"));
+}
+
+#[test]
 fn spaces_between_phrases_or_round_names_are_no_split() {
     for text in [
         "我们在北京大学学习音乐。",

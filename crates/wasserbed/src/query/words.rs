@@ -1,6 +1,6 @@
 //! Finding the words of a text in a model, and reporting those that it lacks.
 
-use wasserbed_io::{Cut, Token, has_unspaced_script, quote};
+use wasserbed_io::{Cut, Token, normal_form, quote};
 
 use crate::model::Tokens;
 use crate::{Error, Model, Observer};
@@ -38,7 +38,10 @@ pub(super) fn tokenize(model: &Model, text: &str) -> Vec<(String, Option<usize>)
         }
     }
     for (word, row) in &mut words {
-        *word = row.map_or_else(|| word.to_lowercase(), |row| model.labels()[row].into());
+        *word = row.map_or_else(
+            || normal_form(&word.to_lowercase()).into(),
+            |row| model.labels()[row].into(),
+        );
     }
     words
 }
@@ -46,10 +49,18 @@ pub(super) fn tokenize(model: &Model, text: &str) -> Vec<(String, Option<usize>)
 /// The tokenizer of the model's corpus or, if none is recorded, each possible one, the coarsest first.
 fn tokenizers(model: &Model) -> Vec<Cut> {
     let settings = model.training().words();
+    let every = [
+        Cut::Spaces,
+        Cut::SegmentedWords,
+        Cut::Words,
+        Cut::Characters,
+    ];
     match settings.map(|words| (words.tokens, words.segmented)) {
-        Some((Some(Tokens::Words), None)) | None => vec![Cut::SegmentedWords, Cut::Words],
-        Some((Some(tokens), segmented)) => vec![tokens.cut(segmented == Some(true))],
-        Some((None, _)) => vec![Cut::Spaces, Cut::SegmentedWords, Cut::Words],
+        Some((None, _)) => every.into(),
+        Some((Some(Tokens::Words), None)) | None => every[1..].into(),
+        Some((Some(Tokens::Words), Some(true))) => vec![Cut::SegmentedWords, Cut::Words],
+        Some((Some(Tokens::Words), Some(false))) => vec![Cut::Characters],
+        Some((Some(tokens), _)) => vec![tokens.cut(false)],
     }
 }
 
@@ -57,9 +68,6 @@ fn tokenizers(model: &Model) -> Vec<Cut> {
 pub(super) fn no_known_word(model: &Model, role: &str, text: &str) -> Error {
     let start = quote(&String::from_iter(text.chars().take(80)));
     let remedy = match tokenizers(model)[..] {
-        [Cut::SegmentedWords] if has_unspaced_script(text) => {
-            "use words that it was trained on, with spaces between them"
-        }
         [Cut::Commas] => "use words that it was trained on, with commas between them",
         _ => "use words that it was trained on",
     };

@@ -1,5 +1,7 @@
 //! A model cuts later text as its corpus was cut.
 
+use safetensors::SafeTensors;
+use serde_json::json;
 use wasserbed::task::{self, Text, Tokens, WordsOptions};
 use wasserbed::{Model, TaskSettings, TrainOptions};
 
@@ -68,29 +70,54 @@ fn split_chinese_stays_split_in_training_and_ever_after() {
         (Some(Tokens::Words), Some(true))
     );
     assert_eq!(model.len(), 7);
-    assert!(
-        model
-            .embed("我们全都非常想念那里")
-            .unwrap_err()
-            .to_string()
-            .contains("spaces between")
-    );
     for model in [bare(&model), model] {
         assert_eq!(words(&model, "北京，音乐。"), "北京/音乐");
+        assert_eq!(words(&model, "学生喜欢音乐"), "学生/喜欢/音乐");
         assert_eq!(added(&model, "北京，上海\n").0, "上海");
     }
 }
 
 #[test]
-fn unsplit_chinese_falls_into_characters_with_a_note() {
+fn unsplit_chinese_is_cut_into_words() {
     let mut notes = Recorder::default();
     let model = train(
         filled(Text::new(true).unwrap(), &SPLIT.replace(' ', "")),
         &mut notes,
     );
-    assert!(notes.notes.contains("single characters") && notes.advised == ["tokens"]);
-    assert_eq!(model.len(), 13);
+    assert!(notes.warnings.is_empty());
+    assert!((model.labels().iter()).eq(model_of(SPLIT, None).labels().iter()));
     for model in [bare(&model), model] {
+        assert_eq!(words(&model, "老师喜欢音乐。"), "老师/喜欢/音乐");
+        assert_eq!(added(&model, "学生喜欢上海\n").0, "上海");
+    }
+}
+
+#[test]
+fn a_long_corpus_may_be_split_in_one_part_and_not_in_another() {
+    let mut text = Text::new(true).unwrap();
+    text.add_text(&"北京大学 卡拉ok\n".repeat(60_000)).unwrap();
+    text.add_text(&"学生喜欢音乐\n".repeat(300)).unwrap();
+    let model = train(text, &mut Recorder::default());
+    let mut labels = Vec::from_iter(model.labels().iter());
+    labels.sort_unstable();
+    assert_eq!(labels, ["北京大学", "卡拉ok", "喜欢", "学生", "音乐"]);
+}
+
+#[test]
+fn a_released_model_of_characters_still_takes_text_as_characters() {
+    let spaced = String::from_iter(SPLIT.chars().flat_map(|letter| [letter, ' ']));
+    let bytes = model_of(&spaced, None).to_bytes();
+    let mut tensors = SafeTensors::deserialize(&bytes).unwrap().tensors();
+    tensors.retain(|(name, _)| name != "checksums");
+    let description = json!({
+        "format": 1, "ground": "euclidean", "p": 1, "reg": 0.1, "scale": 1,
+        "training": { "task": "words", "lowercase": true, "tokens": "words", "segmented": false },
+    });
+    let metadata = [("wasserbed".into(), description.to_string())].into();
+    let model =
+        Model::from_bytes(&safetensors::serialize(tensors, Some(metadata)).unwrap()).unwrap();
+    for model in [bare(&model), model] {
+        assert_eq!(words(&model, "北京音乐"), "北/京/音/乐");
         assert_eq!(words(&model, "北京 音乐"), "北/京/音/乐");
         let (new, notes) = added(&model, "北京 上海\n");
         assert!(

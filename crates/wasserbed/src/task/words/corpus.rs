@@ -1,6 +1,7 @@
 //! What every way of training words starts from.
 
 use ndarray::ArcArray2;
+use wasserbed_io::has_unspaced_script;
 
 use super::statistics;
 use super::text::Text;
@@ -32,7 +33,7 @@ impl Corpus {
     ) -> Result<Self> {
         text.add_waiting()?;
         text.cutting.warn(run);
-        Ok(Self {
+        let mut corpus = Self {
             options: options.clone(),
             vectors: None,
             lowercase: text.lowercase,
@@ -42,7 +43,10 @@ impl Corpus {
             invalid_bytes: text.invalid_bytes,
             reading_seconds: text.started.elapsed().as_secs_f64(),
             vocabulary: Vocabulary::new(text, base, options, run)?,
-        })
+        };
+        let applies = (corpus.vocabulary.labels.iter()).any(|word| has_unspaced_script(word));
+        corpus.segmented.take_if(|_| !applies);
+        Ok(corpus)
     }
 
     /// The geometry of a new model, for a recipe whose default is `reg`.

@@ -9,19 +9,19 @@ use crate::model::Tokens;
 
 /// A model has been trained on a script if one label in this many is in it.
 const RARE_SCRIPT: usize = 20;
+/// A piece of this many bytes shows by itself whether it is split into words.
+const TELLING: usize = 4096;
 
 #[derive(Debug, Default)]
 pub(super) struct Cutting {
     /// `None` until it is chosen or some text is cut.
     pub tokens: Option<Tokens>,
-    /// Whether a model's text in scripts without spaces was split into words. It overrides this text's.
-    pub model_segmented: Option<bool>,
-    /// Whether the latest source that showed it was split into words.
-    latest: Option<bool>,
-    /// Whether that is known of the source that is being read.
+    /// Whether scripts without spaces fall into characters, as they did for a model of format 1 or 2.
+    pub by_characters: bool,
+    /// Whether the latest text in such a script was split into words.
+    is_split: Option<bool>,
+    /// Whether that was in the source that is being read.
     is_detected: bool,
-    saw_segmented: bool,
-    saw_unsegmented: bool,
     /// Whether text that was cut at commas had any.
     saw_comma: Option<bool>,
 }
@@ -29,9 +29,10 @@ pub(super) struct Cutting {
 impl Cutting {
     pub fn of(model: &Model) -> Self {
         let words = model.training().words();
+        let segmented = words.and_then(|words| words.segmented);
         Self {
             tokens: words.and_then(|words| words.tokens),
-            model_segmented: (words.and_then(|words| words.segmented)).or_else(|| by_labels(model)),
+            by_characters: segmented.map_or_else(|| has_characters(model), |is| !is),
             ..Self::default()
         }
     }
@@ -41,50 +42,34 @@ impl Cutting {
         self.is_detected = false;
     }
 
-    /// Whether it is yet to be seen if the source is split into words.
-    pub fn is_open(&self) -> bool {
-        !self.is_detected && self.tokens.unwrap_or_default() == Tokens::Words
+    pub fn finds_words(&self) -> bool {
+        self.tokens.unwrap_or_default() == Tokens::Words
     }
 
     /// The cut for the next piece of the source.
     pub fn cut(&mut self, piece: &str) -> Cut {
-        if self.is_open()
+        if self.finds_words()
+            && (!self.is_detected || piece.len() >= TELLING)
             && let Some(is_split) = is_segmented(piece)
         {
-            (self.latest, self.is_detected) = (Some(is_split), true);
-            self.saw_segmented |= is_split;
-            self.saw_unsegmented |= !is_split;
+            (self.is_split, self.is_detected) = (Some(is_split), true);
         }
         if self.tokens == Some(Tokens::Commas) && self.saw_comma != Some(true) {
             self.saw_comma = Some(piece.contains(','));
         }
-        let segmented = self.model_segmented.or(self.latest) == Some(true);
-        self.tokens.get_or_insert_default().cut(segmented)
+        match *self.tokens.get_or_insert_default() {
+            Tokens::Words if self.by_characters => Cut::Characters,
+            tokens => tokens.cut(self.is_split == Some(true)),
+        }
     }
 
-    /// See [`WordsSettings::segmented`](crate::WordsSettings::segmented).
+    /// [`WordsSettings::segmented`](crate::WordsSettings::segmented), if it applies to the vocabulary.
     pub fn segmented(&self) -> Option<bool> {
-        self.model_segmented
-            .or(self.latest.map(|_| self.saw_segmented))
+        (self.tokens == Some(Tokens::Words)).then_some(!self.by_characters)
     }
 
     /// Tells where words were not kept as words.
     pub fn warn(&self, run: &Run) {
-        const TEXT: &str = "Chinese, Japanese, Thai or the like";
-        if self.saw_unsegmented {
-            let fate = match self.model_segmented {
-                Some(true) => "as the model's text was, so whole phrases count as words",
-                _ => "by spaces, so it falls into single characters",
-            };
-            run.report(
-                Diagnostic::warning(format!("{TEXT} is not split into words {fate}")).with(
-                    Remedy::new(
-                        "split it first, as jieba, MeCab or PyThaiNLP do; if it is split, use {}",
-                        [Setting::word("tokens", "spaces")],
-                    ),
-                ),
-            );
-        }
         if self.saw_comma == Some(false) {
             run.report(
                 Diagnostic::warning("the text has no comma, so each line is one token").with(
@@ -95,24 +80,20 @@ impl Cutting {
                 ),
             );
         }
-        if self.saw_segmented && self.model_segmented == Some(false) {
-            run.warn(format!("{TEXT} is cut into single characters, as the model's text was; to keep its words, train a new model"));
+        if self.by_characters && self.is_split.is_some() {
+            run.warn("Chinese, Japanese, Thai or the like is cut into single characters, as the model's text was; to keep its words, train a new model");
         }
     }
 }
 
-/// For a model that does not say: whether its labels are words of such a script, or characters.
-fn by_labels(model: &Model) -> Option<bool> {
+/// For a model that does not say: whether its labels are characters of such a script, and not words.
+fn has_characters(model: &Model) -> bool {
     let (mut in_script, mut long) = (0, 0);
-    for label in model
-        .labels()
-        .iter()
-        .filter(|label| has_unspaced_script(label))
-    {
+    for label in (model.labels().iter()).filter(|label| has_unspaced_script(label)) {
         let mut parts = 0;
-        Cut::Words.tokenize(label, false, |_| parts += 1);
+        Cut::Characters.tokenize(label, false, |_| parts += 1);
         in_script += 1;
         long += usize::from(parts > 1);
     }
-    (RARE_SCRIPT * in_script >= model.len()).then_some(RARE_SCRIPT * long >= in_script)
+    RARE_SCRIPT * in_script >= model.len() && RARE_SCRIPT * long < in_script
 }

@@ -4,7 +4,7 @@ use std::path::Path;
 use std::time::Instant;
 
 use foldhash::HashMap;
-use wasserbed_io::{Passage, Passages, ReadOptions, Token, has_unspaced_script};
+use wasserbed_io::{Passage, Passages, ReadOptions, Token, has_unspaced_script, normal_form};
 use wasserbed_stats::BREAK;
 
 use super::cutting::Cutting;
@@ -89,7 +89,11 @@ impl Text {
         let earlier =
             (saved.iter().chain(&options.init)).find_map(|model| model.training().words());
         let lowercase = lowercase.or(earlier.and_then(|words| words.lowercase));
-        let text = Self::new(lowercase.unwrap_or(true))?;
+        let mut text = Self::new(lowercase.unwrap_or(true))?;
+        text.cutting.by_characters = saved.as_ref().is_some_and(|saved| {
+            let segmented = saved.training().words().and_then(|words| words.segmented);
+            segmented.map_or(saved.format() < 3, |is| !is)
+        });
         Ok(text.with_tokens(earlier.and_then(|words| words.tokens)))
     }
 
@@ -107,7 +111,7 @@ impl Text {
         Self { column, ..self }
     }
 
-    /// Adds a sentence that is already cut into tokens. Apart from case, they are kept as they are.
+    /// Adds a sentence that is already cut into tokens. Only their case and normal form change.
     pub fn add_sentence(
         &mut self,
         tokens: impl IntoIterator<Item = impl AsRef<str>>,
@@ -115,8 +119,8 @@ impl Text {
         self.add_waiting()?;
         for token in tokens {
             match token.as_ref() {
-                token if self.lowercase => self.add_word(&token.to_lowercase())?,
-                token => self.add_word(token)?,
+                token if self.lowercase => self.add_word(&normal_form(&token.to_lowercase()))?,
+                token => self.add_word(&normal_form(token))?,
             }
         }
         self.spool.push(BREAK)
@@ -124,7 +128,7 @@ impl Text {
 
     /// Adds running text. Its end is the end of a sentence.
     pub fn add_text(&mut self, text: &str) -> Result<()> {
-        if self.waiting.is_empty() && !(self.cutting.is_open() && has_unspaced_script(text)) {
+        if self.waiting.is_empty() && !(self.cutting.finds_words() && has_unspaced_script(text)) {
             self.add_piece(text)?;
             return self.spool.push(BREAK);
         }

@@ -48,6 +48,10 @@ impl Vocabulary {
         let mut rows: Vec<_> = known
             .map(|label| (label.to_owned(), words.remove(label)))
             .collect();
+        // Tokens are in normal form C, and a model's labels may not be.
+        for (label, word) in rows.iter_mut().filter(|row| row.1.is_none()) {
+            *word = words.remove(&*wasserbed_io::normal_form(label));
+        }
         let distinct = words.len();
         let chosen = choose(words, existing.is_some(), options)?;
         if chosen.len() < distinct {
