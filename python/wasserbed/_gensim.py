@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+import unicodedata
 from collections.abc import Iterable
 from typing import Any, NamedTuple, overload
 
@@ -157,7 +158,10 @@ class GensimNames(Clouds):
         """
         keywords = {"separator": None if delimiter == "\t" else delimiter, "encoding": encoding}
         rows = _native.read_word_pairs(as_path("pairs", pairs), keywords)
-        key = str.upper if case_insensitive else str
+
+        def key(word: str) -> str:
+            return unicodedata.normalize("NFC", word.upper() if case_insensitive else word)
+
         known = {key(label): label for label in reversed(self._labels[:restrict_vocab])}
         words = [(known.get(key(a)), known.get(key(b))) for a, b, _ in rows]
         found = np.array([None not in pair for pair in words], bool)

@@ -1,7 +1,7 @@
 //! Two kinds of item in one model, told apart by a prefix on each label: `userId:1`, `movieId:1`.
 
 use serde::{Deserialize, Serialize};
-use wasserbed_io::{Relations, is_same_kind};
+use wasserbed_io::{Relations, is_same_kind, normal_form};
 
 use super::Model;
 use crate::{Error, Result};
@@ -26,7 +26,12 @@ impl Kinds {
     /// A label's side, 0 or 1, and what follows its colon.
     pub fn split<'a>(&self, label: &'a str) -> Option<(usize, &'a str)> {
         let (name, id) = label.split_once(':')?;
-        Some((self.names.iter().position(|own| own == name)?, id))
+        Some((self.side(name)?, id))
+    }
+
+    fn side(&self, name: &str) -> Option<usize> {
+        let exact = self.names.iter().position(|own| own == name);
+        exact.or_else(|| (self.names.iter()).position(|own| normal_form(own) == normal_form(name)))
     }
 
     /// The inverse of [`Self::split`].
@@ -41,8 +46,7 @@ impl Kinds {
 
     /// The side that a column's heading names, if it names only one.
     pub(crate) fn named(&self, heading: &str) -> Option<usize> {
-        let exact = self.names.iter().position(|name| name == heading);
-        exact.or(
+        self.side(heading).or(
             match self
                 .names
                 .each_ref()

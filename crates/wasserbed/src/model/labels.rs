@@ -1,6 +1,9 @@
+use std::borrow::Cow;
 use std::collections::HashMap;
 use std::sync::OnceLock;
 use std::sync::atomic::{AtomicUsize, Ordering};
+
+use wasserbed_io::normal_form;
 
 use crate::model::spelling::Spellings;
 use crate::{Error, Result};
@@ -12,6 +15,8 @@ pub struct Labels {
     /// Label `i` is `text[offsets[i]..offsets[i + 1]]`.
     offsets: Vec<u64>,
     rows: OnceLock<HashMap<Box<str>, usize>>,
+    /// The rows of the labels that are not in normal form C, by that form.
+    unnormalized: OnceLock<HashMap<Box<str>, usize>>,
     lookups: AtomicUsize,
     spellings: OnceLock<Spellings>,
 }
@@ -44,6 +49,7 @@ impl Labels {
             text,
             offsets,
             rows: OnceLock::new(),
+            unnormalized: OnceLock::new(),
             lookups: AtomicUsize::new(0),
             spellings: OnceLock::new(),
         }
@@ -68,8 +74,16 @@ impl Labels {
         (0..self.len()).map(|row| &self[row])
     }
 
-    /// The row of a label.
+    /// The row of a label: the one that is spelt just so, or else one with the same normal form C.
     pub fn find(&self, label: &str) -> Option<usize> {
+        self.find_exact(label).or_else(|| {
+            let normal = normal_form(label);
+            let stored = (normal != label).then(|| self.find_exact(&normal));
+            (stored.flatten()).or_else(|| self.unnormalized().get(&*normal).copied())
+        })
+    }
+
+    fn find_exact(&self, label: &str) -> Option<usize> {
         if self.rows.get().is_none()
             && self.lookups.fetch_add(1, Ordering::Relaxed) < SCANS_BEFORE_INDEX
         {
@@ -106,8 +120,20 @@ impl Labels {
         })
     }
 
+    fn unnormalized(&self) -> &HashMap<Box<str>, usize> {
+        let entry = |row: usize| match normal_form(&self[row]) {
+            Cow::Owned(normal) if normal != self[row] => Some((normal.into(), row)),
+            _ => None,
+        };
+        self.unnormalized
+            .get_or_init(|| match self.text.is_ascii() {
+                true => HashMap::new(),
+                false => (0..self.len()).rev().filter_map(entry).collect(),
+            })
+    }
+
     fn suggestions(&self, label: &str) -> Vec<String> {
-        let wanted = label.trim().to_lowercase();
+        let wanted = normal_form(label.trim()).to_lowercase();
         let length = wanted.chars().count();
         // Edit distance is quadratic, and nobody types a label of hundreds of letters.
         let most_edits = if length > 200 { 0 } else { (length / 3).min(2) };
