@@ -50,3 +50,24 @@ fn no_input_is_overwritten() {
     }
     assert_eq!(shell.read("ring.txt"), before);
 }
+
+#[test]
+fn split_writes_no_formula_and_its_files_read_back() {
+    let shell = Shell::new();
+    let labels = [
+        "=SUM(1)", "'=SUM(1)", "@ann", "+1", "1", "-2", "-x", "'tis", "a;=b",
+    ];
+    let edges = (0..labels.len()).flat_map(|a| (0..a).map(move |b| (labels[a], labels[b])));
+    let rows = String::from_iter(edges.map(|(a, b)| format!("\"{a}\",\"{b}\"\n")));
+    shell.write("all.csv", format!("source,target\n{rows}"));
+    shell.run("split all.csv --train a.csv --test b.csv --share 0.3", 0);
+    for file in ["a.csv", "b.csv"] {
+        let text = String::from_utf8(shell.read(file)).unwrap();
+        let mut cells = text.split([',', '\n']).map(|cell| cell.trim_matches('"'));
+        assert!(cells.all(|cell| cell == "-2" || !cell.starts_with(['=', '@', '+', '-'])));
+    }
+    shell.run("train graph a.csv --fit links --epochs 1 -o model", 0);
+    let model = wasserbed::Model::load(shell.path("model")).unwrap();
+    assert!(model.len() == labels.len() && labels.iter().all(|it| model.index(it).is_ok()));
+    assert_eq!(shell.json("eval links model b.csv")["skipped"], 0);
+}

@@ -2,16 +2,19 @@
 
 use super::Table;
 
-const HEADER_STARTS: [&str; 4] = [
+const HEADER_STARTS: [&str; 5] = [
     "item,point0_0",
     "item,feature0",
     "item,x,y,share,region",
     "item,neighbor,distance",
+    "item,share",
 ];
+/// A list of edges that has such apostrophes. Other programs quote all of a header, or none.
+const EDGE_HEADERS: [&str; 2] = ["source,\"target\"", "source,\"target\",weight"];
 
 pub(super) fn is_header(line: &str) -> bool {
     let line = line.replacen('\t', ",", 4);
-    HEADER_STARTS.iter().any(|start| line.starts_with(start))
+    HEADER_STARTS.iter().any(|start| line.starts_with(start)) || EDGE_HEADERS.contains(&&*line)
 }
 
 impl Table {

@@ -1,5 +1,6 @@
 //! A graph as a list of edges that reads back the same.
 
+use std::borrow::Cow;
 use std::io::{self, Write};
 use std::path::Path;
 
@@ -21,14 +22,21 @@ impl Graph {
     }
 
     /// Writes [`Self::edge_list`]: bare if the labels are whole numbers, or else as CSV with a header.
+    /// A label that a spreadsheet would run as a formula gets a leading apostrophe, which reading drops.
     pub fn write_edges(&self, out: &mut dyn Write) -> io::Result<()> {
         let is_number =
             |label: &String| !label.is_empty() && label.bytes().all(|byte| byte.is_ascii_digit());
         let columns = 2 + usize::from(self.weights() != Weights::Ignore);
         // Without more rows than columns, a bare list could be taken for a matrix.
         let bare = self.labels().iter().all(is_number) && self.edge_list().nth(columns).is_some();
+        let is_guarded = |label: &str| output::is_guarded(label, true);
         if !bare {
-            let header = ["source", "target", "weight"][..columns].join(",");
+            // Only our reader sees these quotes, which tell it that the apostrophes are ours.
+            let target = match self.labels().iter().any(|label| is_guarded(label)) {
+                true => "\"target\"",
+                false => "target",
+            };
+            let header = ["source", target, "weight"][..columns].join(",");
             writeln!(out, "{header}")?;
         }
         // Unquoted, a label such as `#a` or ` a` would read back as a comment or lose its space.
@@ -38,7 +46,11 @@ impl Graph {
             .from_writer(out);
         for (from, to, weight) in self.edge_list() {
             let weight = weight.map(|weight| weight.to_string());
-            let cells = [from, to].into_iter().chain(weight.as_deref());
+            let ends = [from, to].map(|label| match is_guarded(label) {
+                true => Cow::from(format!("'{label}")),
+                false => label.into(),
+            });
+            let cells = ends.iter().map(|end| &**end).chain(weight.as_deref());
             writer.write_record(cells).map_err(with_its_kind)?;
         }
         writer.flush()
