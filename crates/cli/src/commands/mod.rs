@@ -33,10 +33,11 @@ mod train_vectors;
 mod train_words;
 mod training;
 
-use clap::{CommandFactory, Parser, Subcommand};
+use clap::{ArgMatches, CommandFactory, Parser, Subcommand};
 use wasserbed::Result;
 
 use crate::console::Console;
+use crate::overwrites;
 
 /// Learn, query and draw embeddings in which each item is a small cloud of points.
 #[derive(Parser)]
@@ -130,7 +131,19 @@ pub enum Reproduce {
 }
 
 impl Command {
-    pub fn run(self, console: &mut Console) -> Result<()> {
+    /// Runs the command that `matches` were parsed into, unless it would write over an input.
+    pub fn run_checked(self, matches: &ArgMatches, console: &mut Console) -> Result<()> {
+        let Err(error) = overwrites::check(matches) else {
+            return self.run(console);
+        };
+        // The other ranks may wait for this one.
+        if (matches.subcommand_matches("train")).is_some_and(|train| train.get_flag("mpi")) {
+            console.job.join()?;
+        }
+        console.job.team.together(|| Err(error))
+    }
+
+    fn run(self, console: &mut Console) -> Result<()> {
         match self {
             Self::Demo(args) => args.run(console),
             Self::Train(args) => args.run(console),

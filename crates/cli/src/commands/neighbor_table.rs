@@ -1,12 +1,11 @@
 //! What a search found, printed or written to a file.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use serde::Serialize;
 use serde_json::json;
 use wasserbed::{Neighbor, Result, TableFormat, export_neighbors};
 
-use crate::args::check_output;
 use crate::console::Console;
 use crate::table::{number, table};
 
@@ -26,10 +25,10 @@ struct Entry<'a> {
 
 impl Args {
     /// Refuses, before the search, a file that cannot be written.
-    pub fn check(&self, model: &Path) -> Result<()> {
+    pub fn check(&self) -> Result<()> {
         self.output.iter().try_for_each(|output| {
             TableFormat::of(output)?;
-            check_output(output, &[model])
+            wasserbed::output::check(output)
         })
     }
 

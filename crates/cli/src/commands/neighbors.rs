@@ -30,7 +30,7 @@ pub struct Args {
 
 impl Args {
     pub fn run(self, console: &mut Console) -> Result<()> {
-        self.output.check(&self.model)?;
+        self.output.check()?;
         let (model, AnswerArgs { n, threads, .. }) = (Model::load(&self.model)?, &self.answers);
         let items = match self.all {
             true => model.labels().iter().map(String::from).collect(),

@@ -25,7 +25,7 @@ pub struct Args {
 
 impl Args {
     pub fn run(self, console: &mut Console) -> Result<()> {
-        self.output.check(&self.model)?;
+        self.output.check()?;
         let (model, answers) = (Model::load(&self.model)?, self.answers);
         let is_first = |label: &&str| model.kinds().is_none_or(|kinds| kinds.is_first(label));
         let items = match self.all {

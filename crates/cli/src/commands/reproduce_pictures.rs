@@ -5,6 +5,7 @@ use wasserbed::{Class, Model, Result, output};
 use wasserbed_studies::{PicturesOptions, pictures};
 
 use super::plot::{KernelArgs, class};
+use crate::args::check_output;
 use crate::console::Console;
 
 const CLASSES: [&str; 2] = [
@@ -60,6 +61,8 @@ impl Args {
         output::create_folder(&self.output)?;
         for (name, picture) in pictures {
             let [svg, png] = ["svg", "png"].map(|to| self.output.join(name).with_extension(to));
+            check_output(&svg, &[&self.model])?;
+            check_output(&png, &[&self.model])?;
             // The PNG reports the warnings of both.
             picture.save(&svg, &mut ())?;
             picture.save(&png, console)?;

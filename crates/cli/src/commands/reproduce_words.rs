@@ -5,7 +5,7 @@ use wasserbed::{Result, output};
 use wasserbed_studies::{self as study, WordSet, WordsStudyOptions};
 
 use super::train_words::{TextArgs, WordsArgs};
-use crate::args::{TrainArgs, one_of};
+use crate::args::{TrainArgs, check_output, one_of};
 use crate::console::Console;
 use crate::table::plain;
 
@@ -49,6 +49,9 @@ impl Args {
         plan.validate(&words, &options)?;
         let sets = WordSet::read_folder(&self.sets, console)?;
         output::create_folder(&self.output)?;
+        for table in ["words.md", "words.json"] {
+            check_output(&self.output.join(table), &corpus)?;
+        }
         let text = self.text.read(&corpus, &options, console)?;
         let folder = Some(self.output.as_path());
         let result = study::words(text, &sets, &plan, &words, &options, folder, console)?;

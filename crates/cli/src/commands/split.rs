@@ -3,9 +3,9 @@ use std::path::PathBuf;
 use serde_json::json;
 use wasserbed::eval::{self, SplitOptions};
 use wasserbed::task::Fit;
-use wasserbed::{Error, ErrorKind, Graph, Result, Weights, output};
+use wasserbed::{Error, Graph, Result, Weights, output};
 
-use crate::args::{EndsArgs, ReadArgs, check_output, one_of};
+use crate::args::{EndsArgs, ReadArgs, one_of};
 use crate::console::Console;
 use crate::table::fields;
 
@@ -41,12 +41,8 @@ impl Args {
             let problem = "must be another file than --train";
             return Err(Error::option("test", problem));
         }
-        for (name, path) in [("train", &self.train), ("test", &self.test)] {
-            check_output(path, &[&self.file]).map_err(|error| match error.kind {
-                ErrorKind::Option(_) => Error::option(name, error.cause),
-                _ => error,
-            })?;
-        }
+        output::check(&self.train)?;
+        output::check(&self.test)?;
         let Self { share, seed, .. } = self;
         let (read, ends) = (self.read.options(), self.ends.ends()?);
         let graph = Graph::read(&self.file, &read, self.weights, ends)?;

@@ -1,0 +1,60 @@
+//! No command writes over a file that it reads.
+
+use std::path::{Path, PathBuf};
+
+use clap::ArgMatches;
+use wasserbed::{Error, Model, Result, output};
+
+/// The arguments that name what is written. Every other path on a command line is read.
+const OUTPUTS: [&str; 4] = ["output", "checkpoint", "train", "test"];
+/// The inputs that are read with their source files.
+const MODELS: [&str; 2] = ["model", "init"];
+/// The commands whose `--output` is written with a source file.
+const TRAINING: [&str; 2] = ["train", "add"];
+
+/// Refuses a command line on which an output is also an input.
+pub fn check(matches: &ArgMatches) -> Result<()> {
+    let trains = (matches.subcommand_name()).is_some_and(|name| TRAINING.contains(&name));
+    let mut command = matches;
+    while let Some((_, inner)) = command.subcommand() {
+        command = inner;
+    }
+    let paths = |id: &str| {
+        let found = command.try_get_many::<PathBuf>(id).ok().flatten();
+        found.into_iter().flatten()
+    };
+    // The shell may have made a file the standard input.
+    let mut inputs = vec![PathBuf::from("/dev/stdin")];
+    for id in (command.ids().map(|id| id.as_str())).filter(|id| !OUTPUTS.contains(id)) {
+        inputs.extend(paths(id).cloned());
+        if MODELS.contains(&id) {
+            inputs.extend(paths(id).filter_map(Model::source_path));
+        }
+    }
+    for name in OUTPUTS {
+        paths(name).try_for_each(|output| check_one(name, output, &inputs))?;
+    }
+    let Some(source) = paths("output")
+        .find_map(Model::source_path)
+        .filter(|_| trains)
+    else {
+        return Ok(());
+    };
+    let is_lost = |path: &PathBuf| output::is_same_file(path, &source);
+    if inputs.iter().chain(paths("checkpoint")).any(is_lost) {
+        let source = source.display();
+        let problem = format!("would put the model's source in {source}, which the run also uses");
+        return Err(Error::option("output", problem).with("choose another name"));
+    }
+    Ok(())
+}
+
+/// Refuses an `output` of the option `name` that is one of the `inputs`.
+pub fn check_one(name: &'static str, output: &Path, inputs: &[impl AsRef<Path>]) -> Result<()> {
+    let mut inputs = inputs.iter().map(AsRef::as_ref);
+    if inputs.any(|input| input.is_file() && output::is_same_file(input, output)) {
+        let problem = format!("{} is also an input, which would be lost", output.display());
+        return Err(Error::option(name, problem).with("choose another name"));
+    }
+    Ok(())
+}
