@@ -87,7 +87,9 @@ class Clouds:
     def info(self) -> dict[str, Any]:
         """`items`, `points`, `dim`, `ground`, `bounded`, `p`, `reg`, `scale` and `training`.
 
-        The distance between two items is `scale` times `transport` of their clouds.
+        The distance between two items is `scale` times `transport` of their clouds. `holds` lists
+        what the model's file holds. `source` is None, or says what the source file beside it
+        `holds`, and why it is `missing` if it is.
         """
         info: dict[str, Any] = json.loads(self._native.info())
         return info
@@ -223,7 +225,11 @@ class Clouds:
             return kept[1].apply(queries, {"threads": threads}).reshape(-1, n)
 
     def save(self, path: Path) -> None:
-        """Writes the model as a safetensors file. A failure leaves an earlier file whole."""
+        """Writes the model as a safetensors file. A failure leaves the earlier files whole.
+
+        The vectors or edges that it was trained on go to a second file, with `.source` before the
+        ending. Adding, `place`, `recommend` and `eval.links` need that file, and nothing else does.
+        """
         with writing():
             self._native.save(as_path("path", path))
 

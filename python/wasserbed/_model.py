@@ -26,7 +26,7 @@ class Model(Pictures, Meanings, Results, GensimNames):
 
     Args:
         points: The clouds, (items, points, dim).
-        labels: The items' names; their row numbers by default.
+        labels: The items' names, which are put in normal form C; their row numbers by default.
         ground: The metric between points.
         bounded: Turns a ground distance r into r / sqrt(1 + r²).
         p: The power of the ground distance.
@@ -131,7 +131,7 @@ class Model(Pictures, Meanings, Results, GensimNames):
     def __repr__(self) -> str:
         return f"<wasserbed.Model of {self._native.describe()}>"
 
-    # A pickle holds the model's file, so later releases can open it.
+    # A pickle holds the model and its source as one file, so later releases can open it.
     def __getstate__(self) -> dict[str, Any]:
         return {"file": self._native.to_bytes(), "report": self.report}
 
@@ -140,10 +140,11 @@ class Model(Pictures, Meanings, Results, GensimNames):
 
 
 def load(path: Path, *, mmap: bool = False) -> Model:
-    """Reads a model or a checkpoint.
+    """Reads a model and any source file beside it, or a checkpoint.
 
     With `mmap` its clouds stay in the file, and processes that map it share them. While the model
-    lives, writing into that file then changes its answers or kills Python.
+    lives, writing into that file then changes its answers or kills Python. The source file is then
+    read only if it is needed.
     """
     return Model._of(_native.Model.load(as_path("path", path), bool(mmap)))
 

@@ -41,6 +41,8 @@ impl Model {
         keywords: Keywords,
     ) -> PyResult<Self> {
         let geometry = geometry_of(&points, keywords)?;
+        // Two spellings of one label are then refused as a repeat.
+        let labels = labels.iter().map(|label| wasserbed::io::normal_form(label));
         let model = wasserbed::Model::new(labels, points.as_slice()?.to_vec(), geometry);
         model.map(Self).map_err(raise)
     }
@@ -55,7 +57,8 @@ impl Model {
     fn load(py: Python, path: PathBuf, mmap: bool) -> PyResult<Self> {
         let model = py.detach(|| match mmap {
             true => wasserbed::Model::load_mapped(path),
-            false => wasserbed::Model::load(path),
+            // A session lasts, and its files may be written into. A damaged source is refused on use.
+            false => wasserbed::Model::load(path).inspect(|model| drop(model.read_source())),
         });
         model.map(Self).map_err(raise)
     }
@@ -69,8 +72,8 @@ impl Model {
         py.detach(|| self.0.save(path)).map_err(raise)
     }
 
-    fn to_bytes(&self) -> Vec<u8> {
-        self.0.to_bytes()
+    fn to_bytes(&self, py: Python) -> Vec<u8> {
+        py.detach(|| self.0.to_bytes())
     }
 
     fn labels(&self) -> Vec<&str> {

@@ -15,7 +15,7 @@ pub struct Args {
     model: PathBuf,
     /// The edges to predict; `wasserbed split` makes such a file
     held_out: PathBuf,
-    /// Edges that must not count as non-edges, such as those that the model was trained on
+    /// More edges that must not count as non-edges, beside those in the model's source file
     known: Vec<PathBuf>,
     /// What the files are; in pairs, a row with a value of 0 is a non-edge [default: what the model was trained on]
     #[arg(long = "as", value_parser = one_of::<RelationKind>(RelationKind::NAMES))]

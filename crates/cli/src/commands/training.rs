@@ -4,9 +4,9 @@ use std::path::{Path, PathBuf};
 use std::time::Instant;
 
 use serde_json::json;
-use wasserbed::{Error, Result, TrainOptions, Trained};
+use wasserbed::{Error, Model, Result, TrainOptions, Trained};
 
-use crate::args::{TrainArgs, check_output};
+use crate::args::TrainArgs;
 use crate::console::Console;
 use crate::table::{fields, number};
 
@@ -34,7 +34,7 @@ impl Training {
             return Err(Error::option("mpi", problem).with("give a file"));
         }
         if options.team.is_leader() {
-            check_output(output, inputs)?;
+            Model::check_output(output)?;
         }
         let trained = task(&options, console).map_err(|error| match inputs {
             [only] => error.in_file(only.as_ref()),
@@ -51,6 +51,17 @@ impl Training {
 
         let (geometry, mut saved) = (model.geometry(), json!(report));
         saved["model"] = json!(output.to_string_lossy());
+        let (kept, mut source) = (model.info().source, None);
+        if let Some(holds) = kept.map(|kept| kept.holds.join(" and ")) {
+            match Model::source_path(output) {
+                Some(path) => source = Some((path.display().to_string(), holds)),
+                None => console.warn(format!(
+                    "{} is no file, so it got the model alone, without the {holds} that it was trained on",
+                    output.display()
+                )),
+            }
+        }
+        saved["source"] = json!(source.as_ref().map(|(path, _)| path));
         saved["points"] = json!(geometry.points);
         saved["dim"] = json!(geometry.dim);
         saved["ground"] = json!(geometry.ground);
@@ -60,11 +71,13 @@ impl Training {
             saved["novelty"] = items.skip(model.len() - added).map(entry).collect();
         }
         console.result(&saved, || {
-            let mut rows = vec![
-                ("model", output.display().to_string()),
+            let mut rows = vec![("model", output.display().to_string())];
+            let private = |(path, holds)| format!("{path} (the input's {holds}; as private as it)");
+            rows.extend(source.map(|source| ("source", private(source))));
+            rows.extend([
                 ("items", format!("{}, each {geometry}", model.len())),
                 ("seconds", format!("{:.1}", report.seconds)),
-            ];
+            ]);
             let figures = report.figures;
             rows.extend(figures.fit.and_then(|fit| {
                 let basis = fit.estimate.then_some(" (an estimate, from fresh pairs)");

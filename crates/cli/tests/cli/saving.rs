@@ -8,7 +8,8 @@ const TRAIN: &str = "train graph ring.txt --points 4 --dim 2 --quiet";
 fn a_full_disk_leaves_the_previous_files_whole() {
     let shell = Shell::with_ring(600);
     shell.run(&format!("{TRAIN} --epochs 1 -o model --checkpoint run"), 0);
-    let before = (shell.read("model"), shell.read("run"));
+    let files = || ["model", "model.source", "run"].map(|name| shell.read(name));
+    let before = files();
     for more in ["", "--checkpoint run"] {
         // A limit on file size fails a write part of the way through, as a full disk does.
         let script = format!("ulimit -f 8; exec \"$0\" {TRAIN} --epochs 2 -o model {more}");
@@ -23,8 +24,8 @@ fn a_full_disk_leaves_the_previous_files_whole() {
                 .unwrap()
                 .contains("cannot write")
         );
-        assert!((shell.read("model"), shell.read("run")) == before);
-        assert_eq!(std::fs::read_dir(shell.path("")).unwrap().count(), 3);
+        assert!(files() == before);
+        assert_eq!(std::fs::read_dir(shell.path("")).unwrap().count(), 4);
     }
 }
 

@@ -9,7 +9,7 @@ use super::ranking::{Ranking, count_below, sorted_distances};
 use crate::base::random;
 use crate::input::graph::{Adjacency, Network, Source};
 use crate::query::parallel::par_map;
-use crate::{Error, GraphOrPairs, Model, Observer, Result, Run, Severity};
+use crate::{Error, ErrorKind, GraphOrPairs, Model, Observer, Result, Run, Severity};
 
 /// Ranking solves about this many pairs of points in all, which takes some seconds.
 const RANKING_WORK: usize = 500_000_000;
@@ -47,8 +47,9 @@ pub struct LinkPrediction {
     pub estimate: bool,
 }
 
-/// Scores a model on the edges of `held_out`. The edges of `known`, such as the training graph, are
-/// never taken for non-edges. Rows of `held_out` with a value of 0 are the AUC's non-edges.
+/// Scores a model on the edges of `held_out`. The edges that it keeps from training, and those of
+/// `known`, are never taken for non-edges; it is an error to have neither. Rows of `held_out` with a
+/// value of 0 are the AUC's non-edges.
 pub fn links(
     model: &Model,
     held_out: &GraphOrPairs,
@@ -97,12 +98,14 @@ fn measure(
             "held-out edges with an end that is not in the model, left out: {skipped}"
         ));
     }
-    if known.is_empty() {
-        run.warn("no known edges were given, so any training edge that is not held out counts as a non-edge; give the training graph too");
-    }
+    let trained_on = match training_edges(model) {
+        Err(error) if known.is_empty() => return Err(error),
+        found => found.ok(),
+    };
     let known_edges = known
         .iter()
-        .flat_map(|it| pairs(&network(it.source()).links));
+        .flat_map(|it| pairs(&network(it.source()).links))
+        .chain(trained_on.into_iter().flatten());
     let unlinked = NonEdges::new(model, known_edges.chain(edges.iter().copied()));
 
     let mut non_edges = pairs(&non_links);
@@ -147,6 +150,18 @@ fn measure(
         ranked_items: items.len(),
         estimate,
     })
+}
+
+/// Without these, the model's best guesses would count as its mistakes.
+fn training_edges(model: &Model) -> Result<impl Iterator<Item = (u32, u32)>> {
+    let kept = model.links().map_err(|error| {
+        error.with("put that file beside the model, or give the training graph as known edges")
+    })?;
+    let kept = kept.filter(|kept| !kept.is_mixed).ok_or_else(|| {
+        let cause = "the model keeps no list of the edges that it was trained on, which would count as non-edges";
+        Error::new(ErrorKind::Model, cause).with("give the training graph as known edges")
+    })?;
+    Ok(kept.pairs(model.len()))
 }
 
 /// The share of the `edges` without a link back that are shorter than that link would be.

@@ -8,17 +8,17 @@ use serde_json::{Map, Value, json};
 use wasserbed_io::quote;
 use wasserbed_ot::Ground;
 
+use super::pair::{self, SOURCE};
+use super::source::{KeptSource, Record, SOURCE_OF, SourceData};
 use super::tensors::{self, Bytes, FORMAT, Tensor, TensorFile};
-use super::{Geometry, KeptVectors, Labels, Lists, Model, Places, Senses, Training, upgrade};
+use super::{Geometry, Labels, Model, Places, Senses, Training, upgrade};
 use crate::base::error::on;
-use crate::base::output;
 use crate::{Error, Result};
 
 const POINTS: &str = "points";
 const LABEL_BYTES: &str = "label_bytes";
 const LABEL_OFFSETS: &str = "label_offsets";
 const COUNTS: &str = "counts";
-const LINKS: [&str; 2] = ["link_offsets", "link_rows"];
 
 #[derive(Serialize, Deserialize)]
 struct Description {
@@ -35,8 +35,11 @@ struct Description {
 
 impl Model {
     /// Reads a model or a checkpoint into memory, and checks all of it.
+    ///
+    /// Its [source file](Self::source_path) is only opened, and is read when it is first needed or on
+    /// [`Self::read_source`]. Until then it may be deleted or renamed over, but not written into.
     pub fn load(path: impl AsRef<Path>) -> Result<Self> {
-        Self::read(&TensorFile::read(path.as_ref())?)
+        Self::read(&TensorFile::read(path.as_ref())?, Some(path.as_ref()))
     }
 
     /// [`Self::load`], but the clouds stay in the file, and processes that map it share them.
@@ -44,7 +47,7 @@ impl Model {
     /// While the model lives, writing into that file changes its answers or kills the process, and
     /// Windows lets nothing replace it.
     pub fn load_mapped(path: impl AsRef<Path>) -> Result<Self> {
-        Self::read(&TensorFile::map(path.as_ref())?)
+        Self::read(&TensorFile::map(path.as_ref())?, Some(path.as_ref()))
     }
 
     /// A model of just the given items, which reads and checks no other cloud of the file.
@@ -68,20 +71,17 @@ impl Model {
         Ok(Self { training, ..model })
     }
 
-    /// Reads a model from the contents of its file.
+    /// Reads a model from the contents of its file, or from [`Self::to_bytes`].
     pub fn from_bytes(bytes: &[u8]) -> Result<Self> {
         let bytes = Bytes::Owned(bytes.into());
-        Self::read(&TensorFile::parse(Path::new("the model"), bytes)?)
+        let mut model = Self::read(&TensorFile::parse(Path::new("the model"), bytes)?, None)?;
+        if let KeptSource::Inside(data) = model.source {
+            model.source = KeptSource::Held(data);
+        }
+        Ok(model)
     }
 
-    /// Writes the model. If that fails, an earlier file at `path` stays as it was.
-    pub fn save(&self, path: impl AsRef<Path>) -> Result<()> {
-        output::write(path.as_ref(), |writer| {
-            self.write(writer, Map::new(), Vec::new())
-        })
-    }
-
-    /// The contents of the model's file.
+    /// The contents of one file that holds the model and its source, which is private.
     pub fn to_bytes(&self) -> Vec<u8> {
         let mut bytes = Vec::new();
         self.write(&mut bytes, Map::new(), Vec::new())
@@ -89,8 +89,22 @@ impl Model {
         bytes
     }
 
-    /// Writes the model, with `more` fields of its description and more `tensors`.
+    /// Writes the model and its source, with `more` fields of its description and more `tensors`.
     pub(crate) fn write<'a>(
+        &'a self,
+        writer: &mut impl Write,
+        mut more: Map<String, Value>,
+        mut tensors: Vec<Tensor<'a>>,
+    ) -> io::Result<()> {
+        match self.source() {
+            Ok(data) => tensors.extend(data.tensors()),
+            Err(_) => drop(more.insert(SOURCE.into(), json!(self.source_record()))),
+        }
+        self.write_alone(writer, more, tensors)
+    }
+
+    /// [`Self::write`] without the source.
+    pub(super) fn write_alone<'a>(
         &'a self,
         writer: &mut impl Write,
         more: Map<String, Value>,
@@ -116,14 +130,13 @@ impl Model {
             Tensor::flat(LABEL_OFFSETS, label_offsets),
         ]);
         tensors.extend(self.counts().map(|counts| Tensor::flat(COUNTS, counts)));
-        tensors.extend(self.vectors.iter().flat_map(|vectors| vectors.tensors()));
         tensors.extend(self.places.iter().flat_map(|places| places.tensors()));
         tensors.extend(self.senses.iter().flat_map(|senses| senses.tensors()));
-        tensors.extend(self.links.iter().flat_map(|links| links.tensors(LINKS)));
         tensors::write(writer, &description, tensors)
     }
 
-    pub(crate) fn read(file: &TensorFile) -> Result<Self> {
+    /// A source file is looked for beside `path`.
+    pub(crate) fn read(file: &TensorFile, path: Option<&Path>) -> Result<Self> {
         let (labels, geometry, training) = read_heading(file)?;
         let (items, points) = (labels.len(), file.floats(POINTS)?);
         check_finite(file, points.as_slice())?;
@@ -138,11 +151,12 @@ impl Model {
             upgrade::read_task_data(file, &mut model)?;
             return Ok(model);
         }
-        let links = file
-            .has(LINKS[0])
-            .then(|| Lists::read(file, LINKS, items, items));
-        model.links = links.transpose()?.map(Into::into);
-        model.vectors = KeptVectors::read(file, items)?.map(Into::into);
+        let record = Option::<Record>::deserialize(&file.description[SOURCE])
+            .map_err(|cause| file.damaged(&format!("in its record of its source, {cause}")))?;
+        model.source = match record {
+            Some(record) => pair::find_source(path, record),
+            None => KeptSource::Inside(SourceData::read(file, items)?.into()),
+        };
         model.places = Places::read(file, items, geometry.points)?.map(Into::into);
         model.senses = Senses::read(file, items)?.map(Into::into);
         Ok(model)
@@ -158,6 +172,10 @@ fn counts(file: &TensorFile, items: usize) -> Result<Option<Vec<u64>>> {
 }
 
 fn read_heading(file: &TensorFile) -> Result<(Labels, Geometry, Training)> {
+    if file.description[SOURCE_OF].is_string() {
+        let problem = "is the source file of a model; give the model, whose name lacks \".source\"";
+        return Err(Error::model(&file.path, problem));
+    }
     if file.description["checkpoint"]["steps"] == 0 {
         let problem = "is from a run that was stopped before it had any clouds";
         return Err(Error::model(&file.path, problem).advise("carry it on with {}", [on("resume")]));

@@ -6,10 +6,13 @@ mod geometry;
 pub(crate) mod grid;
 mod kinds;
 mod labels;
+mod links;
 mod lists;
+mod pair;
 mod pieces;
 mod places;
 pub(crate) mod senses;
+mod source;
 pub(crate) mod spelling;
 mod subset;
 pub(crate) mod tensors;
@@ -30,9 +33,13 @@ pub(crate) use copies::Copies;
 pub use geometry::Geometry;
 pub use kinds::Kinds;
 pub use labels::Labels;
+pub(crate) use links::KeptLinks;
 pub(crate) use lists::Lists;
 pub(crate) use places::{Place, Places};
 pub(crate) use senses::Senses;
+use source::KeptSource;
+pub(crate) use source::SourceData;
+pub use source::SourceInfo;
 use tensors::Floats;
 pub use training::{
     Added, Fit, Metric, Recipe, RelationSettings, RunSettings, TaskSettings, Tokens, Training,
@@ -51,14 +58,12 @@ pub struct Model {
     derived: Arc<Derived>,
     counts: Option<Arc<[u64]>>,
     total_count: OnceLock<f32>,
-    /// The source vectors, for adding items.
-    pub(crate) vectors: Option<Arc<KeptVectors>>,
+    /// Read it through [`Self::source`].
+    source: KeptSource,
     /// On a map. Read them through [`Self::places`].
     pub(crate) places: Option<Arc<Places>>,
     /// On a map of words.
     pub(crate) senses: Option<Arc<Senses>>,
-    /// The rows that each row was linked to in training, which are never recommended to it.
-    pub(crate) links: Option<Arc<Lists>>,
     geometry: Geometry,
     pub(crate) training: Training,
     format: u64,
@@ -87,6 +92,11 @@ pub struct Info<'a> {
     pub geometry: Geometry,
     /// See [`Model::training`].
     pub training: &'a Training,
+    /// What its file holds: `clouds`, `labels`, and any of `counts`, `places` and `senses`. A checkpoint,
+    /// or a file of format 1 or 2, also holds its source's `vectors` or `edges`.
+    pub holds: Vec<String>,
+    /// Its source file, if it has one or would be saved with one.
+    pub source: Option<SourceInfo>,
 }
 
 impl Model {
@@ -118,10 +128,9 @@ impl Model {
             derived: Arc::default(),
             counts: None,
             total_count: OnceLock::new(),
-            vectors: None,
+            source: KeptSource::Held(Arc::default()),
             places: None,
             senses: None,
-            links: None,
             geometry,
             training: Training::default(),
             format: tensors::FORMAT,
@@ -272,12 +281,25 @@ impl Model {
 
     /// A summary.
     pub fn info(&self) -> Info<'_> {
+        let parts = [
+            ("clouds", true),
+            ("labels", true),
+            ("counts", self.counts.is_some()),
+            ("places", self.places.is_some()),
+            ("senses", self.senses.is_some()),
+        ];
+        let mut holds = Vec::from_iter(parts.iter().filter(|it| it.1).map(|it| it.0.into()));
+        if let KeptSource::Inside(data) = &self.source {
+            holds.extend(data.holds());
+        }
         Info {
             items: self.len(),
             unplaced: self.unplaced().len(),
             format: self.format,
             geometry: self.geometry,
             training: &self.training,
+            holds,
+            source: self.source_info(),
         }
     }
 

@@ -6,7 +6,7 @@
 
 use std::collections::HashMap;
 use std::fs::File;
-use std::io::{self, Write};
+use std::io::{self, Read, Seek, Write};
 use std::ops::Range;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -46,7 +46,7 @@ pub(crate) struct Tensor<'a> {
     name: &'a str,
     dtype: Dtype,
     shape: Vec<usize>,
-    data: &'a [u8],
+    pub data: &'a [u8],
 }
 
 impl<'a> Tensor<'a> {
@@ -116,6 +116,26 @@ pub(crate) fn write(
         .try_for_each(|tensor| writer.write_all(tensor.data))
 }
 
+/// Opens a file and reads its description alone. `None` if it is no file of ours.
+pub(super) fn peek(path: &Path) -> io::Result<Option<(File, Value)>> {
+    /// The format's own limit.
+    const LONGEST_HEADER: u64 = 100_000_000;
+    // Opening a pipe would wait for its writer.
+    if !path.metadata()?.is_file() {
+        return Ok(None);
+    }
+    let file = File::open(path)?;
+    let description = || {
+        let mut length = [0; 8];
+        (&file).read_exact(&mut length).ok()?;
+        let length = Some(u64::from_le_bytes(length)).filter(|&it| it <= LONGEST_HEADER)?;
+        let header: Value =
+            serde_json::from_reader(io::BufReader::new((&file).take(length))).ok()?;
+        serde_json::from_str(header["__metadata__"][DESCRIPTION_KEY].as_str()?).ok()
+    };
+    Ok(description().map(|description| (file, description)))
+}
+
 #[derive(Debug)]
 pub(crate) enum Bytes {
     Mapped(Mmap),
@@ -173,13 +193,23 @@ impl TensorFile {
 
     /// Maps the file, if it is one that can be mapped.
     pub fn map(path: &Path) -> Result<Self> {
-        let file = path.is_file().then(|| File::open(path).ok()).flatten();
-        // SAFETY: the map is read-only, and this crate replaces a file by renaming another over it,
-        // never in place. A caller who asks for a lasting map is told to do the same.
-        match file.and_then(|file| unsafe { Mmap::map(&file) }.ok()) {
-            Some(map) => Self::parse(path, Bytes::Mapped(map)),
+        match path.is_file().then(|| File::open(path).ok()).flatten() {
+            Some(file) => Self::of_open(path, &file),
             None => Self::read(path),
         }
+    }
+
+    /// [`Self::map`] for a regular file that is open, and may no longer be at `path`.
+    pub fn of_open(path: &Path, mut file: &File) -> Result<Self> {
+        // SAFETY: the map is read-only, and this crate replaces a file by renaming another over it,
+        // never in place. A caller who asks for a lasting map is told to do the same.
+        if let Ok(map) = unsafe { Mmap::map(file) } {
+            return Self::parse(path, Bytes::Mapped(map));
+        }
+        let mut bytes = Vec::new();
+        let read = file.rewind().and_then(|()| file.read_to_end(&mut bytes));
+        read.map_err(Error::file("read", path))?;
+        Self::parse(path, Bytes::Owned(bytes))
     }
 
     pub fn parse(path: &Path, bytes: Bytes) -> Result<Self> {

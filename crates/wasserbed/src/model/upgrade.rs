@@ -1,6 +1,6 @@
 //! All that is particular to files of formats 1 and 2.
 //!
-//! They differ from format 3 in one tensor of bytes, `task_data`, whose layout depends on the task.
+//! They have no source file, but one tensor of bytes, `task_data`, whose layout depends on the task.
 //! Its numbers are little-endian. Bytes that fit no layout are another program's, and are ignored.
 
 use std::cmp::Reverse;
@@ -11,8 +11,9 @@ use ndarray::{Array1, Array2};
 use serde_json::{Map, Value};
 
 use super::senses::{Senses, Use, widen};
+use super::source::{KeptSource, SourceData};
 use super::tensors::TensorFile;
-use super::{KeptVectors, Lists, Model};
+use super::{KeptLinks, KeptVectors, Lists, Model};
 use crate::Result;
 
 /// Gives `model` the vectors, senses or links that its old `file` has.
@@ -21,12 +22,14 @@ pub(super) fn read_task_data(file: &TensorFile, model: &mut Model) -> Result<()>
         return Ok(());
     }
     let (bytes, items) = (Reader(file.bytes::<u8>("task_data", None)?), model.len());
+    let mut source = SourceData::default();
     match model.task() {
-        Some("vectors") => model.vectors = vectors(bytes, items).map(Into::into),
+        Some("vectors") => source.vectors = vectors(bytes, items).map(Into::into),
         Some("words") => model.senses = senses(bytes, items, model.geometry.points).map(Into::into),
-        Some("graph" | "pairs") => model.links = links(bytes, items).map(Into::into),
+        Some("graph" | "pairs") => source.links = links(bytes, model),
         _ => {}
     }
+    model.source = KeptSource::Inside(source.into());
     Ok(())
 }
 
@@ -151,8 +154,16 @@ fn number_by_size(uses: &mut [Use], size: usize) {
 }
 
 /// `LINKS001`, then where each row's links end as `u64`, and the linked rows as `u32`.
-fn links(bytes: Reader, items: usize) -> Option<Lists> {
-    let mut bytes = Reader(bytes.0.strip_prefix(b"LINKS001")?);
+fn links(bytes: Reader, model: &Model) -> Option<KeptLinks> {
+    let (mut bytes, items) = (Reader(bytes.0.strip_prefix(b"LINKS001")?), model.len());
     let offsets = [vec![0], bytes.many(items)?].concat();
-    Lists::new(offsets, bytes.many(bytes.0.len() / 4)?, items)
+    let links = Lists::new(offsets, bytes.many(bytes.0.len() / 4)?, items)?;
+    // A table's listed non-links are among them, and only the degrees show whether it had any.
+    let degrees = (0..items).map(|row| links.get(row).len() as u64);
+    let has_degrees = degrees.eq(model.counts().unwrap_or_default().iter().copied());
+    Some(KeptLinks {
+        is_mixed: model.task() == Some("pairs") && !has_degrees,
+        links,
+        non_links: None,
+    })
 }

@@ -1,4 +1,4 @@
-//! A checkpoint is a model file with the optimiser's state, a record of which run it is from, and
+//! A checkpoint is a model file with its source, the optimiser's state, a record of which run it is from, and
 //! what the task prepared.
 
 use std::collections::BTreeSet;
@@ -167,7 +167,7 @@ impl<'a> Checkpoint<'a> {
                 [option("init")],
             ));
         }
-        let points = Model::read(&file)?.points().to_vec();
+        let points = Model::read(&file, None)?.points().to_vec();
         let moments: Vec<f32> = file.values(MOMENTS)?;
         let fits = points.len() == state.points.len()
             && moments.len() == state.moments.len()

@@ -9,7 +9,7 @@ use super::{Plan, Setup, Task, TrainOptions, Trained};
 use crate::base::error::train_map;
 use crate::base::fingerprint::Fingerprint;
 use crate::base::run::Run;
-use crate::model::{Added, RunSettings, Training};
+use crate::model::{Added, RunSettings, SourceData, Training};
 use crate::{Error, Model, Observer, Result, Team, warn_about};
 
 /// Trains a task's model.
@@ -43,6 +43,8 @@ pub(crate) fn with_setup<T: Send>(
     let attempt = || {
         let options = &base.map_or_else(|| Ok(options.clone()), |base| options.extending(base))?;
         options.validate()?;
+        // Without the old rows, the new ones alone would pass for the whole source.
+        base.map(Model::source).transpose()?;
         require_same_machines(team)?;
         Run::start_in(team.clone(), options.threads, observer, |run| {
             work(&Setup { options, base, run })
@@ -86,7 +88,16 @@ fn require_same_run(
 }
 
 /// [`fit`] or [`extend`], for a task that took a [`Setup`] to make.
-pub(crate) fn drive<T: Task>(mut task: T, setup: &Setup) -> Result<Trained> {
+pub(crate) fn drive(task: impl Task, setup: &Setup) -> Result<Trained> {
+    drive_keeping(task, |_| Ok(None), setup)
+}
+
+/// [`drive`], where the model and its checkpoints keep any source that `keep` gives for its rows.
+pub(crate) fn drive_keeping<T: Task>(
+    mut task: T,
+    keep: impl FnOnce(&Model) -> Result<Option<SourceData>>,
+    setup: &Setup,
+) -> Result<Trained> {
     let (settings, input) = task.identity();
     let mut training = Training {
         task: Some(settings),
@@ -116,6 +127,9 @@ pub(crate) fn drive<T: Task>(mut task: T, setup: &Setup) -> Result<Trained> {
     training.run = Some(run_settings(&plan, setup));
     training.added = added.map(Added::Items);
     plan.start.training = training.clone();
+    if let Some(source) = keep(&plan.start)? {
+        plan.start.set_source(source);
+    }
     if let Some(checkpoint) = checkpoint
         .as_mut()
         .filter(|_| setup.options.team.is_leader())

@@ -106,10 +106,11 @@ fn stronger_links_are_shorter_even_in_a_complete_graph() {
     let edges = pairs().map(|pair| (pair.0, pair.1, if strong(&pair) { 9.0 } else { 1.0 }));
     let graph = Graph::new(numbered(8), edges, Weights::Strengths).unwrap();
     let model = fit(&graph, &TrainOptions::default());
-    assert_eq!(
-        score(&model, &graph_of(8, pairs().filter(strong)), &[]).auc,
-        1.0
-    );
+    let lengths = |is_strong: bool| {
+        let pairs = pairs().filter(move |pair| strong(pair) == is_strong);
+        pairs.map(|(a, b)| model.distance(&a.to_string(), &b.to_string()).unwrap())
+    };
+    assert!(lengths(true).all(|near| lengths(false).all(|far| near < far)));
 }
 
 #[test]
@@ -191,7 +192,7 @@ fn scores_match_a_count_by_hand() {
     let found = eval::links(
         &model,
         &wasserbed::GraphOrPairs::Pairs(listed),
-        &[],
+        &[wasserbed::GraphOrPairs::Graph(graph_of(5, [(3, 4)]))],
         &EvalOptions::default(),
         &mut (),
     )
@@ -202,14 +203,16 @@ fn scores_match_a_count_by_hand() {
 
 #[test]
 fn a_collapsed_model_scores_as_chance() {
-    let found = score(&on_a_line(&[0.0; 5]), &graph_of(2, [(0, 1)]), &[]);
+    let edge = [graph_of(2, [(0, 1)])];
+    let found = score(&on_a_line(&[0.0; 5]), &edge[0], &edge);
     assert_eq!((found.auc, found.mean_rank, found.map), (0.5, 2.5, 0.25));
 }
 
 #[test]
 fn sampled_non_edges_give_the_auc_of_all() {
     let places: Vec<_> = (0..2000).map(|place| place as f32).collect();
-    let found = score(&on_a_line(&places), &graph_of(1001, [(0, 1000)]), &[]);
+    let edge = [graph_of(1001, [(0, 1000)])];
+    let found = score(&on_a_line(&places), &edge[0], &edge);
     // A quarter of all pairs on a line are more than half its length apart.
     assert!(
         found.non_edges < 1_000_000 && (found.auc - 0.25).abs() < 0.003,

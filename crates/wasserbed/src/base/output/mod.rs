@@ -1,14 +1,17 @@
 //! Writing files so that a kill or a full disk leaves the previous one whole.
 
 mod draft;
+mod formula;
 mod rescue;
 
 use std::fs::{self, File};
 use std::io::{self, BufWriter, ErrorKind, Write};
 use std::path::{Path, PathBuf};
+use std::time::Duration;
 
 use draft::Draft;
 pub use draft::{abandon, is_writing};
+pub(crate) use formula::is_guarded;
 pub use rescue::save_or_rescue;
 
 use crate::{Error, Result};
@@ -20,28 +23,102 @@ pub fn check(path: &Path) -> Result<()> {
         .map_err(Error::file("write", path))
 }
 
+pub(crate) type Writer<'a> = BufWriter<&'a File>;
+
 /// Replaces `path` with what `fill` writes, in one step, once all of it is on the disk.
 pub fn write(
     path: &Path,
     fill: impl FnOnce(&mut BufWriter<&File>) -> io::Result<()>,
 ) -> Result<()> {
+    stage(path, fill)?.finish()
+}
+
+/// An output that is whole on the disk, but has yet to get its name. Dropping it removes it.
+pub(crate) struct Staged<'a> {
+    path: &'a Path,
+    destination: Destination,
+}
+
+/// The first half of [`write()`].
+pub(crate) fn stage(
+    path: &Path,
+    fill: impl FnOnce(&mut Writer) -> io::Result<()>,
+) -> Result<Staged<'_>> {
+    stage_like(path, path, fill)
+}
+
+/// [`stage`], where a new file gets the permissions of the file `like`, if that exists.
+pub(crate) fn stage_like<'a>(
+    path: &'a Path,
+    like: &Path,
+    fill: impl FnOnce(&mut Writer) -> io::Result<()>,
+) -> Result<Staged<'a>> {
     let fill_file = |file: &File| {
         let mut writer = BufWriter::with_capacity(1 << 16, file);
         fill(&mut writer)?;
         writer.flush()
     };
-    let attempt = || match Destination::open(path)? {
-        Destination::Stream => fill_file(&File::options().write(true).open(path)?),
-        Destination::File { draft, target } => {
-            fill_file(draft.file())?;
-            draft.file().sync_all()?;
-            draft.persist(&target)?;
-            // Makes the new name durable; not every system can sync a folder.
-            let _ = File::open(folder_of(&target)).and_then(|folder| folder.sync_all());
-            Ok(())
+    let attempt = || {
+        let destination = Destination::open(path)?;
+        match &destination {
+            Destination::Stream => fill_file(&File::options().write(true).open(path)?)?,
+            Destination::File { draft, .. } => {
+                if let Ok(old) = path.metadata().or_else(|_| like.metadata()) {
+                    draft.file().set_permissions(old.permissions())?;
+                }
+                fill_file(draft.file())?;
+                draft.file().sync_all()?;
+            }
         }
+        Ok(Staged { path, destination })
     };
     attempt().map_err(Error::file("write", path))
+}
+
+impl Staged<'_> {
+    pub fn finish(self) -> Result<()> {
+        self.persist(None)
+    }
+
+    /// Gives it another name in the same folder instead.
+    pub fn finish_as(self, name: &Path) -> Result<()> {
+        self.persist(Some(name))
+    }
+
+    fn persist(self, name: Option<&Path>) -> Result<()> {
+        if let Destination::File { draft, target } = self.destination {
+            let target = name.unwrap_or(&target);
+            (draft.persist(target)).map_err(Error::file("write", self.path))?;
+            sync_folder(target);
+        }
+        Ok(())
+    }
+}
+
+/// Replaces `path`, or the file that it links to, with the finished file `from`.
+pub(crate) fn rename(from: &Path, path: &Path) -> Result<()> {
+    let target = resolve(path);
+    fs::rename(from, &target).map_err(Error::file("write", path))?;
+    sync_folder(&target);
+    Ok(())
+}
+
+/// Makes a new name durable; not every system can sync a folder.
+fn sync_folder(file: &Path) {
+    let _ = File::open(folder_of(file)).and_then(|folder| folder.sync_all());
+}
+
+/// Locks the folder of `path` while the result lives, so that the renames of two saves do not mix.
+/// Not every system can, and a lock that lasts for seconds is another program's.
+pub(crate) fn take_turn(path: &Path) -> Option<File> {
+    let folder = File::open(folder_of(&resolve(path))).ok()?;
+    for _ in 0..1000 {
+        match folder.try_lock() {
+            Err(fs::TryLockError::WouldBlock) => std::thread::sleep(Duration::from_millis(5)),
+            outcome => return outcome.ok().map(|()| folder),
+        }
+    }
+    None
 }
 
 /// [`write()`] for contents that are already in memory.
@@ -113,15 +190,12 @@ impl Destination {
             );
         }
         let draft = Draft::new(folder_of(&target))?;
-        if let Some(old) = existing {
-            draft.file().set_permissions(old.permissions())?;
-        }
         Ok(Self::File { draft, target })
     }
 }
 
 /// Follows links, so that the file is replaced and the link stays.
-fn resolve(path: &Path) -> PathBuf {
+pub(crate) fn resolve(path: &Path) -> PathBuf {
     let in_real_folder = || Some(folder_of(path).canonicalize().ok()?.join(path.file_name()?));
     path.canonicalize()
         .ok()

@@ -11,7 +11,7 @@ impl<'m> Searcher<'m> {
     /// See [`Model::recommend`](crate::Model::recommend).
     pub fn recommend(&self, item: &str, n: usize) -> Result<Vec<Neighbor<'m>>> {
         let (model, labels) = (self.model, self.model.labels());
-        let Some(links) = &model.links else {
+        let Some(links) = model.links()? else {
             let cause = "the model has no record of which items are linked, so it cannot tell what is new to one";
             let remedy = "train a graph with {}, or list neighbors with {}";
             return Err(
@@ -26,7 +26,7 @@ impl<'m> Searcher<'m> {
             }
             None => vec![true; model.len()],
         };
-        let linked = links.get(row).iter().map(|&other| other as usize);
+        let linked = links.known(row).map(|other| other as usize);
         (linked.chain(model.twin(row))).for_each(|other| allowed[other] = false);
         let query = Resolved::Row(row as u32);
         self.exact(query, n, |other| allowed[other as usize])
@@ -40,6 +40,7 @@ impl<'m> Searcher<'m> {
         threads: Option<usize>,
         observer: &mut dyn Observer,
     ) -> Result<Vec<Vec<Neighbor<'m>>>> {
+        self.model.links()?;
         // An unknown item must not wait for the search of all before it.
         (items.iter()).try_for_each(|item| self.model.index_or_id(item).map(drop))?;
         self.require_memory(items.len(), n)?;

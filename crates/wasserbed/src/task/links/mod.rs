@@ -1,10 +1,12 @@
 //! Fitting clouds to links: an item's neighbours are nearest, then those a short walk away.
 
 mod anchors;
+mod kept;
 mod transitions;
 mod two_kinds;
 mod walks;
 
+pub(super) use kept::kept_links;
 use two_kinds::TwoKinds;
 use walks::Walks;
 
@@ -54,7 +56,7 @@ impl<'a> Links<'a> {
         let kinds = base.map_or(source.kinds(), Model::kinds);
         let two_kinds = kinds.map(|kinds| TwoKinds::new(kinds.clone(), &labels));
         if let Some(two_kinds) = &two_kinds {
-            network.links = two_kinds.complete(&network.links, &labels, base);
+            network.links = two_kinds.complete(&network.links, &labels, base)?;
         }
         if let Some(old) = base.map(Model::len) {
             let joined = network.links.forest(|row| (row as usize) < old).len();

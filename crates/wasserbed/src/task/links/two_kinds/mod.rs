@@ -37,11 +37,9 @@ impl TwoKinds {
         links: &Adjacency,
         labels: &[String],
         base: Option<&Model>,
-    ) -> Adjacency {
-        let kept = base.and_then(|base| Some((base.links.as_deref()?, base.len())));
-        let old = kept.into_iter().flat_map(|(kept, count)| {
-            (0..count).flat_map(move |a| kept.get(a).iter().map(move |&b| (a as u32, b)))
-        });
+    ) -> Result<Adjacency> {
+        let kept = base.map(Model::links).transpose()?.flatten();
+        let old = (kept.zip(base).into_iter()).flat_map(|(kept, base)| kept.pairs(base.len()));
         let mut nodes = foldhash::HashMap::default();
         let twins = links
             .nodes()
@@ -53,7 +51,7 @@ impl TwoKinds {
         let typical = typical_length(links);
         let more = (old.chain(twins)).filter(|&(a, b)| a < b && !links.joins(a, b));
         let all = links.edges().chain(more.map(|(a, b)| (a, b, typical)));
-        Adjacency::simple(labels.len(), all)
+        Ok(Adjacency::simple(labels.len(), all))
     }
 
     /// The loss is the cross-entropy between a group's targets and softmax(-steepness W).
