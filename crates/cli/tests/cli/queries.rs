@@ -162,7 +162,7 @@ fn whatever_is_left_out_gets_a_warning_even_if_quiet() {
         ),
         ("eval links line edges known", "reversed edge was merged"),
         ("eval links line edges known", "self-loop was dropped"),
-        ("eval links line pairs --as pairs", "listed non-edges"),
+        ("eval links line pairs pairs --as pairs", "listed non-edges"),
         ("eval similarity line ratings", "left out: 1 of 3"),
         ("eval similarity line ratings", "crème"),
         ("eval similarity line ratings few", "left out of the mean"),

@@ -108,12 +108,22 @@ impl<'a> Trial<'a> {
             || file.ends_with("distortion.csv") && lines(bytes) == lines(whole)
             // It was stopped while it was scored.
             || file.extension().is_some_and(|ending| ending == "safetensors")
-                && wasserbed::Model::load(file).is_ok()
+                && wasserbed::Model::load(file).is_ok_and(|model| {
+                    (model.info().source).is_none_or(|source| source.missing.is_none())
+                })
+    }
+
+    /// What a file holds before a trial. Only a source file is replaced by a source file.
+    fn old(&self, file: &Path) -> Vec<u8> {
+        match file.to_string_lossy().contains(".source.") {
+            true => self.shell.read("small.source"),
+            false => OLD.into(),
+        }
     }
 
     /// Tells whether the signal came after a save had begun.
     fn signal(&self, sender: &mut Sender, signal: &str, moment: Moment, insist: bool) -> bool {
-        (self.whole.keys()).for_each(|file| std::fs::write(file, OLD).unwrap());
+        (self.whole.keys()).for_each(|file| std::fs::write(file, self.old(file)).unwrap());
         let mut child = start(self.shell, self.line);
         let is_saving = match moment {
             Moment::Saving => is_caught_saving(self.shell, &mut child),
@@ -144,13 +154,18 @@ impl<'a> Trial<'a> {
             "{case}"
         );
 
-        let left = outputs(self.shell);
+        let mut left = outputs(self.shell);
+        // Quitting at once may fall between the renames of a model and its source.
+        left.retain(|file, _| !(insist && file.extension().is_some_and(|it| it == "pending")));
         assert!(
             left.keys().eq(self.whole.keys()),
             "{:?} after {case}",
             left.keys()
         );
-        let new = Vec::from_iter(left.iter().filter(|(_, bytes)| *bytes != OLD));
+        let new = Vec::from_iter(
+            left.iter()
+                .filter(|(file, bytes)| **bytes != self.old(file)),
+        );
         for (file, bytes) in &new {
             assert!(self.is_whole(file, bytes), "{file:?} after {case}");
         }
