@@ -19,7 +19,7 @@ from ._errors import DataWarning
 from ._meanings import Meaning, barycenter
 from ._model import Model, load
 from ._native import VERSION as _VERSION
-from ._options import PlotOptions, ReadOptions, RunOptions
+from ._options import ColumnOptions, PlotOptions, ReadOptions, RunOptions
 from ._pictures import Explanation, Explorer, Move, Part, Picture, Place
 from ._train import (
     add_graph,
@@ -31,12 +31,13 @@ from ._train import (
     train_vectors,
     train_words,
 )
-from ._train_options import TrainOptions, WordsOptions
+from ._train_options import TrainOptions, VectorsOptions, WordsOptions
 from ._transport import Transport, transport
 
 __version__ = _VERSION
 __all__ = [
     "Adapter",
+    "ColumnOptions",
     "DataWarning",
     "Explanation",
     "Explorer",
@@ -51,6 +52,7 @@ __all__ = [
     "RunOptions",
     "TrainOptions",
     "Transport",
+    "VectorsOptions",
     "WordsOptions",
     "add_graph",
     "add_pairs",

@@ -16,7 +16,7 @@ from ._options import Device, Ground
 from ._pictures import Pictures
 from ._progress import Watcher
 from ._results import Results
-from ._vectors import numbered_vectors
+from ._vectors import labelled_vectors
 
 
 class Model(Pictures, Meanings, Results, GensimNames):
@@ -68,6 +68,7 @@ class Model(Pictures, Meanings, Results, GensimNames):
         vectors: Any,
         *,
         return_novelty: Literal[False] = False,
+        fill: Literal["mean", "zero"] | None = None,
         epochs: int | None = None,
         seed: int | None = None,
         threads: int | None = None,
@@ -80,6 +81,7 @@ class Model(Pictures, Meanings, Results, GensimNames):
         vectors: Any,
         *,
         return_novelty: Literal[True],
+        fill: Literal["mean", "zero"] | None = None,
         epochs: int | None = None,
         seed: int | None = None,
         threads: int | None = None,
@@ -91,6 +93,7 @@ class Model(Pictures, Meanings, Results, GensimNames):
         vectors: Any,
         *,
         return_novelty: bool = False,
+        fill: Literal["mean", "zero"] | None = None,
         epochs: int | None = None,
         seed: int | None = None,
         threads: int | None = None,
@@ -111,7 +114,8 @@ class Model(Pictures, Meanings, Results, GensimNames):
         """
         keywords = {"epochs": epochs, "seed": seed, "threads": threads, "device": device}
         with Watcher(quiet):
-            points, novelty = _native.place(self._native, numbered_vectors(vectors), keywords)
+            source = labelled_vectors(vectors)
+            points, novelty = _native.place(self._native, source, {**keywords, "fill": fill})
         clouds = points.reshape(-1, *self.points.shape[1:])
         if return_novelty and len(novelty) != len(clouds):
             raise ValueError("return_novelty is for maps, and this model is none")

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any, Literal
 from . import _native
 from ._arrays import Path, as_path, is_a, is_path
 from ._model import Model, as_model
-from ._options import Metric, ReadOptions, RunOptions, Weights
+from ._options import ColumnOptions, Metric, ReadOptions, RunOptions, Weights
 from ._progress import Watcher
 from ._relations import as_trained, relations
 from ._vectors import labelled_vectors
@@ -117,7 +117,7 @@ def neighbors(
     n: int | None = None,
     queries: int | None = None,
     metric: Metric | None = None,
-    **options: Unpack[RunOptions],
+    **options: Unpack[ColumnOptions],
 ) -> dict[str, Any]:
     """Measures how many of each vector's nearest neighbours its cloud keeps.
 
@@ -128,13 +128,13 @@ def neighbors(
         n: How many neighbours to compare.
         queries: Takes a random sample of this many items, if there are more.
         metric: What makes two vectors neighbours; by default, as in training.
-        **options: As in `RunOptions`.
+        **options: As in `ColumnOptions`.
 
     Returns:
         `recall`, and the counts behind it.
     """
     keywords: dict[str, Any] = {**options, "n": n, "queries": queries, "metric": metric}
-    source = labelled_vectors(vectors, labels, options.get("source"))
+    source = labelled_vectors(vectors, labels)
     with Watcher(keywords.pop("quiet", None)):
         return _parse(_native.recall(as_model("model", model)._native, source, keywords))
 

@@ -22,7 +22,11 @@ use crate::watch::watched;
 type Labelled<'py> = (Bound<'py, PyAny>, Option<Vec<String>>);
 
 /// Reads `input` for a `model`, if there is one, by the options among `keywords`.
-fn read(input: Labelled, model: Option<&wasserbed::Model>, keywords: &mut Keywords) -> PyResult<VectorTable> {
+fn read(
+    input: Labelled,
+    model: Option<&wasserbed::Model>,
+    keywords: &mut Keywords,
+) -> PyResult<VectorTable> {
     let ((data, labels), py) = (input, keywords.py());
     let options = ReadOptions {
         columns: keywords.names("columns")?,
@@ -40,14 +44,17 @@ fn read(input: Labelled, model: Option<&wasserbed::Model>, keywords: &mut Keywor
     } else if let Ok(array) = data.extract::<PyReadonlyArray2<f64>>() {
         Vectors::from_dense(array.shape()[1], array.as_slice()?, &options)
     } else if data.is_instance_of::<PyTuple>() {
-        let (shape, places, values): (_, PyReadonlyArray2<u32>, PyReadonlyArray1<_>) = data.extract()?;
+        let (shape, places, values): (_, PyReadonlyArray2<u32>, PyReadonlyArray1<_>) =
+            data.extract()?;
         let (places, values) = (places.as_slice()?.as_chunks().0, values.as_slice()?);
         let entries = zip(places, values).map(|(&[row, column], &value)| (row, column, value));
         Vectors::from_sparse(shape, entries.collect(), &options)
     } else {
         name = "the DataFrame".into();
         let columns = columns(&data)?;
-        Ok(watched(py, |_| Ok(Vectors::from_columns(FRAME, columns, &options)?))?)
+        Ok(watched(py, |_| {
+            Ok(Vectors::from_columns(FRAME, columns, &options)?)
+        })?)
     };
     let mut read = read.map_err(raise)?;
     if let Some(labels) = labels {
@@ -63,7 +70,9 @@ fn read(input: Labelled, model: Option<&wasserbed::Model>, keywords: &mut Keywor
 
 /// The vectors of a table that has each in one cell, row after row, and their length.
 #[pyfunction]
-pub fn cell_vectors<'py>(table: Bound<'py, PyAny>) -> PyResult<Option<(Bound<'py, PyArray1<f32>>, usize)>> {
+pub fn cell_vectors<'py>(
+    table: Bound<'py, PyAny>,
+) -> PyResult<Option<(Bound<'py, PyArray1<f32>>, usize)>> {
     let (py, columns) = (table.py(), columns(&table)?);
     let found = watched(py, |watch| {
         let read = Vectors::from_columns(FRAME, columns, &ReadOptions::default())?;
@@ -92,11 +101,9 @@ pub fn fit_vectors(
     let start = base.map(|base| &base.0).or(options.init.as_ref());
     let table = read(input, start, &mut keywords)?;
     keywords.finish()?;
-    let trained = watched(py, |watch| {
-        match base {
-            Some(base) => task::add_vectors(&base.0, table, &options, watch),
-            None => task::train_vectors(table, &task, &options, watch),
-        }
+    let trained = watched(py, |watch| match base {
+        Some(base) => task::add_vectors(&base.0, table, &options, watch),
+        None => task::train_vectors(table, &task, &options, watch),
     });
     trained.map(result)
 }

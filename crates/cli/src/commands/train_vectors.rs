@@ -35,10 +35,11 @@ impl Args {
             metric: self.metric,
             standardize: (self.standardize || self.no_standardize).then_some(self.standardize),
         };
-        self.training.run(&[&self.file], console, |options, console| {
-            let read = self.columns.options(&self.read, options.init.as_ref());
-            let table = VectorTable::read(&self.file, &read, console)?;
-            task::train_vectors(table, &task, options, console)
-        })
+        self.training
+            .run(&[&self.file], console, |options, console| {
+                let read = self.columns.options(&self.read, options.init.as_ref());
+                let table = VectorTable::read(&self.file, &read, console)?;
+                task::train_vectors(table, &task, options, console)
+            })
     }
 }

@@ -70,7 +70,11 @@ impl VectorRoles {
         let columns = given.map_or_else(|| sample.vector(label, options.transpose), Ok)?;
         let with_kind = |at: usize| (at, sample.kinds[at] == Kind::Lists);
         let columns = columns.into_iter().map(with_kind).collect();
-        Ok(Self { label, columns, is_given })
+        Ok(Self {
+            label,
+            columns,
+            is_given,
+        })
     }
 }
 
@@ -191,7 +195,8 @@ impl Sample<'_> {
         let trained = &options.trained_columns;
         // With more numbers in the same run, the vectors are from another space.
         let in_run = |name: &&&str| stem(name) == stem(&trained[0]);
-        let is_longer = || are_numbered(trained) && names.keys().filter(in_run).count() > trained.len();
+        let is_longer =
+            || are_numbered(trained) && names.keys().filter(in_run).count() > trained.len();
         if given.is_empty() && !trained.is_empty() && !options.transpose && !is_longer() {
             let found = trained.iter().map(|name| names.get(&**name).copied());
             given = found.collect::<Option<_>>().unwrap_or_default();

@@ -9,7 +9,11 @@ use crate::table::number::{Numbers, is_number, is_value, truth};
 use crate::table::{Row, Table, is_total, list, names};
 
 pub(super) fn read(mut table: Table, options: &ReadOptions) -> Result<Vectors> {
-    let VectorRoles { label, columns, is_given } = VectorRoles::of(&mut table, options)?;
+    let VectorRoles {
+        label,
+        columns,
+        is_given,
+    } = VectorRoles::of(&mut table, options)?;
     let taken = Vec::from_iter(columns.iter().map(|column| column.0));
     let plain = Vec::from_iter(columns.iter().filter(|it| !it.1).map(|it| it.0));
     let mut numbers = table.numbers(&plain, options)?;

@@ -99,7 +99,11 @@ pub fn neighbors(
     memory::require(copies, &work, "give a sample of the vectors".into())?;
     let vectors = table.clone().into_rows(scaling.as_ref(), None)?;
     let rounding = vectors.rounding_note(metric);
-    let vectors = if found < total { vectors.select(&given) } else { vectors };
+    let vectors = if found < total {
+        vectors.select(&given)
+    } else {
+        vectors
+    };
     let vectors = vectors.normalized(metric, found);
     let shared = model.clouds_alone(&rows)?;
 

@@ -45,7 +45,7 @@ pub use training::{
     Added, Fit, Metric, Recipe, RelationSettings, RunSettings, TaskSettings, Tokens, Training,
     VectorsSettings, Weights, WordsOptions, WordsSettings,
 };
-pub(crate) use vectors::KeptVectors;
+pub(crate) use vectors::{KeptVectors, Scaling};
 
 use crate::{Error, Result};
 use grid::Grid;

@@ -7,7 +7,7 @@ use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 use serde::{Deserialize, Serialize};
 
 use super::tensors::{Tensor, TensorFile};
-use super::{KeptLinks, KeptVectors, Model};
+use super::{KeptLinks, KeptVectors, Model, Scaling};
 use crate::{Error, ErrorKind, Result};
 
 /// The key under which a source file's description has the pair's digest.
@@ -18,6 +18,7 @@ pub(super) const SOURCE_OF: &str = "source_of";
 #[derive(Debug, Default)]
 pub(crate) struct SourceData {
     pub vectors: Option<Arc<KeptVectors>>,
+    pub scaling: Option<Arc<Scaling>>,
     pub links: Option<KeptLinks>,
 }
 
@@ -34,13 +35,16 @@ impl SourceData {
     pub(super) fn tensors(&self) -> Vec<Tensor<'_>> {
         let mut tensors = Vec::new();
         tensors.extend(self.vectors.iter().flat_map(|vectors| vectors.tensors()));
+        tensors.extend(self.scaling.iter().flat_map(|scaling| scaling.tensors()));
         tensors.extend(self.links.iter().flat_map(KeptLinks::tensors));
         tensors
     }
 
     pub(super) fn read(file: &TensorFile, items: usize) -> Result<Self> {
+        let vectors = KeptVectors::read(file, items)?;
         Ok(Self {
-            vectors: KeptVectors::read(file, items)?.map(Into::into),
+            scaling: Scaling::read(file, vectors.as_ref())?.map(Into::into),
+            vectors: vectors.map(Into::into),
             links: KeptLinks::read(file, items)?,
         })
     }
@@ -49,6 +53,7 @@ impl SourceData {
     fn select(&self, rows: &[usize], items: usize) -> Self {
         Self {
             vectors: self.vectors.as_ref().map(|kept| kept.select(rows).into()),
+            scaling: self.scaling.clone(),
             links: self.links.as_ref().map(|kept| kept.select(rows, items)),
         }
     }

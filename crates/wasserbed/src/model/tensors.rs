@@ -39,7 +39,15 @@ macro_rules! elements {
     };
 }
 
-elements!(u8 = U8, i8 = I8, u16 = U16, u32 = U32, u64 = U64, f32 = F32);
+elements!(
+    u8 = U8,
+    i8 = I8,
+    u16 = U16,
+    u32 = U32,
+    u64 = U64,
+    f32 = F32,
+    f64 = F64
+);
 
 /// A tensor to write.
 pub(crate) struct Tensor<'a> {

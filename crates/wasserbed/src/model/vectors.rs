@@ -13,6 +13,37 @@ const CODES: &str = "vector_codes";
 const DIM: &str = "vector_dim";
 const COLUMNS: [&str; 2] = ["vector_offsets", "vector_columns"];
 const VALUES: &str = "vector_values";
+const SCALING: [&str; 2] = ["column_centre", "column_scale"];
+
+/// The input's numbers x became (x − centre) / scale, column by column.
+#[derive(Debug)]
+pub(crate) struct Scaling {
+    pub centre: Vec<f64>,
+    pub scale: Vec<f64>,
+}
+
+impl Scaling {
+    pub(super) fn tensors(&self) -> [Tensor<'_>; 2] {
+        [
+            Tensor::flat(SCALING[0], &self.centre),
+            Tensor::flat(SCALING[1], &self.scale),
+        ]
+    }
+
+    pub(super) fn read(file: &TensorFile, vectors: Option<&KeptVectors>) -> Result<Option<Self>> {
+        let dim = match vectors.filter(|_| file.has(SCALING[0])) {
+            None => return Ok(None),
+            Some(KeptVectors::Dense(table)) => table.ncols(),
+            Some(KeptVectors::Quantized { mean, .. }) => mean.len(),
+            Some(KeptVectors::Sparse { .. }) => return Err(file.invalid(SCALING[0])),
+        };
+        let [centre, scale] = SCALING.map(|name| file.vector(name, dim));
+        Ok(Some(Self {
+            centre: centre?,
+            scale: scale?,
+        }))
+    }
+}
 
 #[derive(Debug)]
 pub(crate) enum KeptVectors {

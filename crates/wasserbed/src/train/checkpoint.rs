@@ -192,9 +192,10 @@ impl<'a> Checkpoint<'a> {
             changes.push("the input has changed".into());
         }
         let names: BTreeSet<_> = saved.settings.keys().chain(settings.keys()).collect();
-        // A checkpoint need not say how text was cut, which the input's digest covers.
+        // A checkpoint need not say how text was cut or what columns were called, which the input's digest covers.
         let is_compared = |name: &&String| {
-            saved.settings.contains_key(*name) || !["tokens", "segmented"].contains(&name.as_str())
+            saved.settings.contains_key(*name)
+                || !["tokens", "segmented", "columns"].contains(&name.as_str())
         };
         for name in names.into_iter().filter(is_compared) {
             let [then, now] =

@@ -38,6 +38,7 @@ fn options(change: impl FnOnce(&mut TrainOptions)) -> TrainOptions {
 fn map(table: &VectorTable, metric: Metric, options: &TrainOptions) -> Model {
     let vectors = VectorsOptions {
         metric: Some(metric),
+        standardize: None,
     };
     let trained = task::train_vectors(table.clone(), &vectors, options, &mut ());
     trained.unwrap().model

@@ -29,7 +29,15 @@ fn table(rows: &[Vec<f32>]) -> VectorTable {
 
 fn map_with(rows: &[Vec<f32>], metric: Metric, options: &TrainOptions) -> Model {
     let metric = Some(metric);
-    let trained = task::train_vectors(table(rows), &VectorsOptions { metric }, options, &mut ());
+    let trained = task::train_vectors(
+        table(rows),
+        &VectorsOptions {
+            metric,
+            standardize: None,
+        },
+        options,
+        &mut (),
+    );
     trained.unwrap().model
 }
 

@@ -53,6 +53,7 @@ fn it_keeps_vectors_of_every_form() {
     ] {
         let task = VectorsOptions {
             metric: Some(metric),
+            standardize: None,
         };
         let trained = task::train_vectors(table.unwrap(), &task, &brief(|_| {}), &mut ());
         let part = saved(&trained.unwrap().model, &["9", "3", "6", "0"]);

@@ -25,6 +25,7 @@ fn small(change: impl FnOnce(&mut TrainOptions)) -> TrainOptions {
 fn train(values: &[f32], metric: Metric, options: &TrainOptions) -> Result<Model> {
     let vectors = VectorsOptions {
         metric: Some(metric),
+        standardize: None,
     };
     let trained = task::train_vectors(
         VectorTable::dense(numbered(values.len() / DIM), values.into()).unwrap(),

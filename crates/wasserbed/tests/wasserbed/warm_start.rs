@@ -80,7 +80,15 @@ fn a_start_brings_its_fit() {
 fn a_start_brings_its_metric_its_recipe_and_its_capitals() {
     let table = || VectorTable::dense(numbered(4), vec![1.0, 2.0, 4.0, 8.0]).unwrap();
     let train = |metric, options| {
-        task::train_vectors(table(), &VectorsOptions { metric }, &options, &mut ())
+        task::train_vectors(
+            table(),
+            &VectorsOptions {
+                metric,
+                standardize: None,
+            },
+            &options,
+            &mut (),
+        )
     };
     let first = train(Some(Metric::Euclidean), brief(|_| {})).unwrap().model;
     let second = train(None, one_more_epoch(&first)).unwrap().model;

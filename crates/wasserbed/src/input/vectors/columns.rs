@@ -22,20 +22,34 @@ impl VectorTable {
         if self.columns == names || (is_numbered && order.is_empty()) {
             return Ok(());
         }
-        let (lacking, extra) = (names.iter().find(|it| !places.contains_key(it)), self.columns.len());
+        let (lacking, extra) = (
+            names.iter().find(|it| !places.contains_key(it)),
+            self.columns.len(),
+        );
         let cause = match lacking {
-            Some(name) => format!("the model was trained on a column {}, which these vectors lack", quote(name)),
-            None if extra > names.len() => format!("the model was trained on {} of these {extra} columns", names.len()),
+            Some(name) => format!(
+                "the model was trained on a column {}, which these vectors lack",
+                quote(name)
+            ),
+            None if extra > names.len() => format!(
+                "the model was trained on {} of these {extra} columns",
+                names.len()
+            ),
             None => {
                 if let Rows::Dense(table) = &mut self.rows {
-                    let select = |it: ArrayView2<f32>| it.select(Axis(1), &order).as_standard_layout().into_owned();
+                    let select = |it: ArrayView2<f32>| {
+                        it.select(Axis(1), &order).as_standard_layout().into_owned()
+                    };
                     self.remainders = self.remainders.as_ref().map(|it| select(it.view()));
                     *table = select(table.view());
                 }
                 return Ok(());
             }
         };
-        Err(Error::data(cause).advise("name the columns as in training, or choose with {}", [option("columns")]))
+        Err(Error::data(cause).advise(
+            "name the columns as in training, or choose with {}",
+            [option("columns")],
+        ))
     }
 
     /// What gives each column a variance of 1 if it is to `standardize`, and keeps the digits of
@@ -43,19 +57,34 @@ impl VectorTable {
     pub(crate) fn scaling(&self, metric: Metric, standardize: bool) -> Result<Option<Scaling>> {
         let table = match &self.rows {
             Rows::Sparse(_) if standardize => {
-                return Err(Error::option("standardize", "would fill sparse rows; scale them first"));
+                return Err(Error::option(
+                    "standardize",
+                    "would fill sparse rows; scale them first",
+                ));
             }
-            Rows::Dense(table) if standardize || (metric == Metric::Euclidean && self.remainders.is_some()) => table,
+            Rows::Dense(table)
+                if standardize || (metric == Metric::Euclidean && self.remainders.is_some()) =>
+            {
+                table
+            }
             _ => return Ok(None),
         };
         let middles = table.columns().into_iter().map(middle_and_spread);
-        let is_used = |(middle, spread): (f64, Option<f64>)| standardize || middle.abs() > FAR * spread.unwrap_or(0.0);
+        let is_used = |(middle, spread): (f64, Option<f64>)| {
+            standardize || middle.abs() > FAR * spread.unwrap_or(0.0)
+        };
         let mut scaling = Scaling {
-            centre: middles.map(|it| if is_used(it) { it.0 } else { 0.0 }).collect(),
+            centre: middles
+                .map(|it| if is_used(it) { it.0 } else { 0.0 })
+                .collect(),
             scale: vec![1.0; table.ncols()],
         };
         if !standardize {
-            return Ok(scaling.centre.iter().any(|&it| it != 0.0).then_some(scaling));
+            return Ok(scaling
+                .centre
+                .iter()
+                .any(|&it| it != 0.0)
+                .then_some(scaling));
         }
         // About the median, the sums of powers lose nothing to cancellation.
         let mut sums = vec![[0.0; 3]; table.ncols()];
@@ -86,7 +115,8 @@ impl VectorTable {
         };
         if let Some(Scaling { centre, scale }) = scaling {
             for (at @ (_, column), value) in table.indexed_iter_mut() {
-                *value = ((exact(*value, &self.remainders, at) - centre[column]) / scale[column]) as f32;
+                *value =
+                    ((exact(*value, &self.remainders, at) - centre[column]) / scale[column]) as f32;
             }
         }
         if table.iter().all(|value| value.is_finite()) {
@@ -94,12 +124,22 @@ impl VectorTable {
         }
         let mut rows = Rows::Dense(table);
         let means = known.unwrap_or(&rows).means();
-        let Rows::Dense(table) = &mut rows else { unreachable!() };
+        let Rows::Dense(table) = &mut rows else {
+            unreachable!()
+        };
         for ((_, column), value) in table.indexed_iter_mut() {
-            *value = if value.is_nan() { means[column] } else { *value };
+            *value = if value.is_nan() {
+                means[column]
+            } else {
+                *value
+            };
             if !value.is_finite() {
-                let name = self.columns.get(column).map_or((column + 1).to_string(), |it| quote(it));
-                let cause = format!("column {name} has no values, or one that is too large to scale");
+                let name = self
+                    .columns
+                    .get(column)
+                    .map_or((column + 1).to_string(), |it| quote(it));
+                let cause =
+                    format!("column {name} has no values, or one that is too large to scale");
                 return Err(Error::data(cause).advise("leave it out with {}", [option("columns")]));
             }
         }

@@ -47,13 +47,18 @@ impl VectorTable {
     }
 
     /// Takes what a reader found in the input called `name`, and reports that.
-    pub fn from_read(name: impl Display, read: Vectors, observer: &mut dyn Observer) -> Result<Self> {
+    pub fn from_read(
+        name: impl Display,
+        read: Vectors,
+        observer: &mut dyn Observer,
+    ) -> Result<Self> {
         observer.read(name, &read.description, read.warnings);
         let shape = (read.labels.len(), read.dim);
         let table = match read.values {
             Values::Dense(values) => {
                 let table = Array2::from_shape_vec(shape, values);
-                let table = table.map_err(|_| Error::data("there is not one label for each vector"))?;
+                let table =
+                    table.map_err(|_| Error::data("there is not one label for each vector"))?;
                 Self::unchecked(read.labels, Rows::Dense(table))
             }
             Values::Sparse(entries) => Self::sparse(read.labels, read.dim, entries)?,
@@ -114,11 +119,18 @@ impl VectorTable {
         }
         let rows = Rows::Sparse(SparseMatrix::new(rows, dim));
         let table = Self::checked(labels, rows.in_best_form())?;
-        Ok(Self { is_sparse: true, ..table })
+        Ok(Self {
+            is_sparse: true,
+            ..table
+        })
     }
 
     fn checked(labels: Vec<String>, rows: Rows) -> Result<Self> {
-        let labels = Vec::from_iter(labels.iter().map(|it| wasserbed_io::normal_form(it).into_owned()));
+        let labels = Vec::from_iter(
+            labels
+                .iter()
+                .map(|it| wasserbed_io::normal_form(it).into_owned()),
+        );
         for (row, label) in labels.iter().enumerate() {
             if let Some((column, value)) = rows.entries(row).find(|entry| !entry.1.is_finite()) {
                 let place = u64::from(column) + 1;

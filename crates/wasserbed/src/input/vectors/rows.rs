@@ -129,7 +129,9 @@ impl Rows {
                 ((sum, _), false) => *sum += f64::from(value),
             }
         }
-        sums.iter().map(|(sum, count)| (sum / count) as f32).collect()
+        sums.iter()
+            .map(|(sum, count)| (sum / count) as f32)
+            .collect()
     }
 
     /// These rows, and then some of `others`, which have the same size.

@@ -2,8 +2,9 @@
 
 use std::sync::Arc;
 
+use super::new_labels;
 use crate::input::vectors::Rows;
-use crate::model::{KeptVectors, Metric, SourceData, TaskSettings, VectorsSettings};
+use crate::model::{KeptVectors, Metric, Scaling, SourceData, TaskSettings, VectorsSettings};
 use crate::train::{Fingerprint, Identity, Setup};
 use crate::{Error, Result, VectorTable, warn_about};
 
@@ -11,8 +12,8 @@ pub(super) struct Input {
     pub labels: Vec<String>,
     pub rows: Rows,
     pub metric: Metric,
-    /// The given vectors whose labels the base has.
-    known: usize,
+    settings: VectorsSettings,
+    scaling: Option<Arc<Scaling>>,
 }
 
 /// What a task still needs of its [`Input`] once it has taken the rows.
@@ -20,12 +21,14 @@ pub(super) struct Origin {
     pub labels: Vec<String>,
     pub identity: Identity,
     pub kept: Arc<KeptVectors>,
+    scaling: Option<Arc<Scaling>>,
 }
 
 impl Origin {
     pub fn source(&self) -> SourceData {
         SourceData {
             vectors: Some(self.kept.clone()),
+            scaling: self.scaling.clone(),
             ..SourceData::default()
         }
     }
@@ -37,46 +40,52 @@ pub(super) fn search_work(dim: usize) -> f64 {
 }
 
 impl Input {
-    pub fn new(table: VectorTable, metric: Metric, setup: &Setup) -> Result<Self> {
-        let VectorTable { labels, rows } = table;
-        let Some(base) = setup.base else {
-            if labels.len() < 2 {
+    pub fn new(mut table: VectorTable, settings: VectorsSettings, setup: &Setup) -> Result<Self> {
+        let (mut labels, metric) = (std::mem::take(&mut table.labels), settings.metric);
+        let (rows, scaling) = match setup.base {
+            None if labels.len() < 2 => {
                 let problem = "there is only one vector, and it takes two to be neighbours";
                 return Err(Error::data(problem));
             }
-            return Ok(Self {
-                labels,
-                rows,
-                metric,
-                known: 0,
-            });
+            None => {
+                let scaling = table.scaling(metric, settings.standardize)?.map(Arc::new);
+                (table.into_rows(scaling.as_deref(), None)?, scaling)
+            }
+            Some(base) => {
+                base.require_task(&["vectors"])?;
+                let old = Rows::from_kept(base.vectors()?, base.len()).ok_or_else(|| {
+                    Error::data("a vector that the model keeps is NaN or infinite")
+                })?;
+                table.align(&settings.columns)?;
+                if old.dim() != table.rows.dim() {
+                    let (old, new) = (old.dim(), table.rows.dim());
+                    return Err(Error::data(format!(
+                        "the model was trained on vectors of {old} numbers, but the new ones have {new}"
+                    )));
+                }
+                let (scaling, is_numbered) = (base.source()?.scaling.clone(), table.is_numbered);
+                let new = table.into_rows(scaling.as_deref(), Some(&old))?;
+                match is_numbered {
+                    true => labels = new_labels::numbered(base, labels.len()),
+                    false => new_labels::tell_apart(&mut labels, &new, base, &old, setup.run),
+                }
+                let mapping = setup.map_rows(&labels)?;
+                labels = mapping.labels;
+                let added = mapping.new.iter().map(|&item| item as usize);
+                (old.followed_by(&new, added), scaling)
+            }
         };
-        base.require_task(&["vectors"])?;
-        let old = Rows::from_kept(base.vectors()?, base.len())
-            .ok_or_else(|| Error::data("a vector that the model keeps is NaN or infinite"))?;
-        if old.dim() != rows.dim() {
-            let (old, new) = (old.dim(), rows.dim());
-            return Err(Error::data(format!(
-                "the model was trained on vectors of {old} numbers, but the new ones have {new}"
-            )));
-        }
-        let mapping = setup.map_rows(&labels)?;
         Ok(Self {
-            rows: old.followed_by(&rows, mapping.new.iter().map(|&item| item as usize)),
-            known: labels.len() - mapping.new.len(),
-            labels: mapping.labels,
+            labels,
+            rows,
             metric,
+            settings,
+            scaling,
         })
     }
 
     pub fn warn(&self, is_map: bool, setup: &Setup) {
         let (run, frozen, items) = (setup.run, setup.frozen(), self.labels.len());
-        if self.known > 0 {
-            let known = self.known;
-            run.warn(format!(
-                "labels that are already in the model, and keep their clouds: {known}"
-            ));
-        }
         if let Some(note) = self.rows.rounding_note(self.metric) {
             run.warn(note);
         }
@@ -105,18 +114,20 @@ impl Input {
             labels,
             rows,
             metric,
-            ..
+            settings,
+            scaling,
         } = self;
         let mut fingerprint = Fingerprint::default();
         rows.add_to(fingerprint.add_labels(labels.iter().map(String::as_str)));
         // Rounding is by a vector's largest number, which may be far above the gaps between vectors.
         let exact = spread.is_some() && metric == Metric::Euclidean;
         let earlier = setup.base.and_then(|base| base.vectors().ok());
-        let settings = TaskSettings::Vectors(VectorsSettings { metric, spread });
+        let settings = TaskSettings::Vectors(VectorsSettings { spread, ..settings });
         let origin = Origin {
             labels,
             identity: (settings, fingerprint),
             kept: rows.to_kept(metric, exact, earlier).into(),
+            scaling,
         };
         (rows, origin)
     }

@@ -20,23 +20,44 @@ pub(super) fn choose(
     let earlier = saved.as_ref().or(options.init.as_ref());
     let earlier = earlier.and_then(|model| model.training().vectors());
     let (metric, standardize, reason) = match (given.metric, earlier) {
-        (_, Some(earlier)) if given.metric.is_none_or(|it| it == earlier.metric) => {
-            (earlier.metric, earlier.standardize, "as in the model that the run starts from")
-        }
+        (_, Some(earlier)) if given.metric.is_none_or(|it| it == earlier.metric) => (
+            earlier.metric,
+            earlier.standardize,
+            "as in the model that the run starts from",
+        ),
         (Some(metric), _) => (metric, false, "as asked"),
         _ if table.is_words => (Metric::Cosine, false, "as these are word vectors"),
         _ if table.is_sparse => (Metric::Cosine, false, "as the rows are sparse"),
-        _ if !are_numbered(&table.columns) => (Metric::Euclidean, true, "as the columns have different names"),
-        _ if table.rows.dim() < EMBEDDING => (Metric::Euclidean, false, "as a vector has fewer than 16 numbers"),
-        _ => (Metric::Cosine, false, "as 16 or more numbers without different names are likely an embedding"),
+        _ if !are_numbered(&table.columns) => (
+            Metric::Euclidean,
+            true,
+            "as the columns have different names",
+        ),
+        _ if table.rows.dim() < EMBEDDING => (
+            Metric::Euclidean,
+            false,
+            "as a vector has fewer than 16 numbers",
+        ),
+        _ => (
+            Metric::Cosine,
+            false,
+            "as 16 or more numbers without different names are likely an embedding",
+        ),
     };
     let standardize = given.standardize.unwrap_or(standardize);
-    let how = if standardize { " on standardised columns" } else { "" };
+    let how = if standardize {
+        " on standardised columns"
+    } else {
+        ""
+    };
     let settings = VectorsSettings {
         metric,
         standardize,
         columns: table.columns.clone(),
         spread: None,
     };
-    (settings, format!("neighbours by the {metric} metric{how}, {reason}"))
+    (
+        settings,
+        format!("neighbours by the {metric} metric{how}, {reason}"),
+    )
 }

@@ -4,6 +4,7 @@ mod input;
 mod mapped;
 mod metric;
 mod neighbors;
+mod new_labels;
 
 use input::Input;
 use mapped::Mapped;
@@ -96,7 +97,12 @@ fn settings_of(model: &Model) -> VectorsSettings {
     model.training().vectors().cloned().unwrap_or_default()
 }
 
-fn fit(table: VectorTable, settings: VectorsSettings, is_placing: bool, setup: &Setup) -> Result<Trained> {
+fn fit(
+    table: VectorTable,
+    settings: VectorsSettings,
+    is_placing: bool,
+    setup: &Setup,
+) -> Result<Trained> {
     let map = Mapping::resolve(Geometry::MAP.dim, setup)?;
     let default = Geometry {
         // Sharper plans than the words' keep a cloud's points from merging.

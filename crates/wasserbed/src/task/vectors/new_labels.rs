@@ -1,0 +1,66 @@
+//! The labels of vectors that join a model, so that none is lost to a label that the model has.
+
+use wasserbed_io::distinct_labels;
+
+use crate::base::run::Run;
+use crate::input::vectors::Rows;
+use crate::model::Metric;
+use crate::{Model, warn_about};
+
+/// Two rows are the same if they are nearer than this share of the old one's distance from the
+/// model's mean. That allows for vectors that were computed again, or written with fewer digits.
+const SAME: f32 = 0.05;
+
+/// The next `count` numbers that are no labels of `base`.
+pub(super) fn numbered(base: &Model, count: usize) -> Vec<String> {
+    let numbers = (base.len()..).map(|row| row.to_string());
+    let free = numbers.filter(|label| base.labels().find(label).is_none());
+    free.take(count).collect()
+}
+
+/// Renames each of the `new` rows that has the label of a different one among the `old`.
+pub(super) fn tell_apart(
+    labels: &mut [String],
+    new: &Rows,
+    base: &Model,
+    old: &Rows,
+    mut run: &Run,
+) {
+    let known = (0..labels.len()).filter_map(|at| Some((at, base.labels().find(&labels[at])?)));
+    let (given, rows): (Vec<_>, Vec<_>) = known.unzip();
+    if given.is_empty() {
+        return;
+    }
+    let both = old.clone().followed_by(new, given.iter().copied());
+    // The new rows are rounded as the old were, for which the metric no longer matters.
+    let kept = both.to_kept(Metric::Euclidean, true, base.vectors().ok());
+    let both = Rows::from_kept(&kept, both.len()).unwrap_or(both);
+    let off_centre = both.view().off_centre(old.len());
+    let mut same = vec![None; labels.len()];
+    for (at, (&given, &row)) in given.iter().zip(&rows).enumerate() {
+        let apart = both.view().squared_distance(row, old.len() + at);
+        same[given] = (apart <= SAME * SAME * off_centre[row]).then_some(row);
+    }
+    let others = Vec::from_iter((0..labels.len()).filter(|&at| same[at].is_none()));
+    let all = base
+        .labels()
+        .iter()
+        .chain(others.iter().map(|&at| &*labels[at]));
+    let mut all = Vec::from_iter(all.map(String::from));
+    let renamed = distinct_labels(&mut all);
+    let what = "new vectors with the label of a different old one, added under another";
+    warn_about(
+        &mut run,
+        what,
+        &Vec::from_iter(renamed.iter().map(|&at| &all[at])),
+    );
+    for (&at, label) in others.iter().zip(all.drain(base.len()..)) {
+        labels[at] = label;
+    }
+    let kept = Vec::from_iter(same.iter().flatten().map(|&row| &base.labels()[row]));
+    warn_about(
+        &mut run,
+        "labels that are already in the model, and keep their clouds",
+        &kept,
+    );
+}
