@@ -40,7 +40,8 @@ def test_any_number_of_ranks_gives_the_same_bytes(job, task, tmp_path):
         report = train(job, f"{TASKS[task]} -o {tmp_path}/{ranks}", ranks)
         assert report["ranks"] == ranks
         assert report["rounds"] > 1
-    assert len({path.read_bytes() for path in tmp_path.iterdir()}) == 1
+    runs = [sorted(tmp_path.glob(f"{ranks}*")) for ranks in (1, 2, 3)]
+    assert len({tuple(path.read_bytes() for path in files) for files in runs}) == 1
 
 
 def saved_step(path):
