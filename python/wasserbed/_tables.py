@@ -76,7 +76,7 @@ def _column(cells: Any) -> Any:
         return cells.to_numpy(float, na_value=np.nan)
     cells = cells.tolist() if hasattr(cells, "tolist") else list(cells)
     first = next((cell for cell in cells if not is_missing(cell)), None)
-    if isinstance(first, (list, set)) or getattr(first, "ndim", 0):
+    if isinstance(first, (list, set)) or getattr(first, "ndim", 0) > 0:
         try:
             dtype = np.float32 if as_numbers("a cell", first).itemsize <= 4 else np.float64
             return [None if is_missing(cell) else _vector(cell, dtype) for cell in cells]
@@ -93,8 +93,10 @@ def _vector(cell: Any, dtype: Any) -> Any:
 
 
 def _text(cell: Any) -> str:
-    if isinstance(cell, (list, set, dict)) or getattr(cell, "ndim", 0):
-        plain = list(cell) if isinstance(cell, set) else getattr(cell, "tolist", lambda: cell)()
+    if getattr(cell, "ndim", 0):
+        cell = cell.tolist()
+    if isinstance(cell, (list, set, dict)):
+        plain = list(cell) if isinstance(cell, set) else cell
         return json.dumps(plain, ensure_ascii=False, default=str, skipkeys=True)
     if isinstance(cell, bytes):
         return cell.decode(errors="backslashreplace")

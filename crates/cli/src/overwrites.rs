@@ -25,11 +25,20 @@ pub fn check(matches: &ArgMatches) -> Result<()> {
     };
     // The shell may have made a file the standard input.
     let mut inputs = vec![PathBuf::from("/dev/stdin")];
+    let mut models = Vec::new();
     for id in (command.ids().map(|id| id.as_str())).filter(|id| !OUTPUTS.contains(id)) {
-        inputs.extend(paths(id).cloned());
-        if MODELS.contains(&id) {
-            inputs.extend(paths(id).filter_map(Model::source_path));
+        match MODELS.contains(&id) {
+            true => models.extend(paths(id).cloned()),
+            false => inputs.extend(paths(id).cloned()),
         }
+    }
+    // A model may be trained further or added to in place, with its source.
+    let is_replaced = |model: &PathBuf| paths("output").any(|it| output::is_same_file(it, model));
+    for model in models
+        .iter()
+        .filter(|model| !(trains && is_replaced(model)))
+    {
+        inputs.extend(Model::source_path(model).into_iter().chain([model.clone()]));
     }
     for name in OUTPUTS {
         paths(name).try_for_each(|output| check_one(name, output, &inputs))?;

@@ -156,7 +156,7 @@ impl Builder {
                     .remedy("correct or remove it")
             }
             None => Error::new(format!(
-                "{place} is missing (empty or NaN), and in all there are missing values in {rows}"
+                "{place} is empty or NaN, and values are missing in {rows} in all"
             ))
             .advise(
                 "complete or remove those, or fill the values in with {} or {}",

@@ -206,7 +206,7 @@ fn damage_and_doubt_name_the_line_and_the_option() {
         ("# nothing\n", &["empty"]),
         ("a 1\nb {}\nb 0\n", &["line 2", "write_edgelist"]),
         ("a\nb\n", &["line 1", "<separator>"]),
-        ("{\"nodes\": [1, 2]}", &["JSON"]),
+        ("{\"nodes\": [{}, {}]}", &["JSON"]),
     ] {
         assert_refused(graph(text), mentions);
     }

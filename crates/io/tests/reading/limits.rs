@@ -40,7 +40,7 @@ fn declared_sizes_are_not_trusted() {
             read_vectors,
             npy("<f4", false, "(99999999999, 99999999999)", []),
         ),
-        &["damaged"],
+        &["1048576"],
     );
 }
 

@@ -234,7 +234,7 @@ fn a_long_json_file_is_read_to_its_end_and_a_late_key_is_named() {
 fn faulty_json_is_refused_at_its_line() {
     for (second, cause) in [
         ("{\"from\": \"b\", \"to\"", "cut short"),
-        ("{\"from\": \"b\", \"to\": NaN}", "null"),
+        ("{\"from\": \"b\", \"to\": NaN}", "nothing in column \"to\""),
         ("{\"from\": \"b\"}", "nothing in column \"to\""),
         ("[\"b\", \"c\"]", "others arrays"),
         ("b c", "object or an array"),
