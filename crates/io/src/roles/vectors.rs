@@ -236,6 +236,8 @@ impl Sample<'_> {
         let is_alone =
             self.of_kind(Kind::Numbers).nth(1).is_none() && !self.kinds.contains(&Kind::Text);
         self.table.is_index(column)
+            || name.starts_with("__index_level_")
+            || name == "level_0"
             || (self.table.header.is_some() && self.is_whole(column))
                 && (names::is_index(name)
                     || is_among(&last, IDS)
@@ -285,7 +287,7 @@ impl Sample<'_> {
         likely.retain(|at| !given.contains(at));
         let is_full = |&&at: &&usize| self.distinct(at) == rows;
         // A name that repeats says more than a row's number.
-        let names_most = |&&at: &&usize| 4 * self.distinct(at) > 3 * rows;
+        let names_most = |&&at: &&usize| 2 * self.distinct(at) > rows;
         let named = likely
             .iter()
             .filter(|&&at| !names::is_index(table.name(at)) || self.kinds[at] == Kind::Text);

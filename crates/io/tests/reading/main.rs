@@ -24,6 +24,7 @@ mod sides;
 mod support;
 mod text_columns;
 mod tokens;
+mod vector_columns;
 mod vectors;
 mod warnings;
 mod word_pairs;

@@ -386,7 +386,7 @@ fn a_faulty_list_is_refused_with_its_cause() {
     let two = "name,title,body\na,[0.5 1],[0.5 2]\n";
     assert_refused(
         read(read_vectors, two),
-        &["\"title\"", "\"body\"", "<target>"],
+        &["\"title\"", "\"body\"", "<columns>"],
     );
     let chosen = read_with(read_vectors, two, |o| o.target = Some("body".into()));
     assert_eq!(spell(chosen), "a:0.5,2");
