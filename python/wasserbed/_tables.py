@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import json
+import re
 from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Any
@@ -60,8 +61,8 @@ def as_table(data: Any) -> Table | None:
     if is_a(data, "polars", "LazyFrame"):
         data = data.collect()
     if is_a(data, "polars", "DataFrame"):
-        # Arrow has neither Python's objects nor whole numbers of 128 bits.
-        odd = [it for it in data if str(it.dtype) in ("Object", "Int128", "UInt128")]
+        # Arrow has no Python objects and no integers of 128 bits, and lays out nulls differently.
+        odd = [it for it in data if re.search("Object|Int128|Null", str(it.dtype))]
         data = data.with_columns(type(it)(it.name, list(map(_text, it))) for it in odd)
     if hasattr(data, "__arrow_c_stream__") and not is_a(data, "pyarrow", "ChunkedArray"):
         return Table([], stream=data)

@@ -10,12 +10,13 @@ import numpy as np
 from ._arrays import as_floats, as_labels, as_numbers, as_path, is_a, is_missing, is_path, is_sparse
 from ._tables import as_table
 
-Vectors: TypeAlias = tuple[Any, list[str] | None]
+Vectors: TypeAlias = tuple[Any, list[str] | None, bool]
 
 
 def labelled_vectors(vectors: Any, labels: Iterable[object] | None = None) -> Vectors:
-    """A path, a `Table`, an array or a sparse matrix's entries, and any labels for its rows."""
+    """A path, a `Table`, an array or a sparse matrix's entries; any labels; and if they are words."""
     own: Iterable[object] | None = None
+    is_words = hasattr(getattr(vectors, "wv", vectors), "index_to_key")
     if is_path(vectors):
         data: Any = as_path("vectors", vectors)
     elif is_sparse(vectors):
@@ -25,18 +26,19 @@ def labelled_vectors(vectors: Any, labels: Iterable[object] | None = None) -> Ve
         places = np.column_stack([entries.row, entries.col]).astype(np.uint32)
         data = vectors.shape, places, as_floats("vectors", entries.data, np.float32)
     elif (data := as_table(vectors)) is None:
-        own, data = _dense(vectors)
+        own, data = _dense(vectors, is_words)
     elif data.levels > 1 and is_a(vectors, "pandas", "Series") and vectors.dtype.kind != "O":
         raise ValueError("the Series has a number for each pair; pass its unstack(fill_value=0)")
     labels = own if labels is None else labels
     if isinstance(labels, Iterable) and not isinstance(labels, str):
         labels = ["" if is_missing(label) else label for label in labels]
-    return data, None if labels is None else as_labels("labels", labels)
+    return data, None if labels is None else as_labels("labels", labels), is_words
 
 
-def _dense(vectors: Any) -> tuple[Iterable[object] | None, Any]:
+def _dense(vectors: Any, is_words: bool) -> tuple[Iterable[object] | None, Any]:
     own = None
-    if hasattr(keyed := getattr(vectors, "wv", vectors), "index_to_key"):
+    if is_words:
+        keyed = getattr(vectors, "wv", vectors)
         # gensim may have set aside more rows than it has filled.
         own = [key for key in keyed.index_to_key if key is not None]
         vectors = keyed.vectors[: len(own)]

@@ -18,8 +18,8 @@ use crate::table::{FRAME, columns};
 use crate::train::{result, train_options};
 use crate::watch::watched;
 
-/// What `_vectors.labelled_vectors` gives: the holder of the numbers, and any labels for its rows.
-type Labelled<'py> = (Bound<'py, PyAny>, Option<Vec<String>>);
+/// What `_vectors.labelled_vectors` gives: the holder of the numbers, any labels, and whether it is gensim's.
+type Labelled<'py> = (Bound<'py, PyAny>, Option<Vec<String>>, bool);
 
 /// Reads `input` for a `model`, if there is one, by the options among `keywords`.
 fn read(
@@ -27,7 +27,7 @@ fn read(
     model: Option<&wasserbed::Model>,
     keywords: &mut Keywords,
 ) -> PyResult<VectorTable> {
-    let ((data, labels), py) = (input, keywords.py());
+    let ((data, labels, is_words), py) = (input, keywords.py());
     let options = ReadOptions {
         columns: keywords.names("columns")?,
         trained_columns: model.map_or(&[][..], wasserbed::Model::columns).into(),
@@ -57,6 +57,7 @@ fn read(
         })?)
     };
     let mut read = read.map_err(raise)?;
+    read.is_words |= is_words;
     if let Some(labels) = labels {
         let (rows, given) = (read.labels.len(), labels.len());
         if rows != given {
