@@ -6,7 +6,7 @@ use pyo3::prelude::*;
 use serde_json::json;
 use wasserbed::eval::{self, Correlation};
 use wasserbed::task::Fit;
-use wasserbed::{Observer, Result, Weights, io};
+use wasserbed::{Observer, Result, Weighting, io};
 
 use crate::input::Related;
 use crate::model::Model;
@@ -22,7 +22,7 @@ pub fn distortion(
     py: Python,
 ) -> PyResult<String> {
     let (options, read) = (keywords.eval_options()?, keywords.read_options()?);
-    let weights = keywords.choice("weights")?.unwrap_or(Weights::of(&model.0));
+    let weights = Weighting::for_model(keywords.choice("weights")?, &model.0);
     let ends = keywords.ends()?.for_model(&model.0);
     keywords.finish()?;
     let score = watched(py, |watch| {
@@ -42,7 +42,7 @@ pub fn links(
     py: Python,
 ) -> PyResult<String> {
     let (options, read) = (keywords.eval_options()?, keywords.read_options()?);
-    let weights = (keywords.choice("weights")?).unwrap_or(Fit::Links.default_weights());
+    let weights = Weighting::for_fit(keywords.choice("weights")?, Fit::Links);
     let ends = keywords.ends()?.for_model(&model.0);
     keywords.finish()?;
     let inputs = inputs.into_iter();

@@ -7,7 +7,7 @@ use pyo3::prelude::*;
 use serde_json::json;
 use wasserbed::eval::{self, SplitOptions};
 use wasserbed::task::Fit;
-use wasserbed::{Graph, Observer, Result};
+use wasserbed::{Graph, Observer, Result, Weighting};
 use wasserbed_studies::generate::{self as random, GenerateOptions};
 use wasserbed_studies::{self as study, CompareOptions};
 
@@ -17,11 +17,12 @@ use crate::options::Keywords;
 use crate::picture::Picture;
 use crate::watch::watched;
 
-/// [`Graph::edge_list`].
-type Edges = Vec<(String, String, Option<f64>)>;
+/// [`Graph::edge_list`] and [`Graph::weight_name`].
+type Edges = (Vec<(String, String, Option<f64>)>, Option<&'static str>);
 
 fn edges(graph: &Graph) -> Edges {
-    Vec::from_iter((graph.edge_list()).map(|(from, to, weight)| (from.into(), to.into(), weight)))
+    let rows = (graph.edge_list()).map(|(from, to, weight)| (from.into(), to.into(), weight));
+    (rows.collect(), graph.weight_name())
 }
 
 fn generate_options(keywords: &mut Keywords) -> PyResult<GenerateOptions> {
@@ -48,7 +49,7 @@ pub fn generate(mut keywords: Keywords) -> PyResult<Edges> {
 pub fn fragment(py: Python, input: Related, mut keywords: Keywords) -> PyResult<Edges> {
     let (mut options, read) = (generate_options(&mut keywords)?, keywords.read_options()?);
     options.start = keywords.take("start")?;
-    let weights = keywords.choice("weights")?.unwrap_or_default();
+    let weights = Weighting::for_fit(keywords.choice("weights")?, Fit::Distances);
     let ends = keywords.ends()?;
     keywords.finish()?;
     let part = watched(py, |watch| {
@@ -64,7 +65,7 @@ pub fn split(input: Related, mut keywords: Keywords, py: Python) -> PyResult<(Ed
     let (mut options, read) = (SplitOptions::default(), keywords.read_options()?);
     keywords.set("share", &mut options.share)?;
     keywords.set("seed", &mut options.seed)?;
-    let weights = (keywords.choice("weights")?).unwrap_or(Fit::Links.default_weights());
+    let weights = Weighting::for_fit(keywords.choice("weights")?, Fit::Links);
     let ends = keywords.ends()?;
     keywords.finish()?;
     let split = watched(py, |watch| {
@@ -84,7 +85,7 @@ pub fn compare(
     keywords.set("seeds", &mut options.seeds)?;
     keywords.set("seed", &mut options.seed)?;
     (options.epochs, options.threads) = (keywords.take("epochs")?, keywords.take("threads")?);
-    let weights = keywords.choice("weights")?.unwrap_or_default();
+    let weights = Weighting::for_fit(keywords.choice("weights")?, Fit::Distances);
     let ends = keywords.ends()?;
     keywords.finish()?;
     watched(py, |watch| {

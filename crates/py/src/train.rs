@@ -10,7 +10,7 @@ use serde_json::json;
 use wasserbed::GraphOrPairs::{Graph, Pairs};
 use wasserbed::io::ReadOptions;
 use wasserbed::task::{self, GraphOptions, Text, WordsOptions};
-use wasserbed::{Error, TrainOptions, Trained, Weights};
+use wasserbed::{Error, TrainOptions, Trained, Weighting};
 
 use crate::error::raise;
 use crate::input::Related;
@@ -71,10 +71,14 @@ pub fn fit_relations(
         task.fit = keywords.choice("fit")?;
         task.budget = keywords.take("budget")?;
     }
-    let mut weights = base.map_or(task.resolve(&options).1, |base| Weights::of(&base.0));
-    if is_graph {
-        weights = keywords.choice("weights")?.unwrap_or(weights);
-    }
+    let chosen = match is_graph {
+        true => keywords.choice("weights")?,
+        false => None,
+    };
+    let weights = match base {
+        Some(base) => Weighting::for_model(chosen, &base.0),
+        None => task.weighting(chosen, &options),
+    };
     let start = base.map(|base| &base.0).or(options.init.as_ref());
     let ends = keywords.ends()?.for_start(start);
     keywords.finish()?;

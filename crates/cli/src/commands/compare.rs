@@ -1,10 +1,11 @@
 use std::path::{Path, PathBuf};
 
 use serde_json::json;
-use wasserbed::{Ends, Graph, Result, Weights, output};
+use wasserbed::task::Fit;
+use wasserbed::{Graph, Result, Weighting, Weights, output};
 use wasserbed_studies::{self as study, CompareOptions, Comparison};
 
-use crate::args::{ReadArgs, RunArgs, check_output, one_of};
+use crate::args::{EndsArgs, ReadArgs, RunArgs, check_output, one_of};
 use crate::console::Console;
 use crate::table::plain;
 
@@ -14,13 +15,15 @@ pub struct Args {
     /// Graphs, each of which gets a panel
     #[arg(required = true, value_name = "GRAPH")]
     files: Vec<PathBuf>,
-    /// What the number on an edge means
-    #[arg(long, default_value_t, value_parser = one_of::<Weights>(Weights::NAMES))]
-    weights: Weights,
+    /// What the number on an edge means [default: as its name says, such as count or distance; else lengths]
+    #[arg(long, value_parser = one_of::<Weights>(Weights::NAMES))]
+    weights: Option<Weights>,
     #[command(flatten)]
     study: StudyArgs,
     #[command(flatten)]
     read: ReadArgs,
+    #[command(flatten)]
+    ends: EndsArgs,
 }
 
 /// The arguments that `compare` and `reproduce capacity` share.
@@ -78,8 +81,9 @@ impl Args {
     pub fn run(self, console: &mut Console) -> Result<()> {
         self.study.run(&self.files, console, |options, console| {
             let (read, mut graphs) = (self.read.options(), Vec::new());
+            let weights = Weighting::for_fit(self.weights, Fit::Distances);
             for file in &self.files {
-                let graph = Graph::read(file, &read, self.weights, Ends::default())?;
+                let graph = Graph::read(file, &read, weights, self.ends.ends()?)?;
                 graphs.push((self.name_of(file), graph));
             }
             study::compare(&graphs, options, console)

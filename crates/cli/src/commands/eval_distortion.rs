@@ -2,7 +2,7 @@ use std::path::{Path, PathBuf};
 
 use serde_json::json;
 use wasserbed::eval::{self, Distortion};
-use wasserbed::{GraphOrPairs, Model, RelationKind, Result, Weights};
+use wasserbed::{GraphOrPairs, Model, RelationKind, Result, Weighting, Weights};
 
 use crate::args::{EndsArgs, ReadArgs, RunArgs, one_of};
 use crate::console::Console;
@@ -35,7 +35,7 @@ impl Args {
         let model = Model::load(&self.model)?;
         let (read, options) = (self.read.options(), self.run.eval_options());
         let kind = self.kind.unwrap_or(RelationKind::of(&model));
-        let weights = self.weights.unwrap_or(Weights::of(&model));
+        let weights = Weighting::for_model(self.weights, &model);
         let ends = self.ends.ends()?.for_model(&model);
         let (mut scores, mut files, mut texts) = (Vec::new(), Vec::new(), Vec::new());
         for file in &self.files {

@@ -31,7 +31,7 @@ enum Input {
     Graph {
         /// An edge list, adjacency list, CSV, Parquet, Matrix Market, GraphML, GEXF, GML or Pajek file; - is standard input
         file: PathBuf,
-        /// What the number on an edge means [default: lengths; strengths for --fit links; or that of --init]
+        /// What the number on an edge means [default: as its name says, such as count or distance; else lengths, strengths for --fit links, or that of --init]
         #[arg(long, value_parser = one_of::<Weights>(Weights::NAMES))]
         weights: Option<Weights>,
         #[command(flatten)]
@@ -109,7 +109,7 @@ impl RelationArgs {
         let Self { fit, budget, .. } = self;
         let task = GraphOptions { fit, budget };
         self.training.run(&[file], console, |options, console| {
-            let weights = weights.unwrap_or(task.resolve(options).1);
+            let weights = task.weighting(weights, options);
             let ends = self.ends.ends()?.for_start(options.init.as_ref());
             match GraphOrPairs::read(kind, file, &self.read.options(), weights, ends)? {
                 GraphOrPairs::Graph(graph) => task::train_graph(&graph, &task, options, console),

@@ -1,11 +1,15 @@
 //! Finds the weights among the named attributes of edges, in networkx lists, GraphML, GEXF and GML.
 
 use std::collections::BTreeMap;
+use std::rc::Rc;
+
+use foldhash::HashMap;
 
 use super::builder::Builder;
 use super::weight::WeightReader;
 use crate::dictionary::without_numpy_type;
 use crate::error::{Error, Result, quoted};
+use crate::roles::pairs::attribute_rank;
 use crate::table::names::{self, WEIGHTS};
 use crate::table::number::{Numbers, is_number};
 use crate::{ReadOptions, settings};
@@ -13,11 +17,16 @@ use crate::{ReadOptions, settings};
 /// Any edge may bring a better name for the weight, so the choice waits for the end of the file.
 pub(super) struct Attributes<'a> {
     options: &'a ReadOptions,
-    /// By their rank among the names for weights.
-    candidates: BTreeMap<usize, Candidate>,
+    /// In the order of [`weight_attribute`](crate::weight_attribute).
+    candidates: BTreeMap<Rank, Candidate>,
+    /// For each name that has been seen; `None` if it is no weight's.
+    ranks: HashMap<String, Option<Rank>>,
     /// An attribute with numbers and no usual name.
     passed_over: Option<String>,
 }
+
+/// [`attribute_rank`], and the name in lower case.
+type Rank = (usize, Rc<str>);
 
 struct Candidate {
     name: String,
@@ -34,22 +43,20 @@ impl<'a> Attributes<'a> {
         Self {
             options,
             candidates: BTreeMap::new(),
+            ranks: HashMap::default(),
             passed_over: None,
         }
     }
 
     /// Records an attribute of the edge at index `edge`; for `None`, the default for all edges.
     pub fn record(&mut self, edge: Option<usize>, name: &str, value: &str, line: u64) {
+        if self.options.ignore_weights {
+            return;
+        }
         let value = without_numpy_type(value.trim());
-        let rank = match &self.options.weight {
-            _ if self.options.ignore_weights => return,
-            Some(wanted) => wanted.eq_ignore_ascii_case(name).then_some(0),
-            // One letter is too little to go by: `d` and `r` are often a drawing's.
-            None => WEIGHTS
-                .iter()
-                .position(|usual| usual.len() > 1 && usual.eq_ignore_ascii_case(name)),
-        };
-        let Some(rank) = rank else {
+        // Only under a usual name is text a fault: a `contact` may be an address.
+        let is_weight = |rank: &Rank| rank.0 < WEIGHTS.len() || is_number(value);
+        let Some(rank) = self.rank(name).filter(is_weight) else {
             if self.passed_over.is_none() && is_number(value) && !names::is_not_weight(name) {
                 self.passed_over = Some(name.into());
             }
@@ -75,6 +82,19 @@ impl<'a> Attributes<'a> {
             (Ok(weight), None) => candidate.default = Some(weight),
             (Err(error), _) => candidate.values = Err(error),
         }
+    }
+
+    fn rank(&mut self, name: &str) -> Option<Rank> {
+        if let Some(known) = self.ranks.get(name) {
+            return known.clone();
+        }
+        let rank = match &self.options.weight {
+            Some(wanted) => wanted.eq_ignore_ascii_case(name).then_some(0),
+            None => attribute_rank(name),
+        };
+        let rank = rank.map(|rank| (rank, name.to_lowercase().into()));
+        self.ranks.insert(name.into(), rank.clone());
+        rank
     }
 
     /// Gives the graph's edges the values of the best attribute.
@@ -112,7 +132,7 @@ impl<'a> Attributes<'a> {
         }
         let fate = "replaced by a later one of the same edge";
         notes.warn_of(best.replaced, "weight", fate);
-        graph.weighted = true;
+        (graph.weighted, graph.weight_name) = (true, Some(best.name));
         Ok(())
     }
 }

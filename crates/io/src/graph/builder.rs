@@ -13,6 +13,7 @@ pub(super) struct Builder {
     pub nodes: Nodes,
     pub edges: Vec<Edge>,
     pub weighted: bool,
+    pub weight_name: Option<String>,
     pub directed: bool,
     pub notes: Notes,
 }
@@ -104,6 +105,7 @@ impl Builder {
             labels: self.nodes.labels,
             edges: self.edges,
             weighted: self.weighted,
+            weight_name: self.weight_name,
             directed: self.directed,
             description: notes.describe(format),
             warnings: notes.warnings,

@@ -51,6 +51,7 @@ pub(super) fn read(mut table: Table, options: &ReadOptions) -> Result<Relations>
     if let Weights::Column(column) = weights {
         reader.numbers = table.numbers(&[column], options)?;
         graph.weighted = true;
+        graph.weight_name = table.header.is_some().then(|| table.name(column).into());
         let name = table.column_name(column);
         graph.notes.add(format!("weights from {name}"));
     }

@@ -127,6 +127,7 @@ impl Konect {
         }
         graph.directed = self.shape == Shape::Directed;
         graph.weighted = column.is_some();
+        graph.weight_name = are_counts.then(|| "count".into());
         let declared = self.declared_nodes(&graph, is_two_sided, &mut notes)?;
         let mut relations = graph.finish("KONECT edge list", notes)?;
         if is_two_sided {

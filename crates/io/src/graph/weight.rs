@@ -1,16 +1,16 @@
 //! An edge's number: finite, and not below zero by more than rounding.
 
-use super::{Edge, Relations};
+use super::{Edge, Entries, Relations};
 use crate::error::{Error, Result, quoted};
 use crate::notes::Notes;
+use crate::roles::pairs::OR_IGNORE_WEIGHTS;
+use crate::settings;
 use crate::table::number::Numbers;
-use crate::{Remedy, Setting, settings};
 
 /// Relative differences this small come from arithmetic in `f32`.
 pub(super) const ROUNDING: f64 = 1e-6;
 
-const REMEDY: Remedy = Remedy::fixed("correct it, or leave weights out with {}", IGNORE);
-const IGNORE: &[Setting] = &[settings::IGNORE_WEIGHTS];
+const REMEDY: &str = "correct or remove it";
 
 /// How far from 0 rounding may leave a value, among values up to `largest`. `1 - cosine` is rounded
 /// on the scale of 1, even where all distances are well below that.
@@ -33,6 +33,16 @@ pub(super) fn warn_of_rounding(values: u64, notes: &mut Notes) {
 
 pub(super) fn warn_of_stored_zeros(zeros: u64, notes: &mut Notes) {
     notes.warn_of(zeros, "stored zero", "skipped, since 0 is no edge");
+}
+
+impl Entries {
+    /// A reader's `error`, without the advice to ignore the weights where they are distances.
+    pub fn with_own_advice(self, error: Error) -> Error {
+        match self {
+            Self::Adjacency => error,
+            Self::Distances => error.without_advice_of(settings::IGNORE_WEIGHTS.name),
+        }
+    }
 }
 
 impl Relations {
@@ -77,7 +87,7 @@ impl WeightReader {
         match self.numbers.parse(cell) {
             Ok(weight) if (0.0..f64::INFINITY).contains(&weight) => Ok(weight.abs()),
             Ok(weight) => self.out_of_range(weight, cell, line),
-            Err(error) => Err(error.or_at(line, REMEDY)),
+            Err(error) => Err(error.or_at(line, REMEDY).also(OR_IGNORE_WEIGHTS)),
         }
     }
 
@@ -114,7 +124,8 @@ impl WeightReader {
 }
 
 fn refusal(cell: &str, line: u64, fault: &str) -> Error {
-    Error::at(line, format!("the weight {} is {fault}", quoted(cell))).remedy(REMEDY)
+    let error = Error::at(line, format!("the weight {} is {fault}", quoted(cell)));
+    error.remedy(REMEDY).also(OR_IGNORE_WEIGHTS)
 }
 
 /// Why a number cannot be a length or a strength.

@@ -8,7 +8,7 @@ use crate::notes::Notes;
 use crate::table::Table;
 use crate::table::names::{self, WEIGHTS};
 use crate::table::number::is_number;
-use crate::{Format, ReadOptions, dictionary, settings};
+use crate::{Format, Meaning, ReadOptions, dictionary, settings};
 
 #[derive(Clone, Copy)]
 pub(super) enum Weights {
@@ -128,7 +128,7 @@ fn named_weights(table: &Table, others: &[(usize, &str)]) -> Result<Weights> {
 fn is_annotation(table: &Table, column: usize) -> bool {
     let name = table.name(column);
     let holds_times = (column == 0 && is_time_name(name)) || holds_unix_times(table, column);
-    names::is_not_weight(name) || kinds::is_id(name) || holds_times
+    (names::is_not_weight(name) && Meaning::of(name).is_none()) || kinds::is_id(name) || holds_times
 }
 
 /// Names the columns that are neither `ends` nor `weights`. That is a warning for those that might

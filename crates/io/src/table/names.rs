@@ -109,6 +109,11 @@ pub(crate) fn same(left: &str, right: &str) -> bool {
     !left.is_empty() && left == words(right).concat()
 }
 
+/// Whether `word`, or its singular, is one of those that `list` has with spaces between them.
+pub(crate) fn is_among(word: &str, list: &str) -> bool {
+    (list.split(' ')).any(|other| matches!(word.strip_prefix(other), Some("" | "s")))
+}
+
 pub(crate) fn is_item(name: &str) -> bool {
     matches!(&words(name)[..], [word] | [word, _] if ITEMS.contains(&word.as_str()))
         && !name.contains(char::is_numeric)

@@ -8,6 +8,7 @@ use super::ranking::{count_within, sorted_distances};
 use crate::base::error::word;
 use crate::base::random;
 use crate::input::graph::Source;
+use crate::model::Fit;
 use crate::query::distortion::{Distortion, affordable_pairs, measure};
 use crate::query::parallel::par_map;
 use crate::{Error, Graph, GraphOrPairs, Model, Observer, Result, Run, warn_about};
@@ -19,6 +20,10 @@ pub fn distortion(
     options: &EvalOptions,
     observer: &mut dyn Observer,
 ) -> Result<Distortion> {
+    if let GraphOrPairs::Pairs(table) = input {
+        table.check_meaning(model)?;
+    }
+    let input = input.for_fit(Fit::Distances, Some(model));
     let source = input.source();
     if matches!(source, Source::Table(table) if !table.has_values()) {
         let remedy = "add a third column, or score them with {}";

@@ -9,7 +9,7 @@ use crate::model::Fit;
 use crate::train::{Setup, drive_keeping, with_setup};
 use crate::{
     Diagnostic, Error, Graph, Model, Observer, PairTable, Remedy, Result, Setting, SettingValue,
-    TrainOptions, Trained, Weights,
+    TrainOptions, Trained, Weighting, Weights,
 };
 
 /// The options of [`train_graph`] and [`train_pairs`].
@@ -23,14 +23,27 @@ pub struct GraphOptions {
 }
 
 impl GraphOptions {
-    /// The run's fit, and how it takes edge weights unless the user says: those of
+    /// The run's fit, and how it takes edge weights that have no plain name: those of
     /// [`TrainOptions::init`] if no other fit is given, and without either [`Fit::Distances`].
     pub fn resolve(&self, options: &TrainOptions) -> (Fit, Weights) {
         let fit = self.fit.unwrap_or_default();
-        match (self.fit, self.budget, &options.init) {
-            (None, None, Some(init)) => (Fit::of(init), Weights::of(init)),
-            _ => (fit, fit.default_weights()),
+        match self.inherited(options) {
+            Some(init) => (Fit::of(init), Weights::of(init)),
+            None => (fit, fit.default_weights()),
         }
+    }
+
+    /// How the run takes edge weights, given what the user has `chosen`.
+    pub fn weighting(&self, chosen: Option<Weights>, options: &TrainOptions) -> Weighting {
+        match self.inherited(options) {
+            Some(init) => Weighting::for_model(chosen, init),
+            None => Weighting::for_fit(chosen, self.fit.unwrap_or_default()),
+        }
+    }
+
+    /// The model whose fit the run takes.
+    fn inherited<'a>(&self, options: &'a TrainOptions) -> Option<&'a Model> {
+        (options.init.as_ref()).filter(|_| self.fit.is_none() && self.budget.is_none())
     }
 
     /// Checks these options and the shared ones, before any input is read.
@@ -69,7 +82,8 @@ pub fn train_pairs(
     options: &TrainOptions,
     observer: &mut dyn Observer,
 ) -> Result<Trained> {
-    train(Source::Table(table), task, options, observer)
+    let table = table.for_fit(task.resolve(options).0, task.inherited(options));
+    train(Source::Table(&table), task, options, observer)
 }
 
 fn train(
@@ -159,7 +173,9 @@ pub fn add_pairs(
     options: &TrainOptions,
     observer: &mut dyn Observer,
 ) -> Result<Trained> {
-    add(model, Source::Table(table), options, observer)
+    table.check_meaning(model)?;
+    let table = table.for_fit(Fit::of(model), Some(model));
+    add(model, Source::Table(&table), options, observer)
 }
 
 fn add(

@@ -59,7 +59,8 @@ impl<'a> Ends<'a> {
     /// Reads a file with [`Self::sides`].
     pub(super) fn read(self, path: &Path, read: ReadOptions, of: Entries) -> Result<Relations> {
         let sides = self.sides;
-        Ok(read_relations(path, &ReadOptions { sides, ..read }, of)?)
+        let rows = read_relations(path, &ReadOptions { sides, ..read }, of);
+        Ok(rows.map_err(|error| of.with_own_advice(error))?)
     }
 
     /// The kinds of rows that were read with [`Self::sides`], once they have the model's names.

@@ -11,6 +11,7 @@ mod pair_table;
 mod paths;
 mod source;
 mod undirected;
+mod weighting;
 mod write;
 
 pub(crate) use adjacency::Adjacency;
@@ -23,3 +24,4 @@ pub(crate) use paths::PathFinder;
 pub(crate) use source::Source;
 pub use source::{GraphOrPairs, RelationKind};
 pub use undirected::Graph;
+pub use weighting::Weighting;

@@ -1,5 +1,6 @@
 //! A graph or a table of pairs, for the work that takes either.
 
+use std::borrow::Cow;
 use std::path::Path;
 
 use rayon::iter::Either;
@@ -9,11 +10,12 @@ use super::ends::Ends;
 use super::items::{Items, Row};
 use super::pair_table::PairTable;
 use super::undirected::Graph;
+use super::weighting::Weighting;
 use crate::base::fingerprint::Fingerprint;
 use crate::base::run::Run;
 use crate::choice;
 use crate::model::{Fit, RelationSettings, TaskSettings};
-use crate::{Diagnostic, Kinds, Model, Result, Weights};
+use crate::{Diagnostic, Kinds, Model, Result};
 
 choice! {
     /// What rows of two items are.
@@ -45,18 +47,31 @@ pub enum GraphOrPairs {
 }
 
 impl GraphOrPairs {
-    /// Reads a file as `kind`. Only a graph has a use for `weights`.
+    /// Reads a file as `kind`.
     pub fn read(
         kind: RelationKind,
         path: impl AsRef<Path>,
         options: &ReadOptions,
-        weights: Weights,
+        weights: impl Into<Weighting>,
         ends: Ends,
     ) -> Result<Self> {
         match kind {
             RelationKind::Graph => Graph::read(path, options, weights, ends).map(Self::Graph),
-            RelationKind::Pairs => PairTable::read(path, options, ends).map(Self::Pairs),
+            RelationKind::Pairs => {
+                let table = PairTable::read(path, options, ends)?;
+                Ok(Self::Pairs(table.taken_as(weights.into())))
+            }
         }
+    }
+
+    /// See [`PairTable::for_fit`]. A graph's lengths serve every fit.
+    pub(crate) fn for_fit(&self, fit: Fit, earlier: Option<&Model>) -> Cow<'_, Self> {
+        if let Self::Pairs(table) = self
+            && let Cow::Owned(table) = table.for_fit(fit, earlier)
+        {
+            return Cow::Owned(Self::Pairs(table));
+        }
+        Cow::Borrowed(self)
     }
 
     pub(crate) fn source(&self) -> Source<'_> {
@@ -134,7 +149,7 @@ impl<'a> Source<'a> {
         };
         match self {
             Self::Graph(graph) => (TaskSettings::Graph(settings(graph.weights)), digest),
-            Self::Table(_) => (TaskSettings::Pairs(settings(None)), digest),
+            Self::Table(table) => (TaskSettings::Pairs(settings(table.meaning)), digest),
         }
     }
 }

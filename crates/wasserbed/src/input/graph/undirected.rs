@@ -6,6 +6,7 @@ use super::adjacency::Adjacency;
 use super::ends::Ends;
 use super::items::Items;
 use super::paths::PathFinder;
+use super::weighting::Weighting;
 use crate::base::error::{on, word};
 use crate::{Diagnostic, Error, Kinds, Remedy, Result, Weights};
 
@@ -19,6 +20,8 @@ pub struct Graph {
     adjacency: Adjacency,
     /// `None` if the input had none, and the user did not ask to ignore them.
     pub(super) weights: Option<Weights>,
+    /// Whether the user or the input said what the weights are, and no default was applied.
+    pub(super) is_meaning_known: bool,
     /// Whether the input's two columns had no label in common.
     pub(crate) has_separate_ends: bool,
 }
@@ -28,11 +31,11 @@ impl Graph {
     pub fn read(
         path: impl AsRef<Path>,
         options: &ReadOptions,
-        weights: Weights,
+        weights: impl Into<Weighting>,
         ends: Ends,
     ) -> Result<Self> {
-        let (path, mut options) = (path.as_ref(), options.clone());
-        options.ignore_weights |= weights == Weights::Ignore;
+        let (path, mut options, weights) = (path.as_ref(), options.clone(), weights.into());
+        options.ignore_weights |= weights.ignores();
         let relations = ends.read(path, options, Entries::Adjacency)?;
         let graph = Self::from_relations(relations, weights, ends);
         let mut graph = graph.map_err(|error| error.in_file(path))?;
@@ -41,7 +44,13 @@ impl Graph {
     }
 
     /// The graph of rows that were read with [`Ends::sides`].
-    pub fn from_relations(mut rows: Relations, weights: Weights, ends: Ends) -> Result<Self> {
+    pub fn from_relations(
+        mut rows: Relations,
+        weights: impl Into<Weighting>,
+        ends: Ends,
+    ) -> Result<Self> {
+        let weighting = weights.into();
+        let (weights, name) = weighting.resolve(&rows)?;
         let kinds = ends.resolve_kinds(&mut rows);
         if rows.directed && kinds.is_none() {
             let text = "the graph is directed; each edge was made undirected";
@@ -51,7 +60,9 @@ impl Graph {
         let weights = (rows.weighted || weights == Weights::Ignore).then_some(weights);
         let has_separate_ends = ends.sides() == Sides::Guess && rows.has_separate_ends();
         let edges = (rows.edges.iter()).map(|edge| (edge.from, edge.to, edge.weight));
-        let mut graph = Self::new(rows.labels, edges, weights.unwrap_or(Weights::Ignore))?;
+        let taken = weights.unwrap_or(Weights::Ignore);
+        let mut graph = Self::named(rows.labels, edges, taken, name.as_deref())?;
+        graph.is_meaning_known = name.is_some() || weighting.chosen.is_some();
         graph.items.read_as(&rows.description, rows.warnings, kinds);
         (graph.weights, graph.has_separate_ends) = (weights, has_separate_ends);
         Ok(graph)
@@ -64,12 +75,22 @@ impl Graph {
         edges: impl IntoIterator<Item = (u32, u32, f64)>,
         weights: Weights,
     ) -> Result<Self> {
+        Self::named(labels, edges, weights, None)
+    }
+
+    /// [`Self::new`], where the weights' `name` may have decided how they are taken.
+    fn named(
+        labels: Vec<String>,
+        edges: impl IntoIterator<Item = (u32, u32, f64)>,
+        weights: Weights,
+        name: Option<&str>,
+    ) -> Result<Self> {
         let edges = edges.into_iter().map(|(from, to, weight)| match weights {
             Weights::Ignore => (from, to, 1.0),
             _ => (from, to, weight),
         });
         let (mut items, mut edges) = Items::sort(labels, edges, "edge")?;
-        items.diagnostics.extend(assumption(weights));
+        items.diagnostics.extend(assumption(weights, name));
         if weights == Weights::Strengths {
             let zeros = edges.extract_if(.., |edge| edge.2 == 0.0).count();
             items.warn_of(zeros, "edge", "dropped for a strength of 0");
@@ -89,6 +110,7 @@ impl Graph {
             items,
             adjacency,
             weights: Some(weights),
+            is_meaning_known: false,
             has_separate_ends: false,
         })
     }
@@ -136,6 +158,15 @@ impl Graph {
         self.weights.unwrap_or(Weights::Ignore)
     }
 
+    /// A name for the weights that keeps their meaning, if the user or the input gave them one.
+    pub fn weight_name(&self) -> Option<&'static str> {
+        match self.weights.filter(|_| self.is_meaning_known)? {
+            Weights::Lengths => Some("length"),
+            Weights::Strengths => Some("strength"),
+            Weights::Ignore => None,
+        }
+    }
+
     /// What was read and assumed, and a warning for each kind of edge that was dropped or merged.
     pub fn diagnostics(&self) -> &[Diagnostic] {
         &self.items.diagnostics
@@ -159,7 +190,7 @@ impl Graph {
 }
 
 /// How weights were taken, if there are any.
-fn assumption(weights: Weights) -> Option<Diagnostic> {
+fn assumption(weights: Weights, name: Option<&str>) -> Option<Diagnostic> {
     let (taken, sentence, other) = match weights {
         Weights::Lengths => ("lengths", "use {} if larger means closer", "strengths"),
         Weights::Strengths => {
@@ -168,6 +199,7 @@ fn assumption(weights: Weights) -> Option<Diagnostic> {
         }
         Weights::Ignore => return None,
     };
-    let note = Diagnostic::note(format!("weights are taken as {taken}"));
+    let named = name.map_or(String::new(), |name| format!(" named {name}"));
+    let note = Diagnostic::note(format!("weights{named} are taken as {taken}"));
     Some(note.with(Remedy::new(sentence, [word("weights", other)])))
 }

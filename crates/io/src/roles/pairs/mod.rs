@@ -1,9 +1,20 @@
 //! The columns of a table whose rows are pairs of items.
 
+mod meaning;
+
+pub(crate) use meaning::attribute_rank;
+pub use meaning::{Meaning, weight_attribute};
+
 use crate::error::{Error, Result, quoted};
 use crate::table::number::is_number;
 use crate::table::{Table, names};
-use crate::{ReadOptions, settings};
+use crate::{ReadOptions, Remedy, settings};
+
+/// A remedy of its own, since distances cannot be ignored and their errors leave it out.
+pub(crate) const OR_IGNORE_WEIGHTS: Remedy = Remedy::fixed(
+    "or leave weights out with {}",
+    const { &[settings::IGNORE_WEIGHTS] },
+);
 
 impl Table {
     /// The filled columns, without a first one of row numbers.
