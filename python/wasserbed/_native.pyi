@@ -12,7 +12,7 @@ from ._vectors import Vectors as _Vectors
 _Keywords: TypeAlias = Mapping[str, Any]
 _Related: TypeAlias = Rows | Matrix | Table | str
 _Query: TypeAlias = str | NDArray[np.float32]
-_Edges: TypeAlias = list[tuple[str, str, float | None]]
+_Edges: TypeAlias = tuple[list[tuple[str, str, float | None]], str | None]
 
 DESCRIBERS: int
 NEIGHBORS: int

@@ -152,5 +152,16 @@ def compare(
         return Comparison(_native.compare(named, keywords))
 
 
-def _edges(rows: list[tuple[str, str, float | None]]) -> Edges:
-    return [row[:2] if row[2] is None else row for row in rows]
+class _NamedEdges(Edges):
+    """Rows that keep what their weights mean, as a file's header does."""
+
+    weight_name: str
+
+
+def _edges(graph: tuple[list[tuple[str, str, float | None]], str | None]) -> Edges:
+    rows, weight_name = graph
+    if weight_name is None:
+        return [row[:2] if row[2] is None else row for row in rows]
+    edges = _NamedEdges(rows)
+    edges.weight_name = weight_name
+    return edges

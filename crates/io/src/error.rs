@@ -121,6 +121,12 @@ impl Error {
         self
     }
 
+    /// Drops the remedies that name the option `name`.
+    pub(crate) fn without_advice_of(mut self, name: &str) -> Self {
+        (self.remedies).retain(|remedy| remedy.settings().iter().all(|it| it.name != name));
+        self
+    }
+
     /// Adds the line and the remedy, unless the error has more exact ones.
     pub(crate) fn or_at(mut self, line: u64, remedy: impl Into<Remedy>) -> Self {
         if self.remedies.is_empty() {

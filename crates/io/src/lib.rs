@@ -55,6 +55,7 @@ pub use options::{Fill, Format, ReadOptions, Sides};
 pub use passages::{Passage, Passages};
 pub use remedy::{Remedy, Setting, SettingValue, Spelling};
 pub use roles::are_numbered;
+pub use roles::pairs::{Meaning, weight_attribute};
 pub use segmentation::{has_unspaced_script, is_segmented};
 pub use stop::{should_stop, stoppable};
 pub use table::{Column, is_guarded};

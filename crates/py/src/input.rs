@@ -6,7 +6,7 @@ use std::path::PathBuf;
 use numpy::{PyReadonlyArray1, PyReadonlyArray2};
 use pyo3::prelude::*;
 use wasserbed::io::{Column, Edge, Entries, ReadOptions, Relations, Sides, read_relations};
-use wasserbed::{Ends, Graph, GraphOrPairs, PairTable, Result, Weights};
+use wasserbed::{Ends, Graph, GraphOrPairs, PairTable, Result, Weighting};
 
 use crate::error::raise;
 use crate::table::{FRAME, columns};
@@ -71,19 +71,20 @@ impl Related {
         self,
         is_graph: bool,
         read: &ReadOptions,
-        weights: Weights,
+        weights: Weighting,
         ends: Ends,
     ) -> Result<GraphOrPairs> {
         if is_graph {
             return self.graph(read, weights, ends).map(GraphOrPairs::Graph);
         }
-        let build = |rows| PairTable::from_relations(rows, ends).map(GraphOrPairs::Pairs);
-        self.build(read.clone(), Entries::Distances, ends, build)
+        let build = |rows| PairTable::from_relations(rows, ends);
+        let table = self.build(read.clone(), Entries::Distances, ends, build)?;
+        Ok(GraphOrPairs::Pairs(table.taken_as(weights)))
     }
 
-    pub fn graph(self, read: &ReadOptions, weights: Weights, ends: Ends) -> Result<Graph> {
+    pub fn graph(self, read: &ReadOptions, weights: Weighting, ends: Ends) -> Result<Graph> {
         let mut read = read.clone();
-        read.ignore_weights |= weights == Weights::Ignore;
+        read.ignore_weights |= weights.ignores();
         let build = |rows| Graph::from_relations(rows, weights, ends);
         self.build(read, Entries::Adjacency, ends, build)
     }
@@ -97,10 +98,11 @@ impl Related {
     ) -> Result<T> {
         read.sides = ends.sides();
         let (rows, name) = match self {
-            Self::File(path) => (read_relations(&path, &read, entries)?, path),
-            Self::Table(table) => (Relations::from_columns(FRAME, table, &read)?, FRAME.into()),
+            Self::File(path) => (read_relations(&path, &read, entries), path),
+            Self::Table(table) => (Relations::from_columns(FRAME, table, &read), FRAME.into()),
             Self::Rows(rows) => return build(with_sides(rows.without_rounding(), read.sides)),
         };
+        let rows = rows.map_err(|error| entries.with_own_advice(error))?;
         build(rows).map_err(|error| error.in_file(&name))
     }
 }

@@ -29,7 +29,7 @@ pub use base::run::{Observer, Progress, Run};
 pub use base::stop::stoppable;
 pub use base::team::{Exchange, Team};
 pub use base::{memory, output, random};
-pub use input::graph::{Ends, Graph, GraphOrPairs, PairTable, RelationKind};
+pub use input::graph::{Ends, Graph, GraphOrPairs, PairTable, RelationKind, Weighting};
 pub use input::vectors::VectorTable;
 pub use model::{
     Added, Geometry, Info, Kinds, Labels, Model, RelationSettings, RunSettings, SourceInfo,

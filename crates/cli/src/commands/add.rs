@@ -1,7 +1,7 @@
 use std::path::PathBuf;
 
 use wasserbed::task::{self, Text};
-use wasserbed::{GraphOrPairs, Model, RelationKind, Result, VectorTable, Weights};
+use wasserbed::{GraphOrPairs, Model, RelationKind, Result, VectorTable, Weighting, Weights};
 
 use super::train_words::{CutArgs, WordsArgs};
 use super::training::Training;
@@ -61,7 +61,7 @@ impl Args {
                     return task::add_vectors(&model, vectors, options, console);
                 }
             };
-            let weights = self.weights.unwrap_or(Weights::of(&model));
+            let weights = Weighting::for_model(self.weights, &model);
             let ends = self.ends.ends()?.for_model(&model);
             match GraphOrPairs::read(kind, file, &read, weights, ends)? {
                 GraphOrPairs::Graph(graph) => task::add_graph(&model, &graph, options, console),

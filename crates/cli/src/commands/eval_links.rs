@@ -2,7 +2,7 @@ use std::path::PathBuf;
 
 use wasserbed::eval::{self, LinkPrediction};
 use wasserbed::task::Fit;
-use wasserbed::{GraphOrPairs, Model, RelationKind, Result, Weights};
+use wasserbed::{GraphOrPairs, Model, RelationKind, Result, Weighting, Weights};
 
 use crate::args::{EndsArgs, ReadArgs, RunArgs, one_of};
 use crate::console::Console;
@@ -20,9 +20,9 @@ pub struct Args {
     /// What the files are; in pairs, a row with a value of 0 is a non-edge [default: what the model was trained on]
     #[arg(long = "as", value_parser = one_of::<RelationKind>(RelationKind::NAMES))]
     kind: Option<RelationKind>,
-    /// What the number on an edge means; a strength of 0 is no edge
-    #[arg(long, default_value_t = Fit::Links.default_weights(), value_parser = one_of::<Weights>(Weights::NAMES))]
-    weights: Weights,
+    /// What the number on an edge means; a strength of 0 is no edge [default: as its name says, else strengths]
+    #[arg(long, value_parser = one_of::<Weights>(Weights::NAMES))]
+    weights: Option<Weights>,
     #[command(flatten)]
     run: RunArgs,
     #[command(flatten)]
@@ -38,7 +38,8 @@ impl Args {
         let files = [&self.held_out].into_iter().chain(&self.known);
         let kind = self.kind.unwrap_or(RelationKind::of(&model));
         let ends = self.ends.ends()?.for_model(&model);
-        let inputs = files.map(|file| GraphOrPairs::read(kind, file, &read, self.weights, ends));
+        let weights = Weighting::for_fit(self.weights, Fit::Links);
+        let inputs = files.map(|file| GraphOrPairs::read(kind, file, &read, weights, ends));
         let inputs = inputs.collect::<Result<Vec<_>>>()?;
         let score = eval::links(&model, &inputs[0], &inputs[1..], &options, console);
         let score = score.map_err(|error| error.in_file(&self.held_out))?;

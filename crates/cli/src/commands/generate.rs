@@ -1,10 +1,11 @@
 use std::path::PathBuf;
 
 use serde_json::json;
-use wasserbed::{Ends, Graph, Observer, Result, Weights};
+use wasserbed::task::Fit;
+use wasserbed::{Graph, Observer, Result, Weighting, Weights};
 use wasserbed_studies::generate::{self, Family, GenerateOptions};
 
-use crate::args::{ReadArgs, check_output, one_of};
+use crate::args::{EndsArgs, ReadArgs, check_output, one_of};
 use crate::console::Console;
 use crate::table::fields;
 
@@ -49,13 +50,15 @@ pub enum Kind {
         /// The node to start from [default: a random one]
         #[arg(long, value_name = "NODE")]
         start: Option<String>,
-        /// What the number on an edge means
-        #[arg(long, default_value_t, value_parser = one_of::<Weights>(Weights::NAMES))]
-        weights: Weights,
+        /// What the number on an edge means [default: as its name says, such as count or distance; else lengths]
+        #[arg(long, value_parser = one_of::<Weights>(Weights::NAMES))]
+        weights: Option<Weights>,
         #[command(flatten)]
         common: Common,
         #[command(flatten)]
         read: Box<ReadArgs>,
+        #[command(flatten)]
+        ends: EndsArgs,
     },
 }
 
@@ -109,10 +112,12 @@ impl Kind {
                 weights,
                 common,
                 read,
+                ends,
             } => {
                 options.start = start;
                 common.prepare(&mut options, &[&file])?;
-                let whole = Graph::read(&file, &read.options(), weights, Ends::default())?;
+                let weights = Weighting::for_fit(weights, Fit::Distances);
+                let whole = Graph::read(&file, &read.options(), weights, ends.ends()?)?;
                 (whole.diagnostics().iter()).for_each(|each| console.report(each.clone()));
                 let part = generate::fragment(&whole, &options);
                 return common.write(&part.map_err(|error| error.in_file(&file))?, console);

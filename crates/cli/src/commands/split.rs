@@ -3,7 +3,7 @@ use std::path::PathBuf;
 use serde_json::json;
 use wasserbed::eval::{self, SplitOptions};
 use wasserbed::task::Fit;
-use wasserbed::{Error, Graph, Result, Weights, output};
+use wasserbed::{Error, Graph, Result, Weighting, Weights, output};
 
 use crate::args::{EndsArgs, ReadArgs, one_of};
 use crate::console::Console;
@@ -26,9 +26,9 @@ pub struct Args {
     /// Chooses the edges
     #[arg(long, default_value_t = SplitOptions::default().seed)]
     seed: u64,
-    /// What the number on an edge means
-    #[arg(long, default_value_t = Fit::Links.default_weights(), value_parser = one_of::<Weights>(Weights::NAMES))]
-    weights: Weights,
+    /// What the number on an edge means [default: as its name says, such as count or distance; else strengths]
+    #[arg(long, value_parser = one_of::<Weights>(Weights::NAMES))]
+    weights: Option<Weights>,
     #[command(flatten)]
     read: ReadArgs,
     #[command(flatten)]
@@ -45,7 +45,8 @@ impl Args {
         output::check(&self.test)?;
         let Self { share, seed, .. } = self;
         let (read, ends) = (self.read.options(), self.ends.ends()?);
-        let graph = Graph::read(&self.file, &read, self.weights, ends)?;
+        let weights = Weighting::for_fit(self.weights, Fit::Links);
+        let graph = Graph::read(&self.file, &read, weights, ends)?;
         let split = eval::split_edges(&graph, &SplitOptions { share, seed }, console)
             .map_err(|error| error.in_file(&self.file))?;
         let parts = [

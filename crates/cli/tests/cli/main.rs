@@ -4,6 +4,7 @@ mod capacity;
 #[cfg(unix)]
 mod checkpoints;
 mod devices;
+mod edge_lists;
 #[cfg(unix)]
 mod every_command;
 mod graphs;

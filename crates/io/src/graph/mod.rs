@@ -66,6 +66,8 @@ pub struct Relations {
     pub edges: Vec<Edge>,
     /// Whether the weights come from the file.
     pub weighted: bool,
+    /// The name of their column or attribute, which may have a [`Meaning`](crate::Meaning).
+    pub weight_name: Option<String>,
     /// Whether the file says that its edges have a direction.
     pub directed: bool,
     /// What was read and guessed.

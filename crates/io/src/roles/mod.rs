@@ -1,6 +1,6 @@
 //! What each column of a table is for, whether the table is a file or is in memory.
 
-mod pairs;
+pub(crate) mod pairs;
 mod vectors;
 
 pub(crate) use vectors::VectorRoles;

@@ -8,6 +8,7 @@ use super::options::EvalOptions;
 use super::ranking::{Ranking, count_below, sorted_distances};
 use crate::base::random;
 use crate::input::graph::{Adjacency, Network, Source};
+use crate::model::Fit;
 use crate::query::parallel::par_map;
 use crate::{Error, ErrorKind, GraphOrPairs, Model, Observer, Result, Run, Severity};
 
@@ -65,6 +66,7 @@ pub fn links(
             }
         }
     }
+    let held_out = held_out.for_fit(Fit::Links, None);
     Run::start(options.threads, observer, |run| {
         measure(model, held_out.source(), known, options.seed, run)
     })
@@ -104,7 +106,7 @@ fn measure(
     };
     let known_edges = known
         .iter()
-        .flat_map(|it| pairs(&network(it.source()).links))
+        .flat_map(|it| pairs(&network(it.for_fit(Fit::Links, None).source()).links))
         .chain(trained_on.into_iter().flatten());
     let unlinked = NonEdges::new(model, known_edges.chain(edges.iter().copied()));
 

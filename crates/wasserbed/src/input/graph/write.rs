@@ -21,14 +21,17 @@ impl Graph {
         })
     }
 
-    /// Writes [`Self::edge_list`]: bare if the labels are whole numbers, or else as CSV with a header.
+    /// Writes [`Self::edge_list`]: bare if the labels are whole numbers and the weights need no
+    /// name, or else as CSV with a header.
     /// A label that a spreadsheet would run as a formula gets a leading apostrophe, which reading drops.
     pub fn write_edges(&self, out: &mut dyn Write) -> io::Result<()> {
         let is_number =
             |label: &String| !label.is_empty() && label.bytes().all(|byte| byte.is_ascii_digit());
         let columns = 2 + usize::from(self.weights() != Weights::Ignore);
         // Without more rows than columns, a bare list could be taken for a matrix.
-        let bare = self.labels().iter().all(is_number) && self.edge_list().nth(columns).is_some();
+        let bare = self.labels().iter().all(is_number)
+            && self.edge_list().nth(columns).is_some()
+            && self.weight_name().is_none();
         let is_guarded = |label: &str| output::is_guarded(label, true);
         if !bare {
             // Only our reader sees these quotes, which tell it that the apostrophes are ours.
@@ -36,7 +39,8 @@ impl Graph {
                 true => "\"target\"",
                 false => "target",
             };
-            let header = ["source", target, "weight"][..columns].join(",");
+            let weight = self.weight_name().unwrap_or("weight");
+            let header = ["source", target, weight][..columns].join(",");
             writeln!(out, "{header}")?;
         }
         // Unquoted, a label such as `#a` or ` a` would read back as a comment or lose its space.
@@ -86,6 +90,7 @@ impl Graph {
         let edge = |&(a, b, length): &_| (position(a), position(b), self.weight_of(length));
         let labels = nodes.iter().map(label).collect();
         let mut part = Self::new(labels, edges.iter().map(edge), self.weights())?;
+        part.is_meaning_known = self.is_meaning_known;
         part.items.kinds = self.kinds().cloned();
         Ok(part)
     }
