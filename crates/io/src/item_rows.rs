@@ -4,7 +4,7 @@ use std::collections::HashSet;
 use std::path::Path;
 
 use crate::error::{Error, Result, quoted};
-use crate::labels::CLASSES;
+use crate::roles::pairs::CLASSES;
 use crate::table::number::{Numbers, is_number, is_value};
 use crate::table::{Row, Table, names};
 use crate::{Column, Diagnostic, ReadOptions, Setting, limits, settings};

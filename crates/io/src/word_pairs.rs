@@ -3,21 +3,8 @@
 use std::path::Path;
 
 use crate::error::{Error, Result, quoted};
-use crate::table::{Row, Table, names};
-use crate::{Diagnostic, ReadOptions, settings};
-
-/// Names for the column of scores, best first.
-const SCORES: &[&str] = &[
-    "score",
-    "similarity",
-    "sim",
-    "relatedness",
-    "mean",
-    "average",
-    "rating",
-    "gold",
-    "simlex",
-];
+use crate::table::{Row, Table};
+use crate::{Diagnostic, ReadOptions};
 
 /// A word-similarity set.
 #[derive(Debug, Clone, Default, PartialEq)]
@@ -36,19 +23,7 @@ pub fn read_word_pairs(path: &Path, options: &ReadOptions) -> Result<WordPairs> 
 }
 
 fn read(mut table: Table, options: &ReadOptions) -> Result<WordPairs> {
-    table.settle_header(options, Table::first_row_names_pairs)?;
-    let mut ends = table.ends(options)?;
-    // Some sets start each row with its score, or with a kind of pair.
-    let mut words = table.data_columns();
-    words.retain(|&column| !table.is_numeric(column));
-    if let (None, None, None, &[.., first, second]) =
-        (&options.source, &options.target, &table.header, &words[..])
-        && (words.len() == 2 || table.cells(words[0]).all(|cell| cell.chars().count() == 1))
-        && table.cells(second).any(|cell| cell.chars().count() > 1)
-    {
-        ends = (first, second);
-    }
-    let column = score_column(&table, ends, options)?;
+    let (ends, column) = table.word_pair_columns(options)?;
     let mut numbers = table.numbers(&[column], options)?;
 
     let mut pairs = Vec::new();
@@ -72,28 +47,4 @@ fn read(mut table: Table, options: &ReadOptions) -> Result<WordPairs> {
         description: notes.describe("word pairs"),
         warnings: notes.warnings,
     })
-}
-
-fn score_column(table: &Table, ends: (usize, usize), options: &ReadOptions) -> Result<usize> {
-    if let Some(column) = table.chosen(settings::WEIGHT_COLUMN, options.weight.as_deref())? {
-        return Ok(column);
-    }
-    let mut numeric = table.other_columns(ends);
-    numeric.retain(|&(column, _)| table.is_numeric(column));
-    let after_words = numeric
-        .iter()
-        .find(|&&(column, _)| column > ends.1)
-        .or(numeric.first());
-    names::find(&numeric, SCORES)
-        .or(after_words.map(|&(column, _)| column))
-        .ok_or_else(|| {
-            Error::at(
-                table.sample[0].line,
-                "a row needs two words and a score, and no column holds numbers",
-            )
-            .advise(
-                "see {} and {}",
-                &[settings::SEPARATOR, settings::WEIGHT_COLUMN],
-            )
-        })
 }

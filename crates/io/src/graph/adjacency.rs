@@ -5,6 +5,7 @@ use std::collections::HashSet;
 use super::builder::Builder;
 use super::{Relations, sides};
 use crate::error::Result;
+use crate::roles::pairs::check_item;
 use crate::table::number::{Numbers, is_integer};
 use crate::table::{Row, Table, commonest};
 use crate::{ReadOptions, Sides};
@@ -45,10 +46,11 @@ pub(super) fn read(mut table: Table, options: &ReadOptions) -> Result<Relations>
     while table.next_row(&mut row)? {
         let node = table.label(&row, 0)?;
         let node = if colons { head(&row) } else { node };
+        check_item(node).map_err(|error| error.on_line(row.line))?;
         graph.node(node)?;
         for neighbour in row.cells().skip(1).filter(|cell| !cell.is_empty()) {
             let without_comma = neighbour.strip_suffix(',').filter(|_| colons);
-            graph.edge(node, without_comma.unwrap_or(neighbour), 1.0)?;
+            graph.row(node, without_comma.unwrap_or(neighbour), 1.0, row.line)?;
         }
     }
     graph.directed = options.sides == Sides::Roles;

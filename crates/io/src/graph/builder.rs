@@ -1,12 +1,11 @@
 //! Collects nodes and edges for every graph format.
 
-use unicode_normalization::{UnicodeNormalization, is_nfc};
-
 use super::nodes::Nodes;
 use super::{Edge, Entries, Relations};
-use crate::ReadOptions;
 use crate::error::{Error, Result, quoted};
 use crate::notes::Notes;
+use crate::roles::pairs::check_item;
+use crate::{ReadOptions, Sides, normal_form};
 
 #[derive(Default)]
 pub(super) struct Builder {
@@ -15,6 +14,8 @@ pub(super) struct Builder {
     pub weighted: bool,
     pub weight_name: Option<String>,
     pub directed: bool,
+    /// The places of the edges that the file says have no direction.
+    two_way: Vec<usize>,
     pub notes: Notes,
 }
 
@@ -23,6 +24,7 @@ impl Builder {
     pub fn of_matrix(labels: &[String], rows: usize) -> Result<Self> {
         let mut graph = Self::default();
         for (index, label) in labels.iter().enumerate() {
+            check_item(label)?;
             if graph.node(label)? as usize != index {
                 let lines = if index < rows { "rows" } else { "columns" };
                 let cause = format!("two {lines} are labelled {}", quoted(label));
@@ -44,6 +46,34 @@ impl Builder {
         Ok(())
     }
 
+    /// [`Self::edge`] for the cells of a table's row, which may hold what is no item.
+    pub fn row(&mut self, from: &str, to: &str, weight: f64, line: u64) -> Result<()> {
+        let known = self.labels().len();
+        self.edge(from, to, weight)?;
+        let mut new = self.labels()[known..].iter();
+        new.try_for_each(|label| check_item(label).map_err(|error| error.on_line(line)))
+    }
+
+    /// Records whether the last edge has a direction, in a format where that may differ by edge.
+    pub fn direct_last(&mut self, is_directed: bool) {
+        self.directed |= is_directed;
+        (self.two_way).extend((!is_directed).then(|| self.edges.len() - 1));
+    }
+
+    /// Where directions are kept, adds the way back of each undirected edge of a directed graph.
+    pub fn list_both_ways(&mut self, sides: Sides) {
+        if sides == Sides::Roles && self.directed {
+            for &at in &self.two_way {
+                let edge @ Edge { from, to, .. } = self.edges[at];
+                self.edges.push(Edge {
+                    from: to,
+                    to: from,
+                    ..edge
+                });
+            }
+        }
+    }
+
     pub fn labels(&self) -> &[String] {
         &self.nodes.labels
     }
@@ -61,15 +91,11 @@ impl Builder {
         }
     }
 
-    /// Two labels that were probably meant as one: `7` and `7.0`, or two encodings of an accent.
+    /// Two labels that were probably meant as one: `7` and `7.0`.
     fn lookalikes(&self) -> Option<(&str, &str)> {
         self.labels().iter().find_map(|label| {
-            let other = match label.strip_suffix(".0") {
-                Some(whole) => self.nodes.find(whole),
-                None if label.is_ascii() || is_nfc(label) => None,
-                None => self.nodes.find(&label.nfc().collect::<String>()),
-            };
-            Some((self.nodes.labels[other? as usize].as_str(), label.as_str()))
+            let other = self.nodes.find(label.strip_suffix(".0")?)?;
+            Some((self.nodes.labels[other as usize].as_str(), label.as_str()))
         })
     }
 
@@ -110,5 +136,30 @@ impl Builder {
             description: notes.describe(format),
             warnings: notes.warnings,
         })
+    }
+}
+
+impl Relations {
+    /// Puts the labels in Unicode's normal form C and merges those that are then equal, as every
+    /// reader does. It is for rows that no reader gave.
+    #[must_use]
+    pub fn in_normal_form(mut self) -> Self {
+        if self.labels.iter().all(|label| normal_form(label) == *label) {
+            return self;
+        }
+        let mut nodes = Nodes::default();
+        let places = Vec::from_iter(self.labels.iter().map(|label| nodes.add(label)));
+        let place = |node: u32| {
+            places
+                .get(node as usize)
+                .copied()
+                .flatten()
+                .unwrap_or(u32::MAX)
+        };
+        for edge in &mut self.edges {
+            (edge.from, edge.to) = (place(edge.from), place(edge.to));
+        }
+        self.labels = nodes.labels;
+        self
     }
 }

@@ -33,6 +33,7 @@ impl<'a> Attributed<'a> {
     pub fn finish(mut self, format: &str, sides: Sides, notes: Notes) -> Result<Relations> {
         self.nodes.apply(&mut self.graph, sides)?;
         self.attributes.apply(&mut self.graph)?;
+        self.graph.list_both_ways(sides);
         self.graph.finish(format, notes)
     }
 }

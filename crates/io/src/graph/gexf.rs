@@ -68,7 +68,7 @@ impl Gexf {
             (b"edge", _) => {
                 let edge = xml::add_edge(tag, graph)?;
                 let is_directed = attribute(tag, "type")?.map(|kind| kind == "directed");
-                graph.directed |= is_directed.unwrap_or(self.is_directed_by_default);
+                graph.direct_last(is_directed.unwrap_or(self.is_directed_by_default));
                 if let Some(weight) = attribute(tag, "weight")? {
                     attributes.record(Some(edge), "weight", &weight, line);
                 }

@@ -60,11 +60,9 @@ fn start(document: &mut Document, tag: &BytesStart, keys: &mut Keys) -> Result<E
             let key = required(tag, "key")?;
             Element::Value(keys.get(&*key).map_or(&*key, String::as_str).into())
         }
-        (b"graph", _) => {
-            document.content.graph.directed |= says(tag, "edgedefault", "directed")?;
-            Element::Part
-        }
-        (b"port", _) => Element::Part,
+        (b"graph" | b"port", _) => Element::Part {
+            is_directed: says(tag, "edgedefault", "directed")?,
+        },
         (b"node", _) => {
             let node = document.content.graph.node(&required(tag, "id")?)?;
             if attribute(tag, "yfiles.foldertype")?.is_some() {
@@ -72,10 +70,11 @@ fn start(document: &mut Document, tag: &BytesStart, keys: &mut Keys) -> Result<E
             }
             Element::Node(node)
         }
-        (b"edge", _) => {
+        (b"edge", parent) => {
+            let by_default = matches!(parent, Some(Element::Part { is_directed: true }));
             let edge = xml::add_edge(tag, &mut document.content.graph)?;
-            let directed = attribute(tag, "directed")?;
-            document.content.graph.directed |= matches!(directed.as_deref(), Some("true" | "1"));
+            let own = attribute(tag, "directed")?.map(|it| it == "true" || it == "1");
+            (document.content.graph).direct_last(own.unwrap_or(by_default));
             Element::Edge(edge)
         }
         (b"hyperedge", _) => {

@@ -1,6 +1,10 @@
-//! Numbers the labels of nodes.
+//! Numbers the labels of nodes, which it keeps in Unicode's normal form C.
+
+use std::borrow::Cow;
 
 use foldhash::HashMap;
+
+use crate::normal_form;
 
 /// With its index, a short key fills 16 bytes.
 type ShortKey = [u8; 12];
@@ -42,6 +46,11 @@ impl Nodes {
     pub fn add(&mut self, label: impl AsRef<str> + Into<String>) -> Option<u32> {
         if let Some(index) = self.find(label.as_ref()) {
             return Some(index);
+        }
+        if let Cow::Owned(normal) = normal_form(label.as_ref())
+            && normal != label.as_ref()
+        {
+            return self.add(normal);
         }
         let index = u32::try_from(self.labels.len()).ok()?;
         match short_key(label.as_ref()) {

@@ -87,6 +87,7 @@ pub(super) fn read(mut text: Text, options: &ReadOptions) -> Result<Relations> {
         declared.sides = (0..nodes).map(side).collect();
     }
     declared.apply(&mut graph, options.sides)?;
+    graph.list_both_ways(options.sides);
     graph.finish("Pajek", notes)
 }
 
@@ -248,8 +249,8 @@ impl Network {
         let weight = value.map_or(Ok(1.0), |cell| self.weights.parse(cell, line))?;
         // Most programs write a 1 after every edge of a graph that has no weights.
         self.graph.weighted |= weight != 1.0;
-        self.graph.directed |= self.is_arcs;
         self.graph.edges.push(Edge { from, to, weight });
+        self.graph.direct_last(self.is_arcs);
         Ok(())
     }
 }

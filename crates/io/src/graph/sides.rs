@@ -91,7 +91,7 @@ impl Relations {
 
     /// Whether no item is at the start of one edge and at the end of another.
     pub fn has_separate_ends(&self) -> bool {
-        !self.has_unknown_end() && !share_a_node(&self.edges, self.labels.len())
+        !self.has_unknown_end() && !ends(&self.edges, self.labels.len()).contains(&[true; 2])
     }
 
     fn has_unknown_end(&self) -> bool {
@@ -145,9 +145,10 @@ pub(super) fn ends(edges: &[Edge], nodes: usize) -> Vec<[bool; 2]> {
     ends
 }
 
-/// Whether some node is one edge's `from` and one edge's `to`.
-pub(super) fn share_a_node(edges: &[Edge], nodes: usize) -> bool {
-    ends(edges, nodes).contains(&[true; 2])
+/// The labels that are one edge's `from` and one edge's `to`.
+pub(super) fn shared<'a>(labels: &'a [String], edges: &[Edge]) -> Vec<&'a str> {
+    let nodes = labels.iter().zip(ends(edges, labels.len()));
+    Vec::from_iter(nodes.filter_map(|(label, ends)| (ends == [true; 2]).then_some(&**label)))
 }
 
 /// Puts `left:` or `right:` before each label by its side, unless the sides have their own

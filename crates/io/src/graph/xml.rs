@@ -15,7 +15,10 @@ pub(super) enum Element {
     Node(u32),
     Edge(usize),
     /// GraphML's graph or port, whose attributes are not those of the node round it.
-    Part,
+    Part {
+        /// The default for its edges.
+        is_directed: bool,
+    },
     /// GEXF's list of the attributes that edges, or else nodes, may have.
     Declarations {
         of_edges: bool,

@@ -1,40 +1,11 @@
 //! The names that programs and people give to columns.
 
 /// Names for the two ends of an edge, best first.
-const ENDS: &[(&str, &str)] = &[
-    ("source", "target"),
-    ("source", "destination"),
-    ("source", "dest"),
-    ("from", "to"),
-    ("src", "dst"),
-    ("src", "dest"),
-    ("src", "tgt"),
-    ("src", "trg"),
-    ("origin", "destination"),
-    ("origin", "dest"),
-    ("start", "end"),
-    ("head", "tail"),
-    ("parent", "child"),
-    ("sender", "receiver"),
-    ("sender", "recipient"),
-    ("citing", "cited"),
-    ("follower", "followee"),
-    ("follower", "followed"),
-    ("subject", "object"),
-    ("user", "item"),
-    ("left", "right"),
-    ("first", "second"),
-    ("row", "col"),
-    ("row", "column"),
-    ("node", "neighbor"),
-    ("node", "neighbour"),
-    ("ego", "alter"),
-    ("von", "nach"),
-    ("quelle", "ziel"),
-    ("origen", "destino"),
-    ("u", "v"),
-    ("i", "j"),
-];
+const ENDS: &str = "source/target source/destination source/dest from/to src/dst src/dest src/tgt \
+    src/trg origin/destination origin/dest start/end head/tail parent/child sender/receiver \
+    sender/recipient citing/cited follower/followee follower/followed caller/callee winner/loser \
+    hyponym/hypernym subject/object user/item left/right first/second row/col row/column \
+    node/neighbor node/neighbour ego/alter von/nach quelle/ziel origen/destino u/v i/j";
 
 /// Names for an edge's number, best first.
 pub(crate) const WEIGHTS: &[&str] = &[
@@ -58,32 +29,8 @@ pub(crate) const WEIGHTS: &[&str] = &[
 ];
 
 /// Names for a column of items.
-const ITEMS: &[&str] = &[
-    "id",
-    "name",
-    "label",
-    "word",
-    "token",
-    "term",
-    "item",
-    "node",
-    "vertex",
-    "key",
-    "index",
-    "entity",
-    "user",
-    "person",
-    "friend",
-    "author",
-    "paper",
-    "gene",
-    "protein",
-    "class",
-    "category",
-    "group",
-    "community",
-    "cluster",
-];
+const ITEMS: &str = "id name label word token term item node vertex key index entity user person \
+    friend author paper gene protein class category group community cluster";
 
 /// The words of a name in lower case: `FromNodeId` and `from_node id` are the same three.
 pub(crate) fn words(name: &str) -> Vec<String> {
@@ -109,13 +56,18 @@ pub(crate) fn same(left: &str, right: &str) -> bool {
     !left.is_empty() && left == words(right).concat()
 }
 
-/// Whether `word`, or its singular, is one of those that `list` has with spaces between them.
+/// Whether `word` is one of those that `list` has with spaces between them.
 pub(crate) fn is_among(word: &str, list: &str) -> bool {
-    (list.split(' ')).any(|other| matches!(word.strip_prefix(other), Some("" | "s")))
+    list.split(' ').any(|other| other == word)
+}
+
+/// [`is_among`] for a word or its singular.
+pub(crate) fn is_noun_among(word: &str, list: &str) -> bool {
+    is_among(word, list) || word.strip_suffix('s').is_some_and(|it| is_among(it, list))
 }
 
 pub(crate) fn is_item(name: &str) -> bool {
-    matches!(&words(name)[..], [word] | [word, _] if ITEMS.contains(&word.as_str()))
+    matches!(&words(name)[..], [word] | [word, _] if is_among(word, ITEMS))
         && !name.contains(char::is_numeric)
 }
 
@@ -123,8 +75,8 @@ pub(crate) fn is_item(name: &str) -> bool {
 /// `user_rating`.
 pub(crate) fn is_identifier(name: &str) -> bool {
     match &words(name)[..] {
-        [word] => ITEMS.contains(&word.as_str()),
-        [.., last] => ["id", "key", "name", "label"].contains(&last.as_str()),
+        [word] => is_among(word, ITEMS),
+        [.., last] => is_among(last, "id key name label"),
         [] => false,
     }
 }
@@ -136,22 +88,17 @@ pub(crate) fn is_index(name: &str) -> bool {
 
 /// Whether a column of numbers by this name is something other than weights.
 pub(crate) fn is_not_weight(name: &str) -> bool {
-    let others = [
-        "id",
-        "key",
-        "time",
-        "timestamp",
-        "ts",
-        "date",
-        "year",
-        "type",
-        "label",
-        "class",
-        "layer",
-    ];
-    words(name)
-        .iter()
-        .any(|word| others.contains(&word.as_str()))
+    let others = "id key time timestamp ts date year type label class layer";
+    words(name).iter().any(|word| is_among(word, others))
+}
+
+/// Whether `name` is one of [`WEIGHTS`] and no more. One letter is too little to go by.
+pub(crate) fn is_weight(name: &str) -> bool {
+    name.len() > 1 && WEIGHTS.contains(&words(name).concat().as_str())
+}
+
+pub(crate) fn is_time(name: &str) -> bool {
+    is_among(&words(name).concat(), "t ts time timestamp date datetime")
 }
 
 /// The first of `names` that is one of `wanted` or, failing that, holds one: `Length (km)`.
@@ -180,39 +127,39 @@ pub(crate) fn usual_ends<'a>(names: impl Iterator<Item = &'a str>) -> Option<(us
             .strip_prefix(end)
             .is_some_and(|rest| ["", "id", "node", "nodeid", "name"].contains(&rest))
     };
-    let exact = ENDS.iter().find_map(|(source, target)| {
+    let ends = || ENDS.split(' ').filter_map(|pair| pair.split_once('/'));
+    let exact = ends().find_map(|(source, target)| {
         let column = |end| names.iter().position(|words| plain(words, end));
         column(source).zip(column(target))
     });
-    exact.or_else(|| counterparts(&names, ENDS.iter().filter(|(source, _)| source.len() > 1)))
+    exact.or_else(|| counterparts(&names, ends().filter(|(source, _)| source.len() > 1)))
 }
 
 /// The columns named alike but for a number or a letter: `id1` and `id2`, `Gene A` and `Gene B`.
 pub(crate) fn numbered_ends<'a>(names: impl Iterator<Item = &'a str>) -> Option<(usize, usize)> {
     let names = words_of(names);
-    let (source, target) = counterparts(&names, [("1", "2"), ("a", "b")].iter())?;
+    let (source, target) = counterparts(&names, [("0", "1"), ("1", "2"), ("a", "b")].into_iter())?;
     (names[source].len() > 1).then_some((source, target))
+}
+
+/// [`usual_ends`], or else [`numbered_ends`].
+pub(crate) fn named_ends<'a>(
+    names: impl Iterator<Item = &'a str> + Clone,
+) -> Option<(usize, usize)> {
+    usual_ends(names.clone()).or_else(|| numbered_ends(names))
 }
 
 fn words_of<'a>(names: impl Iterator<Item = &'a str>) -> Vec<Vec<String>> {
     // A wider row, or a longer cell, is no edge list's header, and would make the search slow.
-    names
-        .take(256)
-        .map(|name| {
-            if name.len() < 64 {
-                words(name)
-            } else {
-                Vec::new()
-            }
-        })
-        .collect()
+    let short = |name: &'a str| if name.len() < 64 { name } else { "" };
+    names.take(256).map(short).map(words).collect()
 }
 
 fn counterparts<'a>(
     names: &[Vec<String>],
-    mut pairs: impl Iterator<Item = &'a (&'a str, &'a str)>,
+    mut pairs: impl Iterator<Item = (&'a str, &'a str)>,
 ) -> Option<(usize, usize)> {
-    pairs.find_map(|&(first, second)| {
+    pairs.find_map(|(first, second)| {
         names.iter().enumerate().find_map(|(source, words)| {
             let differing = words.iter().position(|word| word == first)?;
             let mut other = words.clone();

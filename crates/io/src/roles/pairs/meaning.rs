@@ -1,6 +1,6 @@
 //! What the name of an edge's number says of it.
 
-use crate::table::names::{self, WEIGHTS, is_among};
+use crate::table::names::{self, WEIGHTS, is_noun_among};
 
 /// What a larger weight says of an edge's two ends.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -28,7 +28,7 @@ impl Meaning {
     pub fn of(name: &str) -> Option<Self> {
         let mut words = names::words(name);
         words.truncate(words.iter().take_while(|word| *word != "per").count());
-        let has = |list| words.iter().any(|word| is_among(word, list));
+        let has = |list| words.iter().any(|word| is_noun_among(word, list));
         let last = words.last()?;
         let is_length = if (has(JOURNEYS) && has(SPANS)) || last == "traveltime" {
             true

@@ -63,8 +63,10 @@ impl<'a> Ends<'a> {
         Ok(rows.map_err(|error| of.with_own_advice(error))?)
     }
 
-    /// The kinds of rows that were read with [`Self::sides`], once they have the model's names.
+    /// The kinds of rows that were read with [`Self::sides`], once their labels are in normal form C
+    /// and have the model's names.
     pub(super) fn resolve_kinds(self, rows: &mut Relations) -> Option<Kinds> {
+        *rows = std::mem::take(rows).in_normal_form();
         if self.sides == Sides::One {
             return None;
         }

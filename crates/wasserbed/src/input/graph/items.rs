@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use wasserbed_io::quote;
+use wasserbed_io::{normal_form, quote};
 
 use crate::{Diagnostic, Error, Kinds, Result, Severity};
 
@@ -26,6 +26,9 @@ impl Items {
         rows: impl IntoIterator<Item = Row>,
         noun: &str,
     ) -> Result<(Self, Vec<Row>)> {
+        for label in labels.iter_mut().filter(|label| !label.is_ascii()) {
+            *label = normal_form(label).into_owned();
+        }
         let order = label_order(&labels)?;
         let mut position = vec![0; labels.len()];
         for (new, &old) in (0..).zip(&order) {

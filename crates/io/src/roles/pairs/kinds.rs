@@ -1,6 +1,6 @@
 //! Whether the names of two columns speak of two kinds of thing.
 
-use crate::table::names::words;
+use crate::table::names::{self, is_noun_among, words};
 
 /// Each line has words that may name the same things, so that only words of different lines are
 /// plainly two kinds. Roles that anything can have, such as `source` and `parent`, are in none.
@@ -31,6 +31,10 @@ const KINDS: &[&str] = &[
     "pollinator",
 ];
 
+/// Words for a thing's tie to another of its own kind.
+const TIES: &str = "friend follower followee manager boss supervisor mentor parent child neighbor \
+    neighbour partner spouse colleague coauthor opponent other next previous related similar cited";
+
 /// Words that say how a thing is identified, and not what it is.
 const IDENTIFIERS: &[&str] = &[
     "id", "ids", "idx", "index", "key", "no", "nr", "num", "number", "code", "name", "title",
@@ -53,7 +57,7 @@ fn nouns(name: &str) -> Vec<String> {
 }
 
 /// The line of [`KINDS`] for a column called `movieId`, `User ID` or `products`.
-pub(super) fn kind(name: &str) -> Option<usize> {
+pub(crate) fn kind(name: &str) -> Option<usize> {
     let noun = nouns(name).pop()?;
     let find =
         |noun: &str| (KINDS.iter()).position(|kind| kind.split(' ').any(|word| word == noun));
@@ -62,13 +66,13 @@ pub(super) fn kind(name: &str) -> Option<usize> {
 }
 
 /// Whether `cell` names a kind and no more, as `movieId` does, unlike `movie:Up` and `Toy Story`.
-pub(super) fn is_plain(cell: &str) -> bool {
+pub(crate) fn is_plain(cell: &str) -> bool {
     let has_prefix = cell.trim_end_matches(":token").contains(':');
     !has_prefix && nouns(cell).len() == 1 && kind(cell).is_some()
 }
 
 /// Whether `name` is that of something's id: `wine_id` or `itemid`, but not `id` or `valid`.
-pub(super) fn is_id(name: &str) -> bool {
+pub(crate) fn is_id(name: &str) -> bool {
     match &name_words(name)[..] {
         [word] => word.ends_with("id") && kind(name).is_some(),
         [.., last] => last == "id",
@@ -76,14 +80,31 @@ pub(super) fn is_id(name: &str) -> bool {
     }
 }
 
-/// Whether `name` is of a person's tie to another, who may be in any other column.
-pub(super) fn is_tie(name: &str) -> bool {
-    let ties = ["friend", "follower", "manager"];
-    (nouns(name).last()).is_some_and(|noun| ties.iter().any(|tie| noun.starts_with(tie)))
+/// Whether `names` are two roles of one kind of thing, or say nothing: `from` and `to`, `paper` and
+/// `cited_paper`, `user` and `friend`, `x` and `y`, or `V1` and `V2`.
+pub(crate) fn are_roles(names: [&str; 2]) -> bool {
+    let [left, right] = names.map(|name| {
+        let mut nouns = nouns(name);
+        nouns.retain(|noun| !noun.starts_with(char::is_numeric));
+        nouns
+    });
+    let are_next = matches!(names.map(str::as_bytes), [[a], [b]] if a.abs_diff(*b) == 1);
+    names
+        .iter()
+        .any(|name| name.is_empty() || name.starts_with("Unnamed: "))
+        || are_next
+        || left.last() == right.last()
+        || left
+            .iter()
+            .chain(&right)
+            .any(|word| is_noun_among(word, TIES))
+        || [names, [names[1], names[0]]]
+            .iter()
+            .any(|it| names::named_ends(it.iter().copied()).is_some())
 }
 
 /// Whether `names` are plainly of different things: `userId` and `movieId`.
-pub(super) fn are_two(names: [&str; 2]) -> bool {
+pub(crate) fn are_two(names: [&str; 2]) -> bool {
     matches!(names.map(kind), [Some(left), Some(right)] if left != right)
 }
 
