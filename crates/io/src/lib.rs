@@ -46,7 +46,7 @@ mod word_pairs;
 
 pub use diagnostic::{Diagnostic, Severity};
 pub use error::{Error, quote};
-pub use graph::{Edge, Entries, Relations, is_same_kind, read_relations};
+pub use graph::{Edge, Entries, Relations, read_relations};
 pub use item_rows::{ItemColumn, ItemRows, Wanted};
 pub use label::{distinct_labels, normal_form};
 pub use label_list::LabelList;
@@ -55,6 +55,7 @@ pub use options::{Fill, Format, ReadOptions, Sides};
 pub use passages::{Passage, Passages};
 pub use remedy::{Remedy, Setting, SettingValue, Spelling};
 pub use roles::are_numbered;
+pub use roles::pairs::kinds::is_same_kind;
 pub use roles::pairs::{Meaning, weight_attribute};
 pub use segmentation::{has_unspaced_script, is_segmented};
 pub use stop::{should_stop, stoppable};

@@ -10,14 +10,11 @@ mod float_ids;
 mod gexf;
 mod gml;
 mod graphml;
-mod kinds;
 mod konect;
 mod layout;
 mod matrix;
 mod matrix_market;
-mod named_ends;
 mod nodes;
-mod other_ends;
 mod pajek;
 mod pajek_label;
 mod pivot;
@@ -25,14 +22,10 @@ mod rectangle;
 mod remarks;
 mod sides;
 mod square;
-mod times;
 mod weight;
-mod weight_column;
 mod xml;
 
 use std::path::Path;
-
-pub use kinds::is_same_kind;
 
 use crate::error::{Error, Result, quoted};
 use crate::source::{Damage, Source, Text};

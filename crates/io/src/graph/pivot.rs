@@ -4,9 +4,10 @@ use std::collections::HashSet;
 
 use super::layout::Layout;
 use super::remarks::Remarks;
-use super::{Entries, Relations, kinds, rectangle};
+use super::{Entries, Relations, rectangle};
 use crate::error::{Error, Result};
 use crate::notes::count;
+use crate::roles::pairs::kinds;
 use crate::table::names::{self, WEIGHTS};
 use crate::table::number::{could_name_column, is_integer, is_number, is_value};
 use crate::table::{Row, Table};
