@@ -2,14 +2,14 @@
 
 use std::path::Path;
 
-use crate::error::{Error, Result, quoted};
+use crate::error::{Error, Result};
 use crate::table::{Row, Table};
-use crate::{Diagnostic, ReadOptions};
+use crate::{Diagnostic, ReadOptions, normal_form};
 
 /// A word-similarity set.
 #[derive(Debug, Clone, Default, PartialEq)]
 pub struct WordPairs {
-    /// Two words as written and their finite score, in the file's order.
+    /// Two words in normal form C and their finite score, in the file's order.
     pub pairs: Vec<(String, String, f64)>,
     /// What was read and guessed.
     pub description: String,
@@ -25,19 +25,20 @@ pub fn read_word_pairs(path: &Path, options: &ReadOptions) -> Result<WordPairs> 
 fn read(mut table: Table, options: &ReadOptions) -> Result<WordPairs> {
     let (ends, column) = table.word_pair_columns(options)?;
     let mut numbers = table.numbers(&[column], options)?;
+    table.select(&[ends.0, ends.1], &[column]);
 
     let mut pairs = Vec::new();
     let mut row = Row::default();
     while table.next_row(&mut row)? {
         table.check_width(&row)?;
         let (first, second) = (table.label(&row, ends.0)?, table.label(&row, ends.1)?);
-        let (cell, remedy) = (row.cell(column), "correct or remove the row");
-        let score = (numbers.parse(cell)).map_err(|error| error.or_at(row.line, remedy))?;
+        let remedy = "correct or remove the row";
+        let score = (numbers.read(&row, column)).map_err(|error| error.or_at(row.line, remedy))?;
         if !score.is_finite() {
-            let cause = format!("the score {} is not a finite number", quoted(cell));
+            let cause = format!("the score {score} is not a finite number");
             return Err(Error::at(row.line, cause).remedy(remedy));
         }
-        pairs.push((first.into(), second.into(), score));
+        pairs.push((normal_form(first).into(), normal_form(second).into(), score));
     }
     let mut notes = table.notes(numbers);
     notes.add(table.describe_ends(ends));

@@ -52,7 +52,7 @@ fn each_awkward_edge_list_gives_its_expected_result() {
         let kind = expected["train"].as_str().unwrap();
         let line = format!("train {kind} {name} -o model {options}");
         if name.contains("list-cells") {
-            assert!(shell.failure(line.trim(), 1).contains("holds lists"));
+            assert!(shell.failure(line.trim(), 1).contains("a list"));
             continue;
         }
         let items = &shell.json(line.trim())["items"];

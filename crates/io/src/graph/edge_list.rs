@@ -23,7 +23,10 @@ pub(super) fn read(mut table: Table, options: &ReadOptions) -> Result<Relations>
     let (doubt, directions) = (table.doubt_first_row(options), table.direction_column());
     graph.directed = (table.preamble.iter()).any(|comment| comment.starts_with("Directed graph"));
     let mut reader = WeightReader::default();
+    let texts = Vec::from_iter([ends.0, ends.1].into_iter().chain(directions));
+    table.select(&texts, &[]);
     if let Weights::Column(column) = weights {
+        table.select(&texts, &[column]);
         reader.numbers = table.numbers(&[column], options)?;
         graph.weighted = true;
         graph.weight_name = table.header.is_some().then(|| table.name(column).into());
@@ -40,7 +43,7 @@ pub(super) fn read(mut table: Table, options: &ReadOptions) -> Result<Relations>
         }
         let (from, to) = (table.label(&row, ends.0)?, table.label(&row, ends.1)?);
         let weight = match weights {
-            Weights::Column(column) => reader.parse(row.cell(column), row.line)?,
+            Weights::Column(column) => reader.read(&row, column)?,
             _ => 1.0,
         };
         if has_dictionary && !row.cell(2).is_empty() {
@@ -53,7 +56,7 @@ pub(super) fn read(mut table: Table, options: &ReadOptions) -> Result<Relations>
                 attributes.record(Some(graph.edges.len()), name, value, row.line);
             }
         }
-        graph.row(&from, &to, weight, row.line)?;
+        graph.row(from, to, weight, row.line)?;
         if let Some(kind) = directions
             .map(|at| row.cell(at))
             .filter(|it| !it.is_empty())

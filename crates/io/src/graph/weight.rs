@@ -5,6 +5,7 @@ use crate::error::{Error, Result, quoted};
 use crate::notes::Notes;
 use crate::roles::pairs::OR_IGNORE_WEIGHTS;
 use crate::settings;
+use crate::table::Row;
 use crate::table::number::Numbers;
 
 /// Relative differences this small come from arithmetic in `f32`.
@@ -84,8 +85,22 @@ impl WeightReader {
     /// The weight that `cell` holds on `line`.
     #[inline]
     pub fn parse(&mut self, cell: &str, line: u64) -> Result<f64> {
-        match self.numbers.parse(cell) {
+        let number = self.numbers.parse(cell);
+        self.check(number, cell, line)
+    }
+
+    /// The weight in `column`, which a typed table may hold as a number.
+    #[inline]
+    pub fn read(&mut self, row: &Row, column: usize) -> Result<f64> {
+        let number = self.numbers.read(row, column);
+        self.check(number, row.cell(column), row.line)
+    }
+
+    #[inline]
+    fn check(&mut self, number: Result<f64>, cell: &str, line: u64) -> Result<f64> {
+        match number {
             Ok(weight) if (0.0..f64::INFINITY).contains(&weight) => Ok(weight.abs()),
+            Ok(weight) if cell.is_empty() => self.out_of_range(weight, &weight.to_string(), line),
             Ok(weight) => self.out_of_range(weight, cell, line),
             Err(error) => Err(error.or_at(line, REMEDY).also(OR_IGNORE_WEIGHTS)),
         }

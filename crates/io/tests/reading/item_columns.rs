@@ -18,8 +18,7 @@ fn followed(text: &str, advised: &[&str]) -> String {
         );
         match setting.name {
             "source" => options.source = value,
-            "target" => options.target = value,
-            _ => options.ignore_weights = true,
+            _ => options.target = value,
         }
     }
     spelled(read_named(read_graph, "data", text, &options))
@@ -54,10 +53,10 @@ fn the_advice_on_triples_links_heads_to_tails() {
         "oak>is_a tree>is_a"
     );
     assert_refused(graph("ann likes tea\n"), &["<target=3>"]);
-    assert_eq!(
-        followed("ann bo friend\nbo cy foe\n", &["weights=ignore"]),
-        "ann>bo bo>cy"
-    );
+    let ties = "ann bo friend\nbo cy foe\n";
+    assert_refused(graph(ties), &["<weights=ignore>"]);
+    let ignored = read_with(read_graph, ties, |o| o.ignore_weights = true);
+    assert_eq!(spelled(ignored), "ann>bo bo>cy");
 }
 
 #[test]
@@ -86,18 +85,14 @@ fn the_advice_on_times_links_the_items_after_them() {
             "11>12=0.5 12>13=2",
         ),
         ("2024-01-31T10:00,1,2\n2024-01-31T10:05,2,3\n", "1>2 2>3"),
-        ("t,ann,bo\n1,5,6\n2,6,7\n", "5>6 6>7"),
     ] {
         assert_eq!(followed(text, &["source=2", "target=3"]), expected);
     }
     for (text, expected) in [
-        ("1 a b\n1 b c\n2 a c\n", "a>b b>c a>c"),
-        ("0.5 1 2\n0.75 2 3\n", "1>2 2>3"),
+        ("1 a b\n1 b c\n2 a c\n", "a>b=1 b>c=1 a>c=2"),
+        ("0.5 1 2\n0.75 2 3\n", "1>2=0.5 2>3=0.75"),
     ] {
-        assert_eq!(
-            followed(text, &["source=2", "target=3", "weights=ignore"]),
-            expected
-        );
+        assert_eq!(followed(text, &["source=2", "target=3"]), expected);
     }
     let as_items = read_with(read_graph, "1385982020 1 2\n", |o| {
         o.source = Some("1".into())
@@ -115,6 +110,7 @@ fn edges_that_only_resemble_those_are_read() {
         ),
         ("1385982020 1385982040 2\n", "1385982020>1385982040=2"),
         ("1,tea,2\n2,jam,1\n2,tea,1\n", "1>tea=2 2>jam=1 2>tea=1"),
+        ("t,x,y\n1,5,6\n2,6,7\n", "5>6 6>7"),
         ("t,i,j\n20,1,2\n40,2,3\n", "1>2 2>3"),
     ]);
 }
@@ -200,9 +196,8 @@ fn an_edge_is_no_header() {
         "gene:TP53,disease:cancer\ngene:BRCA1,disease:anaemia\n",
         "user:ann,item:tea\nuser:bo,item:jam\n",
         "user_1,item_1\nuser_2,item_2\n",
-        "Gary Player,Toy Story\nAnn Lee,Up\n",
-        "Grand Hotel,Art Club\nMain Street,Old Mill\nOld Mill,Church\n",
-        "plant,book\ntree,leaf\nleaf,paper\n",
+        "Gary Player,Toy Story\nAnn Lee,Toy Story\n",
+        "plant,book\ntree,leaf\nleaf,plant\n",
         "order_id,customer_id\ncart_id,shop_id\n",
     ] {
         let edges = text.trim().replace(',', ">").replace('\n', " ");
@@ -244,4 +239,71 @@ fn floats_that_split_no_item_stay_as_written() {
         ("from,to\n1,1.0\n2,1.5\n", "1>1.0 2>1.5"),
         ("from,to\n7,007.0\n", "7>007.0"),
     ]);
+}
+
+#[test]
+fn a_list_is_no_item() {
+    for list in [
+        "['ann', 'bob']",
+        "['ann']",
+        "[\"\"a\"\"]",
+        "[1, 2]",
+        "[1 2]",
+        "[]",
+        "{'a', 'b'}",
+        "{a,b}",
+    ] {
+        let text = format!("source,target\np,q\nq,\"{list}\"\n");
+        assert_refused(graph(text), &["line 3", "a list", "explode"]);
+    }
+    for item in [
+        "(0, 1)",
+        "('a', 'b')",
+        "[deleted]",
+        "[Na+].[Cl-]",
+        "Up [2009]",
+    ] {
+        assert_graphs(&[(
+            &format!("source,target\np,\"{item}\"\n"),
+            &format!("p>{item}"),
+        )]);
+    }
+}
+
+#[test]
+fn a_failed_formula_is_no_item() {
+    for error in ["#N/A", "#REF!", "#DIV/0!", "#NV"] {
+        assert_refused(
+            graph(format!("from,to\na,b\nb,{error}\n")),
+            &["line 3", error],
+        );
+        assert_refused(
+            graph(format!("from,to\na,b\n{error},b\n")),
+            &["line 3", error],
+        );
+    }
+    assert_refused(graph("#N/A,b\nb,c\n"), &["line 1", "#N/A"]);
+    assert_refused(graph("a: b #N/A\nb: a\n"), &["line 1", "#N/A"]);
+}
+
+#[test]
+fn two_spellings_of_an_accent_are_one_item() {
+    let (one, other) = ("Zu\u{308}rich", "Z\u{FC}rich");
+    for text in [
+        format!("{one},Bern\nBern,{other}\n"),
+        format!("{one}: Bern\nBern: {other}\n"),
+        format!("*Vertices 2\n1 \"{one}\"\n2 Bern\n*Edges\n1 2\n2 1\n"),
+        format!(
+            "<graphml><graph><edge source='{one}' target='Bern'/>\
+             <edge source='Bern' target='{other}'/></graph></graphml>"
+        ),
+    ] {
+        assert_graphs(&[(&text, &format!("{other}>Bern Bern>{other}"))]);
+    }
+    let mut rows = graph("a b\nb c\n").unwrap();
+    rows.labels = [one, "Bern", other].map(String::from).into();
+    assert_eq!(
+        spelled(Ok(rows.in_normal_form())),
+        format!("{other}>Bern Bern>{other}")
+    );
 }

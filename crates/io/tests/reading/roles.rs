@@ -53,3 +53,36 @@ fn a_triangle_of_distances_holds_both_ways_and_a_square_each_its_own() {
         "sa>tb=2 sb>ta=3"
     );
 }
+
+#[test]
+fn the_undirected_edges_of_a_mixed_graph_lead_both_ways() {
+    let xml = |format: &str, default: &str, [first, second]: [&str; 2]| {
+        format!(
+            "<{format}><graph {default}><edge source='a' target='b' {first}/>\
+             <edge source='b' target='c' {second}/></graph></{format}>"
+        )
+    };
+    for text in [
+        &xml(
+            "graphml",
+            "edgedefault='directed'",
+            ["", "directed='false'"],
+        ),
+        &xml(
+            "graphml",
+            "edgedefault='undirected'",
+            ["directed='true'", ""],
+        ),
+        &xml("gexf", "defaultedgetype='directed'", ["", "type='mutual'"]),
+        &xml("gexf", "", ["type='directed'", ""]),
+        "*Vertices 3\n1 a\n2 b\n3 c\n*Arcs\n1 2\n*Edges\n2 3\n",
+        "Source,Target,Type\na,b,Directed\nb,c,Undirected\n",
+    ] {
+        assert_eq!(
+            roles(text, Entries::Adjacency),
+            "sa>tb sb>tc sc>tb ta",
+            "{text}"
+        );
+        assert_eq!(spelled(graph(text)), "a>b b>c");
+    }
+}

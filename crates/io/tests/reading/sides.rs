@@ -117,8 +117,8 @@ fn a_header_of_two_kinds_keeps_colliding_ids_apart() {
         "hyponym,hypernym",
         "protein1,protein2",
         "paper_id,cited_paper_id",
-        "item,product",
-        "foo,bar",
+        "x,y",
+        "column_0,column_1",
     ] {
         assert_eq!(nodes(header), 2, "{header}");
     }
@@ -238,5 +238,28 @@ fn the_two_kinds_need_not_be_the_first_columns() {
             "user_id:5>book_id:5 user_id:6>book_id:5",
         ),
         ("id,author,genre\n1,7,drama\n2,8,drama\n", "1>7 2>8"),
+    ]);
+}
+
+#[test]
+fn ids_that_collide_under_unknown_names_are_asked_about() {
+    let asked = ["line 1", "<bipartite=true>", "<bipartite=false>"];
+    for header in ["taster,wine", "user,wine", "customer_id,employee_id", "u,i"] {
+        let text = format!("{header}\n1,1\n1,2\n2,1\n");
+        assert_refused(graph(&text), &asked);
+        assert_eq!(two(&text).unwrap().labels.len(), 4);
+        let one = with(Sides::One, Entries::Adjacency, None, &text);
+        assert_eq!(one.unwrap().labels.len(), 2);
+    }
+    assert_refused(graph("taster_id,wine_id\nx1,x1\n"), &asked);
+    let columns = ["taster", "wine"].map(|name| (name.into(), Column::Integers(vec![1, 2])));
+    let frame = Relations::from_columns("frame", columns.into(), &ReadOptions::default());
+    assert_refused(frame, &asked);
+    assert_graphs(&[
+        ("taster,wine\n1,7\n2,7\n", "1>7 2>7"),
+        (
+            "eats,eaten,kg\nfox,hen,1\nhen,worm,2\n",
+            "fox>hen=1 hen>worm=2",
+        ),
     ]);
 }

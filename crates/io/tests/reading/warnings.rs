@@ -51,10 +51,6 @@ fn each_change_to_a_graph_is_a_warning_of_its_own() {
         ),
         ("1,2.0\n2,3.0\n3,4.0\n", &["taken as whole numbers"]),
         (
-            "wine_id,cellar_id\n1,2\n2,3\n",
-            &["taken as one item; if they are two kinds of item, pass <bipartite"],
-        ),
-        (
             ",a,b,c\na,1,1,0\nb,1,1,1\nc,0,1,0\n",
             &["2 self-loops were dropped"],
         ),

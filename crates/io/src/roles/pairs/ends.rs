@@ -4,7 +4,7 @@ use std::collections::HashSet;
 
 use super::kinds;
 use crate::error::{Error, Result, quoted};
-use crate::settings::{self, SOURCE, TARGET};
+use crate::settings::{self, BIPARTITE, SOURCE, TARGET};
 use crate::table::number::is_number;
 use crate::table::{Table, names};
 use crate::{ReadOptions, Setting, SettingValue};
@@ -65,7 +65,7 @@ impl Table {
         if options.source.is_some() || options.target.is_some() || self.named_ends().is_some() {
             Ok(ends)
         } else if self.header.is_some() {
-            self.pass_over(ends)
+            self.first_pair(ends)
         } else {
             self.refuse_other_layouts(ends, options).map(|()| ends)
         }
@@ -73,7 +73,7 @@ impl Table {
 
     /// Passes over a time or a weight and, for two columns of ids, a row's own id or a title:
     /// `date,buyer,seller`, `review_id,user_id,business_id` and `movieId,title,userId`.
-    fn pass_over(&self, (first, second): (usize, usize)) -> Result<(usize, usize)> {
+    fn first_pair(&self, (first, second): (usize, usize)) -> Result<(usize, usize)> {
         let is_measure =
             |at: usize| names::is_time(self.name(at)) || names::is_weight(self.name(at));
         let has_row_ids = self.names_rows(first, self.name(second));
@@ -112,7 +112,7 @@ impl Table {
         let name = self.name(column);
         (kinds::is_id(name) || names::same(name, "id"))
             && [None, kinds::kind("order"), kinds::kind("event")].contains(&kinds::kind(name))
-            && kinds::is_plain(next_name)
+            && (kinds::is_plain(next_name) || names::is_time(next_name))
             && !kinds::are_roles([name, next_name])
             && self.distinct(column).len() == self.sample.len()
     }
@@ -176,8 +176,10 @@ impl Table {
         let [id, left, right] = [id, names[0], names[1]].map(quoted);
         let cause = format!("the id {id} is under both {left} and {right}");
         let remedy = "pass {} if those are two kinds of item, or {} if it is one item";
-        let both =
-            [true, false].map(|it| Setting::to(settings::BIPARTITE.name, SettingValue::Bool(it)));
+        let both = [
+            BIPARTITE,
+            Setting::to(BIPARTITE.name, SettingValue::Bool(false)),
+        ];
         Err(Error::at(self.header_line(), cause).advise(remedy, &both))
     }
 }

@@ -60,7 +60,8 @@ impl Table {
         if heads_numbers || (is_like_others(0) && is_like_others(1)) {
             return Some(heads_numbers);
         }
-        let is_usual = |name: &&str| names::is_identifier(name) || kinds::is_plain(name);
+        let is_usual =
+            |name: &&str| names::is_identifier(name) || kinds::is_plain(name) || kinds::is_id(name);
         let has_index = first.cell(0).is_empty() && others().all(|row| !row.cell(0).is_empty());
         if named.is_some() || has_index || first.filled().filter(is_usual).count() > 1 {
             return Some(true);

@@ -1,6 +1,6 @@
 //! What the name of an edge's number says of it.
 
-use crate::table::names::{self, WEIGHTS, is_noun_among};
+use crate::table::names::{self, WEIGHTS, is_among, is_noun_among};
 
 /// What a larger weight says of an edge's two ends.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -11,13 +11,14 @@ pub enum Meaning {
     Strength,
 }
 
-const LENGTHS: &str = "length len distance dist dissimilarity divergence difference cost latency \
-    delay resistance hop rank km kilometer kilometre meter metre mile mileage rmsd";
+const LENGTHS: &str = "length len distance dist dissimilarity divergence difference cost fare \
+    latency delay resistance hop step mismatch rank km kilometer kilometre meter metre mile \
+    mileage euclidean hamming levenshtein rmsd entfernung distanz distancia";
 const STRENGTHS: &str = "strength similarity sim cosine jaccard correlation corr affinity \
-    closeness proximity relatedness overlap shared common count cnt n num number times frequency \
-    freq occurrence cooccurrence rating star vote like score confidence probability prob intensity \
+    closeness proximity relatedness overlap shared common count cnt times frequency freq pmi \
+    occurrence cooccurrence rating star vote like score confidence probability prob intensity \
     capacity flow volume traffic amount quantity qty call message email contact interaction visit \
-    view click play purchase trip passenger citation mention";
+    view click play purchase trip passenger citation mention anzahl";
 /// A span of time is a length only if it is spent on the way: long calls are strong ties.
 const SPANS: &str = "time duration hour minute min second sec";
 const JOURNEYS: &str = "travel trip journey drive driving walk walking flight transit commute ride";
@@ -29,19 +30,19 @@ impl Meaning {
         let mut words = names::words(name);
         words.truncate(words.iter().take_while(|word| *word != "per").count());
         let has = |list| words.iter().any(|word| is_noun_among(word, list));
-        let last = words.last()?;
+        let (first, last) = (words.first()?, words.last()?);
+        let is_strength = has(STRENGTHS) || is_among(first, "n num number");
+        // A `call_length` is a tie's strength, but a `cosine_distance` and a `hop_count` are lengths.
+        let is_unclear = (is_strength && has("length len")) || has("weight neg negative");
         let is_length = if (has(JOURNEYS) && has(SPANS)) || last == "traveltime" {
             true
-        } else if names::is_not_weight(last) || has("weight neg negative") {
+        } else if is_unclear || names::is_not_weight(last) || !(is_strength || has(LENGTHS)) {
             return None;
-        } else if has(LENGTHS) || has(STRENGTHS) {
-            // As in `cosine_distance` and `hop_count`.
-            has(LENGTHS)
         } else {
-            return None;
+            has(LENGTHS)
         };
         Some(
-            match is_length != (has("inverse inv minus") || words[0] == "1") {
+            match is_length != (has("inverse inv minus") || first == "1") {
                 true => Self::Length,
                 false => Self::Strength,
             },

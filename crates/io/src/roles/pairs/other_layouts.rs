@@ -22,7 +22,7 @@ impl Table {
         } else if self.starts_with_row_numbers() {
             "column 1 may number the rows, before two items"
         } else if self.starts_with_amounts() {
-            "column 1 looks like times or weights, before two items"
+            "column 1 looks like weights, or times that would pass for them, before two items"
         } else if self.are_triples() {
             let remedy = "pass {} to link heads to tails, or {} to link the first two columns";
             let error = error("the rows look like a head, a relation and a tail");
