@@ -86,6 +86,7 @@ pub fn flag(Setting { name, value, .. }: &Setting) -> String {
     };
     match value {
         None | Some(SettingValue::On) => format!("--{name}"),
+        Some(SettingValue::Bool(false)) if name == "bipartite" => format!("--no-{name}"),
         Some(value) => format!("--{name} {value}"),
     }
 }

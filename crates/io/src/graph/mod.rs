@@ -152,7 +152,7 @@ fn read_table(
     }
     let names_columns =
         options.source.is_some() || options.target.is_some() || options.weight.is_some();
-    let has_attributes = |row: &&Row| row.cell(1) == "{}" || row.cell(1).starts_with("{'");
+    let has_attributes = |row: &&Row| crate::dictionary::entries(row.cell(1)).is_some();
     if !names_columns && let Some(row) = table.sample.iter().find(has_attributes) {
         let cause = "this is networkx's multiline adjacency list, which is not read";
         return Err(Error::at(row.line, cause).remedy("save the graph with write_edgelist"));

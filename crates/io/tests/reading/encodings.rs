@@ -133,7 +133,7 @@ fn a_bad_byte_in_a_table_is_refused_at_its_line() {
     let late = ["Köln,b\n".as_bytes(), padding().as_bytes(), b"K\xF6ln,c\n"].concat();
     assert_refused(graph(late), &["line 3", "not valid UTF-8", "<encoding>"]);
     // Within the sample it changes the guess, and the warning shows what that did to a word.
-    let early = b"K\xC3\xB6ln,b\nK\xF6ln,c\n";
+    let early = b"K\xC3\xB6ln,b\nK\xF6ln,b\n";
     let guessed = graph(early).unwrap();
     assert_warnings(&guessed.warnings, &[&format!("\"{}\"", guessed.labels[0])]);
     assert_refused(read_with(read_graph, early, named("utf-8")), &["line 2"]);
