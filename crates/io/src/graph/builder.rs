@@ -47,11 +47,14 @@ impl Builder {
     }
 
     /// [`Self::edge`] for the cells of a table's row, which may hold what is no item.
+    #[inline]
     pub fn row(&mut self, from: &str, to: &str, weight: f64, line: u64) -> Result<()> {
         let known = self.labels().len();
         self.edge(from, to, weight)?;
-        let mut new = self.labels()[known..].iter();
-        new.try_for_each(|label| check_item(label).map_err(|error| error.on_line(line)))
+        for label in &self.labels()[known..] {
+            check_item(label).map_err(|error| error.on_line(line))?;
+        }
+        Ok(())
     }
 
     /// Records whether the last edge has a direction, in a format where that may differ by edge.

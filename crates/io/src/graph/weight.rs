@@ -85,29 +85,27 @@ impl WeightReader {
     /// The weight that `cell` holds on `line`.
     #[inline]
     pub fn parse(&mut self, cell: &str, line: u64) -> Result<f64> {
-        let number = self.numbers.parse(cell);
-        self.check(number, cell, line)
+        match self.numbers.parse(cell) {
+            Ok(weight @ 0.0..f64::INFINITY) => Ok(weight.abs()),
+            other => self.out_of_range(other, cell, line),
+        }
     }
 
     /// The weight in `column`, which a typed table may hold as a number.
     #[inline]
     pub fn read(&mut self, row: &Row, column: usize) -> Result<f64> {
-        let number = self.numbers.read(row, column);
-        self.check(number, row.cell(column), row.line)
-    }
-
-    #[inline]
-    fn check(&mut self, number: Result<f64>, cell: &str, line: u64) -> Result<f64> {
-        match number {
-            Ok(weight) if (0.0..f64::INFINITY).contains(&weight) => Ok(weight.abs()),
-            Ok(weight) if cell.is_empty() => self.out_of_range(weight, &weight.to_string(), line),
-            Ok(weight) => self.out_of_range(weight, cell, line),
-            Err(error) => Err(error.or_at(line, REMEDY).also(OR_IGNORE_WEIGHTS)),
+        match (self.numbers.read(row, column), row.line) {
+            (Ok(weight @ 0.0..f64::INFINITY), _) => Ok(weight.abs()),
+            (Ok(stored), line) if row.cell(column).is_empty() => {
+                self.out_of_range(Ok(stored), &stored.to_string(), line)
+            }
+            (other, line) => self.out_of_range(other, row.cell(column), line),
         }
     }
 
     #[cold]
-    fn out_of_range(&mut self, weight: f64, cell: &str, line: u64) -> Result<f64> {
+    fn out_of_range(&mut self, number: Result<f64>, cell: &str, line: u64) -> Result<f64> {
+        let weight = number.map_err(|error| error.or_at(line, REMEDY).also(OR_IGNORE_WEIGHTS))?;
         if let Some(fault) = fault(weight).filter(|_| !weight.is_finite() || weight <= -1.0) {
             return Err(refusal(cell, line, fault));
         }
