@@ -24,7 +24,7 @@ const FAILED_FORMULAS: &str = "#N/A #DIV/0! #VALUE! #REF! #NAME? #NUM! #NULL! #S
 /// Refuses a cell that stands where an item should, and is none.
 #[inline]
 pub(crate) fn check_item(cell: &str) -> Result<()> {
-    let (fault, remedy) = if cell.ends_with([']', '}', ')']) && is_list(cell) {
+    let (fault, remedy) = if matches!(cell.as_bytes(), [.., b']' | b'}' | b')']) && is_list(cell) {
         let remedy = "give each item a row, as explode does in pandas and Polars";
         ("a list", remedy)
     } else if cell.starts_with('#') && FAILED_FORMULAS.split(' ').any(|error| error == cell) {
