@@ -150,6 +150,20 @@ fn written_edges_keep_their_meaning() {
 }
 
 #[test]
+fn guarded_labels_read_back_under_a_named_weight() {
+    let shell = Shell::new();
+    shell.write("in.csv", "from,to,count\n=a,b,1\nb,c,2\n");
+    shell.run("generate fragment in.csv -n 3 -o part", 0);
+    shell.run("train graph part -o model", 0);
+    assert!(
+        Model::load(shell.path("model"))
+            .unwrap()
+            .index("=a")
+            .is_ok()
+    );
+}
+
+#[test]
 fn pairs_are_never_advised_to_ignore_their_values() {
     let shell = Shell::new();
     for (text, status) in [
