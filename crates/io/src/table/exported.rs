@@ -10,11 +10,13 @@ const HEADER_STARTS: [&str; 5] = [
     "item,share",
 ];
 /// A list of edges that has such apostrophes. Other programs quote all of a header, or none.
-const EDGE_HEADERS: [&str; 2] = ["source,\"target\"", "source,\"target\",weight"];
+const EDGE_HEADER: &str = "source,\"target\"";
 
 pub(super) fn is_header(line: &str) -> bool {
     let line = line.replacen('\t', ",", 4);
-    HEADER_STARTS.iter().any(|start| line.starts_with(start)) || EDGE_HEADERS.contains(&&*line)
+    let is_weight = |rest| ["", ",weight", ",length", ",strength"].contains(&rest);
+    HEADER_STARTS.iter().any(|start| line.starts_with(start))
+        || line.strip_prefix(EDGE_HEADER).is_some_and(is_weight)
 }
 
 impl Table {
