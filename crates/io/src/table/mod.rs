@@ -19,11 +19,10 @@ mod split;
 mod typed;
 mod workbook;
 
-use std::collections::VecDeque;
+use std::collections::{BTreeMap, VecDeque};
 
 pub(crate) use open::Opened;
 pub use records::is_guarded;
-pub(crate) use separator::commonest;
 pub(crate) use split::{Dialect, Row};
 pub use typed::Column;
 
@@ -291,4 +290,16 @@ impl Table {
 /// Whether `label` is what spreadsheets put beside a row of sums.
 pub(crate) fn is_total(label: &str) -> bool {
     ["Total", "TOTAL", "Grand Total", "Sum"].contains(&label)
+}
+
+/// The commonest of `widths` and how often it comes; the larger of two that tie.
+pub(crate) fn commonest(widths: impl Iterator<Item = usize>) -> (usize, usize) {
+    let mut counts = BTreeMap::new();
+    for width in widths {
+        *counts.entry(width).or_insert(0) += 1;
+    }
+    counts
+        .into_iter()
+        .max_by_key(|&(_, count)| count)
+        .unwrap_or((0, 0))
 }

@@ -1,7 +1,6 @@
 //! Guesses how a table's cells are separated.
 
-use std::collections::BTreeMap;
-
+use super::commonest;
 use super::list::is_list;
 use super::number::is_number;
 use super::split::{Dialect, Row, tuple_length};
@@ -53,18 +52,6 @@ pub(super) fn guess(lines: &[&str], separator: Option<char>) -> Dialect {
         Some(fit) if !spaces.explains_better(&fit, lines) => fit.dialect,
         _ => spaces.dialect,
     }
-}
-
-/// The commonest of `widths` and how often it comes; the larger of two that tie.
-pub(crate) fn commonest(widths: impl Iterator<Item = usize>) -> (usize, usize) {
-    let mut counts = BTreeMap::new();
-    for width in widths {
-        *counts.entry(width).or_insert(0) += 1;
-    }
-    counts
-        .into_iter()
-        .max_by_key(|&(_, count)| count)
-        .unwrap_or((0, 0))
 }
 
 /// How well a dialect suits some lines.
