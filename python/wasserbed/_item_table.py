@@ -1,4 +1,4 @@
-"""The user's own columns about the items, which pictures join to a model."""
+"""The user's own table about the items, as the native module takes it to join it to a model."""
 
 from __future__ import annotations
 
@@ -6,66 +6,54 @@ from collections.abc import Iterable, Mapping
 from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
-from ._arrays import as_label, as_path, is_path
-from ._frames import Frame, Pandas, as_cell, as_frame, frame_of_series, is_series
-from ._sources import Table
-from ._vectors import as_vector
-
-# More numbers than this in a cell are an embedding, which nobody reads on a page.
-_MOST_SHOWN = 8
+from . import _native
+from ._arrays import as_label, as_path, is_a, is_path
+from ._options import ReadOptions
+from ._progress import Watcher
+from ._tables import Table, as_table
 
 
-def item_table(data: Any, chosen: Mapping[str, object]) -> tuple[Table | str, dict[str, str]]:
-    """A path, or the columns of a DataFrame, a Series or a dict, after any index.
-
-    The second result is how that table knows each of the `chosen` columns.
-    """
-    frame = frame_of_series(data) if is_series(data) else as_frame(data)
-    if frame is None:
-        table = as_path("data", data) if is_path(data) else _from_mapping(data)
-        return table, {option: str(column) for option, column in chosen.items()}
-    index = _index_columns(frame)
-    columns = [(str(name), _shown(frame, at)) for at, name in enumerate(frame.names)]
-    numbers = {option: _number(frame, len(index), column) for option, column in chosen.items()}
-    return Table(index + columns), numbers
-
-
-def _index_columns(frame: Frame) -> list[tuple[str, NDArray[Any] | list[str]]]:
-    if frame.index is None:
-        return [("", np.arange(frame.height, dtype=np.int64))]
-    levels = Pandas(frame.index.set_names([None] * frame.index.nlevels).to_frame(index=False))
-    columns = [(str(name or ""), levels.cells(at)) for at, name in enumerate(frame.index.names)]
-    if len(columns) > 1:
-        # A model of such a frame's vectors knows each row by all its levels.
-        columns.append(("", list(map(as_label, frame.index))))
-    return columns
+def joined(
+    model: _native.Model, options: Mapping[str, Any], quiet: bool | None = None
+) -> dict[str, Any]:
+    """The options, with `data` joined to the model by those that concern it."""
+    rest, own = dict(options), ["color", "label", "show", *ReadOptions.__annotations__]
+    given = {name: value for name in own if (value := rest.pop(name, None)) is not None}
+    if rest.get("data") is None:
+        if given:
+            raise ValueError(f"{min(given)} applies to data, a table of the items; pass that too")
+        return rest
+    table = _unwrapped(rest["data"])
+    given |= {it: _column(table, given[it]) for it in ("color", "label", "source") if it in given}
+    show = given.get("show", [])
+    show = [show] if isinstance(show, str) or not isinstance(show, Iterable) else show
+    given["show"] = [_column(table, column) for column in show]
+    with Watcher(quiet):
+        return rest | {"data": _native.Data(model, table, given)}
 
 
-def _shown(frame: Frame, at: int) -> NDArray[Any] | list[str]:
-    vector = None if frame.is_numeric(at) else as_vector(frame.first(at))
-    return (
-        [""] * frame.height if vector is not None and len(vector) > _MOST_SHOWN else frame.cells(at)
-    )
+def _unwrapped(data: Any) -> Table | str:
+    if isinstance(data, Mapping):
+        lists = [it for it in data.values() if not isinstance(it, str | Mapping | int | float)]
+        table = Table.of(zip(data, lists, strict=False))
+        if len(lists) < len(data) or len({len(cells) for _, cells in table.columns}) != 1:
+            raise ValueError("data must hold columns, which are lists of one length")
+        return table
+    if (frame := as_table(data)) is None:
+        if not is_path(data):
+            raise ValueError(f"data must be a table, a dict or a path, not a {type(data).__name__}")
+        return as_path("data", data)
+    if frame.levels != 1 and (is_a(data, "pandas", "DataFrame") or is_a(data, "pandas", "Series")):
+        # A default index is a column too, as in pandas' CSV, and several levels make one label.
+        index = list(map(as_label, data.index)) if frame.levels else np.asarray(data.index)
+        return Table([("", index), *frame.columns], frame.levels + 1)
+    return frame
 
 
-def _number(frame: Frame, before: int, column: object) -> str:
-    """A column may be called 0 or 1, or be counted from 1."""
-    if column in frame.names:
-        return str(before + frame.names.index(column) + 1)
-    if str(column).isdecimal() and int(str(column)) > 0:
-        return str(before + int(str(column)))
-    return str(column)
-
-
-def _from_mapping(data: object) -> Table:
-    if not isinstance(data, Mapping):
-        raise ValueError(f"data must be a DataFrame, a dict or a path, not a {type(data).__name__}")
-    for name, cells in data.items():
-        if isinstance(cells, str | Mapping) or not isinstance(cells, Iterable):
-            raise ValueError(f"data must hold columns, and {name!r} is no list of cells")
-    text = {name: list(map(as_cell, cells)) for name, cells in data.items()}
-    if len({len(cells) for cells in text.values()}) != 1:
-        raise ValueError("data must hold columns, all of one length")
-    return Table([(str(name), cells) for name, cells in text.items()])
+def _column(table: Table | str, column: object) -> str:
+    """A frame's column may be called 0 or 1, and its index is not counted."""
+    name = as_label(column)
+    if isinstance(table, str) or not name.isdecimal():
+        return name
+    return str(table.names.index(name) + 1 if name in table.names else table.levels + int(name))

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 from . import _native
 from ._arrays import Path, as_label, as_labels, as_path, is_path
 from ._clouds import Clouds
-from ._item_table import item_table
+from ._item_table import joined
 from ._options import PlotOptions, ReadOptions
 from ._progress import Watcher, warn
 from ._signals import writing
@@ -131,20 +131,6 @@ class Explorer:
 class Pictures(Clouds):
     """The methods of a `Model` that draw."""
 
-    def _joined(self, options: Mapping[str, Any]) -> dict[str, Any]:
-        """The options, with `data` joined to the items by those that concern it."""
-        rest = dict(options)
-        reading = {name: rest.pop(name, None) for name in ReadOptions.__annotations__}
-        reading |= {name: rest.pop(name, None) for name in ("color", "label")}
-        if rest.get("data") is not None:
-            names = [name for name in ("color", "label", "source") if reading[name] is not None]
-            table, columns = item_table(rest["data"], {name: reading[name] for name in names})
-            with Watcher():
-                rest["data"] = _native.Data(self._native, table, reading | columns)
-        elif given := [name for name, value in reading.items() if value is not None]:
-            raise ValueError(f"{given[0]} applies to data, a table of the items; pass that too")
-        return rest
-
     def plot(
         self, items: Iterable[object] | str | int | None = None, **options: Unpack[PlotOptions]
     ) -> Picture:
@@ -158,7 +144,7 @@ class Pictures(Clouds):
         if isinstance(items, str) or not isinstance(items, Iterable | None):
             items = [items]
         labels = None if items is None else as_labels("items", items)
-        return Picture(_native.Picture.plot(self._native, labels, self._joined(options)))
+        return Picture(_native.Picture.plot(self._native, labels, joined(self._native, options)))
 
     def plot_classes(
         self, classes: Mapping[Any, Iterable[object]] | Path, **options: Unpack[PlotOptions]
@@ -179,14 +165,14 @@ class Pictures(Clouds):
             ]
         else:
             raise ValueError("classes must be a dict from each class to its items, or a path")
-        look = self._joined(options)
+        look = joined(self._native, options)
         with Watcher():
             return Picture(_native.Picture.plot_classes(self._native, given, look))
 
     def explain(self, a: object, b: object, **options: Unpack[PlotOptions]) -> Explanation:
         """What moves where, and at what cost, when the cloud of `a` is carried onto that of `b`."""
         distance, moves, picture, places, parts = _native.Picture.explain(
-            self._native, as_label(a), as_label(b), self._joined(options)
+            self._native, as_label(a), as_label(b), joined(self._native, options)
         )
         return Explanation(
             distance,
@@ -206,6 +192,7 @@ class Pictures(Clouds):
         data: object = None,
         color: str | int | None = None,
         label: str | int | None = None,
+        show: Iterable[str | int] | str | None = None,
         **reading: Unpack[ReadOptions],
     ) -> Explorer:
         """Builds a web page for browsing the model, or its `max_items` most frequent items.
@@ -213,6 +200,6 @@ class Pictures(Clouds):
         The other options are as in `PlotOptions`.
         """
         look = {"title": title, "bandwidth": bandwidth, "threshold": threshold}
-        table = {"data": data, "color": color, "label": label, **reading}
-        options = self._joined({"max_items": max_items, **look, **table})
+        table = {"data": data, "color": color, "label": label, "show": show, **reading}
+        options = joined(self._native, {"max_items": max_items, **look, **table})
         return Explorer(_native.Explorer(self._native, options))

@@ -1,26 +1,41 @@
-"""A model's clouds and neighbours, in the forms of pandas and SciPy."""
+"""A model's clouds and neighbours, in the forms of pandas and SciPy, and as files."""
 
 from __future__ import annotations
 
+from collections.abc import Iterable
 from importlib import import_module
-from typing import Any, Literal
+from typing import TYPE_CHECKING, Any, Literal
 
 import numpy as np
 from numpy.typing import NDArray
 
+from . import _native
+from ._arrays import Path, as_path, is_a
 from ._clouds import Clouds
+from ._item_table import joined
+from ._options import ReadOptions
+from ._progress import Watcher
+from ._signals import writing
+
+if TYPE_CHECKING:
+    from typing_extensions import Unpack
 
 
 class Results(Clouds):
     """The methods of a `Model` whose results go on to other libraries."""
 
-    def to_frame(self, *, points: bool = False) -> Any:
+    def to_frame(
+        self, *, points: bool = False, data: object = None, **reading: Unpack[ReadOptions]
+    ) -> Any:
         """The clouds as a pandas DataFrame.
 
         A map has a row for each place of each item: `item`, `x`, `y`, `share`, `region`,
         `evidence`, `novelty` and `overflow`. An unplaced item has one row, with NaN for `x` and
         `y`. Any other model, or a map with `points=True`, has a row for each point: `item`,
         `point`, and its coordinates `x0`, `x1` and so on.
+
+        The columns of `data`, a table as in `PlotOptions`, follow. One whose name is taken gains
+        `_data`.
 
         Example:
             >>> Model([[[0, 1], [2, 3]]], ["a"]).to_frame()
@@ -29,15 +44,28 @@ class Results(Clouds):
             1    a      1  2.0  3.0
         """
         pandas = _require("pandas", "to_frame")
-        if not points and (places := self._native.places()) is not None:
-            return pandas.DataFrame(places)
+        columns = _stored_columns(pandas, data)
+        options = {"data": data, "show": "*" if data is not None and columns is None else None}
+        table = joined(self._native, options | reading)["data"]
+        places = None if points else self._native.places()
+        frame = pandas.DataFrame(self._point_columns() if places is None else places)
+        if table is None:
+            return frame
+        if columns is None:
+            # Lines count as in CSV, where the header is the first.
+            columns = pandas.DataFrame(table.columns(), index=np.subtract(table.lines(), 2))
+        rows = np.subtract(table.lines_of(frame["item"].tolist()), 2)
+        columns = columns.reindex(rows).reset_index(drop=True)
+        return frame.merge(columns, left_index=True, right_index=True, suffixes=("", "_data"))
+
+    def _point_columns(self) -> dict[str, Any]:
         items, size, dim = self.points.shape
         columns = {
             "item": [label for label in self._labels for _ in range(size)],
             "point": np.tile(np.arange(size), items),
         }
         coordinates = {f"x{axis}": self.points[:, :, axis].flatten() for axis in range(dim)}
-        return pandas.DataFrame(columns | coordinates)
+        return columns | coordinates
 
     @property
     def positions(self) -> NDArray[np.float64]:
@@ -47,6 +75,36 @@ class Results(Clouds):
         items = np.array(places["item"], dtype=object)
         is_first = np.append(True, items[1:] != items[:-1])
         return np.column_stack([places["x"][is_first], places["y"][is_first]])
+
+    def export(
+        self,
+        path: Path,
+        *,
+        features: int | None = None,
+        rows: Literal["items", "places"] | None = None,
+        data: object = None,
+        show: Iterable[str | int] | str = "*",
+        approximate: bool = False,
+        threads: int | None = None,
+        quiet: bool | None = None,
+        **reading: Unpack[ReadOptions],
+    ) -> None:
+        """Writes a table or a NumPy archive, as `path` ends in .csv, .tsv, .parquet or .npz.
+
+        A table's `rows` are "items", with their points or that many `features`, or a map's
+        "places", as in `to_frame`. A map in .csv or .parquet gives places by default. The columns
+        of `data` follow, or those of them that `show` names.
+        """
+        keywords = {
+            "features": features,
+            "rows": rows,
+            "threads": threads,
+            "approximate": approximate,
+        }
+        table = {"data": data, "show": None if data is None else show, **reading}
+        options = joined(self._native, keywords | table, quiet)
+        with writing(), Watcher(quiet):
+            _native.export(self._native, as_path("path", path), options)
 
     def neighbor_graph(
         self,
@@ -87,6 +145,17 @@ class Results(Clouds):
         values = distances if mode == "distance" else np.ones(len(columns))
         graph = sparse.csr_matrix((values, columns, starts), shape=(len(self), len(self)))
         return graph if mode == "distance" else graph.maximum(graph.T).sorted_indices()
+
+
+def _stored_columns(pandas: Any, data: Any) -> Any:
+    """A table in memory as a pandas DataFrame with its own types, and rows numbered from 0."""
+    if isinstance(data, (pandas.DataFrame, pandas.Series)):
+        frame = pandas.DataFrame(data)
+        named = [name for name in frame.index.names if name is not None and name not in frame]
+        return frame.reset_index(named or []).reset_index(drop=True)
+    if is_a(data, "polars", "DataFrame"):
+        return pandas.DataFrame(data.to_dict(as_series=False))
+    return data.to_pandas(ignore_metadata=True) if is_a(data, "pyarrow", "Table") else None
 
 
 def _require(module: str, method: str) -> Any:

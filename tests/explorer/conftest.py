@@ -39,7 +39,8 @@ def trained(tmp_path_factory):
             csv.writer(file).writerows(table)
     model = folder / "map.safetensors"
     wasserbed("train", "graph", folder / "edges.csv", "--fit", "map", "-o", model)
-    wasserbed("explore", model, "--data", folder / "rows.csv", "-o", folder / "map.html")
+    table = ["--data", folder / "rows.csv", "--show", "*"]
+    wasserbed("explore", model, *table, "-o", folder / "map.html")
     return folder
 
 

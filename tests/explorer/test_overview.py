@@ -16,7 +16,7 @@ BOXES = """(texts) => texts.map((text) => text.getBBox())
 
 @pytest.fixture
 def page(explorer, trained):
-    return explorer.open_map(trained, "--data", trained / "rows.csv")
+    return explorer.open_map(trained, "--data", trained / "rows.csv", "--show", "*")
 
 
 def region_names(page):
@@ -85,7 +85,9 @@ def test_hover_shows_the_row_as_text(page):
 
 
 def test_search_looks_in_the_text_and_suggests_spellings(explorer, trained):
-    page = explorer.open_map(trained, "--data", trained / "rows.csv", "--label", "title")
+    page = explorer.open_map(
+        trained, "--data", trained / "rows.csv", "--show", "*", "--label", "title"
+    )
     page.fill("#search", "zansibar")
     expect(page.locator("#matches .suggestion")).to_have_text(["zanzibar"])
     page.keyboard.press("Enter")

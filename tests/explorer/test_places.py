@@ -11,7 +11,7 @@ from reader import PHONE, cells, download, listed_neighbors, pixel_of, selection
 
 
 def test_places_and_their_neighbours_are_those_of_meanings(explorer, trained):
-    page = explorer.open_map(trained, "--data", trained / "rows.csv")
+    page = explorer.open_map(trained, "--data", trained / "rows.csv", "--show", "*")
     page.click("#bridges .name >> text=bank")
     expect(page.locator("#places")).to_have_attribute("aria-busy", "false")
     meanings = explorer.run("meanings", "bank", "-n", "6")[0]["meanings"]
@@ -116,7 +116,7 @@ def test_on_a_phone_results_are_in_view_and_touch_adds_a_third_item(explorer, tr
 
 @pytest.mark.parametrize("explorer", [{}, PHONE], indirect=True)
 def test_axe_finds_nothing_serious(explorer, trained):
-    page = explorer.open_map(trained, "--data", trained / "rows.csv")
+    page = explorer.open_map(trained, "--data", trained / "rows.csv", "--show", "*")
     for fragment in ["only=music", "item=bank", "item=bank&item=money0", "region=0-0&color=score"]:
         page.goto(f"{explorer.html.as_uri()}#{fragment}")
         page.fill("#search", "mus" if "money0" in fragment else "")

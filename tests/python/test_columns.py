@@ -55,7 +55,7 @@ def test_a_png_warns_of_missing_glyphs(club, tmp_path, caplog):
 
 def test_what_a_join_or_a_page_leaves_out_is_a_warning(club, caplog):
     model, frame = club
-    model.explore(data=frame.reset_index(names="id")[1:], max_items=9)
+    model.explore(data=frame.reset_index(names="id")[1:], color="side", max_items=9)
     assert warnings_in(caplog) == [
         'items without a row: 1, such as "0"',
         "the page has only 9 of 34 items; raise max_items",
@@ -73,12 +73,6 @@ def test_a_frames_columns_go_by_their_names_and_then_by_their_numbers(club):
         assert ">Officer<" in model.plot(data=data, color=color).svg()
 
 
-def test_a_join_by_row_numbers_says_so(club):
-    model, frame = club
-    assert "joined by its row numbers" in model.explore(data=frame).html()
-    assert "row numbers" not in model.explore(data=frame.reset_index(names="id")).html()
-
-
 def test_places_are_headed_by_the_chosen_label(club):
     model, frame = club
     svg = model.plot([0, 33], data=frame, label="side").svg()
@@ -89,5 +83,5 @@ def test_places_are_headed_by_the_chosen_label(club):
 def test_regions_of_one_class_have_names_of_their_own():
     graph = nx.caveman_graph(8, 12)
     model = wasserbed.train_graph(graph, fit="map")
-    svg = model.plot(data={"id": list(graph), "kind": ["odd", "even", "even"] * 32}).svg()
+    svg = model.plot(data={"id": list(graph), "kind": ["odd", "even", "even"] * 32}, show="*").svg()
     assert len(set(re.findall(r">even · around \d+<", svg))) == 8

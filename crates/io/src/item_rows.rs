@@ -1,53 +1,63 @@
-//! A table with a row for each item and any columns, to be joined to a model by label.
+//! A table with a row for each item, of which only the key and the columns that are named are read.
 
-use std::collections::HashSet;
+use std::collections::BTreeSet;
 use std::path::Path;
 
-use crate::error::{Error, Result, quoted};
+use crate::error::{Error, Result};
 use crate::roles::pairs::CLASSES;
-use crate::table::number::{Numbers, is_number, is_value};
+use crate::roles::key::{self, Items, Key};
+use crate::roles::vectors;
+use crate::table::number::{Numbers, is_number, is_spreadsheet_error, is_value};
 use crate::table::{Row, Table, names};
-use crate::{Column, Diagnostic, ReadOptions, Setting, limits, settings};
+use crate::{Column, Diagnostic, ReadOptions, Setting, normal_form};
 
-/// Whole numbers that repeat are classes if there are up to this many, or the larger number if
-/// their column's name says so or it has none.
-const FEW_CLASSES: usize = 20;
-const MANY_CLASSES: usize = 200;
-/// A longer list in Parquet, JSON or memory is a vector, and nothing to show.
+/// A longer list is a vector, and nothing to show.
 const SHOWN_NUMBERS: usize = 16;
 
-/// What a caller wants of a table of items.
+/// What a caller wants of a table of items. A column goes by its name, or by its number from 1.
 pub struct Wanted<'a> {
-    /// The column to colour by, by name or by number from 1.
+    /// The column to colour by.
     pub color: Option<&'a str>,
     /// The column to label by.
     pub label: Option<&'a str>,
-    /// Whether a cell is an item's label. The column with most of those is the key, unless the
-    /// option `source` names one.
-    pub is_item: &'a dyn Fn(&str) -> bool,
+    /// More columns. `*` is all but an index and lists that are vectors.
+    pub show: &'a [String],
+    /// What the rows are about. The option `source` names the column of its labels, or is `none`
+    /// to join by order.
+    pub items: Items<'a>,
 }
 
 /// One column of [`ItemRows`].
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug)]
 pub struct ItemColumn {
+    /// Its place in the table, from 0.
+    pub at: usize,
     /// Its heading, or `column 2` and so on.
     pub name: String,
-    /// As written.
+    /// Whether its heading is a usual one for classes, or it has none.
+    pub is_named_as_classes: bool,
+    /// As written, but a spreadsheet's error is empty.
     pub cells: Vec<String>,
-    /// The cells' values if they are measurements, with NaN for a gap.
-    pub numbers: Option<Vec<f64>>,
+    /// If most cells are numbers, their values with NaN for a gap, or the first that is none.
+    pub numbers: Option<Result<Vec<f64>>>,
 }
 
 /// Rows about items, in the file's order.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug)]
 pub struct ItemRows {
-    /// All that hold something, but for row numbers.
+    /// Those that were wanted.
     pub columns: Vec<ItemColumn>,
-    /// The one that holds the items' labels.
-    pub key: usize,
-    /// See [`Wanted::color`].
+    /// The place and the heading of the column that names the items; `None` for a join by order.
+    pub key: Option<(usize, String)>,
+    /// Whether that is an index which only counts the rows.
+    pub is_counter: bool,
+    /// The item that each row names. None is named twice.
+    pub items: Vec<String>,
+    /// The line of each row.
+    pub lines: Vec<u64>,
+    /// The place of [`Wanted::color`].
     pub color: Option<usize>,
-    /// See [`Wanted::label`].
+    /// The place of [`Wanted::label`].
     pub label: Option<usize>,
     /// What was read and guessed.
     pub description: String,
@@ -58,7 +68,11 @@ pub struct ItemRows {
 impl ItemRows {
     /// Reads a table from a file.
     pub fn read(path: &Path, options: &ReadOptions, wanted: &Wanted) -> Result<Self> {
-        Table::read_file(path, options, |table, options| read(table, options, wanted))
+        let mut options = options.clone();
+        options.is_item_table = true;
+        Table::read_file(path, &options, |table, options| {
+            read(table, options, wanted, path)
+        })
     }
 
     /// Takes named columns that are in memory. Errors call them `name`.
@@ -68,100 +82,152 @@ impl ItemRows {
         options: &ReadOptions,
         wanted: &Wanted,
     ) -> Result<Self> {
+        let name = Path::new(name);
         Table::from_columns(columns)
-            .and_then(|table| read(table, &options.for_columns(), wanted))
-            .map_err(|error| error.in_file(Path::new(name)))
+            .and_then(|table| read(table, &options.for_columns(), wanted, name))
+            .map_err(|error| error.in_file(name))
     }
 }
 
-pub(crate) fn read(mut table: Table, options: &ReadOptions, wanted: &Wanted) -> Result<ItemRows> {
-    table.settle_header(options, |table| has_header(table, wanted))?;
-    let (width, most) = (table.width, limits::ITEM_COLUMNS);
-    if width > most {
-        let cause = format!("there are {width} columns, and the limit is {most}");
-        return Err(Error::new(cause).remedy("keep those that are to be shown"));
+fn read(mut table: Table, options: &ReadOptions, wanted: &Wanted, path: &Path) -> Result<ItemRows> {
+    let (items, asked) = (&wanted.items, wanted.show.iter().map(String::as_str));
+    let asked = Vec::from_iter(asked.chain(wanted.color).chain(wanted.label));
+    table.settle_header(options, |table| has_header(table, &asked, items.is_item))?;
+    let color = chosen(&table, "color", wanted.color)?;
+    let label = chosen(&table, "label", wanted.label)?;
+    let mut shown = BTreeSet::from_iter(color.into_iter().chain(label));
+    let is_index = |at| key::is_index(&table, at);
+    let is_long = |cell: &str| cell.matches(',').count() >= SHOWN_NUMBERS;
+    let is_vector = |at| table.holds_lists(at) && table.cells(at).take(100).any(is_long);
+    for name in wanted.show {
+        match name.as_str() {
+            "*" => shown.extend((0..table.width).filter(|&at| !is_index(at) && !is_vector(at))),
+            name => shown.extend(chosen(&table, "show", Some(name))?),
+        }
     }
-    let color = table.chosen(Setting::named("color"), wanted.color)?;
-    let label = table.chosen(Setting::named("label"), wanted.label)?;
-    let key = table.chosen(settings::SOURCE, options.source.as_deref())?;
-    // The file that a model's vectors came from is often the one that describes its items.
-    let is_vector = |&at: &usize| {
-        table.has_names()
-            && ![key, color, label].contains(&Some(at))
-            && table.holds_lists(at)
-            && table
-                .cells(at)
-                .take(100)
-                .any(|cell| cell.matches(',').count() >= SHOWN_NUMBERS)
+    let is_left = |at: &usize| asked.contains(&"*") && !shown.contains(at) && !is_index(*at);
+    let unused = table.describe_unused(&Vec::from_iter((0..table.width).filter(is_left)));
+    let source = match options.source.as_deref() {
+        Some("none") => None,
+        name @ Some("index") if is_index(0) => chosen(&table, "source", name).unwrap_or(Some(0)),
+        name => chosen(&table, "source", name)?,
     };
-    let vectors: Vec<_> = (0..table.width).filter(is_vector).collect();
-    let (mut cells, mut lines) = (vec![Vec::new(); table.width], Vec::new());
+    let (shown, is_chosen) = (Vec::from_iter(shown), options.source.is_some());
+    let mut keys = match is_chosen {
+        true => Vec::from_iter(source.map(|at| Key::new(&table, at, items))),
+        false => Key::candidates(&table, items),
+    };
+    let (cells, lines) = read_cells(&mut table, &mut keys, &shown, items.labels.len())?;
+    let key = key::choose(&table, keys, is_chosen, &lines, items)?;
+    let is_classes = |name: &str| name.is_empty() || names::find(&[(0, name)], CLASSES).is_some();
+    let located = |numbers: Result<_>| numbers.map_err(|error| error.in_file(path));
+    let column = |(at, cells): (usize, Vec<String>)| ItemColumn {
+        at,
+        name: heading(&table, at),
+        is_named_as_classes: is_classes(table.name(at)),
+        numbers: numbers(&table, &cells, &lines, options).map(located),
+        cells,
+    };
+    let mut notes = table.notes(Numbers::default());
+    if let Some(unused) = unused {
+        notes.warn(unused + ", since a long list of numbers cannot be shown");
+    }
+    let in_order = || items.labels.iter().map(|&label| label.into()).collect();
+    Ok(ItemRows {
+        columns: shown.into_iter().zip(cells).map(column).collect(),
+        key: (key.as_ref()).map(|key| (key.column, heading(&table, key.column))),
+        is_counter: key.as_ref().is_some_and(Key::is_counter),
+        items: key.map_or_else(in_order, |key| key.cells),
+        lines,
+        color,
+        label,
+        description: notes.describe("a table"),
+        warnings: notes.warnings,
+    })
+}
+
+/// [`Table::chosen`], whose error would quote the first row of a table with no header.
+fn chosen(table: &Table, option: &'static str, name: Option<&str>) -> Result<Option<usize>> {
+    let (option, cause) = (
+        Setting::named(option),
+        "names no column of this table, which has no header",
+    );
+    match table.chosen(option.clone(), name) {
+        Err(_) if table.header.is_none() => {
+            Err(Error::about(&[option], cause).remedy("give its number"))
+        }
+        column => column,
+    }
+}
+
+pub(crate) fn heading(table: &Table, column: usize) -> String {
+    match table.name(column) {
+        "" => table.column_name(column),
+        name => name.into(),
+    }
+}
+
+/// Fills `keys`, and returns the cells of `shown` and the line of each row.
+pub(crate) fn read_cells(
+    table: &mut Table,
+    keys: &mut [Key],
+    shown: &[usize],
+    items: usize,
+) -> Result<(Vec<Vec<String>>, Vec<u64>)> {
+    let used = keys.iter().map(|key| &key.column).chain(shown);
+    table.select(&Vec::from_iter(used.copied().chain([0])), &[]);
+    let (mut columns, mut lines) = (vec![Vec::new(); shown.len()], Vec::new());
     let mut row = Row::default();
     while table.next_row(&mut row)? {
         table.check_width(&row)?;
+        if let Some(at) = row.cells().position(|cell| holds_rows(table, cell)) {
+            table.label(&row, at)?;
+        }
         lines.push(row.line);
-        for (at, cells) in cells.iter_mut().enumerate() {
-            cells.push(match vectors.contains(&at) {
-                true => String::new(),
-                false => table.unguarded(row.cell(at)).into(),
-            });
+        let cell = |at| match table.unguarded(row.cell(at)) {
+            cell if is_spreadsheet_error(cell) => String::new(),
+            cell => normal_form(cell).into_owned(),
+        };
+        (keys.iter_mut()).for_each(|key| key.cells.push(cell(key.column)));
+        (columns.iter_mut().zip(shown)).for_each(|(cells, &at)| cells.push(cell(at)));
+    }
+    // An empty row still has its place in the order, unless it only spaces out a file.
+    let top = table.header.as_ref().map_or(0, |header| header.line);
+    let blanks = table.blank_rows.iter().map(|row| row.0);
+    let blanks = Vec::from_iter(blanks.filter(|&line| line > top));
+    if !blanks.is_empty() && (table.has_names() || lines.len() + blanks.len() == items) {
+        lines.extend(&blanks);
+        lines.sort_unstable();
+        let keys = keys.iter_mut().map(|key| &mut key.cells);
+        for cells in columns.iter_mut().chain(keys) {
+            let mut filled = std::mem::take(cells).into_iter();
+            let cell = |line| blanks.binary_search(line).err().and_then(|_| filled.next());
+            cells.extend(lines.iter().map(cell).map(Option::unwrap_or_default));
         }
     }
-    let key = find_key(&table, &cells, key, wanted)?;
-    let mut notes = table.notes(Numbers::default());
-    if let Some(unused) = table.describe_unused(&vectors) {
-        notes.warn(unused + ", since a long list of numbers cannot be shown");
-    }
-    let mut rows = ItemRows {
-        columns: Vec::new(),
-        key: 0,
-        color: None,
-        label: None,
-        description: notes.describe("a table"),
-        warnings: notes.warnings,
-    };
-    for (at, cells) in cells.into_iter().enumerate() {
-        let is_index = table.header.is_some() && names::is_index(table.name(at));
-        let is_idle = is_index || cells.iter().all(String::is_empty);
-        if is_idle && ![Some(key), color, label].contains(&Some(at)) {
-            continue;
-        }
-        let number = rows.columns.len();
-        rows.key = if at == key { number } else { rows.key };
-        rows.color = rows.color.or((color == Some(at)).then_some(number));
-        rows.label = rows.label.or((label == Some(at)).then_some(number));
-        let numbers = match measurements(&table, at, &cells, &lines, options) {
-            Err(error) if color == Some(at) => return Err(error),
-            numbers => numbers.unwrap_or(None),
-        };
-        let name = match table.name(at) {
-            "" => table.column_name(at),
-            name => name.into(),
-        };
-        rows.columns.push(ItemColumn {
-            name,
-            cells,
-            numbers,
-        });
-    }
-    Ok(rows)
+    Ok((columns, lines))
+}
+
+/// Whether `cell` has a row's separators for each line end, as the text between two stray quotes does.
+fn holds_rows(table: &Table, cell: &str) -> bool {
+    let (separator, ends) = (table.dialect.separator, cell.matches('\n').count());
+    let mut after = cell.split(separator).skip(1);
+    ends > 0
+        && after.clone().count() == ends * (table.width - 1)
+        && (separator == '\t' || !after.all(|it| it.starts_with(' ')))
 }
 
 /// In a model of words, a heading is likely to be an item too.
-fn has_header(table: &Table, wanted: &Wanted) -> bool {
+pub(crate) fn has_header(table: &Table, asked: &[&str], is_item: &dyn Fn(&str) -> bool) -> bool {
     let first = &table.sample[0];
     let cells: Vec<_> = first.cells().enumerate().collect();
-    let mut asked = [wanted.color, wanted.label].into_iter().flatten();
-    if asked.any(|name| !is_number(name) && first.cells().any(|cell| names::same(cell, name))) {
+    if asked
+        .iter()
+        .any(|name| !is_number(name) && first.cells().any(|cell| names::same(cell, name)))
+    {
         return true;
     }
-    let below = || {
-        table
-            .sample
-            .iter()
-            .skip(1)
-            .filter(|row| !row.same_cells(first))
-    };
+    let below = || (table.sample.iter().skip(1)).filter(|row| !row.same_cells(first));
     let is_data = |&(at, cell): &(usize, &str)| {
         is_number(cell) || (!cell.is_empty() && below().any(|row| row.cell(at) == cell))
     };
@@ -169,79 +235,33 @@ fn has_header(table: &Table, wanted: &Wanted) -> bool {
         first.cell(0).is_empty()
             || first.filled().any(names::is_identifier)
             || names::find(&cells, CLASSES).is_some()
-            || !first.filled().any(wanted.is_item)
+            || !first.filled().any(is_item)
     };
     table.heads_numbers(0)
-        || (first.cell(0).is_empty() && table.first_row_numbers_columns())
+        || (!is_item(first.cell(0)) && vectors::has_header(table))
         || (!cells.iter().any(is_data) && has_names())
 }
 
-/// Row numbers match any model with numbered items, so a column that is named as a key goes first.
-fn find_key(
+fn numbers(
     table: &Table,
-    cells: &[Vec<String>],
-    given: Option<usize>,
-    wanted: &Wanted,
-) -> Result<usize> {
-    let matches = |column: &Vec<String>| {
-        HashSet::<&String>::from_iter(column.iter().filter(|cell| (wanted.is_item)(cell))).len()
-    };
-    let counts: Vec<usize> = cells.iter().map(matches).collect();
-    let most = counts.iter().copied().max().unwrap_or(0);
-    let rank = |&at: &usize| {
-        let name = table.name(at);
-        (
-            !names::is_identifier(name),
-            names::is_index(name),
-            most - counts[at],
-        )
-    };
-    let likely = (0..cells.len())
-        .filter(|&at| 2 * counts[at] >= most)
-        .min_by_key(rank);
-    let key = given.or(likely).unwrap_or(0);
-    if counts.get(key).is_some_and(|&count| count > 0) {
-        return Ok(key);
-    }
-    let first = cells.get(key).and_then(|cells| cells.first());
-    let first = quoted(first.map_or("", String::as_str));
-    let name = table.column_name(key);
-    let cause = format!("no row names an item of the model; {name} begins with {first}");
-    Err(Error::new(cause).advise(
-        "add a column of the items' labels, or see {} and {}",
-        &[settings::SOURCE, settings::SEPARATOR],
-    ))
-}
-
-/// `None` for a column of text or of classes.
-fn measurements(
-    table: &Table,
-    column: usize,
     cells: &[String],
     lines: &[u64],
     options: &ReadOptions,
-) -> Result<Option<Vec<f64>>> {
-    let filled = || cells.iter().filter(|cell| !cell.is_empty());
-    let (numbers, words) = (
-        filled().filter(|cell| is_number(cell)).count(),
-        filled().filter(|cell| !is_value(cell)).count(),
-    );
-    let name = table.name(column);
-    let is_named = name.is_empty() || names::find(&[(0, name)], CLASSES).is_some();
-    let distinct = HashSet::<&String>::from_iter(filled()).len();
-    let are_few = distinct <= if is_named { MANY_CLASSES } else { FEW_CLASSES };
-    let is_whole =
-        |cell: &String| !is_number(cell) || cell.trim_end_matches(".0").parse::<i64>().is_ok();
-    if numbers <= words
-        || (are_few && (is_named || 2 * distinct <= numbers) && filled().all(is_whole))
-    {
-        return Ok(None);
-    }
+) -> Option<Result<Vec<f64>>> {
+    let words = cells.iter().filter(|cell| !is_value(cell)).count();
     let numbered = || lines.iter().copied().zip(cells.iter().map(String::as_str));
-    let mut reader = table.guess_numbers(numbered(), options)?;
-    let value = |(line, cell): (u64, &str)| match reader.parse(cell) {
-        Err(_) if is_value(cell) && !is_number(cell) => Ok(f64::NAN),
-        value => value.map_err(|error| error.or_at(line, "correct the cell, or empty it")),
-    };
-    numbered().map(value).collect::<Result<_>>().map(Some)
+    (cells.iter().filter(|cell| is_number(cell)).count() > words).then(|| {
+        let mut reader = table.guess_numbers(numbered(), options)?;
+        let value = |(line, cell): (u64, &str)| match reader.parse(cell) {
+            Err(_) if is_value(cell) && !is_number(cell) => Ok(f64::NAN),
+            value => value.map_err(|error| error.or_at(line, "correct the cell, or empty it")),
+        };
+        numbered().map(value).collect()
+    })
+}
+
+/// The value of `cell`, which may have thousands separators, if `mark` is the decimal mark.
+pub fn parse_number(cell: &str, mark: char) -> Option<f64> {
+    let mut numbers = Numbers::guess(std::iter::empty(), Some(mark), ',').ok()?;
+    numbers.parse(cell).ok()
 }

@@ -2,10 +2,12 @@
 
 use std::path::Path;
 
-use crate::error::Result;
+use crate::error::{Error, Result};
+use crate::roles::key::{Items, Key, Labelling};
 use crate::source::{Damage, Source, Text};
+use crate::table::number::Numbers;
 use crate::table::{Opened, Table};
-use crate::{Diagnostic, ReadOptions, Wanted, item_rows};
+use crate::{Diagnostic, ReadOptions, item_rows};
 
 /// What may stand beside a label in a row of a table.
 const SEPARATORS: [char; 6] = [',', ';', '\t', '|', ' ', '"'];
@@ -58,19 +60,46 @@ fn read(path: &Path, is_item: &dyn Fn(&str) -> bool) -> Result<LabelList> {
             Table::open(*text, options)?
         }
     };
-    let wanted = Wanted {
-        color: None,
-        label: None,
+    table.read(options, |table, options| {
+        read_column(table, options, is_item)
+    })
+}
+
+/// Of the columns that have half as many items as any other, the one that is likeliest by its name.
+fn read_column(
+    mut table: Table,
+    options: &ReadOptions,
+    is_item: &dyn Fn(&str) -> bool,
+) -> Result<LabelList> {
+    let items = Items {
+        labels: &[],
+        labelling: Labelling::Names,
+        kinds: &[],
         is_item,
     };
-    let mut rows = table.read(options, |table, options| {
-        item_rows::read(table, options, &wanted)
+    table.settle_header(options, |table| item_rows::has_header(table, &[], is_item))?;
+    let mut keys = Key::candidates(&table, &items);
+    item_rows::read_cells(&mut table, &mut keys, &[], 0)?;
+    let most = keys
+        .iter()
+        .map(|key| key.found(&items).len())
+        .max()
+        .unwrap_or(0);
+    keys.sort_by_key(Key::is_counter);
+    let key = keys
+        .into_iter()
+        .find(|key| 2 * key.found(&items).len() >= most.max(1));
+    let key = key.ok_or_else(|| {
+        Error::new("no row names an item of the model").remedy("list the items' labels")
     })?;
-    let key = rows.columns.swap_remove(rows.key);
     Ok(LabelList {
-        heading: key.name,
-        cells: key.cells,
-        warnings: rows.warnings,
+        heading: item_rows::heading(&table, key.column),
+        cells: key
+            .cells
+            .into_iter()
+            .filter(|cell| !cell.is_empty())
+            .collect(),
+        warnings: table.notes(Numbers::default()).warnings,
     })
 }
 

@@ -61,6 +61,15 @@ impl Coloring {
 
     /// From each item's number. One that is not finite counts as missing.
     pub fn of_numbers(name: &str, numbers: &[f64]) -> Self {
+        Self::of_quantities(name, numbers, |_| None)
+    }
+
+    /// [`Self::of_numbers`], where `spell` may give the text of an item's value, such as a date.
+    pub fn of_quantities(
+        name: &str,
+        numbers: &[f64],
+        spell: impl Fn(usize) -> Option<String>,
+    ) -> Self {
         let known = || numbers.iter().copied().filter(|x| x.is_finite());
         let range = |cut: f64| [cut, 1.0 - cut].map(|at| quantile(known(), at).unwrap_or(0.0));
         let (whole, clipped) = (range(0.0), range(CLIPPED));
@@ -74,7 +83,9 @@ impl Coloring {
         let digits = if low < high { 3.0 + shared } else { 0.0 };
         let end = |value: f64, extreme: f64, sign: &str| {
             let sign = if value == extreme { "" } else { sign };
-            sign.to_owned() + &number(value, digits.clamp(4.0, 15.0).round() as usize)
+            let spelt = numbers.iter().position(|&x| x == value).and_then(&spell);
+            let plain = || number(value, digits.clamp(4.0, 15.0).round() as usize);
+            sign.to_owned() + &visible(&spelt.unwrap_or_else(plain))
         };
         let code = |&x: &f64| match x.is_finite() {
             // Halves, since the range itself may overflow.

@@ -1,10 +1,15 @@
-//! Pictures, explanations and the explorer.
+//! Pictures, explanations, the explorer and exports.
 
 use std::path::PathBuf;
 
+use numpy::PyArray1;
 use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
-use wasserbed::{Class, DataOptions, Diagnostic, ItemData, Observer, Place, PlotOptions};
+use pyo3::types::PyDict;
+use wasserbed::{
+    Class, ColumnValues, DataOptions, Diagnostic, ExportOptions, ItemData, Observer, Place,
+    PlotOptions,
+};
 
 use crate::error::raise;
 use crate::input::Related;
@@ -42,6 +47,7 @@ impl Data {
         let options = DataOptions {
             color: keywords.take("color")?,
             label: keywords.take("label")?,
+            show: keywords.take("show")?.unwrap_or_default(),
             read: keywords.read_options()?,
         };
         keywords.finish()?;
@@ -56,16 +62,62 @@ impl Data {
         };
         joined.map(Self)
     }
+
+    /// The line of each row.
+    fn lines(&self) -> Vec<i64> {
+        self.0.lines().iter().map(|&line| line as i64).collect()
+    }
+
+    /// The line of each item's row, or -1.
+    fn lines_of(&self, items: Vec<String>) -> Vec<i64> {
+        let line = |item: &String| Some(self.0.lines()[self.0.row(item)?] as i64);
+        items.iter().map(|item| line(item).unwrap_or(-1)).collect()
+    }
+
+    /// The name and the cells of each column that was read.
+    fn columns<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyDict>> {
+        let columns = PyDict::new(py);
+        for (name, column) in self.0.names_beside([]).iter().zip(self.0.columns()) {
+            match ColumnValues::of(column) {
+                ColumnValues::Integers(cells) => columns.set_item(name, cells),
+                ColumnValues::Floats(cells) => {
+                    columns.set_item(name, PyArray1::from_slice(py, cells))
+                }
+                ColumnValues::Text(cells) => {
+                    let filled = cells.iter().map(|it| (!it.is_empty()).then_some(it));
+                    columns.set_item(name, Vec::from_iter(filled))
+                }
+            }?;
+        }
+        Ok(columns)
+    }
+}
+
+fn data(keywords: &mut Keywords) -> PyResult<Option<ItemData>> {
+    let data = keywords.take::<Py<Data>>("data")?;
+    Ok(data.map(|data| data.get().0.clone()))
+}
+
+#[pyfunction]
+pub fn export(model: &Model, path: PathBuf, mut keywords: Keywords, py: Python) -> PyResult<()> {
+    let options = ExportOptions {
+        features: keywords.take("features")?,
+        approximate: keywords.take("approximate")?.unwrap_or(false),
+        rows: keywords.choice("rows")?,
+        data: data(&mut keywords)?,
+        threads: keywords.take("threads")?,
+    };
+    keywords.finish()?;
+    watched(py, |watch| model.0.export(path, &options, watch))
 }
 
 /// The options that pictures and the explorer share.
 fn page_options(keywords: &mut Keywords) -> PyResult<PlotOptions> {
-    let data = keywords.take::<Py<Data>>("data")?;
     Ok(PlotOptions {
         title: keywords.take("title")?,
         bandwidth: keywords.take("bandwidth")?,
         threshold: keywords.take("threshold")?,
-        data: data.map(|data| data.get().0.clone()),
+        data: data(keywords)?,
         ..PlotOptions::default()
     })
 }

@@ -10,15 +10,18 @@ use crate::console::Console;
 #[derive(clap::Args)]
 #[command(next_help_heading = "Your own columns")]
 pub struct DataArgs {
-    /// A table with a row for each item, and a column of their labels (see --source)
+    /// A table with a row for each item, joined by a column of their labels or by order (see --source). Only the columns that you name appear
     #[arg(long, value_name = "FILE")]
     data: Option<PathBuf>,
-    /// The column that colours the items, by name or by number from 1 [default: the first of classes]
+    /// The column that colours the items, by name or by number from 1 [default: the first of classes that is shown]
     #[arg(long, value_name = "COLUMN", alias = "colour", requires = "data")]
     color: Option<String>,
     /// The column that is shown in place of the items' labels
     #[arg(long, value_name = "COLUMN", requires = "data")]
     label: Option<String>,
+    /// More columns that may appear; '*' is all
+    #[arg(long, value_name = "A,B,...", value_delimiter = ',', requires = "data")]
+    show: Vec<String>,
     #[command(flatten)]
     read: ReadArgs,
 }
@@ -33,6 +36,7 @@ impl DataArgs {
         let options = DataOptions {
             color: self.color,
             label: self.label,
+            show: self.show,
             read: self.read.options(),
         };
         let read = |path: PathBuf| ItemData::read(&path, model, &options, console);

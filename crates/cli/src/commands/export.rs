@@ -1,9 +1,9 @@
 use std::path::PathBuf;
 
 use serde_json::json;
-use wasserbed::{ExportOptions, ExportRows, Model, Result};
+use wasserbed::{DataOptions, ExportOptions, ExportRows, ItemData, Model, Result};
 
-use crate::args::{check_output, one_of};
+use crate::args::{ReadArgs, check_output, one_of};
 use crate::console::Console;
 
 /// Write the clouds, a map's places, or a vector for each item, as a table or for NumPy
@@ -26,13 +26,39 @@ pub struct Args {
     /// The number of threads [default: all cores]
     #[arg(long, value_name = "N")]
     threads: Option<usize>,
+    /// A table with a row for each item, whose columns are written too
+    #[arg(long, value_name = "FILE")]
+    data: Option<PathBuf>,
+    /// Write only these of its columns
+    #[arg(
+        long,
+        value_name = "A,B,...",
+        value_delimiter = ',',
+        default_value = "*",
+        requires = "data"
+    )]
+    show: Vec<String>,
+    #[command(flatten)]
+    read: ReadArgs,
 }
 
 impl Args {
     pub fn run(self, console: &mut Console) -> Result<()> {
-        check_output(&self.output, &[&self.model])?;
+        check_output(
+            &self.output,
+            &Vec::from_iter(self.data.iter().chain([&self.model])),
+        )?;
         let model = Model::load(&self.model)?;
+        let columns = DataOptions {
+            show: self.show,
+            read: self.read.options(),
+            ..DataOptions::default()
+        };
+        let data = self
+            .data
+            .map(|path| ItemData::read(&path, &model, &columns, console));
         let options = ExportOptions {
+            data: data.transpose()?,
             features: self.features,
             approximate: self.approximate,
             rows: self.rows,

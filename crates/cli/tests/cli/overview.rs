@@ -28,15 +28,12 @@ fn assert_warns(shell: &Shell, line: &str, wanted: &[&str]) {
 #[test]
 fn each_loss_of_a_join_is_a_warning_of_its_own() {
     let shell = with_map();
-    shell.write(
-        "rows.csv",
-        b"id,kind\nbank,caf\xe9\nbank,b\nriver1,b\nnobody,b\n",
-    );
+    shell.write("rows.csv", b"id,kind\nbank,caf\xe9\nriver1,b\nnobody,b\n");
     let wanted = [
         "rows.csv: ",
-        "rows that match no item: 1, such as \"nobody\"",
+        "rows that match no item: 1, such as line 4",
         "items without a row: 59",
-        "rows left out because an earlier one has their item: 1",
+        "no column of the table is shown; name those that may appear with --color",
     ];
     assert_warns(&shell, "plot map bank --data rows.csv -o out.svg", &wanted);
     assert_warns(&shell, "explore map --data rows.csv -o out.html", &wanted);
@@ -58,7 +55,7 @@ fn what_a_picture_or_a_page_leaves_out_is_a_warning() {
     );
     assert_warns(
         &shell,
-        "plot map bank --data rows.csv -o out.svg",
+        "plot map bank --data rows.csv --color kind -o out.svg",
         &["share one grey, for lack of colours: 6"],
     );
     shell.write("classes.csv", "item,class\nbank,a\nriver1,b\nnobody,b\n");

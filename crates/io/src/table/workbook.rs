@@ -1,5 +1,7 @@
 //! The one sheet of an Excel workbook that holds data.
 
+mod markup;
+
 use std::collections::BTreeSet;
 use std::io::{self, Cursor, Read};
 
@@ -7,22 +9,28 @@ use calamine::{DataRef, Dimensions, Reader, SheetType, SheetVisible, Xlsx};
 use zip::ZipArchive;
 
 use super::Row;
+use super::number::is_spreadsheet_error;
 use super::records::{Records, guarded};
 use super::spelling::{Float, Moment};
 use crate::error::{Error, Result, detail, quoted};
 use crate::notes::Notes;
 use crate::source::Source;
 use crate::{ReadOptions, limits};
+use markup::Markup;
 
 type Workbook<'a> = Xlsx<Cursor<&'a [u8]>>;
 
-/// A sheet's rows, without the columns that are empty throughout.
+/// A sheet's rows, without what is hidden and the columns that are empty throughout.
 #[derive(Default)]
 pub(super) struct SheetRows {
     /// The cells that hold something. calamine's own ranges would hold all those between them too.
     texts: Row,
     /// The row and the column of each, from 0, and its place in `texts`.
     places: Vec<(u32, u32, usize)>,
+    /// The row and the column of each formula that has no value, and whether it has a 0 instead.
+    formulas: Vec<(u32, u32, bool)>,
+    has_results: bool,
+    markup: Markup,
     columns: Vec<u32>,
     cells_given: usize,
     next_row: u32,
@@ -40,17 +48,20 @@ impl SheetRows {
             let mut sheet = Self::read(&mut workbook, &name, most, usize::MAX)?;
             let merged = workbook.merge_cells_by_sheet_name(&name);
             sheet.fill_down(merged.map_err(damaged)?);
+            sheet.markup = Markup::read(&bytes, &name)?;
             Ok((name, sheet))
         })?;
         let skipped = options.skip_rows.unwrap_or(0);
         sheet.places.retain(|place| place.0 as usize >= skipped);
+        sheet.notes = source.notes;
+        sheet.drop_hidden();
+        sheet.check_formulas(skipped)?;
         let columns = BTreeSet::from_iter(sheet.places.iter().map(|place| place.1));
         let rows = sheet.places.chunk_by(|a, b| a.0 == b.0).count();
         if (rows as u64).saturating_mul(columns.len() as u64) > most {
             return Err(too_large(most));
         }
         sheet.columns = columns.into_iter().collect();
-        sheet.notes = source.notes;
         (sheet.notes).add(format!("sheet {} of a workbook", quoted(&name)));
         Ok(sheet)
     }
@@ -60,13 +71,19 @@ impl SheetRows {
         let mut reader = workbook.worksheet_cells_reader(name).map_err(damaged)?;
         let (mut sheet, mut bytes) = (Self::default(), 0);
         while sheet.places.len() < cells
-            && let Some(cell) = reader.next_cell().map_err(damaged)?
+            && let Some(cell) = reader.next_cell_with_formula_metadata().map_err(damaged)?
         {
             crate::stop::check_at(sheet.places.len() as u64)?;
-            push_cell(cell.get_value(), &mut sheet.texts);
+            let (row, column) = cell.pos;
+            match (&cell.formula, &cell.value) {
+                (None, _) => {}
+                (_, DataRef::Empty) => sheet.formulas.push((row, column, false)),
+                (_, DataRef::Float(0.0)) => sheet.formulas.push((row, column, true)),
+                _ => sheet.has_results = true,
+            }
+            push_cell(&cell.value, &mut sheet.texts);
             let at = sheet.texts.len().saturating_sub(1);
             if sheet.texts.len() > sheet.places.len() {
-                let (row, column) = cell.get_position();
                 sheet.places.push((row, column, at));
                 bytes += sheet.texts.cell(at).len() as u64;
             }
@@ -76,6 +93,36 @@ impl SheetRows {
         }
         sheet.places.sort_unstable();
         Ok(sheet)
+    }
+
+    fn drop_hidden(&mut self) {
+        let (mut rows, mut columns) = (BTreeSet::new(), BTreeSet::new());
+        self.places.retain(|&(row, column, _)| {
+            rows.extend(self.markup.hidden_rows.get(&row));
+            columns.extend(self.markup.hidden_columns.get(&column));
+            !self.markup.hides(row, column)
+        });
+        for (hidden, noun) in [(rows, "hidden row"), (columns, "hidden column")] {
+            self.notes
+                .warn_of(BTreeSet::<u32>::len(&hidden) as u64, noun, "not read");
+        }
+    }
+
+    /// openpyxl stores no value for a formula, and XlsxWriter stores 0 for every one.
+    fn check_formulas(&self, skipped: usize) -> Result<()> {
+        let mut unsolved = self.formulas.iter().filter(|&&(row, column, is_zero)| {
+            (!is_zero || (self.markup.is_stale && !self.has_results))
+                && row as usize >= skipped
+                && !self.markup.hides(row, column)
+        });
+        let Some(&(row, column, _)) = unsolved.next() else {
+            return Ok(());
+        };
+        let cause = format!("column {} has a formula with no stored value", column + 1);
+        let remedy = "open the workbook in a spreadsheet and save it, or hide that column";
+        Err(Error::at(u64::from(row) + 1, cause)
+            .in_rows()
+            .remedy(remedy))
     }
 
     /// Gives a cell that is merged over several rows to each of them, as pandas' groups need.
@@ -112,7 +159,8 @@ impl Records for SheetRows {
         row.clear();
         row.line = u64::from(number) + 1;
         // One blank row stands for a gap of any height, which may part a title from the table.
-        if std::mem::replace(&mut self.next_row, number) < number {
+        let mut gap = std::mem::replace(&mut self.next_row, number)..number;
+        if gap.any(|row| !self.markup.hidden_rows.contains(&row)) {
             return Ok(true);
         }
         let cells = &rest[..rest.partition_point(|place| place.0 == number)];
@@ -147,7 +195,10 @@ fn push_cell(value: &DataRef, texts: &mut Row) {
         DataRef::Int(number) => return texts.push(number),
         DataRef::Float(number) => return texts.push(Float(*number)),
         DataRef::Bool(yes) => return texts.push(yes),
-        DataRef::Error(error) => return texts.push(error),
+        DataRef::Error(error) if is_spreadsheet_error(&error.to_string()) => {
+            return texts.push(error);
+        }
+        DataRef::Error(_) => "#N/A",
         DataRef::DateTime(time) => {
             return match time.as_datetime().filter(|_| time.is_datetime()) {
                 Some(moment) if time.as_f64() < 1.0 => texts.push(moment.time()),

@@ -1,11 +1,14 @@
 //! A model as pictures and tables.
 
+mod data;
 mod export;
 mod methods;
 mod picture;
 
-pub use export::{ExportOptions, ExportRows, TableFormat, export_neighbors, tsv_cell};
+pub use data::{DataOptions, ItemData};
+pub use export::{
+    ColumnValues, ExportOptions, ExportRows, TableFormat, export_neighbors, tsv_cell,
+};
 pub use picture::{
-    Class, DataOptions, Explanation, Explorer, ItemData, Move, Picture, Place, PlaceMass,
-    PlaceTable, PlotOptions,
+    Class, Explanation, Explorer, Move, Picture, Place, PlaceMass, PlaceTable, PlotOptions,
 };

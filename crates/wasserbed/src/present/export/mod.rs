@@ -1,6 +1,7 @@
 //! A model's numbers in formats that other programs read.
 
 mod column;
+mod joined;
 mod npz;
 mod parquet;
 mod separated;
@@ -8,16 +9,20 @@ mod table;
 
 use std::iter::repeat_n;
 use std::path::Path;
+use std::rc::Rc;
 
 use wasserbed_io::quote;
 
+pub use joined::ColumnValues;
 pub use separated::tsv_cell;
 pub use table::TableFormat;
 
+use super::data::ItemData;
 use crate::base::error::train_map;
 use crate::base::output;
 use crate::{Error, FeatureMap, Model, Neighbor, Observer, Result, choice, warn_about};
 use column::CellIter::{Bool, F32, F64, Text};
+use column::NamedCells;
 
 choice! {
     /// What a row of an exported table is.
@@ -39,6 +44,8 @@ pub struct ExportOptions {
     /// A table's rows. If `None`, places for a map in CSV or Parquet without `features`, and
     /// otherwise items.
     pub rows: Option<ExportRows>,
+    /// Columns to write beside a table's own.
+    pub data: Option<ItemData>,
     /// The number of threads; all cores if `None`.
     pub threads: Option<usize>,
 }
@@ -60,6 +67,11 @@ pub(super) fn write(
         let problem = "cannot be places in a NumPy archive, or together with features";
         return Err(Error::option("rows", problem));
     }
+    let data = options.data.as_ref();
+    if format == "npz" && data.is_some() {
+        let problem = "cannot go in a NumPy archive; write CSV, TSV or Parquet";
+        return Err(Error::option("data", problem));
+    }
     let features = options.features.map(|n| {
         let map = FeatureMap::new(model, n, options.approximate, options.threads, observer)?;
         map.apply(None, options.threads, observer)
@@ -67,14 +79,34 @@ pub(super) fn write(
     let features = features.transpose()?;
     match format {
         "npz" => output::write(path, |file| npz::write(file, model, features.as_deref())),
-        _ if is_places => write_places(model, path),
-        _ => write_items(model, path, features.as_deref()),
+        _ if is_places => write_places(model, path, data),
+        _ => write_items(model, path, features.as_deref(), data),
     }?;
+    if format == "npz" {
+        let width = npz::label_width(model);
+        let is_cut = |label: &&str| label.chars().count() > width;
+        if let count @ 1.. = model.labels().iter().filter(is_cut).count() {
+            observer.warn(format!(
+                "labels cut to {width} letters, since NumPy pads all to the longest: {count}; label_bytes and label_offsets hold them whole"
+            ));
+        }
+    }
     if !is_places {
         let what = "unplaced items, whose numbers mean nothing";
         warn_about(observer, what, &model.unplaced());
     }
     let is_guarded = |label: &&str| separated::is_guarded(label, format == "csv");
+    let cells = data
+        .iter()
+        .flat_map(|data| data.columns())
+        .flat_map(|it| &it.cells);
+    if let ("csv" | "tsv", count @ 1..) =
+        (format, cells.map(String::as_str).filter(is_guarded).count())
+    {
+        observer.warn(format!(
+            "cells of the table that got a leading ' so that no spreadsheet runs them: {count}"
+        ));
+    }
     let mut guarded = model.labels().iter().filter(is_guarded);
     if let ("csv" | "tsv", Some(first)) = (format, guarded.next()) {
         let (count, first) = (1 + guarded.count(), quote(first));
@@ -85,7 +117,12 @@ pub(super) fn write(
     Ok(())
 }
 
-fn write_items(model: &Model, path: &Path, features: Option<&[f32]>) -> Result<()> {
+fn write_items(
+    model: &Model,
+    path: &Path,
+    features: Option<&[f32]>,
+    data: Option<&ItemData>,
+) -> Result<()> {
     let numbers = features.unwrap_or(model.points());
     let (width, dim) = (numbers.len() / model.len(), model.geometry().dim);
     let names = Vec::from_iter((0..width).map(|at| match features {
@@ -97,13 +134,13 @@ fn write_items(model: &Model, path: &Path, features: Option<&[f32]>) -> Result<(
         let cells = numbers[at..].iter().step_by(width).copied();
         columns.push((name, F32(Box::new(cells))));
     }
-    table::write(path, model.len(), &mut columns)
+    write_joined(path, &Vec::from_iter(model.labels().iter()), columns, data)
 }
 
-fn write_places(model: &Model, path: &Path) -> Result<()> {
+fn write_places(model: &Model, path: &Path, data: Option<&ItemData>) -> Result<()> {
     let no_map = || Error::option("rows", "can be places only for a map").with(train_map());
     let places = model.place_table()?.ok_or_else(no_map)?;
-    let mut columns = [
+    let columns = vec![
         ("item", Text(Box::new(places.item.iter().copied()))),
         ("x", F64(Box::new(places.x.iter().copied()))),
         ("y", F64(Box::new(places.y.iter().copied()))),
@@ -113,7 +150,30 @@ fn write_places(model: &Model, path: &Path) -> Result<()> {
         ("novelty", F32(Box::new(places.novelty.iter().copied()))),
         ("overflow", Bool(Box::new(places.overflow.iter().copied()))),
     ];
-    table::write(path, places.item.len(), &mut columns)
+    write_joined(path, &places.item, columns, data)
+}
+
+/// Writes `columns`, which have a row for each of `items`, and then those of `data`.
+fn write_joined<'a>(
+    path: &Path,
+    items: &[&str],
+    mut columns: Vec<NamedCells<'_, 'a>>,
+    data: Option<&'a ItemData>,
+) -> Result<()> {
+    let Some(data) = data else {
+        return table::write(path, items.len(), &mut columns);
+    };
+    let names = data.names_beside(columns.iter().map(|column| column.0));
+    let rows = Rc::from_iter(items.iter().map(|item| data.row(item)));
+    let is_typed = TableFormat::of(path)? == TableFormat::Parquet;
+    let cells = data
+        .columns()
+        .iter()
+        .map(|it| joined::cells(it, rows.clone(), is_typed));
+    let joined = names.iter().map(String::as_str).zip(cells);
+    let mut all: Vec<NamedCells> = columns;
+    all.extend(joined);
+    table::write(path, items.len(), &mut all)
 }
 
 /// Writes a row of `item`, `neighbor` and `distance` for each neighbour of each of `items`, in the

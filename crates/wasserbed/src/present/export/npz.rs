@@ -1,5 +1,6 @@
 //! NumPy's archive: a zip file of arrays, none of which needs pickle.
 
+use std::borrow::Cow;
 use std::io::{self, Seek, Write};
 
 use bytemuck::cast_slice;
@@ -9,6 +10,28 @@ use zip::write::SimpleFileOptions;
 
 use crate::{Geometry, Model};
 
+/// Labels are cut only past all three: this many letters, this many times their mean, and this many
+/// letters in the padded array.
+const FREE_LETTERS: usize = 100;
+const TIMES_THE_MEAN: usize = 16;
+const FREE_ARRAY_LETTERS: usize = 4 << 20;
+
+/// The most letters of a label. NumPy pads each to the longest, so one could take gigabytes.
+pub(super) fn label_width(model: &Model) -> usize {
+    let letters: usize = model.labels().iter().map(|it| it.chars().count()).sum();
+    ((TIMES_THE_MEAN * letters).max(FREE_ARRAY_LETTERS) / model.len()).max(FREE_LETTERS)
+}
+
+/// A label that is cut ends in its row, and so stays distinct.
+fn cut(label: &str, row: usize, width: usize) -> Cow<'_, str> {
+    if label.chars().count() <= width {
+        return label.into();
+    }
+    let end = format!("… ({row})");
+    let start = label.chars().take(width - end.chars().count());
+    start.chain(end.chars()).collect()
+}
+
 pub(super) fn write(
     writer: impl Write + Seek,
     model: &Model,
@@ -16,7 +39,23 @@ pub(super) fn write(
 ) -> io::Result<()> {
     let (geometry, items) = (model.geometry(), model.len());
     let mut archive = Archive(ZipWriter::new(writer));
-    archive.strings("labels", &[items], model.labels().iter())?;
+    let (whole, width) = (model.labels().iter(), label_width(model));
+    let labels = Vec::from_iter(
+        whole
+            .clone()
+            .enumerate()
+            .map(|(row, it)| cut(it, row, width)),
+    );
+    archive.strings("labels", &[items], labels.iter().map(|label| &**label))?;
+    if !whole.clone().eq(&labels) {
+        let (mut bytes, mut offsets) = (Vec::new(), vec![0]);
+        for label in whole {
+            bytes.extend(label.bytes());
+            offsets.push(bytes.len() as u64);
+        }
+        archive.numbers("label_bytes", "u1", &[bytes.len()], &bytes)?;
+        archive.numbers("label_offsets", "u8", &[items + 1], cast_slice(&offsets))?;
+    }
     let shape = [items, geometry.points, geometry.dim];
     archive.numbers("points", "f4", &shape, cast_slice(model.points()))?;
     if let Some(features) = features {

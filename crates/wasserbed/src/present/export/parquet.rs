@@ -4,7 +4,9 @@ use std::io::{self, Write};
 use std::sync::Arc;
 
 use parquet::basic::{Compression, LogicalType, Repetition, Type as Physical};
-use parquet::data_type::{BoolType, ByteArray, ByteArrayType, DataType, DoubleType, FloatType};
+use parquet::data_type::{
+    BoolType, ByteArray, ByteArrayType, DataType, DoubleType, FloatType, Int64Type,
+};
 use parquet::errors::{ParquetError, Result};
 use parquet::file::properties::WriterProperties;
 use parquet::file::writer::{SerializedColumnWriter, SerializedFileWriter};
@@ -48,11 +50,11 @@ fn write_groups(file: impl Write + Send, rows: usize, columns: &mut [NamedCells]
                 }
                 CellIter::F32(cells) => fill::<FloatType>(&mut chunk, cells.take(rows)),
                 CellIter::F64(cells) => {
-                    let numbers = Vec::from_iter(cells.take(rows));
-                    let levels = Vec::from_iter(numbers.iter().map(|x| i16::from(!x.is_nan())));
-                    let numbers = Vec::from_iter(numbers.into_iter().filter(|x| !x.is_nan()));
-                    let chunk = chunk.typed::<DoubleType>();
-                    chunk.write_batch(&numbers, Some(&levels), None).map(drop)
+                    let numbers = cells.take(rows).map(|x| (!x.is_nan()).then_some(x));
+                    fill_optional::<DoubleType>(&mut chunk, numbers.collect())
+                }
+                CellIter::I64(cells) => {
+                    fill_optional::<Int64Type>(&mut chunk, cells.take(rows).collect())
                 }
                 CellIter::Bool(cells) => fill::<BoolType>(&mut chunk, cells.take(rows)),
             }?;
@@ -68,10 +70,11 @@ fn field((name, cells): &NamedCells) -> Result<Arc<Type>> {
         CellIter::Text(_) => (Physical::BYTE_ARRAY, Some(LogicalType::String)),
         CellIter::F32(_) => (Physical::FLOAT, None),
         CellIter::F64(_) => (Physical::DOUBLE, None),
+        CellIter::I64(_) => (Physical::INT64, None),
         CellIter::Bool(_) => (Physical::BOOLEAN, None),
     };
     let repetition = match cells {
-        CellIter::F64(_) => Repetition::OPTIONAL,
+        CellIter::F64(_) | CellIter::I64(_) => Repetition::OPTIONAL,
         _ => Repetition::REQUIRED,
     };
     Type::primitive_type_builder(name, physical)
@@ -92,4 +95,16 @@ fn fill<T: DataType>(
         }
         chunk.typed::<T>().write_batch(&batch, None, None)?;
     }
+}
+
+fn fill_optional<T: DataType>(
+    chunk: &mut SerializedColumnWriter,
+    cells: Vec<Option<T::T>>,
+) -> Result<()> {
+    let levels = Vec::from_iter(cells.iter().map(|cell| i16::from(cell.is_some())));
+    let present = Vec::from_iter(cells.into_iter().flatten());
+    chunk
+        .typed::<T>()
+        .write_batch(&present, Some(&levels), None)
+        .map(drop)
 }

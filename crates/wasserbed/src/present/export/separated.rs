@@ -18,16 +18,25 @@ pub(super) fn write(
         .delimiter(delimiter)
         .quote_style(QuoteStyle::Never)
         .from_writer(file);
-    writer.write_record(columns.iter().map(|column| column.0))?;
+    writer.write_record(
+        columns
+            .iter()
+            .map(|column| cell(column.0, delimiter == b',')),
+    )?;
     for _ in 0..rows {
-        writer.write_record(columns.iter_mut().filter_map(|(_, cells)| match cells {
-            CellIter::Text(cells) => cells.next().map(|text| cell(text, delimiter == b',')),
-            CellIter::F32(cells) => cells.next().map(|number| number.to_string()),
-            CellIter::F64(cells) => cells.next().map(|number| match number.is_nan() {
-                true => String::new(),
-                false => number.to_string(),
-            }),
-            CellIter::Bool(cells) => cells.next().map(|is| is.to_string()),
+        writer.write_record(columns.iter_mut().filter_map(|(_, cells)| {
+            match cells {
+                CellIter::Text(cells) => cells.next().map(|text| cell(text, delimiter == b',')),
+                CellIter::F32(cells) => cells.next().map(|number| number.to_string()),
+                CellIter::F64(cells) => cells.next().map(|number| match number.is_nan() {
+                    true => String::new(),
+                    false => number.to_string(),
+                }),
+                CellIter::I64(cells) => cells
+                    .next()
+                    .map(|whole| whole.map_or(String::new(), |it| it.to_string())),
+                CellIter::Bool(cells) => cells.next().map(|is| is.to_string()),
+            }
         }))?;
     }
     writer.flush()

@@ -64,11 +64,14 @@ impl Plotter<'_> {
         }
         warn_about(&mut self.warnings, "unplaced items, left out", &unplaced);
         let contents = self.contents(&rows)?;
-        let join = self.options.data.as_ref().map_or("", |data| &data.summary);
+        let join = match self.options.data.as_ref().map(|data| &data.losses[..]) {
+            Some(losses @ [_, ..]) => format!(" In the table, {}.", losses.join("; ")),
+            _ => String::new(),
+        };
         let is_words = model.task() == Some("words");
         let page = Page {
             title: self.options.title.as_deref().unwrap_or("wasserbed"),
-            summary: &format!("{summary} {join}"),
+            summary: &format!("{summary}{join}"),
             caption: &self.overview_caption(&contents.overview),
             labels: &Vec::from_iter(rows.iter().map(|&row| &model.labels()[row])),
             unplaced: &Vec::from_iter(unplaced.iter().map(|&item| [item, self.label(item)])),

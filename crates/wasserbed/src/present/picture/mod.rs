@@ -2,7 +2,7 @@
 
 mod blobs;
 mod class;
-mod data;
+mod columns;
 mod drawing;
 mod explain;
 mod explore;
@@ -16,7 +16,6 @@ mod place_table;
 mod plotter;
 
 pub use class::Class;
-pub use data::{DataOptions, ItemData};
 pub use drawing::Picture;
 pub use explain::{Explanation, Place};
 pub use explore::Explorer;

@@ -3,6 +3,7 @@
 use wasserbed_io::quote;
 use wasserbed_plot::{Contents, Overview, Point, Spot};
 
+use super::columns;
 use super::drawing::Picture;
 use super::names::name_regions;
 use super::plotter::{HOLLOW, Plotter};
@@ -47,7 +48,7 @@ impl<'a> Plotter<'a> {
         let mut contents = self.spots(rows)?;
         let mut labels = Vec::from_iter(rows.iter().map(|&row| &model.labels()[row]));
         if let Some(data) = &self.options.data {
-            data.fill(&mut contents, &labels)?;
+            columns::fill(&mut contents, data, &labels)?;
         }
         if let Some(coloring) = &contents.overview.coloring
             && let count @ 1.. = coloring.grey_categories()

@@ -2,7 +2,7 @@
 
 use wasserbed_plot::{Kernel, Point, Projection};
 
-use super::data::ItemData;
+use crate::present::data::ItemData;
 use crate::{Diagnostic, Error, Geometry, Ground, Model, Result};
 
 /// Both are fitted to at most this many clouds, and to fewer if they are large.
@@ -73,7 +73,7 @@ impl<'a> Plotter<'a> {
             options,
             projection,
             kernel: Kernel::fit(&clouds, bandwidth, threshold),
-            warnings: Vec::new(),
+            warnings: Vec::from_iter(options.data.as_ref().and_then(ItemData::idle_warning)),
         })
     }
 
