@@ -135,6 +135,7 @@ impl Builder {
             edges: self.edges,
             weighted: self.weighted,
             weight_name: self.weight_name,
+            is_matrix: false,
             directed: self.directed,
             description: notes.describe(format),
             warnings: notes.warnings,

@@ -88,7 +88,9 @@ fn read_sparse(
     }
     graph.nodes = Nodes::from_labels(labels);
     graph.directed = !is_two_sided && !header.is_symmetric();
-    graph.finish("Matrix Market", text.notes())
+    let mut relations = graph.finish("Matrix Market", text.notes())?;
+    relations.is_matrix = true;
+    Ok(relations)
 }
 
 fn read_dense(

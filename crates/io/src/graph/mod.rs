@@ -61,6 +61,8 @@ pub struct Relations {
     pub weighted: bool,
     /// The name of their column or attribute, which may have a [`Meaning`](crate::Meaning).
     pub weight_name: Option<String>,
+    /// Whether the items are the rows of a matrix.
+    pub is_matrix: bool,
     /// Whether the file says that its edges have a direction.
     pub directed: bool,
     /// What was read and guessed.

@@ -97,6 +97,7 @@ impl Relations {
         let relations = Self {
             weighted: entries == Entries::Distances || edges.iter().any(|edge| edge.weight != 1.0),
             weight_name: None,
+            is_matrix: true,
             directed: upper > 0 && lower > 0 && upper + lower != 2 * mirrors,
             description: match entries {
                 Entries::Adjacency => "an adjacency matrix".into(),

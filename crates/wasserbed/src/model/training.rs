@@ -70,6 +70,9 @@ pub struct RelationSettings {
     /// The input's two kinds of item, if it had two.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub kinds: Option<Kinds>,
+    /// Whether the items were the rows of a matrix, whose numbers are no names.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub matrix: bool,
     /// See [`Training::spread`].
     #[serde(skip_serializing_if = "Option::is_none")]
     pub spread: Option<f64>,
@@ -108,6 +111,9 @@ pub struct VectorsSettings {
     /// The names of the columns that made a vector, if they had any.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub columns: Vec<String>,
+    /// Whether the rows had labels of their own, which may look like row numbers.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub own_labels: bool,
     /// See [`Training::spread`].
     #[serde(skip_serializing_if = "Option::is_none")]
     pub spread: Option<f64>,

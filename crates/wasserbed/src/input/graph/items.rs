@@ -14,6 +14,7 @@ pub(super) struct Items {
     /// Whole numbers by value, then the other labels.
     pub labels: Vec<String>,
     pub kinds: Option<Kinds>,
+    pub is_matrix: bool,
     /// A summary, and then what was assumed, dropped or merged.
     pub diagnostics: Vec<Diagnostic>,
 }
@@ -68,6 +69,7 @@ impl Items {
         let mut items = Self {
             labels: order.iter().map(take_label).collect(),
             kinds: None,
+            is_matrix: false,
             diagnostics: Vec::new(),
         };
         // A list that gives every pair both ways is a symmetric matrix, and loses nothing.

@@ -50,6 +50,7 @@ impl PairTable {
         let mut table = Self::new(rows.labels, pairs)?;
         table.items.read_as(&rows.description, rows.warnings, kinds);
         (table.has_values, table.meaning, table.name) = (rows.weighted, meaning, name);
+        table.items.is_matrix = rows.is_matrix;
         Ok(table)
     }
 

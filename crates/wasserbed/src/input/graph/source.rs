@@ -145,6 +145,7 @@ impl<'a> Source<'a> {
             weights,
             budget,
             kinds: self.kinds().cloned(),
+            matrix: self.items().is_matrix,
             spread,
         };
         match self {

@@ -64,6 +64,7 @@ impl Graph {
         let mut graph = Self::named(rows.labels, edges, taken, name.as_deref())?;
         graph.is_meaning_known = name.is_some() || weighting.chosen.is_some();
         graph.items.read_as(&rows.description, rows.warnings, kinds);
+        graph.items.is_matrix = rows.is_matrix;
         (graph.weights, graph.has_separate_ends) = (weights, has_separate_ends);
         Ok(graph)
     }

@@ -54,6 +54,7 @@ pub(super) fn choose(
         metric,
         standardize,
         columns: table.columns.clone(),
+        own_labels: !table.is_numbered,
         spread: None,
     };
     (
