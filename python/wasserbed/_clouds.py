@@ -5,7 +5,7 @@ from __future__ import annotations
 import json
 from collections.abc import Iterable, Iterator
 from functools import cached_property
-from typing import Any, Literal
+from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -232,30 +232,6 @@ class Clouds:
         """
         with writing():
             self._native.save(as_path("path", path))
-
-    def export(
-        self,
-        path: Path,
-        *,
-        features: int | None = None,
-        rows: Literal["items", "places"] | None = None,
-        approximate: bool = False,
-        threads: int | None = None,
-        quiet: bool | None = None,
-    ) -> None:
-        """Writes a table or a NumPy archive, as `path` ends in .csv, .tsv, .parquet or .npz.
-
-        A table's `rows` are "items", with their points or that many `features`, or a map's
-        "places", as in `to_frame`. A map in .csv or .parquet gives places by default.
-        """
-        keywords = {
-            "features": features,
-            "rows": rows,
-            "threads": threads,
-            "approximate": approximate,
-        }
-        with writing(), Watcher(quiet):
-            self._native.export(as_path("path", path), keywords)
 
     def _indexed(self, threads: int | None = None, quiet: bool | None = None) -> Index:
         if self._index is None:

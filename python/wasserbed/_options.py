@@ -87,9 +87,12 @@ class PlotOptions(ReadOptions, total=False):
             are its meanings, which by default get three.
         text: Takes texts to `embed`, not labels.
         data: A DataFrame, a dict of columns or a file, with a row for each item. It is joined by
-            the column, or index, that holds most of the model's labels.
-        color: The column of `data` that colours the items; by default its first of classes.
+            the column or index that holds the model's labels, or by order if the model has only row
+            numbers. `source` names that column, or is "index", or is "none" to join by order. Only
+            the columns that `color`, `label` and `show` name may appear.
+        color: The column that colours the items; by default the first of classes that is shown.
         label: The column that is shown in place of their labels.
+        show: More columns that may appear; "*" is all.
     """
 
     title: str | None
@@ -101,3 +104,4 @@ class PlotOptions(ReadOptions, total=False):
     data: object
     color: str | int | None
     label: str | int | None
+    show: Iterable[str | int] | str | None

@@ -266,7 +266,9 @@ def test_pictures_join_any_frame():
     svg = model.plot(data={"name": LABELS, "tag": TAGS}, color="tag").svg()
     for data in [CELLS, POLARS_CELLS, POLARS_CELLS.lazy(), CELLS.groupby("name")["tag"].first()]:
         assert model.plot(data=data, color="tag").svg() == svg
-    assert model.explore(data=CELLS).html() == model.explore(data=CELLS.iloc[:, :3]).html()
+    long = CELLS.assign(embedding=list(np.tile(ROWS, 2)))
+    pages = [model.explore(data=data, show="*").html() for data in [long, CELLS.iloc[:, :3]]]
+    assert pages[0] == pages[1]
     numbered = train_vectors(ROWS)
     assert ">odd<" in numbered.plot(data=pl.Series("tag", TAGS), color="tag").svg()
 

@@ -4,8 +4,8 @@ use std::collections::BTreeSet;
 use std::path::Path;
 
 use crate::error::{Error, Result};
-use crate::roles::pairs::CLASSES;
 use crate::roles::key::{self, Items, Key};
+use crate::roles::pairs::CLASSES;
 use crate::roles::vectors;
 use crate::table::number::{Numbers, is_number, is_spreadsheet_error, is_value};
 use crate::table::{Row, Table, names};

@@ -16,7 +16,7 @@ pub(crate) const COMPRESSION_LAYERS: usize = 3;
 pub(crate) const FREE_EXPANSION_BYTES: u64 = 64 << 20;
 /// Past that, the bytes that one compressed byte may become.
 pub(crate) const EXPANSION_RATIO: u64 = 500;
-/// Columns in a table that is joined to a model.
+/// Columns of a joined table that are tried as its key.
 pub(crate) const ITEM_COLUMNS: usize = 256;
 /// Columns in Parquet, and keys in JSON.
 pub(crate) const RECORD_COLUMNS: usize = 1 << 16;

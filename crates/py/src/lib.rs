@@ -34,7 +34,7 @@ mod _native {
             average, barycenter, embed, meaning_index, meanings, most_divided, text_distance,
         },
         model::{FeatureMap, Index, Model},
-        picture::{Data, Explorer, Picture},
+        picture::{Data, Explorer, Picture, export},
         team::Team,
         train::{fit_relations, fit_words},
         transport::transport,

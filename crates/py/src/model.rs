@@ -10,7 +10,7 @@ use pyo3::prelude::*;
 use pyo3::pybacked::PyBackedStr;
 use pyo3::types::PyDict;
 use serde_json::json;
-use wasserbed::{ExportOptions, Geometry, Neighbor, Query, Searcher, warn_about};
+use wasserbed::{Geometry, Neighbor, Query, Searcher, warn_about};
 
 use crate::error::raise;
 use crate::options::Keywords;
@@ -191,16 +191,6 @@ impl Model {
     fn subset(&self, py: Python, rows: Vec<usize>) -> PyResult<Self> {
         let items = Vec::from_iter(rows.into_iter().map(|row| &self.0.labels()[row]));
         py.detach(|| self.0.subset(&items)).map(Self).map_err(raise)
-    }
-
-    fn export(&self, path: PathBuf, mut keywords: Keywords, py: Python) -> PyResult<()> {
-        let options = ExportOptions {
-            features: keywords.take("features")?,
-            approximate: keywords.take("approximate")?.unwrap_or(false),
-            rows: keywords.choice("rows")?,
-            threads: keywords.take("threads")?,
-        };
-        watched(py, |watch| self.0.export(path, &options, watch))
     }
 
     fn places<'py>(&self, py: Python<'py>) -> PyResult<Option<Bound<'py, PyDict>>> {

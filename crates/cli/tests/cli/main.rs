@@ -8,6 +8,7 @@ mod edge_lists;
 #[cfg(unix)]
 mod every_command;
 mod graphs;
+mod joins;
 mod links;
 mod meanings;
 #[cfg(target_os = "linux")]

@@ -159,8 +159,7 @@ impl Key {
 
 /// Whether `column` is a data frame's index, with no name of its own.
 pub(crate) fn is_index(table: &Table, column: usize) -> bool {
-    let name = table.name(column);
-    table.header.is_some() && (names::is_index(name) || name.starts_with("__index_level_"))
+    table.header.is_some() && names::is_index(table.name(column))
 }
 
 fn counts_up(cells: &[impl AsRef<str>]) -> bool {

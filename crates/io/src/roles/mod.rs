@@ -1,7 +1,8 @@
 //! What each column of a table is for, whether the table is a file or is in memory.
 
+pub(crate) mod key;
 pub(crate) mod pairs;
-mod vectors;
+pub(crate) mod vectors;
 
 pub(crate) use vectors::VectorRoles;
 pub use vectors::are_numbered;

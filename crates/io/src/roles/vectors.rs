@@ -14,7 +14,7 @@ const VECTORS: &str = "embedding embeddings embed vector vectors emb vec feature
 /// What a model is to predict, whatever its numbers are.
 const TARGETS: &str = "target label labels";
 /// Last words for whole numbers that tell rows apart.
-const IDS: &str = "id uid idx index key no nr code row";
+pub(super) const IDS: &str = "id uid idx index key no nr code row";
 /// Words for whole numbers that say what kind of row it is, or how much text it had.
 const NOTES: &str = "class cluster clusters leiden louvain topic category group community \
     batch fold split outcome species target label tokens token";
@@ -46,7 +46,7 @@ fn stem(name: &str) -> Option<String> {
     (rest.len() < name.len()).then(|| rest.trim_matches(['.', '-']).into())
 }
 
-fn is_among(word: &str, words: &str) -> bool {
+pub(super) fn is_among(word: &str, words: &str) -> bool {
     words.split(' ').any(|other| other == word)
 }
 
@@ -109,7 +109,7 @@ fn rising_numbers(row: &Row) -> Option<Vec<f64>> {
     (numbers.len() > 1 && numbers.is_sorted_by(|a, b| a < b)).then_some(numbers)
 }
 
-fn has_header(table: &Table) -> bool {
+pub(crate) fn has_header(table: &Table) -> bool {
     let (first, below) = (&table.sample[0], || table.sample.iter().skip(1).take(100));
     let is_data = |cell| is_number(cell) || is_list(cell) || truth(cell).is_some();
     let holds_data = |at| 3 * below().filter(|row| is_data(row.cell(at))).count() > below().count();
@@ -236,7 +236,6 @@ impl Sample<'_> {
         let is_alone =
             self.of_kind(Kind::Numbers).nth(1).is_none() && !self.kinds.contains(&Kind::Text);
         self.table.is_index(column)
-            || name.starts_with("__index_level_")
             || name == "level_0"
             || (self.table.header.is_some() && self.is_whole(column))
                 && (names::is_index(name)
@@ -279,10 +278,12 @@ impl Sample<'_> {
             .of_kind(Kind::Lists)
             .filter(|&at| at == 0 && table.width > 1 && !self.is_vector(at));
         let mut likely = Vec::from_iter(index.chain(words).chain(ids).chain(nodes).chain(unnamed));
+        let is_prose =
+            |cell: &str| cell.contains('\n') && cell.contains([',', table.dialect.separator]);
         likely.extend(
             documents
                 .into_iter()
-                .filter(|&at| !table.cells(at).any(|it| it.contains('\n'))),
+                .filter(|&at| !table.cells(at).any(is_prose)),
         );
         likely.retain(|at| !given.contains(at));
         let is_full = |&&at: &&usize| self.distinct(at) == rows;

@@ -123,6 +123,8 @@ impl Table {
         let numeric = lower().all(|row| row.filled().all(is_number));
         let fits = |row: &Row| match row.filled().count() {
             filled if self.dialect.is_spaces() => filled == usual,
+            // pandas leaves the cell above its index empty.
+            1 if usual == 2 && row.len() == 2 && row.cell(0).is_empty() => true,
             filled => {
                 filled == usual || (filled > 1 && filled + 1 >= usual && row.len() >= usual_length)
             }

@@ -83,7 +83,12 @@ pub(crate) fn is_identifier(name: &str) -> bool {
 
 /// Whether `name` is that of row numbers, as pandas and R write them.
 pub(crate) fn is_index(name: &str) -> bool {
-    name.is_empty() || name == "#" || name.starts_with("Unnamed: ") || same(name, "index")
+    name.is_empty()
+        || name == "#"
+        || ["Unnamed: ", "__index_level_"]
+            .iter()
+            .any(|it| name.starts_with(it))
+        || same(name, "index")
 }
 
 /// Whether a column of numbers by this name is something other than weights.

@@ -8,7 +8,8 @@ use parquet::data_type::{ByteArrayType, FloatType, Int64Type};
 use parquet::file::writer::{SerializedFileWriter, SerializedRowGroupWriter};
 use parquet::schema::parser::parse_message_type;
 use wasserbed_io::{
-    Format, ItemRows, ReadOptions, Wanted, read_labels, read_vectors, read_word_pairs,
+    Format, ItemRows, Items, Labelling, ReadOptions, Wanted, read_labels, read_vectors,
+    read_word_pairs,
 };
 
 use crate::support::*;
@@ -23,11 +24,18 @@ fn columns(bytes: impl AsRef<[u8]>) -> Vec<String> {
     let wanted = Wanted {
         color: None,
         label: None,
-        is_item: &|_| true,
+        show: &["*".into()],
+        items: Items {
+            labels: &["a"],
+            labelling: Labelling::Names,
+            kinds: &[],
+            is_item: &|_| true,
+        },
     };
-    let rows = read(
+    let rows = read_with(
         |path, options| ItemRows::read(path, options, &wanted),
         bytes,
+        |options| options.source = Some("1".into()),
     );
     let columns = rows.unwrap().columns.into_iter();
     (columns.map(|column| format!("{}: {}", column.name, column.cells.join("|")))).collect()
@@ -166,7 +174,7 @@ fn a_workbook_is_read_as_it_looks() {
     let roads = graph(file("titled.xlsx"));
     assert!(roads.as_ref().unwrap().description.contains("\"Roads\""));
     assert_eq!(spelled(roads), "1>b=2.5 #c>1=3");
-    assert_eq!(columns(file("titled.xlsx"))[3], "Opened: 2024-02-29|#N/A");
+    assert_eq!(columns(file("titled.xlsx"))[3], "Opened: 2024-02-29|");
     let with = |set: fn(&mut ReadOptions)| read_with(read_graph, file("titled.xlsx"), set);
     assert_eq!(spelled(with(|o| o.skip_rows = Some(2))), "1>b=2.5 #c>1=3");
     assert_eq!(spelled(with(|o| o.decimal = Some(','))), "1>b=2.5 #c>1=3");
@@ -183,6 +191,61 @@ fn merged_cells_fill_their_rows_and_far_cells_take_no_memory() {
         <row><c r="A1048576"><v>4</v></c><c r="XFD1048576"><v>5</v></c></row></sheetData>
         <mergeCells><mergeCell ref="A1:A2"/></mergeCells>"#;
     assert_eq!(spelled(graph(workbook(sheet))), "1>2 1>3 4>5");
+}
+
+/// A row of a sheet, of numbers or of `<f>` and `<v>` elements.
+fn sheet_row(attributes: &str, cells: &[&str]) -> String {
+    let cell = |cell: &&str| match cell.starts_with('<') {
+        true => format!("<c>{cell}</c>"),
+        false => format!("<c><v>{cell}</v></c>"),
+    };
+    format!(
+        "<row {attributes}>{}</row>",
+        String::from_iter(cells.iter().map(cell))
+    )
+}
+
+#[test]
+fn hidden_rows_and_columns_are_not_read() {
+    let rows = [
+        sheet_row("", &["1", "70", "71", "2"]),
+        sheet_row(r#"hidden="true""#, &["8", "72", "73", "9"]),
+        sheet_row(r#"r="3" hidden="0""#, &["2", "74", "<f>A1</f>", "3"]),
+    ];
+    let columns =
+        r#"<cols><col min="2" max="3" hidden="1"/><col min="9" max="99" hidden="1"/></cols>"#;
+    let found = graph(workbook(&format!(
+        "{columns}<sheetData>{}</sheetData>",
+        rows.concat()
+    )));
+    let warnings = Vec::from_iter(found.as_ref().unwrap().warnings.iter().map(|it| &it.text));
+    assert_eq!(
+        warnings,
+        [
+            "1 hidden row was not read",
+            "2 hidden columns were not read"
+        ]
+    );
+    assert_eq!(spelled(found), "1>2 2>3");
+}
+
+#[test]
+fn a_formula_needs_its_stored_value() {
+    let with = |value: &str| {
+        let rows = [
+            sheet_row("", &["1", "2", "0.5"]),
+            sheet_row("", &["2", "3", &format!("<f>C1*3</f>{value}")]),
+        ];
+        graph(workbook(&format!(
+            "<sheetData>{}</sheetData>",
+            rows.concat()
+        )))
+    };
+    assert_eq!(spelled(with("<v>1.5</v>")), "1>2=0.5 2>3=1.5");
+    // This workbook, like those of XlsxWriter, asks to be calculated when it is opened.
+    for value in ["", "<v/>", "<v>0</v>"] {
+        assert_refused(with(value), &["row 2:", "column 3", "formula"]);
+    }
 }
 
 #[test]
