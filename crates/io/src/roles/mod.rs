@@ -4,5 +4,4 @@ pub(crate) mod key;
 pub(crate) mod pairs;
 pub(crate) mod vectors;
 
-pub(crate) use vectors::VectorRoles;
 pub use vectors::are_numbered;

@@ -4,35 +4,31 @@ use super::Vectors;
 use super::builder::Builder;
 use crate::ReadOptions;
 use crate::error::{Error, Result};
-use crate::roles::VectorRoles;
+use crate::roles::vectors::{Kind, VectorRoles};
 use crate::table::number::{Numbers, is_number, is_value, truth};
 use crate::table::{Row, Table, is_total, list, names};
 
 pub(super) fn read(mut table: Table, options: &ReadOptions) -> Result<Vectors> {
-    let VectorRoles {
-        label,
-        columns,
-        is_given,
-    } = VectorRoles::of(&mut table, options)?;
-    let taken = Vec::from_iter(columns.iter().map(|column| column.0));
-    let plain = Vec::from_iter(columns.iter().filter(|it| !it.1).map(|it| it.0));
+    let roles = VectorRoles::of(&mut table, options)?;
+    let (label, taken) = (roles.label, roles.columns);
+    let is_list = |at: usize| roles.kinds[at] == Kind::Lists;
+    let plain = Vec::from_iter(taken.iter().copied().filter(|&at| !is_list(at)));
     let mut numbers = table.numbers(&plain, options)?;
-    let width = |&(at, is_list): &(usize, bool)| match is_list {
+    let width = |&at: &usize| match is_list(at) {
         true => list::usual_length(table.cells(at)).unwrap_or(1),
         false => 1,
     };
-    let widths = Vec::from_iter(columns.iter().map(width));
+    let widths = Vec::from_iter(taken.iter().map(width));
     let mut vectors = Builder::new(widths.iter().sum())?;
     let holders = taken.iter().map(|&at| table.column_name(at));
     vectors.holders = holders.zip(widths.iter().copied()).collect();
     if table.header.is_some() && plain.len() == taken.len() {
         vectors.columns = taken.iter().map(|&at| table.name(at).into()).collect();
     }
-    let mut is_used = vec![is_given; table.width];
+    let mut is_used = vec![roles.is_given; table.width];
     (taken.iter().chain(&label)).for_each(|&at| is_used[at] = true);
     is_used[0] |= table.counts_rows(0);
-    let is_filled =
-        |&at: &usize| !table.name(at).is_empty() || table.cells(at).any(|it| !it.is_empty());
+    let is_filled = |&at: &usize| !table.name(at).is_empty() || roles.kinds[at] != Kind::Empty;
     let unused = Vec::from_iter(
         (0..table.width)
             .filter(|&at| !is_used[at])
@@ -65,11 +61,13 @@ pub(super) fn read(mut table: Table, options: &ReadOptions) -> Result<Vectors> {
         }
         table.check_width(&row)?;
         vector.clear();
-        for (&(column, is_list), &width) in columns.iter().zip(&widths) {
+        for (&column, &width) in taken.iter().zip(&widths) {
             let fault = |error| in_column(error, &table, &row, column);
             match (row.stored(column), row.cell(column)) {
                 (&[number], _) => vector.push(number),
-                ([], cell) if !is_list => vector.push(number(cell, &mut numbers).map_err(fault)?),
+                ([], cell) if !is_list(column) => {
+                    vector.push(number(cell, &mut numbers).map_err(fault)?)
+                }
                 ([], cell) if is_value(cell) => vector.resize(vector.len() + width, f64::NAN),
                 ([], cell) => list::parse(cell, &mut vector).map_err(fault)?,
                 (stored, _) => vector.extend_from_slice(stored),

@@ -46,6 +46,12 @@ fn what_is_about_a_row_is_no_part_of_its_vector() {
         ("ash,hue,Target", "fff", "1: ash hue"),
         ("label,ash,hue,leiden,n_tokens", "cffcn", "1: ash hue"),
         ("ash,hue,y", "ffc", "1: ash hue"),
+        (
+            "ash,group_a,group_b,leiden_0.5,leiden_1",
+            "fcccc",
+            "1: ash group_a group_b",
+        ),
+        ("patient,age,fare", "nnf", "537: age fare"),
         ("x,y", "cc", "1: x y"),
         ("PassengerId,age,fare", "nnf", "537: age fare"),
         ("movieid,age,fare", "nnf", "537: age fare"),
