@@ -40,8 +40,9 @@ def train_graph(
             Integer nodes are labels, never row numbers.
         fit: "distances" matches the shortest paths, "links" makes neighbours nearest, and "map"
             makes a map. By default it is that of `init`, or else "distances".
-        weights: What the number on an edge means: "lengths" (the default for distances),
-            "strengths" (the default for links) or "ignore". `init` brings its own with its fit.
+        weights: What the number on an edge means: "lengths", "strengths" or "ignore". By default a
+            name such as "count" or "distance" decides, or else `init`; failing those they are
+            strengths for links, and lengths otherwise.
         budget: Chooses the shape and the ground that do best within this many numbers an item.
         labels: The names of a matrix's rows; their numbers by default.
         **options: `bipartite`, `directed`, `points`, `dim`, `seed`, `epochs`, `callback` and the
