@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use crate::error::{Error, Result};
-use crate::table::{Row, Table};
+use crate::table::{Column, Row, Table};
 use crate::{Diagnostic, ReadOptions, normal_form};
 
 /// A word-similarity set.
@@ -15,6 +15,18 @@ pub struct WordPairs {
     pub description: String,
     /// What was dropped, merged or changed.
     pub warnings: Vec<Diagnostic>,
+}
+
+impl WordPairs {
+    /// A table in memory, whose named `columns` are read as a file's are. Errors call it `name`.
+    pub fn from_columns(
+        name: &str,
+        columns: Vec<(String, Column)>,
+        options: &ReadOptions,
+    ) -> Result<Self> {
+        let set = Table::from_columns(columns).and_then(|it| read(it, &options.for_columns()));
+        set.map_err(|error| error.in_file(Path::new(name)))
+    }
 }
 
 /// Reads rows of two words and a score, with any separator and with or without a header.

@@ -11,6 +11,7 @@ use wasserbed::{Observer, Result, Weighting, io};
 use crate::input::Related;
 use crate::model::Model;
 use crate::options::Keywords;
+use crate::table::{FRAME, columns};
 use crate::watch::watched;
 
 #[pyfunction]
@@ -57,13 +58,20 @@ pub fn links(
 #[pyfunction]
 pub fn read_word_pairs(
     py: Python,
-    path: PathBuf,
+    pairs: Bound<PyAny>,
     mut keywords: Keywords,
 ) -> PyResult<Vec<(String, String, f64)>> {
     let read = keywords.read_options()?;
     keywords.finish()?;
+    let source = match pairs.extract::<PathBuf>() {
+        Ok(path) => Ok(path),
+        Err(_) => Err(columns(&pairs)?),
+    };
     watched(py, |watch| {
-        let set = io::read_word_pairs(&path, &read)?;
+        let set = match source {
+            Ok(path) => io::read_word_pairs(&path, &read)?,
+            Err(table) => io::WordPairs::from_columns(FRAME, table, &read)?,
+        };
         set.warnings.into_iter().for_each(|it| watch.report(it));
         Ok(set.pairs)
     })

@@ -30,6 +30,7 @@ mod _native {
     use crate::{
         eval::{correlations, distortion, links, read_word_pairs, similarity},
         graphs::{Comparison, compare, fragment, generate, split},
+        input::weight_attribute,
         meanings::{
             average, barycenter, embed, meaning_index, meanings, most_divided, text_distance,
         },

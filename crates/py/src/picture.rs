@@ -58,7 +58,7 @@ impl Data {
             Related::Table(columns) => watched(py, |watch| {
                 ItemData::from_columns(FRAME, columns, &model.0, &options, watch)
             }),
-            Related::Rows(_) => Err(PyValueError::new_err("data must be a table")),
+            _ => Err(PyValueError::new_err("data must be a table")),
         };
         joined.map(Self)
     }

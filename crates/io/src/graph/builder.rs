@@ -111,8 +111,9 @@ impl Builder {
     ) -> Result<Relations> {
         if options.ignore_weights {
             self.edges.iter_mut().for_each(|edge| edge.weight = 1.0);
-            self.weighted = false;
         }
+        let has_distances = entries == Entries::Distances && !options.ignore_weights;
+        self.weighted = has_distances || self.edges.iter().any(|edge| edge.weight != 1.0);
         match entries {
             Entries::Adjacency => self.finish("adjacency matrix", notes),
             Entries::Distances => self.finish("distance matrix", notes),

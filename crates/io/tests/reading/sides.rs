@@ -139,6 +139,7 @@ fn columns_in_memory_have_sides_as_a_file_does() {
                 sides,
                 ..ReadOptions::default()
             },
+            Entries::Adjacency,
         ))
     };
     assert_eq!(read(["user", "film"], Sides::Guess), "user:1>film:1");
@@ -253,7 +254,12 @@ fn ids_that_collide_under_unknown_names_are_asked_about() {
     }
     assert_refused(graph("taster_id,wine_id\nx1,x1\n"), &asked);
     let columns = ["taster", "wine"].map(|name| (name.into(), Column::Integers(vec![1, 2])));
-    let frame = Relations::from_columns("frame", columns.into(), &ReadOptions::default());
+    let frame = Relations::from_columns(
+        "frame",
+        columns.into(),
+        &ReadOptions::default(),
+        Entries::Adjacency,
+    );
     assert_refused(frame, &asked);
     assert_graphs(&[
         ("taster,wine\n1,7\n2,7\n", "1>7 2>7"),

@@ -19,7 +19,7 @@ impl Table {
             let is_index = match self.header {
                 // pandas' index may have two levels, which are then the items.
                 Some(_) if name.is_empty() && self.name(second).is_empty() => {
-                    self.counts_rows(first)
+                    self.counts_rows(first) && !self.is_index(second)
                 }
                 Some(_) => names::is_index(name) || (names::same(name, "id") && before_words),
                 None => self.numbers_rows(first) && before_words && !self.dialect.is_spaces(),
@@ -65,7 +65,7 @@ impl Table {
         if options.source.is_some() || options.target.is_some() || self.named_ends().is_some() {
             Ok(ends)
         } else if self.header.is_some() {
-            self.first_pair(ends)
+            self.past_index(self.first_pair(ends)?)
         } else {
             self.refuse_other_layouts(ends, options).map(|()| ends)
         }

@@ -3,6 +3,7 @@
 mod benchmarks;
 mod ends;
 mod header;
+mod index;
 pub(crate) mod kinds;
 mod meaning;
 mod other_layouts;

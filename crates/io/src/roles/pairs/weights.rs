@@ -135,7 +135,8 @@ impl Table {
     /// Whether `column` holds times, ids, types or the like, which are never weights.
     fn is_annotation(&self, column: usize) -> bool {
         let name = self.name(column);
-        (names::is_not_weight(name) && Meaning::of(name).is_none())
+        let is_index = self.is_index(column) || (column == 0 && self.counts_rows(0));
+        ((names::is_not_weight(name) || is_index) && Meaning::of(name).is_none())
             || (column == 0 && names::is_time(name))
             || kinds::is_id(name)
             || self.holds_unix_times(column)
