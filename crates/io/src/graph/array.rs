@@ -1,11 +1,25 @@
-//! A dense matrix whose items have no labels, as in a NumPy array.
+//! A dense matrix of numbers alone, as in a NumPy array.
 
-use super::square::{self, is_nearly_zero};
-use super::{Entries, Relations, rectangle, weight};
+use super::{Entries, Relations, rectangle, square, weight};
 use crate::error::{Error, Result};
 use crate::notes::Notes;
+use crate::roles::matrix::is_nearly_zero;
 use crate::source::Source;
 use crate::{ReadOptions, Sides, npy, settings};
+
+impl Relations {
+    /// The pairs of a matrix in memory, given row by row, with the `labels` of its rows and of its
+    /// columns. It is read as a file is, but its values are checked as in [`Self::from_dense`].
+    pub fn from_matrix(
+        labels: [Vec<String>; 2],
+        values: &[f64],
+        entries: Entries,
+        options: &ReadOptions,
+    ) -> Result<Self> {
+        let found = relations(labels, values, entries, options, Notes::default())?;
+        Ok(found.with_roles_if(options.sides))
+    }
+}
 
 pub(super) fn read(
     mut source: Source,
@@ -13,26 +27,16 @@ pub(super) fn read(
     options: &ReadOptions,
 ) -> Result<Relations> {
     let array = npy::read(&mut source, |value| value)?;
-    let (rows, columns, mut values) = (array.rows, array.columns, array.values);
-    let is_two_sided = options.sides == Sides::Two;
-    if rows != columns && !is_two_sided {
-        let cause = format!("the array is {rows} × {columns}, and must be square");
-        return Err(Error::new(cause).advise("pass {} if its rows and columns are different kinds of item, or save rows of pairs as text, with numpy.savetxt", &[settings::BIPARTITE]));
-    }
-    let (mut largest, mut rounded) = (None, 0);
-    for index in 0..values.len() {
-        let (row, column, value) = (index / columns, index % columns, values[index]);
-        let mut is_rounded = || {
-            let largest = largest.get_or_insert_with(|| weight::largest(values.iter().copied()));
-            weight::is_rounded_zero(value, *largest)
-        };
-        if row == column && !is_two_sided && is_nearly_zero(value) {
-            values[index] = 0.0;
-        } else if value < 0.0 && is_rounded() {
-            (values[index], rounded) = (0.0, rounded + 1);
-        } else if let Some(fault) =
-            weight::fault(value).filter(|_| !(is_two_sided && value.is_nan()))
-        {
+    let (columns, mut values) = (array.columns, array.values);
+    let is_square = options.sides != Sides::Two && array.rows == columns;
+    let (largest, mut rounded) = (weight::largest(values.iter().copied()), 0);
+    for (index, value) in values.iter_mut().enumerate() {
+        if is_square && is_nearly_zero(*value) && index % (columns + 1) == 0 {
+            *value = 0.0;
+        } else if weight::is_rounded_zero(*value, largest) {
+            (*value, rounded) = (0.0, rounded + 1);
+        } else if let Some(fault) = weight::fault(*value).filter(|_| is_square || !value.is_nan()) {
+            let (row, column) = (index / columns, index % columns);
             let cause = format!("the value at [{row}, {column}] is {fault}");
             let remedy = "correct it, or save the known pairs as rows of text";
             return Err(Error::new(cause).remedy(remedy));
@@ -40,25 +44,28 @@ pub(super) fn read(
     }
     source.notes.add("NumPy array, rows numbered from 0");
     weight::warn_of_rounding(rounded, &mut source.notes);
-    numbered(values, columns, 0, entries, options, source.notes)
+    let labels = [array.rows, columns].map(|size| numbered(0, size));
+    relations(labels, &values, entries, options, source.notes)
 }
 
-/// From `values` given row by row, which are not empty, with rows and columns numbered from `first`.
-pub(super) fn numbered(
-    values: Vec<f64>,
-    columns: usize,
-    first: usize,
+pub(super) fn numbered(first: usize, size: usize) -> Vec<String> {
+    Vec::from_iter((first..first + size).map(|at| at.to_string()))
+}
+
+pub(super) fn relations(
+    [rows, columns]: [Vec<String>; 2],
+    values: &[f64],
     entries: Entries,
     options: &ReadOptions,
     notes: Notes,
 ) -> Result<Relations> {
-    let rows = values.len() / columns;
-    let numbers = |size: usize| Vec::from_iter((first..first + size).map(|at| at.to_string()));
-    if rows == columns && options.sides != Sides::Two {
-        return square::relations(numbers(rows), values, entries, options, notes);
+    let (height, width) = (rows.len(), columns.len());
+    if options.sides == Sides::Two && height.checked_mul(width) == Some(values.len()) {
+        let cells = rectangle::cells(values, width, entries).collect();
+        return rectangle::relations([rows, columns], None, cells, entries, options, notes);
+    } else if height != width {
+        let cause = format!("the array is {height} × {width}, and must be square");
+        return Err(Error::new(cause).advise("pass {} if its rows and columns are different kinds of item, or save rows of pairs as text, with numpy.savetxt", &[settings::BIPARTITE]));
     }
-    let cell = |(at, &value)| rectangle::cell(at / columns, at % columns, value, entries);
-    let cells = values.iter().enumerate().filter_map(cell).collect();
-    let labels = [numbers(rows), numbers(columns)];
-    rectangle::relations(labels, cells, entries, options, notes)
+    square::relations(rows, values, entries, options, notes)
 }

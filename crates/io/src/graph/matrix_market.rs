@@ -17,7 +17,7 @@ pub(super) fn read(mut text: Text, entries: Entries, options: &ReadOptions) -> R
             .advise("pass {}", &[settings::IGNORE_WEIGHTS]));
     }
     let (rows, columns, sides) = (header.rows, header.columns, options.sides);
-    if rows != columns && (sides == Sides::One || (sides == Sides::Guess && header.is_array)) {
+    if rows != columns && (sides == Sides::One || (sides != Sides::Two && header.is_array)) {
         let cause = format!("the matrix is {rows} × {columns}, and must be square");
         return Err(Error::at(header.line, cause).advise(
             "pass {} if its rows and columns are different kinds of item",
@@ -128,7 +128,8 @@ fn read_dense(
         }
     }
     notes.add("Matrix Market");
-    array::numbered(values, columns, 1, entries, options, notes)
+    let labels = [rows, columns].map(|size| array::numbered(1, size));
+    array::relations(labels, &values, entries, options, notes)
 }
 
 /// Fortran writes the exponent of a double as `1.5D+00`.

@@ -11,15 +11,12 @@ mod gexf;
 mod gml;
 mod graphml;
 mod konect;
-mod layout;
 mod matrix;
 mod matrix_market;
 mod nodes;
 mod pajek;
 mod pajek_label;
-mod pivot;
 mod rectangle;
-mod remarks;
 mod sides;
 mod square;
 mod weight;
@@ -28,9 +25,10 @@ mod xml;
 use std::path::Path;
 
 use crate::error::{Error, Result, quoted};
+use crate::roles::matrix::Layout;
 use crate::source::{Damage, Source, Text};
 use crate::table::{Column, Opened, Row, Table};
-use crate::{Diagnostic, Format, ReadOptions, Sides, npy, settings};
+use crate::{Diagnostic, Format, ReadOptions, npy, settings};
 
 /// One row of a file: two indices into [`Relations::labels`], and a number.
 #[derive(Debug, Clone, Copy, PartialEq)]
@@ -72,16 +70,17 @@ pub struct Relations {
 }
 
 impl Relations {
-    /// The rows of a table in memory, whose named `columns` are chosen as those of a file are.
+    /// A table in memory, whose named `columns` are read as [`read_relations`] reads a file's.
     ///
     /// Errors call it `name`, and count its lines as in a CSV file with a header.
     pub fn from_columns(
         name: &str,
         columns: Vec<(String, Column)>,
         options: &ReadOptions,
+        entries: Entries,
     ) -> Result<Self> {
         Table::from_columns(columns)
-            .and_then(|table| edge_list::read(table, &options.for_columns()))
+            .and_then(|table| read_table(table, options.format, entries, &options.for_columns()))
             .map(|relations| relations.with_roles_if(options.sides))
             .map_err(|error| error.in_file(Path::new(name)))
     }
@@ -146,34 +145,32 @@ fn read_table(
     entries: Entries,
     options: &ReadOptions,
 ) -> Result<Relations> {
-    match format {
-        Some(Format::AdjacencyList) => return adjacency::read(table, options),
-        Some(Format::Matrix) => return matrix::read(table, entries, options, None),
-        Some(Format::Table) => return edge_list::read(table, options),
-        _ => {}
-    }
     let names_columns =
         options.source.is_some() || options.target.is_some() || options.weight.is_some();
     let has_attributes = |row: &&Row| crate::dictionary::entries(row.cell(1)).is_some();
-    if !names_columns && let Some(row) = table.sample.iter().find(has_attributes) {
-        let cause = "this is networkx's multiline adjacency list, which is not read";
-        return Err(Error::at(row.line, cause).remedy("save the graph with write_edgelist"));
+    match format {
+        Some(Format::AdjacencyList) => return adjacency::read(table, options),
+        Some(Format::Matrix) => {}
+        Some(Format::Table) => return edge_list::read(table, options),
+        _ if names_columns || konect::Konect::of(&table).is_some() => {
+            return edge_list::read(table, options);
+        }
+        // The gaps of a matrix make its rows uneven too.
+        _ if table.has_names() || table.sample[0].cell(0).is_empty() => {}
+        _ if Layout::of_pivot(&table, options).is_some() => {}
+        _ => {
+            if let Some(row) = table.sample.iter().find(has_attributes) {
+                let cause = "this is networkx's multiline adjacency list, which is not read";
+                let error = Error::at(row.line, cause);
+                return Err(error.remedy("save the graph with write_edgelist"));
+            } else if entries == Entries::Adjacency && adjacency::is_evident(&table) {
+                return adjacency::read(table, options);
+            }
+        }
     }
-    if names_columns || konect::Konect::of(&table).is_some() {
-        edge_list::read(table, options)
-    } else if options.sides == Sides::Two && pivot::is_evident(&table, options) {
-        pivot::read(table, entries, options, &Default::default())
-    } else if entries == Entries::Adjacency && adjacency::is_evident(&table) {
-        adjacency::read(table, options)
-    } else if matrix::is_evident(&mut table, entries, options) {
-        matrix::read(table, entries, options, None)
-    } else if let remarks = matrix::take_remarks(&mut table, entries, options)
-        && !remarks.is_empty()
-    {
-        matrix::read(table, entries, options, Some(remarks))
-    } else {
-        matrix::check_diagonal(&table)?;
-        edge_list::read(table, options)
+    match Layout::find(&mut table, entries == Entries::Adjacency, options)? {
+        Some(layout) => matrix::read(table, &layout, entries, options),
+        None => edge_list::read(table, options),
     }
 }
 

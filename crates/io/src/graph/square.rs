@@ -1,7 +1,5 @@
 //! A square matrix to edges, whether it came from a file or from memory.
 
-use std::cmp::Ordering;
-
 use super::builder::Builder;
 use super::weight::{self, ROUNDING};
 use super::{Edge, Entries, Relations, rectangle};
@@ -12,25 +10,24 @@ use crate::{ReadOptions, Sides};
 impl Relations {
     /// The pairs of a matrix of shape `[labels.len(), labels.len()]`, given row by row.
     ///
-    /// Among distances, NaN, infinity and a whole triangle of zeros are not given. Otherwise this
-    /// is [`Self::from_sparse`].
+    /// NaN is not given, nor among distances are infinity and a whole triangle of zeros. Otherwise
+    /// this is [`Self::from_sparse`].
     pub fn from_dense(labels: Vec<String>, values: &[f64], entries: Entries) -> Result<Self> {
         let size = labels.len();
         if size.checked_mul(size) != Some(values.len()) {
             let cause = format!("{} numbers are no matrix of {size} items", values.len());
             return Err(Error::new(cause));
         }
-        let [has_upper, has_lower] = triangles(values, size);
+        let [has_upper, has_lower] =
+            triangles(values, size).map(|has| has || entries == Entries::Adjacency);
         let cell = |from: usize, to: usize| {
             let weight = values[from * size + to];
-            let is_half_given = match from.cmp(&to) {
-                Ordering::Less => has_upper || !has_lower,
-                Ordering::Equal => true,
-                Ordering::Greater => has_lower,
+            let is_half_given = if from > to {
+                has_lower
+            } else {
+                has_upper || !has_lower
             };
-            let is_given = entries == Entries::Adjacency || (is_known(weight) && is_half_given);
-            let (from, to) = (from as u32, to as u32);
-            is_given.then_some(Edge { from, to, weight })
+            rectangle::cell(from, to, weight, entries).filter(|_| is_half_given || from == to)
         };
         let pairs = (0..size).flat_map(|row| (row..size).map(move |column| (row, column)));
         let cells = pairs.flat_map(|(row, column)| {
@@ -119,13 +116,13 @@ fn is_mirror(above: &Edge, below: &Edge) -> bool {
         && (above.weight - below.weight).abs() <= ROUNDING * above.weight.abs()
 }
 
-fn is_known(distance: f64) -> bool {
-    distance < f64::INFINITY
-}
-
 /// Whether the upper triangle, and the lower, holds anything but zeros and gaps.
 fn triangles(values: &[f64], size: usize) -> [bool; 2] {
-    let is_filled = |cells: &[f64]| cells.iter().any(|&cell| is_known(cell) && cell != 0.0);
+    let is_filled = |cells: &[f64]| {
+        cells
+            .iter()
+            .any(|&cell| cell < f64::INFINITY && cell != 0.0)
+    };
     let rows = || values.chunks(size.max(1)).enumerate();
     [
         rows().any(|(row, cells)| is_filled(&cells[row + 1..])),
@@ -133,43 +130,31 @@ fn triangles(values: &[f64], size: usize) -> [bool; 2] {
     ]
 }
 
-/// Whether a value on the diagonal is 0 but for rounding, as `1 - cosine` often is.
-pub(super) fn is_nearly_zero(value: f64) -> bool {
-    value.abs() <= ROUNDING
-}
-
-/// The pairs of a file's matrix, whose `values` have the shape `[n, n]` and NaN for an empty cell.
+/// The pairs of a matrix whose `values` have the shape `[n, n]`, and NaN for an empty cell.
 pub(super) fn relations(
     labels: Vec<String>,
-    mut values: Vec<f64>,
+    values: &[f64],
     entries: Entries,
     options: &ReadOptions,
     mut notes: Notes,
 ) -> Result<Relations> {
-    let size = labels.len();
+    let (size, is_graph) = (labels.len(), entries == Entries::Adjacency);
     let mut graph = Builder::of_matrix(&labels, size)?;
-    if entries == Entries::Adjacency {
-        // In a file, neither a gap nor the diagonal is an edge.
-        values.iter_mut().for_each(|cell| *cell = cell.max(0.0));
-        let diagonal = values.iter_mut().step_by(size + 1);
-        let loops = diagonal.map(std::mem::take).filter(|&cell| cell != 0.0);
-        let fate = "dropped, since the diagonal is not read";
-        notes.warn_of(loops.count() as u64, "self-loop", fate);
-    }
-    match triangles(&values, size) {
+    match triangles(values, size) {
         [true, false] => notes.add("upper triangle"),
         [false, true] => notes.add("lower triangle"),
         _ => {}
     }
-    let found = Relations::from_dense(labels, &values, entries)?;
-    (graph.edges, graph.directed, graph.weighted) = (found.edges, found.directed, found.weighted);
+    let found = Relations::from_dense(labels, values, entries)?;
+    (graph.edges, graph.directed) = (found.edges, found.directed);
+    notes.warnings.extend(found.warnings);
+    let loops = graph.edges.extract_if(.., |edge| edge.from == edge.to);
+    let fate = "dropped, since the diagonal is not read";
+    notes.warn_of(loops.count() as u64, "self-loop", fate);
     // A triangle of distances holds both ways, but one of links is a graph without cycles.
-    if options.sides == Sides::Roles && (found.directed || entries == Entries::Adjacency) {
-        let cells = values.iter().enumerate();
-        let edges = cells
-            .filter(|&(at, &cell)| at % (size + 1) != 0 && is_known(cell))
-            .filter_map(|(at, cell)| rectangle::cell(at / size, at % size, cell.max(0.0), entries));
-        (graph.edges, graph.directed) = (edges.collect(), true);
+    if options.sides == Sides::Roles && (graph.directed || is_graph) {
+        let cells = rectangle::cells(values, size, entries);
+        (graph.edges, graph.directed) = (cells.filter(|it| it.from != it.to).collect(), true);
     }
     graph.finish_matrix(entries, options, notes)
 }

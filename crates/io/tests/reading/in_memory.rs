@@ -71,7 +71,12 @@ fn columns_are_chosen_as_in_a_file() {
             ("to".into(), Column::Text(strings(&[" #a ", "b,\n\"c"]))),
             ("from".into(), Column::Integers(vec![-7, 8])),
         ];
-        Relations::from_columns("roads", columns, &ReadOptions::default())
+        Relations::from_columns(
+            "roads",
+            columns,
+            &ReadOptions::default(),
+            Entries::Adjacency,
+        )
     };
     assert_eq!(
         spelled(table(vec![1.234, 1e-7])),

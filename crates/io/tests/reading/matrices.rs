@@ -119,7 +119,10 @@ fn a_damaged_matrix_is_refused() {
             ",a,b,c\na,0,3,5\nb,3,0,x\nc,5,4,0\n",
             &["line 3", "\"x\""][..],
         ),
-        (",a,b,c\na,0,3,5\nb,3,0,4\nc,5,4\n", &["line 4", "3 × 3"]),
+        (
+            ",a,b,c\na,0,3,5\nb,3,0,4\nc,5,4\n",
+            &["line 4", "3 columns"],
+        ),
         (",a,b,c\na,0,3,5\nb,3,0,4\n", &["square"]),
         (
             "#REF!,1,2,3\n1,0,4,5\n2,4,0,6\n3,5,6,0\n",
@@ -193,4 +196,26 @@ fn a_column_of_remarks_is_passed_over() {
 fn a_small_matrix_is_symmetric_however_its_numbers_are_written() {
     let pairs = read(read_pairs, "0 2 3\n2.0 0 4\n3 4 0\n");
     assert_eq!(spelled(pairs), "0>1=2 0>2=3 1>2=4");
+}
+
+#[test]
+fn words_for_gaps_and_truth_values_are_read_in_any_matrix() {
+    let gaps = ",a,b,c\na,0,3,NA\nb,3,0,4\nc,inf,4,nan\n";
+    assert_eq!(spelled(read(read_pairs, gaps)), "a>b=3 b>c=4");
+    assert_refused(graph(gaps), &["line 4", "infinite"]);
+    let truths = ",a,b,c\na,False,True,False\nb,True,False,True\nc,False,True,False\n";
+    assert_graphs(&[(truths, "a>b b>c")]);
+}
+
+#[test]
+fn a_corner_may_name_both_axes() {
+    assert_graphs(&[
+        (
+            "user\\film,1,2\n1,4,\n2,,3\n",
+            "user:1>film:1=4 user:2>film:2=3",
+        ),
+        ("from \\ to,a,b\na,0,2\nb,2,0\n", "a>b=2"),
+        ("CORP\\ann,17\nCORP\\bo,17\n", "CORP\\ann>17 CORP\\bo>17"),
+    ]);
+    assert_refused(graph("x\\y,p,q\na,0,2\nb,2,0\n"), &["<bipartite"]);
 }
