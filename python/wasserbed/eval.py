@@ -7,13 +7,12 @@ from collections.abc import Iterable
 from typing import TYPE_CHECKING, Any, Literal
 
 from . import _native
-from ._arrays import Path, as_path, is_a, is_path
+from ._arrays import Path, is_a
 from ._model import Model, as_model
 from ._options import ColumnOptions, Metric, ReadOptions, RunOptions, Weights
 from ._progress import Watcher
-from ._relations import as_trained, relations
+from ._relations import as_trained, relations, word_pairs
 from ._vectors import labelled_vectors
-from ._word_pairs import word_pairs
 
 if TYPE_CHECKING:
     from typing_extensions import Unpack
@@ -102,10 +101,7 @@ def similarity(model: Model | Path, pairs: Any, **options: Unpack[ReadOptions]) 
         `spearman` and `pearson`, which are None for fewer than two pairs; and the pairs `found`
         in the model, of the `total`.
     """
-    if is_path(pairs):
-        rows = _native.read_word_pairs(as_path("pairs", pairs), options)
-    else:
-        rows = word_pairs(pairs, options)
+    rows = _native.read_word_pairs(word_pairs(pairs), options)
     return _parse(_native.similarity(as_model("model", model)._native, rows))
 
 

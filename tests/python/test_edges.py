@@ -75,9 +75,9 @@ def test_whole_weights_may_be_zero():
         ({"Distance": 3.0, "lanes": 2}, 3),
         ({"cost": 2, "length": 3}, 3),
         ({"length": 2, "weight": 3}, 3),
-        ({"capacity": 3}, 1),
-        ({"capacity": 3, "lanes": 2}, 1),
-        ({"d": 3, "edge_length": 2}, 1),
+        ({"lanes": 3}, 1),
+        ({"capacity": 3, "lanes": 2}, 3),
+        ({"d": 3, "edge_length": 2}, 2),
     ],
 )
 def test_attributes_are_chosen_as_in_a_file(attributes, weight, tmp_path):
@@ -92,9 +92,30 @@ def test_the_notes_name_the_attribute():
         return " ".join(train_graph(nx.Graph([(1, 2, attributes)]), **BRIEF).report["notes"])
 
     assert "weights from attribute 'length'" in notes(length="2.5")
-    assert "'km' was not used" in notes(km=2)
+    assert "'lanes' was not used" in notes(lanes=2)
     assert "attribute" not in notes(value="friend")
-    with pytest.raises(ValueError, match=r"'score'.*ignore"):
+    with pytest.raises(ValueError, match="not negative"):
         notes(score=-1)
     with pytest.raises(ValueError, match="'km' names no attribute"):
         train_graph(multigraph().adj, weight_column="km")
+
+
+@pytest.mark.parametrize(("name", "meaning"), [("count", "strengths"), ("distance", "lengths")])
+@pytest.mark.parametrize("fit", ["distances", "links"])
+def test_the_name_of_an_attribute_says_what_it_means(name, meaning, fit):
+    graph = nx.Graph((a, b, {name: number}) for a, b, number in EDGES)
+    expected = train_graph(EDGES, weights=meaning, fit=fit, **BRIEF)
+    for form in [graph, graph.adj, list(graph.edges(data=True)), graph.edges(data=name)]:
+        assert_same(train_graph(form, fit=fit, **BRIEF), expected)
+
+
+def test_a_split_keeps_the_meaning_of_its_weights():
+    graph = nx.Graph((a, b, {"count": number}) for a, b, number in EDGES)
+    known, _ = wasserbed.graphs.split(graph, 0.2)
+    assert_same(train_graph(known, **BRIEF), train_graph(list(known), weights="strengths", **BRIEF))
+
+
+def test_two_spellings_of_an_accent_are_one_item():
+    rows = [("Z\u00fcrich", "Bern"), ("Zu\u0308rich", "Basel")]
+    for form in [rows, np.array(rows), nx.Graph(rows), nx.to_dict_of_lists(nx.Graph(rows))]:
+        assert train_graph(form, **BRIEF).labels == ["Basel", "Bern", "Z\u00fcrich"]

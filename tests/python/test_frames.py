@@ -59,7 +59,7 @@ TAGS = ["odd", "even"] * 6
         PLAIN.set_axis(list("pqrst")).rename_axis("road"),
         PLAIN.set_index(pd.Index([1990, 1990, 1991, 1991, 1992], name="season")),
         PLAIN.set_index(pd.date_range("2020-01-01", periods=5, name="day")),
-        PLAIN.set_index(["x", "y"], drop=False),
+        FRAME.set_index(["source", "target"], drop=False),
         PLAIN.sort_values("km"),
         pd.DataFrame(EDGES, index=list("pqrst")),
         pd.concat({"first": PLAIN[:2], "second": PLAIN[2:]}),
@@ -73,16 +73,57 @@ def test_graphs(graph):
 def test_counts_of_pairs_are_weights():
     log = pd.DataFrame([*["ab"] * 3, "bc", *["cd"] * 2], columns=["pair"])
     log = log.assign(p=log["pair"].str[0], q=log["pair"].str[1])[["p", "q"]]
-    expected = train_graph([("a", "b", 3), ("b", "c", 1), ("c", "d", 2)], **BRIEF)
+    expected = train_graph(
+        [("a", "b", 3), ("b", "c", 1), ("c", "d", 2)], weights="strengths", **BRIEF
+    )
     every = log.astype("category").groupby(["p", "q"], observed=False).size()
     sizes = log.groupby(["p", "q"]).size()
-    for counts in [sizes, sizes.to_frame(), log.value_counts(), every]:
+    for counts in [sizes, sizes.to_frame("n"), log.value_counts(), every]:
         assert_same(train_graph(counts, **BRIEF), expected)
+
+
+def test_a_series_is_what_its_name_says():
+    numbers = PLAIN.set_index(["x", "y"])["km"]
+    for name, meaning in [("similarity", "strengths"), ("distance", "lengths")]:
+        for fit in ["distances", "links"]:
+            expected = train_graph(EDGES, weights=meaning, fit=fit, **BRIEF)
+            for series in [numbers, ADJACENCY.stack()]:
+                assert_same(train_graph(series.rename(name), fit=fit, **BRIEF), expected)
+
+
+def test_whole_numbers_for_every_pair_may_be_counts_or_distances():
+    roads = (100 * SQUARE).astype(int).rename_axis(index="origin", columns="destination")
+    with pytest.raises(ValueError, match=r'rename\("count"\)'):
+        train_pairs(roads.stack())
+    assert_same(train_pairs(roads.stack().rename("km"), **BRIEF), train_pairs(roads, **BRIEF))
+
+
+def test_truth_values_and_infinities_in_a_matrix():
+    expected = train_graph(GRAPH, weights="ignore", **BRIEF)
+    assert_same(train_graph(ADJACENCY > 0, **BRIEF), expected)
+    paths = ADJACENCY.mask(ADJACENCY == 0, np.inf)
+    assert_same(train_pairs(paths, **BRIEF), train_pairs(EDGES, **BRIEF))
+
+
+def test_labels_rename_the_rows_of_a_frame():
+    expected = train_pairs(DISTANCES, labels=list("wxyz"), **BRIEF)
+    for frame in [SQUARE, SQUARE.iloc[:, ::-1], pl.DataFrame(DISTANCES)]:
+        assert_same(train_pairs(frame, labels=list("wxyz"), **BRIEF), expected)
+
+
+def test_three_shuffled_edges_are_no_matrix():
+    assert train_graph(pd.DataFrame(EDGES[:3])[::-1], **BRIEF).labels == ["7", "10", "31", "200"]
+
+
+def test_a_numbered_index_is_no_weight():
+    pairs = FRAME[["source", "target"]]
+    for frame in [pairs.rename_axis("edge"), pairs.rename_axis("edge")[::-1]]:
+        assert_same(train_graph(frame, **BRIEF), train_graph(pairs, **BRIEF))
 
 
 def test_one_level_that_shares_items_with_a_column():
     rows = [("p", "q", 4), ("q", "r", 1), ("r", "s", 2)]
-    frame = pd.DataFrame(rows, columns=["worker", "boss", "n"]).set_index("worker")
+    frame = pd.DataFrame(rows, columns=["worker", "boss", "weight"]).set_index("worker")
     for graph in [frame, frame.rename_axis(None)]:
         assert_same(train_graph(graph, **BRIEF), train_graph(rows, **BRIEF))
     assert train_graph(frame["boss"], **BRIEF).labels == list("pqrs")
@@ -137,7 +178,7 @@ def test_lists_are_no_items():
     lists = [films.apply(list), films.apply(set), films.unique()]
     for frame in [grouped, grouped.to_arrow(), *(series.reset_index() for series in lists)]:
         for options in [{}, {"bipartite": True}, {"source": "movieId", "target": "userId"}]:
-            with pytest.raises(ValueError, match=r"'movieId' holds lists.*explode"):
+            with pytest.raises(ValueError, match=r"list.*explode"):
                 train_graph(frame, **options, **BRIEF)
     tagged = FRAME.assign(tags=[["a"]] * len(FRAME))[["tags", *FRAME]]
     assert_same(train_graph(tagged, **BRIEF), train_graph(EDGES, **BRIEF))
@@ -256,9 +297,9 @@ def test_word_pairs():
         assert wasserbed.eval.similarity(model, pairs) == expected
     several = grouped.agg(["size", "mean", "count"])
     assert wasserbed.eval.similarity(model, several, weight_column="mean") == expected
-    for pairs, message in [(several, "weight_column"), (SQUARE.iloc[:3, :3], "stack")]:
-        with pytest.raises(ValueError, match=message):
-            wasserbed.eval.similarity(model, pairs)
+    assert wasserbed.eval.similarity(model, several) == expected
+    with pytest.raises(ValueError, match="two words and a score"):
+        wasserbed.eval.similarity(model, [("a", "b")])
 
 
 def test_pictures_join_any_frame():
@@ -286,16 +327,14 @@ def test_rows_with_several_levels_are_joined_by_all():
         (train_graph, PLAIN.groupby("x").size(), "two levels"),
         (train_graph, PLAIN.groupby("x").size().to_frame("n"), "two levels"),
         (train_pairs, PLAIN[:3].groupby("x").size(), "two levels"),
-        (
-            train_graph,
-            pd.DataFrame({"a": [1, 1, 2], "b": [2, 3, 3], "n": [1, 2, 2]}).set_index("a"),
-            "source=",
-        ),
+        (train_graph, PLAIN.set_axis([5, 7, 9, 11, 13]).rename_axis("road"), "source="),
         (train_graph, PLAIN.groupby("x").agg(list), "explode"),
         (train_graph, pd.Series({"a": ["b", "c"], "b": ["c", "d"]}), "to_dict"),
-        (train_graph, CELLS.assign(p="x").set_index("tag")[["name", "p"]], "source="),
+        (train_graph, SQUARE[1:], "square"),
+        (train_graph, pd.crosstab(CELLS["name"], CELLS["tag"]).reset_index(), "bipartite=True"),
+        (train_pairs, pd.DataFrame(np.where(np.tri(4), np.nan, DISTANCES)), "0 on the diagonal"),
         (train_graph, pl.DataFrame({"from": [1, 2], "to": [2, None]}), "line 3"),
-        (train_graph, pl.DataFrame({"from": [], "to": []}), "no |empty"),
+        (train_graph, pl.DataFrame(COLUMNS).clear(), "no |empty"),
         (train_vectors, CELLS.assign(other=list(ROWS)), "keep one"),
         (train_vectors, pd.Series([[1, 2], None, [3, 4]]), "row 1"),
         (train_vectors, pl.Series([[1.0, 2.0], None, [3.0, 4.0]]), "row 1"),

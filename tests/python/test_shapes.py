@@ -12,7 +12,6 @@ from test_inputs import BRIEF, DISTANCES, EDGES, assert_same
 import wasserbed
 from wasserbed import train_graph, train_pairs
 from wasserbed._relations import relations
-from wasserbed._sources import Table
 
 HOLDERS = [
     list,
@@ -58,7 +57,7 @@ def test_a_small_matrix_with_a_diagonal(hold):
     assert_same(train_pairs(hold(unknown), **BRIEF), train_pairs(TRIANGLE, **BRIEF))
 
 
-@pytest.mark.parametrize("hold", [list, np.array, pd.DataFrame])
+@pytest.mark.parametrize("hold", [list, np.array])
 def test_format_settles_three_rows_of_three(hold):
     cells = [[0, 1, 2], [5, 0, 1], [1, 7, 0]]
     with pytest.raises(ValueError, match=r'format="matrix".*format="table"'):
@@ -71,7 +70,7 @@ def test_the_names_of_three_columns_count():
     cells = [[0, 3, 4], [3, 0, 5], [4, 5, 0]]
     edges = pd.DataFrame(cells, columns=["source", "target", "weight"])
     assert train_graph(edges, **BRIEF).labels == list("0345")
-    assert train_graph(pd.DataFrame(cells, columns=list("uvw")), **BRIEF).labels == list("uvw")
+    assert train_graph(pd.DataFrame(cells, columns=list("pqr")), **BRIEF).labels == list("pqr")
 
 
 def test_four_tuples_of_four_may_be_a_matrix():
@@ -177,9 +176,15 @@ RATED = [(0, 0, 5), (0, 3, 2), (1, 1, 3)]
 )
 def test_a_matrix_with_two_sides(matrix, sides):
     left, right = sides
-    rows = relations(matrix, True, None, TWO_SIDED)
-    assert rows.labels == [f"{left}:{n}" for n in range(3)] + [f"{right}:{n}" for n in range(4)]
-    assert listed(rows) == {(f"{left}:{a}", f"{right}:{b}", value) for a, b, value in RATED}
+    rows = [(f"{left}:{a}", f"{right}:{b}", value) for a, b, value in RATED]
+    unrated = [(f"{left}:2",) * 2, (f"{right}:2",) * 2]
+    expected = train_graph(rows + [(*loop, 1) for loop in unrated], **BRIEF)
+    assert_same(train_graph(matrix, **TWO_SIDED, **BRIEF), expected)
+
+
+def test_an_empty_row_keeps_its_number():
+    model = train_graph(PIVOT[::-1].reset_index(drop=True), **TWO_SIDED, **BRIEF)
+    assert_same(model, train_graph(RATINGS[::-1], **TWO_SIDED, **BRIEF))
 
 
 def test_two_sides_have_their_own_labels():
@@ -190,17 +195,17 @@ def test_two_sides_have_their_own_labels():
 
 
 def test_pairs_with_two_sides_stay_pairs():
-    for pairs in [RATED, np.array(RATED), list(map(list, RATED)), pd.DataFrame(RATED)]:
+    for pairs in [RATED, np.array(RATED), list(map(list, RATED))]:
         assert listed(relations(pairs, True, None, TWO_SIDED)) == {
             (str(a), str(b), value) for a, b, value in RATED
         }
     frame = pd.DataFrame(RATED, columns=["userId", "movieId", "rating"])
-    for table in [frame, frame[1:], frame.set_index("userId"), frame.groupby([*frame][:2]).size()]:
-        found = relations(table, True, None, TWO_SIDED)
-        assert isinstance(found, Table)
-        assert [name for name, _ in found.columns[:2]] == ["userId", "movieId"]
+    expected = train_graph(frame, **TWO_SIDED, **BRIEF)
+    assert expected.labels == ["movieId:0", "movieId:1", "movieId:3", "userId:0", "userId:1"]
+    for table in [frame[::-1], frame.set_index("userId"), frame.groupby([*frame][:2]).sum()]:
+        assert_same(train_graph(table, **TWO_SIDED, **BRIEF), expected)
     last = pd.DataFrame({"guest": [1, 2, 3], "film": [7, 7, 9], "stars": [4, 5, 3]})
-    assert isinstance(relations(last, True, None, TWO_SIDED), Table)
+    assert "film:9" in train_graph(last, **TWO_SIDED, **BRIEF)
     with pytest.raises(ValueError, match='format="matrix"'):
         relations(RATINGS[:, :3], True, None, TWO_SIDED)
 
@@ -228,8 +233,10 @@ def test_a_matrix_that_is_not_square_names_the_option(matrix):
 def test_directed_keeps_every_ordered_pair():
     graph = nx.Graph([(0, 1, {"weight": 2}), (1, 2, {"weight": 3})])
     dense = nx.to_numpy_array(graph)
-    both = {("0", "1", 2), ("1", "0", 2), ("1", "2", 3), ("2", "1", 3)}
+    both = [(0, 1, 2), (1, 0, 2), (1, 2, 3), (2, 1, 3)]
+    options = {"directed": True, **BRIEF}
     for data in [graph, dense, scipy.sparse.csr_array(dense), pd.DataFrame(dense).stack()]:
-        assert listed(relations(data, True, None, {"directed": True})) == both
+        assert_same(train_graph(data, **options), train_graph(both, **options))
     unknown = np.where(dense > 0, dense, np.nan)
-    assert listed(relations(unknown, False, None, {"directed": True})) == both
+    for data in [unknown, np.triu(unknown)]:
+        assert_same(train_pairs(data, **options), train_pairs(both, **options))

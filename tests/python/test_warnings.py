@@ -102,21 +102,18 @@ def stacked(values, pairs):
 
 ROWS = pd.DataFrame({"id": [7, 8, 9], "x": [0.5, 1.5, 2.0], "y": [1.0, 0.0, 3.0]})
 CELLS = ROWS.assign(vector=[[1.0, 2.0], [2.0, 1.0], [0.0, 1.0]])
-LISTS = pd.Series([[1, 2], [2], []], pd.Index([1, 2, 3], name="userId"), name="movieId")
 
 
 @pytest.mark.parametrize(
     ("train", "data", "options", "words"),
     [
         (train_graph, [(1, 2, 2.0), (2, 3)], {}, "1 of 2 rows have no number"),
-        (train_graph, nx.Graph([(1, 2, {"km": 2})]), {}, "'km' was not used"),
+        (train_graph, nx.Graph([(1, 2, {"lanes": 2})]), {}, "'lanes' was not used"),
         (train_graph, [(1, 2, 0), (1, 2, 1), (2, 3, 0), (3, 4, 0)], {}, "multigraph's keys"),
         (train_graph, coo_matrix(([1, 1], ([0, 0], [1, 1])), (2, 2)), {}, "1 repeated entries"),
         (train_graph, coo_matrix(([1, 0], ([0, 1], [1, 2])), (3, 3)), {}, "1 stored zeros"),
-        (train_pairs, np.ones((4, 4)), {"directed": True}, "4 numbers on the diagonal"),
         (train_graph, stacked([1, 2, np.nan], "ab bc cd"), {}, "1 pairs without a number"),
         (train_graph, stacked([1, 2, 0], "ab bc ac"), {}, "1 zeros were taken for no edge"),
-        (train_graph, LISTS, {}, "1 empty lists"),
         (train_vectors, ROWS.assign(shop_id=[1, 1, 2]), {}, r"\['shop_id'\] hold numbers"),
         (train_vectors, CELLS, {}, r"\['x', 'y'\] hold numbers"),
     ],
@@ -157,7 +154,7 @@ def warnings_in(caplog):
         (lambda: MAP.doesnt_match([*FRUIT, "quince"]), "left out: 1 of 5"),
         (lambda: scores.similarity(MAP, RATINGS), "left out: 1 of 3"),
         (lambda: scores.distortion(MAP, EDGES, quiet=True), '1, such as "quince"'),
-        (lambda: scores.links(MAP, EDGES, quiet=True), "self-loop was dropped"),
+        (lambda: scores.links(MAP, EDGES, [FRUIT[2:]], quiet=True), "self-loop was dropped"),
         (lambda: scores.neighbors(MAP, np.eye(3), [*FRUIT[:2], "quince"]), 'such as "quince"'),
     ],
 )

@@ -9,25 +9,38 @@ use wasserbed::io::{Column, Edge, Entries, ReadOptions, Relations, Sides, read_r
 use wasserbed::{Ends, Graph, GraphOrPairs, PairTable, Result, Weighting};
 
 use crate::error::raise;
+use crate::options::Keywords;
 use crate::table::{FRAME, columns};
 
-/// A path, or one of the classes of `_sources`.
+/// What `_relations.relations` gives.
 pub enum Related {
     File(PathBuf),
     Table(Vec<(String, Column)>),
-    Rows(Relations),
+    /// A table, and the name that its weights had as a Series.
+    Series(Vec<(String, Column)>, String),
+    Rows(Relations, Direction),
+    /// Its sides are settled, since its cells are only borrowed.
+    Matrix(Relations),
 }
+
+/// Whether rows say for themselves if they have a direction, as a networkx graph does.
+type Direction = Option<bool>;
 
 impl FromPyObject<'_, '_> for Related {
     type Error = PyErr;
 
     fn extract(input: Borrowed<PyAny>) -> PyResult<Self> {
-        if input.hasattr("columns")? {
+        if let Ok((table, weight_name)) = input.extract() {
+            Ok(Self::Series(columns(&table)?, weight_name))
+        } else if input.hasattr("columns")? {
             columns(&input).map(Self::Table)
         } else if input.hasattr("cells")? {
-            matrix(&input).map(Self::Rows)
+            matrix(&input).map(Self::Matrix)
         } else if input.hasattr("ends")? {
-            rows(&input).map(Self::Rows)
+            Ok(Self::Rows(
+                rows(&input)?,
+                input.getattr("directed")?.extract()?,
+            ))
         } else {
             input.extract().map(Self::File)
         }
@@ -35,15 +48,23 @@ impl FromPyObject<'_, '_> for Related {
 }
 
 fn matrix(matrix: &Bound<PyAny>) -> PyResult<Relations> {
-    let labels = matrix.getattr("labels")?.extract()?;
+    let labels: [Vec<String>; 2] = matrix.getattr("labels")?.extract()?;
     let entries = match matrix.getattr("is_graph")?.is_truthy()? {
         true => Entries::Adjacency,
         false => Entries::Distances,
     };
+    let mut keywords: Keywords = matrix.getattr("options")?.extract()?;
+    let options = ReadOptions {
+        sides: keywords.ends()?.sides(),
+        ..ReadOptions::default()
+    };
     let cells = matrix.getattr("cells")?;
     let relations = match cells.extract::<PyReadonlyArray2<f64>>() {
-        Ok(dense) => Relations::from_dense(labels, dense.as_slice()?, entries),
-        Err(_) => Relations::from_sparse(labels, rows(&cells)?.edges, entries),
+        Ok(dense) => Relations::from_matrix(labels, dense.as_slice()?, entries, &options),
+        Err(_) => {
+            let [labels, _] = labels;
+            Relations::from_sparse(labels, rows(&cells)?.edges, entries)
+        }
     };
     relations.map_err(raise)
 }
@@ -60,10 +81,16 @@ fn rows(rows: &Bound<PyAny>) -> PyResult<Relations> {
         labels: rows.getattr("labels")?.extract()?,
         edges: edges.collect(),
         weighted: values.is_some(),
-        directed: rows.getattr("directed")?.extract()?,
+        weight_name: rows.getattr("weight_name")?.extract()?,
         description: rows.getattr("description")?.extract()?,
         ..Relations::default()
     })
+}
+
+/// Which of the names of the edges' attributes is that of their weight.
+#[pyfunction]
+pub fn weight_attribute(names: Vec<String>) -> Option<usize> {
+    wasserbed::io::weight_attribute(&Vec::from_iter(names.iter().map(String::as_str)))
 }
 
 impl Related {
@@ -97,24 +124,32 @@ impl Related {
         build: impl FnOnce(Relations) -> Result<T>,
     ) -> Result<T> {
         read.sides = ends.sides();
+        let from_columns = |table| Relations::from_columns(FRAME, table, &read, entries);
         let (rows, name) = match self {
             Self::File(path) => (read_relations(&path, &read, entries), path),
-            Self::Table(table) => (Relations::from_columns(FRAME, table, &read), FRAME.into()),
-            Self::Rows(rows) => return build(with_sides(rows.without_rounding(), read.sides)),
+            Self::Table(table) => (from_columns(table), FRAME.into()),
+            Self::Series(table, name) => {
+                let weight_name = Some(name);
+                let named = |rows| Relations {
+                    weight_name,
+                    ..rows
+                };
+                (from_columns(table).map(named), FRAME.into())
+            }
+            Self::Rows(rows, directed) => return build(with_sides(rows, directed, read.sides)),
+            Self::Matrix(rows) => return build(rows.in_normal_form().without_rounding()),
         };
         let rows = rows.map_err(|error| entries.with_own_advice(error))?;
         build(rows).map_err(|error| error.in_file(&name))
     }
 }
 
-fn with_sides(mut rows: Relations, sides: Sides) -> Relations {
+fn with_sides(rows: Relations, directed: Direction, sides: Sides) -> Relations {
+    let mut rows = rows.in_normal_form().without_rounding();
+    rows.directed = directed.unwrap_or(sides == Sides::Roles);
     match sides {
         Sides::Two => rows.keep_sides_apart(["", ""]),
-        Sides::Roles => {
-            // Python has listed both directions of an undirected edge.
-            rows.directed = true;
-            rows.with_roles()
-        }
+        Sides::Roles => rows.with_roles(),
         _ => rows,
     }
 }
