@@ -125,9 +125,9 @@ def as_labels(name: str, items: Iterable[object]) -> list[str]:
     return [as_label(item) for item in items]
 
 
-def row_labels(labels: Iterable[object] | None, rows: int, first: int = 0) -> list[str]:
+def row_labels(labels: Iterable[object] | None, rows: int) -> list[str]:
     """One label for each row, which is its number unless the user gives one."""
-    names = as_labels("labels", range(first, first + rows) if labels is None else labels)
+    names = as_labels("labels", range(rows) if labels is None else labels)
     if len(names) != rows:
         raise ValueError(f"labels must name each of the {rows} rows, but has {len(names)} items")
     return names

@@ -38,10 +38,3 @@ class Matrix(NamedTuple):
     cells: NDArray[np.float64] | Rows
     is_graph: bool
     options: Options
-
-
-@dataclass
-class Table:
-    """Named columns of int64, float64 or text, whose roles are found as a file's are."""
-
-    columns: list[tuple[str, NDArray[Any] | list[str]]]

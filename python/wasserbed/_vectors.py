@@ -7,14 +7,14 @@ from typing import Any, TypeAlias
 
 import numpy as np
 
-from ._arrays import as_floats, as_labels, as_numbers, as_path, is_a, is_missing, is_path, is_sparse
+from ._arrays import as_floats, as_labels, as_numbers, as_path, is_a, is_path, is_sparse
 from ._tables import as_table
 
 Vectors: TypeAlias = tuple[Any, list[str] | None, bool]
 
 
 def labelled_vectors(vectors: Any, labels: Iterable[object] | None = None) -> Vectors:
-    """A path, a `Table`, an array or a sparse matrix's entries; any labels; and if they are words."""
+    """A path, a `Table`, an array or sparse entries; any labels; and whether these are words."""
     own: Iterable[object] | None = None
     is_words = hasattr(getattr(vectors, "wv", vectors), "index_to_key")
     if is_path(vectors):
@@ -30,8 +30,6 @@ def labelled_vectors(vectors: Any, labels: Iterable[object] | None = None) -> Ve
     elif data.levels > 1 and is_a(vectors, "pandas", "Series") and vectors.dtype.kind != "O":
         raise ValueError("the Series has a number for each pair; pass its unstack(fill_value=0)")
     labels = own if labels is None else labels
-    if isinstance(labels, Iterable) and not isinstance(labels, str):
-        labels = ["" if is_missing(label) else label for label in labels]
     return data, None if labels is None else as_labels("labels", labels), is_words
 
 
