@@ -11,12 +11,12 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from ._arrays import Path, as_floats, as_label, as_labels, as_path
-from ._tables import is_series
 from ._native import NEIGHBORS, FeatureMap, Index
 from ._native import Model as NativeModel
 from ._options import Device
 from ._progress import Watcher
 from ._signals import writing
+from ._tables import is_series
 
 
 class Clouds:

@@ -8,7 +8,7 @@ from typing import Any, TypeAlias
 import numpy as np
 
 from ._arrays import as_floats, as_labels, as_numbers, as_path, is_a, is_path, is_sparse
-from ._tables import as_table
+from ._tables import Table, as_table
 
 Vectors: TypeAlias = tuple[Any, list[str] | None, bool]
 
@@ -17,6 +17,9 @@ def labelled_vectors(vectors: Any, labels: Iterable[object] | None = None) -> Ve
     """A path, a `Table`, an array or sparse entries; any labels; and whether these are words."""
     own: Iterable[object] | None = None
     is_words = hasattr(getattr(vectors, "wv", vectors), "index_to_key")
+    if is_a(vectors, "pandas", "Series") and vectors.index.nlevels > 1 and vectors.dtype != object:
+        order = vectors.index.droplevel(-1).unique()
+        vectors = vectors.unstack().reindex(index=order, columns=vectors.index.unique(-1))
     if is_path(vectors):
         data: Any = as_path("vectors", vectors)
     elif is_sparse(vectors):
@@ -27,8 +30,9 @@ def labelled_vectors(vectors: Any, labels: Iterable[object] | None = None) -> Ve
         data = vectors.shape, places, as_floats("vectors", entries.data, np.float32)
     elif (data := as_table(vectors)) is None:
         own, data = _dense(vectors, is_words)
-    elif data.levels > 1 and is_a(vectors, "pandas", "Series") and vectors.dtype.kind != "O":
-        raise ValueError("the Series has a number for each pair; pass its unstack(fill_value=0)")
+    elif data.levels > 1:
+        # Several levels make one label.
+        data = Table([("", as_labels("the index", vectors.index)), *data.columns], data.levels + 1)
     labels = own if labels is None else labels
     return data, None if labels is None else as_labels("labels", labels), is_words
 

@@ -27,7 +27,7 @@ except MemoryError as error:
 def test_a_damaged_parquet_file_prints_no_panic(tmp_path, capfd):
     data = bytearray((INPUTS / "tables/pandas-edges.parquet").read_bytes())
     # The Parquet library panics at this.
-    data[80] = 0
+    data[41] = 0
     (tmp_path / "edges.parquet").write_bytes(data)
     with pytest.raises(ValueError, match="its parts do not fit together"):
         wasserbed.train_graph(tmp_path / "edges.parquet")

@@ -335,13 +335,13 @@ def test_rows_with_several_levels_are_joined_by_all():
         (train_pairs, pd.DataFrame(np.where(np.tri(4), np.nan, DISTANCES)), "0 on the diagonal"),
         (train_graph, pl.DataFrame({"from": [1, 2], "to": [2, None]}), "line 3"),
         (train_graph, pl.DataFrame(COLUMNS).clear(), "no |empty"),
-        (train_vectors, CELLS.assign(other=list(ROWS)), "keep one"),
-        (train_vectors, pd.Series([[1, 2], None, [3, 4]]), "row 1"),
-        (train_vectors, pl.Series([[1.0, 2.0], None, [3.0, 4.0]]), "row 1"),
-        (train_vectors, pl.Series([[1.0, 2.0], [3.0], [3.0, 4.0]]), "row 1 .* 1 numbers"),
-        (train_vectors, pl.Series([[1.0, None], [3.0, 4.0]]), "finite"),
-        (train_vectors, pl.DataFrame({"a": [1, None], "b": [3, 4]}), "finite"),
-        (train_vectors, WIDE.set_index("name").stack()[1:], "unstack"),
+        (train_vectors, CELLS.assign(vector=list(ROWS)), "may be in"),
+        (train_vectors, pd.Series([[1, 2], None, [3, 4]]), "line 3"),
+        (train_vectors, pl.Series([[1.0, 2.0], None, [3.0, 4.0]]), "line 3"),
+        (train_vectors, pl.Series([[1.0, 2.0], [3.0], [3.0, 4.0]]), "line 3.* 1 number "),
+        (train_vectors, pl.Series([[1.0, None], [3.0, 4.0]]), "missing in 1 row"),
+        (train_vectors, pl.DataFrame({"a": [1, None], "b": [3, 4]}), "missing in 1 row"),
+        (train_vectors, WIDE.set_index("name").stack()[1:], "missing in 1 row"),
         (train_words, POLARS_CELLS, "text_column"),
     ],
 )
@@ -367,6 +367,6 @@ assert model.labels == ["a", "b"] and ">c<" in model.plot(data=frame, color="to"
 def test_a_frame_s_id_column_holds_its_labels(name):
     frame = pd.DataFrame({name: [70, 80, 90], "valid": [1, 0, 1], "size": [0.5, 1.5, -2.0]})
     model = train_vectors(frame, **BRIEF)
-    plain = train_vectors(frame[["valid", "size"]].to_numpy(), **BRIEF)
+    plain = train_vectors(frame[["valid", "size"]].to_numpy(), standardize=True, **BRIEF)
     assert model.labels == ["70", "80", "90"]
     assert_array_equal(model.points, plain.points)

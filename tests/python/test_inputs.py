@@ -136,7 +136,7 @@ def test_tokens_may_be_numbers_and_keep_their_case():
 
 
 def test_vectors(blobs, tmp_path):
-    rows, labels = blobs[0][:20], [f"row{number}" for number in range(20)]
+    rows, labels = np.tile(blobs[0][:20], 4), [f"row{number}" for number in range(20)]
     keyed = KeyedVectors(rows.shape[1])
     keyed.add_vectors(labels, rows)
     keyed.save_word2vec_format(tmp_path / "rows.bin", binary=True)
@@ -172,8 +172,8 @@ def test_vectors(blobs, tmp_path):
         (train_pairs, 1 / (1 + DISTANCES), "similarities"),
         (train_pairs, -DISTANCES, "not negative"),
         (train_vectors, [1, 2, 3], "shape"),
-        (train_vectors, [[1, 2], [3, np.nan]], "finite"),
-        (train_vectors, FRAME.assign(name="a", kind="b"), "kind"),
+        (train_vectors, [[1, 2], [3, np.nan]], "missing in 1 row"),
+        (train_vectors, FRAME.astype(str) + "x", "embedded first"),
         (train_words, FRAME, "one column"),
         (train_words, ["a b", None], "sentence 1"),
         (train_words, [["a", np.nan]], "sentence 0"),

@@ -94,7 +94,7 @@ def test_a_few_items_stay_apart_and_near_the_origin(count):
 def test_digits_that_32_bits_lose_are_reported(caplog):
     times = np.random.default_rng(0).uniform(0, 3600, size=(50, 2))
     for offset, notes in [(0, 0), (1.7e9, 2)]:
-        rows = times + np.array([0, offset])
+        rows = (times + np.array([0, offset])).astype(np.float32)
         model = wasserbed.train_vectors(rows, metric="euclidean")
         wasserbed.eval.neighbors(model, rows)
         assert caplog.text.count("number 2 of the vectors is about 1.7e9") == notes

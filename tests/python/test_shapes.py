@@ -143,7 +143,7 @@ def test_a_masked_distance_is_unknown(size):
     ],
 )
 def test_a_masked_cell_is_otherwise_refused(call, model):
-    with pytest.raises(ValueError, match="masked"):
+    with pytest.raises(ValueError, match=r"masked|values are missing"):
         call(model)
 
 

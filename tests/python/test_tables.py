@@ -177,6 +177,9 @@ def test_ids_are_neither_invented_nor_merged(blobs, tmp_path):
     assert train(table).labels[0] == "100"
     pq.write_table(table.slice(5), tmp_path / "rest.parquet")
     assert train(tmp_path / "rest.parquet").labels == [str(row) for row in range(15)]
+    levels = frame.set_axis(pd.MultiIndex.from_product([["a", "b"], range(2010, 2020)]))
+    assert train(levels).labels[0] == "('a', 2010)"
+    assert np.array_equal(train(levels).points, train(frame).points)
     ids = [str(10**18 + row) for row in range(20)]
     decimal = pl.from_pandas(frame).with_columns(id=pl.Series(ids).cast(pl.Decimal(38, 0)))
     for holder in (decimal, decimal.to_arrow(), decimal.to_pandas()):

@@ -12,7 +12,7 @@ BRIEF = {"points": 3, "dim": 2, "epochs": 4, "seed": 5}
 def inputs(karate, sentences, blobs):
     """For each task: data in memory, and the same as a file's rows."""
     pairs = [(a, b, 1 + (a + b) % 3) for a, b in karate.edges]
-    vectors = {f"row{number}": row for number, row in enumerate(blobs[0])}
+    vectors = {f"row{number}": row for number, row in enumerate(np.tile(blobs[0], 4))}
     return {
         "graph": (karate, karate.edges),
         "pairs": (pairs, pairs),

@@ -114,8 +114,8 @@ CELLS = ROWS.assign(vector=[[1.0, 2.0], [2.0, 1.0], [0.0, 1.0]])
         (train_graph, coo_matrix(([1, 0], ([0, 1], [1, 2])), (3, 3)), {}, "1 stored zeros"),
         (train_graph, stacked([1, 2, np.nan], "ab bc cd"), {}, "1 pairs without a number"),
         (train_graph, stacked([1, 2, 0], "ab bc ac"), {}, "1 zeros were taken for no edge"),
-        (train_vectors, ROWS.assign(shop_id=[1, 1, 2]), {}, r"\['shop_id'\] hold numbers"),
-        (train_vectors, CELLS, {}, r"\['x', 'y'\] hold numbers"),
+        (train_vectors, ROWS.assign(shop_id=[1, 1, 2]), {}, '"shop_id" was not used'),
+        (train_vectors, CELLS, {}, '"x", "y" were not used'),
     ],
 )
 def test_what_the_input_layer_changes_is_a_warning(train, data, options, words):
@@ -128,7 +128,7 @@ def test_what_the_input_layer_changes_is_a_warning(train, data, options, words):
 def test_a_warning_outside_training_points_at_the_caller_too(model):
     with pytest.warns(DataWarning, match="1 pairs without a score") as scored:
         wasserbed.eval.similarity(model, stacked([1, 2, 3, np.nan], "01 02 13 14"))
-    with pytest.warns(DataWarning, match="no part of the vectors") as transformed:
+    with pytest.warns(DataWarning, match="were not used") as transformed:
         CloudEmbedding(points=2, epochs=1).fit_transform(CELLS)
     assert {warning.filename for warning in [*scored, *transformed]} == {__file__}
 

@@ -52,11 +52,52 @@ fn each_awkward_file_gives_its_expected_result() {
 }
 
 #[test]
+fn each_awkward_table_of_vectors_gives_the_points_of_a_clean_one() {
+    let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("../io/tests/inputs/tables");
+    let shell = Shell::new();
+    for entry in std::fs::read_dir(folder).unwrap().map(Result::unwrap) {
+        std::fs::copy(entry.path(), shell.path("").join(entry.file_name())).unwrap();
+    }
+    let mut cases: Map<String, Value> =
+        serde_json::from_slice(&shell.read("expected.json")).unwrap();
+    cases.retain(|_, expected| expected["data_for"].is_null());
+    assert_eq!(cases.len(), 14);
+    shell.text("train vectors clean.csv --metric euclidean -o base");
+    let texts =
+        |value: &Value| serde_json::from_value::<Vec<String>>(value.clone()).unwrap_or_default();
+    for (name, expected) in cases {
+        let line = |file: &str| match expected["add_to"].is_null() {
+            true => format!("train vectors {file} --metric euclidean -o model"),
+            false => format!("add base vectors {file} -o model"),
+        };
+        let Some(clean) = expected["same_as"].as_str() else {
+            let message = shell.failure(&line(&name), 1);
+            let mentions = texts(&expected["error_mentions"]);
+            assert!(mentions.iter().all(|it| message.contains(it)), "{message}");
+            continue;
+        };
+        let train = |line: String| {
+            shell.text(&line);
+            Model::load(shell.path("model")).unwrap()
+        };
+        let model = train(
+            [vec![line(&name)], texts(&expected["options"])]
+                .concat()
+                .join(" "),
+        );
+        assert!(model.points() == train(line(clean)).points(), "{name}");
+        for label in texts(&expected["labels"]) {
+            assert!(model.index(&label).is_ok(), "{name}: {label}");
+        }
+    }
+}
+
+#[test]
 fn a_damaged_parquet_file_gives_its_error_and_nothing_else() {
     let shell = Shell::new();
     let mut bytes = *include_bytes!("../../../io/tests/inputs/tables/pandas-edges.parquet");
     // The Parquet library panics at this.
-    bytes[80] = 0;
+    bytes[41] = 0;
     shell.write("edges.parquet", bytes);
     let message = shell.failure("train graph edges.parquet -o model", 1);
     assert!(message.starts_with("error: edges.parquet"), "{message}");

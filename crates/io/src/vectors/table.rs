@@ -27,6 +27,7 @@ pub(super) fn read(mut table: Table, options: &ReadOptions) -> Result<Vectors> {
     }
     let mut is_used = vec![roles.is_given; table.width];
     (taken.iter().chain(&label)).for_each(|&at| is_used[at] = true);
+    (0..table.width).for_each(|at| is_used[at] |= table.is_index(at));
     is_used[0] |= table.counts_rows(0);
     let is_filled = |&at: &usize| !table.name(at).is_empty() || roles.kinds[at] != Kind::Empty;
     let unused = Vec::from_iter(
