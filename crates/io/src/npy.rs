@@ -11,51 +11,6 @@ use crate::{dictionary, limits};
 
 pub(crate) const MAGIC: &[u8] = b"\x93NUMPY";
 
-/// An array's values, row by row.
-pub(crate) struct Array<T> {
-    pub rows: usize,
-    pub columns: usize,
-    pub values: Vec<T>,
-}
-
-/// Reads a matrix, passing each value through `convert`.
-pub(crate) fn read<T: Copy>(
-    source: &mut impl Read,
-    convert: impl Fn(f64) -> T,
-) -> Result<Array<T>> {
-    let (header, mut values) = (Header::read(source)?, Vec::new());
-    let (rows, columns) = header.matrix()?;
-    let too_large = |_| {
-        Error::out_of_memory(format!(
-            "its {rows} × {columns} numbers do not fit in memory"
-        ))
-    };
-    header.each_block(source, |block| {
-        values.try_reserve(block.len()).map_err(too_large)?;
-        values.extend(block.iter().map(|&value| convert(value)));
-        Ok(())
-    })?;
-    if header.by_columns {
-        let by_rows = (0..values.len()).map(|at| values[at % columns * rows + at / columns]);
-        values = by_rows.collect();
-    }
-    Ok(Array {
-        rows,
-        columns,
-        values,
-    })
-}
-
-/// Reads the values of an array of any shape.
-pub(crate) fn read_flat(source: &mut impl Read) -> Result<Vec<f64>> {
-    let mut values = Vec::new();
-    Header::read(source)?.each_block(source, |block| {
-        values.extend_from_slice(block);
-        Ok(())
-    })?;
-    Ok(values)
-}
-
 pub(crate) struct Header {
     pub by_columns: bool,
     shape: Vec<usize>,
@@ -89,6 +44,17 @@ impl Header {
             _ => Err(Error::new(format!("the array has the shape {:?}, and must have two dimensions", self.shape))
                 .remedy("reshape it to a row for each item; scipy's squareform does that for condensed distances")),
         }
+    }
+
+    /// All the values, in their stored order.
+    pub fn values(&self, source: &mut impl Read) -> Result<Vec<f64>> {
+        let mut values = Vec::new();
+        self.each_block(source, |block| {
+            values.try_reserve(block.len()).map_err(|_| too_many())?;
+            values.extend_from_slice(block);
+            Ok(())
+        })?;
+        Ok(values)
     }
 
     /// Gives the values in their stored order. Memory follows the bytes that are there, not the shape.
@@ -125,6 +91,16 @@ impl Header {
         }
         Ok(())
     }
+}
+
+/// The columns of `values`, which are `rows` of one length, one after another.
+pub(crate) fn transposed<T: Copy>(values: &[T], rows: usize) -> Vec<T> {
+    let width = values.len() / rows.max(1);
+    Vec::from_iter((0..values.len()).map(|at| values[at % rows * width + at / rows]))
+}
+
+pub(crate) fn too_many() -> Error {
+    Error::out_of_memory("its numbers do not fit in memory")
 }
 
 fn damaged() -> Error {
@@ -178,17 +154,11 @@ impl Element {
             b'i' => ((bits << unused).cast_signed() >> unused) as f64,
             _ => bits as f64,
         };
+        let double = |&bytes| f64::from_le_bytes(bytes);
+        let single = |&bytes| f64::from(f32::from_le_bytes(bytes));
         match (self.kind, self.size) {
-            (b'f', 8) => {
-                values.extend(bytes.as_chunks().0.iter().map(|&it| f64::from_le_bytes(it)))
-            }
-            (b'f', 4) => values.extend(
-                bytes
-                    .as_chunks()
-                    .0
-                    .iter()
-                    .map(|&it| f64::from(f32::from_le_bytes(it))),
-            ),
+            (b'f', 8) => values.extend(bytes.as_chunks().0.iter().map(double)),
+            (b'f', 4) => values.extend(bytes.as_chunks().0.iter().map(single)),
             _ => values.extend(bytes.chunks_exact(self.size).map(little_endian).map(value)),
         }
     }

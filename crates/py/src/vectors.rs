@@ -48,7 +48,7 @@ fn read(
             data.extract()?;
         let (places, values) = (places.as_slice()?.as_chunks().0, values.as_slice()?);
         let entries = zip(places, values).map(|(&[row, column], &value)| (row, column, value));
-        Vectors::from_sparse(shape, entries.collect(), &options)
+        Vectors::from_sparse(shape, entries.collect(), 0, &options)
     } else {
         name = "the DataFrame".into();
         let columns = columns(&data)?;

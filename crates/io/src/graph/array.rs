@@ -26,9 +26,12 @@ pub(super) fn read(
     entries: Entries,
     options: &ReadOptions,
 ) -> Result<Relations> {
-    let array = npy::read(&mut source, |value| value)?;
-    let (columns, mut values) = (array.columns, array.values);
-    let is_square = options.sides != Sides::Two && array.rows == columns;
+    let header = npy::Header::read(&mut source)?;
+    let ((rows, columns), mut values) = (header.matrix()?, header.values(&mut source)?);
+    if header.by_columns {
+        values = npy::transposed(&values, columns);
+    }
+    let is_square = options.sides != Sides::Two && rows == columns;
     let (largest, mut rounded) = (weight::largest(values.iter().copied()), 0);
     for (index, value) in values.iter_mut().enumerate() {
         if is_square && is_nearly_zero(*value) && index % (columns + 1) == 0 {
@@ -44,7 +47,7 @@ pub(super) fn read(
     }
     source.notes.add("NumPy array, rows numbered from 0");
     weight::warn_of_rounding(rounded, &mut source.notes);
-    let labels = [array.rows, columns].map(|size| numbered(0, size));
+    let labels = [rows, columns].map(|size| numbered(0, size));
     relations(labels, &values, entries, options, source.notes)
 }
 

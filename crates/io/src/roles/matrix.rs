@@ -4,7 +4,7 @@ use std::collections::HashSet;
 
 use super::pairs::kinds;
 use crate::error::{Error, Result};
-use crate::table::number::{Numbers, could_name_column, is_integer, is_number, is_value};
+use crate::table::number::{Numbers, could_name_column, is_integer, is_number, is_value, truth};
 use crate::table::{Row, Table, names};
 use crate::{Format, ReadOptions, Sides, normal_form, settings};
 
@@ -325,11 +325,8 @@ fn number(cell: &str) -> Option<f64> {
 
 /// The number that a word stands for: 1 or 0 for a truth value, and NaN for a gap.
 pub(crate) fn word_value(cell: &str) -> Option<f64> {
-    match cell {
-        "true" | "True" | "TRUE" => Some(1.0),
-        "false" | "False" | "FALSE" => Some(0.0),
-        _ => (!cell.contains(|c: char| c.is_ascii_digit()) && is_value(cell)).then_some(f64::NAN),
-    }
+    let is_gap = || !cell.contains(|c: char| c.is_ascii_digit()) && is_value(cell);
+    (truth(cell).map(f64::from)).or_else(|| is_gap().then_some(f64::NAN))
 }
 
 /// Whether a value on the diagonal is 0 but for rounding in `f32`, as `1 - cosine` often is.

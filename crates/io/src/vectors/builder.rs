@@ -1,10 +1,12 @@
 //! Collects dense vectors for every format.
 
+use std::iter::repeat_n;
+
 use super::{Values, Vectors};
 use crate::error::{Error, Result, quoted};
 use crate::notes::{Notes, count};
 use crate::source::NAME_ENCODING;
-use crate::{Fill, ReadOptions, Setting, limits, normal_form, settings};
+use crate::{Fill, ReadOptions, Setting, limits, normal_form, npy, settings};
 
 #[derive(Default)]
 pub(super) struct Builder {
@@ -59,7 +61,7 @@ impl Builder {
 
     /// Adds numbers row by row. NaN is a missing one.
     pub fn extend<T: Copy + Into<f64>>(&mut self, numbers: &[T]) -> Result<()> {
-        let too_many = |_| Error::out_of_memory("its numbers do not fit in memory");
+        let too_many = |_| npy::too_many();
         let start = self.values.len();
         self.values.try_reserve(numbers.len()).map_err(too_many)?;
         self.values
@@ -106,7 +108,7 @@ impl Builder {
             );
             notes.warn_of(repeats as u64, "vector", &fate);
             fn keep<T>(items: &mut Vec<T>, is_kept: &[bool], each: usize) {
-                let mut is_kept = is_kept.iter().flat_map(|it| std::iter::repeat_n(it, each));
+                let mut is_kept = is_kept.iter().flat_map(|it| repeat_n(it, each));
                 items.retain(|_| is_kept.next() == Some(&true));
             }
             keep(&mut self.labels, &is_first, 1);
@@ -116,11 +118,9 @@ impl Builder {
     }
 
     pub fn transpose(&mut self) {
-        let (rows, dim) = (self.rows() as usize, self.dim);
-        for numbers in [&mut self.values, &mut self.remainders] {
-            let moved = (0..numbers.len()).map(|at| numbers[at % rows * dim + at / rows]);
-            *numbers = moved.collect();
-        }
+        let rows = self.rows() as usize;
+        self.values = npy::transposed(&self.values, rows);
+        self.remainders = npy::transposed(&self.remainders, rows);
         std::mem::swap(&mut self.labels, &mut self.columns);
         self.dim = rows;
     }
@@ -136,42 +136,29 @@ impl Builder {
         }
         let infinite = self.values.iter().position(|it| it.is_infinite());
         let at = infinite.or_else(|| self.values.iter().position(|it| it.is_nan()));
-        let (row, mut number) = at.map_or((0, 0), |at| (at / self.dim, at % self.dim));
-        let holder = self.holders.iter().find(|(_, width)| {
-            number
-                .checked_sub(*width)
-                .map(|rest| number = rest)
-                .is_none()
-        });
-        let mut place = holder.map_or_else(|| format!("number {}", number + 1), |it| it.0.clone());
+        let (row, number) = at.map_or((0, 0), |at| (at / self.dim, at % self.dim));
+        let mut holders = (self.holders.iter()).flat_map(|(name, width)| repeat_n(name, *width));
+        let mut place = (holders.nth(number).cloned()).unwrap_or(format!("number {}", number + 1));
         let line = self.lines.get(row).copied().filter(|&line| line > 0);
         match (self.labels.get(row), line) {
             (Some(label), _) => place += &format!(" of {}", quoted(label)),
             (None, None) => place += &format!(" of row {row}"),
             _ => {}
         }
-        let error = match fill {
-            _ if infinite.is_some() => {
-                Error::new(format!("{place} is inf, or too large for a 32-bit number"))
-                    .remedy("correct or remove it")
-            }
-            None => Error::new(format!(
-                "{place} is empty or NaN, and values are missing in {rows} in all"
-            ))
-            .advise(
-                "complete or remove those, or fill the values in with {} or {}",
-                &[Setting::word("fill", "mean"), Setting::word("fill", "zero")],
-            ),
-            Some(fill) => {
-                if fill == Fill::Zero {
-                    let gaps = self.values.iter_mut().filter(|it| it.is_nan());
-                    gaps.for_each(|gap| *gap = 0.0);
-                }
-                notes.warn(format!(
-                    "missing values in {rows} were filled in, such as {place}"
-                ));
-                return Ok(());
-            }
+        let error = if infinite.is_some() {
+            let cause = format!("{place} is inf, or too large for a 32-bit number");
+            Error::new(cause).remedy("correct or remove it")
+        } else if let Some(fill) = fill {
+            let gaps = self.values.iter_mut().filter(|it| it.is_nan());
+            gaps.for_each(|gap| *gap = if fill == Fill::Zero { 0.0 } else { *gap });
+            notes.warn(format!(
+                "missing values in {rows} were filled in: {place} is one"
+            ));
+            return Ok(());
+        } else {
+            let cause = format!("{place} is empty or NaN, and values are missing in {rows} in all");
+            let fills = [Setting::word("fill", "mean"), Setting::word("fill", "zero")];
+            Error::new(cause).advise("complete or remove those, or pass {} or {}", &fills)
         };
         Err(line.into_iter().fold(error, Error::on_line))
     }
@@ -197,21 +184,14 @@ impl Builder {
             self.transpose();
         }
         Self::new(self.dim)?;
-        let shape = (self.rows() as usize, self.dim);
-        let vectors = Vectors::new(
-            shape,
-            Values::Dense(self.values),
-            0,
-            format,
-            notes,
-            self.labels,
-        );
+        let shape = [self.rows() as usize, self.dim];
+        let vectors = Vectors::new(shape, Values::Dense(self.values), 0, self.labels);
         crate::distinct_labels(&mut self.columns);
         Ok(Vectors {
             remainders: self.remainders,
             columns: self.columns,
             is_words: self.is_words,
-            ..vectors
+            ..vectors.described(format, notes)
         })
     }
 }

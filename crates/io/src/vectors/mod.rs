@@ -7,10 +7,11 @@ mod sparse;
 mod table;
 mod word_lines;
 
+use std::borrow::Cow;
 use std::path::Path;
 
 use crate::error::{Error, Result, quoted};
-use crate::notes::{Notes, count, were};
+use crate::notes::{Notes, count};
 use crate::source::{Damage, Source};
 use crate::table::{Opened, Table};
 use crate::{
@@ -75,64 +76,47 @@ impl Vectors {
         vectors.finish("array", Notes::default(), options)
     }
 
-    /// Takes the entries of a sparse matrix of `shape`.
+    /// Takes the entries of a sparse matrix of `shape`, and numbers its rows from `first`.
     pub fn from_sparse(
-        shape: (usize, usize),
-        entries: Vec<(u32, u32, f32)>,
+        shape: [usize; 2],
+        mut entries: Vec<(u32, u32, f32)>,
+        first: usize,
         options: &ReadOptions,
     ) -> Result<Self> {
-        Self::sparse(
-            shape,
-            entries,
-            0,
-            "sparse matrix",
-            Notes::default(),
-            options,
-        )
+        refuse_columns(options)?;
+        let [mut rows, mut dim] = shape;
+        if options.transpose {
+            (rows, dim) = (dim, rows);
+            entries.iter_mut().for_each(|it| *it = (it.1, it.0, it.2));
+        }
+        let vectors = Self::new([rows, dim], Values::Sparse(entries), first, Vec::new());
+        Ok(vectors.described("sparse matrix", Notes::default()))
     }
 
     /// Names the rows. Those whose label is empty or repeated get one that tells them apart.
     pub fn set_labels(&mut self, mut labels: Vec<String>) {
-        let mut unnamed = 0;
+        let (mut unnamed, mut notes) = (0, Notes::default());
         for (row, label) in labels.iter_mut().enumerate() {
             if label.is_empty() {
                 (*label, unnamed) = (format!("row {row}"), unnamed + 1);
-            } else if let std::borrow::Cow::Owned(normal) = normal_form(label) {
+            } else if let Cow::Owned(normal) = normal_form(label) {
                 *label = normal;
             }
         }
-        if unnamed > 0 {
-            let text = format!(
-                "{} named by its number, having no label",
-                were(unnamed, "row")
-            );
-            self.warnings.push(Diagnostic::warning(text));
-        }
-        if let renamed @ [first, ..] = &distinct_labels(&mut labels)[..] {
-            let (number, first) = (were(renamed.len() as u64, "row"), quoted(&labels[*first]));
-            let text = format!("{number} renamed for a repeated label, such as {first}");
-            self.warnings.push(Diagnostic::warning(text));
-        }
+        notes.warn_of(unnamed, "row", "named by number, having no label");
+        let renamed = distinct_labels(&mut labels);
+        let first = renamed
+            .first()
+            .map_or(String::new(), |&at| quoted(&labels[at]));
+        let fate = format!("renamed for a repeated label, such as {first}");
+        notes.warn_of(renamed.len() as u64, "row", &fate);
+        self.warnings.extend(notes.warnings);
         (self.labels, self.is_numbered) = (labels, false);
     }
 
     /// Without `labels`, the rows are numbered from `first`.
-    fn new(
-        (rows, dim): (usize, usize),
-        values: Values,
-        first: usize,
-        format: &str,
-        mut notes: Notes,
-        labels: Vec<String>,
-    ) -> Self {
-        notes.add(format!(
-            "{} of {}",
-            count(rows, "vector"),
-            count(dim, "number")
-        ));
-        if labels.is_empty() {
-            notes.add(format!("rows numbered from {first}"));
-        }
+    fn new([rows, dim]: [usize; 2], values: Values, first: usize, labels: Vec<String>) -> Self {
+        let (count, length) = (count(rows, "vector"), count(dim, "number"));
         let mut vectors = Self {
             labels: Vec::new(),
             is_numbered: true,
@@ -141,48 +125,29 @@ impl Vectors {
             columns: Vec::new(),
             values,
             remainders: Vec::new(),
-            description: notes.describe(format),
-            warnings: notes.warnings,
+            description: format!("{count} of {length}"),
+            warnings: Vec::new(),
         };
-        match labels.is_empty() {
-            true => vectors.labels = (first..first + rows).map(|row| row.to_string()).collect(),
-            false => vectors.set_labels(labels),
+        if labels.is_empty() {
+            vectors.labels = (first..first + rows).map(|row| row.to_string()).collect();
+            vectors.description += &format!(", rows numbered from {first}");
+        } else {
+            vectors.set_labels(labels);
         }
         vectors
     }
 
-    fn sparse(
-        mut shape: (usize, usize),
-        mut entries: Vec<(u32, u32, f32)>,
-        first: usize,
-        format: &str,
-        notes: Notes,
-        options: &ReadOptions,
-    ) -> Result<Self> {
-        refuse_columns(options)?;
-        if options.transpose {
-            shape = (shape.1, shape.0);
-            entries.iter_mut().for_each(|it| *it = (it.1, it.0, it.2));
-        }
-        Ok(Self::new(
-            shape,
-            Values::Sparse(entries),
-            first,
-            format,
-            notes,
-            Vec::new(),
-        ))
+    /// Puts what held the vectors before what is said of them.
+    fn described(mut self, format: &str, notes: Notes) -> Self {
+        self.description = format!("{}, {}", notes.describe(format), self.description);
+        self.warnings.splice(..0, notes.warnings);
+        self
     }
 }
 
 fn refuse_columns(options: &ReadOptions) -> Result<()> {
-    match options.columns.is_empty() {
-        true => Ok(()),
-        false => Err(Error::about(
-            &[settings::COLUMNS],
-            "is for tables, and this is none",
-        )),
-    }
+    let refusal = || Error::about(&[settings::COLUMNS], "is for tables, and this is none");
+    options.columns.is_empty().then_some(()).ok_or_else(refusal)
 }
 
 /// Reads word2vec text or binary, GloVe, fastText `.vec`, `.npy`, a sparse matrix, or a table of any kind.

@@ -32,7 +32,10 @@ pub(super) fn read(mut source: Source, options: &ReadOptions) -> Result<Vectors>
         let cause = "the sparse matrix is in another layout than CSR, CSC or COO";
         return Err(Error::new(cause).remedy("save its tocsr()"));
     }
-    let mut array = |name| npy::read_flat(&mut &member(name)?[..]);
+    let mut array = |name| {
+        let bytes = &mut &member(name)?[..];
+        npy::Header::read(bytes)?.values(bytes)
+    };
     let (shape, values) = (array("shape")?, array("data")?);
     let (mut rows, mut columns) = (Vec::new(), Vec::new());
     if is_compressed {
@@ -55,15 +58,11 @@ pub(super) fn read(mut source: Source, options: &ReadOptions) -> Result<Vectors>
     limits::check_declared_nodes(items as u64, values.len() as u64, 1)?;
     let entry = |at: usize| (rows[at] as u32, columns[at] as u32, values[at] as f32);
     let (shape, entries) = (
-        (height as usize, width as usize),
+        [height, width].map(|it| it as usize),
         (0..values.len()).map(entry),
     );
-    Vectors::sparse(
-        shape,
-        entries.collect(),
-        0,
-        "SciPy sparse matrix",
-        source.notes,
-        options,
+    Ok(
+        Vectors::from_sparse(shape, entries.collect(), 0, options)?
+            .described("SciPy", source.notes),
     )
 }

@@ -68,8 +68,8 @@ pub(super) fn read(mut text: Text, options: &ReadOptions) -> Result<Vectors> {
         let cause = "a symmetric matrix lists one triangle, and this entry is in both";
         return Err(Error::at(line, cause).remedy(AS_GENERAL));
     }
-    let shape = (header.rows as usize, header.columns as usize);
-    Vectors::sparse(shape, entries, 1, "Matrix Market", text.notes(), options)
+    let shape = [header.rows, header.columns].map(|size| size as usize);
+    Ok(Vectors::from_sparse(shape, entries, 1, options)?.described("Matrix Market", text.notes()))
 }
 
 fn finite(cell: &str, line: u64) -> Result<f32> {

@@ -4,8 +4,9 @@ use super::Vectors;
 use super::builder::Builder;
 use crate::ReadOptions;
 use crate::error::{Error, Result};
+use crate::roles::matrix::word_value;
 use crate::roles::vectors::{Kind, VectorRoles};
-use crate::table::number::{Numbers, is_number, is_value, truth};
+use crate::table::number::is_value;
 use crate::table::{Row, Table, is_total, list, names};
 
 pub(super) fn read(mut table: Table, options: &ReadOptions) -> Result<Vectors> {
@@ -53,8 +54,8 @@ pub(super) fn read(mut table: Table, options: &ReadOptions) -> Result<Vectors> {
             .pop_front_if(|it| !is_read || it.0 < row.line)
         {
             let is_row = (is_read || table.has_names()) && (has_cells || table.width == 1);
-            if is_row && line > after && label.is_none() {
-                vectors.push(None, &vec![f32::NAN; vectors.dim], line)?;
+            if is_row && line > after && (label.is_none() || table.has_names()) {
+                vectors.push(label.map(|_| ""), &vec![f32::NAN; vectors.dim], line)?;
             }
         }
         if !is_read {
@@ -63,11 +64,15 @@ pub(super) fn read(mut table: Table, options: &ReadOptions) -> Result<Vectors> {
         table.check_width(&row)?;
         vector.clear();
         for (&column, &width) in taken.iter().zip(&widths) {
-            let fault = |error| in_column(error, &table, &row, column);
+            let fault = |error: Error| {
+                let hint = format!("that is in {}", table.column_name(column));
+                (error.hint(hint)).or_at(row.line, "correct or remove the row")
+            };
             match (row.stored(column), row.cell(column)) {
                 (&[number], _) => vector.push(number),
                 ([], cell) if !is_list(column) => {
-                    vector.push(number(cell, &mut numbers).map_err(fault)?)
+                    let number = numbers.parse(cell).or_else(|it| word_value(cell).ok_or(it));
+                    vector.push(number.map_err(fault)?);
                 }
                 ([], cell) if is_value(cell) => vector.resize(vector.len() + width, f64::NAN),
                 ([], cell) => list::parse(cell, &mut vector).map_err(fault)?,
@@ -105,19 +110,4 @@ pub(super) fn read(mut table: Table, options: &ReadOptions) -> Result<Vectors> {
         notes.warn(unused);
     }
     vectors.finish("table of vectors", notes, options)
-}
-
-/// NaN for a missing value.
-fn number(cell: &str, numbers: &mut Numbers) -> Result<f64> {
-    numbers.parse(cell).or_else(|error| match truth(cell) {
-        Some(truth) => Ok(truth.into()),
-        None if is_value(cell) && !is_number(cell) => Ok(f64::NAN),
-        None => Err(error),
-    })
-}
-
-#[cold]
-fn in_column(error: Error, table: &Table, row: &Row, column: usize) -> Error {
-    let hint = format!("that is in {}", table.column_name(column));
-    (error.hint(hint)).or_at(row.line, "correct or remove the row")
 }
