@@ -3,8 +3,8 @@
     cargo build --release -p wasserbed-io --example show
     python benchmarks/reading.py
 
-Times are CPU seconds, the least of three runs. Where pandas is installed, its time for the
-same CSV file is shown beside ours.
+Times are CPU seconds, the least of three runs. Polars writes the Parquet files. Where pandas is
+installed, its time for the same CSV file is shown beside ours.
 """
 
 import argparse
@@ -86,6 +86,17 @@ def word2vec(count: int) -> Iterator[bytes]:
     yield from (f"w{word} ".encode() + vector for word in range(count // 2))
 
 
+def columns(count: int) -> Iterator[str]:
+    vector = ",".join(f"{math.sin(axis):.5f}" for axis in range(DIM))
+    yield ",".join(["name", *(f"emb_{axis}" for axis in range(DIM))]) + "\n"
+    yield from (f"w{word},{vector}\n" for word in range(count // 5))
+
+
+def json_lines(count: int) -> Iterator[str]:
+    vector = [round(math.sin(axis), 5) for axis in range(DIM)]
+    yield from (f'{{"name": "w{word}", "embedding": {vector}}}\n' for word in range(count // 5))
+
+
 def corpus(count: int) -> Iterator[str]:
     return ("a corpus that is all on one line, as some Are. " for _ in range(count))
 
@@ -101,6 +112,11 @@ CASES: list[tuple[str, str, Writer]] = [
     ("matrix.csv", "pairs", matrix),
     ("glove.txt", "vectors", glove),
     ("word2vec.bin", "vectors", word2vec),
+    ("columns.csv", "vectors", columns),
+    ("lists.jsonl", "vectors", json_lines),
+    ("edges.parquet", "graph", csv),
+    ("columns.parquet", "vectors", columns),
+    ("lists.parquet", "vectors", json_lines),
     ("corpus.txt", "words", corpus),
 ]
 
@@ -109,6 +125,12 @@ def write(path: Path, writer: Writer, count: int) -> None:
     with gzip.open(path, "wb", 1) if path.suffix == ".gz" else path.open("wb") as file:
         for part in writer(count):
             file.write(part.encode() if isinstance(part, str) else part)
+    if path.suffix == ".parquet":
+        read = "read_ndjson" if writer is json_lines else "read_csv"
+        code = f"import sys, polars; polars.{read}(sys.argv[1]).write_parquet(sys.argv[2])"
+        subprocess.run(
+            [sys.executable, "-c", code, path.rename(path.with_suffix(".text")), path], check=True
+        )
 
 
 def measure(kind: str, path: Path, show: Path = SHOW) -> tuple[float, float]:
