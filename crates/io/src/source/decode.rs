@@ -130,10 +130,8 @@ impl Decoder {
 }
 
 pub(super) fn binary_data() -> Error {
-    Error::new("it holds binary data, not text").advise(
-        "check the file, or name its encoding with {}, such as utf-16",
-        ENCODING,
-    )
+    let remedy = "check the file, or name its encoding with {}, such as utf-16";
+    Error::new("it holds binary data, not text").advise(remedy, ENCODING)
 }
 
 fn named(name: &str) -> Result<&'static Encoding> {

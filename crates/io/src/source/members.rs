@@ -4,44 +4,28 @@
 
 use std::io::{self, BufRead, BufReader, Read};
 
-use super::Reader;
+use super::{Reader, reader};
 
 type Stored = BufReader<Reader>;
 
-pub(super) struct Members<D> {
-    /// `None` after the last member.
-    member: Option<D>,
-    open: fn(Stored) -> D,
-    close: fn(D) -> Stored,
-}
-
-impl<D> Members<D> {
-    /// `open` starts the decoder of one member, and `close` gives back what follows it.
-    pub fn new(stored: Reader, open: fn(Stored) -> D, close: fn(D) -> Stored) -> Self {
-        let member = Some(open(BufReader::with_capacity(32 << 10, stored)));
-        Self {
-            member,
-            open,
-            close,
-        }
-    }
-}
-
-impl<D: Read> Read for Members<D> {
-    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        while let Some(member) = &mut self.member {
-            let length = member.read(buffer)?;
+/// `open` starts the decoder of one member, and `close` gives back what follows it.
+pub(super) fn members<D>(stored: Reader, open: fn(Stored) -> D, close: fn(D) -> Stored) -> Reader
+where
+    D: Read + Send + 'static,
+{
+    let mut member = Some(open(BufReader::with_capacity(32 << 10, stored)));
+    reader(move |buffer| {
+        while let Some(decoder) = &mut member {
+            let length = decoder.read(buffer)?;
             if length > 0 || buffer.is_empty() {
                 return Ok(length);
             }
-            if let Some(mut stored) = self.member.take().map(self.close)
-                && skip_padding(&mut stored)?
-            {
-                self.member = Some((self.open)(stored));
+            if let Some(mut stored) = member.take().map(close) {
+                member = skip_padding(&mut stored)?.then(|| open(stored));
             }
         }
         Ok(0)
-    }
+    })
 }
 
 /// Returns whether anything follows it.

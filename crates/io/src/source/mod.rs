@@ -20,8 +20,7 @@ pub(crate) use text::{Text, newlines};
 
 use crate::error::{Error, Result};
 use crate::notes::Notes;
-use crate::{Format, limits, stop};
-use compression::Compression;
+use crate::{limits, stop};
 
 type Reader = Box<dyn Read + Send>;
 
@@ -45,9 +44,8 @@ pub(crate) struct Source {
 impl Source {
     /// Opens a file whose contents will be held in memory, so that its expansion is limited.
     pub fn open(path: &Path) -> Result<Self> {
-        let stored_bytes = Arc::new(AtomicU64::new(0));
         let mut seekable = None;
-        let inner: Reader = if path == Path::new("-") {
+        let mut stored: Reader = if path == Path::new("-") {
             Box::new(io::stdin())
         } else {
             let file = File::open(path)?;
@@ -61,34 +59,32 @@ impl Source {
             }
             Box::new(file)
         };
-        let bytes = stored_bytes.clone();
-        let mut tail: Reader = Box::new(Counted { inner, bytes });
+        let stored_bytes = Arc::new(AtomicU64::new(0));
         let name = path.file_name().unwrap_or_default();
-        let mut name = name.to_string_lossy().to_lowercase();
-        let mut notes = Notes::default();
+        let mut source = Self {
+            head: Cursor::default(),
+            stored_bytes: stored_bytes.clone(),
+            tail: reader(move |buffer| {
+                // A signal cuts a wait for a pipe short, and the read is then tried again.
+                stop::check().map_err(io::Error::other)?;
+                let length = stored.read(buffer)?;
+                stored_bytes.fetch_add(length as u64, Ordering::Relaxed);
+                Ok(length)
+            }),
+            file: seekable,
+            name: name.to_string_lossy().to_lowercase(),
+            bytes_read: 0,
+            limit_expansion: true,
+            notes: Notes::default(),
+        };
         let layers = limits::COMPRESSION_LAYERS;
         for _ in 0..=layers {
-            let mut head = Vec::new();
-            read_block(&mut tail, HEAD_BYTES, &mut head)?;
-            let is_table = whole::table_format(&head).is_some() || whole::is_sparse_matrix(&head);
-            let Some(compression) = Compression::of(&head).filter(|_| !is_table) else {
-                if !is_table {
-                    foreign::refuse(&head)?;
-                }
-                return Ok(Self {
-                    head: Cursor::new(head),
-                    tail,
-                    file: seekable,
-                    name,
-                    stored_bytes,
-                    bytes_read: 0,
-                    limit_expansion: true,
-                    notes,
-                });
-            };
-            let stored = Box::new(Cursor::new(head).chain(tail));
-            notes.add(compression.name());
-            tail = compression.decoder(stored, seekable.take(), &mut name, &stored_bytes)?;
+            read_block(&mut source.tail, HEAD_BYTES, source.head.get_mut())?;
+            if source.table_format().is_some() || source.is_sparse_matrix() {
+                return Ok(source);
+            } else if !source.decompress()? {
+                return foreign::refuse(source.head()).map(|()| source);
+            }
         }
         let cause = format!("it is compressed more than {layers} times over");
         Err(Error::new(cause).remedy("decompress it first"))
@@ -109,29 +105,6 @@ impl Source {
     /// The first bytes, however many have been read.
     pub fn head(&self) -> &[u8] {
         self.head.get_ref()
-    }
-
-    /// Parquet or Xlsx, if the bytes are in one of those formats.
-    pub fn table_format(&self) -> Option<Format> {
-        whole::table_format(self.head())
-    }
-
-    pub fn is_sparse_matrix(&self) -> bool {
-        whole::is_sparse_matrix(self.head())
-    }
-
-    /// A file to seek in, in place of reading this, unless it is compressed or a pipe.
-    pub fn take_file(&mut self) -> Result<Option<File>> {
-        if let Some(file) = &self.file {
-            (self.stored_bytes).store(file.metadata()?.len(), Ordering::Relaxed);
-        }
-        Ok(self.file.take())
-    }
-
-    /// All the bytes of this file, which a message calls `what`.
-    pub fn hold(&mut self, what: &str) -> Result<Vec<u8>> {
-        let stored_bytes = self.stored_bytes.clone();
-        whole::hold(self, &stored_bytes, what)
     }
 
     /// The bytes that what has been read, or taken as a file, may expand to.
@@ -174,18 +147,15 @@ pub(crate) fn read_block(
     Ok(reader.take(length as u64).read_to_end(block)? == length)
 }
 
-/// Counts the bytes that are read as they are stored.
-struct Counted {
-    inner: Reader,
-    bytes: Arc<AtomicU64>,
-}
+/// A reader that calls `read`.
+fn reader(read: impl FnMut(&mut [u8]) -> io::Result<usize> + Send + 'static) -> Reader {
+    struct Calls<F>(F);
 
-impl Read for Counted {
-    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        // A signal cuts a wait for a pipe short, and the read is then tried again.
-        stop::check().map_err(io::Error::other)?;
-        let length = self.inner.read(buffer)?;
-        self.bytes.fetch_add(length as u64, Ordering::Relaxed);
-        Ok(length)
+    impl<F: FnMut(&mut [u8]) -> io::Result<usize>> Read for Calls<F> {
+        fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+            self.0(buffer)
+        }
     }
+
+    Box::new(Calls(read))
 }

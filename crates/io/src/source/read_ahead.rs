@@ -1,9 +1,9 @@
 //! Decompression on a thread of its own, beside whatever the caller does with the text.
 
 use std::io::{self, Cursor, Read};
-use std::sync::mpsc::{Receiver, SyncSender, sync_channel};
+use std::sync::mpsc::{SyncSender, sync_channel};
 
-use super::{Reader, read_block};
+use super::{Reader, read_block, reader};
 use crate::error::{Error, Result};
 
 const BLOCK_BYTES: usize = 256 << 10;
@@ -24,8 +24,14 @@ pub(super) fn spawn(
             Error::out_of_memory(format!("cannot start a thread to decompress it: {cause}"))
                 .remedy("raise the limits on memory and threads, or decompress it first")
         })?;
-    let (blocks, block) = (Some(blocks), Cursor::default());
-    Ok(Box::new(ReadAhead { blocks, block }))
+    let (mut block, mut has_ended) = (Cursor::new(Vec::new()), false);
+    Ok(reader(move |buffer| {
+        if !has_ended && block.position() == block.get_ref().len() as u64 {
+            block = Cursor::new(blocks.recv().map_err(io::Error::other)??);
+            has_ended = block.get_ref().is_empty();
+        }
+        block.read(buffer)
+    }))
 }
 
 /// Sends all of `reader`, unless the receiver is dropped first.
@@ -37,25 +43,5 @@ pub(super) fn send(reader: &mut dyn Read, sink: &SyncSender<Block>) -> io::Resul
         if sink.send(Ok(block)).is_err() || is_end {
             return Ok(());
         }
-    }
-}
-
-struct ReadAhead {
-    /// `None` after the end.
-    blocks: Option<Receiver<Block>>,
-    block: Cursor<Vec<u8>>,
-}
-
-impl Read for ReadAhead {
-    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        if let Some(blocks) = &self.blocks
-            && self.block.position() == self.block.get_ref().len() as u64
-        {
-            self.block = Cursor::new(blocks.recv().map_err(io::Error::other)??);
-            if self.block.get_ref().is_empty() {
-                self.blocks = None;
-            }
-        }
-        self.block.read(buffer)
     }
 }
