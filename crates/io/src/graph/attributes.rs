@@ -15,8 +15,9 @@ use crate::table::number::{Numbers, is_number};
 use crate::{ReadOptions, settings};
 
 /// Any edge may bring a better name for the weight, so the choice waits for the end of the file.
-pub(super) struct Attributes<'a> {
-    options: &'a ReadOptions,
+#[derive(Default)]
+pub(super) struct Attributes {
+    options: ReadOptions,
     /// In the order of [`weight_attribute`](crate::weight_attribute).
     candidates: BTreeMap<Rank, Candidate>,
     /// For each name that has been seen; `None` if it is no weight's.
@@ -38,13 +39,11 @@ struct Candidate {
     weights: WeightReader,
 }
 
-impl<'a> Attributes<'a> {
-    pub fn new(options: &'a ReadOptions) -> Self {
+impl Attributes {
+    pub fn new(options: &ReadOptions) -> Self {
         Self {
-            options,
-            candidates: BTreeMap::new(),
-            ranks: HashMap::default(),
-            passed_over: None,
+            options: options.clone(),
+            ..Self::default()
         }
     }
 
@@ -104,9 +103,8 @@ impl<'a> Attributes<'a> {
         let second = candidates.next().map(|second| second.name);
         match (&self.options.weight, second.or(self.passed_over)) {
             (Some(wanted), unused) if best.is_none() && !self.options.ignore_weights => {
-                let hint = unused.map_or("leave it out".into(), |name| {
-                    format!("try {}", quoted(&name))
-                });
+                let hint = unused.map(|name| format!("try {}", quoted(&name)));
+                let hint = hint.as_deref().unwrap_or("leave it out");
                 let cause = format!("{} names no attribute of the edges", quoted(wanted));
                 return Err(Error::about(&[settings::WEIGHT_COLUMN], cause).hint(hint));
             }

@@ -20,7 +20,7 @@ pub(super) fn read(mut text: Text, options: &ReadOptions) -> Result<Relations> {
         start(document, tag, &mut keys)
     })?;
     if !are_generated(content.graph.labels(), &keys) {
-        content.nodes.names.clear();
+        content.names.clear();
     }
     content.finish("GraphML", options.sides, text.notes())
 }
@@ -36,17 +36,17 @@ fn are_generated(ids: &[String], keys: &Keys) -> bool {
 
 fn start(document: &mut Document, tag: &BytesStart, keys: &mut Keys) -> Result<Element> {
     let in_value = (document.open.iter()).any(|open| matches!(open, Element::Value(_)));
-    Ok(match (tag.local_name().as_ref(), document.open.last()) {
+    Ok(match tag.local_name().as_ref() {
         // The labels that yEd and yEd Live draw.
-        (b"NodeLabel" | b"Label.Text", _) => Element::Value("label".into()),
-        (b"Label", _) => {
+        b"NodeLabel" | b"Label.Text" => Element::Value("label".into()),
+        b"Label" => {
             if let Some(text) = attribute(tag, "Text")? {
                 document.set("label", &text);
             }
             Element::Other
         }
         _ if in_value => Element::Other,
-        (b"key", _) => {
+        b"key" => {
             let id = required(tag, "id")?;
             let name = attribute(tag, "attr.name")?.unwrap_or_else(|| id.clone());
             keys.insert(id.into(), name.to_string());
@@ -55,29 +55,23 @@ fn start(document: &mut Document, tag: &BytesStart, keys: &mut Keys) -> Result<E
                 Some(_) => Element::Other,
             }
         }
-        (b"default", Some(Element::EdgeKey(name))) => Element::Value(name.clone()),
-        (b"data", _) => {
+        b"data" => {
             let key = required(tag, "key")?;
             Element::Value(keys.get(&*key).map_or(&*key, String::as_str).into())
         }
-        (b"graph" | b"port", _) => Element::Part {
-            is_directed: says(tag, "edgedefault", "directed")?,
-        },
-        (b"node", _) => {
+        b"graph" | b"port" => Element::Part(says(tag, "edgedefault", "directed")?),
+        b"node" => {
             let node = document.content.graph.node(&required(tag, "id")?)?;
             if attribute(tag, "yfiles.foldertype")?.is_some() {
-                document.content.nodes.groups.push(node);
+                document.content.groups.insert(node);
             }
             Element::Node(node)
         }
-        (b"edge", parent) => {
-            let by_default = matches!(parent, Some(Element::Part { is_directed: true }));
-            let edge = xml::add_edge(tag, &mut document.content.graph)?;
-            let own = attribute(tag, "directed")?.map(|it| it == "true" || it == "1");
-            (document.content.graph).direct_last(own.unwrap_or(by_default));
-            Element::Edge(edge)
+        b"edge" => {
+            let is_directed = attribute(tag, "directed")?.map(|it| it == "true" || it == "1");
+            Element::Edge(document.edge(tag, is_directed)?)
         }
-        (b"hyperedge", _) => {
+        b"hyperedge" => {
             let remedy = "replace each by plain edges";
             return Err(Error::new("hyperedges are not read").remedy(remedy));
         }

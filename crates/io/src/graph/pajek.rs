@@ -3,8 +3,7 @@
 use std::cell::OnceCell;
 use std::collections::HashMap;
 
-use super::builder::Builder;
-use super::declared::{self, DeclaredNodes};
+use super::declared::{self, Declared};
 use super::pajek_label::{is_interval, label};
 use super::weight::WeightReader;
 use super::{Edge, Relations};
@@ -28,15 +27,14 @@ enum Section {
 
 #[derive(Default)]
 struct Network {
-    graph: Builder,
-    declared: DeclaredNodes,
+    content: Declared,
     section: Section,
     section_line: u64,
     is_arcs: bool,
     /// Rows read in this section, and how many it must have at least.
     rows: u32,
     declared_rows: u32,
-    nodes: Option<u32>,
+    nodes: u32,
     nodes_line: u64,
     /// In a two-mode network, the nodes of the first mode.
     first_mode: Option<u32>,
@@ -68,62 +66,51 @@ pub(super) fn read(mut text: Text, options: &ReadOptions) -> Result<Relations> {
         outcome.map_err(|error| error.or_at(number, "correct or remove the line"))?;
     }
     network.end_section()?;
-    let mut notes = text.notes();
-    (network.weights).finish_edges(&network.graph.edges, &mut notes)?;
+    let (mut content, nodes, mut notes) = (network.content, network.nodes, text.notes());
+    (network.weights).finish_edges(&content.graph.edges, &mut notes)?;
     if network.has_relations {
         notes.warn("the edges of all relations were merged into one graph");
     }
     if network.has_times {
         notes.warn(declared::TIMES_MERGED);
     }
-
-    let (mut graph, mut declared) = (network.graph, network.declared);
-    let nodes = network.nodes.unwrap_or(0);
-    let rows = (declared.names.len() + graph.edges.len()) as u64;
+    let rows = (content.names.len() + content.graph.edges.len()) as u64;
     limits::check_declared_nodes(nodes.into(), rows, network.nodes_line)?;
-    (1..=nodes).try_for_each(|node| graph.node(&node.to_string()).map(drop))?;
+    (1..=nodes).try_for_each(|node| content.graph.node(&node.to_string()).map(drop))?;
     if let (Some(first), Sides::Two) = (network.first_mode, options.sides) {
-        let side = |node| (node, usize::from(node >= first));
-        declared.sides = (0..nodes).map(side).collect();
+        content.sides = HashMap::from_iter((0..nodes).map(|at| (at, usize::from(at >= first))));
     }
-    declared.apply(&mut graph, options.sides)?;
-    graph.list_both_ways(options.sides);
-    graph.finish("Pajek", notes)
+    content.finish("Pajek", options.sides, notes)
 }
 
 impl Network {
     fn start_section(&mut self, row: &Row) -> Result<()> {
         self.end_section()?;
         // The number of a relation follows a colon: `*Arcs :2 "likes"`.
-        let (keyword, relation) = match row.cell(0).split_once(':') {
-            Some((keyword, _)) => (keyword.to_lowercase(), true),
-            None => (row.cell(0).to_lowercase(), row.cell(1).starts_with(':')),
-        };
+        let keyword = row.cell(0).split(':').next().unwrap_or("").to_lowercase();
+        let relation = row.cell(0).contains(':') || row.cell(1).starts_with(':');
         self.has_relations |= relation;
         let is_named = keyword != "*vertices" && (relation || !row.cell(2).is_empty());
         let count = row.cell(1).parse::<u32>().ok().filter(|_| !is_named);
         (self.rows, self.declared_rows, self.section_line) = (0, 0, row.line);
-        self.section = match (keyword.as_str(), self.nodes) {
-            ("*network", None) => Section::Start,
-            ("*vertices", None) => {
-                if count.is_none() {
-                    return Err(Error::new("*Vertices needs the number of nodes after it"));
-                }
-                (self.nodes, self.nodes_line) = (count, row.line);
-                let first_mode = row.cell(2).parse().ok();
-                self.first_mode = first_mode.filter(|&first| Some(first) < count);
+        self.section = match (keyword.as_str(), self.section) {
+            ("*network", Section::Start) => Section::Start,
+            ("*vertices", Section::Start) => {
+                let uncounted = || Error::new("*Vertices needs the number of nodes after it");
+                (self.nodes, self.nodes_line) = (count.ok_or_else(uncounted)?, row.line);
+                self.first_mode = row.cell(2).parse().ok().filter(|&first| first < self.nodes);
                 Section::Vertices
             }
-            ("*vertices", _) if self.section == Section::Extras => Section::Extras,
+            ("*vertices", Section::Extras) => Section::Extras,
             ("*network" | "*vertices", _) => return Err(declared::second("network")),
-            (_, None) => return Err(Error::new("*Vertices must come first")),
+            (_, Section::Start) => return Err(Error::new("*Vertices must come first")),
             ("*edges" | "*arcs", _) => {
                 self.declared_rows = count.unwrap_or(0);
                 Section::Edges
             }
             ("*edgeslist" | "*arcslist", _) => Section::Lists,
-            ("*matrix", Some(nodes)) => {
-                self.declared_rows = self.first_mode.unwrap_or(nodes);
+            ("*matrix", _) => {
+                self.declared_rows = self.first_mode.unwrap_or(self.nodes);
                 Section::Matrix
             }
             ("*partition" | "*vector" | "*permutation" | "*cluster" | "*hierarchy", _) => {
@@ -152,10 +139,9 @@ impl Network {
         match self.section {
             Section::Start => return Err(Error::new("*Vertices must come first")),
             Section::Vertices => {
-                let rest = line.trim_start().split_once([' ', '\t']);
-                let rest = rest.map_or("", |(_number, rest)| rest);
+                let (_number, rest) = line.trim().split_once([' ', '\t']).unwrap_or_default();
                 let node = self.numbered(row.cell(0))?;
-                if self.declared.names.insert(node, label(rest)?).is_some() {
+                if self.content.names.insert(node, label(rest)?).is_some() {
                     return Err(Error::new(format!("vertex {} is given twice", row.cell(0))));
                 }
             }
@@ -169,15 +155,12 @@ impl Network {
 
     fn read_edges(&mut self, row: &Row) -> Result<()> {
         // A row may start with the number of its relation, as `2:`.
-        let (first, from) = match row.cell(0).split_once(':') {
-            Some((relation, from)) if is_integer(relation) => {
-                self.has_relations = true;
-                match from {
-                    "" => (1, row.cell(1)),
-                    _ => (0, from),
-                }
-            }
-            _ => (0, row.cell(0)),
+        let relation = row.cell(0).split_once(':').filter(|it| is_integer(it.0));
+        self.has_relations |= relation.is_some();
+        let (first, from) = match relation {
+            Some((_, "")) => (1, row.cell(1)),
+            Some((_, from)) => (0, from),
+            None => (0, row.cell(0)),
         };
         let from = self.node(from)?;
         self.has_times |= row.cell(row.len() - 1).ends_with(']');
@@ -189,16 +172,14 @@ impl Network {
             return Ok(());
         }
         // Words after the ends set how the edge is drawn.
-        let value = Some(row.cell(first + 2)).filter(|cell| {
-            !cell.is_empty()
-                && !is_interval(cell)
-                && (!cell.starts_with(char::is_alphabetic) || is_value(cell))
-        });
+        let is_word = |cell: &str| cell.starts_with(char::is_alphabetic) && !is_value(cell);
+        let is_weight = |cell: &&str| !cell.is_empty() && !is_interval(cell) && !is_word(cell);
+        let value = Some(row.cell(first + 2)).filter(is_weight);
         self.add(from, self.node(row.cell(first + 1))?, value, row.line)
     }
 
     fn read_matrix_cells(&mut self, row: &Row) -> Result<()> {
-        let columns = self.first_mode.unwrap_or(0)..self.nodes.unwrap_or(0);
+        let columns = self.first_mode.unwrap_or(0)..self.nodes;
         let unread = columns.start + self.cells..columns.end;
         if row.len() > unread.len() || self.rows >= self.declared_rows {
             let shape = format!("{} × {}", self.declared_rows, columns.len());
@@ -221,7 +202,7 @@ impl Network {
         self.numbered(cell).or_else(|error| {
             let by_label = self.by_label.get_or_init(|| {
                 let mut nodes = HashMap::new();
-                for (&node, name) in &self.declared.names {
+                for (&node, name) in &self.content.names {
                     let is_unique = !name.is_empty() && !nodes.contains_key(name);
                     nodes.insert(name.clone(), is_unique.then_some(node));
                 }
@@ -234,23 +215,18 @@ impl Network {
     }
 
     fn numbered(&self, cell: &str) -> Result<u32> {
-        let nodes = self.nodes.unwrap_or(0);
-        if let Ok(node) = cell.parse()
-            && (1..=nodes).contains(&node)
-        {
-            return Ok(node - 1);
-        }
-        let cause = format!("{} is not a vertex from 1 to {nodes}", quoted(cell));
-        Err(Error::new(cause))
+        let node = (cell.parse().ok()).filter(|at| (1..=self.nodes).contains(at));
+        let cause = || format!("{} is not a vertex from 1 to {}", quoted(cell), self.nodes);
+        Ok(node.ok_or_else(|| Error::new(cause()))? - 1)
     }
 
     fn add(&mut self, from: u32, to: u32, value: Option<&str>, line: u64) -> Result<()> {
         let value = value.filter(|_| !self.ignore_weights);
         let weight = value.map_or(Ok(1.0), |cell| self.weights.parse(cell, line))?;
         // Most programs write a 1 after every edge of a graph that has no weights.
-        self.graph.weighted |= weight != 1.0;
-        self.graph.edges.push(Edge { from, to, weight });
-        self.graph.direct_last(self.is_arcs);
+        self.content.graph.weighted |= weight != 1.0;
+        self.content.graph.edges.push(Edge { from, to, weight });
+        self.content.graph.direct_last(self.is_arcs);
         Ok(())
     }
 }

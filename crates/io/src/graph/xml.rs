@@ -4,8 +4,7 @@ use std::borrow::Cow;
 
 use quick_xml::events::{BytesStart, Event};
 
-use super::builder::Builder;
-use super::declared::{self, Attributed};
+use super::declared::{self, Declared};
 use crate::error::{Error, Result, detail, quoted};
 use crate::source::{Text, newlines};
 use crate::{ReadOptions, limits};
@@ -14,15 +13,9 @@ use crate::{ReadOptions, limits};
 pub(super) enum Element {
     Node(u32),
     Edge(usize),
-    /// GraphML's graph or port, whose attributes are not those of the node round it.
-    Part {
-        /// The default for its edges.
-        is_directed: bool,
-    },
-    /// GEXF's list of the attributes that edges, or else nodes, may have.
-    Declarations {
-        of_edges: bool,
-    },
+    /// A graph or a port, whose attributes are not those of the node round it, with whether its
+    /// edges are directed by default.
+    Part(bool),
     /// The declaration of an attribute of edges, by its name.
     EdgeKey(String),
     /// An element whose text is an attribute's value or default, by the attribute's name.
@@ -30,33 +23,36 @@ pub(super) enum Element {
     Other,
 }
 
-pub(super) struct Document<'a> {
-    pub content: Attributed<'a>,
+pub(super) struct Document {
+    pub content: Declared,
     /// The open elements, the innermost last.
     pub open: Vec<Element>,
     pub line: u64,
 }
 
 /// Reads a file whose outermost element is called `format`. `start` says what each element is.
-pub(super) fn read<'a>(
+pub(super) fn read(
     text: &mut Text,
     format: &str,
-    options: &'a ReadOptions,
+    options: &ReadOptions,
     mut start: impl FnMut(&mut Document, &BytesStart) -> Result<Element>,
-) -> Result<Attributed<'a>> {
+) -> Result<Declared> {
     let (line, xml) = text.rest()?;
     let mut reader = quick_xml::Reader::from_str(xml);
     reader.config_mut().expand_empty_elements = true;
     let mut document = Document {
-        content: Attributed::new(options),
+        content: Declared::new(options),
         open: Vec::new(),
         line,
     };
-    let (mut value, mut graphs) = (String::new(), 0);
+    let (mut value, mut graphs, mut counted) = (String::new(), 0, 0);
     // Returns false at the end of the file.
-    let mut handle = |document: &mut Document, event: Event| {
+    let mut step = |document: &mut Document| {
+        let position = (reader.buffer_position() as usize).clamp(counted, xml.len());
+        document.line += newlines(&xml.as_bytes()[counted..position]);
+        counted = position;
         let depth = document.open.len();
-        match event {
+        match reader.read_event().map_err(malformed)? {
             Event::Start(_) if depth == limits::NESTING => return Err(limits::too_deep()),
             Event::Start(tag) if depth == 0 && !is_named(&tag, format) => {
                 let cause = format!("it is a {} document, not {format}", quoted(&name(&tag)));
@@ -65,10 +61,13 @@ pub(super) fn read<'a>(
             }
             Event::Start(tag) => {
                 graphs += usize::from(depth == 1 && is_named(&tag, "graph"));
-                if graphs > 1 {
-                    return Err(declared::second("graph"));
-                }
-                let element = start(document, &tag)?;
+                let element = match document.open.last() {
+                    _ if graphs > 1 => return Err(declared::second("graph")),
+                    Some(Element::EdgeKey(name)) if is_named(&tag, "default") => {
+                        Element::Value(name.clone())
+                    }
+                    _ => start(document, &tag)?,
+                };
                 if let Element::Value(_) = element {
                     value.clear();
                 }
@@ -97,45 +96,38 @@ pub(super) fn read<'a>(
         }
         Ok(true)
     };
-    let mut counted = 0;
-    for events in 1.. {
+    let mut events = 0;
+    while step(&mut document).map_err(|error| error.or_at(document.line, declared::CORRECT))? {
+        events += 1;
         crate::stop::check_at(events)?;
-        let position = (reader.buffer_position() as usize).clamp(counted, xml.len());
-        document.line += newlines(&xml.as_bytes()[counted..position]);
-        counted = position;
-        let event = reader.read_event().map_err(malformed);
-        match event.and_then(|event| handle(&mut document, event)) {
-            Ok(true) => {}
-            Ok(false) => break,
-            Err(error) => return Err(error.or_at(document.line, declared::CORRECT)),
-        }
     }
     Ok(document.content)
 }
 
-/// Adds the edge that `tag` starts, and returns its index.
-pub(super) fn add_edge(tag: &BytesStart, graph: &mut Builder) -> Result<usize> {
-    graph.edge(&required(tag, "source")?, &required(tag, "target")?, 1.0)?;
-    Ok(graph.edges.len() - 1)
-}
+impl Document {
+    /// Adds the edge that `tag` starts. Without a direction of its own, it has its graph's.
+    pub fn edge(&mut self, tag: &BytesStart, is_directed: Option<bool>) -> Result<usize> {
+        let part = self.open.iter().rfind(|it| matches!(it, Element::Part(_)));
+        let graph = &mut self.content.graph;
+        graph.edge(&required(tag, "source")?, &required(tag, "target")?, 1.0)?;
+        graph.direct_last(is_directed.unwrap_or(matches!(part, Some(Element::Part(true)))));
+        Ok(graph.edges.len() - 1)
+    }
 
-impl Document<'_> {
     /// Gives the attribute `name` to the innermost node, edge or declaration that is open.
     pub fn set(&mut self, name: &str, value: &str) {
-        let (nodes, attributes) = (&mut self.content.nodes, &mut self.content.attributes);
+        let (content, line) = (&mut self.content, self.line);
         let is_owner = |element: &&Element| !matches!(element, Element::Value(_) | Element::Other);
         match (self.open.iter().rfind(is_owner), name) {
             // Cytoscape's own number for each node and edge.
             (_, "SUID") => {}
-            (Some(&Element::Edge(edge)), _) => {
-                attributes.record(Some(edge), name, value, self.line)
-            }
-            (Some(Element::EdgeKey(_)), _) => attributes.record(None, name, value, self.line),
-            (Some(&Element::Node(node)), "name") => _ = nodes.names.insert(node, value.into()),
+            (Some(&Element::Edge(at)), _) => content.attributes.record(Some(at), name, value, line),
+            (Some(Element::EdgeKey(_)), _) => content.attributes.record(None, name, value, line),
+            (Some(&Element::Node(node)), "name") => _ = content.names.insert(node, value.into()),
             (Some(&Element::Node(node)), "label" | "shared name") => {
-                nodes.names.entry(node).or_insert_with(|| value.into());
+                content.names.entry(node).or_insert_with(|| value.into());
             }
-            (Some(&Element::Node(node)), "bipartite") => nodes.set_side(node, value),
+            (Some(&Element::Node(node)), "bipartite") => content.set_side(node, value),
             _ => {}
         }
     }
