@@ -2,6 +2,7 @@
 //! the second the numbers of rows and of nodes.
 
 use foldhash::HashMap;
+use indexmap::IndexSet;
 
 use super::builder::Builder;
 use super::weight::{WeightReader, is_written_zero};
@@ -11,14 +12,6 @@ use crate::notes::{Notes, count};
 use crate::table::number::is_integer;
 use crate::table::{Dialect, Row, Table};
 use crate::{ReadOptions, Remedy, Sides, limits, settings};
-
-#[derive(Clone, Copy, PartialEq, Eq)]
-enum Shape {
-    Undirected,
-    Directed,
-    /// Each side is numbered from 1.
-    Bipartite,
-}
 
 /// What the third column holds.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -34,7 +27,9 @@ enum Values {
 }
 
 pub(super) struct Konect {
-    shape: Shape,
+    is_directed: bool,
+    /// Each side is numbered from 1.
+    is_bipartite: bool,
     values: Values,
     /// The numbers of rows, and of nodes at either end.
     sizes: Option<[u64; 3]>,
@@ -43,27 +38,21 @@ pub(super) struct Konect {
 impl Konect {
     pub fn of(table: &Table) -> Option<Self> {
         let words = |line: usize| Some(table.preamble.get(line)?.split_whitespace());
-        let [shape, values] = words(0)?.collect::<Vec<_>>()[..] else {
+        let [shape @ ("sym" | "asym" | "bip"), values] = words(0)?.collect::<Vec<_>>()[..] else {
             return None;
         };
-        let sizes = words(1).and_then(|words| {
-            let sizes: Option<Vec<u64>> = words.map(|word| word.parse().ok()).collect();
-            sizes?.try_into().ok()
-        });
+        let numbers = words(1).into_iter().flatten().map(|word| word.parse().ok());
+        let sizes: Option<Vec<u64>> = numbers.collect();
         Some(Self {
-            shape: match shape {
-                "sym" => Shape::Undirected,
-                "asym" => Shape::Directed,
-                "bip" => Shape::Bipartite,
-                _ => return None,
-            },
+            is_directed: shape == "asym",
+            is_bipartite: shape == "bip",
             values: match values {
                 "unweighted" | "positive" => Values::Counts,
                 "dynamic" => Values::Changes,
                 "posweighted" | "multiposweighted" | "signed" | "multisigned" => Values::Amounts,
                 _ => Values::Ratings,
             },
-            sizes,
+            sizes: sizes.and_then(|sizes| sizes.try_into().ok()),
         })
     }
 
@@ -108,16 +97,15 @@ impl Konect {
         }
         weights.finish_edges(&graph.edges, &mut graph.notes)?;
 
-        let is_two_sided = options.sides == Sides::Two
-            || (options.sides == Sides::Guess && self.shape == Shape::Bipartite);
+        let is_two_sided =
+            options.sides == Sides::Two || (options.sides == Sides::Guess && self.is_bipartite);
         let mut notes = table.notes(weights.numbers);
         notes.add(table.describe_ends(ends));
         if let Some(column) = column {
             notes.add(format!("weights from {}", table.column_name(column)));
         }
-        let fate = "skipped for a weight of 0, which is no edge";
-        let zeros = is_zero.iter().filter(|&&is_zero| is_zero).count();
-        notes.warn_of(zeros as u64, "row", fate);
+        let zeros = is_zero.iter().filter(|&&is_zero| is_zero).count() as u64;
+        notes.warn_of(zeros, "row", "skipped for a weight of 0, which is no edge");
         if self.values == Values::Changes {
             notes.add("edges that remain after the last change");
         } else if has_repeats && column.is_none() && !options.ignore_weights {
@@ -125,7 +113,7 @@ impl Konect {
             let remedy = Remedy::new("pass {} to add them up as weights", counts);
             notes.advise("the counts of repeated edges were not used", remedy);
         }
-        graph.directed = self.shape == Shape::Directed;
+        graph.directed = self.is_directed;
         graph.weighted = column.is_some();
         graph.weight_name = are_counts.then(|| "count".into());
         let declared = self.declared_nodes(&graph, is_two_sided, &mut notes)?;
@@ -136,27 +124,46 @@ impl Konect {
         // Edges are dropped only here, since they show which side a node is on.
         let mut is_zero = is_zero.into_iter();
         relations.edges.retain(|_| is_zero.next() != Some(true));
-        let is_ordered = self.shape != Shape::Undirected;
+        let edges = &mut relations.edges;
         if self.values == Values::Changes {
-            relations.edges = remaining(&relations.edges, &changes, is_ordered);
+            // Rows need not be in the order of their times.
+            let mut rows = Vec::from_iter(edges.iter().copied().zip(changes));
+            rows.sort_by(|(_, a), (_, b)| a.0.total_cmp(&b.0));
+            let mut copies = self.sums(rows.into_iter().map(|(edge, (_, change))| (edge, change)));
+            edges.retain(|edge| copies.remove(&self.pair(edge)) > Some(0.0));
         } else if are_counts {
-            relations.edges = added_up(&relations.edges, is_ordered);
+            let mut sums = self.sums(edges.iter().map(|&edge| (edge, edge.weight)));
+            let summed = |edge: &Edge| {
+                let weight = sums.remove(&self.pair(edge))?;
+                Some(Edge { weight, ..*edge })
+            };
+            *edges = edges.iter().filter_map(summed).collect();
         }
-        if let Some(sizes) = declared {
-            add_isolated(&mut relations.labels, sizes, is_two_sided);
-        }
+        relations.labels = with_isolated(relations.labels, declared, is_two_sided);
         Ok(relations)
     }
 
-    /// The declared numbers of nodes, if the rows agree with them.
-    fn declared_nodes(
-        &self,
-        graph: &Builder,
-        is_two_sided: bool,
-        notes: &mut Notes,
-    ) -> Result<Option<[u64; 2]>> {
+    fn pair(&self, edge: &Edge) -> (u32, u32) {
+        match self.is_directed || self.is_bipartite {
+            true => (edge.from, edge.to),
+            false => edge.pair(),
+        }
+    }
+
+    /// Each pair's sum of `amounts`, which at no time falls below 0.
+    fn sums(&self, amounts: impl Iterator<Item = (Edge, f64)>) -> HashMap<(u32, u32), f64> {
+        let mut sums: HashMap<_, f64> = HashMap::default();
+        for (edge, amount) in amounts {
+            let sum = sums.entry(self.pair(&edge)).or_default();
+            *sum = (*sum + amount).clamp(0.0, f64::MAX);
+        }
+        sums
+    }
+
+    /// The declared numbers of nodes, or none unless the rows agree with them.
+    fn declared_nodes(&self, graph: &Builder, is_two: bool, notes: &mut Notes) -> Result<[u64; 2]> {
         let Some([declared, left, right]) = self.sizes else {
-            return Ok(None);
+            return Ok([0; 2]);
         };
         let rows = graph.edges.len() as u64;
         if declared != rows {
@@ -169,34 +176,24 @@ impl Konect {
         };
         // The first rows of a large file are not a graph of mostly isolated nodes.
         if rows < declared / 2 || !graph.labels().iter().all(is_declared) {
-            return Ok(None);
+            return Ok([0; 2]);
         }
-        let sizes = match is_two_sided {
-            true => [left, right],
-            false => [most, 0],
-        };
+        let sizes = if is_two { [left, right] } else { [most, 0] };
         limits::check_declared_nodes(sizes[0].saturating_add(sizes[1]), rows, 2)?;
-        Ok(Some(sizes))
+        Ok(sizes)
     }
 }
 
 /// Adds the nodes up to `sizes` that no row names.
-fn add_isolated(labels: &mut Vec<String>, sizes: [u64; 2], is_two_sided: bool) {
-    let mut is_named = sizes.map(|size| vec![false; size as usize + 1]);
-    for label in labels.iter() {
-        let (side, id) = label.split_once(':').unwrap_or(("", label));
-        let named = &mut is_named[usize::from(side == sides::UNNAMED[1])];
-        if let Some(named) = id.parse().ok().and_then(|id: usize| named.get_mut(id)) {
-            *named = true;
-        }
-    }
-    for (side, is_named) in sides::UNNAMED.iter().zip(is_named) {
-        let missing = (1..is_named.len()).filter(|&id| !is_named[id]);
-        labels.extend(missing.map(|id| match is_two_sided {
+fn with_isolated(labels: Vec<String>, sizes: [u64; 2], is_two_sided: bool) -> Vec<String> {
+    let mut labels = IndexSet::<_, foldhash::fast::RandomState>::from_iter(labels);
+    for (side, size) in sides::UNNAMED.iter().zip(sizes) {
+        labels.extend((1..=size).map(|id| match is_two_sided {
             true => format!("{side}:{id}"),
             false => id.to_string(),
         }));
     }
+    labels.into_iter().collect()
 }
 
 /// One row may have both tabs and spaces between its columns.
@@ -216,7 +213,7 @@ fn split_at_any_space(table: &mut Table, options: &ReadOptions) {
 }
 
 /// The time of a row of changes, and the change: 1 if it adds its edge, and -1 if it removes it.
-fn change(row: &Row) -> Result<(f64, i8)> {
+fn change(row: &Row) -> Result<(f64, f64)> {
     let refuse = |column: usize, what: &str| {
         let cause = format!("{} is not {what}", quoted(row.cell(column)));
         Error::at(row.line, cause).remedy("correct or remove the row")
@@ -228,38 +225,5 @@ fn change(row: &Row) -> Result<(f64, i8)> {
         "" => 0.0,
         cell => cell.parse().map_err(|_| refuse(3, "a time"))?,
     };
-    Ok((time, change as i8))
-}
-
-fn pair(edge: &Edge, is_ordered: bool) -> (u32, u32) {
-    match is_ordered {
-        true => (edge.from, edge.to),
-        false => edge.pair(),
-    }
-}
-
-/// The edges that no later row removes. Rows need not be in the order of their times.
-fn remaining(edges: &[Edge], changes: &[(f64, i8)], is_ordered: bool) -> Vec<Edge> {
-    let mut order: Vec<_> = (0..edges.len()).collect();
-    order.sort_by(|&a, &b| changes[a].0.total_cmp(&changes[b].0));
-    let mut present: HashMap<_, u64> = HashMap::default();
-    for row in order {
-        let copies = present.entry(pair(&edges[row], is_ordered)).or_default();
-        *copies = copies.saturating_add_signed(changes[row].1.into());
-    }
-    let remains = |edge: &Edge| present.remove(&pair(edge, is_ordered)) > Some(0);
-    edges.iter().copied().filter(remains).collect()
-}
-
-/// Each pair once, with the sum of its weights.
-fn added_up(edges: &[Edge], is_ordered: bool) -> Vec<Edge> {
-    let mut sums: HashMap<_, f64> = HashMap::default();
-    for edge in edges {
-        *sums.entry(pair(edge, is_ordered)).or_default() += edge.weight;
-    }
-    let summed = |edge: &Edge| {
-        let weight = sums.remove(&pair(edge, is_ordered))?.min(f64::MAX);
-        Some(Edge { weight, ..*edge })
-    };
-    edges.iter().filter_map(summed).collect()
+    Ok((time, change))
 }
