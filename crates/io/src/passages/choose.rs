@@ -8,20 +8,8 @@ use crate::table::{Table, names};
 
 /// The first of these that a table has is its text, whatever else it has.
 const PLAIN_NAMES: [&str; 4] = ["text", "content", "contents", "body"];
-const OTHER_NAMES: [&str; 12] = [
-    "sentence",
-    "paragraph",
-    "passage",
-    "document",
-    "article",
-    "abstract",
-    "review",
-    "comment",
-    "message",
-    "tweet",
-    "description",
-    "tokens",
-];
+const OTHER_NAMES: &str = "sentence paragraph passage document article abstract review comment \
+    message tweet description tokens";
 /// Cells are prose from this many words on average.
 const LEAST_WORDS: usize = 3;
 /// A column is judged by this many of its cells.
@@ -29,7 +17,7 @@ const SAMPLE_CELLS: usize = 100;
 
 /// Whether `name` is a usual one for a column of text: `body`, `review` or `full_text`.
 pub(super) fn is_usual(name: &str) -> bool {
-    let mut usual = PLAIN_NAMES.iter().chain(&OTHER_NAMES);
+    let mut usual = PLAIN_NAMES.into_iter().chain(OTHER_NAMES.split(' '));
     usual.any(|usual| names::same(name, usual)) || (!name.contains(' ') && mentions_text(name))
 }
 
@@ -62,55 +50,40 @@ fn is_nested(table: &Table, column: usize) -> bool {
 
 /// The column that `wanted` names or numbers, or else the one that plainly holds the text.
 pub(super) fn text_column(table: &Table, wanted: Option<&str>) -> Result<usize> {
-    match table.chosen(settings::TEXT_COLUMN, wanted)? {
-        Some(column) if is_nested(table, column) => {
-            let name = table.column_name(column);
-            Err(
-                Error::new(format!("{name} holds nested fields, and not text")).advise(
-                    "name another with {}, or save the text as a field of its own",
-                    &[settings::TEXT_COLUMN],
-                ),
-            )
+    let refuse = |cause, remedy| Err(Error::new(cause).advise(remedy, &[settings::TEXT_COLUMN]));
+    let chosen = table.chosen(settings::TEXT_COLUMN, wanted)?;
+    if let Some(column) = chosen.or_else(|| guess(table)) {
+        if !is_nested(table, column) {
+            return Ok(column);
         }
-        Some(column) => Ok(column),
-        None => guess(table).ok_or_else(|| {
-            let names = (0..table.width.min(20)).map(|column| match table.name(column) {
-                "" => (column + 1).to_string(),
-                name => quoted(name),
-            });
-            let names = Vec::from_iter(names).join(", ");
-            Error::new(format!(
-                "it is not plain which of the columns {names} holds the text"
-            ))
-            .advise("name one with {}", &[settings::TEXT_COLUMN])
-        }),
+        let name = table.column_name(column);
+        let remedy = "name another with {}, or save the text as a field of its own";
+        return refuse(format!("{name} holds nested fields, and not text"), remedy);
     }
+    let names = (0..table.width.min(20)).map(|column| match table.name(column) {
+        "" => (column + 1).to_string(),
+        name => quoted(name),
+    });
+    let names = Vec::from_iter(names).join(", ");
+    let cause = format!("it is not plain which of the columns {names} holds the text");
+    refuse(cause, "name one with {}")
 }
 
 fn guess(table: &Table) -> Option<usize> {
     let mut columns = table.filled_columns();
     columns.retain(|&column| !table.is_numeric(column) && !is_nested(table, column));
-    let passing = |test: &dyn Fn(usize) -> bool| {
-        Vec::from_iter(columns.iter().copied().filter(|&column| test(column)))
+    let only = |test: &dyn Fn(usize) -> bool| {
+        let mut passing = columns.iter().copied().filter(|&column| test(column));
+        passing.next().filter(|_| passing.next().is_none())
     };
-    let only = |columns: &[usize]| columns.first().copied().filter(|_| columns.len() == 1);
-    let is_named = |column, name: &&str| names::same(table.name(column), name);
-    let prose = passing(&|column| is_prose(table.cells(column)));
-    let lists =
-        || passing(&|column| is_mostly(table, column, |cell| matches!(cell, Cell::Sentences(_))));
-    (PLAIN_NAMES.iter())
-        .find_map(|name| passing(&|column| is_named(column, name)).first().copied())
-        .or_else(|| {
-            only(&passing(&|column| {
-                prose.contains(&column) && mentions_text(table.name(column))
-            }))
-        })
-        .or_else(|| only(&prose))
-        .or_else(|| {
-            only(&passing(&|column| {
-                OTHER_NAMES.iter().any(|name| is_named(column, name))
-            }))
-        })
-        .or_else(|| only(&lists()).filter(|_| prose.is_empty()))
+    let is_named = |column, name: &str| names::same(table.name(column), name);
+    let named = |name| columns.iter().copied().find(|&at| is_named(at, name));
+    let has_prose = |column| is_prose(table.cells(column));
+    let has_lists = |column| is_mostly(table, column, |cell| matches!(cell, Cell::Sentences(_)));
+    (PLAIN_NAMES.into_iter().find_map(named))
+        .or_else(|| only(&|column| mentions_text(table.name(column)) && has_prose(column)))
+        .or_else(|| only(&has_prose))
+        .or_else(|| only(&|column| OTHER_NAMES.split(' ').any(|name| is_named(column, name))))
+        .or_else(|| only(&has_lists).filter(|_| !columns.iter().copied().any(has_prose)))
         .or_else(|| (table.width == 1 && !is_nested(table, 0)).then_some(0))
 }

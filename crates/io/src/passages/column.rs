@@ -35,6 +35,7 @@ impl TextColumn {
             |table: &Table| table.sample[0].cells().any(names_text) || table.heads_numbers(0);
         table.settle_header(options, has_header)?;
         let column = choose::text_column(&table, wanted)?;
+        table.select(&[column], &[]);
         Ok(Self::at(Place::Column(column), table))
     }
 
@@ -57,15 +58,13 @@ impl TextColumn {
     pub fn next_passage(&mut self) -> Result<Option<Passage>> {
         let (mut passage, mut row, mut bytes) = (Passage::default(), Row::default(), 0);
         while bytes < PASSAGE_BYTES && self.table.next_row(&mut row)? {
-            bytes += row.cells().map(|cell| cell.len() + 1).sum::<usize>();
+            bytes += row.bytes() + row.len();
             match self.place {
                 Place::Column(column) => {
                     self.table.check_width(&row)?;
                     self.add(row.cell(column), &mut passage);
                 }
-                Place::Tokens => passage
-                    .sentences
-                    .push(row.filled().map(Into::into).collect()),
+                Place::Tokens => (passage.sentences).push(row.filled().map(Into::into).collect()),
                 Place::EachCell => row.cells().for_each(|cell| self.add(cell, &mut passage)),
             }
         }

@@ -21,98 +21,58 @@ const LONGEST_ROW: usize = 200;
 /// Finds the header in `sample` that has the `text_column`, if that is a name, or else one that
 /// plainly is over a column of text. Returns the number of lines above it, and its separator.
 pub(super) fn find(sample: &str, options: &ReadOptions) -> Option<(usize, char)> {
-    let separators = options
-        .separator
-        .map_or(SEPARATORS.to_vec(), |given| vec![given]);
-    let search = |is_header: &dyn Fn(&Candidate) -> bool| {
+    let separators = options.separator.map_or(SEPARATORS.into(), |it| vec![it]);
+    let search = |is_header: &dyn Fn(&str, &Row, &[Row]) -> bool| {
         let mut top = sample.lines().take(MOST_TITLES + 1).enumerate();
         top.find_map(|(titles, line)| {
-            let widest = (separators.iter())
-                .filter_map(|&separator| Candidate::new(sample, titles, line, separator))
-                .filter(is_header)
-                .max_by_key(|candidate| candidate.names.len())?;
-            Some((titles, widest.dialect.separator))
+            let is_short = |it: &char| line.len() <= LONGEST_NAME * (line.matches(*it).count() + 1);
+            let width = |separator| {
+                let (dialect, mut names) = (Dialect::new(separator), Row::default());
+                dialect.split(line, &mut names);
+                let rows = rows_under(&names, sample.lines().skip(titles + 1), dialect);
+                is_header(line, &names, &rows.unwrap_or_default()).then(|| (separator, names.len()))
+            };
+            let widths = (separators.iter().copied().filter(is_short)).filter_map(width);
+            Some((titles, widths.max_by_key(|&(_, width)| width)?.0))
         })
     };
     match options.text_column.as_deref() {
-        Some(name) if name.parse::<usize>().is_err() => search(&|candidate| {
-            (candidate.names.cells()).any(|cell| cell == name || names::same(cell, name))
-        }),
+        Some(name) if name.parse::<usize>().is_err() => {
+            search(&|_, header, _| header.cells().any(|it| it == name || names::same(it, name)))
+        }
         // Baskets may be as even as a table, and their items as long as prose.
-        None if options.whole_lines => search(&|candidate| candidate.names_text()),
-        _ => search(&|candidate| candidate.names_text())
-            .or_else(|| search(&|candidate| candidate.heads_prose())),
+        None if options.whole_lines => search(&names_text),
+        _ => search(&names_text).or_else(|| search(&heads_prose)),
     }
 }
 
-/// A line, split as if it were a header.
-struct Candidate<'a> {
-    line: &'a str,
-    names: Row,
-    dialect: Dialect,
-    below: Skip<Lines<'a>>,
+fn names_text(_line: &str, names: &Row, rows: &[Row]) -> bool {
+    !rows.is_empty() && names.cells().any(|it| is_usual(it) && !recurs(it, rows))
 }
 
-impl<'a> Candidate<'a> {
-    fn new(sample: &'a str, titles: usize, line: &'a str, separator: char) -> Option<Self> {
-        if line.len() > LONGEST_NAME * (line.matches(separator).count() + 1) {
-            return None;
-        }
-        let (dialect, mut names) = (Dialect::new(separator), Row::default());
-        dialect.split(line, &mut names);
-        Some(Self {
-            line,
-            names,
-            dialect,
-            below: sample.lines().skip(titles + 1),
-        })
-    }
-
-    /// The first rows below, if these are names and those are as wide.
-    fn table(&self) -> Option<Vec<Row>> {
-        let is_name = |cell: &str| {
-            cell.len() <= LONGEST_NAME && !is_number(cell) && cell.split(' ').count() <= 4
-        };
-        if self.names.width() < 2 || !self.names.cells().all(is_name) {
-            return None;
-        }
-        let mut rows = rows(self.below.clone(), self.dialect);
-        rows.retain(|row| !row.same_cells(&self.names));
-        let even = rows.iter().filter(|row| row.len() == self.names.len());
-        (rows.len() >= 2 && 5 * even.count() >= 4 * rows.len()).then_some(rows)
-    }
-
-    fn names_text(&self) -> bool {
-        let is_text = |name: &str, rows: &[Row]| is_usual(name) && !recurs(name, rows);
-        self.table()
-            .is_some_and(|rows| self.names.cells().any(|name| is_text(name, &rows)))
-    }
-
-    /// Whether it is over a column of prose, and one of numbers or codes.
-    fn heads_prose(&self) -> bool {
-        let Some(rows) = self.table() else {
-            return false;
-        };
-        // A sentence may start with one word and a comma.
-        let may_have_codes =
-            !self.line.contains(", ") && !self.names.filled().any(|name| recurs(name, &rows));
-        let is_code = |cell: &str| {
-            let is_one_word = !cell.is_empty() && cell.bytes().all(|byte| byte.is_ascii_graphic());
-            is_number(cell) || (may_have_codes && is_one_word)
-        };
-        let cells = |column: usize| rows.iter().map(move |row| row.cell(column));
-        let mut columns = 0..self.names.len();
-        columns.clone().any(|column| cells(column).all(is_code))
-            && columns.any(|column| is_prose(cells(column)))
-    }
+/// Whether `line` is over a column of prose, and one of numbers or codes.
+fn heads_prose(line: &str, names: &Row, rows: &[Row]) -> bool {
+    // A sentence may start with one word and a comma.
+    let may_have_codes = !line.contains(", ") && !names.filled().any(|name| recurs(name, rows));
+    let is_code = |cell: &str| {
+        let is_one_word = !cell.is_empty() && cell.bytes().all(|byte| byte.is_ascii_graphic());
+        is_number(cell) || (may_have_codes && is_one_word)
+    };
+    let cells = |column: usize| rows.iter().map(move |row| row.cell(column));
+    (0..names.len()).any(|column| cells(column).all(is_code))
+        && (0..names.len()).any(|column| is_prose(cells(column)))
 }
 
 fn recurs(name: &str, rows: &[Row]) -> bool {
     rows.iter().any(|row| row.filled().any(|cell| cell == name))
 }
 
-/// The first rows that are not blank.
-fn rows<'a>(lines: impl Iterator<Item = &'a str>, dialect: Dialect) -> Vec<Row> {
+/// The first rows of `lines` that are not blank, if `names` are names and those rows are as wide.
+fn rows_under(names: &Row, lines: Skip<Lines>, dialect: Dialect) -> Option<Vec<Row>> {
+    let is_short = |name: &str| name.len() <= LONGEST_NAME && name.split(' ').count() <= 4;
+    if names.width() < 2 || !names.cells().all(|name| is_short(name) && !is_number(name)) {
+        return None;
+    }
     let (mut rows, mut record) = (Vec::new(), Vec::new());
     for line in lines {
         record.push(line);
@@ -126,5 +86,7 @@ fn rows<'a>(lines: impl Iterator<Item = &'a str>, dialect: Dialect) -> Vec<Row> 
             break;
         }
     }
-    rows
+    rows.retain(|row| !row.same_cells(names));
+    let even = rows.iter().filter(|row| row.len() == names.len());
+    (rows.len() >= 2 && 5 * even.count() >= 4 * rows.len()).then_some(rows)
 }

@@ -16,16 +16,12 @@ impl Cell {
         if !cell.starts_with(['[', '{']) || !cell.ends_with([']', '}']) {
             return Self::Text;
         }
-        let sentences = match serde_json::from_str(cell) {
-            Ok(Value::Array(lists)) if lists.iter().all(Value::is_array) => {
-                lists.into_iter().map(json_tokens).collect()
-            }
-            Ok(value) => json_tokens(value).map(|tokens| vec![tokens]),
-            Err(_) => match printed_tokens(cell) {
-                Some(tokens) => Some(vec![tokens]),
-                None => return Self::Text,
-            },
+        let lists = match serde_json::from_str(cell) {
+            Ok(Value::Array(lists)) if lists.iter().all(Value::is_array) => lists,
+            Ok(value) => vec![value],
+            Err(_) => return printed_tokens(cell).map_or(Self::Text, Self::Sentences),
         };
+        let sentences: Option<_> = lists.into_iter().map(json_tokens).collect();
         sentences.map_or(Self::Nested, Self::Sentences)
     }
 }
@@ -34,20 +30,17 @@ fn json_tokens(list: Value) -> Option<Vec<String>> {
     let Value::Array(values) = list else {
         return None;
     };
-    let mut tokens = Vec::with_capacity(values.len());
-    for value in values {
-        match value {
-            Value::Array(_) | Value::Object(_) => return None,
-            Value::Null => {}
-            Value::String(token) => tokens.extend((!token.is_empty()).then_some(token)),
-            other => tokens.push(other.to_string()),
-        }
-    }
-    Some(tokens)
+    let is_filled = |value: &Value| !value.is_null() && value != "";
+    let token = |value| match value {
+        Value::Array(_) | Value::Object(_) => None,
+        Value::String(token) => Some(token),
+        other => Some(other.to_string()),
+    };
+    values.into_iter().filter(is_filled).map(token).collect()
 }
 
-/// `['a', "it's"]` or, from NumPy, `['a' 'b']`.
-fn printed_tokens(cell: &str) -> Option<Vec<String>> {
+/// The one sentence in `['a', "it's"]` or, from NumPy, `['a' 'b']`.
+fn printed_tokens(cell: &str) -> Option<Vec<Vec<String>>> {
     let mut letters = cell.strip_prefix('[')?.strip_suffix(']')?.chars();
     let mut tokens = Vec::new();
     while let Some(quote) = letters.find(|&letter| letter != ',' && !letter.is_whitespace()) {
@@ -62,7 +55,7 @@ fn printed_tokens(cell: &str) -> Option<Vec<String>> {
         }
         tokens.extend((!token.is_empty()).then_some(token));
     }
-    Some(tokens)
+    Some(vec![tokens])
 }
 
 fn unescape(letters: &mut std::str::Chars) -> Option<char> {

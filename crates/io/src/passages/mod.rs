@@ -92,13 +92,12 @@ fn open(path: &Path, options: &ReadOptions) -> Result<Input> {
     let column = options.text_column.as_deref();
     let column_of = |table: Table| Ok(Input::Column(table.read(options, TextColumn::new)?.into()));
     let source = Source::stream(path)?;
-    if source.table_format().is_some() && column != Some("none") {
+    if column == Some("none") {
+        return Text::new(source, options, Damage::Count).map(|text| Input::Plain(text.into()));
+    } else if source.table_format().is_some() {
         return column_of(Table::from_source(source, options, Damage::Count)?);
     }
     let mut text = Text::new(source, options, Damage::Count)?;
-    if column == Some("none") {
-        return Ok(Input::Plain(text.into()));
-    }
     if Table::is_json(text.sample()?) {
         return match Table::of_json(text)? {
             table if table.has_names() || column.is_some() => column_of(table),

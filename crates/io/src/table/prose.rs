@@ -25,18 +25,10 @@ impl Table {
 
     /// Whether a corpus that starts with `sample` is JSON. Prose may start with `[1]` or `{}` too.
     pub fn is_json(sample: &str) -> bool {
-        let mut lines = sample
-            .lines()
-            .map(str::trim)
-            .filter(|line| !line.is_empty());
-        let is_bare = lines
-            .next()
-            .is_some_and(|line| line.len() > 1 && !line.contains('"'));
-        json::is_evident(sample, false)
-            && (!is_bare
-                || lines
-                    .next()
-                    .is_some_and(|line| line.starts_with(['[', '{', '"'])))
+        let mut lines = sample.lines().map(str::trim).filter(|it| !it.is_empty());
+        let [first, second] = [lines.next(), lines.next()].map(Option::unwrap_or_default);
+        let is_bare = first.len() > 1 && !first.contains('"');
+        json::is_evident(sample, false) && (!is_bare || second.starts_with(['[', '{', '"']))
     }
 
     pub fn of_json(text: Text) -> Result<Self> {
@@ -69,12 +61,8 @@ impl Records for ProseRows {
     }
 
     fn notes(&self) -> Notes {
-        let mut notes = self.text.notes();
-        notes.add(if self.dialect.separator == '\t' {
-            "TSV"
-        } else {
-            "CSV"
-        });
+        let (mut notes, has_tabs) = (self.text.notes(), self.dialect.separator == '\t');
+        notes.add(if has_tabs { "TSV" } else { "CSV" });
         notes
     }
 }
