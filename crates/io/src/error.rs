@@ -6,14 +6,14 @@ use crate::{Remedy, Setting, Spelling};
 pub(crate) type Result<T> = std::result::Result<T, Error>;
 
 /// Why a file could not be read. It prints as `FILE, line N: cause; remedy`.
-#[derive(Debug, Clone)]
+#[derive(Debug, Clone, Default)]
 pub struct Error {
-    file: Option<String>,
+    file: Option<Box<str>>,
     line: Option<u64>,
     /// Whether `line` counts the rows of a file that has no lines.
     in_rows: bool,
-    /// The start of the cause, if the fault is in an option.
-    subject: Option<Box<Remedy>>,
+    /// The options at fault, whose names start the cause.
+    subjects: Box<[Setting]>,
     cause: String,
     remedies: Vec<Remedy>,
     io_kind: Option<io::ErrorKind>,
@@ -39,8 +39,8 @@ impl Error {
             (None, Some(line)) => format!("{unit} {line}: "),
             (None, None) => String::new(),
         };
-        if let Some(subject) = &self.subject {
-            message += &(subject.worded(spell) + " ");
+        if !self.subjects.is_empty() {
+            message += &(Vec::from_iter(self.subjects.iter().map(spell)).join(" and ") + " ");
         }
         message += &self.cause;
         for remedy in &self.remedies {
@@ -51,13 +51,8 @@ impl Error {
 
     pub(crate) fn new(cause: impl Into<String>) -> Self {
         Self {
-            file: None,
-            line: None,
-            in_rows: false,
-            subject: None,
             cause: cause.into(),
-            remedies: Vec::new(),
-            io_kind: None,
+            ..Self::default()
         }
     }
 
@@ -78,13 +73,8 @@ impl Error {
 
     /// A fault in one or two options: `cause` follows their names.
     pub(crate) fn about(settings: &[Setting], cause: impl Into<String>) -> Self {
-        let names = if settings.len() > 1 {
-            "{} and {}"
-        } else {
-            "{}"
-        };
         Self {
-            subject: Some(Box::new(Remedy::new(names, settings))),
+            subjects: settings.into(),
             ..Self::new(cause)
         }
     }
@@ -144,7 +134,7 @@ impl Error {
     pub(crate) fn in_file(mut self, path: &Path) -> Self {
         self.file = Some(match path.to_str() {
             Some("-") => "standard input".into(),
-            _ => path.display().to_string(),
+            _ => path.to_string_lossy().into(),
         });
         self
     }

@@ -2,11 +2,11 @@
 
 use crate::error::{Error, Result, quoted};
 use crate::source::Text;
-use crate::{Format, settings};
+use crate::{Format, Remedy, settings};
 
 pub(crate) struct Header {
-    /// The banner's words, in lower case.
-    banner: Vec<String>,
+    /// In lower case.
+    banner: String,
     pub line: u64,
     pub rows: u64,
     pub columns: u64,
@@ -29,7 +29,7 @@ pub(crate) struct Entry<'a> {
 
 impl Header {
     pub fn read(text: &mut Text) -> Result<Self> {
-        let mut banner = Vec::new();
+        let mut banner = String::new();
         let (line, sizes) = loop {
             let (number, line) =
                 (text.next_line()?).ok_or_else(|| Error::new("the file is empty of entries"))?;
@@ -39,19 +39,18 @@ impl Header {
                 break (number, sizes);
             }
             if banner.is_empty() && line.contains("matrixmarket") {
-                banner = cells(&line).map(str::to_owned).collect();
+                banner = line;
             }
         };
-        let says_array = banner.iter().any(|word| word == "array");
+        let says_array = cells(&banner).any(|word| word == "array");
         let (rows, columns, entries) = match sizes.as_deref() {
             Some(&[rows, columns, entries]) => (rows, columns, Some(entries)),
             Some(&[rows, columns]) if says_array => (rows, columns, None),
             _ => {
                 let cause = "the first line after the comments must hold the numbers of rows, columns and entries";
-                return Err(Error::at(line, cause).advise(
-                    "if this is a plain edge list, pass {}",
-                    &[settings::format(Format::Table)],
-                ));
+                let as_table = [settings::format(Format::Table)];
+                let remedy = Remedy::new("if this is a plain edge list, pass {}", as_table);
+                return Err(Error::at(line, cause).remedy(remedy));
             }
         };
         let mut header = Self {
@@ -71,7 +70,7 @@ impl Header {
     }
 
     pub fn says(&self, word: &str) -> bool {
-        self.banner.iter().any(|said| said == word)
+        cells(&self.banner).any(|said| said == word)
     }
 
     pub fn is_symmetric(&self) -> bool {
@@ -132,13 +131,12 @@ impl Header {
                     ((row, column), next())
                 };
                 let imaginary = value.filter(|_| has_one_a_line).and_then(|_| next());
-                let (value, imaginary) = (value.unwrap_or(""), imaginary.unwrap_or(""));
                 visit(Entry {
                     line,
                     row,
                     column,
-                    value,
-                    imaginary,
+                    value: value.unwrap_or(""),
+                    imaginary: imaginary.unwrap_or(""),
                 })?;
                 listed += 1;
                 if has_one_a_line {
@@ -156,14 +154,12 @@ impl Header {
 
     /// The place, from 0, that a cell on this line names among `size`.
     fn index(&self, cell: &str, size: u64, line: u64) -> Result<u64> {
-        match cell.parse::<u64>() {
-            Ok(index) if (1..=size).contains(&index) => Ok(index - 1),
-            _ => {
-                let cause = format!("{} is not an index from 1 to {size}", quoted(cell));
-                let hint = format!("correct the entry, or the sizes on line {}", self.line);
-                Err(Error::at(line, cause).hint(hint))
-            }
+        if let Some(index) = cell.parse().ok().filter(|index| (1..=size).contains(index)) {
+            return Ok(index - 1);
         }
+        let cause = format!("{} is not an index from 1 to {size}", quoted(cell));
+        let hint = format!("correct the entry, or the sizes on line {}", self.line);
+        Err(Error::at(line, cause).hint(hint))
     }
 }
 

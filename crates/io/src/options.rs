@@ -61,13 +61,11 @@ impl FromStr for Fill {
     type Err = Error;
 
     fn from_str(name: &str) -> Result<Self, Error> {
+        const FILL: Setting = Setting::named("fill");
         match name {
             "mean" => Ok(Self::Mean),
             "zero" | "0" => Ok(Self::Zero),
-            _ => Err(Error::about(
-                &[Setting::named("fill")],
-                "must be mean or zero",
-            )),
+            _ => Err(Error::about(&[FILL], "must be mean or zero")),
         }
     }
 }
@@ -122,33 +120,26 @@ pub enum Format {
 }
 
 /// Each format's name, then the others that it answers to.
-const NAMES: [(Format, &[&str]); 14] = [
-    (
-        Format::Table,
-        &["table", "edgelist", "edge-list", "edges", "csv", "tsv"],
-    ),
-    (Format::AdjacencyList, &["adjlist", "adjacency-list", "adj"]),
-    (Format::Matrix, &["matrix"]),
-    (Format::MatrixMarket, &["mtx", "matrix-market"]),
-    (Format::GraphMl, &["graphml"]),
-    (Format::Gml, &["gml"]),
-    (Format::Pajek, &["pajek", "net"]),
-    (Format::Word2Vec, &["word2vec", "glove", "vec", "fasttext"]),
-    (Format::Word2VecBinary, &["word2vec-binary", "bin"]),
-    (Format::Npy, &["npy"]),
-    (Format::Parquet, &["parquet"]),
-    (Format::Xlsx, &["xlsx", "excel"]),
-    (
-        Format::JsonLines,
-        &["jsonl", "json-lines", "ndjson", "json"],
-    ),
-    (Format::Gexf, &["gexf"]),
+const NAMES: [(Format, &str, &str); 14] = [
+    (Format::Table, "table", "edgelist edge-list edges csv tsv"),
+    (Format::AdjacencyList, "adjlist", "adjacency-list adj"),
+    (Format::Matrix, "matrix", ""),
+    (Format::MatrixMarket, "mtx", "matrix-market"),
+    (Format::GraphMl, "graphml", ""),
+    (Format::Gml, "gml", ""),
+    (Format::Pajek, "pajek", "net"),
+    (Format::Word2Vec, "word2vec", "glove vec fasttext"),
+    (Format::Word2VecBinary, "word2vec-binary", "bin"),
+    (Format::Npy, "npy", ""),
+    (Format::Parquet, "parquet", ""),
+    (Format::Xlsx, "xlsx", "excel"),
+    (Format::JsonLines, "jsonl", "json-lines ndjson json"),
+    (Format::Gexf, "gexf", ""),
 ];
 
 impl Format {
     pub(crate) fn name(self) -> &'static str {
-        let found = NAMES.iter().find(|(format, _)| *format == self);
-        found.map_or("", |(_, names)| names[0])
+        NAMES.iter().find(|it| it.0 == self).map_or("", |it| it.1)
     }
 }
 
@@ -163,10 +154,12 @@ impl FromStr for Format {
 
     fn from_str(name: &str) -> Result<Self, Error> {
         let lower = name.to_ascii_lowercase();
-        if let Some(&(format, _)) = NAMES.iter().find(|(_, names)| names.contains(&&*lower)) {
-            return Ok(format);
+        for (format, own, others) in NAMES {
+            if own == lower || others.split_whitespace().any(|other| other == lower) {
+                return Ok(format);
+            }
         }
-        let names = NAMES.map(|(_, names)| names[0]).join(", ");
+        let names = NAMES.map(|(_, own, _)| own).join(", ");
         let cause = format!("{} is not a format", quoted(name));
         Err(Error::new(cause).hint(format!("choose from {names}")))
     }

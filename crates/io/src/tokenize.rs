@@ -91,18 +91,11 @@ impl<F: FnMut(Token)> Tokens<F> {
         let bytes = text.as_bytes();
         let mut start = 0;
         while start < bytes.len() {
-            let plain = bytes[start..]
-                .iter()
-                .take_while(|byte| byte.is_ascii_lowercase())
-                .count();
-            let other = bytes[start + plain..]
-                .iter()
-                .take_while(|byte| !byte.is_ascii_whitespace())
-                .count();
-            let end = start + plain + other;
-            if other > 0 {
+            let plain = start + run(&bytes[start..], u8::is_ascii_lowercase);
+            let end = plain + run(&bytes[plain..], |byte| !byte.is_ascii_whitespace());
+            if end > plain {
                 self.chunk(&text[start..end]);
-            } else if plain > 0 {
+            } else if end > start {
                 self.finished_word(&text[start..end]);
             }
             if matches!(bytes.get(end), Some(b'\n' | b'\r')) {
@@ -123,8 +116,7 @@ impl<F: FnMut(Token)> Tokens<F> {
     /// Handles a run of text without ASCII spaces.
     fn chunk(&mut self, chunk: &str) {
         // Most of prose is a plain word and at most one mark, which needs no Unicode tables.
-        let (word, rest) =
-            chunk.split_at(chunk.bytes().take_while(u8::is_ascii_alphanumeric).count());
+        let (word, rest) = chunk.split_at(run(chunk.as_bytes(), u8::is_ascii_alphanumeric));
         if !word.is_empty() && matches!(rest, "" | "," | ";" | ":" | ")" | ".") {
             self.word(word);
             if rest == "." && !is_abbreviation(word) {
@@ -201,6 +193,11 @@ impl<F: FnMut(Token)> Tokens<F> {
             (self.emit)(Token::SentenceEnd);
         }
     }
+}
+
+/// How many of the first `bytes` pass `test`.
+fn run(bytes: &[u8], test: impl Fn(&u8) -> bool) -> usize {
+    bytes.iter().take_while(|byte| test(byte)).count()
 }
 
 /// One spelling for words that look the same.
