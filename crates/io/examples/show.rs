@@ -6,7 +6,9 @@
 //!
 //! With `--count` after the file, it reads all of it and prints nothing, for timing.
 
+use std::error::Error;
 use std::fmt::Debug;
+use std::io::{Write, stdout};
 use std::path::Path;
 
 use wasserbed_io::{self as io, Cut, Entries, Passages, ReadOptions};
@@ -17,7 +19,8 @@ fn main() {
     let is_quiet = argument(3) == "--count";
     let show = |value: &dyn Debug| {
         if !is_quiet {
-            println!("{value:#?}");
+            // `head` may have closed the pipe.
+            _ = writeln!(stdout(), "{value:#?}");
         }
     };
     if let Err(error) = read(argument(1), argument(2).as_ref(), show) {
@@ -26,7 +29,7 @@ fn main() {
     }
 }
 
-fn read(kind: &str, path: &Path, show: impl Fn(&dyn Debug)) -> Result<(), io::Error> {
+fn read(kind: &str, path: &Path, show: impl Fn(&dyn Debug)) -> Result<(), Box<dyn Error>> {
     let options = &ReadOptions::default();
     match kind {
         "graph" => show(&io::read_relations(path, options, Entries::Adjacency)?),
@@ -42,7 +45,7 @@ fn read(kind: &str, path: &Path, show: impl Fn(&dyn Debug)) -> Result<(), io::Er
             }
             show(&(corpus.description(), corpus.warnings()));
         }
-        _ => eprintln!("usage: show graph|pairs|vectors|word-pairs|labels|words FILE [--count]"),
+        _ => Err("usage: show graph|pairs|vectors|word-pairs|labels|words FILE [--count]")?,
     }
     Ok(())
 }
