@@ -57,7 +57,9 @@ def as_table(data: Any) -> Table | None:
         is_order = index.names == [None] and np.array_equal(index, np.arange(len(index)))
         names = [] if is_order else ["" if name is None else name for name in index.names]
         levels = [(name, index.get_level_values(at)) for at, name in enumerate(names)]
-        return Table.of([*levels, *data.items()], len(levels))
+        return Table.of(
+            [*levels, *zip(data.columns, _pandas_columns(data), strict=True)], len(levels)
+        )
     if is_a(data, "polars", "LazyFrame"):
         data = data.collect()
     if is_a(data, "polars", "DataFrame"):
@@ -69,9 +71,24 @@ def as_table(data: Any) -> Table | None:
     return None
 
 
+def _pandas_columns(data: Any) -> list[Any]:
+    """Numbers are taken type by type, since a Series for each of thousands of columns is slow."""
+    places: dict[Any, list[int]] = {}
+    for at, dtype in enumerate(data.dtypes):
+        places.setdefault(dtype if _is_numeric(dtype) else None, []).append(at)
+    columns = {at: data.iloc[:, at] for at in places.pop(None, [])}
+    for own in places.values():
+        columns |= zip(own, np.asfortranarray(data.iloc[:, own].to_numpy()).T, strict=True)
+    return [columns[at] for at in range(len(columns))]
+
+
+def _is_numeric(dtype: Any) -> bool:
+    return isinstance(dtype, np.dtype) and dtype.kind in "biuf"
+
+
 def _column(cells: Any) -> Any:
     dtype = getattr(cells, "dtype", None)
-    if isinstance(dtype, np.dtype) and dtype.kind in "biuf":
+    if _is_numeric(dtype):
         return np.asarray(cells)
     if getattr(dtype, "kind", None) == "f":
         return cells.to_numpy(float, na_value=np.nan)
@@ -80,13 +97,15 @@ def _column(cells: Any) -> Any:
     if isinstance(first, (list, set)) or getattr(first, "ndim", 0) > 0:
         try:
             dtype = np.float32 if as_numbers("a cell", first).itemsize <= 4 else np.float64
-            return [None if is_missing(cell) else _vector(cell, dtype) for cell in cells]
+            return [_vector(cell, dtype) for cell in cells]
         except ValueError:
             pass
     return [cell if type(cell) is str else _text(cell) for cell in cells]
 
 
 def _vector(cell: Any, dtype: Any) -> Any:
+    if type(cell) is not np.ndarray and is_missing(cell):
+        return None
     vector = as_floats("a cell", cell, dtype)
     if vector.ndim == 0 or vector.size != vector.shape[-1]:
         raise ValueError("the cell is no vector")
