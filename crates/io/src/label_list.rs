@@ -49,10 +49,7 @@ fn read(path: &Path, is_item: &dyn Fn(&str) -> bool) -> Result<LabelList> {
                 });
             }
             let has_item = |line: &str| {
-                let mut cells = SEPARATORS
-                    .iter()
-                    .flat_map(|&separator| line.split(separator));
-                cells.any(|cell| is_item(cell.trim()))
+                (SEPARATORS.iter()).any(|&mark| line.split(mark).any(|cell| is_item(cell.trim())))
             };
             if is_list || !sample.lines().any(has_item) {
                 return read_lines(*text, is_item);
@@ -80,25 +77,17 @@ fn read_column(
     table.settle_header(options, |table| item_rows::has_header(table, &[], is_item))?;
     let mut keys = Key::candidates(&table, &items);
     item_rows::read_cells(&mut table, &mut keys, &[], 0)?;
-    let most = keys
-        .iter()
-        .map(|key| key.found(&items).len())
-        .max()
-        .unwrap_or(0);
+    let found = |key: &Key| key.found(&items).len();
+    let most = keys.iter().map(found).fold(1, usize::max);
     keys.sort_by_key(Key::is_counter);
-    let key = keys
-        .into_iter()
-        .find(|key| 2 * key.found(&items).len() >= most.max(1));
-    let key = key.ok_or_else(|| {
-        Error::new("no row names an item of the model").remedy("list the items' labels")
-    })?;
+    let Some(mut key) = keys.into_iter().find(|key| 2 * found(key) >= most) else {
+        let cause = "no row names an item of the model";
+        return Err(Error::new(cause).remedy("list the items' labels"));
+    };
+    key.cells.retain(|cell| !cell.is_empty());
     Ok(LabelList {
         heading: item_rows::heading(&table, key.column),
-        cells: key
-            .cells
-            .into_iter()
-            .filter(|cell| !cell.is_empty())
-            .collect(),
+        cells: key.cells,
         warnings: table.notes(Numbers::default()).warnings,
     })
 }
@@ -106,10 +95,8 @@ fn read_column(
 fn read_lines(mut text: Text, is_item: &dyn Fn(&str) -> bool) -> Result<LabelList> {
     let mut list = LabelList::default();
     while let Some((_, line)) = text.next_line()? {
-        match label(line, is_item) {
-            cell if cell.is_empty() => {}
-            cell => list.cells.push(cell),
-        }
+        let cell = Some(label(line, is_item));
+        list.cells.extend(cell.filter(|cell| !cell.is_empty()));
     }
     if list.cells.iter().position(|cell| is_item(cell)) > Some(0) {
         list.heading = list.cells.remove(0);

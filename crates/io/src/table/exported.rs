@@ -2,20 +2,15 @@
 
 use super::Table;
 
-const HEADER_STARTS: [&str; 5] = [
-    "item,point0_0",
-    "item,feature0",
-    "item,x,y,share,region",
-    "item,neighbor,distance",
-    "item,share",
-];
+const HEADER_STARTS: &str =
+    "item,point0_0 item,feature0 item,x,y,share,region item,neighbor,distance item,share";
 /// A list of edges that has such apostrophes. Other programs quote all of a header, or none.
 const EDGE_HEADER: &str = "source,\"target\"";
 
 pub(super) fn is_header(line: &str) -> bool {
     let line = line.replacen('\t', ",", 4);
     let is_weight = |rest| ["", ",weight", ",length", ",strength"].contains(&rest);
-    HEADER_STARTS.iter().any(|start| line.starts_with(start))
+    HEADER_STARTS.split(' ').any(|it| line.starts_with(it))
         || line.strip_prefix(EDGE_HEADER).is_some_and(is_weight)
 }
 

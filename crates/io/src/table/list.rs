@@ -1,29 +1,20 @@
 //! A list of numbers in one cell, as Python, NumPy, PyTorch, R, JSON and Postgres write it.
 
 use super::commonest;
+use super::names::is_among;
 use super::number::is_value;
 use crate::error::{Error, Result, quoted};
 
 const OPENING: [char; 3] = ['[', '(', '{'];
 const CLOSING: [char; 3] = [']', ')', '}'];
 /// What may come before a list's first bracket.
-const MAKERS: &[&str] = &[
-    "",
-    "array",
-    "np.array",
-    "numpy.array",
-    "tensor",
-    "c",
-    "list",
-];
+const MAKERS: &str = "array np.array numpy.array tensor c list";
 
 /// What follows the brackets that open a list.
 fn opened(cell: &str) -> Option<&str> {
     let (maker, rest) = cell.split_at(cell.find(OPENING)?);
     let is_gap = |letter: char| OPENING.contains(&letter) || letter.is_whitespace();
-    MAKERS
-        .contains(&maker)
-        .then(|| rest.trim_start_matches(is_gap))
+    (maker.is_empty() || is_among(maker, MAKERS)).then(|| rest.trim_start_matches(is_gap))
 }
 
 /// The list's items. NumPy 2 shows a number in a Python list as `np.float32(0.5)`.
@@ -31,9 +22,7 @@ fn items(inside: &str) -> impl Iterator<Item = &str> {
     let items = inside
         .split(|letter: char| matches!(letter, ',' | ';' | '|') || letter.is_ascii_whitespace());
     items.filter(|item| !item.is_empty()).map(|item| {
-        let typed = item
-            .strip_prefix("np.")
-            .and_then(|item| item.split_once('('));
+        let typed = item.strip_prefix("np.").and_then(|it| it.split_once('('));
         typed.map_or(item, |(_, number)| number)
     })
 }
@@ -62,10 +51,8 @@ pub(crate) fn usual_length<'a>(cells: impl Iterator<Item = &'a str>) -> Option<u
         let mut vector = Vec::new();
         parse(cell, &mut vector).ok().map(|()| vector.len())
     };
-    let lengths = cells
-        .filter(|cell| !cell.is_empty())
-        .take(16)
-        .filter_map(length);
+    let filled = cells.filter(|cell| !cell.is_empty());
+    let lengths = filled.take(16).filter_map(length);
     Some(commonest(lengths).0).filter(|&length| length > 0)
 }
 

@@ -8,11 +8,8 @@ use super::split::{Dialect, Row, tuple_length};
 /// The dialect that splits `lines` most evenly. They hold no comments and no blank lines.
 pub(super) fn guess(lines: &[&str], separator: Option<char>) -> Dialect {
     let single_quotes = |line: &&&str| line.starts_with('\'') && line.matches('\'').count() >= 2;
-    let quote = if lines.iter().filter(single_quotes).count() * 4 > lines.len() * 3 {
-        '\''
-    } else {
-        '"'
-    };
+    let is_single = lines.iter().filter(single_quotes).count() * 4 > lines.len() * 3;
+    let quote = if is_single { '\'' } else { '"' };
     let dialect = |separator| Dialect { separator, quote };
     if let Some(separator) = separator {
         return dialect(separator);
@@ -32,11 +29,8 @@ pub(super) fn guess(lines: &[&str], separator: Option<char>) -> Dialect {
         return dialect('\t');
     }
     // An adjacency list: `a: b, c`.
-    if lines.iter().all(|line| {
-        line.split_whitespace()
-            .next()
-            .is_some_and(|first| first.ends_with(':'))
-    }) {
+    let has_head = |line: &&str| (line.split_whitespace().take(1)).any(|it| it.ends_with(':'));
+    if lines.iter().all(has_head) {
         return dialect(' ');
     }
     let spaces = Fit::of(dialect(' '), lines);
@@ -45,8 +39,8 @@ pub(super) fn guess(lines: &[&str], separator: Option<char>) -> Dialect {
         .into_iter()
         .filter(|&separator| lines.iter().any(|line| line.contains(separator)))
         .map(|separator| Fit::of(dialect(separator), lines))
-        .filter(|fit| fit.split * 2 >= lines.len() || spaces.split < fit.split)
-        .filter(|fit| fit.split > 0)
+        .filter(|fit| fit.rows.len() * 2 >= lines.len() || spaces.rows.len() < fit.rows.len())
+        .filter(|fit| !fit.rows.is_empty())
         .max_by_key(|fit| fit.even);
     match best {
         Some(fit) if !spaces.explains_better(&fit, lines) => fit.dialect,
@@ -58,57 +52,45 @@ pub(super) fn guess(lines: &[&str], separator: Option<char>) -> Dialect {
 struct Fit {
     dialect: Dialect,
     /// Lines with two cells or more.
-    split: usize,
+    rows: Vec<Row>,
     /// Their commonest number of cells, and the lines that have it.
     width: usize,
     even: usize,
-    /// Lines whose cells are all numbers.
-    numeric: usize,
-    /// Lines that end in a networkx dictionary.
-    dictionaries: usize,
-    /// Lines with an empty cell between two others.
-    gapped: usize,
 }
 
 impl Fit {
     fn of(dialect: Dialect, lines: &[&str]) -> Self {
-        let mut row = Row::default();
-        let mut widths = Vec::new();
-        let (mut numeric, mut dictionaries, mut gapped) = (0, 0, 0);
-        for line in lines {
+        let split = |line: &&str| {
+            let mut row = Row::default();
             dialect.split(line, &mut row);
-            if row.len() > 1 {
-                widths.push(row.len());
-                numeric += usize::from(row.filled().all(is_number));
-                dictionaries += usize::from(row.len() == 3 && row.cell(2).starts_with('{'));
-                gapped +=
-                    usize::from(row.filled().count() < row.width() && !row.cell(0).is_empty());
-            }
-        }
-        let (width, even) = commonest(widths.iter().copied());
+            (row.len() > 1).then_some(row)
+        };
+        let rows = Vec::from_iter(lines.iter().filter_map(split));
+        let (width, even) = commonest(rows.iter().map(Row::len));
         Self {
             dialect,
-            split: widths.len(),
+            rows,
             width,
             even,
-            numeric,
-            dictionaries,
-            gapped,
         }
     }
 
     /// Whether spaces, which `self` splits at, are the separator although `other` splits too.
     fn explains_better(&self, other: &Self, lines: &[&str]) -> bool {
-        let most = |count: usize| count * 2 > lines.len();
-        if most(self.dictionaries) && !most(other.dictionaries) {
+        let count = |fit: &Self, test: fn(&&Row) -> bool| fit.rows.iter().filter(test).count();
+        // networkx ends each line in a dictionary.
+        let dictionaries = |fit| count(fit, |row| row.len() == 3 && row.cell(2).starts_with('{'));
+        if dictionaries(self) * 2 > lines.len() && dictionaries(other) * 2 <= lines.len() {
             return true;
         }
         match other.dialect.separator {
             // Tabs mixed with spaces, or repeated to align columns.
             '\t' => {
-                let mixed =
-                    self.even > other.even && (other.split < self.split || other.gapped > 0);
-                mixed || self.numeric > other.numeric
+                let numeric = |fit| count(fit, |row| row.filled().all(is_number));
+                let has_gap =
+                    |row: &Row| row.filled().count() < row.width() && !row.cell(0).is_empty();
+                let is_mixed = other.rows.len() < self.rows.len() || other.rows.iter().any(has_gap);
+                (self.even > other.even && is_mixed) || numeric(self) > numeric(other)
             }
             // Decimal commas, as in `a b 2,5`.
             ',' => {

@@ -61,9 +61,7 @@ impl Row {
 
     /// The number of cells up to the last that is not empty.
     pub fn width(&self) -> usize {
-        self.cells()
-            .rposition(|cell| !cell.is_empty())
-            .map_or(0, |last| last + 1)
+        self.len() - self.cells().rev().take_while(|it| it.is_empty()).count()
     }
 
     pub fn is_blank(&self) -> bool {
@@ -87,9 +85,10 @@ impl Row {
     }
 
     /// Adds the cell that `write` appends.
-    pub fn push_with(&mut self, write: impl FnOnce(&mut String)) {
-        write(&mut self.text);
+    pub fn push_with<T>(&mut self, write: impl FnOnce(&mut String) -> T) -> T {
+        let outcome = write(&mut self.text);
         self.ends.push(self.text.len());
+        outcome
     }
 
     #[inline]
@@ -182,34 +181,21 @@ impl Dialect {
         if column == 2 && rest.starts_with('{') && rest.trim_end().ends_with('}') {
             return rest.len();
         }
-        let start = if self.is_spaces() {
-            tuple_length(rest).unwrap_or(0)
-        } else {
-            0
-        };
-        rest[start..]
-            .find(|character| self.separates(character))
-            .map_or(rest.len(), |end| start + end)
+        let tuple = self.is_spaces().then(|| tuple_length(rest));
+        let start = tuple.flatten().unwrap_or(0);
+        let end = rest[start..].find(|character| self.separates(character));
+        end.map_or(rest.len(), |end| start + end)
     }
 
     fn unquote<'a>(self, mut rest: &'a str, cell: &mut String) -> Quoted<'a> {
+        let ends_cell = |text: &str| text.chars().next().is_none_or(|next| self.separates(next));
         while let Some((before, after)) = rest.split_once(self.quote) {
-            let next = if self.is_spaces() {
-                after
-            } else {
-                after.trim_start_matches(|character| self.pads(character))
-            };
-            if next
-                .chars()
-                .next()
-                .is_none_or(|character| self.separates(character))
-            {
+            let next = after.trim_start_matches(|it| !self.is_spaces() && self.pads(it));
+            if ends_cell(next) {
                 cell.push_str(before);
                 return Quoted::Closed(next);
             }
             // A quote inside a cell is doubled or, by R, put after a backslash.
-            let ends_cell =
-                |text: &str| text.chars().next().is_none_or(|next| self.separates(next));
             let (kept, beyond) = match (before.strip_suffix('\\'), after.strip_prefix(self.quote)) {
                 (Some(before), beyond) if beyond.is_none_or(ends_cell) => (before, after),
                 (_, Some(beyond)) => (before, beyond),
@@ -227,11 +213,7 @@ impl Dialect {
 /// `(0, 1)`, without quotes.
 pub(super) fn tuple_length(text: &str) -> Option<usize> {
     let inside = text.strip_prefix('(')?;
-    let (numbers, rest) = inside.split_at(
-        inside
-            .bytes()
-            .take_while(|byte| b"0123456789-, ".contains(byte))
-            .count(),
-    );
+    let is_inside = |byte: &u8| b"0123456789-, ".contains(byte);
+    let (numbers, rest) = inside.split_at(inside.bytes().take_while(is_inside).count());
     (numbers.contains(", ") && rest.starts_with(')')).then_some(numbers.len() + 2)
 }
