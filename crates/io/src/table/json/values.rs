@@ -1,7 +1,5 @@
 //! The values of a JSON file one by one: those on its lines, or those in the array that it is.
 
-use std::borrow::Cow;
-
 use serde_json::value::RawValue;
 
 use crate::error::{Error, Result};
@@ -42,7 +40,7 @@ fn after_comments(mut text: &str) -> &str {
 
 /// The length of the object or array that starts `text`, unless it is not closed, and its text.
 /// Python writes NaN and Infinity, which become null and a number that is too large.
-fn first_value(text: &str) -> Option<(usize, Cow<'_, str>)> {
+fn first_value(text: &str) -> Option<(usize, String)> {
     let (bytes, mut mended, mut copied) = (text.as_bytes(), String::new(), 0);
     let (mut at, mut depth) = (0, 0_usize);
     while at == 0 || depth > 0 {
@@ -61,15 +59,7 @@ fn first_value(text: &str) -> Option<(usize, Cow<'_, str>)> {
         }
         at += 1;
     }
-    let rest = text.get(copied..at)?;
-    Some((
-        at,
-        if copied == 0 {
-            rest.into()
-        } else {
-            (mended + rest).into()
-        },
-    ))
+    Some((at, mended + text.get(copied..at)?))
 }
 
 /// The length of the string that starts `bytes`, with its quotes.
@@ -92,10 +82,8 @@ fn after_value(text: &str) -> Option<&str> {
 
 /// The key that starts `text`, with its quotes, and what follows its colon.
 fn split_key(text: &str) -> Option<(&str, &str)> {
-    let length = text
-        .starts_with('"')
-        .then(|| string_length(text.as_bytes()))??;
-    let (key, rest) = text.split_at(length);
+    text.strip_prefix('"')?;
+    let (key, rest) = text.split_at(string_length(text.as_bytes())?);
     Some((key, rest.trim_start().strip_prefix(':')?.trim_start()))
 }
 
@@ -180,17 +168,14 @@ impl Values {
                     return Err(invalid(line, "each label must have a list").remedy(AS_LINES));
                 }
                 Some((length, value)) if has_key => {
-                    break (
-                        ahead.len() - rest.len() + length,
-                        format!("[{key},{value}]"),
-                    );
+                    let key_length = ahead.len() - rest.len();
+                    break (key_length + length, format!("[{key},{value}]"));
                 }
-                Some((length, value)) => break (length, value.into()),
+                Some(found) => break found,
                 None if ahead.len() < wanted => return Err(invalid(line, "the row is not closed")),
                 None if wanted > limits::LINE_BYTES => {
-                    return Err(limits::too_long("JSON value")
-                        .on_line(line)
-                        .remedy(AS_LINES));
+                    let error = limits::too_long("JSON value");
+                    return Err(error.on_line(line).remedy(AS_LINES));
                 }
                 None => wanted = (2 * ahead.len()).min(limits::LINE_BYTES + 1),
             }
@@ -200,7 +185,8 @@ impl Values {
     }
 }
 
-pub(super) fn invalid(line: u64, detail: &str) -> Error {
+pub(super) fn invalid(line: u64, detail: impl ToString) -> Error {
+    let detail = detail.to_string();
     let detail = detail.split(" at line ").next().unwrap_or("");
     Error::at(line, format!("the JSON is cut short or faulty ({detail})"))
         .remedy("correct or remove the row")
