@@ -16,7 +16,7 @@ pub(super) struct Comments {
     /// Marks that start labels anywhere in this file, as in `#rust`.
     pub label_marks: Vec<char>,
     /// Whether the rows have spaces after their separators, so that those show no prose.
-    pub rows_are_spaced: bool,
+    rows_are_spaced: bool,
     /// Whether wasserbed wrote the table, in which any label may start a row.
     pub in_export: bool,
     /// See [`ReadOptions::is_item_table`](crate::ReadOptions).
@@ -30,9 +30,8 @@ pub(super) struct Comments {
     pub skipped: u64,
     /// The first comment that is shaped like a row.
     rowlike: Option<u64>,
-    /// Marked lines that were taken as rows for their shape, and the first of them.
-    taken: u64,
-    first_taken: u64,
+    /// The first marked line that was taken as a row for its shape, and how many were.
+    taken: Option<(u64, u64)>,
 }
 
 impl Comments {
@@ -45,11 +44,32 @@ impl Comments {
         }
     }
 
-    pub fn take(&mut self, row: &Row) {
-        if self.taken == 0 {
-            self.first_taken = row.line;
+    /// Whether the marks of `line`, which was split into `row`, may be the start of a label.
+    pub fn may_be_row(&self, line: &str, row: &Row, dialect: Dialect) -> bool {
+        let has_cells = !dialect.is_spaces() && row.len() > 1;
+        let may_be_label = match row.cell(0).trim_start_matches(MARKS) {
+            "" => has_cells,
+            rest => !rest.starts_with(char::is_whitespace),
+        };
+        let is_sentence = !self.rows_are_spaced
+            && is_spaced(line, dialect)
+            && row.cells().any(|cell| cell.contains(' '));
+        self.in_export || (self.in_item_table && has_cells) || (may_be_label && !is_sentence)
+    }
+
+    /// Whether the marked `row` is kept: as a row, or in the sample as undecided.
+    pub fn keeps(&mut self, row: &Row, in_sample: bool) -> bool {
+        let fits = self.shape.as_ref().is_some_and(|shape| shape.fits(row));
+        if fits {
+            self.take(row);
+        } else if in_sample {
+            self.undecided.push(row.clone());
         }
-        self.taken += 1;
+        fits || in_sample
+    }
+
+    pub fn take(&mut self, row: &Row) {
+        self.taken.get_or_insert((row.line, 0)).1 += 1;
     }
 
     /// Has the notes say that the comment `row` may be a row, if it has several cells.
@@ -70,12 +90,9 @@ impl Comments {
             let text = format!("line {line} was skipped as a comment, but has the shape of a row");
             notes.advise(text, "if it is a row, put its first cell in quotes");
         }
-        if self.taken > 0 {
-            notes.add(format!(
-                "{} starting with # or %, from line {}",
-                count(self.taken, "row"),
-                self.first_taken
-            ));
+        if let Some((line, taken)) = self.taken {
+            let rows = count(taken, "row");
+            notes.add(format!("{rows} starting with # or %, from line {line}"));
         }
     }
 }
@@ -129,16 +146,8 @@ pub(super) fn comment<'a>(line: &'a str, label_marks: &[char]) -> Option<&'a str
     (!is_label && !is_header && !is_spreadsheet_error(line)).then(|| text.trim())
 }
 
-/// Whether the marks of a line that was split into `row` may be the start of a label.
-pub(super) fn may_be_label(row: &Row, dialect: Dialect) -> bool {
-    match row.cell(0).trim_start_matches(MARKS) {
-        "" => !dialect.is_spaces() && row.len() > 1,
-        rest => !rest.starts_with(char::is_whitespace),
-    }
-}
-
 /// Whether `line` has a space after its first comma or semicolon, as a sentence has.
-pub(super) fn is_spaced(line: &str, dialect: Dialect) -> bool {
+fn is_spaced(line: &str, dialect: Dialect) -> bool {
     !dialect.separator.is_whitespace()
         && (line.split_once(dialect.separator)).is_some_and(|(_, rest)| rest.starts_with(' '))
 }

@@ -15,9 +15,8 @@ impl Table {
         // Excel's way to name the separator.
         let first = text.sample()?.lines().next().unwrap_or("");
         let in_export = exported::is_header(first);
-        if let Some(named) =
-            (first.trim_matches('"').strip_prefix("sep=")).and_then(|rest| rest.parse().ok())
-        {
+        let named = first.trim_matches('"').strip_prefix("sep=");
+        if let Some(Ok(named)) = named.map(str::parse) {
             separator.get_or_insert(named);
             text.next_line()?;
         }
@@ -34,7 +33,7 @@ impl Table {
 
     /// Reads the next row that is not a comment. Returns false at the end. In the sample, it may be
     /// the last of the undecided lines.
-    pub(super) fn read_row(&mut self, row: &mut Row, stage: Stage) -> Result<bool> {
+    pub(super) fn read_row(&mut self, row: &mut Row) -> Result<bool> {
         let text = match &mut self.input {
             Input::Text(text) => text,
             Input::Records(records) => return records.next_row(row),
@@ -45,53 +44,31 @@ impl Table {
             let line = line.trim_start_matches('\u{FEFF}');
             row.line = number;
             let is_closed = dialect.split(line, row);
-            let Some(comment) = comments::comment(line, &comments.label_marks) else {
-                if !is_closed {
-                    let start = line.to_owned();
-                    finish_quoted_cell(text, dialect, start, row, limits::CELL_LINES)?;
-                }
-                return Ok(true);
-            };
-            let is_sentence = !comments.rows_are_spaced
-                && comments::is_spaced(line, dialect)
-                && row.cells().any(|cell| cell.contains(' '));
-            let may_be_row = comments.in_export
-                || (comments.in_item_table && !dialect.is_spaces() && row.len() > 1)
-                || (comments::may_be_label(row, dialect) && !is_sentence);
-            if stage == Stage::Preamble {
+            let comment = comments::comment(line, &comments.label_marks);
+            let may_be_row = comment.is_some() && comments.may_be_row(line, row, dialect);
+            if let Some(comment) = comment.filter(|_| self.sample.is_empty() && !self.is_started) {
                 // The first may declare the format, and the last name the columns.
                 self.preamble.truncate(31);
                 self.preamble.push(comment.into());
                 comments.last_above = may_be_row.then(|| row.clone());
-            } else if may_be_row {
-                if !is_closed && !row.cell(0).contains(' ') {
-                    let start = line.to_owned();
-                    finish_quoted_cell(text, dialect, start, row, limits::CELL_LINES)?;
-                }
-                if comments.shape.as_ref().is_some_and(|shape| shape.fits(row)) {
-                    comments.take(row);
-                    return Ok(true);
-                }
-                if stage == Stage::Sample {
-                    comments.undecided.push(row.clone());
-                    return Ok(true);
-                }
+                comments.skipped += 1;
+                continue;
             }
-            if stage != Stage::Preamble && (may_be_row || !dialect.is_spaces()) {
+            let is_plain = comment.is_none();
+            if !is_closed && (is_plain || (may_be_row && !row.cell(0).contains(' '))) {
+                let start = line.to_owned();
+                finish_quoted_cell(text, dialect, start, row, limits::CELL_LINES)?;
+            }
+            if is_plain || (may_be_row && comments.keeps(row, !self.is_started)) {
+                return Ok(true);
+            }
+            if may_be_row || !dialect.is_spaces() {
                 comments.doubt(row);
             }
             comments.skipped += 1;
         }
         Ok(false)
     }
-}
-
-/// How far a table has been read.
-#[derive(Clone, Copy, PartialEq)]
-pub(super) enum Stage {
-    Preamble,
-    Sample,
-    Rest,
 }
 
 /// The lines of `text`, with those of a quoted cell as one, before the separator is known.
@@ -103,18 +80,14 @@ fn joined_lines(mut text: &str) -> impl Iterator<Item = &str> {
     };
     std::iter::from_fn(move || {
         let mut lines = text.split_inclusive('\n');
-        let mut length = lines.next()?.len();
-        if opens_cell(&text[..length]) {
-            let mut joined = length;
-            let closes = |line: &str| {
-                joined += line.len();
-                quotes(line) % 2 == 1
-            };
-            if lines.take(limits::CELL_LINES).any(closes) {
-                length = joined;
-            }
-        }
-        let (line, rest) = text.split_at(length);
+        let first = lines.next()?;
+        let mut joined = first.len();
+        let closes = |line: &str| {
+            joined += line.len();
+            quotes(line) % 2 == 1
+        };
+        let is_joined = opens_cell(first) && lines.take(limits::CELL_LINES).any(closes);
+        let (line, rest) = text.split_at(if is_joined { joined } else { first.len() });
         text = rest;
         Some(line.trim_end_matches('\n'))
     })
@@ -132,9 +105,8 @@ pub(super) fn finish_quoted_cell(
         let (_, line) = text.next_line()?.ok_or_else(|| open_quote(row.line))?;
         record.extend(["\n", line]);
         if record.len() > limits::LINE_BYTES {
-            return Err(limits::too_long("quoted cell")
-                .on_line(row.line)
-                .remedy(SHORTEN));
+            let error = limits::too_long("quoted cell");
+            return Err(error.on_line(row.line).remedy(SHORTEN));
         }
         // Splitting again at each pair of quotes would take quadratic time in a long cell.
         let quotes = line.matches(dialect.quote).count();

@@ -14,7 +14,6 @@ mod open;
 mod prose;
 mod records;
 mod separator;
-mod spelling;
 mod split;
 mod typed;
 mod workbook;
@@ -29,14 +28,16 @@ pub use typed::Column;
 use crate::error::{Error, Result};
 use crate::notes::{Notes, count, were};
 use crate::source::Text;
-use crate::{ReadOptions, Remedy, settings};
+use crate::{ReadOptions, Remedy, Setting, settings};
 use comments::Comments;
-use lines::{Stage, open_quote};
+use lines::open_quote;
 use number::{Numbers, is_number};
 use records::{Records, Selection};
 
 const SAMPLE_ROWS: usize = 2000;
 const SAMPLE_CELLS: usize = 200_000;
+const COMPLETE: &str = "complete or remove the row, or see {} and {}";
+const LAYOUT: &[Setting] = &[settings::SEPARATOR, settings::SKIP_ROWS];
 
 enum Input {
     Text(Box<Text>),
@@ -74,11 +75,8 @@ impl Table {
 
     fn from_records(records: Box<dyn Records>) -> Result<Self> {
         // Nothing is split, but the rules for CSV apply and not those for spaces.
-        Self::sampled(
-            Input::Records(records),
-            Dialect::COMMAS,
-            Comments::default(),
-        )
+        let input = Input::Records(records);
+        Self::sampled(input, Dialect::COMMAS, Comments::default())
     }
 
     fn sampled(input: Input, dialect: Dialect, comments: Comments) -> Result<Self> {
@@ -104,51 +102,43 @@ impl Table {
     }
 
     fn read_sample(&mut self) -> Result<()> {
-        let (mut cells, mut after_blank) = (0, false);
-        let mut rows = 0;
+        let (mut rows, mut cells, mut after_blank) = (0, 0, false);
         while rows < 4 || (rows < SAMPLE_ROWS && cells < SAMPLE_CELLS) {
-            let mut row = Row::default();
-            let stage = if rows == 0 {
-                Stage::Preamble
-            } else {
-                Stage::Sample
-            };
-            if !self.read_row(&mut row, stage)? {
+            let (mut row, undecided) = (Row::default(), self.comments.undecided.len());
+            if !self.read_row(&mut row)? {
                 self.is_whole = true;
                 break;
             }
-            if self
-                .comments
-                .undecided
-                .last()
-                .is_some_and(|last| last.line == row.line)
-            {
-                (rows, cells) = (rows + 1, cells + row.len());
+            if row.is_blank() && !(self.sample.is_empty() && self.has_names()) {
+                after_blank = true;
+                self.pass_over(&row);
                 continue;
             }
-            if std::mem::replace(&mut after_blank, row.is_blank()) && !row.is_blank() {
-                self.after_blank.push(row.line);
-            }
-            if !row.is_blank() || (self.sample.is_empty() && self.has_names()) {
-                (rows, cells) = (rows + 1, cells + row.len());
+            (rows, cells) = (rows + 1, cells + row.len());
+            if self.comments.undecided.len() == undecided {
+                if std::mem::take(&mut after_blank) {
+                    self.after_blank.push(row.line);
+                }
                 self.sample.push_back(row);
-            } else {
-                self.pass_over(&row);
             }
         }
-        if self.sample.is_empty() {
-            let but = if self.comments.skipped > 0 {
-                " but for comments, which start with # or %"
-            } else {
-                ""
-            };
-            return Err(Error::new(format!("the file is empty{but}")));
+        let cause = match (self.sample.len(), self.comments.skipped) {
+            (0, 0) => "the file is empty",
+            (0, _) => "the file is empty but for comments, which start with # or %",
+            _ => return Ok(()),
+        };
+        Err(Error::new(cause))
+    }
+
+    fn records(&self) -> Option<&dyn Records> {
+        match &self.input {
+            Input::Text(_) => None,
+            Input::Records(records) => Some(&**records),
         }
-        Ok(())
     }
 
     fn pass_over(&mut self, blank: &Row) {
-        let has_cells = blank.len() > 1 || matches!(self.input, Input::Records(_));
+        let has_cells = blank.len() > 1 || self.records().is_some();
         if has_cells || self.width <= 1 {
             self.blank_rows.push_back((blank.line, has_cells));
         }
@@ -166,7 +156,7 @@ impl Table {
         loop {
             match self.sample.pop_front() {
                 Some(sampled) => *row = sampled,
-                None if self.read_row(row, Stage::Rest)? => {}
+                None if self.read_row(row)? => {}
                 None => return Ok(false),
             }
             // Joined files keep their headers. A few columns named 0, 1, 2 may hold that row too.
@@ -185,7 +175,7 @@ impl Table {
     }
 
     fn lacks_second_cell(&self, row: &Row) -> bool {
-        let has = |it: &Selection| it.texts.contains(&1) || it.numbers.contains(&1);
+        let has = |selection: &Selection| selection.contains_key(&1);
         let is_read = !self.has_names() || self.selection.as_ref().is_none_or(has);
         is_read && row.cell(1).is_empty() && row.stored(1).is_empty()
     }
@@ -196,17 +186,13 @@ impl Table {
         if row.len() == self.width || (row.width() <= self.width && !self.dialect.is_spaces()) {
             return Ok(());
         }
-        let cause = format!(
-            "the row has {} where others have {}",
-            count(row.width(), "column"),
-            self.width
-        );
-        let remedy = if row.width() > self.width {
-            "put quotes round a cell that holds the separator, or see {} and {}"
-        } else {
-            "complete or remove the row, or see {} and {}"
+        let (found, usual) = (count(row.width(), "column"), self.width);
+        let cause = format!("the row has {found} where others have {usual}");
+        let remedy = match row.width() > self.width {
+            true => "put quotes round a cell that holds the separator, or see {} and {}",
+            false => COMPLETE,
         };
-        Err(Error::at(row.line, cause).advise(remedy, &[settings::SEPARATOR, settings::SKIP_ROWS]))
+        Err(Error::at(row.line, cause).advise(remedy, LAYOUT))
     }
 
     /// The item that `row` names in `column`, as written: not yet in normal form C.
@@ -214,17 +200,11 @@ impl Table {
         let label = row.cell(column);
         if label.is_empty() {
             let cause = format!("the row has nothing in {}", self.column_name(column));
-            return Err(Error::at(row.line, cause).advise(
-                "complete or remove the row, or see {} and {}",
-                &[settings::SEPARATOR, settings::SKIP_ROWS],
-            ));
+            return Err(Error::at(row.line, cause).advise(COMPLETE, LAYOUT));
         }
         // Two stray quotes would otherwise swallow the rows between them.
-        if matches!(self.input, Input::Text(_))
-            && !self.dialect.is_spaces()
-            && label.contains('\n')
-            && label.contains(self.dialect.separator)
-        {
+        let is_split = self.records().is_none() && !self.dialect.is_spaces();
+        if is_split && label.contains('\n') && label.contains(self.dialect.separator) {
             return Err(open_quote(row.line));
         }
         Ok(self.unguarded(label))
@@ -246,14 +226,10 @@ impl Table {
         options: &ReadOptions,
     ) -> Result<Numbers> {
         // Numbers that were stored as numbers have a point, whatever the option says of text.
-        let is_stored = matches!(self.input, Input::Records(_))
+        let is_stored = self.records().is_some()
             && options.decimal == Some(',')
             && cells.clone().all(|(_, cell)| !cell.contains(','));
-        let decimal = if is_stored {
-            Some('.')
-        } else {
-            options.decimal
-        };
+        let decimal = is_stored.then_some('.').or(options.decimal);
         Numbers::guess(cells, decimal, self.dialect.separator)
     }
 
@@ -298,8 +274,6 @@ pub(crate) fn commonest(widths: impl Iterator<Item = usize>) -> (usize, usize) {
     for width in widths {
         *counts.entry(width).or_insert(0) += 1;
     }
-    counts
-        .into_iter()
-        .max_by_key(|&(_, count)| count)
-        .unwrap_or((0, 0))
+    let most = counts.into_iter().max_by_key(|&(_, count)| count);
+    most.unwrap_or((0, 0))
 }

@@ -1,5 +1,7 @@
 //! Numbers with a decimal point or a decimal comma, and perhaps thousands separators.
 
+use std::fmt::{self, Debug, Display};
+
 use super::Row;
 use crate::error::{Error, Result, quoted};
 use crate::{Setting, settings};
@@ -18,29 +20,21 @@ impl Numbers {
         option: Option<char>,
         separator: char,
     ) -> Result<Self> {
-        match option {
-            Some('.' | ',') => return Ok(Self { mark: option }),
-            Some(_) => {
-                return Err(Error::about(
-                    &[settings::DECIMAL],
-                    "must be a point or a comma",
-                ));
-            }
-            None => {}
+        if option.is_some_and(|mark| mark != '.' && mark != ',') {
+            let cause = "must be a point or a comma";
+            return Err(Error::about(&[settings::DECIMAL], cause));
+        } else if option.is_some() {
+            return Ok(Self { mark: option });
         }
         let (mut unclear_point, mut unclear_comma, mut whole) = (None, None, false);
         for (line, cell) in cells {
             match (parse_with(cell, '.'), parse_with(cell, ',')) {
                 (Some(_), None) => return Ok(Self { mark: Some('.') }),
                 (None, Some(_)) => return Ok(Self { mark: Some(',') }),
-                (Some(_), Some(_)) if cell.contains('.') => {
-                    _ = unclear_point.get_or_insert((line, cell))
-                }
-                (Some(_), Some(_)) if cell.contains(',') => {
-                    _ = unclear_comma.get_or_insert((line, cell))
-                }
-                (Some(_), Some(_)) => whole = true,
                 (None, None) => {}
+                _ if cell.contains('.') => _ = unclear_point.get_or_insert((line, cell)),
+                _ if cell.contains(',') => _ = unclear_comma.get_or_insert((line, cell)),
+                _ => whole = true,
             }
         }
         // Semicolons come from spreadsheets that write 1,5 and 1.500, but from other programs too.
@@ -83,14 +77,9 @@ impl Numbers {
             (None, None) if cell.is_empty() => return Err(Error::new("a number is missing")),
             (None, None) => return Err(Error::new(format!("{} is not a number", quoted(cell)))),
             _ if self.mark.is_some() => {
-                let cause = format!(
-                    "{} has another decimal mark than the numbers before it",
-                    quoted(cell)
-                );
-                return Err(Error::new(cause).advise(
-                    "use one mark throughout, or name it with {}",
-                    &[settings::DECIMAL],
-                ));
+                let cause = quoted(cell) + " has another decimal mark than the numbers before it";
+                let remedy = "use one mark throughout, or name it with {}";
+                return Err(Error::new(cause).advise(remedy, &[settings::DECIMAL]));
             }
             (Some(_), Some(_)) if cell.contains(',') => return Err(ambiguous(cell)),
             (Some(value), _) => (cell.contains('.').then_some('.'), value),
@@ -102,14 +91,9 @@ impl Numbers {
 }
 
 fn ambiguous(cell: &str) -> Error {
-    Error::new(format!(
-        "{} may have a decimal mark or a thousands separator",
-        quoted(cell)
-    ))
-    .advise(
-        "say which with {} or {}",
-        &[Setting::word("decimal", "."), Setting::word("decimal", ",")],
-    )
+    let marks = [Setting::word("decimal", "."), Setting::word("decimal", ",")];
+    Error::new(quoted(cell) + " may have a decimal mark or a thousands separator")
+        .advise("say which with {} or {}", &marks)
 }
 
 /// Whether `cell` is a number in digits, under either decimal mark. `Nan` and `Inf` may be names.
@@ -135,16 +119,25 @@ pub(crate) fn truth(cell: &str) -> Option<bool> {
 
 /// Whether `text` starts with what a spreadsheet writes for a failed formula.
 pub(crate) fn is_spreadsheet_error(text: &str) -> bool {
-    ["#N/A", "#DIV/0!", "#VALUE!", "#REF!", "#NAME?", "#NUM!"]
-        .iter()
-        .any(|error| text.starts_with(error))
+    let errors = ["#N/A", "#DIV/0!", "#VALUE!", "#REF!", "#NAME?", "#NUM!"];
+    errors.iter().any(|error| text.starts_with(error))
 }
 
 pub(crate) fn is_integer(cell: &str) -> bool {
     !cell.is_empty() && cell.bytes().all(|byte| byte.is_ascii_digit())
 }
 
-fn parse_with(cell: &str, mark: char) -> Option<f64> {
+/// Whether `cells` count up from `first`.
+pub(super) fn counts_from<'a>(first: usize, cells: impl Iterator<Item = &'a str>) -> bool {
+    (cells.zip(first..)).all(|(cell, number)| cell.parse() == Ok(number))
+}
+
+/// Whether `cells` count up from 0 or 1.
+pub(crate) fn counts_up<'a>(cells: impl Iterator<Item = &'a str> + Clone) -> bool {
+    counts_from(0, cells.clone()) || counts_from(1, cells)
+}
+
+pub(crate) fn parse_with(cell: &str, mark: char) -> Option<f64> {
     if (mark == '.' || !cell.contains('.'))
         && let Ok(value) = cell.parse()
     {
@@ -167,19 +160,30 @@ fn parse_with(cell: &str, mark: char) -> Option<f64> {
         }
         digits.push_str(group);
     }
-    format!("{digits}.{fraction}")
-        .parse::<f64>()
-        .ok()
-        .map(|value| sign * value)
+    Some(sign * format!("{digits}.{fraction}").parse::<f64>().ok()?)
 }
 
 /// A mistyped number in the first row must not turn that row into a header.
 pub(crate) fn could_name_column(cell: &str) -> bool {
-    let has_fraction = cell
-        .split(' ')
-        .any(|word| is_number(word) && word.contains(['.', ',']));
+    let has_fraction = (cell.split(' ')).any(|word| is_number(word) && word.contains(['.', ',']));
     !is_value(cell)
         && !is_spreadsheet_error(cell)
         && !has_fraction
         && !cell.starts_with(char::is_numeric)
+}
+
+/// A stored number as text. A whole one has no `.0`, since ids are often stored as floats. NaN is a
+/// missing cell.
+pub(super) struct Float<T>(pub T);
+
+impl<T: Copy + Into<f64> + Debug> Display for Float<T> {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self.0.into() {
+            value if value.is_nan() => Ok(()),
+            value if value.fract() == 0.0 && value.abs() < 1e19 => {
+                Display::fmt(&(value as i128), formatter)
+            }
+            _ => Debug::fmt(&self.0, formatter),
+        }
+    }
 }

@@ -5,7 +5,7 @@ use std::path::Path;
 use super::json::{self, JsonRows};
 use super::records::{Records, Selection};
 use super::workbook::SheetRows;
-use super::{Input, Table, typed};
+use super::{Table, typed};
 use crate::error::{Error, Result};
 use crate::source::{Damage, Source, Text};
 use crate::{Format, ReadOptions, settings};
@@ -22,23 +22,23 @@ impl Opened {
     pub fn new(source: Source, options: &ReadOptions, damage: Damage) -> Result<Self> {
         let asked = options.format;
         // These say how a table is laid out, whatever holds it.
-        let is_layout = matches!(
-            asked,
-            None | Some(Format::Table | Format::Matrix | Format::AdjacencyList)
-        );
-        let records: Box<dyn Records> = match (source.table_format(), asked) {
-            (Some(found), Some(asked)) if found != asked && !is_layout => {
-                return Err(other_format(asked));
+        let layouts = [Format::Table, Format::Matrix, Format::AdjacencyList];
+        let named = asked.filter(|format| !layouts.contains(format));
+        let records: Box<dyn Records> = match (source.table_format(), named) {
+            (Some(Format::Parquet), None | Some(Format::Parquet)) => {
+                Box::new(typed::from_parquet(source, options)?)
             }
-            (Some(Format::Parquet), _) => Box::new(typed::from_parquet(source, options)?),
-            (Some(_), _) | (None, Some(Format::Xlsx)) => {
+            (Some(_), None) | (None | Some(Format::Xlsx), Some(Format::Xlsx)) => {
                 Box::new(SheetRows::open(source, options)?)
             }
-            (None, Some(Format::Parquet)) => return Err(other_format(Format::Parquet)),
+            (Some(_), Some(named)) | (None, Some(named @ Format::Parquet)) => {
+                let cause = format!("it is not in the format {named}");
+                return Err(Error::new(cause).remedy(settings::OTHER_FORMAT));
+            }
             _ => {
                 let mut text = Text::new(source, options, damage)?;
                 let is_json = asked == Some(Format::JsonLines)
-                    || (is_layout && json::is_evident(text.sample()?, asked.is_some()));
+                    || (named.is_none() && json::is_evident(text.sample()?, asked.is_some()));
                 if !is_json {
                     return Ok(Self::Text(Box::new(text)));
                 }
@@ -47,10 +47,6 @@ impl Opened {
         };
         Table::from_records(records).map(|table| Self::Records(Box::new(table)))
     }
-}
-
-fn other_format(asked: Format) -> Error {
-    Error::new(format!("it is not in the format {asked}")).remedy(settings::OTHER_FORMAT)
 }
 
 impl Table {
@@ -84,38 +80,37 @@ impl Table {
         if self.has_names() {
             options.header = Some(true);
         }
-        let in_rows = matches!(&self.input, Input::Records(records) if records.counts_rows());
+        let in_rows = self.records().is_some_and(Records::counts_rows);
         read(self, &options).map_err(|error| if in_rows { error.in_rows() } else { error })
     }
 
     /// Whether the format itself names the columns, in what is given as the first row.
     pub fn has_names(&self) -> bool {
-        matches!(&self.input, Input::Records(records) if records.has_names())
+        self.records().is_some_and(Records::has_names)
     }
 
     /// Refuses stored lists in `columns` of items, where each list would pass for one label.
     pub fn refuse_lists(&self, columns: impl IntoIterator<Item = usize>) -> Result<()> {
-        let Input::Records(records) = &self.input else {
+        let holds_lists = |&at: &usize| self.records().is_some_and(|it| it.stores_lists(at));
+        let Some(column) = columns.into_iter().find(holds_lists) else {
             return Ok(());
         };
-        match (columns.into_iter()).find(|&column| records.stores_lists(column)) {
-            Some(column) => Err(
-                Error::new(format!("{} holds lists", self.column_name(column)))
-                    .remedy("give each item a row, as explode does in pandas and Polars"),
-            ),
-            None => Ok(()),
-        }
+        let cause = format!("{} holds lists", self.column_name(column));
+        Err(Error::new(cause).remedy("give each item a row, as explode does in pandas and Polars"))
     }
 
     /// Whether `column` is known to be a level of a pandas index.
     pub fn is_index(&self, column: usize) -> bool {
-        matches!(&self.input, Input::Records(records) if records.is_index(column))
+        self.records().is_some_and(|it| it.is_index(column))
     }
 
     /// Says which columns are needed, before the first row is taken. A table with types then reads no
     /// others, and gives those of `numbers` through [`Row::stored`](super::Row::stored) if it can.
     pub fn select(&mut self, texts: &[usize], numbers: &[usize]) {
-        let (texts, numbers) = (texts.into(), numbers.into());
-        self.selection = Some(Selection { texts, numbers });
+        let mut selection = Selection::from_iter(texts.iter().map(|&at| (at, (true, false))));
+        for &column in numbers {
+            selection.entry(column).or_default().1 = true;
+        }
+        self.selection = Some(selection);
     }
 }

@@ -1,17 +1,15 @@
 //! Tables whose cells need no splitting.
 
 use std::cell::Cell;
+use std::collections::BTreeMap;
 use std::panic::{self, AssertUnwindSafe};
 
 use super::Row;
 use crate::error::{Error, Result};
 use crate::notes::Notes;
 
-/// The columns that a reader needs, as text and as numbers.
-pub(super) struct Selection {
-    pub texts: Vec<usize>,
-    pub numbers: Vec<usize>,
-}
+/// The columns that a reader needs, each with whether as text and whether as numbers.
+pub(super) type Selection = BTreeMap<usize, (bool, bool)>;
 
 pub(super) trait Records: Send {
     /// Returns false at the end.
@@ -41,9 +39,7 @@ pub(super) trait Records: Send {
         Ok(false)
     }
 
-    fn notes(&self) -> Notes {
-        Notes::default()
-    }
+    fn notes(&self) -> Notes;
 }
 
 thread_local!(static IS_GUARDED: Cell<bool> = const { Cell::new(false) });

@@ -9,7 +9,7 @@ use arrow_cast::display::{ArrayFormatter, FormatOptions};
 use arrow_schema::{ArrowError, DataType};
 
 use super::schema::list_item;
-use crate::table::spelling::Float;
+use crate::table::number::Float;
 
 /// Cells as a CSV file would have them.
 pub(super) enum Texts {
@@ -137,10 +137,8 @@ impl Numbers {
         if !items.data_type().is_numeric() && *items.data_type() != DataType::Boolean {
             return None;
         }
-        let mut values: Float64Array = cast(&items, &DataType::Float64)
-            .ok()?
-            .as_primitive()
-            .clone();
+        let values = cast(&items, &DataType::Float64).ok()?;
+        let mut values: Float64Array = values.as_primitive().clone();
         if values.null_count() > 0 {
             values = Float64Array::from_iter_values(values.iter().map(|it| it.unwrap_or(f64::NAN)));
         }

@@ -7,7 +7,7 @@ use arrow_array::{ArrayRef, Float64Array, Int64Array, LargeStringArray, NullArra
 use arrow_schema::Schema;
 
 use super::schema::{self, Heading, list_item};
-use super::{Batches, Store, TypedRows};
+use super::{Batches, TypedRows};
 use crate::error::Result;
 
 /// The cells of one column of a table in memory.
@@ -72,24 +72,23 @@ pub(in crate::table) fn open(columns: Vec<(String, Column)>) -> Result<TypedRows
         chunks.push(Arc::new(NullArray::new(height - length(chunks))));
     }
     let all = Vec::from_iter(0..headings.len());
-    TypedRows::new(Box::new(chunks), headings, &all)
+    let scan = move |columns: &[usize], most| Ok(scan(&chunks, columns, most));
+    TypedRows::new(Box::new(scan), headings, &all)
 }
 
-impl Store for Vec<Vec<ArrayRef>> {
-    fn scan(&self, columns: &[usize], most: usize) -> Result<Batches> {
-        let filled = |&at: &usize| self[at].iter().filter(|it| !it.is_empty()).cloned();
-        let mut left: Vec<VecDeque<_>> = columns.iter().map(|at| filled(at).collect()).collect();
-        Ok(Box::new(std::iter::from_fn(move || {
-            let rows = (left.iter().map(|chunks| Some(chunks.front()?.len()))).min()??;
-            let rows = rows.min(most);
-            let take = |chunks: &mut VecDeque<ArrayRef>| {
-                let chunk = chunks.pop_front()?;
-                if chunk.len() > rows {
-                    chunks.push_front(chunk.slice(rows, chunk.len() - rows));
-                }
-                Some(chunk.slice(0, rows))
-            };
-            left.iter_mut().map(take).collect::<Option<_>>().map(Ok)
-        })))
-    }
+fn scan(chunks: &[Vec<ArrayRef>], columns: &[usize], most: usize) -> Batches {
+    let filled = |&at: &usize| chunks[at].iter().filter(|it| !it.is_empty()).cloned();
+    let mut left: Vec<VecDeque<_>> = columns.iter().map(|at| filled(at).collect()).collect();
+    Box::new(std::iter::from_fn(move || {
+        let rows = (left.iter().map(|chunks| Some(chunks.front()?.len()))).min()??;
+        let rows = rows.min(most);
+        let take = |chunks: &mut VecDeque<ArrayRef>| {
+            let chunk = chunks.pop_front()?;
+            if chunk.len() > rows {
+                chunks.push_front(chunk.slice(rows, chunk.len() - rows));
+            }
+            Some(chunk.slice(0, rows))
+        };
+        left.iter_mut().map(take).collect::<Option<_>>().map(Ok)
+    }))
 }

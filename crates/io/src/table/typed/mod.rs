@@ -30,16 +30,13 @@ const SAMPLE_CELL_BYTES: usize = 4 << 10;
 /// An array for each column that was asked for, all of one length, until the rows end.
 type Batches = Box<dyn Iterator<Item = Result<Vec<ArrayRef>>> + Send>;
 
-trait Store: Send {
-    /// Reads `columns` from the top, at most `rows` at a time.
-    fn scan(&self, columns: &[usize], rows: usize) -> Result<Batches>;
-}
+/// Reads some columns from the top, at most so many rows at a time.
+type Scan = Box<dyn Fn(&[usize], usize) -> Result<Batches> + Send>;
 
 pub(super) struct TypedRows {
-    store: Box<dyn Store>,
+    scan: Scan,
     headings: Vec<Heading>,
-    /// The columns that are read, each with whether its text and its numbers are wanted.
-    wanted: Vec<(usize, bool, bool)>,
+    wanted: Selection,
     batches: Batches,
     /// The text and the numbers of each column, in the current batch.
     batch: Vec<(Option<Texts>, Option<Numbers>)>,
@@ -55,11 +52,11 @@ pub(super) struct TypedRows {
 }
 
 impl TypedRows {
-    /// For a table in memory. The sample has the `sampled` columns.
-    fn new(store: Box<dyn Store>, headings: Vec<Heading>, sampled: &[usize]) -> Result<Self> {
+    /// For a table in memory. The sample has the `sampled` columns, which are in order.
+    fn new(scan: Scan, headings: Vec<Heading>, sampled: &[usize]) -> Result<Self> {
         Ok(Self {
-            wanted: sampled.iter().map(|&at| (at, true, false)).collect(),
-            batches: guarded(damaged, || store.scan(sampled, SAMPLE_BATCH))?,
+            wanted: sampled.iter().map(|&at| (at, (true, false))).collect(),
+            batches: guarded(damaged, || scan(sampled, SAMPLE_BATCH))?,
             batch: headings.iter().map(|_| (None, None)).collect(),
             left: 0..0,
             is_sample: true,
@@ -68,7 +65,7 @@ impl TypedRows {
             skipped_rows: 0,
             bytes_left: u64::MAX,
             notes: Notes::default(),
-            store,
+            scan,
             headings,
         })
     }
@@ -80,7 +77,7 @@ impl TypedRows {
             return Ok(false);
         };
         self.left = 0..arrays.first().map_or(0, |array| array.len());
-        for (&(column, as_text, as_numbers), array) in self.wanted.iter().zip(arrays) {
+        for ((&column, &(as_text, as_numbers)), array) in self.wanted.iter().zip(arrays) {
             let numbers = as_numbers.then(|| Numbers::of(&array)).flatten();
             let texts = (as_text || numbers.is_none()).then(|| Texts::of(&array));
             self.batch[column] = (texts.transpose().map_err(damaged)?, numbers);
@@ -150,16 +147,11 @@ impl Records for TypedRows {
     }
 
     fn restart(&mut self, selection: Option<&Selection>) -> Result<bool> {
-        let mut wants = vec![(selection.is_none(), false); self.headings.len()];
-        if let Some(Selection { texts, numbers }) = selection {
-            texts.iter().for_each(|&at| wants[at].0 = true);
-            numbers.iter().for_each(|&at| wants[at].1 = true);
-        }
-        let wanted = wants.iter().enumerate().filter(|(_, it)| it.0 || it.1);
-        self.wanted = wanted.map(|(at, it)| (at, it.0, it.1)).collect();
-        let columns = Vec::from_iter(self.wanted.iter().map(|wanted| wanted.0));
+        let all = || Selection::from_iter((0..self.headings.len()).map(|at| (at, (true, false))));
+        self.wanted = selection.cloned().unwrap_or_else(all);
+        let columns = Vec::from_iter(self.wanted.keys().copied());
         let rows = (BATCH_CELLS / columns.len().max(1)).clamp(SAMPLE_BATCH, 512);
-        self.batches = guarded(damaged, || self.store.scan(&columns, rows))?;
+        self.batches = guarded(damaged, || (self.scan)(&columns, rows))?;
         self.batch.fill_with(|| (None, None));
         (self.left, self.is_sample, self.next_line) = (0..0, false, self.names_line + 1);
         Ok(true)

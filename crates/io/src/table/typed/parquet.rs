@@ -15,7 +15,7 @@ use parquet::file::reader::{FileReader, SerializedFileReader};
 
 use super::pages::CheckedFile;
 use super::schema::{self, Origin};
-use super::{Batches, Store, TypedRows};
+use super::{Batches, TypedRows};
 use crate::error::{Error, Result, quoted};
 use crate::source::Source;
 use crate::table::records::guarded;
@@ -68,14 +68,16 @@ pub(in crate::table) fn open(mut source: Source, options: &ReadOptions) -> Resul
             return Err(too_large());
         }
     }
+    sampled.sort_unstable();
     source.notes.add("Parquet");
+    let scan = Box::new(move |columns: &[usize], rows| store.scan(columns, rows));
     Ok(TypedRows {
         names_line: 0,
         next_line: 0,
         skipped_rows: options.skip_rows.unwrap_or(0) as u64,
         bytes_left: most,
         notes: source.notes,
-        ..TypedRows::new(Box::new(store), headings, &sampled)?
+        ..TypedRows::new(scan, headings, &sampled)?
     })
 }
 
@@ -93,9 +95,7 @@ impl Parquet {
         let sizes = self.fields(columns).into_iter().map(|at| self.sizes[at]);
         sizes.fold(0, u64::saturating_add)
     }
-}
 
-impl Store for Parquet {
     fn scan(&self, columns: &[usize], rows: usize) -> Result<Batches> {
         if self.size(columns) > self.most {
             return Err(too_large());

@@ -62,10 +62,8 @@ pub(super) fn columns(schema: &Schema, rows: i64) -> Vec<(Heading, Origin)> {
     }
     let described = schema.metadata().get("pandas");
     let described: Option<Value> = described.and_then(|text| serde_json::from_str(text).ok());
-    let levels = described
-        .as_ref()
-        .and_then(|it| it["index_columns"].as_array());
-    for level in levels.into_iter().flatten().take(64) {
+    let levels = &described.unwrap_or_default()["index_columns"];
+    for level in levels.as_array().into_iter().flatten().take(64) {
         let stored = |(heading, _): &mut (Heading, _)| Some(&*heading.name) == level.as_str();
         index.extend(others.extract_if(.., stored));
         index.extend(range_index(level, rows));

@@ -71,9 +71,7 @@ fn each_tag(
     let mut archive = ZipArchive::new(Cursor::new(bytes)).map_err(damaged)?;
     let plain =
         |path: &str| format!("/{}", path.replace('\\', "/").trim_start_matches('/')).to_lowercase();
-    let path = archive
-        .file_names()
-        .find(|path| plain(path).ends_with(&plain(part)));
+    let path = (archive.file_names()).find(|path| plain(path).ends_with(&plain(part)));
     let path = path.ok_or_else(|| damaged("a part is missing"))?.to_owned();
     let (mut file, mut xml) = (archive.by_name(&path).map_err(damaged)?, Vec::new());
     file.read_to_end(&mut xml)?;
