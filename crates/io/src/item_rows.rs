@@ -7,7 +7,7 @@ use crate::error::{Error, Result};
 use crate::roles::key::{self, Items, Key};
 use crate::roles::pairs::CLASSES;
 use crate::roles::vectors;
-use crate::table::number::{Numbers, is_number, is_spreadsheet_error, is_value};
+use crate::table::number::{Numbers, is_number, is_spreadsheet_error, is_value, parse_with};
 use crate::table::{Row, Table, names};
 use crate::{Column, Diagnostic, ReadOptions, Setting, normal_form};
 
@@ -148,10 +148,8 @@ fn read(mut table: Table, options: &ReadOptions, wanted: &Wanted, path: &Path) -
 
 /// [`Table::chosen`], whose error would quote the first row of a table with no header.
 fn chosen(table: &Table, option: &'static str, name: Option<&str>) -> Result<Option<usize>> {
-    let (option, cause) = (
-        Setting::named(option),
-        "names no column of this table, which has no header",
-    );
+    let option = Setting::named(option);
+    let cause = "names no column of this table, which has no header";
     match table.chosen(option.clone(), name) {
         Err(_) if table.header.is_none() => {
             Err(Error::about(&[option], cause).remedy("give its number"))
@@ -221,12 +219,7 @@ fn holds_rows(table: &Table, cell: &str) -> bool {
 pub(crate) fn has_header(table: &Table, asked: &[&str], is_item: &dyn Fn(&str) -> bool) -> bool {
     let first = &table.sample[0];
     let cells: Vec<_> = first.cells().enumerate().collect();
-    if asked
-        .iter()
-        .any(|name| !is_number(name) && first.cells().any(|cell| names::same(cell, name)))
-    {
-        return true;
-    }
+    let is_asked = |name: &&str| !is_number(name) && first.cells().any(|it| names::same(it, name));
     let below = || (table.sample.iter().skip(1)).filter(|row| !row.same_cells(first));
     let is_data = |&(at, cell): &(usize, &str)| {
         is_number(cell) || (!cell.is_empty() && below().any(|row| row.cell(at) == cell))
@@ -237,7 +230,8 @@ pub(crate) fn has_header(table: &Table, asked: &[&str], is_item: &dyn Fn(&str) -
             || names::find(&cells, CLASSES).is_some()
             || !first.filled().any(is_item)
     };
-    table.heads_numbers(0)
+    asked.iter().any(is_asked)
+        || table.heads_numbers(0)
         || (!is_item(first.cell(0)) && vectors::has_header(table))
         || (!cells.iter().any(is_data) && has_names())
 }
@@ -262,6 +256,5 @@ fn numbers(
 
 /// The value of `cell`, which may have thousands separators, if `mark` is the decimal mark.
 pub fn parse_number(cell: &str, mark: char) -> Option<f64> {
-    let mut numbers = Numbers::guess(std::iter::empty(), Some(mark), ',').ok()?;
-    numbers.parse(cell).ok()
+    parse_with(cell, mark).filter(|_| matches!(mark, '.' | ','))
 }

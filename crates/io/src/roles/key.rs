@@ -2,9 +2,10 @@
 
 use std::collections::HashSet;
 
-use super::vectors::{IDS, is_among};
+use super::vectors::IDS;
 use crate::error::{Error, Result, quoted};
 use crate::notes::count;
+use crate::table::number::counts_up;
 use crate::table::{Table, names};
 use crate::{Remedy, Setting, distinct_labels, is_same_kind, limits, settings};
 
@@ -56,9 +57,7 @@ impl Key {
             is_index: is_index(table, column),
             is_named: names::is_identifier(name)
                 || table.is_index(column)
-                || names::words(name)
-                    .last()
-                    .is_some_and(|it| is_among(it, IDS))
+                || (names::words(name).last()).is_some_and(|it| names::is_among(it, IDS))
                 || items.kinds.iter().any(|kind| is_same_kind(kind, name)),
             is_first: (0..column).all(|at| is_index(table, at)),
         }
@@ -94,7 +93,7 @@ impl Key {
 
     /// Whether it is an index that only counts the rows, as any table's does after it is reset.
     pub fn is_counter(&self) -> bool {
-        self.is_index && counts_up(&self.cells)
+        self.is_index && counts_up(self.cells.iter().map(String::as_str))
     }
 
     /// Whether its numbers suit the model better with 1 added or taken away.
@@ -162,12 +161,6 @@ pub(crate) fn is_index(table: &Table, column: usize) -> bool {
     table.header.is_some() && names::is_index(table.name(column))
 }
 
-fn counts_up(cells: &[impl AsRef<str>]) -> bool {
-    let from =
-        |first| (cells.iter().zip(first..)).all(|(cell, row)| cell.as_ref().parse() == Ok(row));
-    from(0usize) || from(1)
-}
-
 /// The one of `keys` to join by, or `None` to join by order. If the user chose, `keys` is that
 /// column, or is empty. `lines` are those of the rows.
 pub(crate) fn choose(
@@ -182,8 +175,9 @@ pub(crate) fn choose(
         true => format!("the index (column {})", key.column + 1),
         false => table.column_name(key.column),
     };
-    let is_numbered = items.labelling != Labelling::Names && counts_up(items.labels);
-    let is_as_trained = |key: &mut Key| !counts_up(items.labels) && key.take_as_trained(items);
+    let are_counted = counts_up(items.labels.iter().copied());
+    let is_numbered = items.labelling != Labelling::Names && are_counted;
+    let is_as_trained = |key: &mut Key| !are_counted && key.take_as_trained(items);
     if let Some(at) = keys.iter_mut().position(is_as_trained) {
         return Ok(Some(keys.swap_remove(at)));
     }
@@ -200,10 +194,8 @@ pub(crate) fn choose(
     if let Some(at) = best.next() {
         let (key, mut seen) = (&keys[at], HashSet::new());
         if let Some(other) = best.find(|&other| keys[other].cells != key.cells) {
-            let (first, second) = (name(key), name(&keys[other]));
-            return Err(refuse(format!(
-                "{first} and {second} both hold the model's labels"
-            )));
+            let both = [key, &keys[other]].map(name).join(" and ");
+            return Err(refuse(both + " both hold the model's labels"));
         }
         let is_repeat = |cell| (items.is_item)(cell) && !seen.insert(cell);
         if let Some(row) = key.cells.iter().map(String::as_str).position(is_repeat) {
@@ -212,24 +204,17 @@ pub(crate) fn choose(
         }
         return Ok(Some(keys.swap_remove(at)));
     }
-    let (rows, all) = (lines.len(), items.labels.len());
-    let counts = format!(
-        "the table has {} for {}",
-        count(rows, "row"),
-        count(all, "item")
-    );
+    let (rows, all) = (count(lines.len(), "row"), count(items.labels.len(), "item"));
     Err(refuse(match keys.first().filter(|_| is_chosen) {
-        Some(key) if key.is_shifted(items) => {
-            format!("{} is off by one from the model's labels", name(key))
-        }
-        Some(key) => format!("{} names no item of the model", name(key)),
+        Some(key) if key.is_shifted(items) => name(key) + " is off by one from the model's labels",
+        Some(key) => name(key) + " names no item of the model",
         None if !is_chosen && !is_numbered => {
-            format!(
-                "no column plainly holds the model's labels, such as {}",
-                quoted(items.labels[0])
-            )
+            let label = quoted(items.labels[0]);
+            format!("no column plainly holds the model's labels, such as {label}")
         }
-        None if rows != all => format!("{counts}, so it cannot be joined by order"),
+        None if lines.len() != items.labels.len() => {
+            format!("the table has {rows} for {all}, so it cannot be joined by order")
+        }
         None => match keys.iter().find(|key| key.contradicts_order(items)) {
             Some(key) => format!(
                 "the model's items are numbered, and {} says that the rows were reordered, before or after training",

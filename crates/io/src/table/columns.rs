@@ -1,6 +1,6 @@
 //! Which columns hold what.
 
-use super::number::{is_number, is_value};
+use super::number::{counts_up, is_number, is_value};
 use super::{Row, Table, list, names};
 use crate::Setting;
 use crate::error::{Error, Result, quoted};
@@ -8,9 +8,7 @@ use crate::error::{Error, Result, quoted};
 impl Table {
     /// The column's name in the header; empty without one.
     pub fn name(&self, column: usize) -> &str {
-        self.header
-            .as_ref()
-            .map_or("", |header| header.cell(column))
+        self.header.as_ref().map_or("", |row| row.cell(column))
     }
 
     /// The column as a message calls it.
@@ -24,17 +22,11 @@ impl Table {
     /// The column that the value of `setting` names or numbers, if it was given.
     pub fn chosen(&self, setting: Setting, value: Option<&str>) -> Result<Option<usize>> {
         let Some(value) = value else { return Ok(None) };
-        let find = |matches: &dyn Fn(&str) -> bool| {
-            (0..self.width).find(|&column| matches(self.name(column)))
-        };
-        let numbered = value
-            .parse()
-            .ok()
-            .filter(|number| (1..=self.width).contains(number));
-        let column = numbered
-            .map(|number| number - 1)
-            .or_else(|| find(&|name| name == value))
-            .or_else(|| find(&|name| names::same(name, value)));
+        let mut columns = 0..self.width;
+        let column = (value.parse().ok())
+            .and_then(|number: usize| number.checked_sub(1).filter(|at| columns.contains(at)))
+            .or_else(|| columns.clone().find(|&at| self.name(at) == value))
+            .or_else(|| columns.find(|&at| names::same(self.name(at), value)));
         column.map(Some).ok_or_else(|| {
             let mut hint = format!("give a number from 1 to {}", self.width);
             let shown = |row: &Row| Vec::from_iter(row.filled().take(12).map(quoted)).join(", ");
@@ -56,10 +48,7 @@ impl Table {
     pub fn is_numeric(&self, column: usize) -> bool {
         let numbers = self.cells(column).filter(|cell| is_number(cell)).count();
         let words = self.cells(column).filter(|cell| !is_value(cell)).count();
-        numbers >= words
-            && self
-                .cells(column)
-                .any(|cell| !cell.is_empty() && is_value(cell))
+        numbers >= words && (self.cells(column)).any(|cell| !cell.is_empty() && is_value(cell))
     }
 
     /// Whether most of the filled cells of `column` are lists of numbers.
@@ -70,39 +59,24 @@ impl Table {
 
     /// Whether `column` counts the rows from 0 or 1.
     pub fn counts_rows(&self, column: usize) -> bool {
-        let counts_from = |start: usize| {
-            self.cells(column)
-                .zip(start..)
-                .all(|(cell, number)| cell.parse() == Ok(number))
-        };
-        counts_from(0) || counts_from(1)
+        counts_up(self.cells(column))
     }
 
     /// The columns that are not empty throughout the sample.
     pub fn filled_columns(&self) -> Vec<usize> {
-        let mut filled = vec![false; self.width];
-        for row in &self.sample {
-            filled
-                .iter_mut()
-                .zip(row.cells())
-                .for_each(|(filled, cell)| *filled |= !cell.is_empty());
-        }
-        (0..self.width).filter(|&column| filled[column]).collect()
+        let is_filled = |&column: &usize| self.cells(column).any(|cell| !cell.is_empty());
+        (0..self.width).filter(is_filled).collect()
     }
 
     /// Some of `columns`, as a message calls them.
     pub fn describe_columns(&self, columns: &[usize]) -> String {
         let name = |&at: &usize| self.column_name(at).split_off("column ".len());
-        match columns {
-            [only] => self.column_name(*only),
+        match &Vec::from_iter(columns.iter().map(name))[..] {
+            [only] => format!("column {only}"),
             [first, second, .., last] if columns.len() > 6 => {
-                let [first, second, last] = [first, second, last].map(name);
                 format!("{} columns ({first}, {second} … {last})", columns.len())
             }
-            _ => format!(
-                "columns {}",
-                Vec::from_iter(columns.iter().map(name)).join(", ")
-            ),
+            names => format!("columns {}", names.join(", ")),
         }
     }
 

@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 
 use super::comments::Shape;
-use super::number::{could_name_column, is_number};
+use super::number::{could_name_column, counts_from, is_number};
 use super::{Row, Table, commonest, names};
 use crate::error::{Error, Result};
 use crate::{ReadOptions, settings};
@@ -23,10 +23,8 @@ impl Table {
             self.drop_titles();
         }
         let first = &self.sample[0];
-        let named = [&options.source, &options.target, &options.weight]
-            .into_iter()
-            .flatten();
-        let mut named = named.filter(|name| name.parse::<usize>().is_err());
+        let named = [&options.source, &options.target, &options.weight];
+        let mut named = (named.into_iter().flatten()).filter(|name| name.parse::<usize>().is_err());
         let is_named = named.any(|name| first.cells().any(|cell| names::same(cell, name)));
         let is_known = self.has_names() || options.header.unwrap_or(is_named);
         let is_guessed = !is_known && options.header.is_none();
@@ -58,17 +56,10 @@ impl Table {
         {
             self.header.iter_mut().for_each(Row::indent);
         }
-        self.width = match &self.header {
-            Some(header) if !spaces || header.len() == usual => header.len(),
-            // Names with spaces cannot be matched to columns.
-            Some(_) if self.sample.len() > 1 => {
-                self.header = None;
-                self.titles += 1;
-                usual
-            }
-            Some(header) => header.len(),
-            None => usual,
-        };
+        // Names with spaces cannot be matched to columns.
+        let is_title = |header: &mut Row| spaces && header.len() != usual && self.sample.len() > 1;
+        self.titles += u64::from(self.header.take_if(is_title).is_some());
+        self.width = self.header.as_ref().map_or(usual, Row::len);
         Ok(())
     }
 
@@ -78,36 +69,25 @@ impl Table {
         let header = &self.sample[0];
         let shape = Shape::new(header, self.sample.iter().skip(1));
         let is_row = |row: &Row| row.line > header.line && shape.fits(row);
-        let marked: Vec<_> = self
-            .comments
-            .undecided
-            .iter()
-            .filter(|row| is_row(row))
-            .cloned()
-            .collect();
-        let is_marked = |row: &Row| {
-            marked
-                .binary_search_by_key(&row.line, |row| row.line)
-                .is_ok()
-        };
+        let undecided = self.comments.undecided.iter().cloned();
+        let (marked, comments): (Vec<_>, _) = undecided.partition(is_row);
         self.sample.extend(marked.iter().cloned());
         self.sample.make_contiguous().sort_by_key(|row| row.line);
         if !shows_header(self) {
-            self.sample.retain(|row| !is_marked(row));
+            let lines = HashSet::<_>::from_iter(marked.iter().map(|row| row.line));
+            self.sample.retain(|row| !lines.contains(&row.line));
             return;
         }
         self.header = self.sample.pop_front();
-        self.comments.undecided.retain(|row| !is_marked(row));
         marked.iter().for_each(|row| self.comments.take(row));
-        self.comments.shape = Some(shape);
+        (self.comments.undecided, self.comments.shape) = (comments, Some(shape));
     }
 
     /// A header in the last comment above the data, as SNAP and NumPy write it.
     fn commented_header(&self, width: usize) -> Option<Row> {
         let mut row = Row::default();
         self.dialect.split(self.preamble.last()?, &mut row);
-        let ends = names::usual_ends(row.cells()).or_else(|| names::numbered_ends(row.cells()));
-        (row.len() == width && ends.is_some()).then_some(row)
+        (row.len() == width && names::named_ends(row.cells()).is_some()).then_some(row)
     }
 
     /// Drops the rows above the table. A row is a title only on evidence, since a damaged row of
@@ -138,24 +118,16 @@ impl Table {
 
         let top = || rows.iter().take(MOST_TITLES.min(rows.len() - 1));
         let first_fit = top().take_while(|row| !fits(row)).count();
-        let start = &rows[first_fit];
+        let follows_blank = |at: usize| self.after_blank.contains(&rows[at].line);
+        let is_sparse = |row: &Row| row.filled().count() <= 1.max((usual - 1) / 2);
+        let are_titles = || {
+            follows_blank(first_fit)
+                || top().take(first_fit).all(is_prose)
+                || (top().take(first_fit).all(is_sparse) && self.heads_numbers(first_fit))
+        };
         let titles = match top().position(names_ends) {
-            Some(header)
-                if header <= first_fit || self.after_blank.contains(&rows[header].line) =>
-            {
-                header
-            }
-            _ if !fits(start) || usual < 2 => 0,
-            _ if self.after_blank.contains(&start.line) || top().take(first_fit).all(is_prose) => {
-                first_fit
-            }
-            _ if top()
-                .take(first_fit)
-                .all(|row| row.filled().count() <= 1.max((usual - 1) / 2))
-                && self.heads_numbers(first_fit) =>
-            {
-                first_fit
-            }
+            Some(header) if header <= first_fit || follows_blank(header) => header,
+            _ if fits(&rows[first_fit]) && usual > 1 && are_titles() => first_fit,
             _ => 0,
         };
         // R's header is one cell short, and is no title.
@@ -184,9 +156,6 @@ impl Table {
     pub fn first_row_numbers_columns(&self) -> bool {
         let first = &self.sample[0];
         let cells = first.cells().skip(usize::from(first.cell(0).is_empty()));
-        cells.len() > 1
-            && cells
-                .zip(0..)
-                .all(|(cell, number)| cell.parse() == Ok(number))
+        cells.len() > 1 && counts_from(0, cells)
     }
 }

@@ -83,12 +83,8 @@ pub(crate) fn is_identifier(name: &str) -> bool {
 
 /// Whether `name` is that of row numbers, as pandas and R write them.
 pub(crate) fn is_index(name: &str) -> bool {
-    name.is_empty()
-        || name == "#"
-        || ["Unnamed: ", "__index_level_"]
-            .iter()
-            .any(|it| name.starts_with(it))
-        || same(name, "index")
+    let is_made_up = name.starts_with("Unnamed: ") || name.starts_with("__index_level_");
+    name.is_empty() || name == "#" || is_made_up || same(name, "index")
 }
 
 /// Whether a column of numbers by this name is something other than weights.
@@ -108,14 +104,9 @@ pub(crate) fn is_time(name: &str) -> bool {
 
 /// The first of `names` that is one of `wanted` or, failing that, holds one: `Length (km)`.
 pub(crate) fn find(names: &[(usize, &str)], wanted: &[&str]) -> Option<usize> {
-    let names: Vec<_> = names
-        .iter()
-        .map(|&(column, name)| (column, words(name)))
-        .collect();
+    let names = Vec::from_iter(names.iter().map(|&(column, name)| (column, words(name))));
     let search = |matches: fn(&[String], &str) -> bool| {
-        wanted
-            .iter()
-            .find_map(|wanted| names.iter().find(|(_, words)| matches(words, wanted)))
+        (wanted.iter()).find_map(|wanted| names.iter().find(|(_, words)| matches(words, wanted)))
     };
     let exact = search(|words, wanted| words.concat() == wanted);
     let partial =
@@ -127,10 +118,8 @@ pub(crate) fn find(names: &[(usize, &str)], wanted: &[&str]) -> Option<usize> {
 pub(crate) fn usual_ends<'a>(names: impl Iterator<Item = &'a str>) -> Option<(usize, usize)> {
     let names = words_of(names);
     let plain = |words: &[String], end: &str| {
-        let joined = words.concat();
-        joined
-            .strip_prefix(end)
-            .is_some_and(|rest| ["", "id", "node", "nodeid", "name"].contains(&rest))
+        let rests = ["", "id", "node", "nodeid", "name"];
+        (words.concat().strip_prefix(end)).is_some_and(|rest| rests.contains(&rest))
     };
     let ends = || ENDS.split(' ').filter_map(|pair| pair.split_once('/'));
     let exact = ends().find_map(|(source, target)| {
@@ -140,18 +129,15 @@ pub(crate) fn usual_ends<'a>(names: impl Iterator<Item = &'a str>) -> Option<(us
     exact.or_else(|| counterparts(&names, ends().filter(|(source, _)| source.len() > 1)))
 }
 
-/// The columns named alike but for a number or a letter: `id1` and `id2`, `Gene A` and `Gene B`.
-pub(crate) fn numbered_ends<'a>(names: impl Iterator<Item = &'a str>) -> Option<(usize, usize)> {
-    let names = words_of(names);
-    let (source, target) = counterparts(&names, [("0", "1"), ("1", "2"), ("a", "b")].into_iter())?;
-    (names[source].len() > 1).then_some((source, target))
-}
-
-/// [`usual_ends`], or else [`numbered_ends`].
+/// [`usual_ends`], or else the columns named alike but for a number or a letter: `id1` and `id2`,
+/// `Gene A` and `Gene B`.
 pub(crate) fn named_ends<'a>(
     names: impl Iterator<Item = &'a str> + Clone,
 ) -> Option<(usize, usize)> {
-    usual_ends(names.clone()).or_else(|| numbered_ends(names))
+    usual_ends(names.clone()).or_else(|| {
+        let (names, pairs) = (words_of(names), [("0", "1"), ("1", "2"), ("a", "b")]);
+        counterparts(&names, pairs.into_iter()).filter(|&(source, _)| names[source].len() > 1)
+    })
 }
 
 fn words_of<'a>(names: impl Iterator<Item = &'a str>) -> Vec<Vec<String>> {
