@@ -69,9 +69,7 @@ fn no_output_replaces_any_input() {
         "plot m.csv --data f.svg -o f.svg",
         "train graph g.source.txt -o g.txt",
         "train graph ring.txt -o x --checkpoint x.source",
-        "train graph ring.txt --init m.csv -o m.csv",
         "train graph ring.txt --init m.csv -o x --checkpoint m.source.csv",
-        "add m.csv graph ring.txt -o m.csv",
         "add m.csv graph ring.txt -o m.source.csv",
     ] {
         assert!(

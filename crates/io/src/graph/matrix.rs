@@ -112,9 +112,9 @@ fn value(
     is_diagonal: bool,
     entries: Entries,
 ) -> Result<f64> {
-    let cell = match *row.stored(column) {
-        [value @ 0.0..f64::INFINITY] if !is_diagonal => return Ok(value.abs()),
-        [] if row.cell(column).is_empty() => return Ok(f64::NAN),
+    let cell = match row.number(column) {
+        Some(value @ 0.0..f64::INFINITY) if !is_diagonal => return Ok(value.abs()),
+        None if row.cell(column).is_empty() => return Ok(f64::NAN),
         _ => row.cell(column),
     };
     match weights.numbers.read(row, column) {

@@ -177,7 +177,7 @@ impl Table {
     fn lacks_second_cell(&self, row: &Row) -> bool {
         let has = |selection: &Selection| selection.contains_key(&1);
         let is_read = !self.has_names() || self.selection.as_ref().is_none_or(has);
-        is_read && row.cell(1).is_empty() && row.stored(1).is_empty()
+        is_read && row.cell(1).is_empty() && row.number(1).is_none()
     }
 
     /// Refuses a row whose cells may have slipped into other columns. Spreadsheets leave out empty

@@ -84,7 +84,7 @@ pub(crate) fn is_identifier(name: &str) -> bool {
 /// Whether `name` is that of row numbers, as pandas and R write them.
 pub(crate) fn is_index(name: &str) -> bool {
     let is_made_up = name.starts_with("Unnamed: ") || name.starts_with("__index_level_");
-    name.is_empty() || name == "#" || is_made_up || same(name, "index")
+    name.is_empty() || name == "#" || is_made_up || name.eq_ignore_ascii_case("index")
 }
 
 /// Whether a column of numbers by this name is something other than weights.

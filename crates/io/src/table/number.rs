@@ -59,10 +59,7 @@ impl Numbers {
     /// The value in `column`: as it is stored, or else as it is written.
     #[inline]
     pub fn read(&mut self, row: &Row, column: usize) -> Result<f64> {
-        match *row.stored(column) {
-            [value] => Ok(value),
-            _ => self.parse(row.cell(column)),
-        }
+        (row.number(column)).map_or_else(|| self.parse(row.cell(column)), Ok)
     }
 
     /// The value of `cell`, which may be infinite or NaN.

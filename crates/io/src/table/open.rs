@@ -105,7 +105,7 @@ impl Table {
     }
 
     /// Says which columns are needed, before the first row is taken. A table with types then reads no
-    /// others, and gives those of `numbers` through [`Row::stored`](super::Row::stored) if it can.
+    /// others, and gives those of `numbers` through [`Row::numbers`](super::Row::numbers) if it can.
     pub fn select(&mut self, texts: &[usize], numbers: &[usize]) {
         let mut selection = Selection::from_iter(texts.iter().map(|&at| (at, (true, false))));
         for &column in numbers {

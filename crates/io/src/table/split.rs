@@ -19,9 +19,10 @@ pub(crate) struct Row {
     pub line: u64,
     text: String,
     ends: Vec<usize>,
-    /// The numbers of cells that were stored as numbers, and so have no text.
-    stored: Vec<f64>,
-    stored_ends: Vec<usize>,
+    /// For each column, the number that it stores in place of text, or NaN. See `Table::select`.
+    pub numbers: Vec<f64>,
+    /// The same for lists: each with its column.
+    pub lists: Vec<(usize, Vec<f64>)>,
 }
 
 impl Row {
@@ -37,13 +38,9 @@ impl Row {
         &self.text[column.checked_sub(1).map_or(0, |before| self.ends[before])..end]
     }
 
-    /// The number, or the list of them, that is stored in `column`. See `Table::select`.
     #[inline]
-    pub fn stored(&self, column: usize) -> &[f64] {
-        let Some(&end) = self.stored_ends.get(column) else {
-            return &[];
-        };
-        &self.stored[column.checked_sub(1).map_or(0, |at| self.stored_ends[at])..end]
+    pub fn number(&self, column: usize) -> Option<f64> {
+        self.numbers.get(column).copied().filter(|it| !it.is_nan())
     }
 
     pub fn bytes(&self) -> usize {
@@ -65,7 +62,7 @@ impl Row {
     }
 
     pub fn is_blank(&self) -> bool {
-        self.text.is_empty() && self.stored.is_empty()
+        self.text.is_empty() && self.lists.is_empty() && self.numbers.iter().all(|it| it.is_nan())
     }
 
     pub fn same_cells(&self, other: &Self) -> bool {
@@ -75,8 +72,8 @@ impl Row {
     pub fn clear(&mut self) {
         self.text.clear();
         self.ends.clear();
-        self.stored.clear();
-        self.stored_ends.clear();
+        self.numbers.clear();
+        self.lists.clear();
     }
 
     pub fn push(&mut self, cell: impl Display) {
@@ -91,13 +88,9 @@ impl Row {
         outcome
     }
 
-    #[inline]
-    pub fn push_stored(&mut self, numbers: &[f64]) {
-        match *numbers {
-            [number] => self.stored.push(number),
-            _ => self.stored.extend_from_slice(numbers),
-        }
-        self.stored_ends.push(self.stored.len());
+    /// Adds empty cells, up to `length` in all.
+    pub fn pad(&mut self, length: usize) {
+        self.ends.resize(length, self.text.len());
     }
 
     /// Moves every cell one column to the right.

@@ -64,19 +64,24 @@ pub(super) fn read(mut table: Table, options: &ReadOptions) -> Result<Vectors> {
         table.check_width(&row)?;
         vector.clear();
         for (&column, &width) in taken.iter().zip(&widths) {
+            if let Some(number) = row.number(column) {
+                vector.push(number);
+                continue;
+            }
+            let (cell, stored) = (row.cell(column), row.lists.iter().find(|it| it.0 == column));
             let fault = |error: Error| {
                 let hint = format!("that is in {}", table.column_name(column));
                 (error.hint(hint)).or_at(row.line, "correct or remove the row")
             };
-            match (row.stored(column), row.cell(column)) {
-                (&[number], _) => vector.push(number),
-                ([], cell) if !is_list(column) => {
-                    let number = numbers.parse(cell).or_else(|it| word_value(cell).ok_or(it));
-                    vector.push(number.map_err(fault)?);
-                }
-                ([], cell) if is_value(cell) => vector.resize(vector.len() + width, f64::NAN),
-                ([], cell) => list::parse(cell, &mut vector).map_err(fault)?,
-                (stored, _) => vector.extend_from_slice(stored),
+            if let Some((_, list)) = stored {
+                vector.extend(list);
+            } else if !is_list(column) {
+                let number = numbers.parse(cell).or_else(|it| word_value(cell).ok_or(it));
+                vector.push(number.map_err(fault)?);
+            } else if is_value(cell) {
+                vector.resize(vector.len() + width, f64::NAN);
+            } else {
+                list::parse(cell, &mut vector).map_err(fault)?;
             }
         }
         let label = match label {

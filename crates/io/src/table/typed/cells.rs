@@ -123,8 +123,8 @@ fn spelled_bytes(bytes: &[u8], is_uuid: bool) -> String {
 
 /// Cells that are stored as numbers, or as lists of them. A null among them is NaN.
 pub(super) struct Numbers {
-    values: Float64Array,
-    lists: Option<LargeListArray>,
+    pub values: Float64Array,
+    pub lists: Option<LargeListArray>,
 }
 
 impl Numbers {
@@ -145,15 +145,10 @@ impl Numbers {
         Some(Self { values, lists })
     }
 
-    /// A cell's numbers: none if it is missing.
-    #[inline]
-    pub fn at(&self, at: usize) -> &[f64] {
-        let values = self.values.values();
-        match &self.lists {
-            None if !values[at].is_nan() => &values[at..=at],
-            Some(lists) if lists.is_valid(at) => &values[span(lists, at)],
-            _ => &[],
-        }
+    /// A cell's list, unless it is missing or empty.
+    pub fn list(&self, at: usize) -> Option<Vec<f64>> {
+        let lists = self.lists.as_ref().filter(|it| it.is_valid(at))?;
+        Some(self.values.values()[span(lists, at)].to_vec()).filter(|list| !list.is_empty())
     }
 }
 

@@ -20,8 +20,8 @@ use crate::notes::Notes;
 use cells::{Numbers, Texts};
 use schema::Heading;
 
-/// Cells that are decoded at once, over all columns.
-const BATCH_CELLS: usize = 1 << 19;
+/// Rows that are decoded at once. A column of them stays in the cache while it is spread over the rows.
+const BATCH_ROWS: usize = 256;
 /// Rows that are decoded at once for the sample, which has every column, however large.
 const SAMPLE_BATCH: usize = 64;
 /// Past its first rows, the sample needs no more of a cell to show what a column is like.
@@ -38,8 +38,10 @@ pub(super) struct TypedRows {
     headings: Vec<Heading>,
     wanted: Selection,
     batches: Batches,
-    /// The text and the numbers of each column, in the current batch.
-    batch: Vec<(Option<Texts>, Option<Numbers>)>,
+    /// The current batch: its columns of text and of lists, and its numbers, `[rows, headings]`.
+    texts: Vec<(usize, Texts)>,
+    lists: Vec<(usize, Numbers)>,
+    numbers: Vec<f64>,
     left: std::ops::Range<usize>,
     is_sample: bool,
     /// The names come first. In a file they are row 0, and in memory line 1, as in CSV.
@@ -57,7 +59,9 @@ impl TypedRows {
         Ok(Self {
             wanted: sampled.iter().map(|&at| (at, (true, false))).collect(),
             batches: guarded(damaged, || scan(sampled, SAMPLE_BATCH))?,
-            batch: headings.iter().map(|_| (None, None)).collect(),
+            texts: Vec::new(),
+            lists: Vec::new(),
+            numbers: Vec::new(),
             left: 0..0,
             is_sample: true,
             names_line: 1,
@@ -77,10 +81,22 @@ impl TypedRows {
             return Ok(false);
         };
         self.left = 0..arrays.first().map_or(0, |array| array.len());
+        let width = self.headings.len();
+        self.numbers.clear();
+        self.numbers.resize(self.left.end * width, f64::NAN);
+        (self.texts, self.lists) = (Vec::new(), Vec::new());
         for ((&column, &(as_text, as_numbers)), array) in self.wanted.iter().zip(arrays) {
             let numbers = as_numbers.then(|| Numbers::of(&array)).flatten();
-            let texts = (as_text || numbers.is_none()).then(|| Texts::of(&array));
-            self.batch[column] = (texts.transpose().map_err(damaged)?, numbers);
+            if as_text || numbers.is_none() {
+                (self.texts).push((column, Texts::of(&array).map_err(damaged)?));
+            }
+            match numbers {
+                Some(numbers) if numbers.lists.is_none() => {
+                    let rows = self.numbers.chunks_exact_mut(width);
+                    (rows.zip(numbers.values.values())).for_each(|(row, &it)| row[column] = it);
+                }
+                lists => self.lists.extend(lists.map(|lists| (column, lists))),
+            }
         }
         Ok(true)
     }
@@ -98,13 +114,14 @@ impl TypedRows {
             true => SAMPLE_CELL_BYTES,
             false => usize::try_from(self.bytes_left).unwrap_or(usize::MAX),
         };
-        for (texts, numbers) in &self.batch {
-            row.push_stored(numbers.as_ref().map_or(&[], |numbers| numbers.at(at)));
-            row.push_with(|text| {
-                let end = text.len().saturating_add(most);
-                texts.iter().for_each(|texts| texts.write(at, text, end));
-            });
+        for (column, texts) in &self.texts {
+            row.pad(*column);
+            row.push_with(|text| texts.write(at, text, text.len().saturating_add(most)));
         }
+        let (width, lists) = (self.headings.len(), self.lists.iter());
+        row.pad(width);
+        row.numbers.extend(&self.numbers[at * width..][..width]);
+        (row.lists).extend(lists.filter_map(|(column, it)| Some((*column, it.list(at)?))));
         if !self.is_sample {
             let left = self.bytes_left.checked_sub(row.bytes() as u64);
             self.bytes_left = left.ok_or_else(parquet::too_large)?;
@@ -150,9 +167,7 @@ impl Records for TypedRows {
         let all = || Selection::from_iter((0..self.headings.len()).map(|at| (at, (true, false))));
         self.wanted = selection.cloned().unwrap_or_else(all);
         let columns = Vec::from_iter(self.wanted.keys().copied());
-        let rows = (BATCH_CELLS / columns.len().max(1)).clamp(SAMPLE_BATCH, 512);
-        self.batches = guarded(damaged, || (self.scan)(&columns, rows))?;
-        self.batch.fill_with(|| (None, None));
+        self.batches = guarded(damaged, || (self.scan)(&columns, BATCH_ROWS))?;
         (self.left, self.is_sample, self.next_line) = (0..0, false, self.names_line + 1);
         Ok(true)
     }
