@@ -2,6 +2,7 @@
 
 import networkx as nx
 import numpy as np
+import pandas as pd
 import pytest
 from test_inputs import BRIEF, EDGES, assert_same
 
@@ -119,3 +120,14 @@ def test_two_spellings_of_an_accent_are_one_item():
     rows = [("Z\u00fcrich", "Bern"), ("Zu\u0308rich", "Basel")]
     for form in [rows, np.array(rows), nx.Graph(rows), nx.to_dict_of_lists(nx.Graph(rows))]:
         assert train_graph(form, **BRIEF).labels == ["Basel", "Bern", "Z\u00fcrich"]
+
+
+@pytest.mark.filterwarnings("ignore::wasserbed.DataWarning")
+def test_counts_as_pandas_and_polars_name_them_are_never_lengths():
+    calls = pd.DataFrame({"source": list("aaaab"), "target": list("bbbcc")})
+    sizes = calls.groupby(["source", "target"], as_index=False).size()
+    for counts in (sizes, calls.value_counts(normalize=True)):
+        model = train_graph(counts)
+        assert model.distance("a", "b") < model.distance("a", "c") / 2
+    with pytest.raises(ValueError, match="counts or lengths"):
+        train_graph(sizes.rename(columns={"size": "len"}))

@@ -161,3 +161,15 @@ def test_one_long_label_does_not_widen_all_others(tmp_path, caplog):
         assert saved["labels"][-1] != saved["labels"][-2]
         assert saved["label_bytes"][saved["label_offsets"][-2] :].tobytes().decode() == labels[-1]
     assert "labels cut to 100 letters" in caplog.text
+
+
+@pytest.mark.filterwarnings("ignore::wasserbed.DataWarning")
+def test_an_index_is_never_joined_to_labels_that_came_from_a_column(blobs):
+    frame = pd.DataFrame(blobs[0]).add_prefix("emb_").assign(id=range(1, 91), own=np.r_[1:91] + 0.5)
+    model = wasserbed.train_vectors(frame, epochs=1)
+    for part in (frame.sample(40, random_state=0), frame[5:]):
+        rows = model.to_frame(data=part[["id", "own"]]).dropna(subset="own")
+        assert len(rows) >= len(part)
+        assert (rows["own"].astype(float) == rows["item"].astype(int) + 0.5).all()
+        with pytest.raises(ValueError, match="by order"):
+            model.to_frame(data=part[["own"]])

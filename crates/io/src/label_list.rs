@@ -71,6 +71,7 @@ fn read_column(
     let items = Items {
         labels: &[],
         labelling: Labelling::Names,
+        column: "",
         kinds: &[],
         is_item,
     };

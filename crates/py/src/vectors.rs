@@ -65,6 +65,7 @@ fn read(
             return Err(raise(Error::option("labels", problem)));
         }
         read.set_labels(labels);
+        read.label_column = if is_words { "" } else { "labels" }.into();
     }
     watched(py, |watch| VectorTable::from_read(name, read, watch))
 }

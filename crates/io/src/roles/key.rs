@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use super::vectors::IDS;
+use super::vectors::is_named_as_ids;
 use crate::error::{Error, Result, quoted};
 use crate::notes::count;
 use crate::table::number::counts_up;
@@ -31,6 +31,8 @@ pub struct Items<'a> {
     pub labels: &'a [&'a str],
     /// Where those came from.
     pub labelling: Labelling,
+    /// The name of the column that they came from; empty if that is unknown, or was an index.
+    pub column: &'a str,
     /// The names of its kinds of item, if it has two.
     pub kinds: &'a [String],
     /// Whether a cell names an item.
@@ -57,7 +59,8 @@ impl Key {
             is_index: is_index(table, column),
             is_named: names::is_identifier(name)
                 || table.is_index(column)
-                || (names::words(name).last()).is_some_and(|it| names::is_among(it, IDS))
+                || is_named_as_ids(table, column)
+                || names::same(name, items.column)
                 || items.kinds.iter().any(|kind| is_same_kind(kind, name)),
             is_first: (0..column).all(|at| is_index(table, at)),
         }
@@ -116,6 +119,8 @@ impl Key {
             return named;
         };
         let is_key = match self.is_index {
+            // An index numbers the rows in its own way, which a column of ids need not share.
+            true if !items.column.is_empty() => false,
             // With a row for each item, the model's own table may have been numbered afresh.
             true if self.is_counter() => {
                 named == all && (rows > all || items.labelling == Labelling::Names)
@@ -187,9 +192,15 @@ pub(crate) fn choose(
             false if is_numbered && items.labelling == Labelling::Rows => 0,
             false => key.support(items),
         };
-        (support, !key.is_counter(), key.is_named || key.is_index)
+        let is_own = support > 0 && names::same(table.name(key.column), items.column);
+        (
+            is_own,
+            support,
+            !key.is_counter(),
+            key.is_named || key.is_index,
+        )
     }));
-    let highest = ranks.iter().max().filter(|rank| rank.0 > 0);
+    let highest = ranks.iter().max().filter(|rank| rank.1 > 0);
     let mut best = (0..keys.len()).filter(|&at| Some(&ranks[at]) == highest);
     if let Some(at) = best.next() {
         let (key, mut seen) = (&keys[at], HashSet::new());

@@ -1,13 +1,13 @@
 //! The columns of a table whose rows are vectors: which hold the numbers, and which the labels.
 
-use std::collections::HashSet;
+use std::collections::{BTreeSet, HashSet};
 
 use indexmap::{IndexMap, IndexSet};
 
 use super::pairs::kinds;
 use crate::error::{Error, Result};
 use crate::settings::{self, COLUMNS, SOURCE, TARGET};
-pub(super) use crate::table::names::is_among;
+use crate::table::names::is_among;
 use crate::table::number::{is_integer, is_number, is_value, truth};
 use crate::table::{Row, Table, list, names};
 use crate::{ReadOptions, Setting, distinct_labels};
@@ -15,11 +15,17 @@ use crate::{ReadOptions, Setting, distinct_labels};
 /// Words for a cell, or a run of columns, that is a whole vector.
 const VECTORS: &str = "embedding embeddings embed vector vectors emb vec features dim latent";
 /// Last words for whole numbers that tell rows apart.
-pub(super) const IDS: &str = "id uid idx index key no nr code row zip";
+const IDS: &str = "id uid idx index key no nr code row rowname rownames zip";
+/// Measurements that may well be every number of a range.
+const AXES: &str = "x y z t time second minute hour day week month year age rank step epoch";
+/// Words for a column of names, and for one of the text that each vector stands for.
+const NAMES: &str = "title symbol barcode";
+const TEXTS: &str =
+    "text sentence document doc content body chunk passage question review abstract";
 /// Last words for whole numbers that say what class a row is in.
 const CLASSES: &str =
     "class cluster clusters topic category group batch fold split outcome species";
-/// Words, in any place, for whole numbers that a program said of a row.
+/// First words for the same, and for how much text a row had.
 const NOTES: &str = "leiden louvain label target token tokens";
 
 #[derive(Clone, Copy, PartialEq)]
@@ -121,12 +127,31 @@ fn kind(table: &Table, column: usize, is_item: bool) -> Kind {
     }
 }
 
+/// Whether whole numbers under this column's name are ids. R and Spark name a saved index themselves.
+pub(super) fn is_named_as_ids(table: &Table, column: usize) -> bool {
+    let (name, words) = (table.name(column), names::words(table.name(column)));
+    let has = |other| (0..table.width).any(|at| table.name(at) == other);
+    let made_up = [
+        ("X", "Y"),
+        ("...1", "...2"),
+        ("_c0", "_c1"),
+        ("level_0", "level_2"),
+    ];
+    words.last().is_some_and(|last| is_among(last, IDS))
+        || ["rownumber", "rownum"].contains(&&*words.concat())
+        || (made_up.iter()).any(|&(first, second)| name == first && !has(second))
+}
+
 fn kind_of_numbers(table: &Table, column: usize) -> Kind {
     let (name, rows) = (table.name(column), table.sample.len());
     let words = names::words(name);
-    let last = words.last().map_or("", String::as_str);
+    let [first, last] = [words.first(), words.last()].map(|it| it.map_or("", String::as_str));
     let lacks_x = || !(0..table.width).any(|at| names::same(table.name(at), "x"));
-    let is_note = is_among(last, CLASSES) || words.iter().any(|word| is_among(word, NOTES));
+    let is_note = match stem(name) {
+        Some(_) => is_among(first, "leiden louvain"),
+        None if words.len() > 2 => is_among(first, NOTES) || is_among(last, "cluster tokens"),
+        None => is_among(last, CLASSES) || is_among(first, NOTES) || is_among(last, NOTES),
+    };
     // Ids under any name may be every number of a range. Larger numbers may be times.
     let numbers = table
         .cells(column)
@@ -135,12 +160,13 @@ fn kind_of_numbers(table: &Table, column: usize) -> Kind {
         (Some(least), Some(most @ ..100_000_000)) => most - least + 1 == rows && table.width > 1,
         _ => false,
     };
-    let may_be_id = || last.ends_with("id") || kinds::is_plain(name) || is_range();
+    let may_be_id =
+        || last.ends_with("id") || kinds::is_plain(name) || (!is_among(last, AXES) && is_range());
     if is_among(&words.concat(), "target label labels") {
         Kind::Notes
     } else if !is_whole(table, column) {
         Kind::Measures
-    } else if is_among(last, IDS) || name == "level_0" {
+    } else if is_named_as_ids(table, column) && (name != "X" || distinct(table, column) == rows) {
         Kind::Ids
     } else if is_note || (words == ["y"] && lacks_x()) {
         Kind::Notes
@@ -151,6 +177,14 @@ fn kind_of_numbers(table: &Table, column: usize) -> Kind {
     } else {
         Kind::Measures
     }
+}
+
+fn has_word(table: &Table, column: usize, words: &str) -> bool {
+    (names::words(table.name(column)).iter()).any(|word| is_among(word, words))
+}
+
+fn is_prose(table: &Table, column: usize) -> bool {
+    table.cells(column).flat_map(|it| it.matches(' ')).count() > 3 * table.sample.len()
 }
 
 /// The numbers of `row`, if they are several and rise, as years and default names do.
@@ -232,29 +266,30 @@ fn given_columns(table: &Table, kinds: &[Kind], options: &ReadOptions) -> Result
     Ok(Vec::from_iter(given))
 }
 
-/// The best column that tells all the rows apart or, failing that, most of them.
+/// The best column that tells the rows apart, or most of them. Labels are seen by all who see the model,
+/// so names and ids come before other text, and remarks are never taken.
 fn label(table: &Table, kinds: &[Kind], given: &[usize]) -> Result<Option<usize>> {
     let (rows, has_lists) = (table.sample.len(), kinds.contains(&Kind::Lists));
-    let has = |at, test: &dyn Fn(&str) -> bool| table.cells(at).any(test);
     let separators = [',', table.dialect.separator];
+    let holds_rows = |cell: &str| cell.contains('\n') && cell.contains(separators);
     let rank = |at: usize| {
-        let (distinct, is_unnamed) = (distinct(table, at), names::is_index(table.name(at)));
-        let rank = match kinds[at] {
+        let (distinct, name) = (distinct(table, at), table.name(at));
+        let is_unnamed = names::is_index(name);
+        let is_name = names::is_identifier(name) || has_word(table, at, NAMES);
+        let (tier, rank) = match kinds[at] {
             _ if 2 * distinct <= rows => return None,
-            Kind::Text if has(at, &|it| it.contains('\n') && it.contains(separators)) => {
-                return None;
-            }
-            Kind::Text | Kind::Ids if has_lists && table.is_index(at) && !is_unnamed => 0,
-            Kind::Text if has(at, &|it| it.contains('\n') || it.len() > 500) => 3,
-            Kind::Text => 1,
-            Kind::Ids if !is_unnamed => 2,
+            Kind::Text if table.cells(at).any(holds_rows) => return None,
+            Kind::Text | Kind::Ids if table.is_index(at) && !is_unnamed => (0, 0),
+            Kind::Text if is_name || is_unnamed || kinds::is_plain(name) => (0, 1),
+            Kind::Ids if !is_unnamed => (0, 2),
+            Kind::Text if !is_prose(table, at) => (1, 0),
+            Kind::Text if at == 0 || has_word(table, at, TEXTS) => (1, 1),
             // networkx names a grid's nodes (0, 1).
-            Kind::Lists if at == 0 && table.width > 1 && !is_vector(table, at) => 2,
-            // A name that repeats says more than a row's number.
-            Kind::Ids if distinct == rows => return Some((true, 4, at)),
+            Kind::Lists if at == 0 && table.width > 1 && !is_vector(table, at) => (1, 0),
+            Kind::Ids if distinct == rows => (2, 0),
             _ => return None,
         };
-        Some((distinct < rows, rank, at))
+        Some((tier, distinct < rows, rank, at))
     };
     let free = (0..table.width).filter(|at| kinds[*at] != Kind::Measures && !given.contains(at));
     if let Some((.., column)) = free.filter_map(rank).min() {
@@ -275,13 +310,20 @@ fn label(table: &Table, kinds: &[Kind], given: &[usize]) -> Result<Option<usize>
         .advise("pass {} if it holds labels, or {}", &choices))
 }
 
-fn is_named_as_vector(table: &Table, column: usize) -> bool {
-    (names::words(table.name(column)).iter()).any(|word| is_among(word, VECTORS))
+/// A few whole numbers may be tags, or a grid's node.
+fn is_vector(table: &Table, list: usize) -> bool {
+    has_word(table, list, VECTORS)
+        || table.cells(list).any(|cell| cell.contains('.'))
+        || list::usual_length(table.cells(list)) > Some(15)
 }
 
-/// A list of whole numbers may be tags, or a grid's node.
-fn is_vector(table: &Table, list: usize) -> bool {
-    is_named_as_vector(table, list) || table.cells(list).any(|cell| cell.contains('.'))
+/// Whether a `run` of numbered columns is the vector, and not some measurements among `all`.
+fn outweighs(table: &Table, run: &[usize], all: usize) -> bool {
+    let number = |&at: &usize| table.name(at).replace(|it: char| !it.is_ascii_digit(), "");
+    let numbers = BTreeSet::<usize>::from_iter(run.iter().flat_map(|at| number(at).parse()));
+    let (first, share) = (numbers.first().unwrap_or(&0), run.len() as f64 / all as f64);
+    let is_unbroken = numbers.last().map(|last| last - first) == Some(run.len() - 1);
+    share >= 0.9 || (is_unbroken && share > 0.5 && (*first == 0 || run.len() > 15 || share >= 0.75))
 }
 
 /// The one cell or run of numbered columns that is a vector, or else every measurement.
@@ -308,12 +350,12 @@ fn vector(
     let rank_of_list = |at| {
         let length = list::usual_length(table.cells(at)).unwrap_or(measures.len());
         let is_long = is_vector(table, at) && 2 * length >= measures.len();
-        let tests = [is_named_as_vector(table, at), is_long, measures.is_empty()];
+        let tests = [has_word(table, at, VECTORS), is_long, measures.is_empty()];
         Some((2 * tests.iter().position(|&it| it)?, vec![at]))
     };
     let rank_of_run = |run: Vec<usize>| {
-        let is_named = is_named_as_vector(table, run[0]) && 4 * run.len() >= measures.len();
-        let tests = [is_named, 2 * run.len() > measures.len()];
+        let is_named = has_word(table, run[0], VECTORS) && 4 * run.len() >= measures.len();
+        let tests = [is_named, outweighs(table, &run, measures.len())];
         Some((
             2 * tests.iter().position(|&it| it && run.len() > 1)? + 1,
             run,
@@ -322,8 +364,10 @@ fn vector(
     let mut found = Vec::from_iter(of_kind(Kind::Lists).filter_map(rank_of_list));
     found.extend(runs.into_values().filter_map(rank_of_run));
     found.sort();
-    let spaces = |at| table.cells(at).flat_map(|it| it.matches(' ')).count();
-    let is_prose = |at: usize| kinds[at] == Kind::Text && spaces(at) > 6 * table.sample.len();
+    // Beside documents, a few numbers are about them.
+    let most = |at| if has_word(table, at, TEXTS) { 3 } else { 1 };
+    let is_document =
+        |at: usize| kinds[at] == Kind::Text && measures.len() <= most(at) && is_prose(table, at);
     let cause = match (&found[..], &measures[..]) {
         ([first, second, ..], _) if first.0 == second.0 => {
             let [first, second] = [first, second].map(|it| table.describe_columns(&it.1));
@@ -331,13 +375,11 @@ fn vector(
         }
         ([(_, best), ..], _) => return Ok(best.clone()),
         (_, []) => "no column holds a vector or a measurement; text must be embedded first".into(),
-        (_, &[only]) if (0..table.width).any(is_prose) => {
-            format!(
-                "the rows are text, with a number in {}",
-                table.column_name(only)
-            )
+        _ if (0..table.width).any(is_document) => {
+            let numbers = table.describe_columns(&measures);
+            format!("the rows are text, with no vector beside it but {numbers}")
         }
         _ => return Ok(measures),
     };
-    Err(Error::new(cause).advise("choose the columns of numbers with {}", &[COLUMNS]))
+    Err(Error::new(cause).advise("pass {} to say which hold the numbers", &[COLUMNS]))
 }

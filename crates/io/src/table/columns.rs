@@ -2,8 +2,8 @@
 
 use super::number::{counts_up, is_number, is_value};
 use super::{Row, Table, list, names};
-use crate::Setting;
 use crate::error::{Error, Result, quoted};
+use crate::{Setting, normal_form};
 
 impl Table {
     /// The column's name in the header; empty without one.
@@ -26,7 +26,9 @@ impl Table {
         let column = (value.parse().ok())
             .and_then(|number: usize| number.checked_sub(1).filter(|at| columns.contains(at)))
             .or_else(|| columns.clone().find(|&at| self.name(at) == value))
-            .or_else(|| columns.find(|&at| names::same(self.name(at), value)));
+            .or_else(|| {
+                columns.find(|&at| names::same(&normal_form(self.name(at)), &normal_form(value)))
+            });
         column.map(Some).ok_or_else(|| {
             let mut hint = format!("give a number from 1 to {}", self.width);
             let shown = |row: &Row| Vec::from_iter(row.filled().take(12).map(quoted)).join(", ");

@@ -86,8 +86,11 @@ fn joined_lines(mut text: &str) -> impl Iterator<Item = &str> {
             joined += line.len();
             quotes(line) % 2 == 1
         };
-        let is_joined = opens_cell(first) && lines.take(limits::CELL_LINES).any(closes);
-        let (line, rest) = text.split_at(if is_joined { joined } else { first.len() });
+        // A cell that is not closed has all the lines that are left.
+        if opens_cell(first) {
+            _ = lines.any(closes);
+        }
+        let (line, rest) = text.split_at(joined);
         text = rest;
         Some(line.trim_end_matches('\n'))
     })

@@ -50,7 +50,7 @@ impl SheetRows {
         })?;
         let skipped = options.skip_rows.unwrap_or(0);
         sheet.places.retain(|place, _| place.0 as usize >= skipped);
-        sheet.notes = source.notes;
+        (sheet.notes, sheet.next_row) = (source.notes, skipped.min(1 << 20) as u32);
         sheet.drop_hidden();
         sheet.check_formulas(skipped)?;
         sheet.columns = sheet.places.keys().map(|place| place.1).collect();
@@ -73,7 +73,9 @@ impl SheetRows {
             && let Some(cell) = reader.next_cell_with_formula_metadata().map_err(damaged)?
         {
             crate::stop::check_at(sheet.places.len() as u64)?;
-            let (row, column) = cell.pos;
+            let (row @ ..=0xF_FFFF, column) = cell.pos else {
+                return Err(damaged("a row is past the end of a sheet"));
+            };
             match (&cell.formula, &cell.value) {
                 (None, _) => {}
                 (_, DataRef::Empty) => sheet.formulas.push((row, column, false)),
@@ -141,15 +143,12 @@ impl Records for SheetRows {
             return Ok(false);
         };
         row.clear();
-        row.line = u64::from(number) + 1;
-        // One blank row stands for a gap of any height, which may part a title from the table.
-        let mut gap = std::mem::replace(&mut self.next_row, number)..number;
-        if gap.all(|row| self.markup.hidden_rows.contains(&row)) {
-            for &column in &self.columns {
-                let found = self.places.remove(&(number, column));
-                row.push(found.map_or("", |at| self.texts.cell(at)));
-            }
-            self.next_row = number.saturating_add(1);
+        let is_shown = |row: &u32| !self.markup.hidden_rows.contains(row);
+        let next = (self.next_row..number).find(is_shown).unwrap_or(number);
+        (row.line, self.next_row) = (u64::from(next) + 1, next.saturating_add(1));
+        for &column in self.columns.iter().filter(|_| next == number) {
+            let found = self.places.remove(&(number, column));
+            row.push(found.map_or("", |at| self.texts.cell(at)));
         }
         Ok(true)
     }

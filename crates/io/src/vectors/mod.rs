@@ -27,6 +27,8 @@ pub struct Vectors {
     pub labels: Vec<String>,
     /// Whether the labels are row numbers, since the input has none of its own.
     pub is_numbered: bool,
+    /// The name of their column, unless it has none or is an index with no name.
+    pub label_column: String,
     /// Whether they came in a format of word vectors.
     pub is_words: bool,
     /// The numbers in each vector.
@@ -120,6 +122,7 @@ impl Vectors {
         let mut vectors = Self {
             labels: Vec::new(),
             is_numbered: true,
+            label_column: String::new(),
             is_words: false,
             dim,
             columns: Vec::new(),

@@ -42,10 +42,8 @@ pub(super) fn read(mut table: Table, options: &ReadOptions) -> Result<Vectors> {
     table.select(label.as_slice(), &taken);
     let (mut row, mut vector, mut totals) = (Row::default(), Vec::new(), 0);
     let mut awaits_total = true;
-    let mut after = table
-        .header
-        .as_ref()
-        .map_or(table.sample[0].line, |it| it.line);
+    let mut after = table.header.as_ref().map_or(0, |header| header.line);
+    let mut last_blanks = 0;
     loop {
         let is_read = table.next_row(&mut row)?;
         // An empty row that was dropped would change the number of every later one.
@@ -53,9 +51,11 @@ pub(super) fn read(mut table: Table, options: &ReadOptions) -> Result<Vectors> {
             .blank_rows
             .pop_front_if(|it| !is_read || it.0 < row.line)
         {
-            let is_row = (is_read || table.has_names()) && (has_cells || table.width == 1);
-            if is_row && line > after && (label.is_none() || table.has_names()) {
+            let is_row = (has_cells || table.width == 1) && line > after;
+            if is_row && (table.has_names() || (label.is_none() && is_read)) {
                 vectors.push(label.map(|_| ""), &vec![f32::NAN; vectors.dim], line)?;
+            } else if has_cells && label.is_none() && !is_read {
+                last_blanks += 1;
             }
         }
         if !is_read {
@@ -104,6 +104,7 @@ pub(super) fn read(mut table: Table, options: &ReadOptions) -> Result<Vectors> {
         vectors.labels.clear();
     }
     let mut notes = table.notes(numbers);
+    notes.warn_of(last_blanks, "empty row", "skipped at the end");
     notes.warn_of(totals, "total row", "skipped");
     notes.add(["no header", "with a header"][usize::from(table.header.is_some())]);
     if let (Some(column), false) = (label, vectors.labels.is_empty()) {
@@ -114,5 +115,9 @@ pub(super) fn read(mut table: Table, options: &ReadOptions) -> Result<Vectors> {
     if let Some(unused) = table.describe_unused(&unused) {
         notes.warn(unused);
     }
-    vectors.finish("table of vectors", notes, options)
+    let label = label.filter(|_| !is_index && !options.transpose);
+    Ok(Vectors {
+        label_column: label.map_or("", |at| table.name(at)).into(),
+        ..vectors.finish("table of vectors", notes, options)?
+    })
 }

@@ -25,6 +25,7 @@ fn rows(model: Model, text: &str, show: &str, set: fn(&mut ReadOptions)) -> Outc
         items: Items {
             labels: &labels,
             labelling: model.1,
+            column: "",
             kinds: &[],
             is_item: &|cell| labels.contains(&cell),
         },

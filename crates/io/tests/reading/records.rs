@@ -28,6 +28,7 @@ fn columns(bytes: impl AsRef<[u8]>) -> Vec<String> {
         items: Items {
             labels: &["a"],
             labelling: Labelling::Names,
+            column: "",
             kinds: &[],
             is_item: &|_| true,
         },
@@ -246,6 +247,17 @@ fn a_formula_needs_its_stored_value() {
     for value in ["", "<v/>", "<v>0</v>"] {
         assert_refused(with(value), &["row 2:", "column 3", "formula"]);
     }
+}
+
+#[test]
+fn each_empty_row_of_a_sheet_keeps_its_place() {
+    let row =
+        |at| format!("<row><c r=\"A{at}\"><v>{at}.5</v></c><c r=\"B{at}\"><v>2</v></c></row>");
+    let sheet = workbook(&format!(
+        "<sheetData>{}</sheetData>",
+        [1, 2, 5].map(row).concat()
+    ));
+    assert_refused(read(read_vectors, sheet), &["row 3:", "2 rows"]);
 }
 
 #[test]

@@ -15,6 +15,7 @@ fn table(header: &str, kinds: &str) -> String {
         't' => format!("tree{row}"),
         'k' => ["low", "high"][row % 2].into(),
         'p' => format!("this is sentence number {row} of a long text"),
+        'i' => format!("{row} ").repeat(16),
         'l' => format!("\"[{row}.5, 1, 2]\""),
         _ => String::new(),
     };
@@ -62,11 +63,31 @@ fn what_is_about_a_row_is_no_part_of_its_vector() {
         ("a,b,c,d,emb_0,emb_1", "ffffff", "1: emb_0 emb_1"),
         ("a,b,c,test1,test2", "fffff", "1: a b c test1 test2"),
         ("x1,x2,y1,y2", "ffff", "1: x1 x2 y1 y2"),
+        ("id,text,stars,v", "npfl", "537: 3"),
         (
-            "id,text,stars,v",
-            "npfl",
+            "text,v",
+            "pl",
             "this is sentence number 1 of a long text: 3",
         ),
+        ("team,notes,e0,e1", "kpff", "1: e0 e1"),
+        ("email,id,e0,e1", "tnff", "537: e0 e1"),
+        ("movieId,title,e0,e1", "ntff", "tree1: e0 e1"),
+        (
+            "age,bmi,bp,s1,s2,s3,s4",
+            "fffffff",
+            "1: age bmi bp s1 s2 s3 s4",
+        ),
+        ("PM1,PM10,PM25,temp", "ffff", "1: PM1 PM10 PM25 temp"),
+        ("x,y", "rf", "1: x y"),
+        (
+            "hour,temp,shots_on_target",
+            "rfc",
+            "1: hour temp shots_on_target",
+        ),
+        ("X,ash,hue", "nff", "537: ash hue"),
+        ("...1,ash,hue", "nff", "537: ash hue"),
+        ("token_0,token_1", "cc", "1: token_0 token_1"),
+        ("name,bits,mw,logp", "tiff", "tree1: 16"),
         ("country,2000,2005,2010", "tfff", "tree1: 2000 2005 2010"),
         ("name,2000,2001", "tnn", "tree1: 2000 2001"),
         ("country,2020-01,2020-02", "tnn", "tree1: 2020-01 2020-02"),
@@ -81,6 +102,7 @@ fn a_table_with_no_plain_vector_is_refused() {
     for (header, kinds, mentions) in [
         ("id,text", "np", &["embedded", "<columns>"][..]),
         ("doc,text", "sp", &["embedded", "<columns>"]),
+        ("id,text,year,stars", "npnc", &["\"stars\"", "<columns>"]),
         ("text,year", "pn", &["\"year\"", "<columns>"]),
         (
             "a_emb0,a_emb1,b_emb0,b_emb1",
@@ -138,6 +160,9 @@ fn an_empty_row_never_shifts_the_numbers_of_later_ones() {
             Some(&3.0)
         );
         assert_warnings(&filled.warnings, &["filled in"]);
+    }
+    for text in [",\n1.5,2\n3.5,4\n", "{\"v\": null}\n{\"v\": [1, 2]}\n"] {
+        assert_refused(read(read_vectors, text), &["line 1", "1 row"]);
     }
     for text in ["x,y\n\n1,2\n\n3,4\n,\n,\n", "n,x,y\n,,\na,1,2\n,,\nb,3,4\n"] {
         assert_eq!(
@@ -204,7 +229,7 @@ fn json_may_have_nan_in_an_unused_key_and_may_map_labels_to_lists() {
 
 #[test]
 fn what_is_past_a_limit_is_called_so() {
-    let long = format!("text,v\n\"{}\",[0.5 1]\n", "line\n".repeat(1100));
+    let long = format!("text,v\n\"{}\",[0.5 1]\n", "a long line\n".repeat(1100));
     assert_refused(read(read_vectors, long), &["line 2", "limit of 1000 lines"]);
     let wide = npy("|u1", false, "(2, 1048577)", vec![1; 2 * 1_048_577]);
     assert_refused(read(read_vectors, &wide), &["1048576"]);

@@ -114,6 +114,9 @@ pub struct VectorsSettings {
     /// Whether the rows had labels of their own, which may look like row numbers.
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     pub own_labels: bool,
+    /// The name of the column that those came from, if it had one.
+    #[serde(skip_serializing_if = "String::is_empty")]
+    pub label_column: String,
     /// See [`Training::spread`].
     #[serde(skip_serializing_if = "Option::is_none")]
     pub spread: Option<f64>,

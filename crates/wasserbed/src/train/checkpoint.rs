@@ -192,10 +192,10 @@ impl<'a> Checkpoint<'a> {
             changes.push("the input has changed".into());
         }
         let names: BTreeSet<_> = saved.settings.keys().chain(settings.keys()).collect();
-        // A checkpoint need not say how text was cut or what columns were called, which the input's digest covers.
+        // An older checkpoint does not say how its input was read, which the input's digest covers.
+        let of_reading = "tokens segmented columns label_column own_labels matrix";
         let is_compared = |name: &&String| {
-            saved.settings.contains_key(*name)
-                || !["tokens", "segmented", "columns"].contains(&name.as_str())
+            saved.settings.contains_key(*name) || !of_reading.split(' ').any(|it| it == *name)
         };
         for name in names.into_iter().filter(is_compared) {
             let [then, now] =

@@ -66,8 +66,10 @@ impl Table {
         if named.is_some() || has_index || first.filled().filter(is_usual).count() > 1 {
             return Some(true);
         }
-        let is_code = |item: &&str| item.contains(|it: char| it.is_ascii_digit() || it == '@');
-        (items.iter().all(is_code) || first.filled().take(256).any(recurs)).then_some(false)
+        let is_code = |item: &str| item.contains(|it: char| it.is_ascii_digit() || it == '@');
+        let are_codes = items.iter().all(|item| is_code(item))
+            && others().any(|row| row.filled().take(2).any(is_code));
+        (are_codes || first.filled().take(256).any(recurs)).then_some(false)
     }
 
     /// What the first row may turn out to be, once the header is settled.

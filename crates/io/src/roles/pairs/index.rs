@@ -15,7 +15,8 @@ impl Table {
             at < self.width && !is_measure && !self.cells(at).any(is_fraction)
         };
         let names = [self.name(0), self.name(1)];
-        if ends == (1, 2) && names[0].is_empty() && !self.is_numeric(0) && !may_hold_items(2) {
+        if ends == (1, 2) && names::is_index(names[0]) && !self.is_numeric(0) && !may_hold_items(2)
+        {
             return Ok((0, 1));
         }
         if self.width == 2 && self.is_index(0) && !self.is_index(1) && !may_hold_items(1) {

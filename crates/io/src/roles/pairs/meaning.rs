@@ -18,7 +18,7 @@ const STRENGTHS: &str = "strength similarity sim cosine jaccard correlation corr
     closeness proximity relatedness overlap shared common count cnt times frequency freq pmi \
     occurrence cooccurrence rating star vote like score confidence probability prob intensity \
     capacity flow volume traffic amount quantity qty call message email contact interaction visit \
-    view click play purchase trip passenger citation mention anzahl";
+    view click play purchase trip proportion passenger citation mention anzahl";
 /// A span of time is a length only if it is spent on the way: long calls are strong ties.
 const SPANS: &str = "time duration hour minute min second sec";
 const JOURNEYS: &str = "travel trip journey drive driving walk walking flight transit commute ride";
@@ -31,7 +31,7 @@ impl Meaning {
         words.truncate(words.iter().take_while(|word| *word != "per").count());
         let has = |list| words.iter().any(|word| is_noun_among(word, list));
         let (first, last) = (words.first()?, words.last()?);
-        let is_strength = has(STRENGTHS) || is_among(first, "n num number");
+        let is_strength = has(STRENGTHS) || is_among(first, "n num number") || name == "size";
         // A `call_length` is a tie's strength, but a `cosine_distance` and a `hop_count` are lengths.
         let is_unclear = (is_strength && has("length len")) || has("weight neg negative");
         let is_length = if (has(JOURNEYS) && has(SPANS)) || last == "traveltime" {

@@ -112,7 +112,7 @@ impl Records for JsonRows {
         row.clear();
         if !std::mem::replace(&mut self.names_given, true) {
             self.keys.iter().for_each(|key| row.push(key));
-            row.line = 1;
+            row.line = 0;
             return Ok(true);
         }
         let next = self.ahead.pop_front().map(Ok);

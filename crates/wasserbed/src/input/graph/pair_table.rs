@@ -5,7 +5,7 @@ use wasserbed_io::{Entries, ReadOptions, Relations};
 
 use super::ends::Ends;
 use super::items::Items;
-use super::weighting::{Weighting, contradiction, named};
+use super::weighting::{Weighting, check_name, contradiction, named};
 use crate::base::error::option;
 use crate::model::{Fit, TaskSettings};
 use crate::{Diagnostic, Model, Remedy, Result, Weights};
@@ -37,6 +37,7 @@ impl PairTable {
     /// The table of rows that were read with [`Ends::sides`].
     pub fn from_relations(mut rows: Relations, ends: Ends) -> Result<Self> {
         let kinds = ends.resolve_kinds(&mut rows);
+        check_name(&rows)?;
         let (meaning, name) = named(&rows).unzip();
         // The values of pairs cannot be ignored.
         let remedies = rows.warnings.iter_mut().flat_map(|it| &mut it.remedy);

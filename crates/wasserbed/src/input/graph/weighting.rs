@@ -49,6 +49,9 @@ impl Weighting {
 
     /// How to take the weights of `rows`, and their name if it decided that.
     pub(super) fn resolve(self, rows: &Relations) -> Result<(Weights, Option<String>)> {
+        if self.chosen.is_none() && !self.ignores() {
+            check_name(rows)?;
+        }
         match named(rows).filter(|_| self.chosen.is_none() && !self.ignores()) {
             None => Ok((self.chosen.unwrap_or(self.default), None)),
             Some((weights, name)) => match self.trained {
@@ -60,6 +63,18 @@ impl Weighting {
                 _ => Ok((weights, Some(name))),
             },
         }
+    }
+}
+
+/// Polars calls a count `len`, and others a length.
+pub(super) fn check_name(rows: &Relations) -> Result<()> {
+    let are_whole = || rows.edges.iter().all(|edge| edge.weight.fract() == 0.0);
+    match rows.weighted && rows.weight_name.as_deref() == Some("len") && are_whole() {
+        true => Err(
+            Error::data("the numbers under \"len\" may be counts or lengths")
+                .with("call them \"count\" or \"length\""),
+        ),
+        false => Ok(()),
     }
 }
 

@@ -46,10 +46,8 @@ impl VectorTable {
                 return Ok(());
             }
         };
-        Err(Error::data(cause).advise(
-            "name the columns as in training, or choose with {}",
-            [option("columns")],
-        ))
+        Err(Error::data(cause)
+            .with("name the columns as in training, or give an array to go by position"))
     }
 
     /// What gives each column a variance of 1 if it is to `standardize`, and keeps the digits of

@@ -30,6 +30,7 @@ pub struct VectorTable {
     pub(crate) columns: Vec<String>,
     /// Whether the labels only count the rows.
     pub(crate) is_numbered: bool,
+    pub(crate) label_column: String,
     pub(crate) is_words: bool,
     pub(crate) is_sparse: bool,
 }
@@ -67,6 +68,7 @@ impl VectorTable {
             remainders: Array2::from_shape_vec(shape, read.remainders).ok(),
             columns: read.columns,
             is_numbered: read.is_numbered,
+            label_column: read.label_column,
             is_words: read.is_words,
             ..table
         })
@@ -79,6 +81,7 @@ impl VectorTable {
             remainders: None,
             columns: Vec::new(),
             is_numbered: false,
+            label_column: String::new(),
             is_words: false,
             is_sparse: false,
         }

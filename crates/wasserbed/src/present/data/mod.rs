@@ -121,6 +121,7 @@ impl ItemData {
             items: Items {
                 labels: &Vec::from_iter(labels.iter().map(|label| &**label)),
                 labelling: labelling(model),
+                column: (model.training().vectors()).map_or("", |it| &it.label_column),
                 kinds: kinds.map_or(&[], |kinds| &kinds.names),
                 is_item: &|cell| finder.find(cell).is_some() || !model.rows_named(cell).is_empty(),
             },

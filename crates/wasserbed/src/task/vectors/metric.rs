@@ -54,6 +54,7 @@ pub(super) fn choose(
         metric,
         standardize,
         columns: table.columns.clone(),
+        label_column: table.label_column.clone(),
         own_labels: !table.is_numbered,
         spread: None,
     };
