@@ -10,11 +10,11 @@ import numpy as np
 from ._arrays import as_floats, as_labels, as_numbers, as_path, is_a, is_path, is_sparse
 from ._tables import Table, as_table
 
-Vectors: TypeAlias = tuple[Any, list[str] | None, bool]
+Vectors: TypeAlias = tuple[Any, list[str] | None, str, bool]
 
 
 def labelled_vectors(vectors: Any, labels: Iterable[object] | None = None) -> Vectors:
-    """A path, a `Table`, an array or sparse entries; any labels; and whether these are words."""
+    """A path, a `Table`, an array or sparse entries; any labels; their column; whether words."""
     own: Iterable[object] | None = None
     is_words = hasattr(getattr(vectors, "wv", vectors), "index_to_key")
     if is_a(vectors, "pandas", "Series") and vectors.index.nlevels > 1 and vectors.dtype != object:
@@ -33,8 +33,10 @@ def labelled_vectors(vectors: Any, labels: Iterable[object] | None = None) -> Ve
     elif data.levels > 1:
         # Several levels make one label.
         data = Table([("", as_labels("the index", vectors.index)), *data.columns], data.levels + 1)
+    is_column = labels is not None and not is_a(labels, "pandas", "Index")
+    column = str(getattr(labels, "name", None) or "labels") if is_column else ""
     labels = own if labels is None else labels
-    return data, None if labels is None else as_labels("labels", labels), is_words
+    return data, None if labels is None else as_labels("labels", labels), column, is_words
 
 
 def _dense(vectors: Any, is_words: bool) -> tuple[Iterable[object] | None, Any]:

@@ -18,8 +18,9 @@ use crate::table::{FRAME, columns};
 use crate::train::{result, train_options};
 use crate::watch::watched;
 
-/// What `_vectors.labelled_vectors` gives: the holder of the numbers, any labels, and whether it is gensim's.
-type Labelled<'py> = (Bound<'py, PyAny>, Option<Vec<String>>, bool);
+/// What `_vectors.labelled_vectors` gives: the holder of the numbers, any labels, the name of their
+/// column, and whether the holder is gensim's.
+type Labelled<'py> = (Bound<'py, PyAny>, Option<Vec<String>>, String, bool);
 
 /// Reads `input` for a `model`, if there is one, by the options among `keywords`.
 fn read(
@@ -27,7 +28,7 @@ fn read(
     model: Option<&wasserbed::Model>,
     keywords: &mut Keywords,
 ) -> PyResult<VectorTable> {
-    let ((data, labels, is_words), py) = (input, keywords.py());
+    let ((data, labels, label_column, is_words), py) = (input, keywords.py());
     let options = ReadOptions {
         columns: keywords.names("columns")?,
         trained_columns: model.map_or(&[][..], wasserbed::Model::columns).into(),
@@ -65,7 +66,7 @@ fn read(
             return Err(raise(Error::option("labels", problem)));
         }
         read.set_labels(labels);
-        read.label_column = if is_words { "" } else { "labels" }.into();
+        read.label_column = label_column;
     }
     watched(py, |watch| VectorTable::from_read(name, read, watch))
 }
