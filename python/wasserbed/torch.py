@@ -8,6 +8,7 @@ from __future__ import annotations
 import operator
 from collections.abc import Iterable
 from typing import Any, get_args
+from unicodedata import normalize
 
 try:
     import torch
@@ -252,7 +253,10 @@ class CloudEmbedding(torch.nn.Module):
 
     def rows(self, labels: Iterable[object]) -> torch.Tensor:
         """The row of each label, (labels,)."""
-        rows = [self._rows[label] for label in as_labels("labels", labels)]
+        names = (
+            it if it in self._rows else normalize("NFC", it) for it in as_labels("labels", labels)
+        )
+        rows = [self._rows[name] for name in names]
         return torch.tensor(rows, dtype=torch.long, device=self.weight.device)
 
     def forward(self, rows: torch.Tensor) -> torch.Tensor:

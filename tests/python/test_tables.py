@@ -117,6 +117,7 @@ def test_new_rows_go_by_their_columns_names_and_units(blobs, tmp_path):
     model, new = wasserbed.load(tmp_path / "map.safetensors"), frame[60:].reset_index(drop=True)
     clouds = model.place(new)
     assert np.array_equal(model.place(new[list("edcba")].assign(extra=np.arange(30.5, 60))), clouds)
+    assert np.array_equal(model.place(new[list("edcba")].rename(columns=str.upper)), clouds)
     assert np.array_equal(model.place(new.to_numpy()), clouds)
     assert np.array_equal(model.place(new[3:4]), clouds[3:4])
     nearest = [int(model.neighbors(cloud, n=1)[0][0]) for cloud in clouds]

@@ -180,6 +180,7 @@ def test_a_new_table():
     table = CloudEmbedding(7, 4, 2)
     assert table(torch.zeros(3, 5, dtype=torch.long)).shape == (3, 5, 4, 2)
     assert table.to_model().labels == list("0123456")
+    assert CloudEmbedding(["Bern", "Z\u00fcrich"], 4, 2).rows(["Zu\u0308rich"]).tolist() == [1]
 
 
 GEOMETRY = {"ground": "hyperbolic", "bounded": True, "p": 2, "reg": 0.3, "scale": 7.1}

@@ -5,4 +5,4 @@ pub(crate) mod matrix;
 pub(crate) mod pairs;
 pub(crate) mod vectors;
 
-pub use vectors::are_numbered;
+pub use vectors::{are_numbered, find_columns};

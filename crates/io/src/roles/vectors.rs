@@ -55,6 +55,17 @@ pub fn are_numbered(names: &[String]) -> bool {
     (names.iter()).all(|name| stem(name).is_some() && stem(name) == stem(&names[0]))
 }
 
+/// Where each of `wanted` is among `names`. Letter case counts only where it tells names apart.
+pub fn find_columns(wanted: &[String], names: &[String]) -> Vec<Option<usize>> {
+    let lower =
+        |names: &[String]| IndexSet::<_>::from_iter(names.iter().map(|it| it.to_lowercase()));
+    let (mut keys, mut places) = (lower(wanted), lower(names));
+    if keys.len() < wanted.len() || places.len() < names.len() {
+        [keys, places] = [wanted, names].map(|names| names.iter().cloned().collect());
+    }
+    keys.iter().map(|key| places.get_index_of(key)).collect()
+}
+
 /// A name without its digits, if it has any.
 fn stem(name: &str) -> Option<String> {
     let rest = name.replace(|letter: char| letter.is_ascii_digit(), "");
@@ -241,7 +252,7 @@ fn may_have_header(table: &Table) -> bool {
 fn given_columns(table: &Table, kinds: &[Kind], options: &ReadOptions) -> Result<Vec<usize>> {
     let mut names = Vec::from_iter((0..table.width).map(|at| table.name(at).to_owned()));
     distinct_labels(&mut names);
-    let (names, mut given) = (IndexSet::<String>::from_iter(names), IndexSet::new());
+    let mut given = IndexSet::new();
     for wanted in &options.columns {
         let matches = |&at: &usize| match wanted.strip_suffix('*') {
             Some(start) => names[at].starts_with(start) && kinds[at] != Kind::Text,
@@ -260,7 +271,7 @@ fn given_columns(table: &Table, kinds: &[Kind], options: &ReadOptions) -> Result
     let in_run = names.iter().filter(|it| stem(it) == stem(&trained[0]));
     let is_longer = || are_numbered(trained) && in_run.count() > trained.len();
     if given.is_empty() && !trained.is_empty() && !options.transpose && !is_longer() {
-        let found = trained.iter().map(|name| names.get_index_of(name));
+        let found = find_columns(trained, &names).into_iter();
         given = found.collect::<Option<_>>().unwrap_or_default();
     }
     Ok(Vec::from_iter(given))

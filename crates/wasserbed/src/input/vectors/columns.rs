@@ -1,7 +1,7 @@
 //! A table's columns: their order, their units and their gaps.
 
 use ndarray::{Array2, ArrayView2, Axis};
-use wasserbed_io::{are_numbered, quote};
+use wasserbed_io::{are_numbered, find_columns, quote};
 
 use super::normalize::middle_and_spread;
 use super::{Rows, VectorTable};
@@ -16,20 +16,17 @@ impl VectorTable {
     /// Puts the columns in the order of a model's `names`. Where one side has no names, or only
     /// numbers that the other does not use, they go by position.
     pub(crate) fn align(&mut self, names: &[String]) -> Result<()> {
-        let places = foldhash::HashMap::from_iter(self.columns.iter().zip(0..));
-        let order = Vec::from_iter(names.iter().filter_map(|name| places.get(name).copied()));
+        let places = find_columns(names, &self.columns);
+        let order = Vec::from_iter(places.iter().flatten().copied());
         let is_numbered = are_numbered(names) || are_numbered(&self.columns);
         if self.columns == names || (is_numbered && order.is_empty()) {
             return Ok(());
         }
-        let (lacking, extra) = (
-            names.iter().find(|it| !places.contains_key(it)),
-            self.columns.len(),
-        );
-        let cause = match lacking {
-            Some(name) => format!(
+        let extra = self.columns.len();
+        let cause = match places.iter().position(Option::is_none) {
+            Some(at) => format!(
                 "the model was trained on a column {}, which these vectors lack",
-                quote(name)
+                quote(&names[at])
             ),
             None if extra > names.len() => format!(
                 "the model was trained on {} of these {extra} columns",
