@@ -122,8 +122,10 @@ fn added_vectors_find_their_neighbours_from_a_saved_model() {
         let whole = train(&values, metric, &options).unwrap();
         let [trained, added] = [whole, grown].map(|model| recall(&model, &values));
         assert!(added > trained - loss, "{metric}: {trained} {added}");
+        let renamed = add(&model, 0, &new[..25 * DIM]).unwrap();
+        assert_eq!(renamed.points().len(), model.points().len() / 150 * 175);
         assert!(
-            add(&model, 0, &new[..25 * DIM])
+            add(&model, 0, &old[..25 * DIM])
                 .unwrap_err()
                 .to_string()
                 .contains("nothing to add")
@@ -141,7 +143,7 @@ fn added_vectors_find_their_neighbours_from_a_saved_model() {
 fn a_resumed_run_on_other_threads_ends_in_the_same_points() {
     let (folder, mut values) = (tempfile::tempdir().unwrap(), random_vectors(40));
     let mut options = small(|options| (options.epochs, options.threads) = (Some(20), Some(1)));
-    let unbroken = train(&values, Metric::Cosine, &options).unwrap();
+    let unbroken = train(&values, Metric::Euclidean, &options).unwrap();
     (options.checkpoint, options.threads) = (Some(folder.path().join("run")), Some(3));
     let mut stopper = Recorder {
         stop_after: Some(1),
@@ -163,13 +165,15 @@ fn a_resumed_run_on_other_threads_ends_in_the_same_points() {
 
     options.resume = true;
     assert_eq!(
-        train(&values, Metric::Cosine, &options).unwrap().points(),
+        train(&values, Metric::Euclidean, &options)
+            .unwrap()
+            .points(),
         unbroken.points()
     );
     let refusal = |values: &[f32], metric| train(values, metric, &options).unwrap_err().to_string();
-    assert!(refusal(&values, Metric::Euclidean).contains("metric was"));
+    assert!(refusal(&values, Metric::Cosine).contains("metric was"));
     values[7] += 0.001;
-    assert!(refusal(&values, Metric::Cosine).contains("the input has changed"));
+    assert!(refusal(&values, Metric::Euclidean).contains("the input has changed"));
 }
 
 #[test]
