@@ -86,15 +86,22 @@ def word2vec(count: int) -> Iterator[bytes]:
     yield from (f"w{word} ".encode() + vector for word in range(count // 2))
 
 
+def vectors(count: int) -> Iterator[tuple[int, str]]:
+    """Numbered rows that all differ, since Parquet would store a repeated one once."""
+    draw = random.Random(0).random
+    for row in range(count // 5):
+        yield row, ",".join(f"{2 * draw() - 1:.5f}" for _ in range(DIM))
+
+
 def columns(count: int) -> Iterator[str]:
-    vector = ",".join(f"{math.sin(axis):.5f}" for axis in range(DIM))
     yield ",".join(["name", *(f"emb_{axis}" for axis in range(DIM))]) + "\n"
-    yield from (f"w{word},{vector}\n" for word in range(count // 5))
+    yield from (f"w{row},{vector}\n" for row, vector in vectors(count))
 
 
 def json_lines(count: int) -> Iterator[str]:
-    vector = [round(math.sin(axis), 5) for axis in range(DIM)]
-    yield from (f'{{"name": "w{word}", "embedding": {vector}}}\n' for word in range(count // 5))
+    yield from (
+        f'{{"name": "w{row}", "embedding": [{vector}]}}\n' for row, vector in vectors(count)
+    )
 
 
 def corpus(count: int) -> Iterator[str]:

@@ -205,6 +205,14 @@ def test_an_unused_column_of_any_type_or_size_does_no_harm(blobs, tmp_path):
     assert np.array_equal(train(tmp_path / "large.parquet").points, expected)
 
 
+def test_a_vector_past_the_limit_is_refused_and_not_passed_over(tmp_path):
+    lists = pa.FixedSizeListArray.from_arrays(np.ones(90 * 100_000), 100_000)
+    table = pa.table({"price": np.arange(90) / 7, "embedding": lists})
+    pq.write_table(table, tmp_path / "large.parquet", compression="zstd", use_dictionary=False)
+    with pytest.raises(ValueError, match="500 times"):
+        train(tmp_path / "large.parquet")
+
+
 def test_any_arrow_stream_is_a_table(blobs):
     table = pa.table({"name": [f"n{row}" for row in range(90)], "v": list(blobs[0])})
     stream = pa.RecordBatchReader.from_batches(table.schema, table.to_batches(7))

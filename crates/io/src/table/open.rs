@@ -89,10 +89,14 @@ impl Table {
         self.records().is_some_and(Records::has_names)
     }
 
+    /// Whether the format says that `column` holds lists, even if the sample shows none.
+    pub fn stores_lists(&self, column: usize) -> bool {
+        self.records().is_some_and(|it| it.stores_lists(column))
+    }
+
     /// Refuses stored lists in `columns` of items, where each list would pass for one label.
     pub fn refuse_lists(&self, columns: impl IntoIterator<Item = usize>) -> Result<()> {
-        let holds_lists = |&at: &usize| self.records().is_some_and(|it| it.stores_lists(at));
-        let Some(column) = columns.into_iter().find(holds_lists) else {
+        let Some(column) = columns.into_iter().find(|&at| self.stores_lists(at)) else {
             return Ok(());
         };
         let cause = format!("{} holds lists", self.column_name(column));
