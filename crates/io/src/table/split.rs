@@ -147,7 +147,8 @@ impl Dialect {
                 return true;
             }
             let start = row.text.len();
-            let quoted = match rest.strip_prefix(self.quote) {
+            // A character as the pattern would cost a call of memcmp for every cell.
+            let quoted = match rest.strip_prefix([self.quote]) {
                 Some(inside) => self.unquote(inside, &mut row.text),
                 None => Quoted::Literal,
             };
