@@ -38,7 +38,7 @@ pub(super) struct TypedRows {
     headings: Vec<Heading>,
     wanted: Selection,
     batches: Batches,
-    /// The current batch: its columns of text and of lists, and its numbers, `[rows, headings]`.
+    /// The current batch: its columns of text and of lists, and its numbers, `[rows, stride]`.
     texts: Vec<(usize, Texts)>,
     lists: Vec<(usize, Numbers)>,
     numbers: Vec<f64>,
@@ -74,6 +74,11 @@ impl TypedRows {
         })
     }
 
+    /// An odd count of cache lines, or a column of the batch would fall in a few sets of the cache.
+    fn stride(&self) -> usize {
+        8 * (self.headings.len().div_ceil(8) | 1)
+    }
+
     /// Returns false at the end.
     fn read_batch(&mut self) -> Result<bool> {
         crate::stop::check()?;
@@ -81,7 +86,7 @@ impl TypedRows {
             return Ok(false);
         };
         self.left = 0..arrays.first().map_or(0, |array| array.len());
-        let width = self.headings.len();
+        let width = self.stride();
         self.numbers.clear();
         self.numbers.resize(self.left.end * width, f64::NAN);
         (self.texts, self.lists) = (Vec::new(), Vec::new());
@@ -120,7 +125,7 @@ impl TypedRows {
         }
         let (width, lists) = (self.headings.len(), self.lists.iter());
         row.pad(width);
-        row.numbers.extend(&self.numbers[at * width..][..width]);
+        row.numbers.extend(&self.numbers[at * self.stride()..][..width]);
         (row.lists).extend(lists.filter_map(|(column, it)| Some((*column, it.list(at)?))));
         if !self.is_sample {
             let left = self.bytes_left.checked_sub(row.bytes() as u64);
