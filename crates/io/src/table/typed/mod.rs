@@ -125,7 +125,8 @@ impl TypedRows {
         }
         let (width, lists) = (self.headings.len(), self.lists.iter());
         row.pad(width);
-        row.numbers.extend(&self.numbers[at * self.stride()..][..width]);
+        row.numbers
+            .extend(&self.numbers[at * self.stride()..][..width]);
         (row.lists).extend(lists.filter_map(|(column, it)| Some((*column, it.list(at)?))));
         if !self.is_sample {
             let left = self.bytes_left.checked_sub(row.bytes() as u64);
