@@ -213,6 +213,12 @@ def test_a_vector_past_the_limit_is_refused_and_not_passed_over(tmp_path):
         train(tmp_path / "large.parquet")
 
 
+def test_an_empty_column_of_lists_changes_no_role():
+    table = pa.table({"age": np.arange(30) * 7 % 61, "height": np.sin(np.arange(30))})
+    with_tags = table.append_column("tags", pa.nulls(30, pa.list_(pa.string())))
+    assert np.array_equal(train(with_tags).points, train(table).points)
+
+
 def test_any_arrow_stream_is_a_table(blobs):
     table = pa.table({"name": [f"n{row}" for row in range(90)], "v": list(blobs[0])})
     stream = pa.RecordBatchReader.from_batches(table.schema, table.to_batches(7))

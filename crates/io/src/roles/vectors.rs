@@ -127,7 +127,6 @@ fn kind(table: &Table, column: usize, is_item: bool) -> Kind {
     let (has_header, name) = (table.header.is_some(), table.name(column));
     let is_index = table.is_index(column) || (has_header && names::is_index(name));
     match counts.into_iter().max_by_key(|it| it.1) {
-        Some((_, 0)) if table.stores_lists(column) => Kind::Lists,
         Some((_, 0)) | None => Kind::Empty,
         // A word may be a number, as 1984 is.
         _ if column == 0 && !has_header && counts[0].1 > 0 && is_whole(table, 0) => Kind::Text,
@@ -373,7 +372,10 @@ fn vector(
             run,
         ))
     };
-    let mut found = Vec::from_iter(of_kind(Kind::Lists).filter_map(rank_of_list));
+    // A column that is too large to sample looks empty.
+    let lists =
+        of_kind(Kind::Lists).chain(of_kind(Kind::Empty).filter(|&at| table.stores_lists(at)));
+    let mut found = Vec::from_iter(lists.filter_map(rank_of_list));
     found.extend(runs.into_values().filter_map(rank_of_run));
     found.sort();
     // Beside documents, a few numbers are about them.
