@@ -86,9 +86,9 @@ impl TypedRows {
             return Ok(false);
         };
         self.left = 0..arrays.first().map_or(0, |array| array.len());
-        let width = self.stride();
+        let stride = self.stride();
         self.numbers.clear();
-        self.numbers.resize(self.left.end * width, f64::NAN);
+        self.numbers.resize(self.left.end * stride, f64::NAN);
         (self.texts, self.lists) = (Vec::new(), Vec::new());
         for ((&column, &(as_text, as_numbers)), array) in self.wanted.iter().zip(arrays) {
             let numbers = as_numbers.then(|| Numbers::of(&array)).flatten();
@@ -97,7 +97,7 @@ impl TypedRows {
             }
             match numbers {
                 Some(numbers) if numbers.lists.is_none() => {
-                    let rows = self.numbers.chunks_exact_mut(width);
+                    let rows = self.numbers.chunks_exact_mut(stride);
                     (rows.zip(numbers.values.values())).for_each(|(row, &it)| row[column] = it);
                 }
                 lists => self.lists.extend(lists.map(|lists| (column, lists))),
