@@ -51,15 +51,20 @@ fn each_awkward_file_gives_its_expected_result() {
     }
 }
 
-#[test]
-fn each_awkward_table_of_vectors_gives_the_points_of_a_clean_one() {
-    let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("../io/tests/inputs/tables");
+/// A shell among the files of one folder of inputs, and what is expected of each.
+fn among_inputs(folder: &str) -> (Shell, Map<String, Value>) {
+    let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join(format!("../io/tests/inputs/{folder}"));
     let shell = Shell::new();
     for entry in std::fs::read_dir(folder).unwrap().map(Result::unwrap) {
         std::fs::copy(entry.path(), shell.path("").join(entry.file_name())).unwrap();
     }
-    let mut cases: Map<String, Value> =
-        serde_json::from_slice(&shell.read("expected.json")).unwrap();
+    let cases = serde_json::from_slice(&shell.read("expected.json")).unwrap();
+    (shell, cases)
+}
+
+#[test]
+fn each_awkward_table_of_vectors_gives_the_points_of_a_clean_one() {
+    let (shell, mut cases) = among_inputs("tables");
     cases.retain(|_, expected| expected["data_for"].is_null());
     assert_eq!(cases.len(), 14);
     shell.text("train vectors clean.csv --metric euclidean -o base");
@@ -90,6 +95,41 @@ fn each_awkward_table_of_vectors_gives_the_points_of_a_clean_one() {
             assert!(model.index(&label).is_ok(), "{name}: {label}");
         }
     }
+}
+
+#[test]
+fn each_awkward_table_of_classes_colours_as_a_clean_one() {
+    let (shell, mut cases) = among_inputs("tables");
+    cases.retain(|_, expected| !expected["data_for"].is_null());
+    assert_eq!(cases.len(), 7);
+    for (name, expected) in cases {
+        let [vectors, column] = ["data_for", "column"].map(|key| expected[key].as_str().unwrap());
+        shell.text(&format!("train vectors {vectors} -o model"));
+        let line = |file: &str| format!("plot model --data {file} --color {column} -o map.svg");
+        let text = |file: &str| String::from_utf8(shell.read(file)).unwrap();
+        let picture = |file: &str| {
+            shell.text(&line(file));
+            text("map.svg")
+        };
+        if let Some(word) = expected["or_error_mentions"][0].as_str() {
+            assert!(shell.failure(&line(&name), 1).contains(word), "{name}");
+        } else if let Some(clean) = expected["same_as"].as_str() {
+            assert!(picture(&name) == picture(clean), "{name}");
+        } else {
+            // A scale's legend has its two ends, and no other value.
+            let (picture, table) = (picture(&name), text(&name));
+            let values = table.lines().skip(1).filter_map(|row| row.split_once(','));
+            let shown = values.filter(|(_, value)| picture.contains(&format!(">{value}<")));
+            assert_eq!(shown.count(), 2, "{name}");
+        }
+    }
+}
+
+#[test]
+fn a_repeated_label_loses_no_row() {
+    let (shell, cases) = among_inputs("graphs");
+    let report = shell.json("train vectors 10-repeated-label.csv -o model");
+    assert_eq!(report["items"], cases["10-repeated-label.csv"]["items"]);
 }
 
 #[test]
