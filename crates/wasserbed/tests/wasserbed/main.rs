@@ -8,6 +8,7 @@ mod distances;
 mod errors;
 mod export;
 mod formats;
+mod graph_warnings;
 mod large_graphs;
 mod links;
 mod maps;
