@@ -14,7 +14,7 @@ from ._arrays import Path, as_floats, as_label, as_labels, as_path
 from ._native import NEIGHBORS, FeatureMap, Index
 from ._native import Model as NativeModel
 from ._options import Device
-from ._progress import Watcher
+from ._progress import Watcher, warn
 from ._signals import writing
 from ._tables import is_series
 
@@ -69,6 +69,15 @@ class Clouds:
         return self._native.counts()
 
     @property
+    def components(self) -> NDArray[np.uint32]:
+        """A number for each item's connected component in a fit of distances, (items,).
+
+        In a directed graph it is the strongly connected one. Any other model has one component.
+        """
+        found = self._native.components()
+        return np.zeros(len(self), np.uint32) if found is None else found
+
+    @property
     def novelty(self) -> NDArray[np.float32]:
         """How unlike every other each item of a map is in the source, from 0 to 1, (items,).
 
@@ -95,7 +104,11 @@ class Clouds:
         return info
 
     def distance(self, a: object, b: object) -> float:
-        """The converged distance between two items, in the input's units."""
+        """The converged distance between two items, in the input's units.
+
+        In a fit of distances it is infinite where there is no path. In a directed model, the ids
+        of two nodes stand for the source `a` and the target `b`.
+        """
         return float(self._native.distances([(as_label(a), as_label(b))], {})[0])
 
     def distances(
@@ -127,8 +140,9 @@ class Clouds:
     ) -> NDArray[np.float64]:
         """The distances between `labels`, or between all items, (n, n), exactly symmetric.
 
-        With `reg` above 0 an item is slightly apart from itself. `zero_diagonal` puts 0 there, as
-        SciPy's `squareform` and scikit-learn's `silhouette_score` demand.
+        With `reg` above 0 an item is apart from itself, and a pair with no path is infinitely far.
+        `zero_diagonal` gives the matrix that SciPy's `linkage` and scikit-learn demand: 0 on the
+        diagonal and, with a warning, twice the longest distance where there is no path.
         """
         items = None if labels is None else as_labels("labels", labels)
         size = len(self if items is None else items)
@@ -136,6 +150,9 @@ class Clouds:
             matrix = self._native.pairwise(items, {"threads": threads}).reshape(size, size)
         if zero_diagonal:
             np.fill_diagonal(matrix, 0)
+            if (unjoined := np.isinf(matrix)).any():
+                matrix[unjoined] = far = 2 * matrix.max(where=~unjoined, initial=0) or 1
+                warn(f"pairs with no path, put {far:.4g} apart: {unjoined.sum() // 2}")
         return matrix
 
     def neighbors(
@@ -149,8 +166,9 @@ class Clouds:
     ) -> list[tuple[str, float]]:
         """The `n` nearest other items and their distances, nearest first.
 
-        `label` may also be a cloud that is not in the model, (any points, dim). Only labels
-        in `among`, and none in `exclude`, are answers; any that the model lacks get a warning.
+        They are fewer if no path leads to more. `label` may also be a cloud that is not in the
+        model, (any points, dim). Only labels in `among`, and none in `exclude`, are answers; any
+        that the model lacks get a warning.
         With `approximate`, the first call makes an index, which is faster and misses a few.
 
         Example:

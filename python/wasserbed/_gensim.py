@@ -103,6 +103,7 @@ class GensimNames(Clouds):
             return scores[bounds]
         given = [self.index(query) for query, _ in terms if isinstance(query, str)]
         rows = rows[~np.isin(rows, [*given, *map(self.index, self.unplaced)])]
+        rows = rows[np.isfinite(scores[rows])]
         best = rows[np.argsort(-scores[rows], kind="stable")[:topn]]
         return [(self._labels[row], float(scores[row])) for row in best]
 
@@ -130,8 +131,7 @@ class GensimNames(Clouds):
         if not known:
             raise ValueError("words must hold an item that the model has")
         _warn_left_out("words that the model lacks", len(known), len(labels))
-        distances = self.pairwise(known)
-        return known[int(np.argmax(distances.sum(axis=1) - distances.diagonal()))]
+        return known[int(np.argmax(self.pairwise(known, zero_diagonal=True).sum(axis=1)))]
 
     def evaluate_word_pairs(
         self,

@@ -119,7 +119,7 @@ class Results(Clouds):
         """Each item's `n` nearest, as a SciPy CSR matrix, (items, items), in the order of `labels`.
 
         Args:
-            n: How many other items each row holds.
+            n: How many other items each row holds; fewer where no path leads to more.
             mode: "distance" stores their distances, nearest first and even if 0, as scikit-learn's
                 `metric="precomputed"` takes them. "connectivity" stores 1 where either of two
                 items is among the other's nearest, for spectral clustering and Leiden.

@@ -4,7 +4,7 @@ use std::borrow::Cow;
 use std::io::IsTerminal;
 
 use comfy_table::{ColumnConstraint, Table, Width, presets};
-use wasserbed::tsv_cell;
+use wasserbed::{Constant, tsv_cell};
 
 /// A longer cell wraps, so that one label cannot push every other row off the screen.
 const WIDEST_CELL: u16 = 40;
@@ -32,6 +32,12 @@ pub fn number(value: f64) -> String {
         size @ 1e-4..1e9 => format!("{value:.*}", (4.0 - size.log10().floor()).max(0.0) as usize),
         _ => format!("{value:.4e}"),
     }
+}
+
+/// The distortion of the best single answer, and that answer.
+pub fn constant(best: &Constant) -> String {
+    let [distortion, answer] = [best.constant_distortion, best.constant].map(number);
+    format!("{distortion} (always answering {answer})")
 }
 
 /// Rows of a name and a value, aligned.

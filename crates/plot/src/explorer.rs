@@ -54,6 +54,17 @@ pub struct Metric {
     pub bounded: bool,
 }
 
+/// Which items have a distance: those of one component that, if they have roles, are a source and a target.
+#[derive(Clone, Debug)]
+pub struct Paths<'a> {
+    /// Each item's.
+    pub components: &'a [u32],
+    /// Whether each item is a source. Empty unless the graph is directed.
+    pub sources: &'a [bool],
+    /// Whether there are paths between components too, which the page does not hold.
+    pub is_partial: bool,
+}
+
 /// The explorer.
 #[derive(Clone, Debug)]
 pub struct Page<'a> {
@@ -71,6 +82,8 @@ pub struct Page<'a> {
     pub points: &'a [f32],
     /// The distance between clouds.
     pub metric: Metric,
+    /// `None` if all items have one.
+    pub paths: Option<Paths<'a>>,
     /// Takes the points to the map.
     pub projection: &'a Projection,
     /// Turns points into regions.
@@ -140,6 +153,11 @@ impl Page<'_> {
             "size": self.points.len() / (self.labels.len() * axes[0].len()).max(1),
             "dim": axes[0].len(),
             "metric": self.metric,
+            "paths": self.paths.as_ref().map(|paths| json!({
+                "components": pack(paths.components.iter().map(|x| x.to_le_bytes())),
+                "sources": pack(paths.sources.iter().map(|&x| [x.into()])),
+                "is_partial": paths.is_partial,
+            })),
             "axes": axes,
             "bandwidth": self.kernel.bandwidth,
             "levels": self.kernel.levels(),

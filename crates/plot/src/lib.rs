@@ -25,7 +25,7 @@ pub use axis::number;
 pub use chart::{Chart, ChartPanel, Measurement, Series};
 pub use coloring::Coloring;
 pub use density::{Blob, Kernel};
-pub use explorer::{Contents, Metric, Page, TextColumn};
+pub use explorer::{Contents, Metric, Page, Paths, TextColumn};
 pub use figure::{Figure, Flow, Layer, Tag};
 pub use overview::{Overview, Region, Spot};
 pub use projection::Projection;

@@ -103,6 +103,10 @@ impl Model {
         Some(PyArray1::from_slice(py, self.0.counts()?))
     }
 
+    fn components<'py>(&self, py: Python<'py>) -> Option<Bound<'py, PyArray1<u32>>> {
+        Some(PyArray1::from_slice(py, self.0.components()?))
+    }
+
     fn novelty<'py>(&self, py: Python<'py>) -> Bound<'py, PyArray1<f32>> {
         PyArray1::from_vec(py, self.0.novelty())
     }

@@ -6,7 +6,7 @@ use wasserbed::{GraphOrPairs, Model, RelationKind, Result, Weighting, Weights};
 
 use crate::args::{EndsArgs, ReadArgs, RunArgs, one_of};
 use crate::console::Console;
-use crate::table::{fields, number};
+use crate::table::{constant, fields, number};
 
 /// Compare a model's distances with a graph's shortest paths, or with listed distances
 #[derive(clap::Args)]
@@ -67,6 +67,7 @@ fn describe(file: &Path, score: &Distortion) -> String {
     let mut rows = vec![
         ("file", file.display().to_string()),
         ("distortion", number(score.distortion) + &basis),
+        ("a constant", constant(&score.baseline)),
         ("worst case", score.worst_case.map_or(unbounded, number)),
     ];
     rows.extend(score.map.map(|map| ("neighbour mAP", number(map))));

@@ -41,6 +41,12 @@ impl Args {
             self.look.text.embed(&model, &[&self.a, &self.b], console)?;
         }
         let distance = format!("The distance is {}.", number(explanation.distance));
+        if explanation.moves.is_empty() {
+            return console.result(&explanation, || match explanation.distance.is_finite() {
+                true => format!("{distance} The two are one node."),
+                false => format!("{distance} No path joins the two."),
+            });
+        }
         if let Some(places) = &explanation.places {
             console.note(format!("{distance} --json also lists every move."));
             let rows = explanation.parts.iter().map(|it| self.part_row(it, places));

@@ -8,7 +8,7 @@ use wasserbed::{Error, Model, Result, TrainOptions, Trained};
 
 use crate::args::TrainArgs;
 use crate::console::Console;
-use crate::table::{fields, number};
+use crate::table::{constant, fields, number};
 
 #[derive(clap::Args)]
 pub struct Training {
@@ -84,6 +84,8 @@ impl Training {
                 let text = number(fit.distortion?) + basis.unwrap_or_default();
                 Some(("distortion", text))
             }));
+            let baseline = figures.fit.and_then(|fit| fit.baseline);
+            rows.extend(baseline.map(|baseline| ("a constant", constant(&baseline))));
             rows.extend(figures.added.map(|added| ("added", added.to_string())));
             let Some(candidates) = figures.candidates else {
                 return fields(rows);

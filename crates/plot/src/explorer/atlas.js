@@ -12,6 +12,13 @@ const earlierCopies = unpack(data.earlier_copies, Uint16Array);
 const levels = data.regions.map(({ regions, of_spots }) => ({ regions, ofSpots: unpack(of_spots, Uint16Array) }));
 const frameWidth = Math.max(data.frame[1][0] - data.frame[0][0], data.frame[1][1] - data.frame[0][1]) || 1;
 
+const components = data.paths && unpack(data.paths.components, Uint32Array);
+const sources = data.paths && unpack(data.paths.sources, Uint8Array);
+
+const haveOneRole = (a, b) => sources.length > 0 && sources[a] === sources[b];
+const areTwins = (a, b) => sources?.length > 0 && labels[a].replace(/^\w+:/, "") === labels[b].replace(/^\w+:/, "");
+/** Whether two items are at the distance of their clouds, as in model/paths.rs. */
+const areJoined = (a, b) => !data.paths || (components[a] === components[b] && !haveOneRole(a, b) && !areTwins(a, b));
 const nameOf = (item) => visible(columns[data.label_column]?.cells[item] || labels[item]);
 const spotsOf = (item) => range(spots.first[item + 1] - spots.first[item], spots.first[item]);
 const meaningsOf = (item) => spotsOf(item).filter((spot) => !spots.isOverflow[spot]);

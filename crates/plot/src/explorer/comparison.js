@@ -73,12 +73,19 @@ function showMoves(moves, distance, clouds) {
 
 /** Fills the panel, and returns the arrows for the map. */
 function compare(clouds) {
-  const [first, second] = clouds, { distance, moves } = space.explain(first.item, second.item);
+  const [first, second] = clouds, isJoined = areJoined(first.item, second.item);
+  byId("plan").hidden = false;
+  byId("compared").hidden = !isMap || !isJoined;
+  byId("moves").closest("details").hidden = !isJoined;
+  if (!isJoined) {
+    const isUnknown = data.paths.is_partial && !haveOneRole(first.item, second.item);
+    byId("distance").value = areTwins(first.item, second.item) ? "0" : isUnknown ? "not on this page" : "∞ (no path)";
+    return [];
+  }
+  const { distance, moves } = space.explain(first.item, second.item);
   byId("distance").value = figure(distance);
-  byId("compared").hidden = !isMap;
   if (isMap) showParts(partsOf(moves, clouds), clouds);
   showMoves(moves, distance, clouds);
-  byId("plan").hidden = false;
   const end = (cloud, point) => (isMap ? placeOfPoints[cloud.item * size + point] : cloud.marks[point]);
   const at = (cloud, end) => (isMap ? cloud.places[end].at : cloud.points[end]);
   const arrows = joinMoves(moves, ({ from, to }) => ({ from: end(first, from), to: end(second, to) }))

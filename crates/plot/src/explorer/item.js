@@ -29,7 +29,8 @@ async function showItem(cloud) {
   shownCloud = cloud;
   byId("item").hidden = !cloud;
   if (!cloud) return;
-  const { item, places } = cloud, search = new Search(space, item, earlierCopies), neighbors = byId("neighbors");
+  const { item, places } = cloud, search = new Search(space, item, earlierCopies, (other) => areJoined(item, other));
+  const neighbors = byId("neighbors");
   const described = isMap ? places : [], lists = described.map(() => element("ul", {}));
   const meanings = meaningsOf(item).length, overflow = places.length - meanings;
   const note = ({ spot, isOverflow }) =>

@@ -9,8 +9,8 @@ const BOUND_MARGIN = 1 - 1e-5;
 
 /** Searches from one item, or from some of its points. Its methods yield, so that the page stays alive. */
 class Search {
-  constructor(space, query, earlierCopies) {
-    Object.assign(this, { space, query, earlierCopies });
+  constructor(space, query, earlierCopies, isJoined = () => true) {
+    Object.assign(this, { space, query, earlierCopies, isJoined });
   }
 
   /** For each item and each of the query's points, a cost that the point's mass cannot get below. */
@@ -64,7 +64,7 @@ class Search {
     const worst = (list) => (list.length < n ? Infinity : list[n - 1].cost);
     const solve = (item) => keep(best, { item, cost: space.solve(query, item, from).total / from.length });
     for (let item = 0; item < pool; item++) {
-      let total = this.earlierCopies[item] > MOST_ANSWERS ? Infinity : 0;
+      let total = this.earlierCopies[item] > MOST_ANSWERS || !this.isJoined(item) ? Infinity : 0;
       for (let k = 0; k < from.length; k++) total += floors[item * size + from[k]];
       bounds[item] = (BOUND_MARGIN * total) / from.length;
       if (item !== query && bounds[item] < worst(likeliest)) keep(likeliest, { item, cost: bounds[item] });
@@ -72,7 +72,7 @@ class Search {
     for (const { item } of likeliest) yield solve(item);
     const settled = new Set([query, ...likeliest.map(({ item }) => item)]), others = [], limit = worst(best);
     for (let item = 0; item < pool; item++) {
-      if (bounds[item] > limit || settled.has(item)) continue;
+      if (bounds[item] > limit || bounds[item] === Infinity || settled.has(item)) continue;
       others.push({ item, cost: BOUND_MARGIN * reduce(space.cost(query, item, from), size) });
       if (others.length % 64 === 0) yield;
     }

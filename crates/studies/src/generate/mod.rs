@@ -130,6 +130,7 @@ pub fn random_graph(family: Family, options: &GenerateOptions) -> Result<Graph> 
 /// The first `nodes` nodes that a breadth-first search reaches, with all the edges among them.
 pub fn fragment(graph: &Graph, options: &GenerateOptions) -> Result<Graph> {
     let wanted = options.check_nodes()? as usize;
+    let roles = 1 + usize::from(graph.kinds().is_some_and(|kinds| kinds.directed));
     let sizes = graph.component_sizes();
     let mut starts: Vec<_> = (0..graph.node_count() as u32).collect();
     if let Some(label) = &options.start {
@@ -139,14 +140,14 @@ pub fn fragment(graph: &Graph, options: &GenerateOptions) -> Result<Graph> {
             return Err(Error::data(cause));
         }
     }
-    let size = |&node: &u32| sizes[node as usize];
+    let size = |&node: &u32| sizes[node as usize] / roles;
     let most = starts.iter().map(size).max().unwrap_or(0);
     starts.retain(|node| size(node) >= wanted);
     let Some(&start) = starts.choose(&mut random::stream(options.seed, "fragment", [0, 0])) else {
         let cause = format!("a search reaches at most {most} nodes, not {wanted}");
         return Err(Error::data(cause).advise("lower {}", [Setting::named("nodes")]));
     };
-    let inside = HashSet::<u32>::from_iter(graph.breadth_first(start, wanted));
+    let inside = HashSet::<u32>::from_iter(graph.breadth_first(start, roles * wanted));
     let edges = (graph.edges()).filter(|(a, b, _)| inside.contains(a) && inside.contains(b));
-    graph.subgraph(&Vec::from_iter(edges), [])
+    graph.subgraph(&Vec::from_iter(edges), inside.iter().copied())
 }

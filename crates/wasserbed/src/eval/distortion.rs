@@ -32,7 +32,7 @@ pub fn distortion(
     }
     Run::start(options.threads, observer, |run| {
         source.tell(run);
-        warn_of_left_out(model, source, run);
+        warn_of_left_out(model, source, run)?;
         let mut score = measure(model, source, options.seed, run)?;
         if let Source::Graph(graph) = source {
             score.map = mean_average_precision(model, graph, options.seed, run)?;
@@ -41,7 +41,7 @@ pub fn distortion(
     })
 }
 
-fn warn_of_left_out(model: &Model, source: Source, mut run: &Run) {
+fn warn_of_left_out(model: &Model, source: Source, mut run: &Run) -> Result<()> {
     let labels = source.labels();
     let missing = Vec::from_iter(labels.iter().filter(|it| model.labels().find(it).is_none()));
     let what = "items that are not in the model, whose pairs are left out";
@@ -49,9 +49,25 @@ fn warn_of_left_out(model: &Model, source: Source, mut run: &Run) {
     let (zeros, unjoined) = match source {
         Source::Table(table) => (table.rows().iter().filter(|row| row.2 == 0.0).count(), 0),
         Source::Graph(graph) => {
-            let all = labels.len() as u64 * labels.len().saturating_sub(1) as u64 / 2;
+            let (adjacency, rows) = (graph.adjacency(), labels.len() as u64);
+            // Counting a directed graph's pairs takes a search from each node, so a large one's are not.
+            let (all, most) = match adjacency.is_directed() {
+                true => (
+                    rows / 2 * (rows / 2).saturating_sub(1),
+                    affordable_pairs(model) as u64,
+                ),
+                false => (rows * rows.saturating_sub(1) / 2, u64::MAX),
+            };
+            let joined = adjacency.joined_pairs(most)?;
             let zeros = graph.edges().filter(|edge| edge.2 == 0.0).count();
-            (zeros, all - graph.adjacency().components().pairs())
+            (
+                zeros,
+                if joined > most {
+                    0
+                } else {
+                    all.saturating_sub(joined)
+                },
+            )
         }
     };
     if zeros > 0 {
@@ -60,10 +76,11 @@ fn warn_of_left_out(model: &Model, source: Source, mut run: &Run) {
     if unjoined > 0 {
         run.warn(format!("pairs that no path joins, left out: {unjoined}"));
     }
+    Ok(())
 }
 
-/// For each neighbour of a node, the share of neighbours among all nodes that are no farther; the
-/// mean over its neighbours, then over nodes. A large graph's nodes are sampled.
+/// For each neighbour of a node, the share of neighbours among all nodes that have a distance and are no
+/// farther; the mean over its neighbours, then over nodes. A large graph's nodes are sampled.
 fn mean_average_precision(
     model: &Model,
     graph: &Graph,
@@ -74,6 +91,7 @@ fn mean_average_precision(
     let known = |node: &u32| rows[*node as usize];
     let linked = |node: u32| graph.neighbors(node).iter().filter_map(known);
     let mut sources = Vec::from_iter(0..graph.node_count() as u32);
+    sources.retain(|&node| graph.adjacency().leads_onward(node));
     sources.retain(|&node| known(&node).is_some() && linked(node).next().is_some());
     let most = (2 * affordable_pairs(model) / graph.node_count()).max(200);
     if sources.len() > most {
@@ -84,8 +102,13 @@ fn mean_average_precision(
     }
     let precisions = par_map(run, "ranking neighbours", &sources, rows.len(), |&source| {
         let row = known(&source).expect("sources are in the model");
-        let others = rows.iter().flatten().filter(|&&other| other != row);
-        let all = sorted_distances(model, &Vec::from_iter(others.map(|&to| (row, to))))?;
+        let paths = model.paths(row)?;
+        let is_rival =
+            |node: u32, other| paths.joins(other) || graph.adjacency().joins(source, node);
+        let others = (0..)
+            .zip(&rows)
+            .filter_map(|(node, other)| other.filter(|&it| it != row && is_rival(node, it)));
+        let all = sorted_distances(model, &Vec::from_iter(others.map(|to| (row, to))))?;
         let near = sorted_distances(model, &Vec::from_iter(linked(source).map(|to| (row, to))))?;
         let precision = |&limit: &f64| count_within(&near, limit) / count_within(&all, limit);
         Ok(near.iter().map(precision).sum::<f64>() / near.len() as f64)

@@ -163,7 +163,7 @@ fn training_edges(model: &Model) -> Result<impl Iterator<Item = (u32, u32)>> {
         let cause = "the model keeps no list of the edges that it was trained on, which would count as non-edges";
         Error::new(ErrorKind::Model, cause).with("give the training graph as known edges")
     })?;
-    Ok(kept.pairs(model.len()))
+    Ok(kept.pairs())
 }
 
 /// The share of the `edges` without a link back that are shorter than that link would be.

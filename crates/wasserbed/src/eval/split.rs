@@ -1,7 +1,5 @@
 //! Hiding some of a graph's edges, to predict them later.
 
-use std::collections::HashMap;
-
 use rand::Rng;
 use rand::seq::SliceRandom;
 
@@ -55,8 +53,9 @@ pub fn split_edges(
     let wanted = ((share * edges.len() as f64).round() as usize).max(1);
 
     // Union-find: a spanning forest stays in training, and any other edge may be held out.
-    let mut parents: Vec<_> = (0..graph.node_count() as u32).collect();
-    join_roles(graph, &mut parents);
+    // A node's two roles count as connected.
+    let first_role = |node: u32| node.min(graph.adjacency().twin(node).unwrap_or(node));
+    let mut parents = Vec::from_iter(graph.adjacency().nodes().map(first_role));
     let (mut train, mut spare): (Vec<_>, Vec<_>) = edges.into_iter().partition(|&(a, b, _)| {
         let (a, b) = (root(&mut parents, a), root(&mut parents, b));
         parents[a as usize] = b;
@@ -80,18 +79,6 @@ pub fn split_edges(
         train: graph.subgraph(&train, 0..graph.node_count() as u32)?,
         test: graph.subgraph(&spare, [])?,
     })
-}
-
-/// Unites the source and the target of each node of a directed graph, which count as connected.
-fn join_roles(graph: &Graph, parents: &mut [u32]) {
-    let Some(kinds) = graph.kinds().filter(|kinds| kinds.directed) else {
-        return;
-    };
-    let mut nodes = HashMap::new();
-    for (label, node) in graph.labels().iter().zip(0..) {
-        let id = kinds.split(label).map(|(_, id)| id);
-        parents[node as usize] = *nodes.entry(id).or_insert(node);
-    }
 }
 
 /// Orders shuffled edges so that any number of the last ones are about the same share of each

@@ -10,7 +10,7 @@ use wasserbed_ot::Ground;
 
 use super::pair::{self, SOURCE};
 use super::source::{KeptSource, Record, SOURCE_OF, SourceData};
-use super::tensors::{self, Bytes, FORMAT, Tensor, TensorFile};
+use super::tensors::{self, Bytes, Element, FORMAT, Tensor, TensorFile};
 use super::{Geometry, Labels, Model, Places, Senses, Training, upgrade};
 use crate::base::error::on;
 use crate::{Error, Result};
@@ -19,6 +19,7 @@ const POINTS: &str = "points";
 const LABEL_BYTES: &str = "label_bytes";
 const LABEL_OFFSETS: &str = "label_offsets";
 const COUNTS: &str = "counts";
+const COMPONENTS: &str = "components";
 
 #[derive(Serialize, Deserialize)]
 struct Description {
@@ -50,10 +51,14 @@ impl Model {
         Self::read(&TensorFile::map(path.as_ref())?, Some(path.as_ref()))
     }
 
-    /// A model of just the given items, which reads and checks no other cloud of the file.
+    /// A model of just the given items, which reads and checks no other cloud of the file. A directed
+    /// model comes whole, since its paths lead through the others.
     pub fn load_items(path: impl AsRef<Path>, items: &[&str]) -> Result<Self> {
         let file = TensorFile::map(path.as_ref())?;
         let (labels, geometry, training) = read_heading(&file)?;
+        if training.kinds().is_some_and(|kinds| kinds.directed) {
+            return Self::read(&file, Some(path.as_ref()));
+        }
         let mut rows = items
             .iter()
             .map(|item| labels.row(item))
@@ -68,7 +73,13 @@ impl Model {
         }
         check_finite(&file, &points)?;
         let model = Self::new(rows.iter().map(|&row| &labels[row]), points, geometry)?;
-        Ok(Self { training, ..model })
+        let components = optional::<u32>(&file, COMPONENTS, labels.len())?;
+        let components = components.map(|all| rows.iter().map(|&row| all[row]).collect());
+        Ok(Self {
+            training,
+            components,
+            ..model
+        })
     }
 
     /// Reads a model from the contents of its file, or from [`Self::to_bytes`].
@@ -130,6 +141,7 @@ impl Model {
             Tensor::flat(LABEL_OFFSETS, label_offsets),
         ]);
         tensors.extend(self.counts().map(|counts| Tensor::flat(COUNTS, counts)));
+        tensors.extend(self.components().map(|all| Tensor::flat(COMPONENTS, all)));
         tensors.extend(self.places.iter().flat_map(|places| places.tensors()));
         tensors.extend(self.senses.iter().flat_map(|senses| senses.tensors()));
         tensors::write(writer, &description, tensors)
@@ -142,7 +154,8 @@ impl Model {
         check_finite(file, points.as_slice())?;
         file.check_others(&[POINTS, LABEL_BYTES, LABEL_OFFSETS])?;
         let mut model = Self {
-            counts: counts(file, items)?.map(Into::into),
+            counts: optional(file, COUNTS, items)?.map(Into::into),
+            components: optional(file, COMPONENTS, items)?.map(Into::into),
             training,
             format: file.format,
             ..Self::from_parts(labels, points, geometry)
@@ -163,12 +176,10 @@ impl Model {
     }
 }
 
-/// A tensor of another type or shape is another program's, and is ignored.
-fn counts(file: &TensorFile, items: usize) -> Result<Option<Vec<u64>>> {
-    let is_ours = file
-        .shape::<u64>(COUNTS)
-        .is_ok_and(|shape| shape == [items]);
-    is_ours.then(|| file.values(COUNTS)).transpose()
+/// A number for each item. A tensor of another type or shape is another program's, and is ignored.
+fn optional<T: Element>(file: &TensorFile, name: &str, items: usize) -> Result<Option<Vec<T>>> {
+    let is_ours = file.shape::<T>(name).is_ok_and(|shape| shape == [items]);
+    is_ours.then(|| file.values(name)).transpose()
 }
 
 fn read_heading(file: &TensorFile) -> Result<(Labels, Geometry, Training)> {

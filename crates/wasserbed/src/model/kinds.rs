@@ -86,6 +86,19 @@ impl Model {
         }
     }
 
+    /// [`Self::index`], where a directed model's node stands for its source (0) or its target (1).
+    pub(crate) fn index_in_role(&self, item: &str, role: usize) -> Result<usize> {
+        let kinds = self.kinds().filter(|kinds| kinds.directed);
+        let by_id = || self.labels().find(&kinds?.label(role, item));
+        (self.labels().find(item).or_else(by_id)).map_or_else(|| self.index(item), Ok)
+    }
+
+    /// The labels of a pair, as [`Self::distance`] takes it.
+    pub(crate) fn ends(&self, a: &str, b: &str) -> Result<[&str; 2]> {
+        let rows = [self.index_in_role(a, 0)?, self.index_in_role(b, 1)?];
+        Ok(rows.map(|row| &self.labels()[row]))
+    }
+
     /// The row of a label, or else those of either kind that have it as their id.
     pub(crate) fn rows_named(&self, name: &str) -> Vec<usize> {
         let find = |label: &str| self.labels().find(label);

@@ -19,10 +19,9 @@ pub(crate) struct KeptLinks {
 }
 
 impl KeptLinks {
-    /// Each of the links of a model of `items` rows, once.
-    pub fn pairs(&self, items: usize) -> impl Iterator<Item = (u32, u32)> {
-        let arcs = move |row: usize| self.links.get(row).iter().map(move |&to| (row as u32, to));
-        (0..items).flat_map(arcs).filter(|(a, b)| a < b)
+    /// Each link once.
+    pub fn pairs(&self) -> impl Iterator<Item = (u32, u32)> {
+        self.links.pairs().filter(|(a, b)| a < b)
     }
 
     /// The rows that are never recommended to `row`.

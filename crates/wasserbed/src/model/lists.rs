@@ -31,6 +31,28 @@ impl Lists {
         is_valid.then_some(Self { offsets, values })
     }
 
+    /// `count` lists, each the sorted distinct values of the `(list, value)` that name it.
+    pub fn of_pairs(count: usize, pairs: impl Iterator<Item = (u32, u32)>) -> Self {
+        let mut pairs = Vec::from_iter(pairs);
+        pairs.sort_unstable();
+        pairs.dedup();
+        let offset = |list: usize| pairs.partition_point(|it| (it.0 as usize) < list) as u64;
+        Self {
+            offsets: (0..=count).map(offset).collect(),
+            values: pairs.iter().map(|it| it.1).collect(),
+        }
+    }
+
+    /// Each `(list, value)`.
+    pub fn pairs(&self) -> impl Iterator<Item = (u32, u32)> {
+        (0..self.len()).flat_map(|list| self.get(list).iter().map(move |&it| (list as u32, it)))
+    }
+
+    /// The number of lists.
+    pub fn len(&self) -> usize {
+        self.offsets.len() - 1
+    }
+
     /// Where a list is among all the values.
     pub fn span(&self, row: usize) -> std::ops::Range<usize> {
         self.offsets[row] as usize..self.offsets[row + 1] as usize

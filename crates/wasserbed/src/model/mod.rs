@@ -1,5 +1,6 @@
 //! The trained table: labels, clouds, and the distances between them.
 
+mod condensation;
 mod copies;
 mod file;
 mod geometry;
@@ -9,6 +10,7 @@ mod labels;
 mod links;
 mod lists;
 mod pair;
+mod paths;
 mod pieces;
 mod places;
 pub(crate) mod senses;
@@ -29,12 +31,14 @@ use wasserbed_io::quote;
 use wasserbed_map::Point;
 use wasserbed_ot::{Pairs, Solver};
 
+pub(crate) use condensation::Condensation;
 pub(crate) use copies::Copies;
 pub use geometry::Geometry;
 pub use kinds::Kinds;
 pub use labels::Labels;
 pub(crate) use links::KeptLinks;
 pub(crate) use lists::Lists;
+pub(crate) use paths::Paths;
 pub(crate) use places::{Place, Places};
 pub(crate) use senses::Senses;
 use source::KeptSource;
@@ -58,6 +62,7 @@ pub struct Model {
     derived: Arc<Derived>,
     counts: Option<Arc<[u64]>>,
     total_count: OnceLock<f32>,
+    components: Option<Arc<[u32]>>,
     /// Read it through [`Self::source`].
     source: KeptSource,
     /// On a map. Read them through [`Self::places`].
@@ -92,7 +97,7 @@ pub struct Info<'a> {
     pub geometry: Geometry,
     /// See [`Model::training`].
     pub training: &'a Training,
-    /// What its file holds: `clouds`, `labels`, and any of `counts`, `places` and `senses`. A checkpoint,
+    /// What its file holds: `clouds`, `labels`, and any of `counts`, `components`, `places` and `senses`. A checkpoint,
     /// or a file of format 1 or 2, also holds its source's `vectors` or `edges`.
     pub holds: Vec<String>,
     /// Its source file, if it has one or would be saved with one.
@@ -128,6 +133,7 @@ impl Model {
             derived: Arc::default(),
             counts: None,
             total_count: OnceLock::new(),
+            components: None,
             source: KeptSource::Held(Arc::default()),
             places: None,
             senses: None,
@@ -143,8 +149,8 @@ impl Model {
         self
     }
 
-    /// The same items with other clouds. All else is kept, except a recorded distortion that no
-    /// longer holds. On a map, each point stays in its place, wherever it has moved.
+    /// The same items with other clouds. All else is kept, except recorded errors that no
+    /// longer hold. On a map, each point stays in its place, wherever it has moved.
     pub fn with_clouds(&self, points: Vec<f32>, geometry: Geometry) -> Result<Self> {
         check_points(&self.labels, &points, &geometry)?;
         let is_same = geometry == self.geometry && points == self.points();
@@ -155,7 +161,9 @@ impl Model {
             format: tensors::FORMAT,
             ..self.clone()
         };
-        model.training.distortion.take_if(|_| !is_same);
+        if !is_same {
+            model.training.forget_errors();
+        }
         // Both name the cloud's points.
         if geometry.points != self.geometry.points {
             (model.places, model.senses) = (None, None);
@@ -285,6 +293,7 @@ impl Model {
             ("clouds", true),
             ("labels", true),
             ("counts", self.counts.is_some()),
+            ("components", self.components.is_some()),
             ("places", self.places.is_some()),
             ("senses", self.senses.is_some()),
         ];
@@ -340,8 +349,10 @@ impl Model {
         }
     }
 
-    /// The converged distance between two items, in the input's units. With `reg` above 0, an item
-    /// is slightly apart from itself.
+    /// The converged distance between two items, in the input's units. In a fit of distances it is
+    /// infinite where there is no path. With `reg` above 0, an item is apart from itself.
+    ///
+    /// In a directed model, the ids of two nodes stand for the source `a` and the target `b`.
     pub fn distance(&self, a: &str, b: &str) -> Result<f64> {
         Ok(self.distances(&[(a, b)], Some(1))?[0])
     }
@@ -353,23 +364,24 @@ impl Model {
         threads: Option<usize>,
     ) -> Result<Vec<f64>> {
         let rows = self.pair_rows(pairs)?;
-        if rows.len() <= PAIRS_AT_ONCE {
-            return self.solve(&mut self.geometry.solver()?, &rows);
-        }
-        crate::base::run::Run::start(threads, &mut (), |_| self.row_distances(&rows))
+        let distances = match rows.len() <= PAIRS_AT_ONCE {
+            true => self.solve(&mut self.geometry.solver()?, &rows),
+            false => crate::base::run::Run::start(threads, &mut (), |_| self.row_distances(&rows)),
+        };
+        self.with_fixed_distances(&rows, distances?)
     }
 
     pub(crate) fn pair_rows(
         &self,
         pairs: &[(impl AsRef<str>, impl AsRef<str>)],
     ) -> Result<Vec<(u32, u32)>> {
-        let row = |label: &str| self.index(label).map(|row| row as u32);
+        let row = |item: &str, role| self.index_in_role(item, role).map(|row| row as u32);
         (pairs.iter())
-            .map(|(a, b)| Ok((row(a.as_ref())?, row(b.as_ref())?)))
+            .map(|(a, b)| Ok((row(a.as_ref(), 0)?, row(b.as_ref(), 1)?)))
             .collect()
     }
 
-    /// The distance of each pair of rows, in the current rayon pool.
+    /// The distance between the clouds of each pair of rows, in the current rayon pool.
     pub(crate) fn row_distances(&self, rows: &[(u32, u32)]) -> Result<Vec<f64>> {
         let parts = rows
             .par_chunks(PAIRS_AT_ONCE)
@@ -388,7 +400,7 @@ impl Model {
         rows.iter().map(ordered).unzip()
     }
 
-    /// The distance of each pair of rows.
+    /// The distance between the clouds of each pair of rows.
     pub(crate) fn solve(&self, solver: &mut Solver, rows: &[(u32, u32)]) -> Result<Vec<f64>> {
         let (left, right) = self.ordered(rows);
         let pairs = Pairs {

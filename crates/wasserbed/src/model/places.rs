@@ -181,9 +181,9 @@ impl Model {
         (self.places.as_ref()).is_none_or(|places| !places.evidence(row).is_empty())
     }
 
-    /// [`Self::index`], which refuses an unplaced item.
+    /// [`Self::index`], which refuses an unplaced item. A directed model's node is taken as a source.
     pub(crate) fn placed_index(&self, label: &str) -> Result<usize> {
-        match self.index(label)? {
+        match self.index_in_role(label, 0)? {
             row if self.is_placed(row) => Ok(row),
             _ => Err(Error::data(format!(
                 "{} is unplaced: its input, such as a row of zeros or a node with no edge, gives it no place on the map",

@@ -7,19 +7,21 @@ use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 use serde::{Deserialize, Serialize};
 
 use super::tensors::{Tensor, TensorFile};
-use super::{KeptLinks, KeptVectors, Model, Scaling};
+use super::{Condensation, KeptLinks, KeptVectors, Model, Scaling};
 use crate::{Error, ErrorKind, Result};
 
 /// The key under which a source file's description has the pair's digest.
 pub(super) const SOURCE_OF: &str = "source_of";
 
-/// The rows that adding, placing, recommending and scoring links need. A new part is a field, and a
+/// The rows that adding, placing, recommending, scoring links and directed paths need. A new part is a field, and a
 /// line in each method.
 #[derive(Debug, Default)]
 pub(crate) struct SourceData {
     pub vectors: Option<Arc<KeptVectors>>,
     pub scaling: Option<Arc<Scaling>>,
     pub links: Option<KeptLinks>,
+    /// Of the model's [components](Model::components), and only beside `links`.
+    pub condensation: Option<Arc<Condensation>>,
 }
 
 impl SourceData {
@@ -37,6 +39,7 @@ impl SourceData {
         tensors.extend(self.vectors.iter().flat_map(|vectors| vectors.tensors()));
         tensors.extend(self.scaling.iter().flat_map(|scaling| scaling.tensors()));
         tensors.extend(self.links.iter().flat_map(KeptLinks::tensors));
+        tensors.extend(self.condensation.iter().flat_map(|it| it.tensors()));
         tensors
     }
 
@@ -46,6 +49,7 @@ impl SourceData {
             scaling: Scaling::read(file, vectors.as_ref())?.map(Into::into),
             vectors: vectors.map(Into::into),
             links: KeptLinks::read(file, items)?,
+            condensation: Condensation::read(file)?.map(Into::into),
         })
     }
 
@@ -55,6 +59,8 @@ impl SourceData {
             vectors: self.vectors.as_ref().map(|kept| kept.select(rows).into()),
             scaling: self.scaling.clone(),
             links: self.links.as_ref().map(|kept| kept.select(rows, items)),
+            // A path may lead through rows that are left out.
+            condensation: self.condensation.clone(),
         }
     }
 }

@@ -5,15 +5,19 @@ use crate::Result;
 
 impl Model {
     /// A model of just these items, in this order, with the same distances. It keeps their counts,
-    /// places, senses and source, and the record of training.
+    /// components, places, senses and source, and the record of training.
     pub fn subset(&self, items: &[impl AsRef<str>]) -> Result<Self> {
         let rows = items.iter().map(|item| self.index(item.as_ref()));
         let rows = rows.collect::<Result<Vec<_>>>()?;
         let old_rows = rows.iter().copied().map(Some);
+        // The mean was over other pairs.
+        let mut training = self.training.clone();
+        training.distortion.take_if(|_| rows.len() < self.len());
         Ok(Self {
             counts: self
                 .counts()
                 .map(|counts| rows.iter().map(|&row| counts[row]).collect()),
+            components: (self.components()).map(|all| rows.iter().map(|&row| all[row]).collect()),
             source: self.source_of_rows(&rows)?,
             places: (self.geometry.dim == 2 || self.places.is_some())
                 .then(|| self.places().select(&rows).into()),
@@ -21,7 +25,7 @@ impl Model {
                 .senses
                 .as_ref()
                 .map(|kept| kept.select(old_rows).into()),
-            training: self.training.clone(),
+            training,
             ..self.clouds_alone(&rows)?
         })
     }

@@ -23,6 +23,9 @@ pub struct Training {
     /// What a fit to distances reached.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub distortion: Option<f64>,
+    /// The most by which it made an edge, or a listed pair, too long.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub overshoot: Option<f64>,
     /// The items that were added last.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub added: Option<Added>,
@@ -34,7 +37,7 @@ pub struct Training {
 pub enum Added {
     /// In the record of the run that added them: how many they were.
     Items(usize),
-    /// In the record of the model that they joined: that run.
+    /// In the record of the model that they joined: that run, with the largest errors of any addition.
     By(Box<Training>),
 }
 
@@ -159,6 +162,19 @@ impl Training {
                 .filter(|field| known.get(&field.0).is_none()),
         );
         training
+    }
+
+    /// The larger of an error of this fit and that of the items that were added, if this fit has it.
+    pub(crate) fn largest(&self, error: impl Fn(&Self) -> Option<f64>) -> Option<f64> {
+        let added = match &self.added {
+            Some(Added::By(added)) => error(added),
+            _ => None,
+        };
+        Some(error(self)?.max(added.unwrap_or(0.0)))
+    }
+
+    pub(super) fn forget_errors(&mut self) {
+        (self.distortion, self.overshoot) = (None, None);
     }
 
     /// If the model is a map, its [`TrainOptions::spread`](crate::TrainOptions::spread).

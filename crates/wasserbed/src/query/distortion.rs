@@ -5,6 +5,7 @@ use rand::seq::SliceRandom;
 use rayon::prelude::*;
 use serde::Serialize;
 
+use super::constant::{Constant, Histogram};
 use crate::base::random;
 use crate::input::graph::{PathFinder, Source};
 use crate::{Error, Graph, Model, Result, Run};
@@ -14,6 +15,9 @@ use crate::{Error, Graph, Model, Result, Run};
 pub struct Distortion {
     /// The mean of `|W - d| / d`.
     pub distortion: f64,
+    /// What one answer for all pairs would score.
+    #[serde(flatten)]
+    pub baseline: Constant,
     /// The largest `W / d` over the smallest: 1 at best. `None` if two items coincide.
     pub worst_case: Option<f64>,
     /// For a graph, the mean average precision of finding a node's neighbours by distance.
@@ -25,7 +29,7 @@ pub struct Distortion {
 }
 
 const SAMPLED_PAIRS: usize = 500_000;
-const SOURCES_AT_ONCE: usize = 64;
+const PARTS_AT_ONCE: usize = 64;
 
 /// The most pairs that a score solves: a few seconds' worth.
 pub(crate) fn affordable_pairs(model: &Model) -> usize {
@@ -39,6 +43,7 @@ struct Ratios {
     least: f64,
     most: f64,
     count: u64,
+    truths: Histogram,
 }
 
 impl Ratios {
@@ -53,14 +58,19 @@ impl Ratios {
             .filter_map(|(a, b, truth)| Some((rows[a as usize].zip(rows[b as usize])?, truth)));
         let (pairs, truths): (Vec<_>, Vec<_>) = known.unzip();
         let distances = model.solve(&mut model.geometry().solver()?, &pairs)?;
-        let one = |ratio: f64| Self {
-            error: (ratio - 1.0).abs(),
-            least: ratio,
-            most: ratio,
-            count: 1,
-        };
-        let ratios = distances.iter().zip(truths).map(|(w, d)| one(w / d));
-        Ok(ratios.reduce(Self::join))
+        let ratios = || distances.iter().zip(&truths).map(|(w, d)| w / d);
+        Ok((!pairs.is_empty()).then(|| Self {
+            error: ratios().map(|ratio| (ratio - 1.0).abs()).sum(),
+            least: ratios().fold(f64::INFINITY, f64::min),
+            most: ratios().fold(0.0, f64::max),
+            count: pairs.len() as u64,
+            truths: Histogram::new(&truths),
+        }))
+    }
+
+    /// Of all `parts`, in order.
+    fn total(parts: impl IntoIterator<Item = Option<Self>>) -> Option<Self> {
+        parts.into_iter().flatten().reduce(Self::join)
     }
 
     fn join(self, other: Self) -> Self {
@@ -69,6 +79,7 @@ impl Ratios {
             least: self.least.min(other.least),
             most: self.most.max(other.most),
             count: self.count + other.count,
+            truths: self.truths.join(other.truths),
         }
     }
 }
@@ -76,15 +87,15 @@ impl Ratios {
 /// Scores the pairs whose items are both in the model.
 pub(crate) fn measure(model: &Model, source: Source, seed: u64, run: &Run) -> Result<Distortion> {
     let rows = source.rows_in(model);
-    let (parts, estimate) = match source {
+    let (all, estimate) = match source {
         Source::Graph(graph) => path_ratios(model, graph, &rows, seed, run)?,
         Source::Table(table) => {
-            let chunks = table.rows().par_chunks(4096);
-            let parts = chunks.map(|pairs| Ratios::of(model, &rows, pairs.iter().copied()));
-            (parts.collect::<Result<_>>()?, false)
+            let chunks = Vec::from_iter(table.rows().chunks(4096));
+            let of = |_: &mut (), pairs: &&[_]| Ratios::of(model, &rows, pairs.iter().copied());
+            (total_of(&chunks, || (), of, run)?, false)
         }
     };
-    let Some(all) = parts.into_iter().flatten().reduce(Ratios::join) else {
+    let Some(all) = all else {
         let cause = "no two items of the model have a distance above 0 in the input";
         return Err(Error::data(cause).with("check that both use the same labels"));
     };
@@ -95,6 +106,7 @@ pub(crate) fn measure(model: &Model, source: Source, seed: u64, run: &Run) -> Re
     }
     Ok(Distortion {
         distortion: all.error / all.count as f64,
+        baseline: all.truths.best_constant(),
         worst_case: Some(all.most / all.least).filter(|ratio| ratio.is_finite()),
         map: None,
         pairs: all.count,
@@ -102,26 +114,30 @@ pub(crate) fn measure(model: &Model, source: Source, seed: u64, run: &Run) -> Re
     })
 }
 
-/// The ratios of the shortest paths from each source, and whether they are a sample.
+/// The ratios of the shortest paths, and whether they are a sample.
 fn path_ratios(
     model: &Model,
     graph: &Graph,
     rows: &[Option<u32>],
     seed: u64,
     run: &Run,
-) -> Result<(Vec<Option<Ratios>>, bool)> {
-    let components = graph.adjacency().components();
-    let estimate = components.pairs() > affordable_pairs(model) as u64;
-    let mut sources = Vec::from_iter(0..graph.node_count() as u32);
-    sources.retain(|&node| rows[node as usize].is_some());
+) -> Result<(Option<Ratios>, bool)> {
+    let (adjacency, affordable) = (graph.adjacency(), affordable_pairs(model) as u64);
+    let (components, finder) = (adjacency.components(), || PathFinder::new(adjacency));
+    let estimate = adjacency.joined_pairs(affordable)? > affordable;
+    let mut sources = Vec::from_iter(adjacency.nodes());
+    sources.retain(|&node| rows[node as usize].is_some() && adjacency.leads_onward(node));
     // Each pair from a chosen source is kept with this chance, which makes the sample uniform.
     let mut share = 1.0;
     if estimate {
-        sources.retain(|&node| components.size_around(node) > 1);
         sources.shuffle(&mut random::stream(seed, "scored sources", [0, 0]));
-        sources.truncate((500_000_000 / graph.adjacency().arc_count()).clamp(200, 4096));
-        let sizes = sources.iter().map(|&node| components.size_around(node));
-        share = SAMPLED_PAIRS as f64 / sizes.sum::<usize>() as f64;
+        sources.truncate((500_000_000 / adjacency.arc_count()).clamp(200, 4096));
+        let size = |finder: &mut PathFinder, &node: &u32| match adjacency.is_directed() {
+            true => run.check().map(|()| finder.from(node, usize::MAX).len()),
+            false => Ok(components.size_around(node)),
+        };
+        let sizes = sources.par_iter().map_init(finder, size);
+        share = SAMPLED_PAIRS as f64 / sizes.sum::<Result<usize>>()? as f64;
     }
     let from = |finder: &mut PathFinder, &source: &u32| {
         let reached = &finder.from(source, components.size_around(source))[1..];
@@ -135,13 +151,22 @@ fn path_ratios(
         let drawn = (0..count).map(|_| &reached[random.random_range(0..reached.len())]);
         Ratios::of(model, rows, drawn.map(pair))
     };
-    let mut parts = Vec::new();
-    for chunk in sources.chunks(SOURCES_AT_ONCE) {
-        let done = parts.len() as f64 / sources.len() as f64;
+    Ok((total_of(&sources, finder, from, run)?, estimate))
+}
+
+/// The total of the `ratios` of each part, which are found in parallel with a `scratch` each.
+fn total_of<T: Sync, S>(
+    parts: &[T],
+    scratch: impl Fn() -> S + Sync,
+    ratios: impl Fn(&mut S, &T) -> Result<Option<Ratios>> + Sync,
+    run: &Run,
+) -> Result<Option<Ratios>> {
+    let mut all = None;
+    for (index, chunk) in parts.chunks(PARTS_AT_ONCE).enumerate() {
+        let done = (index * PARTS_AT_ONCE) as f64 / parts.len() as f64;
         run.progress("measuring distortion", done)?;
-        let finder = || PathFinder::new(graph.adjacency());
-        let ratios = chunk.par_iter().map_init(finder, from);
-        parts.extend(ratios.collect::<Result<Vec<_>>>()?);
+        let found = chunk.par_iter().map_init(&scratch, &ratios);
+        all = Ratios::total([all].into_iter().chain(found.collect::<Result<Vec<_>>>()?));
     }
-    Ok((parts, estimate))
+    Ok(all)
 }

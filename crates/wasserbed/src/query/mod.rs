@@ -3,6 +3,7 @@
 //! The methods of [`Model`](crate::Model) are in `search`, `meanings` and `text`.
 
 mod barycenter;
+mod constant;
 pub mod device;
 pub(crate) mod distortion;
 pub(crate) mod meanings;
@@ -12,6 +13,7 @@ mod text;
 pub(crate) mod words;
 
 pub use barycenter::barycenter;
+pub use constant::Constant;
 pub use device::Device;
 pub use meanings::Meaning;
 pub use search::{FeatureMap, Index, Neighbor, Query, Searcher, read_list};

@@ -250,6 +250,11 @@ pub(super) fn check_ready(path: &Path, resume: bool) -> Result<()> {
     }
 }
 
+/// The `reg` of the run in a checkpoint, if that had begun.
+pub(super) fn saved_reg(path: &Path) -> Result<Option<f64>> {
+    Ok(open(path)?.1.settings.get("reg").and_then(Value::as_f64))
+}
+
 fn settings_of(model: &Model) -> Map<String, Value> {
     json!(model.training())
         .as_object()

@@ -142,7 +142,7 @@ pub(crate) fn drive_keeping<T: Task>(
     if let Some(base) = setup.base {
         // The old clouds are unchanged, and so is what they were trained on.
         trained.model.training = Training {
-            added: Some(Added::By(training.into())),
+            added: Some(Added::By(trained.model.training.clone().into())),
             ..base.training().clone()
         };
     }

@@ -104,6 +104,12 @@ impl TrainOptions {
         super::checkpoint::check_ready(path, self.resume)
     }
 
+    /// The `reg` of the run that is being resumed.
+    pub(crate) fn resumed_reg(&self) -> Result<Option<f64>> {
+        let path = self.checkpoint.as_deref().filter(|_| self.resume);
+        path.map_or(Ok(None), super::checkpoint::saved_reg)
+    }
+
     /// The shards of a team's run.
     pub(crate) fn shard_count(&self) -> Option<usize> {
         (self.team.is_joined()).then(|| self.shards.unwrap_or(Self::SHARDS))

@@ -1,6 +1,6 @@
 use serde::{Deserialize, Serialize};
 
-use crate::{Ground, Model};
+use crate::{Constant, Ground, Model};
 
 /// The result of training.
 #[derive(Clone, Debug)]
@@ -84,10 +84,13 @@ pub struct Traffic {
 }
 
 /// How well distances were fitted.
-#[derive(Clone, Copy, Debug, Serialize)]
+#[derive(Clone, Copy, Debug, Default, Serialize)]
 pub struct FitScore {
     /// The mean relative error; `None` if scoring failed or was interrupted.
     pub distortion: Option<f64>,
+    /// What one answer for all pairs would score, unless items were added.
+    #[serde(flatten)]
+    pub baseline: Option<Constant>,
     /// Whether that is from a sample of pairs.
     pub estimate: bool,
 }

@@ -13,6 +13,9 @@ pub(crate) struct Adjacency {
     ends: Vec<u32>,
     /// Empty if every length is 1.
     lengths: Vec<f64>,
+    /// Empty unless the graph is directed, when each of its nodes is two here, a source and a target,
+    /// and an edge joins one of each. Then this is each one's other role.
+    twins: Vec<Option<u32>>,
 }
 
 impl Adjacency {
@@ -40,7 +43,33 @@ impl Adjacency {
             starts,
             ends,
             lengths,
+            twins: Vec::new(),
         }
+    }
+
+    /// Pairs up the nodes that have the same of `ids`, and makes paths follow the edges' directions.
+    pub fn set_twins<'a>(&mut self, ids: impl Iterator<Item = Option<&'a str>>) {
+        let mut first = foldhash::HashMap::default();
+        self.twins = vec![None; self.node_count()];
+        for (node, id) in (0..).zip(ids) {
+            if let Some(twin) = first.insert(id, node) {
+                (self.twins[node as usize], self.twins[twin as usize]) = (Some(twin), Some(node));
+            }
+        }
+    }
+
+    pub fn is_directed(&self) -> bool {
+        !self.twins.is_empty()
+    }
+
+    pub fn twin(&self, node: u32) -> Option<u32> {
+        self.twins.get(node as usize).copied().flatten()
+    }
+
+    /// The node whose arcs a path takes once it has come to `node`. So a path from a source comes only
+    /// to targets, and one from a target runs backwards and comes only to sources.
+    pub fn onward(&self, node: u32) -> Option<u32> {
+        self.twins.get(node as usize).copied().unwrap_or(Some(node))
     }
 
     /// Edges `(a, b, length)` in any order. Of repeated ones the shortest is kept.
@@ -116,17 +145,25 @@ impl Adjacency {
             }
             trimmed.starts.push(trimmed.ends.len());
         }
+        trimmed.twins.clone_from(&self.twins);
         trimmed
     }
 
+    /// The nodes that are one step from `node`, whatever the direction.
+    pub(super) fn around(&self, node: u32) -> impl Iterator<Item = u32> {
+        self.twin(node)
+            .into_iter()
+            .chain(self.neighbors(node).iter().copied())
+    }
+
     /// `(node, parent)` for each node that a breadth-first search from all the roots finds, in the
-    /// order of finding.
+    /// order of finding. It ignores directions.
     pub fn forest(&self, is_root: impl Fn(u32) -> bool) -> Vec<(usize, usize)> {
         let mut seen = Vec::from_iter(self.nodes().map(is_root));
         let mut queue = VecDeque::from_iter(self.nodes().filter(|&node| seen[node as usize]));
         let mut forest = Vec::new();
         while let Some(parent) = queue.pop_front() {
-            for &node in self.neighbors(parent) {
+            for node in self.around(parent) {
                 if !std::mem::replace(&mut seen[node as usize], true) {
                     forest.push((node as usize, parent as usize));
                     queue.push_back(node);

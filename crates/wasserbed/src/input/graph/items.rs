@@ -107,10 +107,9 @@ impl Items {
     }
 
     /// Adds what the reader found.
-    pub fn read_as(&mut self, description: &str, warnings: Vec<Diagnostic>, kinds: Option<Kinds>) {
+    pub fn read_as(&mut self, description: &str, warnings: Vec<Diagnostic>) {
         (self.diagnostics[0].text).insert_str(0, &format!("read {description}: "));
         self.diagnostics.extend(warnings);
-        self.kinds = kinds;
     }
 }
 

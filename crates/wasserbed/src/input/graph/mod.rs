@@ -1,4 +1,4 @@
-//! Undirected graphs and tables of pairs, as training and scoring see them.
+//! Graphs and tables of pairs, as training and scoring see them.
 
 mod adjacency;
 mod complement;

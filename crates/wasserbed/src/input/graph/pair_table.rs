@@ -49,7 +49,8 @@ impl PairTable {
         }
         let pairs = (rows.edges.iter()).map(|edge| (edge.from, edge.to, edge.weight));
         let mut table = Self::new(rows.labels, pairs)?;
-        table.items.read_as(&rows.description, rows.warnings, kinds);
+        table.items.read_as(&rows.description, rows.warnings);
+        table.items.kinds = kinds;
         (table.has_values, table.meaning, table.name) = (rows.weighted, meaning, name);
         table.items.is_matrix = rows.is_matrix;
         Ok(table)

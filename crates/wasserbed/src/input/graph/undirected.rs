@@ -5,12 +5,12 @@ use wasserbed_io::{Entries, ReadOptions, Relations, Sides};
 use super::adjacency::Adjacency;
 use super::ends::Ends;
 use super::items::Items;
-use super::paths::PathFinder;
 use super::weighting::Weighting;
 use crate::base::error::{on, word};
 use crate::{Diagnostic, Error, Kinds, Remedy, Result, Weights};
 
-/// A simple undirected graph whose edges have lengths.
+/// A simple graph whose edges have lengths. A directed one has each node twice, as the two
+/// [kinds](Self::kinds) `source` and `target`, and an edge joins one of each.
 ///
 /// Nodes are in the order of their labels (whole numbers by value, then the rest), so the order of
 /// the input's rows has no effect on a model.
@@ -63,7 +63,8 @@ impl Graph {
         let taken = weights.unwrap_or(Weights::Ignore);
         let mut graph = Self::named(rows.labels, edges, taken, name.as_deref())?;
         graph.is_meaning_known = name.is_some() || weighting.chosen.is_some();
-        graph.items.read_as(&rows.description, rows.warnings, kinds);
+        graph.items.read_as(&rows.description, rows.warnings);
+        graph.set_kinds(kinds);
         graph.items.is_matrix = rows.is_matrix;
         (graph.weights, graph.has_separate_ends) = (weights, has_separate_ends);
         Ok(graph)
@@ -114,6 +115,14 @@ impl Graph {
             is_meaning_known: false,
             has_separate_ends: false,
         })
+    }
+
+    pub(super) fn set_kinds(&mut self, kinds: Option<Kinds>) {
+        if let Some(kinds) = kinds.as_ref().filter(|kinds| kinds.directed) {
+            let ids = (self.items.labels.iter()).map(|label| Some(kinds.split(label)?.1));
+            self.adjacency.set_twins(ids);
+        }
+        self.items.kinds = kinds;
     }
 
     /// The nodes' labels.
@@ -173,16 +182,22 @@ impl Graph {
         &self.items.diagnostics
     }
 
-    /// For each node, the size of its connected component.
+    /// For each node, the size of its connected component, whatever the edges' directions.
     pub fn component_sizes(&self) -> Vec<usize> {
         let (components, nodes) = (self.adjacency.components(), self.adjacency.nodes());
         nodes.map(|node| components.size_around(node)).collect()
     }
 
-    /// The first `most` nodes of a breadth-first search from `start`.
+    /// The first `most` nodes of a breadth-first search from `start`, whatever the edges' directions.
+    /// A node's two roles come together.
     pub fn breadth_first(&self, start: u32, most: usize) -> Vec<u32> {
-        let mut finder = PathFinder::new(&self.adjacency);
-        Vec::from_iter(finder.by_hops(start, most).iter().map(|found| found.0))
+        let found = self.adjacency.forest(|node| node == start);
+        let nodes = [start]
+            .into_iter()
+            .chain(found.iter().map(|it| it.0 as u32));
+        let mut seen = foldhash::HashSet::default();
+        let roles = nodes.flat_map(|node| [node].into_iter().chain(self.adjacency.twin(node)));
+        roles.filter(|&node| seen.insert(node)).take(most).collect()
     }
 
     pub(crate) fn adjacency(&self) -> &Adjacency {

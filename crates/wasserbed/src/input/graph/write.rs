@@ -91,7 +91,7 @@ impl Graph {
         let labels = nodes.iter().map(label).collect();
         let mut part = Self::new(labels, edges.iter().map(edge), self.weights())?;
         part.is_meaning_known = self.is_meaning_known;
-        part.items.kinds = self.kinds().cloned();
+        part.set_kinds(self.kinds().cloned());
         Ok(part)
     }
 }

@@ -23,7 +23,12 @@ impl Plotter<'_> {
         let pool = model.clouds_alone(&familiar)?;
         let nearest = pool.neighbors(model.cloud(row), CANDIDATES.max(count))?;
         let mut candidates = Vec::new();
-        for other in nearest.iter().filter(|other| familiar[other.row] != row) {
+        let paths = model.paths(row as u32)?;
+        let is_related = |other: usize| other != row && paths.joins(other as u32);
+        for other in nearest
+            .iter()
+            .filter(|other| is_related(familiar[other.row]))
+        {
             let masses = self.points_in_blobs(row, &blobs, familiar[other.row]);
             candidates
                 .extend((masses.into_iter().zip(0..)).map(|(mass, at)| (mass, at, other.item)));

@@ -33,7 +33,8 @@ pub struct Place<'a> {
 /// Why two items are as far apart as they are.
 #[derive(Clone, Debug, Default, Serialize)]
 pub struct Explanation<'a> {
-    /// The distance: the p-th root of the sum over the moves of mass × lengthᵖ.
+    /// The distance: the p-th root of the sum over the moves of mass × lengthᵖ. Where no path joins
+    /// the items it is infinite, and between a node's two roles 0; then there are no moves.
     pub distance: f64,
     /// Every part of the plan that has any mass, the costliest first.
     pub moves: Vec<Move>,
@@ -55,7 +56,14 @@ pub struct Explanation<'a> {
 impl<'a> Explanation<'a> {
     pub(crate) fn of_items(model: &'a Model, a: &str, b: &str) -> Result<Self> {
         let (geometry, distance) = (model.geometry(), model.distance(a, b)?);
+        let [a, b] = model.ends(a, b)?;
         let rows = [model.placed_index(a)?, model.placed_index(b)?];
+        if !model.paths(rows[0] as u32)?.joins(rows[1] as u32) {
+            return Ok(Self {
+                distance,
+                ..Self::default()
+            });
+        }
         let [x, y] = rows.map(|row| widen(model.cloud(row)));
         let moves = moves::solve(geometry, Problem::uniform(&x, &y, geometry.dim), [a, b])?;
         let coincide =

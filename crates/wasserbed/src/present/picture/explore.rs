@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use wasserbed_plot::{Metric, Page};
+use wasserbed_plot::{Metric, Page, Paths};
 
 use super::overview::stop_words;
 use super::plotter::Plotter;
@@ -62,6 +62,16 @@ impl Plotter<'_> {
         if !unplaced.is_empty() {
             summary += &format!(" Unplaced, and not drawn: {}.", with_commas(unplaced.len()));
         }
+        let components = model
+            .components()
+            .map(|all| Vec::from_iter(rows.iter().map(|&row| all[row])));
+        let is_source = |&row: &usize| model.is_source(row as u32);
+        let sources = Vec::from_iter(rows.iter().filter_map(is_source));
+        let is_divided = |all: &Vec<u32>| all.iter().any(|&it| it != all[0]);
+        let hides_paths = model.has_one_way_paths() && components.as_ref().is_some_and(is_divided);
+        if hides_paths {
+            summary += " The page holds no edges, so it has only the distances and neighbours of nodes that reach each other both ways.";
+        }
         warn_about(&mut self.warnings, "unplaced items, left out", &unplaced);
         let contents = self.contents(&rows)?;
         let join = match self.options.data.as_ref().map(|data| &data.losses[..]) {
@@ -83,6 +93,11 @@ impl Plotter<'_> {
                 scale: geometry.scale,
                 bounded: geometry.bounded,
             },
+            paths: components.as_ref().map(|components| Paths {
+                components,
+                sources: &sources,
+                is_partial: hides_paths,
+            }),
             projection: &self.projection,
             kernel: self.kernel,
             contents: &contents,

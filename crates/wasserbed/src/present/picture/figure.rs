@@ -41,7 +41,10 @@ impl Plotter<'_> {
                     true => self.model.text_distance(first, other)?,
                     false => self.model.distance(first, other)?,
                 };
-                entries.push(format!("{} from “{other}”", number(distance, 3)));
+                entries.push(match distance.is_finite() {
+                    true => format!("{} from “{other}”", number(distance, 3)),
+                    false => format!("joined by no path to “{other}”"),
+                });
             }
             caption += &format!("Distances: “{first}” is {}.", entries.join(", "));
         }
@@ -89,9 +92,12 @@ impl Plotter<'_> {
             let problem = "cannot show a plan, whose arrows join two clouds; leave it out";
             return Err(Error::option("side_by_side", problem));
         }
-        let plan = match self.options.text {
-            true => Explanation::of_texts(self.model, a, b)?,
-            false => Explanation::of_items(self.model, a, b)?,
+        let (plan, [a, b]) = match self.options.text {
+            true => (Explanation::of_texts(self.model, a, b)?, [a, b]),
+            false => (
+                Explanation::of_items(self.model, a, b)?,
+                self.model.ends(a, b)?,
+            ),
         };
         let mut layers = self.layers(&[a, b])?;
         number_marks(&plan, &mut layers);
@@ -111,8 +117,14 @@ impl Plotter<'_> {
             share: step.mass * sources as f64,
         };
         let flows = plan.moves.iter().map(flow).collect();
-        let title = format!("{a} → {b}: distance {}", number(plan.distance, 3));
-        let caption = "A thicker arrow carries more mass; the thinnest are left out.";
+        let title = match plan.distance.is_finite() {
+            true => format!("{a} → {b}: distance {}", number(plan.distance, 3)),
+            false => format!("{a} → {b}: no path"),
+        };
+        let caption = match plan.moves.is_empty() {
+            true => "The gap between these clouds is not their distance.",
+            false => "A thicker arrow carries more mass; the thinnest are left out.",
+        };
         self.draw(layers, flows, title, caption)
     }
 

@@ -67,15 +67,16 @@ fn calibrate(model: &Model, run: &Run) -> Result<Option<Shortlists>> {
     let rows = sample(random, model.len(), SAMPLED);
     let queries = Vec::from_iter(rows.iter().map(|row| Resolved::Row(row as u32)));
     let (searcher, n) = (Searcher::new(model), Model::NEIGHBORS);
-    let nth = |&query: &Resolved| Ok(searcher.exact(query, n, |_| true)?[n - 1].distance);
-    let radii = par_map(run, "trying the index", &queries, model.len(), nth)?;
+    let exact = |&query: &Resolved| searcher.exact(query, n, |_| true);
+    let truths = par_map(run, "trying the index", &queries, model.len(), exact)?;
     while 4 * lists.length(n) < model.len() {
         let mut hits = 0;
-        // An item that ties with the n-th true neighbour counts as a hit.
-        for (found, &radius) in zip(searcher.shortlisted(&lists, &queries, n)?, &radii) {
+        // An item that ties with the last true neighbour counts as a hit.
+        for (found, truth) in zip(searcher.shortlisted(&lists, &queries, n)?, &truths) {
+            let radius = truth.last().map_or(0.0, |last| last.distance);
             hits += found.partition_point(|near| near.distance <= radius);
         }
-        let recall = hits as f64 / (n * SAMPLED) as f64;
+        let recall = hits as f64 / truths.iter().map(Vec::len).sum::<usize>().max(1) as f64;
         if recall >= RECALL {
             let percent = 100.0 * recall;
             run.note(format!(

@@ -38,7 +38,8 @@ impl Model {
     /// The `n` items nearest to an item or to a new cloud, nearest first, without the item itself.
     ///
     /// The result is that of a full scan, with ties in row order. An [unplaced](Self::unplaced) item is
-    /// never an answer, and as a query it is an error.
+    /// never an answer, and as a query it is an error. Nor is one that no path joins to the query an
+    /// answer, so there may be fewer than `n`.
     pub fn neighbors<'q>(
         &self,
         query: impl Into<Query<'q>>,
@@ -108,7 +109,10 @@ impl Model {
     ) -> Result<Vec<f64>> {
         match device {
             Device::Cpu => self.distances(pairs, threads),
-            Device::Gpu => gpu::distances(self, &self.pair_rows(pairs)?, threads, observer),
+            Device::Gpu => {
+                let rows = self.pair_rows(pairs)?;
+                self.with_fixed_distances(&rows, gpu::distances(self, &rows, threads, observer)?)
+            }
         }
     }
 
@@ -120,7 +124,8 @@ impl Model {
     ) -> Result<Vec<f64>> {
         let query = Resolved::new(self, query.into())?;
         let rows = Vec::from_iter(0..self.len() as u32);
-        let part = |rows| query.distances(self, &mut query.solver(self)?, rows);
+        let paths = query.paths(self)?;
+        let part = |rows| query.along(&paths, self, rows);
         let parts: Vec<_> = Run::start(threads, &mut (), |_| {
             rows.par_chunks(1024).map(part).collect()
         })?;
@@ -145,7 +150,7 @@ impl Model {
         let triangle = Run::start(threads, observer, |run| {
             par_map(run, "measuring", &Vec::from_iter(0..size), size, |&at| {
                 let query = Resolved::Row(rows[at]);
-                query.distances(self, &mut query.solver(self)?, &rows[..=at])
+                query.along(&query.paths(self)?, self, &rows[..=at])
             })
         })?;
         let entry = |at: usize| triangle[(at / size).max(at % size)][(at / size).min(at % size)];

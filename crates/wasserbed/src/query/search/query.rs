@@ -2,6 +2,7 @@
 
 use wasserbed_ot::{Pairs, Solver};
 
+use crate::model::Paths;
 use crate::{Error, Model, Result};
 
 /// An item of the model, or a cloud that is not in it.
@@ -41,7 +42,7 @@ pub(super) enum Resolved<'a> {
 impl<'a> Resolved<'a> {
     pub fn new(model: &Model, query: Query<'a>) -> Result<Self> {
         let cloud = match query {
-            Query::Item(label) => return Ok(Self::Row(model.index(label)? as u32)),
+            Query::Item(label) => return Ok(Self::Row(model.index_in_role(label, 0)? as u32)),
             Query::Cloud(cloud) => cloud,
         };
         let (dim, count) = (model.geometry().dim, cloud.len());
@@ -78,6 +79,22 @@ impl<'a> Resolved<'a> {
         }
     }
 
+    /// A new cloud is in no component, and has a distance to every item.
+    pub fn paths(self, model: &Model) -> Result<Paths<'_>> {
+        match self {
+            Self::Row(row) => model.paths(row),
+            Self::Cloud(_) => Ok(Paths::default()),
+        }
+    }
+
+    /// The distance to each of `rows`, given this query's `paths`.
+    pub fn along(self, paths: &Paths, model: &Model, rows: &[u32]) -> Result<Vec<f64>> {
+        let joined = Vec::from_iter(rows.iter().copied().filter(|&row| paths.joins(row)));
+        let mut solved = (self.distances(model, &mut self.solver(model)?, &joined)?).into_iter();
+        let distance = |&row: &u32| paths.fixed_distance(row).or_else(|| solved.next());
+        Ok(rows.iter().filter_map(distance).collect())
+    }
+
     pub fn solver(self, model: &Model) -> Result<Solver> {
         let mut shape = model.geometry().shape();
         shape.left = self.cloud(model).len() / shape.dim;
@@ -90,6 +107,7 @@ impl<'a> Resolved<'a> {
         Pairs { x, y, left, right }
     }
 
+    /// From this cloud to those of `rows`.
     pub fn distances(self, model: &Model, solver: &mut Solver, rows: &[u32]) -> Result<Vec<f64>> {
         if let Self::Row(own) = self {
             return model.solve(solver, &Vec::from_iter(rows.iter().map(|&row| (own, row))));

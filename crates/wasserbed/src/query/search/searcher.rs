@@ -139,10 +139,15 @@ impl<'m> Searcher<'m> {
         memory::require(bytes, "the table of neighbours", "ask for fewer".into())
     }
 
-    fn may_answer(&self, query: Resolved, row: u32) -> bool {
-        !matches!(query, Resolved::Row(own) if own == row)
-            && self.allowed.get(row as usize) != Some(&false)
-            && self.model.is_placed(row as usize)
+    /// Whether a row may be an answer to `query`.
+    fn answers(&self, query: Resolved) -> Result<impl Fn(u32) -> bool> {
+        let paths = query.paths(self.model)?;
+        Ok(move |row: u32| {
+            !matches!(query, Resolved::Row(own) if own == row)
+                && self.allowed.get(row as usize) != Some(&false)
+                && self.model.is_placed(row as usize)
+                && paths.joins(row)
+        })
     }
 
     /// The nearest on each query's shortlist, or exactly the nearest if too few of it may be answers.
@@ -153,12 +158,11 @@ impl<'m> Searcher<'m> {
         n: usize,
     ) -> Result<Vec<Vec<Neighbor<'m>>>> {
         let answer = |(&query, mut rows): (&Resolved, Vec<u32>)| {
-            let least = n.max(rows.len() / 2);
-            rows.retain(|&row| self.may_answer(query, row));
+            let (least, may_answer) = (n.max(rows.len() / 2), self.answers(query)?);
+            rows.retain(|&row| may_answer(row));
             if rows.len() < least {
                 return self.exact(query, n, |_| true);
             }
-            let may_answer = |row| self.may_answer(query, row);
             let mut top = TopN::new(self.model, query, n, &may_answer)?;
             (rows.iter_mut()).for_each(|row| *row = self.model.copies().first(*row));
             rows.sort_unstable();
@@ -179,7 +183,8 @@ impl<'m> Searcher<'m> {
         filter: impl Fn(u32) -> bool,
     ) -> Result<Vec<Neighbor<'m>>> {
         let (model, cloud) = (self.model, query.cloud(self.model));
-        let may_answer = |row: u32| self.may_answer(query, row) && filter(row);
+        let answers = self.answers(query)?;
+        let may_answer = |row: u32| answers(row) && filter(row);
         let mut top = TopN::new(model, query, n, &may_answer)?;
         if query.unplaced(model).is_some() {
             return Ok(Vec::new());

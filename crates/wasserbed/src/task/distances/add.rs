@@ -1,24 +1,21 @@
 //! New items, fitted against clouds that stay fixed.
 
+use super::connectivity::Connectivity;
 use super::extension::Extension;
 use super::input::Input;
 use super::problem::{Problem, Start, default_epochs};
 use super::scales::Scales;
-use super::score;
 use super::targets::Target;
-use crate::base::error::option;
+use super::{score, shortcuts};
 use crate::input::graph::Source;
 use crate::model::Fit;
-use crate::query::distortion;
 use crate::task::related;
 use crate::train::{FitScore, Identity, Plan, Setup, Task};
-use crate::{Diagnostic, Model, Remedy, Result, Trained};
-
-/// Old clouds are out of date once their distortion has grown by this factor.
-const OUTDATED: f64 = 1.25;
+use crate::{Model, Result, Trained};
 
 pub(in crate::task) struct AddDistances<'a> {
     extension: Extension<'a>,
+    connectivity: Connectivity,
     /// For each new item, the row of the known one that is fewest hops away.
     nearest: Vec<Option<usize>>,
     /// The pairs that have a new item.
@@ -42,6 +39,8 @@ impl<'a> AddDistances<'a> {
         let can_fit = mapping.new.len() < mapping.rows.len() && mapping.new.iter().any(has_edge);
         let unjoined = nearest.iter().filter(|row| row.is_none()).count();
         related::check_joined(can_fit, unjoined, setup)?;
+        let connectivity = Connectivity::grown(&extension)?;
+        shortcuts::check(&extension, seed, setup.run)?;
 
         let pairs = extension.targets(seed, setup.run)?;
         // The sampler's copy and the score's, and the graph with the links that the model keeps.
@@ -52,6 +51,7 @@ impl<'a> AddDistances<'a> {
         Ok(Self {
             problem: Problem::listed(pairs.clone(), unit, scales, seed),
             extension,
+            connectivity,
             nearest,
             pairs,
         })
@@ -80,7 +80,7 @@ impl Task for AddDistances<'_> {
             counts[row as usize] = counts[row as usize].max(degree);
         }
         let start = Model::new(&mapping.labels, [old, &new].concat(), *geometry)?;
-        let start = start.with_counts(counts);
+        let start = self.connectivity.give_to(start.with_counts(counts));
         let epochs = options.epochs.unwrap_or(default_epochs(mapping.new.len()));
         Ok(self.problem.plan(start, model.len(), Start::Warm, epochs))
     }
@@ -91,26 +91,20 @@ impl Task for AddDistances<'_> {
         let measured = self.problem.distortion(&trained.model, &self.pairs);
         let measured = measured.map(|distortion| FitScore {
             distortion: has_ratios.then_some(distortion),
-            estimate: false,
+            ..FitScore::default()
         });
         drop((self.problem, self.pairs));
-        trained.report.figures.fit = Some(score::check(measured, source, setup.run));
+        let fit = score::check(measured, source, setup);
+        trained.report.figures.fit = Some(fit);
 
-        // New nodes can fit no better than the old clouds, whose paths they may have shortened.
-        if matches!(source, Source::Graph(_))
-            && self.extension.has_old_edges()
-            && let Some(before) = model.training().distortion
-            && let Ok(after) = distortion::measure(model, source, setup.options.seed, setup.run)
-            && after.distortion > OUTDATED * before + 0.001
-        {
-            let warning = Diagnostic::warning(format!(
-                "the paths between old nodes have changed: their distortion was {before:.4} and is now {:.4}, \
-                 which limits the new nodes too",
-                after.distortion
-            ));
-            let sentence = "to let every cloud move, train on the graph with {}";
-            (setup.run).report(warning.with(Remedy::new(sentence, [option("init")])));
-        }
+        // The next addition judges the model by these.
+        let overshoot =
+            (fit.distortion).and_then(|_| shortcuts::overshoot(&trained.model, source).ok());
+        let largest =
+            |own: Option<f64>, old: Option<f64>| own.into_iter().chain(old).reduce(f64::max);
+        let (record, old) = (&mut trained.model.training, model.training());
+        record.distortion = largest(fit.distortion, old.largest(|fit| fit.distortion));
+        record.overshoot = largest(overshoot, old.largest(|fit| fit.overshoot));
         Ok(())
     }
 }

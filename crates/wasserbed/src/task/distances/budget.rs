@@ -2,7 +2,7 @@
 //! then the best few for longer. The main run anneals the winner again, far more slowly.
 
 use super::problem::{Initial, Problem};
-use super::trials::Trials;
+use super::trials::{SCORED_PAIRS, Trials};
 use crate::base::error::option;
 use crate::train::{Candidate, Setup};
 use crate::{Error, Geometry, Ground, Result, TrainOptions};
@@ -67,7 +67,7 @@ pub(super) fn search(
 ) -> Result<Initial> {
     let (brief, finalists) = (epochs.div_ceil(4), FINALISTS.min(shapes.len()));
     let stage = ("trying shapes", shapes.len() * brief + finalists * epochs);
-    let mut trials = Trials::new(problem, items, stage, setup)?;
+    let mut trials = Trials::new(problem, (items, SCORED_PAIRS), stage, setup)?;
     // Each shape, its least distortion, and the length of its longest trial.
     let mut ranking = Vec::from_iter(shapes.iter().map(|&shape| (shape, f64::MAX, 0)));
     let mut best: Option<(f64, Initial)> = None;

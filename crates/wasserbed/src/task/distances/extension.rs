@@ -39,7 +39,7 @@ pub(super) struct Extension<'a> {
 }
 
 impl Extension<'_> {
-    fn row(&self, item: u32) -> u32 {
+    pub fn row(&self, item: u32) -> u32 {
         self.mapping.rows[item as usize]
     }
 
@@ -47,8 +47,15 @@ impl Extension<'_> {
         Some(self.row(item) as usize).filter(|&row| row < self.model.len())
     }
 
-    fn is_new(&self, item: u32) -> bool {
+    pub fn is_new(&self, item: u32) -> bool {
         self.known_row(item).is_none()
+    }
+
+    /// A graph's edges, or the rows of a table that have a new item.
+    pub fn rows(&self) -> impl Iterator<Item = (u32, u32, f64)> {
+        let is_graph = matches!(self.input.source, Source::Graph(_));
+        (self.input.source.rows())
+            .filter(move |&(a, b, _)| is_graph || self.is_new(a) || self.is_new(b))
     }
 
     /// Of two rows, in the model's units.
@@ -67,11 +74,9 @@ impl Extension<'_> {
 
     /// Pairs that have a new item.
     pub fn targets(&self, seed: u64, run: &Run) -> Result<Vec<Target>> {
-        if let Source::Table(table) = self.input.source {
-            return Ok((table.rows().iter())
-                .filter(|&&(a, b, _)| self.is_new(a) || self.is_new(b))
-                .map(|&(a, b, distance)| self.target(self.row(a), self.row(b), distance))
-                .collect());
+        if let Source::Table(_) = self.input.source {
+            let target = |(a, b, distance)| self.target(self.row(a), self.row(b), distance);
+            return Ok(self.rows().map(target).collect());
         }
         let is_whole = self.has_old_edges();
         if !is_whole {
@@ -140,7 +145,7 @@ impl Extension<'_> {
     }
 
     /// Shortens the paths to known items x, and adds `more` random ones, by
-    /// d(x) = min over the entries e of d(e) + W(e, x).
+    /// d(x) = min over the entries e of d(e) + W(e, x). A directed path goes on from e's other role.
     fn through_model(&self, mut paths: Paths, more: usize, random: &mut Random) -> Result<Paths> {
         let known = self.model.len() as u32;
         let entries = paths.iter().copied().filter(|&(row, _)| row < known);
@@ -156,8 +161,13 @@ impl Extension<'_> {
         others.extend(shortest.keys().filter(|&&row| row < known));
         let mut solver = self.model.geometry().solver()?;
         for (entry, to_entry) in entries {
-            let pairs = Vec::from_iter(others.iter().map(|&other| (entry, other)));
-            for (&other, onward) in others.iter().zip(self.model.solve(&mut solver, &pairs)?) {
+            let entry = (self.model.twin(entry as usize)).map_or(entry, |twin| twin as u32);
+            let paths = self.model.paths(entry)?;
+            let joined = others
+                .iter()
+                .filter(|&&other| other != entry && paths.joins(other));
+            let pairs = Vec::from_iter(joined.map(|&other| (entry, other)));
+            for (&(_, other), onward) in pairs.iter().zip(self.model.solve(&mut solver, &pairs)?) {
                 let distance = shortest.entry(other).or_insert(f64::INFINITY);
                 *distance = distance.min(to_entry + onward);
             }

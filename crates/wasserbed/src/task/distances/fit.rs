@@ -1,10 +1,11 @@
 //! A new model of distances.
 
+use super::connectivity::Connectivity;
 use super::input::Input;
 use super::problem::{Initial, MOST_TYPICAL, Problem, Start, default_epochs};
 use super::sampled::SampledPaths;
 use super::targets::Target;
-use super::{budget, landmarks, packing, score};
+use super::{budget, landmarks, packing, regularization, score, shortcuts};
 use crate::input::graph::Source;
 use crate::model::Fit;
 use crate::query::distortion;
@@ -19,6 +20,7 @@ const SEARCHING_AN_ARC: f64 = 0.01;
 
 pub(in crate::task) struct Distances<'a> {
     input: Input<'a>,
+    connectivity: Connectivity,
     problem: Problem<'a>,
     budget: Option<usize>,
     /// Those that the budget tries, or else just one.
@@ -31,25 +33,29 @@ impl<'a> Distances<'a> {
         let Setup { options, run, .. } = *setup;
         let (input, items) = (Input::new(source, None)?, source.labels().len());
         if let components @ 2.. = input.components.sizes.len() {
-            run.warn(format!("{components} components: pairs in different ones are left out, and their distances mean nothing"));
+            run.warn(format!(
+                "{components} components: items in different ones are infinitely far apart"
+            ));
         }
         let (shapes, length) = match budget {
             Some(budget) => (budget::shapes(budget, options)?, budget::LENGTH),
             None => (vec![setup.geometry(related::default_geometry())?], 1),
         };
-        let bytes = match input.is_sampled() {
-            true => SampledPaths::bytes(&input.components) + landmarks::BYTES,
-            false => 1.5 * input.pairs as f64 * size_of::<Target>() as f64,
+        let held = input.held_pairs()?;
+        let bytes = match held {
+            None => SampledPaths::bytes(&input.adjacency, &input.components) + landmarks::BYTES,
+            Some(pairs) => 1.5 * pairs as f64 * size_of::<Target>() as f64,
         };
         setup.check_memory(items, &shapes[0], bytes)?;
         let epochs = options.epochs.unwrap_or(length * default_epochs(items));
         let pairs = epochs as f64 * (EPOCH_PAIRS_AN_ITEM * items as u64) as f64;
         // One search for shortest paths gives a pair to every node.
         let arcs_a_node = input.adjacency.arc_count() as f64 / items as f64;
-        let preparing = f64::from(input.is_sampled()) * pairs * arcs_a_node * SEARCHING_AN_ARC;
+        let preparing = f64::from(held.is_none()) * pairs * arcs_a_node * SEARCHING_AN_ARC;
         setup.forecast(&shapes[0], Work { pairs, preparing })?;
         Ok(Self {
-            problem: problem(&input, setup)?,
+            problem: problem(&input, held, setup)?,
+            connectivity: Connectivity::of(&input),
             input,
             budget,
             shapes,
@@ -58,9 +64,9 @@ impl<'a> Distances<'a> {
     }
 
     /// Random clouds, or those of `init` in the input's units.
-    fn start_without_trials(&mut self, setup: &Setup) -> Result<Initial> {
+    fn start(&mut self, shape: Geometry, setup: &Setup) -> Result<Initial> {
         let (labels, seed) = (self.input.source.labels(), setup.options.seed);
-        let (problem, shape) = (&mut self.problem, self.shapes[0]);
+        let problem = &mut self.problem;
         let mut geometry = problem.scaled(shape);
         let mut points = problem.random_points(labels.len(), &geometry, seed, 0);
         if setup.options.init.is_none() {
@@ -86,12 +92,12 @@ impl<'a> Distances<'a> {
     }
 }
 
-/// All the input's pairs, or a sampler of them if they are too many to hold.
-fn problem<'a>(input: &Input<'a>, setup: &Setup) -> Result<Problem<'a>> {
+/// All the input's pairs if they are `held`, or else a sampler of them.
+fn problem<'a>(input: &Input<'a>, held: Option<u64>, setup: &Setup) -> Result<Problem<'a>> {
     let (scales, seed, run) = (input.scales(), setup.options.seed, setup.run);
     let unit = scales.near.max(scales.typical / MOST_TYPICAL);
-    let list = match input.source {
-        Source::Graph(graph) if input.is_sampled() => {
+    let list = match (input.source, held) {
+        (Source::Graph(graph), None) => {
             let components = input.components.clone();
             let sampler = SampledPaths::new(graph.adjacency(), components, unit, seed, &run.team);
             return Ok(Problem {
@@ -101,11 +107,11 @@ fn problem<'a>(input: &Input<'a>, setup: &Setup) -> Result<Problem<'a>> {
                 is_grouped: true,
             });
         }
-        Source::Graph(_) => {
+        (Source::Graph(_), Some(pairs)) => {
             let nodes = Vec::from_iter(input.adjacency.nodes());
-            input.paths_among(&nodes, unit, &Team::default(), run)?
+            input.paths_among((&nodes, pairs as usize), unit, &Team::default(), run)?
         }
-        Source::Table(table) => (table.rows().iter())
+        (Source::Table(table), _) => (table.rows().iter())
             .map(|&(a, b, distance)| Target::new(a, b, distance / unit))
             .collect(),
     };
@@ -122,24 +128,35 @@ impl Task for Distances<'_> {
     fn prepare(&mut self, setup: &Setup) -> Result<Initial> {
         let (input, epochs) = (&self.input, self.epochs);
         let (shape, tried) = (self.shapes[0], self.budget.map(|_| &self.shapes[..]));
-        if input.is_sampled()
-            && setup.options.init.is_none()
-            && let Some(first) =
-                landmarks::start(input, &self.problem, (shape, tried), epochs, setup)?
-        {
-            return Ok(first);
+        if self.problem.is_grouped && setup.options.init.is_none() {
+            let graph = (input, &self.connectivity.strong(input));
+            if let Some(first) =
+                landmarks::start(graph, &self.problem, (shape, tried), epochs, setup)?
+            {
+                return Ok(first);
+            }
         }
-        let (items, epochs) = (input.source.labels().len(), epochs.div_ceil(budget::LENGTH));
-        match tried {
-            Some(shapes) => budget::search(&mut self.problem, items, shapes, epochs, setup),
-            None => self.start_without_trials(setup),
-        }
+        let (items, problem) = (input.source.labels().len(), &mut self.problem);
+        let Some(shapes) = tried else {
+            let reg = regularization::choose(problem, items, shape, epochs, setup)?;
+            return self.start(Geometry { reg, ..shape }, setup);
+        };
+        let mut first = budget::search(
+            problem,
+            items,
+            shapes,
+            epochs.div_ceil(budget::LENGTH),
+            setup,
+        )?;
+        first.geometry.reg = regularization::choose(problem, items, first.geometry, epochs, setup)?;
+        Ok(first)
     }
 
     fn plan<'a>(&'a mut self, first: &'a Initial, _: &Setup) -> Result<Plan<'a>> {
         let labels = self.input.source.labels();
         let model = Model::new(labels, first.points.clone(), first.geometry)?
             .with_counts(related::degrees(&self.input.adjacency, None));
+        let model = self.connectivity.give_to(model);
         let mut plan = self.problem.plan(model, 0, first.start, self.epochs);
         plan.usual_epochs = Some(default_epochs(labels.len()));
         Ok(plan)
@@ -152,10 +169,13 @@ impl Task for Distances<'_> {
         let measured = distortion::measure(model, input.source, setup.options.seed, run);
         let measured = measured.map(|measured| FitScore {
             distortion: Some(measured.distortion),
+            baseline: Some(measured.baseline),
             estimate: measured.estimate,
         });
-        let fit = score::check(measured, input.source, run);
+        let fit = score::check(measured, input.source, setup);
         model.training.distortion = fit.distortion;
+        model.training.overshoot =
+            (fit.distortion).and_then(|_| shortcuts::overshoot(model, input.source).ok());
         trained.report.figures.fit = Some(fit);
         trained.report.figures.candidates = first.candidates;
         Ok(())

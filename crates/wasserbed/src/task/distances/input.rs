@@ -19,8 +19,6 @@ pub(super) struct Input<'a> {
     pub source: Source<'a>,
     pub adjacency: Cow<'a, Adjacency>,
     pub components: Components,
-    /// The number of pairs that have a distance.
-    pub pairs: u64,
     /// [`Scales::near`].
     pub near: f64,
 }
@@ -51,15 +49,10 @@ impl<'a> Input<'a> {
             return Err(Error::data(problem));
         };
         let components = adjacency.components();
-        let pairs = match source {
-            Source::Graph(_) => components.pairs(),
-            Source::Table(table) => table.rows().len() as u64,
-        };
         Ok(Self {
             source,
             adjacency,
             components,
-            pairs,
             near,
         })
     }
@@ -81,14 +74,20 @@ impl<'a> Input<'a> {
         scales
     }
 
-    pub fn is_sampled(&self) -> bool {
-        matches!(self.source, Source::Graph(_)) && self.pairs > MOST_PAIRS_HELD
+    /// The number of pairs that have a distance, or `None` if they are too many to hold.
+    pub fn held_pairs(&self) -> Result<Option<u64>> {
+        Ok(match self.source {
+            Source::Table(table) => Some(table.rows().len() as u64),
+            Source::Graph(_) => Some(self.adjacency.joined_pairs(MOST_PAIRS_HELD)?)
+                .filter(|&it| it <= MOST_PAIRS_HELD),
+        })
     }
 
     /// The connected pairs of `nodes`, each named by its place among them, in multiples of `unit`.
+    /// They are about `pairs`.
     pub fn paths_among(
         &self,
-        nodes: &[u32],
+        (nodes, pairs): (&[u32], usize),
         unit: f64,
         team: &Team,
         run: &Run,
@@ -98,10 +97,10 @@ impl<'a> Input<'a> {
         for (place, &node) in (0..).zip(nodes) {
             places[node as usize] = place;
         }
-        let most = (self.pairs as usize).min(nodes.len().saturating_pow(2) / 2);
-        let mut list = Vec::with_capacity(most * 5 / 4);
-        let own = &nodes[team.own(nodes.len())];
-        self.search(own, &mut list, run, |finder, &source| {
+        let mut list = Vec::with_capacity(pairs * 5 / 4);
+        let mut own = nodes[team.own(nodes.len())].to_vec();
+        own.retain(|&node| self.adjacency.leads_onward(node));
+        self.search(&own, &mut list, run, |finder, &source| {
             let from = places[source as usize];
             let reached = finder.from(source, self.components.size_around(source));
             Ok((reached.iter())

@@ -3,16 +3,20 @@
 mod add;
 mod block_order;
 mod budget;
+mod connectivity;
 mod extension;
+mod far;
 mod fit;
 mod input;
 mod landmarks;
 mod near;
 mod packing;
 mod problem;
+mod regularization;
 mod sampled;
 mod scales;
 mod score;
+mod shortcuts;
 mod targets;
 mod trials;
 

@@ -63,8 +63,16 @@ fn step(arcs: &Adjacency, node: u32, back: u32, random: &mut Random) -> u32 {
 fn walk(arcs: &Adjacency, node: u32, steps: usize, random: &mut Random) -> (u32, usize) {
     let (mut back, mut end, mut hops) = (node, step(arcs, node, node, random), 1);
     for _ in 1..steps {
-        let next = step(arcs, end, back, random);
-        if next == back || next == node {
+        let Some(from) = arcs.onward(end).filter(|&from| arcs.degree(from) > 0) else {
+            break;
+        };
+        let next = step(
+            arcs,
+            from,
+            if arcs.is_directed() { from } else { back },
+            random,
+        );
+        if next == back || next == node || arcs.twin(node) == Some(next) {
             break;
         }
         hops = if arcs.joins(node, next) { 1 } else { hops + 1 };

@@ -1,5 +1,5 @@
 //! The loss has no pair across components, and leaves them overlapping. Translating each changes no
-//! distance within it, and keeps other components out of an item's nearest neighbours.
+//! distance within it, and keeps them apart in pictures and features.
 
 use crate::input::graph::Components;
 use crate::{Ground, Model, Result, Run};
@@ -14,7 +14,7 @@ pub(super) fn separate(model: &mut Model, parts: &Components, near: f64, run: &R
     }
     // A translation of tangent vectors is no isometry of hyperbolic space.
     if geometry.ground == Ground::Hyperbolic {
-        run.warn("hyperbolic components overlap, so an item's neighbours may be from other ones");
+        run.warn("hyperbolic components overlap in pictures and in features");
         return Ok(());
     }
     let (dim, gap) = (geometry.dim, (near / geometry.scale) as f32);

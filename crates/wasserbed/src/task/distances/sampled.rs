@@ -3,14 +3,14 @@
 use std::borrow::Cow;
 use std::ops::Range;
 
-use rand::seq::IndexedRandom;
 use rayon::prelude::*;
 
 use super::block_order::{BLOCK, visits};
+use super::far::FarPairs;
 use super::near;
 use crate::Result;
+use crate::base::random;
 use crate::base::team::Team;
-use crate::base::{random, stop};
 use crate::input::graph::{Adjacency, Components, PathFinder};
 use crate::train::loss::NearAndFar;
 use crate::train::{Batch, Draw, Sampler};
@@ -32,30 +32,27 @@ const NEAR_WEIGHT: f32 = 0.055;
 /// Trains in rounds, each on new sources and new near pairs.
 pub(super) struct SampledPaths<'a> {
     adjacency: &'a Adjacency,
-    components: Components,
+    far_pairs: FarPairs<'a>,
     near_arcs: Cow<'a, Adjacency>,
     /// The nodes that have an edge.
     connected: Vec<u32>,
-    /// The same, by component.
-    members: Vec<Vec<u32>>,
     unit: f64,
     seed: u64,
     team: Team,
     /// The parts that `connected` is [divided](Sampler::divide) into, or 1.
     parts: usize,
     round: Option<u64>,
-    /// For each far pair of a round: a source in each component.
-    sources: Vec<Vec<u32>>,
-    /// `[far pairs, nodes]`: each node's distance from its own source.
-    distances: Vec<f32>,
     /// `[connected, ROUND_NEAR_PAIRS]`: a near node and its distance.
     near_pairs: Vec<(u32, f32)>,
 }
 
 impl<'a> SampledPaths<'a> {
-    pub fn bytes(components: &Components) -> f64 {
-        let (nodes, components) = (components.of_node.len(), components.sizes.len());
-        (4 * ROUND_FAR_PAIRS * (nodes + components) + 8 * ROUND_NEAR_PAIRS * nodes) as f64
+    pub fn bytes(adjacency: &Adjacency, components: &Components) -> f64 {
+        let (nodes, partners) = (
+            adjacency.node_count(),
+            FarPairs::width(adjacency, components),
+        );
+        (4 * ROUND_FAR_PAIRS * (nodes + partners) + 8 * ROUND_NEAR_PAIRS * nodes) as f64
     }
 
     pub fn new(
@@ -66,52 +63,19 @@ impl<'a> SampledPaths<'a> {
         team: &Team,
     ) -> Self {
         let connected = adjacency.nodes().filter(|&node| adjacency.degree(node) > 0);
-        let (members, connected) = (
-            components.group(connected.clone()),
-            Vec::from_iter(connected),
-        );
+        let connected = Vec::from_iter(connected);
         Self {
             adjacency,
-            components,
+            far_pairs: FarPairs::new(adjacency, components, unit),
             near_arcs: near::arcs(adjacency, seed),
-            members,
             unit,
             seed,
             team: team.clone(),
             parts: 1,
             round: None,
-            sources: Vec::new(),
-            distances: Vec::new(),
             near_pairs: vec![(0, 0.0); connected.len() * ROUND_NEAR_PAIRS],
             connected,
         }
-    }
-
-    fn draw_far(&mut self, round: u64) -> Result<()> {
-        let choose = |index: usize| {
-            let mut random = random::stream(self.seed, "far pairs", [round, index as u64]);
-            let source = |members: &Vec<u32>| *members.choose(&mut random).unwrap_or(&0);
-            self.members.iter().map(source).collect()
-        };
-        self.sources = (0..ROUND_FAR_PAIRS).map(choose).collect();
-        let (nodes, own) = (self.adjacency.node_count(), self.team.own(ROUND_FAR_PAIRS));
-        let mut distances = std::mem::take(&mut self.distances);
-        distances.resize(own.len() * nodes, 0.0);
-        let searches = distances.par_chunks_mut(nodes).zip(&self.sources[own]);
-        searches.try_for_each_init(
-            || PathFinder::new(self.adjacency),
-            |finder, (distances, sources)| {
-                let each = sources.iter().zip(&self.members);
-                for (&source, members) in each.filter(|(_, members)| !members.is_empty()) {
-                    for &(node, distance) in finder.from(source, members.len()) {
-                        distances[node as usize] = (distance / self.unit) as f32;
-                    }
-                }
-                stop::check()
-            },
-        )?;
-        self.distances = self.team.join(distances)?;
-        Ok(())
     }
 
     fn draw_near(&mut self, round: u64) {
@@ -143,12 +107,11 @@ impl<'a> SampledPaths<'a> {
 
     /// Pushes the pairs of the round's `visit` to the node at `place` in `connected`.
     fn visit(&self, place: usize, visit: usize, batch: &mut Batch) {
-        let (node, nodes) = (self.connected[place], self.adjacency.node_count());
-        let component = self.components.of_node[node as usize] as usize;
+        let node = self.connected[place];
         let first_far = |visit: usize| visit * VISIT_PAIRS - visit / 2 * NEAR_PAIRS;
         for far in first_far(visit)..first_far(visit + 1) {
-            let source = self.sources[far][component];
-            batch.push(node, source, self.distances[far * nodes + node as usize]);
+            let (source, distance) = self.far_pairs.get(far, node);
+            batch.push(node, source, distance);
             batch.weights.push(f32::from(source != node));
         }
         let near = &self.near_pairs[place * ROUND_NEAR_PAIRS + visit / 2 * NEAR_PAIRS..];
@@ -165,7 +128,8 @@ impl Sampler for SampledPaths<'_> {
         let round = position / (visited * VISITS * VISIT_PAIRS) as u64;
         if self.round != Some(round) {
             self.round = None;
-            self.draw_far(round)?;
+            let stream = |draw: usize| random::stream(self.seed, "far pairs", [round, draw as u64]);
+            self.far_pairs.draw(ROUND_FAR_PAIRS, stream, &self.team)?;
             self.draw_near(round);
             self.round = Some(round);
         }

@@ -5,7 +5,8 @@ use super::targets::Target;
 use crate::train::{self, Setup};
 use crate::{Geometry, Model, Result};
 
-const SCORED_PAIRS: usize = 1 << 17;
+/// Enough to tell shapes apart that are within a percent.
+pub(super) const SCORED_PAIRS: usize = 1 << 17;
 
 pub(super) struct Trials<'a, 'b> {
     problem: &'a mut Problem<'b>,
@@ -17,15 +18,16 @@ pub(super) struct Trials<'a, 'b> {
 }
 
 impl<'a, 'b> Trials<'a, 'b> {
-    /// Trials on the `items` of `problem`, which together make a `stage` of `epochs`.
+    /// Trials on the `items` of `problem`, each scored on `pairs`, which together make a `stage` of
+    /// `epochs`.
     pub fn new(
         problem: &'a mut Problem<'b>,
-        items: usize,
+        (items, pairs): (usize, usize),
         (stage, epochs): (&'static str, usize),
         setup: &'a Setup<'a>,
     ) -> Result<Self> {
         Ok(Self {
-            scored: problem.sample(SCORED_PAIRS, setup.options.seed)?,
+            scored: problem.sample(pairs, setup.options.seed)?,
             problem,
             items,
             progress: (stage, 0, epochs),

@@ -4,7 +4,8 @@ use crate::input::graph::{Adjacency, Network, Source};
 use crate::model::{Fit, KeptLinks, Lists, SourceData};
 use crate::{Model, Result};
 
-/// The links and listed non-links of `source` among the rows of `model`, and those that `base` keeps.
+/// The links and listed non-links of `source` among the rows of `model`, and those that `base` keeps,
+/// beside the condensation that `model` has.
 pub(in crate::task) fn kept_links(
     model: &Model,
     source: Source,
@@ -43,6 +44,7 @@ pub(in crate::task) fn kept_links(
     };
     Ok(Some(SourceData {
         links: Some(links),
+        condensation: model.source()?.condensation.clone(),
         ..SourceData::default()
     }))
 }

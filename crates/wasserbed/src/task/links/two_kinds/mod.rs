@@ -39,7 +39,7 @@ impl TwoKinds {
         base: Option<&Model>,
     ) -> Result<Adjacency> {
         let kept = base.map(Model::links).transpose()?.flatten();
-        let old = (kept.zip(base).into_iter()).flat_map(|(kept, base)| kept.pairs(base.len()));
+        let old = kept.into_iter().flat_map(|kept| kept.pairs());
         let mut nodes = foldhash::HashMap::default();
         let twins = links
             .nodes()
