@@ -34,10 +34,8 @@ fn limit() -> Option<f64> {
     let mut system = System::new();
     system.refresh_memory();
     let machine = system.available_memory() + system.free_swap();
-    let container = system
-        .cgroup_limits()
-        .map_or(u64::MAX, |limits| limits.total_memory);
-    Some(machine.min(container) as f64).filter(|&bytes| bytes > 0.0)
+    let job = super::cgroup::memory_limit().unwrap_or(u64::MAX);
+    Some(machine.min(job) as f64).filter(|&bytes| bytes > 0.0)
 }
 
 pub(crate) fn size(bytes: f64) -> String {

@@ -1,5 +1,6 @@
 //! What every other module needs: errors, threads, processes, files and random streams.
 
+mod cgroup;
 mod choice;
 pub(crate) mod error;
 pub(crate) mod fingerprint;
