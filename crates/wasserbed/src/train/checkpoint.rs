@@ -12,7 +12,7 @@ use serde_json::{Map, Value, json};
 use super::backend::{State, Totals};
 use crate::Remedy;
 use crate::base::error::{on, option};
-use crate::base::output;
+use crate::base::output::{self, Lock};
 use crate::base::run::Run;
 use crate::model::tensors::{self, Tensor, TensorFile};
 use crate::model::upgrade;
@@ -218,8 +218,15 @@ impl<'a> Checkpoint<'a> {
     }
 }
 
-/// Refuses, before any work, a checkpoint that cannot be written or resumed, or would be lost.
-pub(super) fn check_ready(path: &Path, resume: bool) -> Result<()> {
+/// Takes a checkpoint for one run, before any work. Of a team, only the leader writes and locks it.
+pub(super) fn claim(path: &Path, resume: bool, is_leader: bool) -> Result<Option<Lock>> {
+    let lock = is_leader.then(|| output::check(path).and_then(|()| Lock::take(path)));
+    let lock = lock.transpose()?;
+    check_ready(path, resume).map(|()| lock)
+}
+
+/// Refuses a checkpoint that cannot be resumed, or would be lost.
+fn check_ready(path: &Path, resume: bool) -> Result<()> {
     let refuse = |problem, remedy| Err(Error::model(path, problem).with(remedy));
     if resume {
         if !path.exists() {
@@ -291,6 +298,8 @@ fn use_init(path: &Path, problem: &str) -> Error {
 }
 
 pub(super) fn save_unstarted(path: &Path) -> Result<()> {
+    // Another run may have begun while this one was reading.
+    let _lock = claim(path, false, true)?;
     let description = json!({ "format": tensors::FORMAT, RECORD: Record::default() });
     output::write(path, |writer| {
         tensors::write(writer, &description, Vec::new())

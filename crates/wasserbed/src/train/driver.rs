@@ -43,14 +43,19 @@ pub(crate) fn with_setup<T: Send>(
     let attempt = || {
         let options = &base.map_or_else(|| Ok(options.clone()), |base| options.extending(base))?;
         options.validate()?;
+        let mut lock = options.claim_checkpoint()?;
+        if let Some(warning) = lock.as_mut().and_then(|lock| lock.warning.take()) {
+            observer.report(warning);
+        }
         // Without the old rows, the new ones alone would pass for the whole source.
         base.map(Model::source).transpose()?;
         require_same_machines(team)?;
-        Run::start_in(team.clone(), options.threads, observer, |run| {
+        let result = Run::start_in(team.clone(), options.threads, observer, |run| {
             work(&Setup { options, base, run })
-        })
-        .inspect(|_| has_finished = true)
-        .map_err(|error| options.save_interruption(error))
+        });
+        has_finished = result.is_ok();
+        drop(lock);
+        result.map_err(|error| options.save_interruption(error))
     };
     team.together(attempt)
         .map_err(|error| match has_finished && error.is_interrupted() {
@@ -138,7 +143,12 @@ pub(crate) fn drive_keeping<T: Task>(
     }
 
     let mut trained = steps::take(plan, Role::Main(checkpoint), setup)?;
-    task.finish(prepared, &mut trained, setup)?;
+    let finished = task.finish(prepared, &mut trained, setup);
+    finished.map_err(|error| match error.is_interrupted() {
+        // The checkpoint has the whole loop, and must not be replaced by that of an unstarted run.
+        true => Error::interrupted(setup.options.checkpoint.as_deref()),
+        false => error,
+    })?;
     if let Some(base) = setup.base {
         // The old clouds are unchanged, and so is what they were trained on.
         trained.model.training = Training {

@@ -5,7 +5,7 @@ use wasserbed_ot::{Accuracy, Gradient, Ground, Settings};
 
 use crate::base::error::{check_range, on, option, use_cpu};
 use crate::base::fingerprint::Fingerprint;
-use crate::base::output;
+use crate::base::output::Lock;
 use crate::query::device::Device;
 use crate::{Error, ErrorKind, Geometry, Model, Result, Team};
 
@@ -43,7 +43,7 @@ pub struct TrainOptions {
     pub device: Device,
     /// Starts from this model's clouds for the items that it has, and takes its geometry and its fit.
     pub init: Option<Model>,
-    /// Saves the run here at intervals, and when it is stopped.
+    /// Saves the run here at intervals, and when it is stopped. No other run can use it meanwhile.
     pub checkpoint: Option<PathBuf>,
     /// The time between checkpoints; [`Self::CHECKPOINT_EVERY`] if `None`.
     pub checkpoint_every: Option<Duration>,
@@ -90,18 +90,20 @@ impl TrainOptions {
         }
         crate::base::run::check_threads(self.threads)?;
         crate::query::device::check(self.device)?;
+        self.claim_checkpoint().map(drop)
+    }
+
+    /// Refuses a checkpoint that this run cannot use, and keeps other runs from it while the lock lives.
+    pub(super) fn claim_checkpoint(&self) -> Result<Option<Lock>> {
         let Some(path) = &self.checkpoint else {
             let lack = Error::option("resume", "needs the file to carry on from");
             return if self.resume {
                 Err(lack.advise("set {}", [option("checkpoint")]))
             } else {
-                Ok(())
+                Ok(None)
             };
         };
-        if self.team.is_leader() {
-            output::check(path)?;
-        }
-        super::checkpoint::check_ready(path, self.resume)
+        super::checkpoint::claim(path, self.resume, self.team.is_leader())
     }
 
     /// The shards of a team's run.
@@ -123,7 +125,7 @@ impl TrainOptions {
     }
 
     /// Adds every option that the result depends on to a digest.
-    pub(super) fn add_to(&self, digest: &mut Fingerprint) {
+    pub(crate) fn add_to(&self, digest: &mut Fingerprint) {
         let deciding = Self {
             threads: None,
             device: Device::default(),

@@ -1,7 +1,7 @@
 use std::path::Path;
 
 use wasserbed::task::{self, GraphOptions};
-use wasserbed::{Error, ErrorKind, Graph, Ground, Model, TrainOptions};
+use wasserbed::{Error, ErrorKind, Graph, Ground, Model, Observer, TrainOptions};
 
 use crate::support::{Recorder, brief, fit_distances, graph_of};
 
@@ -101,4 +101,45 @@ fn a_run_that_is_stopped_before_its_loop_resumes_too() {
         fit_distances(&graph, &options).model.to_bytes()
             == fit_distances(&graph, &brief(|_| ())).model.to_bytes()
     );
+}
+
+/// Starts a second run with these options after each epoch, and keeps how it ended.
+struct Rival(TrainOptions, Vec<Option<Error>>);
+
+impl Observer for Rival {
+    fn epoch(&mut self, _: usize, _: f64) {
+        let (graph, task) = (Graph::karate_club(), GraphOptions::default());
+        (self.1).push(task::train_graph(&graph, &task, &self.0, &mut ()).err());
+    }
+
+    fn keeps_step(&self) -> bool {
+        true
+    }
+}
+
+#[test]
+fn a_checkpoint_is_locked_through_every_save_and_no_longer() {
+    let folder = tempfile::tempdir().unwrap();
+    let mut options = brief(|options| options.checkpoint = Some(folder.path().join("run")));
+    options.checkpoint_every = Some(Default::default());
+    let (graph, mut rival) = (Graph::karate_club(), Rival(options.clone(), Vec::new()));
+    rival.0.resume = true;
+    task::train_graph(&graph, &GraphOptions::default(), &options, &mut rival).unwrap();
+    assert_eq!(rival.1.len(), 10);
+    for refusal in rival.1 {
+        assert!(refusal.unwrap().to_string().contains("in use"));
+    }
+    assert_eq!(folder.path().read_dir().unwrap().count(), 1);
+    fit_distances(&graph, &rival.0);
+}
+
+#[test]
+fn a_checkpoint_that_cannot_be_locked_is_saved_with_a_warning() {
+    let (folder, mut told) = (tempfile::tempdir().unwrap(), Recorder::default());
+    let (graph, path) = (Graph::karate_club(), folder.path().join("run"));
+    std::fs::create_dir(folder.path().join(".run.lock")).unwrap();
+    let options = brief(|options| options.checkpoint = Some(path.clone()));
+    task::train_graph(&graph, &GraphOptions::default(), &options, &mut told).unwrap();
+    assert!(told.warnings[0].starts_with("cannot lock"));
+    assert_eq!(Model::load(&path).unwrap().len(), 34);
 }

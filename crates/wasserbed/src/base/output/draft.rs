@@ -8,23 +8,26 @@ use std::time::Duration;
 
 use tempfile::NamedTempFile;
 
-static DRAFTS: Mutex<Vec<PathBuf>> = Mutex::new(Vec::new());
+const ENDING: &str = ".part";
 
-fn drafts() -> MutexGuard<'static, Vec<PathBuf>> {
-    DRAFTS.lock().unwrap_or_else(PoisonError::into_inner)
+/// Every draft, and the file of every lock.
+static TEMPORARIES: Mutex<Vec<PathBuf>> = Mutex::new(Vec::new());
+
+pub(super) fn temporaries() -> MutexGuard<'static, Vec<PathBuf>> {
+    TEMPORARIES.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
 /// Whether any thread is in the middle of writing an output.
 pub fn is_writing() -> bool {
-    !drafts().is_empty()
+    (temporaries().iter()).any(|path| path.to_string_lossy().ends_with(ENDING))
 }
 
-/// Removes what is half written, and calls `exit` before any other file can be begun. Earlier files
-/// stay whole. It needs no new memory.
+/// Removes locks and what is half written, and calls `exit` before any other file can be begun.
+/// Earlier files stay whole. It needs no new memory.
 pub fn abandon(exit: impl FnOnce()) {
     // The list's holder may be a thread that ran out of memory, and so never lets go.
     let drafts = (0..1000).find_map(|_| {
-        let held = DRAFTS.try_lock().ok();
+        let held = TEMPORARIES.try_lock().ok();
         if held.is_none() {
             std::thread::sleep(Duration::from_millis(2));
         }
@@ -46,7 +49,7 @@ struct Listed(PathBuf);
 
 impl Drop for Listed {
     fn drop(&mut self) {
-        drafts().retain(|path| *path != self.0);
+        temporaries().retain(|path| *path != self.0);
     }
 }
 
@@ -54,14 +57,14 @@ impl Draft {
     pub fn new(folder: &Path) -> io::Result<Self> {
         // Unlike `tempfile_in`, this gives the file the permissions of any other new one.
         let create = |path: &Path| {
-            let (listed, mut drafts) = (Listed(path.into()), drafts());
+            let (listed, mut drafts) = (Listed(path.into()), temporaries());
             drafts.push(path.into());
             let file = File::create_new(path);
             drop(drafts);
             Ok((file?, listed))
         };
         let mut names = tempfile::Builder::new();
-        let made = (names.prefix(".wasserbed-").suffix(".part")).make_in(folder, create)?;
+        let made = (names.prefix(".wasserbed-").suffix(ENDING)).make_in(folder, create)?;
         let ((file, _listed), path) = made.into_parts();
         let file = NamedTempFile::from_parts(file, path);
         Ok(Self { file, _listed })

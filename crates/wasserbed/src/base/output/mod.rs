@@ -2,6 +2,7 @@
 
 mod draft;
 mod formula;
+mod lock;
 mod rescue;
 
 use std::fs::{self, File};
@@ -12,6 +13,7 @@ use std::time::Duration;
 use draft::Draft;
 pub use draft::{abandon, is_writing};
 pub(crate) use formula::is_guarded;
+pub use lock::Lock;
 pub use rescue::save_or_rescue;
 
 use crate::{Error, Result};
