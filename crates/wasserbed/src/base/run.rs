@@ -85,11 +85,28 @@ enum Event {
     Epoch(usize, f64, mpsc::Sender<()>),
 }
 
+/// A request to stop.
+#[derive(Debug, Default)]
+struct Stop {
+    is_asked: AtomicBool,
+    is_deferred: AtomicBool,
+}
+
+impl Stop {
+    fn ask_if(&self, should: bool) {
+        self.is_asked.fetch_or(should, Ordering::Relaxed);
+    }
+
+    fn is_due(&self) -> bool {
+        self.is_asked.load(Ordering::Relaxed) && !self.is_deferred.load(Ordering::Relaxed)
+    }
+}
+
 /// The work's side of an [`Observer`]. Any thread may use it.
 #[derive(Debug)]
 pub struct Run<'a> {
     events: mpsc::Sender<Event>,
-    stop: &'a AtomicBool,
+    stop: &'a Stop,
     keeps_step: bool,
     started: Instant,
     pub(crate) team: Team,
@@ -121,11 +138,10 @@ impl Run<'_> {
         observer: &mut dyn Observer,
         work: impl FnOnce(&Run) -> Result<T> + Send,
     ) -> Result<T> {
-        let stop = Arc::new(AtomicBool::new(false));
+        let stop = Arc::new(Stop::default());
         let pool = pool(threads, &stop)?;
         let ask = |observer: &mut dyn Observer| {
-            let answer = observer.should_stop() || wasserbed_io::should_stop();
-            stop.fetch_or(answer, Ordering::Relaxed);
+            stop.ask_if(observer.should_stop() || wasserbed_io::should_stop());
         };
         ask(observer);
         let (events, inbox) = mpsc::channel();
@@ -242,10 +258,19 @@ impl Run<'_> {
 
     /// Fails if the work should stop.
     pub fn check(&self) -> Result<()> {
-        if self.stop.load(Ordering::Relaxed) {
+        if self.stop.is_due() {
             return Err(Error::interrupted(None));
         }
         Ok(())
+    }
+
+    /// While a stop is deferred no check fails, and only [`Self::is_asked_to_stop`] tells of it.
+    pub(crate) fn defer_stop(&self, is_deferred: bool) {
+        self.stop.is_deferred.store(is_deferred, Ordering::Relaxed);
+    }
+
+    pub(crate) fn is_asked_to_stop(&self) -> bool {
+        self.stop.is_asked.load(Ordering::Relaxed)
     }
 
     /// The time since the work began.
@@ -255,8 +280,7 @@ impl Run<'_> {
 
     fn send(&self, event: Event) {
         // The receiver is gone only if the observer panicked.
-        self.stop
-            .fetch_or(self.events.send(event).is_err(), Ordering::Relaxed);
+        self.stop.ask_if(self.events.send(event).is_err());
     }
 }
 
@@ -281,7 +305,7 @@ impl Observer for &Run<'_> {
 
 /// A pool of `threads` threads, or of one a core, in which [`stop::check`](crate::base::stop::check)
 /// follows `stop`.
-fn pool(threads: Option<usize>, stop: &Arc<AtomicBool>) -> Result<rayon::ThreadPool> {
+fn pool(threads: Option<usize>, stop: &Arc<Stop>) -> Result<rayon::ThreadPool> {
     check_threads(threads)?;
     let cores = || std::thread::available_parallelism().map_or(1, usize::from);
     let threads = match threads {
@@ -300,7 +324,7 @@ fn pool(threads: Option<usize>, stop: &Arc<AtomicBool>) -> Result<rayon::ThreadP
     }
     let spawn = |thread: rayon::ThreadBuilder| {
         let stop = stop.clone();
-        let should_stop = move || stop.load(Ordering::Relaxed);
+        let should_stop = move || stop.is_due();
         let work = || wasserbed_io::stoppable(should_stop, || thread.run());
         std::thread::Builder::new().spawn(work).map(drop)
     };

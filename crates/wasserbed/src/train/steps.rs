@@ -98,15 +98,14 @@ pub(super) fn take(plan: Plan, role: Role, setup: &Setup) -> Result<Trained> {
         rounds: 0,
     };
     let (preparing_bytes, started) = (run.team.sent(), Instant::now());
-    let mut trained = steps
-        .finish(&mut *sampler, started)
-        .map_err(|error| match &steps.role {
-            // With several ranks the stop may be another's, and the checkpoint that of an earlier round.
-            Role::Main(Some(saved)) if error.is_interrupted() => {
-                Error::interrupted(Some(saved.path))
-            }
-            _ => error,
-        })?;
+    // A round that is cut short leaves no state to save.
+    run.defer_stop(rounds > 0 && matches!(steps.role, Role::Main(Some(_))));
+    let finished = steps.finish(&mut *sampler, started);
+    run.defer_stop(false);
+    let mut trained = finished.map_err(|error| match &steps.role {
+        Role::Main(Some(saved)) if error.is_interrupted() => Error::interrupted(Some(saved.path)),
+        _ => error,
+    })?;
     trained.report.figures.traffic = shards.map(|_| Traffic {
         ranks: run.team.ranks(),
         rounds,
@@ -139,9 +138,7 @@ impl Loop<'_> {
                 self.show_progress(latest.mean_loss());
                 shown = Instant::now();
             }
-            if self.is_save_due()? {
-                self.save_or_warn()?;
-            }
+            self.save_if_due()?;
         }
         let report = self.report(started.elapsed().as_secs_f64());
         let model = self.backend.state()?.to_model(self.start, &self.config)?;
@@ -153,9 +150,7 @@ impl Loop<'_> {
         let (step, epoch_steps) = (self.at.step, self.config.batching.epoch_steps);
         let round = self.backend.round(step);
         if let Err(stop) = self.run.check() {
-            // The other ranks may not have come to a stop, so nothing can be gathered from them.
-            round.map_or_else(|| self.save(), |_| Ok(()))?;
-            return Err(stop);
+            return self.save().and(Err(stop));
         }
         if step.is_multiple_of(epoch_steps) {
             self.at.epoch = Totals::default();
@@ -194,16 +189,21 @@ impl Loop<'_> {
         self.run.progress_with_loss(stage, done, Some(loss));
     }
 
-    /// In rounds, rank 0's clock decides for all.
-    fn is_save_due(&self) -> Result<bool> {
+    /// In rounds, rank 0's clock decides for all, and all save and stop if any is asked to.
+    fn save_if_due(&mut self) -> Result<()> {
         let Role::Main(Some(checkpoint)) = &self.role else {
-            return Ok(false);
+            return Ok(());
         };
-        let is_due = checkpoint.is_due() || self.at.step == self.at.steps;
-        match self.rounds {
-            0 => Ok(is_due),
-            _ => Ok(self.run.team.collect(vec![is_due])?[0]),
+        let is_last = self.at.step == self.at.steps;
+        let mut is_due = checkpoint.is_due() || is_last;
+        if self.rounds > 0 {
+            let all = (self.run.team).collect(vec![(is_due, self.run.is_asked_to_stop())])?;
+            if !is_last && all.iter().any(|&(_, is_asked)| is_asked) {
+                return self.save().and(Err(Error::interrupted(None)));
+            }
+            is_due = all[0].0;
         }
+        if is_due { self.save_or_warn() } else { Ok(()) }
     }
 
     fn save(&mut self) -> Result<()> {

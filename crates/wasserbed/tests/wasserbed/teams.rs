@@ -2,6 +2,7 @@
 
 use std::io;
 use std::sync::{Arc, Barrier, Mutex};
+use std::time::Duration;
 
 use wasserbed::eval::{self, NeighborsOptions};
 use wasserbed::task::{self, Fit, GraphOptions, VectorsOptions};
@@ -135,9 +136,9 @@ fn a_teams_map_keeps_as_many_neighbors_as_one_machines() {
 }
 
 #[test]
-fn one_ranks_stop_ends_all_and_leaves_a_checkpoint_that_only_a_team_resumes() {
+fn one_ranks_stop_ends_all_and_saves_a_checkpoint_that_only_a_team_resumes() {
     let (graph, task, folder) = (small_world(), fit(Fit::Links), tempfile::tempdir().unwrap());
-    let mut options = brief(|options| options.checkpoint_every = Some(Default::default()));
+    let mut options = brief(|options| options.checkpoint_every = Some(Duration::MAX));
     let train = |_, options: &TrainOptions| task::train_graph(&graph, &task, options, &mut ());
     let whole = together(1, &options, train).remove(0).unwrap().model;
     options.checkpoint = Some(folder.path().join("saved"));
@@ -156,6 +157,8 @@ fn one_ranks_stop_ends_all_and_leaves_a_checkpoint_that_only_a_team_resumes() {
             })
         ));
     }
+    let refusal = train(0, &options).unwrap_err().to_string();
+    assert!(refusal.contains("unfinished run"), "{refusal}");
     options.resume = true;
     let refusal = train(0, &options).unwrap_err().to_string();
     assert!(refusal.contains("shards was 16"), "{refusal}");
