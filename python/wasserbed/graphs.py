@@ -9,6 +9,7 @@ from __future__ import annotations
 import json
 import os
 from collections.abc import Mapping, Sequence
+from contextlib import nullcontext
 from typing import TYPE_CHECKING, Any, Literal, TypeAlias
 
 from . import _native
@@ -127,6 +128,7 @@ def compare(
     seeds: int | None = None,
     epochs: int | None = None,
     weights: Weights | None = None,
+    checkpoint: Path | None = None,
     **options: Unpack[RunOptions],
 ) -> Comparison:
     """Fits each graph's shortest paths with clouds and with four kinds of vector, at each size.
@@ -137,6 +139,8 @@ def compare(
         seeds: The runs of each model, with seeds from `seed` upwards.
         epochs: The length of each run.
         weights: What the number on an edge means.
+        checkpoint: A file to which each run is added as it ends. A run that it already has, from
+            the same graph and options, is not repeated.
         **options: As in `RunOptions`.
     """
     if isinstance(graphs, (list, tuple)) and all(map(is_path, graphs)):
@@ -144,8 +148,8 @@ def compare(
     if not isinstance(graphs, Mapping):
         raise ValueError("graphs must be a dict from each name to its graph, or a list of paths")
     keywords: dict[str, Any] = {**options, "sizes": sizes, "seeds": seeds, "epochs": epochs}
-    keywords["weights"] = weights
-    with Watcher(keywords.pop("quiet", None)):
+    keywords |= {"weights": weights, "checkpoint": checkpoint}
+    with nullcontext() if checkpoint is None else writing(), Watcher(keywords.pop("quiet", None)):
         named = [
             (str(name), relations(graph, True, None, keywords)) for name, graph in graphs.items()
         ]

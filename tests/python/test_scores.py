@@ -66,6 +66,13 @@ def test_a_comparison_holds_ordinary_runs(karate, tmp_path):
     assert (tmp_path / "distortion.svg").read_text(encoding="utf-8") == comparison._repr_svg_()
 
 
+def test_a_comparison_carries_on_from_its_checkpoint(karate, tmp_path):
+    options = {"sizes": [4], "epochs": 2, "checkpoint": tmp_path / "runs.jsonl"}
+    first = graphs.compare({"club": karate}, seeds=1, **options)
+    # A run that was repeated would have other seconds.
+    assert graphs.compare({"club": karate}, seeds=2, **options).trials[::2] == first.trials
+
+
 def test_most_similar():
     assert LINE.most_similar("cat", topn=2) == [
         ("Dog", pytest.approx(-1)),

@@ -85,6 +85,7 @@ pub fn compare(
     keywords.set("seeds", &mut options.seeds)?;
     keywords.set("seed", &mut options.seed)?;
     (options.epochs, options.threads) = (keywords.take("epochs")?, keywords.take("threads")?);
+    options.checkpoint = keywords.take("checkpoint")?;
     let weights = Weighting::for_fit(keywords.choice("weights")?, Fit::Distances);
     let ends = keywords.ends()?;
     keywords.finish()?;

@@ -1,6 +1,7 @@
 //! Distortion against numbers per node, for clouds and for vectors.
 
 use std::collections::BTreeSet;
+use std::path::PathBuf;
 use std::sync::Mutex;
 
 use rayon::prelude::*;
@@ -11,6 +12,7 @@ use wasserbed::{
 };
 
 use crate::comparison::{Comparison, Trial};
+use crate::journal::Journal;
 
 /// The options of [`compare`].
 #[derive(Clone, Debug)]
@@ -26,6 +28,9 @@ pub struct CompareOptions {
     pub epochs: Option<usize>,
     /// The number of runs at a time; one a core if `None`.
     pub threads: Option<usize>,
+    /// Each run is added to this file as it ends. One that the file already has, from the same graph
+    /// and options, is not repeated.
+    pub checkpoint: Option<PathBuf>,
 }
 
 impl Default for CompareOptions {
@@ -36,6 +41,7 @@ impl Default for CompareOptions {
             seed: 0,
             epochs: None,
             threads: None,
+            checkpoint: None,
         }
     }
 }
@@ -123,25 +129,48 @@ pub fn compare(
             return Err(Error::data(cause));
         }
         report(name, graph, observer);
-        jobs.extend(options.trials(name).into_iter().map(|trial| (graph, trial)));
+        let input = graph.fingerprint().finish();
+        let job = |trial| Job::new(graph, &input, trial, options.epochs);
+        jobs.extend(options.trials(name).into_iter().map(job));
     }
-    let total: f64 = jobs.iter().map(|(graph, trial)| cost(graph, trial)).sum();
-    // The longest go first, so that no core is left with one at the end.
+    let journal = (options.checkpoint.as_ref()).map(|path| Journal::open(path, observer));
+    let journal = journal.transpose()?;
+    let (count, total) = (jobs.len(), jobs.iter().map(Job::cost).sum::<f64>());
     let mut queue = Vec::from_iter(&mut jobs);
-    queue.sort_by(|a, b| cost(b.0, &b.1).total_cmp(&cost(a.0, &a.1)));
-    let all_done = &Mutex::new(0.0);
-    Run::start(options.threads, observer, |run| {
-        (queue.into_iter().par_bridge()).try_for_each(|(graph, trial)| {
-            let progress = TrialProgress {
+    if let Some(journal) = &journal {
+        queue.retain_mut(|job| !job.restore(journal));
+        if let found @ 1.. = count - queue.len() {
+            let path = journal.path.display();
+            observer.note(format!("{found} of the {count} runs are already in {path}"));
+        }
+    }
+    // The longest go first, so that no core is left with one at the end.
+    queue.sort_by(|a, b| b.cost().total_cmp(&a.cost()));
+    let left: f64 = queue.iter().map(|job| job.cost()).sum();
+    let (all_done, journal) = (
+        &Mutex::new((1.0 - left / total).max(0.0)),
+        journal.map(Mutex::new),
+    );
+    let journal = || Some(journal.as_ref()?.lock().expect("recording cannot panic"));
+    let outcome = Run::start(options.threads, observer, |run| {
+        (queue.into_iter().par_bridge()).try_for_each(|job| {
+            job.measure(TrialProgress {
                 run,
                 all_done,
-                share: cost(graph, trial) / total,
+                share: job.cost() / total,
                 done: 0.0,
-            };
-            measure(graph, trial, options.epochs, progress)
+            })?;
+            if let Some(mut journal) = journal() {
+                journal.record(&job.key, &job.trial, &mut { run });
+            }
+            Ok(())
         })
+    });
+    outcome.map_err(|error| match journal() {
+        Some(journal) => journal.explain(error),
+        None => error,
     })?;
-    let trials = jobs.into_iter().map(|(_, trial)| trial).collect();
+    let trials = jobs.into_iter().map(|job| job.trial).collect();
     Ok(Comparison { trials })
 }
 
@@ -152,39 +181,77 @@ pub(crate) fn report(name: &str, graph: &Graph, observer: &mut dyn Observer) {
     }
 }
 
-fn measure(
-    graph: &Graph,
-    trial: &mut Trial,
+/// A trial, and what it is run with.
+struct Job<'a> {
+    graph: &'a Graph,
     epochs: Option<usize>,
-    mut progress: TrialProgress,
-) -> Result<()> {
-    progress.run.check()?;
-    let options = TrainOptions {
-        points: Some(trial.points),
-        dim: Some(trial.dim),
-        ground: Some(trial.ground),
-        seed: trial.seed,
-        epochs,
-        threads: Some(1),
-        ..TrainOptions::default()
-    };
-    let report =
-        task::train_graph(graph, &GraphOptions::default(), &options, &mut progress)?.report;
-    progress.advance(1.0);
-    // A run that is stopped while it is scored has a model, but no score.
-    progress.run.check()?;
-    let Some(score) = (report.figures.fit).and_then(|fit| Some((fit.distortion?, fit.estimate)))
-    else {
-        let cause = format!("{} has no finite distortion", trial.graph);
-        return Err(Error::new(ErrorKind::NotFinite, cause));
-    };
-    ((trial.distortion, trial.estimate), trial.seconds) = (score, report.seconds);
-    Ok(())
+    trial: Trial,
+    /// All that its distortion depends on.
+    key: String,
 }
 
-/// A run's time, roughly, in no unit.
-fn cost(graph: &Graph, trial: &Trial) -> f64 {
-    (graph.node_count() as f64).sqrt() * (trial.points * (trial.points + trial.dim) + 16) as f64
+impl<'a> Job<'a> {
+    /// `input` is the graph's digest.
+    fn new(graph: &'a Graph, input: &str, trial: Trial, epochs: Option<usize>) -> Self {
+        let shape = format!("{}x{} {}", trial.points, trial.dim, trial.ground);
+        let length = epochs.map_or("default".into(), |epochs| epochs.to_string());
+        let key = format!("{input} {shape} seed={} epochs={length}", trial.seed);
+        Self {
+            graph,
+            epochs,
+            trial,
+            key,
+        }
+    }
+
+    /// Takes the result from `journal`, and tells whether that has it.
+    fn restore(&mut self, journal: &Journal<Trial>) -> bool {
+        let Some(saved) = journal.find(&self.key) else {
+            return false;
+        };
+        let trial = &mut self.trial;
+        (trial.distortion, trial.estimate) = (saved.distortion, saved.estimate);
+        trial.seconds = saved.seconds;
+        true
+    }
+
+    fn measure(&mut self, mut progress: TrialProgress) -> Result<()> {
+        progress.run.check()?;
+        let trial = &mut self.trial;
+        let options = TrainOptions {
+            points: Some(trial.points),
+            dim: Some(trial.dim),
+            ground: Some(trial.ground),
+            seed: trial.seed,
+            epochs: self.epochs,
+            threads: Some(1),
+            ..TrainOptions::default()
+        };
+        let report = task::train_graph(
+            self.graph,
+            &GraphOptions::default(),
+            &options,
+            &mut progress,
+        )?
+        .report;
+        progress.advance(1.0);
+        let Some(score) =
+            (report.figures.fit).and_then(|fit| Some((fit.distortion?, fit.estimate)))
+        else {
+            // A run that is stopped while it is scored has a model, but no score.
+            progress.run.check()?;
+            let cause = format!("{} has no finite distortion", trial.graph);
+            return Err(Error::new(ErrorKind::NotFinite, cause));
+        };
+        ((trial.distortion, trial.estimate), trial.seconds) = (score, report.seconds);
+        Ok(())
+    }
+
+    /// The run's time, roughly, in no unit.
+    fn cost(&self) -> f64 {
+        let Trial { points, dim, .. } = self.trial;
+        (self.graph.node_count() as f64).sqrt() * (points * (points + dim) + 16) as f64
+    }
 }
 
 /// Adds one trial's progress to that of all, of which it is a `share`.

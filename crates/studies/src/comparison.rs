@@ -3,12 +3,12 @@
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 use wasserbed::{Ground, Picture, Result, output, tsv_cell};
 use wasserbed_plot::{Chart, ChartPanel, Measurement, Series};
 
 /// One trained model of a comparison.
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Trial {
     /// The graph's name.
     pub graph: String,

@@ -4,11 +4,13 @@ mod capacity;
 mod compare;
 mod comparison;
 pub mod generate;
+mod journal;
 mod pictures;
 mod words;
 
 pub use capacity::{CapacityOptions, capacity};
 pub use compare::{CompareOptions, compare};
 pub use comparison::{Comparison, Trial};
+pub use journal::JOURNAL;
 pub use pictures::{PicturesOptions, pictures};
 pub use words::{WordSet, WordsResult, WordsStudy, WordsStudyOptions, words};

@@ -2,12 +2,15 @@
 
 use std::path::Path;
 
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 use serde_json::json;
 use wasserbed::eval::{self, Similarity};
 use wasserbed::io::{ReadOptions, read_word_pairs};
 use wasserbed::task::{Recipe, Text, Words, WordsOptions};
+use wasserbed::train::Fingerprint;
 use wasserbed::{Error, Model, Observer, Result, TrainOptions, output};
+
+use crate::journal::{JOURNAL, Journal};
 
 /// The paper spends this many numbers on a word, whatever the dimension of the points.
 const NUMBERS: usize = 64;
@@ -182,7 +185,8 @@ pub struct WordsResult {
 }
 
 /// Trains a model for each recipe and dimension, and scores it on `sets`. With a `folder`, each model
-/// is saved there as soon as it is trained, and the tables as `words.md` and `words.json`.
+/// is saved there as soon as it is trained, and the tables as `words.md` and `words.json`. A model
+/// that the folder's [`JOURNAL`] has from the same corpus and options is not trained again.
 pub fn words(
     text: Text,
     sets: &[WordSet],
@@ -193,9 +197,11 @@ pub fn words(
     observer: &mut dyn Observer,
 ) -> Result<WordsStudy> {
     study.validate(words, options)?;
+    let mut journal = None;
     if let Some(folder) = folder {
         output::create_folder(folder)?;
         output::check(&folder.join("words.md"))?;
+        journal = Some(Journal::open(&folder.join(JOURNAL), observer)?);
     }
     let name = |set: &WordSet| set.published().map_or(&*set.name, |entry| entry.0).into();
     let column = |at: usize| Vec::from_iter(sets.iter().map(|set| Some(set.published()?.2[at])));
@@ -207,11 +213,11 @@ pub fn words(
     let mut corpus = Words::new(text, words, observer)?;
     for &recipe in &study.recipes {
         for &dim in &study.dims {
-            let model = corpus.train(recipe, &in_dim(dim, options), observer)?.model;
-            if let Some(folder) = folder {
-                let name = format!("{recipe}-{}x{dim}.safetensors", model.geometry().points);
-                output::save_or_rescue(&folder.join(name), |path| model.save(path))?;
-            }
+            let options = in_dim(dim, options);
+            let model = match &mut journal {
+                Some(journal) => load_or_train(&mut corpus, recipe, &options, journal, observer)?,
+                None => corpus.train(recipe, &options, observer)?.model,
+            };
             (result.models).push(assess(&model, recipe, sets, &study.probes)?);
             if let Some(folder) = folder {
                 output::write_bytes(&folder.join("words.md"), result.to_markdown())?;
@@ -220,6 +226,50 @@ pub fn words(
         }
     }
     Ok(result)
+}
+
+/// A model beside the journal. A study with other options may have replaced the file since.
+#[derive(Serialize, Deserialize, PartialEq)]
+struct Saved {
+    file: String,
+    digest: String,
+}
+
+impl Saved {
+    fn of(model: &Model, recipe: Recipe) -> Self {
+        let (points, dim) = (model.geometry().points, model.geometry().dim);
+        Self {
+            file: format!("{recipe}-{points}x{dim}.safetensors"),
+            digest: (Fingerprint::default().add_labels(model.labels().iter()))
+                .add(model.points())
+                .finish(),
+        }
+    }
+}
+
+fn load_or_train(
+    corpus: &mut Words,
+    recipe: Recipe,
+    options: &TrainOptions,
+    journal: &mut Journal<Saved>,
+    observer: &mut dyn Observer,
+) -> Result<Model> {
+    let key = corpus.fingerprint(recipe, options).finish();
+    if let Some(saved) = journal.find(&key)
+        && let path = journal.path.with_file_name(&saved.file)
+        && let Ok(model) = Model::load(&path)
+        && Saved::of(&model, recipe) == *saved
+    {
+        observer.note(format!("{} is already trained", path.display()));
+        return Ok(model);
+    }
+    let trained = corpus.train(recipe, options, observer);
+    let model = trained.map_err(|error| journal.explain(error))?.model;
+    let saved = Saved::of(&model, recipe);
+    let path = journal.path.with_file_name(&saved.file);
+    output::save_or_rescue(&path, |path| model.save(path))?;
+    journal.record(&key, &saved, observer);
+    Ok(model)
 }
 
 /// The options of the runs in one dimension.

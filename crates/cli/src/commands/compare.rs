@@ -29,7 +29,7 @@ pub struct Args {
 /// The arguments that `compare` and `reproduce capacity` share.
 #[derive(clap::Args)]
 pub struct StudyArgs {
-    /// The folder for distortion.csv, distortion.svg and distortion.png
+    /// The folder for distortion.csv, distortion.svg and distortion.png; a study carries on from the runs in its runs.jsonl
     #[arg(long, short, value_name = "DIR")]
     output: PathBuf,
     /// Numbers a node, with commas between
@@ -59,11 +59,13 @@ impl StudyArgs {
             seed: self.run.seed,
             epochs: self.epochs,
             threads: self.run.threads,
+            checkpoint: Some(self.output.join(study::JOURNAL)),
         };
         options.validate()?;
         output::create_folder(&self.output)?;
         let files = Comparison::files(&self.output);
-        (files.iter()).try_for_each(|file| check_output(file, inputs))?;
+        (files.iter().chain(&options.checkpoint))
+            .try_for_each(|file| check_output(file, inputs))?;
         let comparison = study(&options, console)?;
         console.signals().saving(|| comparison.save(&self.output))?;
 

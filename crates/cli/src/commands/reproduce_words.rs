@@ -16,7 +16,7 @@ pub struct Args {
     corpus: PathBuf,
     /// A folder of word-pair files
     sets: PathBuf,
-    /// The folder for the tables and the models
+    /// The folder for the tables and the models; a study carries on from the models in it
     #[arg(long, short, value_name = "DIR")]
     output: PathBuf,
     /// The recipes to train with
@@ -49,8 +49,8 @@ impl Args {
         plan.validate(&words, &options)?;
         let sets = WordSet::read_folder(&self.sets, console)?;
         output::create_folder(&self.output)?;
-        for table in ["words.md", "words.json"] {
-            check_output(&self.output.join(table), &corpus)?;
+        for file in ["words.md", "words.json", study::JOURNAL] {
+            check_output(&self.output.join(file), &corpus)?;
         }
         let text = self.text.read(&corpus, &options, console)?;
         let folder = Some(self.output.as_path());

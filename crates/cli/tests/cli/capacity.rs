@@ -48,6 +48,25 @@ fn the_study_has_the_random_panels_and_those_it_is_given() {
 }
 
 #[test]
+fn a_study_carries_on_from_the_runs_in_its_folder() {
+    let shell = Shell::new();
+    let line = format!("reproduce capacity --nodes 16 {BRIEFLY}");
+    let unbroken = (shell.text(&line), shell.read("out/distortion.svg"));
+    // As a kill in the middle of the eleventh line leaves it.
+    let runs = String::from_utf8(shell.read("out/runs.jsonl")).unwrap();
+    let (end, _) = runs.match_indices('\n').nth(9).unwrap();
+    shell.write("out/runs.jsonl", &runs[..end + 20]);
+    for found in ["10 of the 28 runs", "28 of the 28 runs"] {
+        let resumed = shell.run(&line, 0);
+        assert!(String::from_utf8_lossy(&resumed.stderr).contains(found));
+        let table = String::from_utf8(resumed.stdout).unwrap();
+        assert!((table, shell.read("out/distortion.svg")) == unbroken);
+    }
+    shell.write("out/runs.jsonl", "{\"my\": 1}");
+    assert!(shell.failure(&line, 1).contains("not a study's runs"));
+}
+
+#[test]
 fn a_command_that_reads_a_graph_passes_on_its_warnings() {
     let shell = Shell::new();
     shell.write("loop.txt", "a b\nb c\nc d\nd d\n");

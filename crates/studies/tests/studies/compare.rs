@@ -1,4 +1,6 @@
-use wasserbed::{Error, ErrorKind, Graph};
+use std::path::Path;
+
+use wasserbed::{Error, ErrorKind, Graph, Observer};
 use wasserbed_studies::{self as study, CompareOptions};
 
 use crate::support::{Recorder, brief, fit_distances, graph_of};
@@ -81,4 +83,51 @@ fn a_comparison_refuses_bad_graphs_and_can_be_stopped() {
             ..
         })
     ));
+}
+
+/// Stops a study once this file has something in it.
+struct StopOnceSaved<'a>(&'a Path);
+
+impl Observer for StopOnceSaved<'_> {
+    fn should_stop(&mut self) -> bool {
+        self.0.exists()
+    }
+}
+
+#[test]
+fn a_stopped_comparison_carries_on_from_its_own_runs_alone() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("runs");
+    let ring = |step| {
+        [(
+            "ring".into(),
+            graph_of(9, (0..9).map(|at| (at, (at + step) % 9))),
+        )]
+    };
+    let scores = |step, options: &CompareOptions| {
+        let trials = study::compare(&ring(step), options, &mut ())
+            .unwrap()
+            .trials;
+        Vec::from_iter(trials.iter().map(|trial| trial.distortion))
+    };
+    let saving = |options: &CompareOptions| CompareOptions {
+        checkpoint: Some(path.clone()),
+        ..options.clone()
+    };
+    let saved = || std::fs::read_to_string(&path).unwrap().lines().count();
+
+    // Far more runs than could end before the stop.
+    let mut endless = saving(&small());
+    (endless.seeds, endless.threads) = (1000, Some(1));
+    let stopped = study::compare(&ring(1), &endless, &mut StopOnceSaved(&path)).unwrap_err();
+    assert!(matches!(stopped.kind, ErrorKind::Interrupted(Some(_))));
+    let before = saved();
+    assert_eq!(scores(1, &saving(&small())), scores(1, &small()));
+    assert!(before > 0 && saved() < before + 24, "no run was reused");
+
+    for (step, epochs, seed) in [(2, 2, 0), (1, 3, 0), (1, 2, 1)] {
+        let mut other = small();
+        (other.epochs, other.seed) = (Some(epochs), seed);
+        assert_eq!(scores(step, &saving(&other)), scores(step, &other));
+    }
 }

@@ -103,3 +103,32 @@ fn a_folder_of_sets_passes_on_its_readers_warnings() {
         told.warnings
     );
 }
+
+#[test]
+fn a_study_trains_only_the_models_that_its_folder_lacks() {
+    let folder = tempfile::tempdir().unwrap();
+    let pairs = [("dog", 9.0), ("red", 2.0), ("oak", 1.0)];
+    let pairs = pairs.map(|(word, score)| ("cat".into(), word.into(), score));
+    let sets = [WordSet::new("ours", pairs.into())];
+    // The epochs that it trains, and its scores.
+    let run = |text, dims: &[usize], seed| {
+        let plan = WordsStudyOptions {
+            dims: dims.into(),
+            ..Default::default()
+        };
+        let options = brief(|it| (it.points, it.epochs, it.seed) = (Some(2), Some(1), seed));
+        let (words, mut told) = (WordsOptions::default(), Recorder::default());
+        let folder = Some(folder.path());
+        let result = study::words(text, &sets, &plan, &words, &options, folder, &mut told);
+        (told.losses.len(), serde_json::json!(result.unwrap()))
+    };
+    let (trained, unbroken) = run(corpus(), &[2, 3], 0);
+    assert_eq!(trained, 4);
+    assert_eq!(run(corpus(), &[2, 3], 0), (0, unbroken.clone()));
+    // Another seed replaces two of the files.
+    assert_eq!(run(corpus(), &[3], 1).0, 2);
+    assert_eq!(run(corpus(), &[2, 3], 0), (2, unbroken));
+    let mut longer = corpus();
+    longer.add_sentence(["cat", "red"]).unwrap();
+    assert_eq!(run(longer, &[3], 0).0, 2);
+}

@@ -25,7 +25,8 @@ impl Fingerprint {
         self.checksum.clone().finalize()
     }
 
-    pub(crate) fn finish(&self) -> String {
+    /// The digest as text.
+    pub fn finish(&self) -> String {
         format!("{:08x}-{}", self.checksum(), self.length)
     }
 }

@@ -82,6 +82,15 @@ impl GraphOrPairs {
     }
 }
 
+impl Graph {
+    /// A digest of all that a fit takes from the graph.
+    pub fn fingerprint(&self) -> Fingerprint {
+        let (settings, mut digest) = Source::Graph(self).identity(Fit::Distances, None, None);
+        digest.add(format!("{settings:?}").as_bytes());
+        digest
+    }
+}
+
 /// A borrowed [`GraphOrPairs`].
 #[derive(Clone, Copy)]
 pub(crate) enum Source<'a> {

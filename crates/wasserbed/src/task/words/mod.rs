@@ -26,7 +26,7 @@ pub use text::Text;
 use super::map::Mapping;
 use crate::base::run::Run;
 use crate::model::{Recipe, WordsOptions};
-use crate::train::{Setup, drive, with_setup};
+use crate::train::{Fingerprint, Setup, drive, with_setup};
 use crate::{Error, Model, Observer, Result, TrainOptions, Trained, check_range};
 
 impl WordsOptions {
@@ -119,6 +119,14 @@ impl Words {
     pub fn new(text: Text, words: &WordsOptions, observer: &mut dyn Observer) -> Result<Self> {
         words.validate()?;
         Run::start(Some(1), observer, |run| Corpus::new(text, None, words, run)).map(Self)
+    }
+
+    /// A digest of all that the result of [`Self::train`] depends on.
+    pub fn fingerprint(&mut self, recipe: Recipe, options: &TrainOptions) -> Fingerprint {
+        self.0.options.recipe = Some(recipe);
+        let (settings, mut digest) = self.0.identity(None);
+        options.add_to(digest.add(format!("{settings:?} {}", options.device).as_bytes()));
+        digest
     }
 
     /// [`train_words`] with this recipe.
