@@ -10,6 +10,8 @@ from contextlib import contextmanager
 
 from tqdm import tqdm
 
+from ._stderr import Stderr
+
 
 class Bar(tqdm):
     """Counts from `done` to 1 on standard error, and leaves nothing behind."""
@@ -21,6 +23,7 @@ class Bar(tqdm):
         columns, lines = shutil.get_terminal_size()
         super().__init__(
             desc=stage,
+            file=Stderr(),
             initial=done,
             total=1,
             bar_format="{desc} [{bar:24}] {percentage:3.0f}%{postfix}, {remaining} left",

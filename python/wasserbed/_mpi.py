@@ -82,7 +82,14 @@ class Ranks:
 
 def world() -> Ranks:
     """All ranks of the job."""
+    # UCX, which many an MPI loads, would take SIGHUP from the command as a switch for its log.
+    os.environ.setdefault("UCX_DEBUG_SIGNO", "0")
     return Ranks(_library().COMM_WORLD)
+
+
+def finalize() -> None:
+    """Waits for all ranks of the job, and ends MPI."""
+    _library().Finalize()
 
 
 @contextmanager

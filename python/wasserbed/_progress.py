@@ -12,6 +12,7 @@ from typing import TYPE_CHECKING
 
 from ._errors import DataWarning
 from ._options import Callback
+from ._stderr import Stderr
 
 if TYPE_CHECKING:
     from ._bar import Bar
@@ -95,7 +96,7 @@ class Watcher:
                 return _show_warning(text)
             _LOG.info("%s", text)
             if self._visible:
-                print(text, file=sys.stderr, flush=True)
+                Stderr().write(f"{text}\n")
 
     def epoch(self, epoch: int, loss: float) -> None:
         if self._callback is not None:

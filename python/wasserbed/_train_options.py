@@ -31,7 +31,7 @@ class TrainOptions(RunOptions, total=False):
         device: Trains on the "cpu" or on a "gpu".
         init: Starts from this model's clouds, for the items that it has. The run takes its geometry
             and, unless they are given, its `fit` and `weights`, or its `recipe`.
-        checkpoint: Saves the run here at intervals, and on Ctrl-C.
+        checkpoint: Saves the run here at intervals, and when Ctrl-C or a signal stops it.
         checkpoint_every: The seconds between checkpoints.
         resume: Continues from the checkpoint.
         callback: Called with each epoch's number, from 1, and its mean loss. An exception in it

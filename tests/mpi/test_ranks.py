@@ -73,6 +73,26 @@ def test_a_killed_rank_ends_the_job_and_other_ranks_resume_it(job, hosts, line, 
     assert model.read_bytes() == whole.read_bytes()
 
 
+@pytest.mark.parametrize("name", ["SIGTERM", "SIGUSR1", "SIGHUP"])
+def test_a_signal_to_one_rank_saves_the_run(job, hosts, name, tmp_path):
+    saved, number = tmp_path / "saved", getattr(signal, name)
+    line = f"train graph small.txt --fit links --epochs 1000000 -o {tmp_path}/model --mpi -q"
+    # Under nohup the ranks would inherit that SIGHUP is ignored.
+    before = signal.signal(number, signal.SIG_DFL)
+    running = job(*[f"{line} --checkpoint {saved} --checkpoint-every 1e6 --threads 1"] * 2)
+    signal.signal(number, before)
+    while not saved.exists():
+        assert running.poll() is None
+        time.sleep(0.005)
+    (second,) = hosts.processes(1)
+    os.kill(second, number)
+    status, _, complaints = finish(running)
+    assert status != 0
+    assert "--resume" in complaints
+    assert saved_step(saved)[0] > 0
+    assert os.listdir(tmp_path) == ["saved"]
+
+
 @pytest.mark.parametrize(
     ("second", "message"),
     [

@@ -55,6 +55,20 @@ def test_ctrl_c_stops_training_and_saves_it(karate, tmp_path):
     assert len(wasserbed.load(path)) == 34
 
 
+def test_ctrl_c_after_the_last_step_returns_the_model():
+    ring = [(node, (node + 1) % 300) for node in range(300)]
+
+    def press_ctrl_c(epoch, loss):
+        _thread.interrupt_main()
+
+    with pytest.warns(wasserbed.DataWarning) as warned:
+        model = wasserbed.train_graph(ring, epochs=1, callback=press_ctrl_c)
+    assert "finished model is returned" in str(warned[-1].message)
+    assert np.array_equal(model.points, wasserbed.train_graph(ring, epochs=1).points)
+    is_unscored = any("not scored" in text for text in model.report["warnings"])
+    assert is_unscored == (model.report["distortion"] is None)
+
+
 @contextmanager
 def ctrl_c_during(name):
     """Presses Ctrl-C once the native function `name` lets go of the GIL; gives how it ended."""

@@ -1,3 +1,5 @@
+from contextlib import suppress
+
 import networkx as nx
 import numpy as np
 import pytest
@@ -36,6 +38,7 @@ def test_python_and_the_command_give_the_same_points(task, inputs, cli, tmp_path
         assert model.report["loss"] == report["loss"]
 
 
+@pytest.mark.filterwarnings("ignore::wasserbed.DataWarning")
 @pytest.mark.parametrize("task", ["graph", "pairs", "words", "vectors"])
 def test_a_stopped_run_resumes_to_the_same_points(task, inputs, tmp_path):
     train, data = getattr(wasserbed, f"train_{task}"), inputs[task][0]
@@ -46,7 +49,7 @@ def test_a_stopped_run_resumes_to_the_same_points(task, inputs, tmp_path):
     # Training does not wait for the callback, so on a busy machine a short run can end before it.
     for epochs in [40, 400, 4000]:
         options, path, losses = {**BRIEF, "epochs": epochs}, tmp_path / f"checkpoint{epochs}", {}
-        with pytest.raises(KeyboardInterrupt):
+        with suppress(KeyboardInterrupt):
             train(data, **options, checkpoint=path, checkpoint_every=0, callback=interrupt)
         with pytest.raises(ValueError, match="seed"):
             train(data, **{**options, "seed": 6}, checkpoint=path, resume=True)

@@ -197,7 +197,7 @@ pub struct TrainArgs {
     /// Start from this model's clouds, and keep its shape and its fit
     #[arg(long, value_name = "MODEL", help_heading = "Training")]
     init: Option<PathBuf>,
-    /// Save the run here at intervals, and on Ctrl-C or SIGTERM
+    /// Save the run here at intervals, and when Ctrl-C or another signal stops it
     #[arg(long, value_name = "FILE", help_heading = "Training")]
     checkpoint: Option<PathBuf>,
     /// The time between checkpoints

@@ -8,5 +8,6 @@ const NO_MPI: &str =
 
 fn main() -> std::process::ExitCode {
     wasserbed_cli::set_panic_hook();
-    wasserbed_cli::run(std::env::args_os().collect(), || Err(NO_MPI.into())).into()
+    let args = std::env::args_os().collect();
+    wasserbed_cli::run(args, || Err(NO_MPI.into()), || ()).into()
 }

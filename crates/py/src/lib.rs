@@ -65,7 +65,12 @@ mod _native {
     }
 
     #[pyfunction]
+    fn unhandled_signals() -> Vec<i32> {
+        wasserbed_cli::unhandled_signals().collect()
+    }
+
+    #[pyfunction]
     fn main(py: Python, args: Vec<OsString>) -> u8 {
-        py.detach(|| wasserbed_cli::run(args, crate::team::join_world))
+        py.detach(|| wasserbed_cli::run(args, crate::team::join_world, crate::team::leave_world))
     }
 }

@@ -80,3 +80,11 @@ pub fn join_world() -> Result<wasserbed::Team, String> {
         team.map_err(|error| error.value(py).to_string())
     })
 }
+
+/// For a command that a signal ends, before Python can finalise MPI at its exit.
+pub fn leave_world() {
+    Python::attach(|py| {
+        let leave = || py.import("wasserbed._mpi")?.call_method0("finalize");
+        drop(leave());
+    });
+}

@@ -17,7 +17,7 @@ use crate::input::Related;
 use crate::model::Model;
 use crate::options::Keywords;
 use crate::team::Team;
-use crate::watch::watched;
+use crate::watch::{Watch, watched};
 
 pub fn train_options(keywords: &mut Keywords) -> PyResult<TrainOptions> {
     let seconds = |every: f64| {
@@ -53,8 +53,13 @@ pub fn train_options(keywords: &mut Keywords) -> PyResult<TrainOptions> {
     options.validate().map(|()| options).map_err(raise)
 }
 
-pub fn result(trained: Trained) -> (Model, String) {
-    (Model(trained.model), json!(trained.report).to_string())
+/// [`watched`], where Ctrl-C does not cost a model that is finished.
+pub fn trained(
+    py: Python,
+    train: impl FnOnce(&mut Watch) -> wasserbed::Result<Trained> + Send,
+) -> PyResult<(Model, String)> {
+    let trained = watched(py, |watch| train(watch).inspect(|_| watch.keep_model()))?;
+    Ok((Model(trained.model), json!(trained.report).to_string()))
 }
 
 #[pyfunction]
@@ -82,15 +87,14 @@ pub fn fit_relations(
     let start = base.map(|base| &base.0).or(options.init.as_ref());
     let ends = keywords.ends()?.for_start(start);
     keywords.finish()?;
-    let trained = watched(py, |watch| {
+    trained(py, |watch| {
         match (input.either(is_graph, &read, weights, ends)?, base) {
             (Graph(graph), None) => task::train_graph(&graph, &task, &options, watch),
             (Pairs(table), None) => task::train_pairs(&table, &task, &options, watch),
             (Graph(graph), Some(base)) => task::add_graph(&base.0, &graph, &options, watch),
             (Pairs(table), Some(base)) => task::add_pairs(&base.0, &table, &options, watch),
         }
-    });
-    trained.map(result)
+    })
 }
 
 /// Each passage is a list of tokens, a string of text, or a path.
@@ -130,11 +134,10 @@ pub fn fit_words(
             watched(py, |watch| text.add_file(path, &read, watch))?;
         }
     }
-    let trained = watched(py, |watch| match base {
+    trained(py, |watch| match base {
         Some(base) => task::add_words(&base.0, text, &words, &options, watch),
         None => task::train_words(text, &words, &options, watch),
-    });
-    trained.map(result)
+    })
 }
 
 fn words_options(keywords: &mut Keywords) -> PyResult<WordsOptions> {

@@ -15,7 +15,7 @@ use crate::error::raise;
 use crate::model::Model;
 use crate::options::Keywords;
 use crate::table::{FRAME, columns};
-use crate::train::{result, train_options};
+use crate::train::{train_options, trained};
 use crate::watch::watched;
 
 /// What `_vectors.labelled_vectors` gives: the holder of the numbers, any labels, the name of their
@@ -104,11 +104,10 @@ pub fn fit_vectors(
     let start = base.map(|base| &base.0).or(options.init.as_ref());
     let table = read(input, start, &mut keywords)?;
     keywords.finish()?;
-    let trained = watched(py, |watch| match base {
+    trained(py, |watch| match base {
         Some(base) => task::add_vectors(&base.0, table, &options, watch),
         None => task::train_vectors(table, &task, &options, watch),
-    });
-    trained.map(result)
+    })
 }
 
 #[pyfunction]

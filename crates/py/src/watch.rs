@@ -19,6 +19,8 @@ pub struct Watch {
     /// The first exception that Python has raised.
     raised: Rc<RefCell<Option<PyErr>>>,
     shown: Cell<Instant>,
+    /// What was reported after that exception.
+    unheard: Vec<Diagnostic>,
 }
 
 /// Does `work` without the GIL. Ctrl-C, or an exception in a callback, stops it and is raised.
@@ -31,6 +33,7 @@ pub fn watched<T: Send>(
         let mut watch = Watch {
             raised: raised.clone(),
             shown: asked.clone(),
+            unheard: Vec::new(),
         };
         let should_stop = move || {
             if is_due(&asked) {
@@ -72,6 +75,21 @@ fn is_due(last: &Cell<Instant>) -> bool {
 }
 
 impl Watch {
+    /// Turns a Ctrl-C that came too late to stop training into a warning, so that the call returns.
+    pub fn keep_model(&mut self) {
+        let is_ctrl_c = |raised: &mut PyErr| {
+            Python::attach(|py| raised.is_instance_of::<PyKeyboardInterrupt>(py))
+        };
+        if self.raised.borrow_mut().take_if(is_ctrl_c).is_none() {
+            return;
+        }
+        let text = "Ctrl-C came after the last step, so the finished model is returned";
+        for diagnostic in std::mem::take(&mut self.unheard) {
+            self.report(diagnostic);
+        }
+        self.report(Diagnostic::warning(text));
+    }
+
     fn call(&self, method: &str, args: impl for<'py> PyCallArgs<'py>) {
         attempt(&self.raised, |py| {
             let watcher = py.import("wasserbed._progress")?.call_method0("current")?;
@@ -82,6 +100,9 @@ impl Watch {
 
 impl Observer for Watch {
     fn report(&mut self, diagnostic: Diagnostic) {
+        if self.raised.borrow().is_some() {
+            return self.unheard.push(diagnostic);
+        }
         let is_warning = diagnostic.severity == Severity::Warning;
         self.call("report", (diagnostic.worded(&keyword), is_warning));
     }

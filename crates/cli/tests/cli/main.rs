@@ -23,5 +23,7 @@ mod saving;
 #[cfg(unix)]
 mod signals;
 mod source_file;
+#[cfg(unix)]
+mod stops;
 mod support;
 mod words;

@@ -1,63 +1,32 @@
 use std::collections::BTreeMap;
 use std::fs::File;
-use std::io::{BufRead, BufReader, Read, Write};
+use std::io::{Read, Write};
 use std::os::unix::process::ExitStatusExt;
 use std::path::{Path, PathBuf};
-use std::process::{Child, Command, Stdio};
+use std::process::Child;
 use std::thread::sleep;
 use std::time::{Duration, Instant};
 
+use libc::{SIGHUP, SIGINT, SIGTERM, SIGXCPU};
 use rand::{Rng, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 
 use crate::every_command::{WRITERS, clear_outputs, files_in, is_part, outputs, prepared};
+use crate::stops::{STOPS, make_pipe, send, spawn, start_reading};
 use crate::support::Shell;
 
 const OLD: &[u8] = b"an earlier result";
 
-/// A shell that is already running, and so sends a signal sooner than a new one would.
-struct Sender(Child);
-
-impl Sender {
-    fn new() -> Self {
-        let mut shell = Command::new("sh");
-        Self(
-            shell
-                .stdin(Stdio::piped())
-                .stdout(Stdio::piped())
-                .spawn()
-                .unwrap(),
-        )
-    }
-
-    /// `child` has not been waited for, so its id is still its own.
-    fn send(&mut self, signal: &str, child: &Child) {
-        let (input, output) = (self.0.stdin.as_mut(), self.0.stdout.as_mut());
-        writeln!(input.unwrap(), "kill -{signal} {}; echo", child.id()).unwrap();
-        BufReader::new(output.unwrap())
-            .read_line(&mut String::new())
-            .unwrap();
-    }
-
-    /// Presses Ctrl-C until `child` has ended.
-    fn insist(&mut self, child: &mut Child) {
-        while child.try_wait().unwrap().is_none() {
-            self.send("INT", child);
-            sleep(Duration::from_millis(5));
-        }
-    }
-}
-
-impl Drop for Sender {
-    fn drop(&mut self) {
-        let _ = self.0.wait();
+/// Presses Ctrl-C until `child` has ended.
+fn press_until_ended(child: &mut Child) {
+    while child.try_wait().unwrap().is_none() {
+        send(SIGINT, child);
+        sleep(Duration::from_millis(5));
     }
 }
 
 fn start(shell: &Shell, line: &str) -> Child {
-    let mut command = shell.command(line);
-    command.stdout(Stdio::null()).stderr(Stdio::piped());
-    command.spawn().unwrap()
+    spawn(&mut shell.command(line), &[])
 }
 
 /// Waits for a part file with something in it. False if the command ends first.
@@ -106,6 +75,8 @@ impl<'a> Trial<'a> {
         bytes == whole
             // It holds timings.
             || file.ends_with("distortion.csv") && lines(bytes) == lines(whole)
+            // It has timings too, and only the runs so far.
+            || file.ends_with("runs.jsonl") && bytes.ends_with(b"}\n")
             // It was stopped while it was scored.
             || file.extension().is_some_and(|ending| ending == "safetensors")
                 && wasserbed::Model::load(file).is_ok_and(|model| {
@@ -113,16 +84,18 @@ impl<'a> Trial<'a> {
                 })
     }
 
-    /// What a file holds before a trial. Only a source file is replaced by a source file.
+    /// What a file holds before a trial. Only a source file is replaced by a source file, and a study's
+    /// runs are added to.
     fn old(&self, file: &Path) -> Vec<u8> {
-        match file.to_string_lossy().contains(".source.") {
-            true => self.shell.read("small.source"),
-            false => OLD.into(),
+        match file.to_string_lossy() {
+            name if name.contains(".source.") => self.shell.read("small.source"),
+            name if name.ends_with("runs.jsonl") => Vec::new(),
+            _ => OLD.into(),
         }
     }
 
     /// Tells whether the signal came after a save had begun.
-    fn signal(&self, sender: &mut Sender, signal: &str, moment: Moment, insist: bool) -> bool {
+    fn signal(&self, signal: i32, moment: Moment, insist: bool) -> bool {
         (self.whole.keys()).for_each(|file| std::fs::write(file, self.old(file)).unwrap());
         let mut child = start(self.shell, self.line);
         let is_saving = match moment {
@@ -133,26 +106,19 @@ impl<'a> Trial<'a> {
             }
         };
         if child.try_wait().unwrap().is_none() {
-            sender.send(signal, &child);
+            send(signal, &child);
         }
         if insist {
-            sender.insist(&mut child);
+            press_until_ended(&mut child);
         }
         let ended = child.wait_with_output().unwrap();
         let said = String::from_utf8_lossy(&ended.stderr);
         let case = format!(
-            "{}, {signal} {moment:?}, {}: {said}",
+            "{}, signal {signal} {moment:?}, {}: {said}",
             self.line, ended.status
         );
-        // A signal before the handlers are set has its default effect.
-        let status = ended
-            .status
-            .code()
-            .or(ended.status.signal().map(|signal| 128 + signal));
-        assert!(
-            matches!(status, Some(0 | 130 | 143)) && !said.contains("panic"),
-            "{case}"
-        );
+        let is_as_asked = ended.status.success() || ended.status.signal() == Some(signal);
+        assert!(is_as_asked && !said.contains("panic"), "{case}");
 
         let mut left = outputs(self.shell);
         // Quitting at once may fall between the renames of a model and its source.
@@ -187,21 +153,25 @@ impl<'a> Trial<'a> {
 
 #[test]
 fn no_signal_leaves_a_stray_file_or_loses_a_result() {
-    let (shell, mut sender) = (prepared(), Sender::new());
+    let shell = prepared();
     let mut random = ChaCha8Rng::seed_from_u64(0);
     for line in WRITERS {
         let trial = Trial::new(&shell, line);
-        for (signal, insist) in [("INT", false), ("TERM", false), ("INT", true)] {
+        for (signal, insist) in STOPS
+            .map(|it| (it, false))
+            .into_iter()
+            .chain([(SIGINT, true)])
+        {
             let pause = trial.length.mul_f64(random.random());
-            trial.signal(&mut sender, signal, Moment::After(pause), insist);
-            trial.signal(&mut sender, signal, Moment::Saving, insist);
+            trial.signal(signal, Moment::After(pause), insist);
+            trial.signal(signal, Moment::Saving, insist);
         }
     }
 }
 
 #[test]
 fn a_long_write_is_finished_or_removed() {
-    let (shell, mut sender) = (Shell::new(), Sender::new());
+    let shell = Shell::new();
     std::fs::create_dir(shell.path("out")).unwrap();
     let mut random = ChaCha8Rng::seed_from_u64(0);
     let points = (0..10_000 * 256).map(|_| random.random()).collect();
@@ -209,35 +179,47 @@ fn a_long_write_is_finished_or_removed() {
     let model = wasserbed::Model::new(labels, points, wasserbed::Geometry::new(64, 4));
     model.unwrap().save(shell.path("large")).unwrap();
     let trial = Trial::new(&shell, "export large -o out/t.csv");
-    for (signal, insist) in [("TERM", false), ("INT", true)] {
-        assert!((0..20).any(|_| trial.signal(&mut sender, signal, Moment::Saving, insist)));
+    for (signal, insist) in [(SIGTERM, false), (SIGINT, true)] {
+        assert!((0..20).any(|_| trial.signal(signal, Moment::Saving, insist)));
     }
 }
 
 #[test]
 fn a_finished_model_is_saved_however_long_that_takes() {
-    let (shell, mut sender) = (Shell::with_ring(60), Sender::new());
+    let shell = Shell::with_ring(60);
     // The model is larger than a pipe holds, so the save lasts until it is read.
     let line = "train graph ring.txt --points 1 --dim 1024 --epochs 1 -o";
     shell.run(&format!("{line} unbroken"), 0);
-    let made = Command::new("mkfifo").arg(shell.path("pipe")).status();
-    assert!(made.unwrap().success());
+    make_pipe(&shell);
     let start_saving = || {
         let child = start(&shell, &format!("{line} pipe"));
         (child, File::open(shell.path("pipe")).unwrap())
     };
 
     let (mut child, mut pipe) = start_saving();
-    sender.send("TERM", &child);
-    sleep(Duration::from_secs(1));
+    // None of these is a second Ctrl-C.
+    for signal in [SIGHUP, SIGHUP, SIGXCPU, SIGXCPU, SIGINT, SIGTERM] {
+        send(signal, &child);
+        sleep(Duration::from_millis(200));
+    }
     let mut saved = Vec::new();
     pipe.read_to_end(&mut saved).unwrap();
     assert!(saved == shell.read("unbroken"));
-    assert_eq!(child.wait().unwrap().code(), Some(143));
+    assert!(child.wait().unwrap().signal().is_some());
 
     let (mut child, _pipe) = start_saving();
-    sender.insist(&mut child);
-    assert_eq!(child.wait().unwrap().code(), Some(130));
+    press_until_ended(&mut child);
+    assert_eq!(child.wait().unwrap().signal(), Some(SIGINT));
+}
+
+#[test]
+fn a_signal_that_was_ignored_at_the_start_stays_ignored() {
+    let shell = Shell::with_ring(20);
+    let (child, mut pipe) = start_reading(&shell, "train graph pipe --epochs 2 -o model", &STOPS);
+    STOPS.into_iter().for_each(|signal| send(signal, &child));
+    pipe.write_all(&shell.read("ring.txt")).unwrap();
+    drop(pipe);
+    assert!(child.wait_with_output().unwrap().status.success());
 }
 
 #[test]
@@ -245,14 +227,8 @@ fn a_model_whose_folder_is_gone_is_saved_elsewhere() {
     let shell = Shell::with_ring(20);
     shell.run("train graph ring.txt --epochs 2 -o unbroken", 0);
     std::fs::create_dir(shell.path("gone")).unwrap();
-    let made = Command::new("mkfifo").arg(shell.path("pipe")).status();
-    assert!(made.unwrap().success());
-    let child = start(&shell, "train graph pipe --epochs 2 -o gone/model");
     // The input is opened once the output has been checked.
-    let mut pipe = File::options()
-        .write(true)
-        .open(shell.path("pipe"))
-        .unwrap();
+    let (child, mut pipe) = start_reading(&shell, "train graph pipe --epochs 2 -o gone/model", &[]);
     std::fs::remove_dir(shell.path("gone")).unwrap();
     pipe.write_all(&shell.read("ring.txt")).unwrap();
     drop(pipe);
