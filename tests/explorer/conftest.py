@@ -55,6 +55,13 @@ class Explored:
     def run(self, command, *arguments):
         return wasserbed(command, self.model, *arguments)
 
+    def open_graph(self, edges, *options):
+        file = self.model.with_name("edges.csv")
+        file.write_text(edges)
+        wasserbed("train", "graph", file, "-o", self.model, *options)
+        self.run("explore", "-o", self.html)
+        return self.page
+
     def open_map(self, trained, *options, fragment=""):
         shutil.copy(trained / "map.safetensors", self.model)
         self.run("explore", "-o", self.html, *options)

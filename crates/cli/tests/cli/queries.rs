@@ -173,3 +173,32 @@ fn whatever_is_left_out_gets_a_warning_even_if_quiet() {
         assert!(said.lines().any(is_it), "{line}: {said}");
     }
 }
+
+#[test]
+fn no_path_is_infinity_as_text_and_null_in_json() {
+    let shell = Shell::new();
+    shell.write("chain.csv", "from,to\na,b\nb,c\nx,y\n");
+    for (option, to) in [("", "x"), (" --directed", "a")] {
+        let report = shell.json(&format!("train graph chain.csv -o model{option}"));
+        assert_eq!(
+            (&report["constant"], &report["constant_distortion"]),
+            (&1.0.into(), &0.125.into())
+        );
+        assert_eq!(shell.text(&format!("distance model c {to}")).trim(), "inf");
+        assert!(shell.json(&format!("distance model c {to}"))["distance"].is_null());
+        assert!(shell.json(&format!("explain model c {to}"))["distance"].is_null());
+        assert!(
+            shell
+                .text(&format!("explain model c {to} -o plan.svg"))
+                .contains("No path")
+        );
+        assert_eq!(shell.text("neighbors model a").lines().count(), 3);
+        shell.write("more.csv", "from,to\nc,new\nnew,x\n");
+        assert!(
+            shell
+                .failure("add model graph more.csv -o grown", 1)
+                .contains("--init")
+        );
+        assert!(!shell.path("grown").exists());
+    }
+}

@@ -4,7 +4,7 @@ use wasserbed::{
     Error, ErrorKind, Geometry, Gradient, Graph, Ground, Model, PairTable, TrainOptions, Weights,
 };
 
-use crate::support::{Recorder, brief, distortion, fit_distances, graph_of, numbered, vectors};
+use crate::support::{brief, distortion, fit_distances, graph_of, numbered, vectors};
 
 #[test]
 fn clouds_hold_the_karate_club_better_than_vectors_of_their_size() {
@@ -104,31 +104,6 @@ fn strengths_become_lengths_and_the_strongest_repeat_is_kept() {
 }
 
 #[test]
-fn components_are_warned_of_and_set_apart() {
-    let graph = graph_of(10, [(0, 1), (1, 2), (2, 3), (4, 5), (5, 6), (7, 8)]);
-    let mut recorder = Recorder::default();
-    let trained = task::train_graph(
-        &graph,
-        &GraphOptions::default(),
-        &brief(|_| ()),
-        &mut recorder,
-    )
-    .unwrap();
-    assert!(recorder.warnings[0].contains("4 components"));
-    assert!(distortion(&trained) < 0.03);
-    assert!(recorder.losses.len() == 10 && recorder.losses[9] < recorder.losses[0]);
-    for (a, b) in (0..4).flat_map(|a| (4..10).map(move |b| (a, b))) {
-        assert!(
-            trained
-                .model
-                .distance(&a.to_string(), &b.to_string())
-                .unwrap()
-                > 3.0
-        );
-    }
-}
-
-#[test]
 fn a_table_may_be_partial_and_hold_zeros() {
     let table = PairTable::new(numbered(4), [(0, 1, 0.0), (1, 2, 200.0), (2, 3, 100.0)]).unwrap();
     let model = task::train_pairs(
@@ -163,6 +138,8 @@ fn scores_match_a_worked_example() {
         (score.distortion, 0.5),
         (score.worst_case.unwrap(), 4.0),
         (score.map.unwrap(), 2.0 / 3.0),
+        (score.baseline.constant, 1.0),
+        (score.baseline.constant_distortion, 0.5 / 3.0),
     ] {
         assert!((found - wanted).abs() < 1e-5, "{score:?}");
     }
@@ -270,20 +247,6 @@ fn added_nodes_fit_and_old_clouds_stay() {
     }
     let nothing = task::add_graph(&old, &graph_of(25, edges(1..25)), &brief(|_| ()), &mut ());
     assert!(nothing.unwrap_err().to_string().contains("nothing to add"));
-}
-
-#[test]
-fn a_new_short_cut_between_old_nodes_is_a_warning() {
-    let path = || (1..20).map(|node| (node - 1, node));
-    let old = fit_distances(&graph_of(20, path()), &TrainOptions::default()).model;
-    for (ends, is_short_cut) in [([0, 1], false), ([0, 19], true)] {
-        let grown = graph_of(21, path().chain(ends.map(|end| (end, 20))));
-        let mut recorder = Recorder::default();
-        task::add_graph(&old, &grown, &brief(|_| ()), &mut recorder).unwrap();
-        assert_eq!(recorder.advised.contains(&"init"), is_short_cut);
-        let is_outdated = |text: &String| text.contains("paths between old nodes have changed");
-        assert_eq!(recorder.warnings.iter().any(is_outdated), is_short_cut);
-    }
 }
 
 /// Exact distances in the plane: four clusters of size 1, about 100 apart.

@@ -2,10 +2,12 @@
 
 use wasserbed::eval::{self, EvalOptions};
 use wasserbed::task::{self, GraphOptions};
-use wasserbed::{Graph, Ground, Model, TrainOptions, Weights};
+use wasserbed::{Graph, Ground, TrainOptions, Weights};
 use wasserbed_studies::generate::{self, Family, GenerateOptions};
 
-use crate::support::{Recorder, brief, distortion, fit_distances, graph_of, numbered, vectors};
+use crate::support::{
+    Recorder, brief, digraph, distance, distortion, fit_distances, graph_of, numbered, vectors,
+};
 
 /// The edges of a square grid whose nodes are numbered from `first`.
 fn grid(side: u32, first: u32) -> impl Iterator<Item = (u32, u32)> {
@@ -14,10 +16,6 @@ fn grid(side: u32, first: u32) -> impl Iterator<Item = (u32, u32)> {
         let below = (node + side < side * side).then_some(node + side);
         (right.into_iter().chain(below)).map(move |other| (first + node, first + other))
     })
-}
-
-fn distance(model: &Model, a: u32, b: u32) -> f64 {
-    model.distance(&a.to_string(), &b.to_string()).unwrap()
 }
 
 fn manhattan() -> TrainOptions {
@@ -43,6 +41,33 @@ fn far_pairs_near_pairs_and_a_small_component_all_fit() {
     assert!((0.7..1.3).contains(&near), "{near}");
     let across = distance(&trained.model, 6400, 6543);
     assert!((across / 22.0 - 1.0).abs() < 0.15, "{across}");
+}
+
+#[test]
+fn a_directed_graph_fits_its_own_paths_with_or_without_cycles() {
+    for is_two_way in [true, false] {
+        // Rows lead only rightwards, or both ways. Columns lead only downwards, or round.
+        let side = if is_two_way { 66 } else { 92 };
+        let back = grid(side, 0)
+            .filter(|(a, b)| b - a == 1)
+            .map(|(a, b)| (b, a));
+        let round = (0..side).map(|top| (side * (side - 1) + top, top));
+        let graph = digraph(grid(side, 0).chain(back.chain(round).filter(|_| is_two_way)));
+        let trained = fit_distances(&graph, &manhattan());
+        let fit = trained.report.figures.fit.unwrap();
+        let (from, mut errors) = (20 * side + 20, Vec::new());
+        for (down, right) in (5..25).flat_map(|down| (10..40).map(move |right| (down, right))) {
+            let to = from + down * side + right;
+            errors.push((distance(&trained.model, from, to) / f64::from(down + right) - 1.0).abs());
+            assert_eq!(distance(&trained.model, to, from).is_finite(), is_two_way);
+        }
+        let error = errors.iter().sum::<f64>() / errors.len() as f64;
+        let most = if is_two_way { 0.25 } else { 0.05 };
+        assert!(
+            fit.estimate && distortion(&trained).max(error) < most,
+            "{error} {fit:?}"
+        );
+    }
 }
 
 #[test]

@@ -96,25 +96,18 @@ impl<'a> Distances<'a> {
 fn problem<'a>(input: &Input<'a>, held: Option<u64>, setup: &Setup) -> Result<Problem<'a>> {
     let (scales, seed, run) = (input.scales(), setup.options.seed, setup.run);
     let unit = scales.near.max(scales.typical / MOST_TYPICAL);
-    let list = match (input.source, held) {
-        (Source::Graph(graph), None) => {
-            let components = input.components.clone();
-            let sampler = SampledPaths::new(graph.adjacency(), components, unit, seed, &run.team);
-            return Ok(Problem {
-                sampler: Box::new(sampler),
-                unit,
-                scales,
-                is_grouped: true,
-            });
-        }
-        (Source::Graph(_), Some(pairs)) => {
-            let nodes = Vec::from_iter(input.adjacency.nodes());
-            input.paths_among((&nodes, pairs as usize), unit, &Team::default(), run)?
-        }
-        (Source::Table(table), _) => (table.rows().iter())
-            .map(|&(a, b, distance)| Target::new(a, b, distance / unit))
-            .collect(),
-    };
+    if let (Source::Graph(graph), None) = (input.source, held) {
+        let components = input.components.clone();
+        let sampler = SampledPaths::new(graph.adjacency(), components, unit, seed, &run.team);
+        return Ok(Problem {
+            sampler: Box::new(sampler),
+            unit,
+            scales,
+            is_grouped: true,
+        });
+    }
+    let (nodes, pairs) = (Vec::from_iter(input.adjacency.nodes()), held.unwrap_or(0));
+    let list = input.pairs_among((&nodes, pairs as usize), unit, &Team::default(), run)?;
     Ok(Problem::listed(list, unit, scales, seed))
 }
 
@@ -138,7 +131,7 @@ impl Task for Distances<'_> {
         }
         let (items, problem) = (input.source.labels().len(), &mut self.problem);
         let Some(shapes) = tried else {
-            let reg = regularization::choose(problem, items, shape, epochs, setup)?;
+            let reg = regularization::choose(input, problem, shape, epochs, setup)?;
             return self.start(Geometry { reg, ..shape }, setup);
         };
         let mut first = budget::search(
@@ -148,7 +141,7 @@ impl Task for Distances<'_> {
             epochs.div_ceil(budget::LENGTH),
             setup,
         )?;
-        first.geometry.reg = regularization::choose(problem, items, first.geometry, epochs, setup)?;
+        first.geometry.reg = regularization::choose(input, problem, first.geometry, epochs, setup)?;
         Ok(first)
     }
 

@@ -83,30 +83,40 @@ impl<'a> Input<'a> {
         })
     }
 
-    /// The connected pairs of `nodes`, each named by its place among them, in multiples of `unit`.
-    /// They are about `pairs`.
-    pub fn paths_among(
+    /// The pairs of `nodes`, which rise, each named by its place among them, in multiples of `unit`. Room
+    /// is made for about `pairs`.
+    pub fn pairs_among(
         &self,
         (nodes, pairs): (&[u32], usize),
         unit: f64,
         team: &Team,
         run: &Run,
     ) -> Result<Vec<Target>> {
-        // Other nodes get place 0, which the filter below drops.
-        let mut places = vec![0; self.adjacency.node_count()];
+        let mut places = vec![None; self.adjacency.node_count()];
         for (place, &node) in (0..).zip(nodes) {
-            places[node as usize] = place;
+            places[node as usize] = Some(place);
         }
+        let target = |a: u32, b: u32, distance: f64| {
+            let (left, right) = places[a as usize].zip(places[b as usize])?;
+            (left < right).then(|| Target::new(left, right, distance / unit))
+        };
         let mut list = Vec::with_capacity(pairs * 5 / 4);
+        if let Source::Table(table) = self.source {
+            list.extend(
+                table
+                    .rows()
+                    .iter()
+                    .filter_map(|&(a, b, distance)| target(a, b, distance)),
+            );
+            return Ok(list);
+        }
         let mut own = nodes[team.own(nodes.len())].to_vec();
         own.retain(|&node| self.adjacency.leads_onward(node));
         self.search(&own, &mut list, run, |finder, &source| {
-            let from = places[source as usize];
             let reached = finder.from(source, self.components.size_around(source));
-            Ok((reached.iter())
-                .map(|&(node, distance)| Target::new(from, places[node as usize], distance / unit))
-                .filter(|pair| pair.right > from)
-                .collect())
+            Ok(Vec::from_iter(reached.iter().filter_map(
+                |&(node, distance)| target(source, node, distance),
+            )))
         })?;
         team.collect(list)
     }

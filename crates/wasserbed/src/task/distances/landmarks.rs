@@ -36,7 +36,7 @@ pub(super) fn start(
     if nodes.len() < LANDMARKS {
         return Ok(None);
     }
-    let pairs = input.paths_among(
+    let pairs = input.pairs_among(
         (&nodes, LANDMARKS.pow(2) / 2),
         whole.unit,
         &setup.run.team,
@@ -80,7 +80,7 @@ fn fit(problem: &mut Problem, shape: Geometry, epochs: usize, setup: &Setup) -> 
     let mut trials = Trials::new(problem, (LANDMARKS, SCORED_PAIRS), stage, setup)?;
     let own = own.iter().map(|&shape| trials.run(shape, epochs, 1));
     let all = setup.run.team.collect(own.collect::<Result<_>>()?)?;
-    Ok(regularization::best(all, WORTHWHILE, setup))
+    Ok(regularization::best(all, |best| WORTHWHILE * best, setup))
 }
 
 /// Random nodes of the components that hold the most pairs, in order.

@@ -1,20 +1,29 @@
 //! The choice of `reg` by trials. Where few pairs are near, as in a large small world or a hierarchy, a
 //! blurred plan loses little, and its distance is smoother and so learned from fewer pairs.
 
+use rand::seq::index;
+
+use super::input::Input;
 use super::problem::{Initial, Problem};
 use super::trials::Trials;
 use crate::base::error::option;
+use crate::base::random;
 use crate::train::Setup;
-use crate::{Diagnostic, Geometry, Remedy, Result};
+use crate::{Diagnostic, Geometry, Remedy, Result, Team};
 
 /// Tried after the default.
 const HIGHER: [f64; 2] = [0.5, 2.0];
-/// A trial on all items is this many times as short as the run.
+/// A trial has this many times fewer pairs than the run.
 const BREVITY: usize = 20;
+/// It is on a sample of the items, so that it has about this many epochs. After only one or two, a high
+/// `reg` leads on any graph.
+const EPOCHS: usize = 20;
+const SAMPLE: std::ops::RangeInclusive<usize> = 128..=2000;
 const SCORED_PAIRS: usize = 1 << 14;
-/// After a trial so brief, a higher `reg` must leave less than this share of the distortion. It learns
-/// sooner, and so leads by a few percent even where it ends behind.
-const CLEARLY_BETTER: f64 = 0.85;
+/// After a trial so brief, a higher `reg` must leave less than this share of the distortion, less
+/// `NEGLIGIBLE`. It learns sooner, and so leads by up to 13% even where it ends behind.
+const CLEARLY_BETTER: f64 = 0.8;
+const NEGLIGIBLE: f64 = 0.002;
 
 /// `shape` at each `reg` to choose from. A run that is resumed has chosen.
 pub(super) fn candidates(shape: Geometry, setup: &Setup) -> Result<Vec<Geometry>> {
@@ -32,10 +41,10 @@ pub(super) fn candidates(shape: Geometry, setup: &Setup) -> Result<Vec<Geometry>
         .collect())
 }
 
-/// The `reg` for a run of `epochs` on the `items` of `problem`.
+/// The `reg` for a run of `epochs` on the `whole` input.
 pub(super) fn choose(
-    problem: &mut Problem,
-    items: usize,
+    input: &Input,
+    whole: &Problem,
     shape: Geometry,
     epochs: usize,
     setup: &Setup,
@@ -44,17 +53,35 @@ pub(super) fn choose(
     if let [only] = shapes[..] {
         return Ok(only.reg);
     }
-    let epochs = (epochs / BREVITY).max(1);
+    let (items, seed) = (input.source.labels().len(), setup.options.seed);
+    let work = items.saturating_mul(epochs) / BREVITY;
+    let size = (work / EPOCHS)
+        .clamp(*SAMPLE.start(), *SAMPLE.end())
+        .min(items);
+    let sample = index::sample(
+        &mut random::stream(seed, "trial items", [0, 0]),
+        items,
+        size,
+    );
+    let mut sample = Vec::from_iter(sample.into_iter().map(|item| item as u32));
+    sample.sort_unstable();
+    let pairs = input.pairs_among((&sample, 0), whole.unit, &Team::default(), setup.run)?;
+    if pairs.is_empty() {
+        return Ok(shape.reg);
+    }
+    let problem = &mut Problem::listed(pairs, whole.unit, whole.scales, seed);
+    let epochs = (work / size).clamp(1, 2 * EPOCHS);
     let stage = ("trying reg", shapes.len() * epochs);
-    let mut trials = Trials::new(problem, (items, SCORED_PAIRS), stage, setup)?;
+    let mut trials = Trials::new(problem, (size, SCORED_PAIRS), stage, setup)?;
     let trial = |&shape: &Geometry| trials.run(shape, epochs, 1);
     let results = shapes.iter().map(trial).collect::<Result<_>>()?;
-    Ok(best(results, CLEARLY_BETTER, setup).geometry.reg)
+    let to_beat = |best: f64| CLEARLY_BETTER * best - NEGLIGIBLE;
+    Ok(best(results, to_beat, setup).geometry.reg)
 }
 
-/// The best of the trials of the [`candidates`], where a later one must leave less than a `share` of the
-/// distortion.
-pub(super) fn best(trials: Vec<(f64, Initial)>, share: f64, setup: &Setup) -> Initial {
+/// The best of the trials of the [`candidates`]. `to_beat` gives the distortion that a later one must be
+/// below, from that of the best so far.
+pub(super) fn best(trials: Vec<(f64, Initial)>, to_beat: fn(f64) -> f64, setup: &Setup) -> Initial {
     if std::env::var("TRIALS").is_ok() {
         eprintln!(
             "trials {:.4?}",
@@ -62,7 +89,8 @@ pub(super) fn best(trials: Vec<(f64, Initial)>, share: f64, setup: &Setup) -> In
         );
     }
     let default = trials[0].1.geometry.reg;
-    let better = |best: (f64, _), next: (f64, _)| if next.0 < share * best.0 { next } else { best };
+    let better =
+        |best: (f64, _), next: (f64, _)| if next.0 < to_beat(best.0) { next } else { best };
     let (_, best) = trials
         .into_iter()
         .reduce(better)
