@@ -54,7 +54,7 @@ impl<V: Lanes> Coupling<V> {
 
     /// Writes the unregularised plans of the lanes whose bits are set, one at a time.
     pub fn match_exactly(&mut self, cost: &[V], lanes: u64, exact: &mut ExactLanes) {
-        let Size(m, n) = self.size;
+        let Size(_, n) = self.size;
         for lane in (0..V::LEN).filter(|lane| lanes >> lane & 1 == 1) {
             for (wide, narrow) in [
                 (&mut exact.cost, cost),
@@ -68,11 +68,9 @@ impl<V: Lanes> Coupling<V> {
                 let total: f64 = masses.iter().sum();
                 masses.iter_mut().for_each(|mass| *mass /= total);
             }
-            let flow = exact.solver.solve(&exact.cost, &exact.a, &exact.b);
-            for (i, row) in self.matrix.chunks_mut(n).enumerate() {
-                for (j, entry) in row.iter_mut().enumerate() {
-                    entry[lane] = flow[j * m + i] as f32;
-                }
+            self.matrix.iter_mut().for_each(|entry| entry[lane] = 0.0);
+            for (i, j, mass) in exact.solver.solve(&exact.cost, &exact.a, &exact.b) {
+                self.matrix[i * n + j][lane] = mass as f32;
             }
         }
     }

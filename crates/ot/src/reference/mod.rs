@@ -248,9 +248,11 @@ impl<'a> Coupling<'a> {
         let masses = |log_ratio: &Matrix| log_ratio.map(|i, j, entry| a[i] * entry.exp() * b[j]);
         let plan = match &method {
             Method::Exact => {
-                let mut exact = Exact::default();
-                let flow = exact.solve(&cost.entries, a, b);
-                cost.map(|i, j, _| flow[j * a.len() + i])
+                let mut plan = cost.map(|_, _, _| 0.0);
+                for (i, j, mass) in Exact::default().solve(&cost.entries, a, b) {
+                    plan[i][j] = mass;
+                }
+                plan
             }
             Method::Converged { log_ratio } => masses(log_ratio),
             Method::Fixed(steps) => masses(&steps.log_ratio()),
