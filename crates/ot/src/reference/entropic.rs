@@ -4,6 +4,7 @@
 //! recomputing `(f + g - C) / reg` would lose the digits that `C / reg` has before the point.
 
 use super::matrix::{Matrix, add_scaled, dot, largest_magnitude, log_sum_exp};
+use crate::exact::Exact;
 
 /// The total error of the marginals that the solver aims for.
 const GOAL: f64 = 1e-13;
@@ -12,6 +13,10 @@ const STAGE_GOAL: f64 = 1e-4;
 /// Each annealing stage divides the regularisation by this.
 const COOLING: f64 = 4.0;
 const MOST_STEPS: usize = 400;
+/// Above this cost over `reg`, a mass as small as [`GOAL`] may carry a cost that shows in the total.
+const SHARP: f64 = 1e6;
+/// More than `-log` of any mass that counts.
+const MOST_LOG_MASS: f64 = 100.0;
 
 /// `L` for positive weights, by Newton's method on the column potential while `reg` is annealed.
 pub(super) fn solve(cost: &Matrix, a: &[f64], b: &[f64], reg: f64) -> Matrix {
@@ -21,13 +26,19 @@ pub(super) fn solve(cost: &Matrix, a: &[f64], b: &[f64], reg: f64) -> Matrix {
     }
     let mut reduced = cost.clone();
     reduced.reduce();
-    let range = largest_magnitude(&reduced.entries);
+    let mut range = largest_magnitude(&reduced.entries);
+    if range > SHARP * reg {
+        range = range.min(largest_useful_cost(&reduced, a, b, reg));
+    }
     let (mut temperature, mut stages) = (reg, 0);
     while range > 4.0 * temperature {
         temperature *= COOLING;
         stages += 1;
     }
-    let mut log_ratio = reduced.map(|_, _, cost| -cost / temperature);
+    let mut log_ratio = reduced.map(|_, _, cost| match cost <= range {
+        true => -cost / temperature,
+        false => -1e300,
+    });
     for _ in 0..stages {
         balance(&mut log_ratio, a, b, STAGE_GOAL);
         log_ratio
@@ -37,6 +48,14 @@ pub(super) fn solve(cost: &Matrix, a: &[f64], b: &[f64], reg: f64) -> Matrix {
     }
     balance(&mut log_ratio, a, b, GOAL);
     log_ratio
+}
+
+/// A dearer entry gets no mass: any cycle through it and the exact plan's entries is far cheaper
+/// without it. Annealing from above such costs would round the others away.
+fn largest_useful_cost(cost: &Matrix, a: &[f64], b: &[f64], reg: f64) -> f64 {
+    let mut exact = Exact::default();
+    let used = exact.solve(&cost.entries, a, b).map(|(i, j, _)| cost[i][j]);
+    2.0 * cost.width as f64 * (used.fold(0.0, f64::max) + MOST_LOG_MASS * reg)
 }
 
 /// `L` for a cloud against itself. One potential serves both sides, which fixes even the entries
