@@ -19,6 +19,8 @@ import wasserbed
 from wasserbed.torch import distance
 
 POINTS, DIM = 8, 2
+# Training and search must measure by the same distance.
+REG = 0.1
 BATCH = 32
 MARGIN = 2.0
 
@@ -36,7 +38,7 @@ def train(images: torch.Tensor, digits: torch.Tensor, epochs: int) -> torch.nn.M
         for batch in torch.randperm(len(images)).split(BATCH):
             clouds = encoder(images[batch])
             left, right = torch.triu_indices(len(batch), len(batch), offset=1)
-            apart = distance(clouds[left], clouds[right])
+            apart = distance(clouds[left], clouds[right], reg=REG)
             same = digits[batch][left] == digits[batch][right]
             loss = torch.where(same, apart, torch.relu(MARGIN - apart)).square().mean()
             optimizer.zero_grad()
@@ -57,14 +59,14 @@ def main(epochs: int = 30, picture: Path = Path("digits.png")) -> float:
     encoder = train(torch.tensor(seen), torch.tensor(seen_digits), epochs)
 
     with torch.no_grad():
-        model = wasserbed.Model(encoder(torch.tensor(seen)))
+        model = wasserbed.Model(encoder(torch.tensor(seen)), reg=REG)
         clouds = encoder(torch.tensor(unseen))
     nearest = [model.index(model.neighbors(cloud, n=1)[0][0]) for cloud in clouds]
     accuracy = float(np.mean(seen_digits[nearest] == unseen_digits))
     print(f"{accuracy:.1%} of {len(unseen)} unseen images have their digit's cloud nearest")
 
     classes = {digit: np.flatnonzero(unseen_digits == digit) for digit in range(10)}
-    wasserbed.Model(clouds).plot_classes(classes, side_by_side=True).save(picture)
+    wasserbed.Model(clouds, reg=REG).plot_classes(classes, side_by_side=True).save(picture)
     print(f"wrote {picture}")
     return accuracy
 

@@ -17,6 +17,7 @@ from ._options import Device
 from ._progress import Watcher
 from ._signals import writing
 from ._tables import is_series
+from ._transport import transport
 
 
 class Clouds:
@@ -87,16 +88,24 @@ class Clouds:
     def info(self) -> dict[str, Any]:
         """`items`, `points`, `dim`, `ground`, `bounded`, `p`, `reg`, `scale` and `training`.
 
-        The distance between two items is `scale` times `transport` of their clouds. `holds` lists
-        what the model's file holds. `source` is None, or says what the source file beside it
-        `holds`, and why it is `missing` if it is.
+        The distance between two items is `scale` times `transport` of their clouds, with these
+        settings. `holds` lists what the model's file holds. `source` is None, or says what the
+        source file beside it `holds`, and why it is `missing` if it is.
         """
         info: dict[str, Any] = json.loads(self._native.info())
         return info
 
     def distance(self, a: object, b: object) -> float:
-        """The converged distance between two items, in the input's units."""
-        return float(self._native.distances([(as_label(a), as_label(b))], {})[0])
+        """The distance between two items or clouds, (any points, dim), in the input's units."""
+        x, y = self._query(a), self._query(b)
+        if isinstance(x, str) and isinstance(y, str):
+            return float(self._native.distances([(x, y)], {})[0])
+        x, y = (self[query] if isinstance(query, str) else query for query in (x, y))
+        info = self.info()
+        solved = transport(x, y, **{name: info[name] for name in ("reg", "p", "ground", "bounded")})
+        if not solved.converged:
+            raise ValueError("the clouds are too far apart for their distance to converge")
+        return float(info["scale"] * float(solved.distance))
 
     def distances(
         self,

@@ -24,8 +24,8 @@ def costs(x: Tensor, y: Tensor, settings: Settings) -> Tensor:
 
 def root(value: Tensor, degree: float) -> Tensor:
     """`value ** (1 / degree)`, whose derivatives at 0 are taken as 0, as the solver's is."""
-    is_positive = value > 0
-    return torch.where(is_positive, torch.where(is_positive, value, 1) ** (1 / degree), 0)
+    is_zero = value <= 0
+    return torch.where(is_zero, 0, torch.where(is_zero, 1, value) ** (1 / degree))
 
 
 def _squared_distances(x: Tensor, y: Tensor, settings: Settings) -> Tensor:

@@ -109,7 +109,8 @@ def _residual(plan: Tensor) -> _Change:
     # The Laplacian's diagonal is summed from its links, as a difference would lose the weak ones.
     links = plan.mT @ shares * (1 - torch.eye(plan.shape[-1], dtype=plan.dtype, device=plan.device))
     ridge = torch.where(column_masses > 0, _RIDGE * column_masses, 1)
-    factor = torch.linalg.cholesky(torch.diag_embed(links.sum(-1) + ridge) - links)
+    # Unlike `cholesky`, this does not raise on a pair of NaN.
+    factor, _ = torch.linalg.cholesky_ex(torch.diag_embed(links.sum(-1) + ridge) - links)
 
     def centered(matrix: Tensor) -> Tensor:
         return matrix - (shares * matrix).sum(-1, keepdim=True)

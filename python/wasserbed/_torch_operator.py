@@ -6,6 +6,7 @@ import math
 from dataclasses import dataclass
 from typing import Any, cast
 
+import numpy as np
 import torch
 from torch import Tensor
 from torch.autograd import forward_ad
@@ -47,6 +48,7 @@ def solve_flat(
 ) -> tuple[Transport, tuple[int, ...]]:
     """The results for one axis of pairs, and the leading axes that it stands for."""
     pairs = pairs_shape(x, y, a, b)
+    (x, a), (y, b) = _nan_into_cloud(x, a), _nan_into_cloud(y, b)
 
     def flat(tensor: Tensor | None, axes: int) -> Any:
         if tensor is None:
@@ -58,11 +60,22 @@ def solve_flat(
         return tensor.reshape(math.prod(leading), *inner)
 
     threads = torch.get_num_threads() if settings.threads is None else settings.threads
-    options = {**vars(settings), "threads": threads, "plan": plan}
+    options = {**vars(settings), "threads": threads, "plan": plan, "propagate_nan": True}
     result = transport(flat(x, 2), flat(y, 2), flat(a, 1), flat(b, 1), **options)
-    if settings.iterations is None and not result.converged.all():
+    if settings.iterations is None and np.isfinite(result.distance[~result.converged]).any():
         raise ValueError("a pair did not converge; raise reg, or scale the points down")
     return result, pairs
+
+
+def _nan_into_cloud(cloud: Tensor, masses: Tensor | None) -> tuple[Tensor, Tensor | None]:
+    """The solver refuses masses that are not finite, and overlooks a point that has no mass."""
+    if masses is None or masses.shape[-1] != cloud.shape[-2]:
+        return cloud, masses
+    is_finite = masses.isfinite().all(-1) & cloud.isfinite().flatten(-2).all(-1).to(masses.device)
+    if is_finite.all():
+        return cloud, masses
+    cloud = cloud.where(is_finite[..., None, None].to(cloud.device), math.nan)
+    return cloud, masses.where(is_finite[..., None], 1 / masses.shape[-1])
 
 
 def _unflatten(array: Any, pairs: tuple[int, ...], like: Tensor) -> Tensor:

@@ -36,7 +36,7 @@ def transport(
     y: ArrayLike,
     a: ArrayLike | None = None,
     b: ArrayLike | None = None,
-    reg: float = 0.1,
+    reg: float | None = None,
     p: float = 1,
     ground: Ground = "euclidean",
     debias: bool = False,
@@ -46,11 +46,13 @@ def transport(
     threads: int | None = None,
     device: Device = "cpu",
     bounded: bool = False,
+    propagate_nan: bool = False,
 ) -> Transport:
-    """Solves entropic transport between two clouds, or between each pair of a batch.
+    """Solves optimal transport between two clouds, or between each pair of a batch.
 
     With C[i, j] = d(x[i], y[j]) ** p, the plan P minimises <C, P> + reg * sum(P log P), and the
-    distance is W = <C, P> ** (1 / p).
+    distance is W = <C, P> ** (1 / p). With no `reg`, that is the exact Wasserstein distance.
+    For a model's own distance between clouds, see `Model.distance`.
 
     Two float32 clouds take the fast path (1e-3 relative), and anything else the float64 one
     (1e-6). Contiguous input of those types is not copied.
@@ -60,7 +62,7 @@ def transport(
         y: (n, k) or (pairs, n, k).
         a: The masses of x's points, (m,) or (pairs, m), summing to 1; equal by default.
         b: The masses of y's points, (n,) or (pairs, n).
-        reg: The weight of the entropy; 0 is exact transport.
+        reg: The weight of the entropy, in the unit of C. `debias`, `iterations` and a GPU need it.
         p: The power of the ground distance, at least 1.
         ground: The metric d between points.
         debias: Gives the Sinkhorn divergence, which is 0 between equal clouds, instead of W.
@@ -71,6 +73,8 @@ def transport(
         threads: All cores by default.
         device: "gpu" takes float32 clouds, without `debias` or `iterations`.
         bounded: Takes d / sqrt(1 + d ** 2) for d, so that all far points are about 1 apart.
+        propagate_nan: A pair whose points are not finite, or whose cost overflows, gets results
+            that are not finite, where otherwise the call raises.
 
     Example:
         >>> result = transport([[0, 0], [6, 8]], [[3, 4]], gradient="implicit")
@@ -91,6 +95,7 @@ def transport(
         "plan": plan,
         "threads": threads,
         "device": device,
+        "propagate_nan": propagate_nan,
     }
     a = None if a is None else as_floats("a", a, dtype)
     b = None if b is None else as_floats("b", b, dtype)

@@ -1,13 +1,14 @@
 """The Wasserstein distance as a PyTorch function, and a table of clouds as a module.
 
 Any network whose output is reshaped to (points, dim) maps into clouds, and `distance` trains it.
+A table's clouds, and those that are to be compared with them, take `CloudEmbedding.distance`.
 """
 
 from __future__ import annotations
 
 import operator
 from collections.abc import Iterable
-from typing import Any, get_args
+from typing import Any, cast, get_args
 from unicodedata import normalize
 
 try:
@@ -65,6 +66,9 @@ def distance(
 
     Leading axes broadcast, so `distance(x[:, None], y[None])` compares all pairs. The solver runs
     on the processor, and the result is on the device of `x`. Under autocast it is at least float32.
+    A pair that holds an infinity or a NaN gets NaN as its distance and its gradients.
+
+    This knows no model's `scale`, `reg`, `p`, `ground` or bound: `CloudEmbedding.distance` does.
 
     Args:
         x: (..., m, k).
@@ -150,7 +154,7 @@ def _plain_options(*options: Any) -> list[Any]:
         elif not isinstance(value, kind):
             if kind is not float or not isinstance(value, int):
                 # The solver names an option that it cannot take.
-                transport([[0.0]], [[0.0]], **{name: value})
+                transport([[0.0]], [[0.0]], **{"reg": Settings.reg, name: value})
             value = kind(value)
         plain.append(value)
     return plain
@@ -180,6 +184,8 @@ class CloudEmbedding(torch.nn.Module):
         >>> tuple(table(torch.tensor([0, 2])).shape)
         (2, 8, 2)
         >>> table.distance(table.rows(["a"]), table.rows(["c"])).sum().backward()
+        >>> tuple(table.distance(torch.randn(5, 1, 6, 2), table.weight).shape)
+        (5, 3)
         >>> table.to_model().labels
         ['a', 'b', 'c']
     """
@@ -265,12 +271,40 @@ class CloudEmbedding(torch.nn.Module):
         flat = torch.nn.functional.embedding(torch.as_tensor(rows), self.weight.flatten(1))
         return torch.unflatten(flat, -1, self.weight.shape[1:])
 
-    def distance(self, left: torch.Tensor, right: torch.Tensor) -> torch.Tensor:
-        """The distances between rows, which broadcast: those that the saved model will give."""
-        clouds = self(left), self(right)
+    def distance(
+        self,
+        x: torch.Tensor,
+        y: torch.Tensor,
+        *,
+        a: torch.Tensor | None = None,
+        b: torch.Tensor | None = None,
+    ) -> torch.Tensor:
+        """The table's own distance, which its model gives too. Leading axes broadcast.
+
+        Args:
+            x: Floats are clouds, (..., any points, dim), and integers are row numbers, (...).
+            y: The same.
+            a: The masses of x's points, (..., points); equal by default.
+            b: The masses of y's points.
+        """
+        clouds = self._clouds("x", x), self._clouds("y", y)
         return self.scale * distance(
-            *clouds, reg=self.reg, p=self.p, ground=self.ground, bounded=self.bounded
+            *clouds, self.reg, a=a, b=b, p=self.p, ground=self.ground, bounded=self.bounded
         )
+
+    def _clouds(self, name: str, value: torch.Tensor) -> torch.Tensor:
+        refuse_masked(name, value)
+        # A model's arrays are read-only, so a tensor must not share their memory.
+        tensor = value if isinstance(value, torch.Tensor) else torch.tensor(value)
+        if not tensor.is_floating_point():
+            return cast(torch.Tensor, self(tensor))
+        dim = self.weight.shape[2]
+        if tensor.ndim < 2 or tensor.shape[-1] != dim:
+            raise ValueError(
+                f"{name} must be clouds of the shape (..., points, {dim}), or integer row numbers, "
+                f"not floats of the shape {tuple(tensor.shape)}"
+            )
+        return tensor
 
     def get_extra_state(self) -> torch.Tensor:
         """A tensor, as safetensors stores nothing else, but no buffer, which `half` would round."""

@@ -21,9 +21,9 @@ def adapter():
 def test_transport_matches_float64_and_tells_of_the_cpu(adapter, caplog):
     x, y = np.random.default_rng(0).normal(size=(2, 9, 4, 3)).astype(np.float32)
     x[4] *= 1e6
-    expected = wasserbed.transport(x.astype(float), y, gradient="implicit")
+    expected = wasserbed.transport(x.astype(float), y, reg=0.1, gradient="implicit")
     with caplog.at_level(logging.INFO, "wasserbed"):
-        found = wasserbed.transport(x, y, gradient="implicit", device="gpu")
+        found = wasserbed.transport(x, y, reg=0.1, gradient="implicit", device="gpu")
     assert found.converged.all()
     np.testing.assert_allclose(found.distance, expected.distance, rtol=1e-3)
     np.testing.assert_allclose(found.grad_y, expected.grad_y, atol=5e-3)
@@ -36,7 +36,9 @@ def test_what_a_gpu_lacks_is_refused():
     with pytest.raises(ValueError, match="must be float32"):
         wasserbed.transport(x.astype(float), x, device="gpu")
     with pytest.raises(ValueError, match=r'debias .* device="cpu"'):
-        wasserbed.transport(x, x, debias=True, device="gpu")
+        wasserbed.transport(x, x, reg=0.1, debias=True, device="gpu")
+    with pytest.raises(ValueError, match=r'^reg must be above 0 on a GPU.*give one.*device="cpu"'):
+        wasserbed.transport(x, x, device="gpu")
     with pytest.raises(ValueError, match="device must be one of"):
         wasserbed.transport(x, x, device="cuda")
 

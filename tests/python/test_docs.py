@@ -12,6 +12,8 @@ import subprocess
 import sys
 from pathlib import Path
 
+import numpy as np
+from numpy.testing import assert_allclose
 from sklearn.metrics import adjusted_rand_score
 
 import wasserbed
@@ -56,6 +58,22 @@ def test_the_recipe_for_recommendations():
     names = {}
     exec(recipe, names)
     assert names["model"].recommend("user:2")[0][0] == "film:3"
+
+
+def test_the_recipe_for_fine_tuning_measures_as_the_model_does(karate, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    text = (ROOT / "docs/python.md").read_text(encoding="utf-8")
+    recipe = re.search(r"^## PyTorch\n.*?^```python\n(.*?)^```", text, re.MULTILINE | re.DOTALL)[1]
+    for fit in ["distances", "map"]:
+        model = wasserbed.train_graph(karate, fit=fit)
+        names = {"wasserbed": wasserbed, "model": model}
+        exec(recipe, names)
+        before = [model.distances_from(leader) for leader in (0, 33)]
+        assert_allclose(names["apart"].detach(), before, rtol=1e-3)
+        table, tuned = names["table"], wasserbed.load("tuned.safetensors")
+        after = [tuned.distances_from(leader) for leader in (0, 33)]
+        assert_allclose(table.distance([[0], [33]], table.weight).detach(), after, rtol=1e-3)
+        assert np.mean(after) < np.mean(before)
 
 
 def test_docstrings():

@@ -89,7 +89,7 @@ def test_the_solver_and_queries_release_the_gil_and_stop_on_ctrl_c():
     # Each call would take minutes.
     for name, call in [
         ("pairwise", wasserbed.Model(clouds).pairwise),
-        ("transport", lambda: wasserbed.transport(many, clouds[0])),
+        ("transport", lambda: wasserbed.transport(many, clouds[0], reg=0.1)),
     ]:
         with pytest.raises(KeyboardInterrupt), ctrl_c_during(name) as events:
             call()

@@ -63,8 +63,8 @@ def test_meanings_are_the_callers_own_and_survive_a_pickle(banks):
 
 def test_a_text_is_a_cloud(banks):
     a, b = "river money money", "bank"
-    solved = wasserbed.transport(banks.embed(a), banks.embed(b), p=2, bounded=True)
-    assert banks.text_distance(a, b) == pytest.approx(solved.distance, abs=1e-3)
+    expected = banks.distance(banks.embed(a), banks.embed(b))
+    assert banks.text_distance(a, b) == pytest.approx(expected, abs=1e-3)
     assert banks.neighbors(banks.embed(a), n=1)[0][0] == "bank"
     assert banks.explain(a, b, text=True).distance == banks.text_distance(a, b)
     with pytest.raises(ValueError, match="knows no word"):

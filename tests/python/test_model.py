@@ -60,6 +60,15 @@ def test_every_query_gives_the_same_distance(model, saved, cli):
     assert model.neighbors(model[5][::-1], 1)[0][0] == "5"
 
 
+def test_a_model_measures_any_clouds(model):
+    for pair in [(model[5], model[9]), (5, model[9].tolist()), (np.tile(model[5], (2, 1)), "9")]:
+        assert model.distance(*pair) == pytest.approx(model.distance(5, 9), rel=1e-3)
+    with pytest.raises(ValueError, match=r"must have the shape \(points, 3\)"):
+        model.distance(model[5].T, 9)
+    with pytest.raises(ValueError, match="must be finite"):
+        model.distance(5, np.full((2, 3), np.nan))
+
+
 def test_no_items_give_no_results(model):
     assert model.distances([], []).shape == (0,)
     assert model.pairwise([]).shape == (0, 0)

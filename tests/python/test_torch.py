@@ -55,7 +55,7 @@ def test_leading_axes_broadcast():
     x, y = clouds((2, 1, 3, 2), (5, 4, 2))
     found = distance(x, y)
     assert found.shape == (2, 5)
-    assert found[1, 3].item() == wasserbed.transport(x[1, 0], y[3]).distance
+    assert found[1, 3].item() == wasserbed.transport(x[1, 0], y[3], reg=0.1).distance
     assert distance(x[0, 0], y[0]).shape == ()
     assert distance(x[0, 0], y[:0]).shape == (0,)
 
@@ -192,6 +192,46 @@ def geometry(table):
 
 def network(**options):
     return torch.nn.ModuleDict({"table": CloudEmbedding(3, 4, 2, **options)})
+
+
+@pytest.mark.parametrize(
+    "options",
+    [
+        GEOMETRY,
+        {"scale": 0.02},
+        {"ground": "hyperbolic"},
+        {"ground": "manhattan", "reg": 0},
+        {"ground": "chebyshev", "reg": 2},
+        {"bounded": True, "p": 2, "reg": 0.12},
+        {"p": 32, "reg": 1e-3},
+    ],
+    ids=str,
+)
+def test_a_table_and_its_model_measure_any_clouds_alike(options):
+    points, free = (z.detach() for z in clouds((3, 4, 2), (6, 2), dtype=torch.float32))
+    model = wasserbed.Model(points, **options)
+    first, loaded = CloudEmbedding.from_model(model), CloudEmbedding(3, 4, 2)
+    loaded.load_state_dict(first.state_dict())
+    rows, near = torch.arange(3), pytest.approx(model.distances_from(free), rel=1e-3)
+    assert [model.distance(free, row) for row in range(3)] == near
+    for table in [first, loaded, copy.deepcopy(first), pickle.loads(pickle.dumps(first))]:
+        for others in [rows, table.weight, model.points]:
+            assert table.distance(free, others).tolist() == near
+            found = table.distance(points[:, None], others).detach()
+            np.testing.assert_allclose(found, model.pairwise(), rtol=1e-3, atol=1e-6)
+        assert [table.to_model().distance(free, cloud) for cloud in points] == near
+
+
+def test_a_tables_distance_takes_masses_and_reaches_both_sides():
+    table, (x,) = CloudEmbedding(3, 4, 2, **GEOMETRY), clouds((2, 2), dtype=torch.float32)
+    found = table.distance(x, 1, a=torch.tensor([1.0, 0.0]))
+    assert_close(found, table.distance(x[:1], 1))
+    found.backward()
+    assert x.grad.any(1).tolist() == [True, False]
+    assert table.weight.grad.flatten(1).any(1).tolist() == [False, True, False]
+    for floats in [torch.tensor([0.0, 1.0]), table.weight.mT]:
+        with pytest.raises(ValueError, match=r"^y must be clouds of the shape \(..., points, 2\)"):
+            table.distance(x, floats)
 
 
 def test_a_state_holds_all_that_decides_distances(tmp_path):

@@ -7,6 +7,7 @@ import ot
 import pytest
 from numpy.testing import assert_allclose, assert_array_equal
 from scipy.spatial.distance import cdist
+from sklearn.datasets import load_digits
 
 from wasserbed import transport
 
@@ -98,11 +99,48 @@ def test_bounded_clumps_agree_with_pot(ground, metric, p, dtype, tolerance):
     assert_allclose(found(debias=True), objective - own, rtol=tolerance)
 
 
-def test_a_batch_is_its_pairs_and_a_lone_cloud_is_shared():
-    batch = transport(X, Y[0, :4], gradient="implicit", plan=True)
+@pytest.mark.parametrize(("dtype", "tolerance"), [(np.float32, 1e-5), (np.float64, 1e-9)])
+@pytest.mark.parametrize("p", [1, 2])
+@pytest.mark.parametrize("unit", [1e-3, 1, 255])
+def test_the_default_is_the_wasserstein_distance_between_digits(unit, p, dtype, tolerance):
+    images = load_digits().data[:20]
+    masses, pixels = images / images.sum(1, keepdims=True), np.argwhere(np.ones((8, 8))) / 7
+    expected = [ot.emd2(masses[0], b, cdist(pixels, pixels) ** p) ** (1 / p) for b in masses[1:]]
+    pixels = (unit * pixels).astype(dtype)
+    result = transport(pixels, pixels, masses[0], masses, p=p, plan=True)
+    assert result.converged.all()
+    assert result.distance[0] == 0
+    assert_allclose(result.distance[1:] / unit, expected, rtol=tolerance)
+    assert_allclose(result.plan.sum(1), masses, atol=tolerance)
+
+
+@pytest.mark.parametrize("sizes", [(7, 7), (5, 40), (300, 299), (600, 9)])
+@pytest.mark.parametrize("concentration", [None, 1, 0.02])
+def test_exact_plans_and_gradients_agree_with_pot(sizes, concentration):
+    random = np.random.default_rng(3)
+    x, y = (random.normal(size=(size, 2)) for size in sizes)
+    a, b = (random.dirichlet([concentration] * n) if concentration else ot.unif(n) for n in sizes)
+    cost = cdist(x, y)
+    plan = ot.emd(a, b, cost)
+    result = transport(x, y, a, b, gradient="implicit", plan=True)
+    assert result.converged
+    assert_allclose(result.distance, (plan * cost).sum(), rtol=1e-9)
+    assert_allclose(result.plan, plan, atol=1e-12)
+    assert_allclose(result.grad_x, ((plan / cost)[..., None] * (x[:, None] - y)).sum(1), atol=1e-12)
+
+
+@pytest.mark.parametrize(("name", "value"), [("iterations", 20), ("debias", True)])
+def test_what_needs_a_reg_asks_for_it(name, value):
+    with pytest.raises(ValueError, match=f"^{name} needs reg.*give reg"):
+        transport(X, Y, **{name: value})
+
+
+@pytest.mark.parametrize("reg", [None, 0.1])
+def test_a_batch_is_its_pairs_and_a_lone_cloud_is_shared(reg):
+    batch = transport(X, Y[0, :4], reg=reg, gradient="implicit", plan=True)
     assert (batch.grad_x.shape, batch.grad_y.shape) == ((6, 5, 3), (6, 4, 3))
     for pair, x in enumerate(X):
-        one = transport(x, Y[0, :4], gradient="implicit", plan=True)
+        one = transport(x, Y[0, :4], reg=reg, gradient="implicit", plan=True)
         assert one.distance == batch.distance[pair]
         assert_array_equal(one.plan, batch.plan[pair])
         assert_array_equal(one.grad_y, batch.grad_y[pair])
@@ -123,7 +161,7 @@ def test_the_signature_shows_the_librarys_defaults():
 
 
 def test_too_few_iterations_are_reported():
-    assert not transport(X, Y, iterations=1).converged.any()
+    assert not transport(X, Y, reg=0.1, iterations=1).converged.any()
 
 
 def test_contiguous_input_is_not_copied():
@@ -190,4 +228,4 @@ def test_other_layouts_and_types_are_converted(change):
 )
 def test_a_bad_argument_is_named(name, value):
     with pytest.raises(ValueError, match=f"^{name} "):
-        transport(**{"x": X, "y": Y, name: value})
+        transport(**{"x": X, "y": Y, "reg": 0.1, name: value})

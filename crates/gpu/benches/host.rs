@@ -33,6 +33,7 @@ fn main() -> Result<()> {
     };
     let batch = Batch::new(shape, &x, &y);
     let request = |threads| Request {
+        settings: Settings::entropic(0.1),
         gradient: Some(Gradient::Implicit),
         threads,
         ..Request::default()
@@ -78,7 +79,7 @@ fn main() -> Result<()> {
 fn program() -> Program {
     let settings = Settings {
         accuracy: Accuracy::Training,
-        ..Settings::default()
+        ..Settings::entropic(0.1)
     };
     let source = "fn loss(pair: u32) -> vec2f { return vec2f(pair_distance(pair), 1.0); }";
     let loss = LossShader::new(source, 1, [0.0; 4]);

@@ -29,6 +29,7 @@ pub fn numbers(seed: u64, count: usize) -> Vec<f32> {
 /// Gradients and plans, for clouds of this many points.
 pub fn problem(points: usize, dim: usize) -> Problem {
     let (left, right, mut request) = (points, points, Request::default());
+    request.settings.reg = 0.1;
     (request.gradient, request.plan) = (Some(Gradient::Implicit), true);
     Problem {
         request,

@@ -120,7 +120,7 @@ fn every_kind_of_solver_translates() {
 #[test]
 fn every_update_translates() {
     for update in [Update::Adam, Update::RowAdagrad, Update::PointAdagrad] {
-        let mut program = Program::new(Settings::default(), 3, 2, LOSS, 8);
+        let mut program = Program::new(Settings::entropic(0.1), 3, 2, LOSS, 8);
         (program.update, program.learn_scale) = (update, update == Update::Adam);
         for source in [step_source(&program), gather_source(&program)] {
             assert_eq!(translate(&source, false), [""; 0], "{program:?}");

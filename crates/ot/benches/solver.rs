@@ -143,7 +143,7 @@ fn main() {
         .nresamples(5000)
         .configure_from_args();
     dispatch!(Level::new(), isa => measure_peak(&mut criterion, isa));
-    let converged = Settings::default();
+    let converged = Settings::entropic(0.1);
     let fixed = Settings {
         iterations: Some(20),
         ..converged

@@ -24,7 +24,7 @@ impl<T: Real> Batch<'_, T> {
                 masses(argument, cloud, row)?;
             }
         }
-        if self.is_weighted() {
+        if self.is_weighted() && !request.propagate_nan {
             self.check_points()?;
         }
         Ok(count)

@@ -1,8 +1,9 @@
-//! Converged entropic transport between small point clouds.
+//! Exact and converged entropic transport between small point clouds.
 //!
 //! For clouds `x` and `y`, `C[i][j] = d(x[i], y[j])^p` under a [`Ground`] metric `d`. The plan `P`
 //! minimises `<C, P> + reg * sum(P log P)` with the clouds' weights as marginals, and the distance
-//! is `W = <C, P>^(1/p)`. With [`Settings::bounded`], `d` goes through [`bound`] before the power.
+//! is `W = <C, P>^(1/p)`. By default `reg` is 0, and `W` is the Wasserstein distance. With
+//! [`Settings::bounded`], `d` goes through [`bound`] before the power.
 //!
 //! - [`transport`] checks its input and solves a batch, in `f32` or `f64`.
 //! - [`Solver`] serves inner loops: it reads clouds from tables and reuses its memory.

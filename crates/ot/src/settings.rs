@@ -38,9 +38,10 @@ pub struct Settings {
     pub bounded: bool,
     /// The cost is the ground distance to this power, at least 1.
     pub p: f64,
-    /// The weight λ of the entropy; 0 is exact transport.
+    /// The weight λ of the entropy, in the unit of the cost. The default, 0, is exact transport.
     pub reg: f64,
     /// Runs this many steps of `u = a / Kv`, `v = b / Kᵀu` from `v = 1`, instead of converging.
+    /// It needs a `reg`.
     pub iterations: Option<u32>,
     /// The tolerance of the `f32` path.
     pub accuracy: Accuracy,
@@ -55,7 +56,7 @@ impl Default for Settings {
             ground: Ground::default(),
             bounded: false,
             p: 1.0,
-            reg: 0.1,
+            reg: 0.0,
             iterations: None,
             accuracy: Accuracy::default(),
             softness: 0.0,
@@ -66,6 +67,14 @@ impl Default for Settings {
 impl Settings {
     /// The unrolled gradient stores every step, so the count is bounded.
     const MOST_ITERATIONS: u32 = 100_000;
+
+    /// The defaults, but with the entropy weighted by `reg`.
+    pub fn entropic(reg: f64) -> Self {
+        Self {
+            reg,
+            ..Self::default()
+        }
+    }
 
     /// Checks that every setting is in range.
     pub fn validate(&self) -> Result<(), Error> {
@@ -90,7 +99,8 @@ impl Settings {
             )),
             Some(_) if reg == 0.0 => Err(Error::new(
                 "iterations",
-                "needs reg above 0: exact transport has no Sinkhorn iteration",
+                "needs reg above 0, as exact transport has no Sinkhorn iteration; give reg, or \
+                 leave iterations out",
             )),
             _ => Ok(()),
         }
@@ -104,10 +114,14 @@ pub struct Request {
     pub settings: Settings,
     /// Also gives both gradients, by this rule.
     pub gradient: Option<Gradient>,
-    /// Gives the Sinkhorn divergence instead of `W`; every rule gives its true gradient.
+    /// Gives the Sinkhorn divergence instead of `W`; every rule gives its true gradient. At a
+    /// `reg` of 0 it is `W^p`.
     pub debias: bool,
     /// Also gives the plans.
     pub plan: bool,
+    /// A pair whose points are not finite, or whose cost overflows, gets results that are not
+    /// finite, where otherwise the call fails.
+    pub propagate_nan: bool,
     /// The most threads to use; all cores if absent.
     pub threads: Option<usize>,
 }

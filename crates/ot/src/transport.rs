@@ -51,7 +51,8 @@ pub fn transport<T: Real>(batch: Batch<T>, request: &Request) -> Result<Transpor
     };
     solve_in_parallel(&batch, request, results);
     // A point that is not finite always shows in its distance, which spares a pass over the input.
-    if let Some(pair) = found.distance.iter().position(|&w| !w.into().is_finite()) {
+    let failed = found.distance.iter().position(|&w| !w.into().is_finite());
+    if let Some(pair) = failed.filter(|_| !request.propagate_nan) {
         batch.check_points()?;
         let problem = format!(
             "and y are too far apart: the cost of pair {pair} overflows; scale the points down or lower p"

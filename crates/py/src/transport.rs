@@ -26,14 +26,20 @@ pub fn transport<'py>(
 ) -> PyResult<[Option<Array<'py>>; 5]> {
     let mut request = Request::default();
     let settings = &mut request.settings;
-    keywords.set("reg", &mut settings.reg)?;
+    let reg = keywords.take("reg")?;
+    settings.reg = reg.unwrap_or(settings.reg);
     keywords.set("p", &mut settings.p)?;
     settings.ground = keywords.choice("ground")?.unwrap_or(settings.ground);
     keywords.set("bounded", &mut settings.bounded)?;
     settings.iterations = keywords.take("iterations")?;
     request.gradient = keywords.choice("gradient")?;
     keywords.set("debias", &mut request.debias)?;
+    if request.debias && reg.is_none() {
+        let problem = "needs reg, as the exact distance has no bias; give reg, or leave debias out";
+        return Err(raise(Error::option("debias", problem)));
+    }
     keywords.set("plan", &mut request.plan)?;
+    keywords.set("propagate_nan", &mut request.propagate_nan)?;
     request.threads = keywords.take("threads")?;
     let device = keywords.choice("device")?.unwrap_or_default();
     if arrays[0].is_instance_of::<PyArrayDyn<f32>>() {

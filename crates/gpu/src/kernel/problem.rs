@@ -100,7 +100,8 @@ impl Problem {
             let problem = "cannot be set on a GPU, which always converges; leave it out";
             ("iterations", problem.into())
         } else if reg == 0.0 && !self.direct() {
-            let problem = "must be above 0 on a GPU, which has no exact solver for more than two points; raise it";
+            let problem =
+                "must be above 0 on a GPU, which has no exact solver for these clouds; give one";
             ("reg", problem.into())
         } else if reg != 0.0 && !(1e-25..1e25).contains(&reg) {
             let problem = format!("must be from 1e-25 to 1e25 on a GPU, not {reg:e}; change it");

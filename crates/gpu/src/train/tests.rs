@@ -57,7 +57,7 @@ fn a_table_in_parts_is_trained_to_the_same_bytes() {
         (Update::PointAdagrad, 0, false, 2),
     ] {
         // A row's 6 numbers do not divide a workgroup's threads.
-        let mut program = Program::new(Settings::default(), 2, 3, LOSS, PAIRS);
+        let mut program = Program::new(Settings::entropic(0.1), 2, 3, LOSS, PAIRS);
         program.update = update;
         let steps = steps(frozen, moves_right);
         let whole = train(&large, program, &steps, 1);
@@ -68,7 +68,7 @@ fn a_table_in_parts_is_trained_to_the_same_bytes() {
 #[test]
 #[ignore = "needs a GPU adapter"]
 fn a_submission_for_each_workgroup_gives_the_same_bytes() {
-    let program = Program::new(Settings::default(), 5, 2, LOSS, PAIRS);
+    let program = Program::new(Settings::entropic(0.1), 5, 2, LOSS, PAIRS);
     let (whole, cut, steps) = (gpu(), gpu().with_most_work(1), &steps(0, true)[4..]);
     assert!(train(&whole, program, steps, 1) == train(&cut, program, steps, 1));
 }

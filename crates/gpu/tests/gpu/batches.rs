@@ -44,7 +44,7 @@ fn every_ground_matches() {
             ground,
             p,
             softness,
-            ..Settings::default()
+            ..Settings::entropic(0.1)
         });
         for shape in [shape(1, 1, 10), shape(3, 3, 3)] {
             for size in [0.01, 1.0, 6.0] {
@@ -69,7 +69,7 @@ fn every_bounded_ground_matches() {
             ground,
             bounded: true,
             p,
-            ..Settings::default()
+            ..Settings::entropic(0.1)
         });
         for size in [0.01, 1.0, 20.0] {
             check(&gpu, shape, size, request);
@@ -101,7 +101,7 @@ fn a_bounded_distance_that_overflows_is_finished_on_the_cpu() {
 fn an_adapter_without_subgroups_gets_the_same_results() {
     let gpu = Gpu::open_without_subgroups().unwrap();
     for size in [0.1, 3.0, 30.0] {
-        check(&gpu, shape(6, 5, 2), size, request(Settings::default()));
+        check(&gpu, shape(6, 5, 2), size, request(Settings::entropic(0.1)));
     }
 }
 
@@ -110,7 +110,7 @@ fn an_adapter_without_subgroups_gets_the_same_results() {
 fn unequal_and_long_clouds_match() {
     let gpu = gpu();
     for shape in [shape(1, 4, 2), shape(3, 1, 2), shape(1, 1, 40)] {
-        check(&gpu, shape, 2.0, request(Settings::default()));
+        check(&gpu, shape, 2.0, request(Settings::entropic(0.1)));
     }
 }
 
@@ -120,7 +120,7 @@ fn the_plan_can_be_held_constant_and_two_points_matched_exactly() {
     let gpu = gpu();
     let held = Request {
         gradient: Some(Gradient::Plan),
-        ..request(Settings::default())
+        ..request(Settings::entropic(0.1))
     };
     check(&gpu, shape(3, 3, 2), 1.0, held);
     check(
@@ -155,7 +155,7 @@ fn masses_may_be_uneven_or_zero_and_a_cloud_may_be_shared() {
         b: Some(&b),
     };
     assert_eq!(
-        compare(&gpu, "masses", batch, &request(Settings::default())).1,
+        compare(&gpu, "masses", batch, &request(Settings::entropic(0.1))).1,
         0
     );
 }
@@ -171,14 +171,14 @@ fn pairs_beyond_f32_are_finished_on_the_cpu_and_counted() {
     }
     let batch = Batch::new(shape, &x, &y);
     assert_eq!(
-        compare(&gpu, "huge", batch, &request(Settings::default())).1,
+        compare(&gpu, "huge", batch, &request(Settings::entropic(0.1))).1,
         2
     );
 
     // Far from the origin on almost one ray, the angle is lost to rounding.
     let request = request(Settings {
         ground: Ground::Hyperbolic,
-        ..Settings::default()
+        ..Settings::entropic(0.1)
     });
     let x: Vec<_> = (1..=10).map(|axis| axis as f32 * 1.1).collect();
     let y: Vec<_> = x.iter().map(|z| z * 1.1).collect();
@@ -190,7 +190,7 @@ fn pairs_beyond_f32_are_finished_on_the_cpu_and_counted() {
 #[ignore = "needs a GPU adapter"]
 fn sharp_plans_converge_and_a_pair_does_not_depend_on_its_batch() {
     let gpu = gpu();
-    let (shape, request) = (shape(8, 8, 4), request(Settings::default()));
+    let (shape, request) = (shape(8, 8, 4), request(Settings::entropic(0.1)));
     let (mut x, y) = clouds(shape, 1.0);
     x[32..].iter_mut().for_each(|z| *z *= 20.0);
     assert_eq!(

@@ -8,7 +8,7 @@ use crate::support::{SQUARED_ERROR, gpu, numbers, shape};
 /// For a table of two rows.
 fn open(gpu: &Gpu, step_pairs: usize, points: &[f32]) -> Result<Trainer, Error> {
     let loss = LossShader::new(SQUARED_ERROR, 1, [1.0; 4]);
-    let mut program = Program::new(Settings::default(), 1, 100, loss, step_pairs);
+    let mut program = Program::new(Settings::entropic(0.1), 1, 100, loss, step_pairs);
     program.update = Update::RowAdagrad;
     Trainer::open(gpu, program, points, &[0.0; 2], [0.0; 3])
 }
@@ -19,6 +19,7 @@ fn options_that_only_the_cpu_has_are_named() {
     let gpu = gpu();
     let with = |change: fn(&mut Request)| {
         let mut request = Request::default();
+        request.settings.reg = 0.1;
         change(&mut request);
         request
     };
@@ -30,11 +31,11 @@ fn options_that_only_the_cpu_has_are_named() {
             2,
             with(|request| request.settings.iterations = Some(5)),
         ),
-        ("reg", 3, 2, with(|request| request.settings.reg = 0.0)),
+        ("reg", 3, 2, Request::default()),
         ("reg", 3, 2, with(|request| request.settings.reg = 1e-40)),
         ("p", 3, 2, with(|request| request.settings.p = 100.0)),
-        ("dim", 4, 33, Request::default()),
-        ("points", 500, 2, Request::default()),
+        ("dim", 4, 33, with(|_| ())),
+        ("points", 500, 2, with(|_| ())),
     ] {
         let x = numbers(0, points * dim, 1.0);
         let batch = Batch::new(shape(points, points, dim), &x, &x);

@@ -13,7 +13,7 @@ const NUMBERS: usize = POINTS * DIM;
 
 fn program(source: &'static str) -> Program {
     let loss = LossShader::new(source, 1, [0.0, 0.0, 0.0, 0.7]);
-    let mut program = Program::new(Settings::default(), POINTS, DIM, loss, 2);
+    let mut program = Program::new(Settings::entropic(0.1), POINTS, DIM, loss, 2);
     program.update = Update::PointAdagrad;
     program
 }
@@ -124,7 +124,7 @@ fn a_loss_may_use_every_documented_name() {
         ..Step::default()
     };
     let loss = LossShader::new(source, 2, [0.0, 2.0, 0.0, 0.0]);
-    let program = Program::new(Settings::default(), 1, 1, loss, 3);
+    let program = Program::new(Settings::entropic(0.1), 1, 1, loss, 3);
     let mut trainer = Trainer::open(&gpu, program, &table, &[0.0; 6], [0.0; 3]).unwrap();
     trainer.submit(&[Feed::new(&step, 0, true)]).unwrap();
     let (found, expected) = (trainer.finish().unwrap().loss, 2110.0 + 3.0 * (1.5 + 60.0));

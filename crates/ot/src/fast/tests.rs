@@ -190,7 +190,7 @@ fn problems(base: Settings) -> impl Iterator<Item = (Settings, (usize, usize, us
 
 #[test]
 fn converged_results_match() {
-    for (settings, shape) in problems(Settings::default()) {
+    for (settings, shape) in problems(Settings::entropic(0.1)) {
         for rule in [Gradient::Implicit, Gradient::Plan] {
             Trial::new(settings, rule, shape, 2.0).check(3e-4, 1e-2);
         }
@@ -201,7 +201,7 @@ fn converged_results_match() {
 fn training_results_are_close() {
     for (settings, shape) in problems(Settings {
         accuracy: Accuracy::Training,
-        ..Settings::default()
+        ..Settings::entropic(0.1)
     }) {
         Trial::new(settings, Gradient::Plan, shape, 1.0).check(3e-2, 0.25);
     }
@@ -211,7 +211,7 @@ fn training_results_are_close() {
 fn fixed_iterations_match() {
     for (settings, shape) in problems(Settings {
         iterations: Some(7),
-        ..Settings::default()
+        ..Settings::entropic(0.1)
     }) {
         for rule in Gradient::ALL {
             Trial::new(settings, rule, shape, 0.7).check(1e-4, 2e-3);
@@ -275,7 +275,7 @@ fn training_results_on_maps_are_close() {
 
 #[test]
 fn weighted_results_match() {
-    for (settings, shape) in problems(Settings::default()) {
+    for (settings, shape) in problems(Settings::entropic(0.1)) {
         let masses = |points: usize| {
             (0..PAIRS * points)
                 .map(|at| (1 + at * at % 11) as f32)
@@ -296,7 +296,7 @@ fn soft_chebyshev_gradients_match() {
         let settings = Settings {
             ground: Ground::Chebyshev,
             softness,
-            ..Settings::default()
+            ..Settings::entropic(0.1)
         };
         for shape in SHAPES {
             Trial::new(settings, Gradient::Implicit, shape, 1.0).check(3e-4, 1e-2);
@@ -308,7 +308,7 @@ fn soft_chebyshev_gradients_match() {
 fn hyperbolic_points_may_be_far_out_and_close_together() {
     let settings = Settings {
         ground: Ground::Hyperbolic,
-        ..Settings::default()
+        ..Settings::entropic(0.1)
     };
     for shape in [(1, 1, 3), (2, 2, 3), (4, 4, 3)] {
         let mut trial = Trial::new(settings, Gradient::Implicit, shape, 40.0);

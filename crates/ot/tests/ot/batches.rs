@@ -14,6 +14,7 @@ const Y: [f32; 6] = [0.5, 1.0, 2.0, 3.0, 4.0, 5.0];
 
 fn everything() -> Request {
     Request {
+        settings: Settings::entropic(0.1),
         gradient: Some(Gradient::Implicit),
         plan: true,
         ..Request::default()
@@ -29,7 +30,7 @@ fn an_error_names_the_argument_and_the_rule() {
     };
     let fixed = Settings {
         iterations: Some(5),
-        ..request.settings
+        ..Settings::entropic(0.1)
     };
     for (batch, request, message) in [
         (
@@ -147,6 +148,23 @@ fn an_error_names_the_argument_and_the_rule() {
             "{message}"
         );
     }
+}
+
+#[test]
+fn a_point_that_is_not_finite_can_spoil_its_own_pair_alone() {
+    let request = Request {
+        propagate_nan: true,
+        ..everything()
+    };
+    let solve = |x| {
+        let mut batch = Batch::new(SHAPE, x, &Y);
+        batch.a = Some(&[0.25, 0.75]);
+        transport(batch, &request).unwrap()
+    };
+    let (clean, spoiled) = (solve(&X), solve(&[0.0, 1.0, 2.0, f32::INFINITY]));
+    assert_eq!(spoiled.converged, [true, false]);
+    assert!(spoiled.distance[0] == clean.distance[0] && spoiled.distance[1].is_nan());
+    assert!(spoiled.grad_y.unwrap()[3..].iter().all(|z| z.is_nan()));
 }
 
 #[test]

@@ -62,7 +62,7 @@ fn request(rule: Gradient, settings: Settings) -> Request {
 
 #[test]
 fn the_implicit_gradient_is_that_of_the_converged_distance() {
-    check_every_ground(request(Gradient::Implicit, Settings::default()));
+    check_every_ground(request(Gradient::Implicit, Settings::entropic(0.1)));
 }
 
 #[test]
@@ -72,7 +72,7 @@ fn the_unrolled_gradient_is_that_of_the_truncated_distance() {
             Gradient::Unrolled,
             Settings {
                 iterations: Some(count),
-                ..Settings::default()
+                ..Settings::entropic(0.1)
             },
         ));
     }
@@ -93,6 +93,6 @@ fn the_plan_gradient_is_that_of_the_exact_distance() {
 fn the_divergence_has_its_true_gradient() {
     check_every_ground(Request {
         debias: true,
-        ..request(Gradient::Implicit, Settings::default())
+        ..request(Gradient::Implicit, Settings::entropic(0.1))
     });
 }

@@ -185,3 +185,24 @@ fn too_few_iterations_are_not_called_converged() {
         assert_eq!(pair.solve::<f64>(&request).converged, [converged]);
     }
 }
+
+#[test]
+fn a_high_power_keeps_the_distance_within_the_entropy_of_the_exact_one() {
+    for (seed, points) in (0..40).zip([5, 8, 16].into_iter().cycle()) {
+        // Each point has a near partner, and other costs up to 1e30 times that one's.
+        let Pair { mut x, mut y, dim } = Pair::random(seed, points, points, 4);
+        x.iter_mut().for_each(|z| *z *= 3.0);
+        (y.iter_mut().zip(&x)).for_each(|(y, x)| *y = x + 0.7 * *y);
+        let pair = Pair { x, y, dim };
+        let [exact, entropic] = [0.0, 0.1].map(|reg| {
+            let mut settings = Settings::entropic(reg);
+            settings.p = 32.0;
+            pair.distance::<f64>(settings).powi(32)
+        });
+        let excess = -1e-6 * exact..=1e-6 * exact + 0.1 * (points as f64).ln();
+        assert!(
+            excess.contains(&(entropic - exact)),
+            "{entropic} for {exact}"
+        );
+    }
+}

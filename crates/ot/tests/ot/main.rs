@@ -3,6 +3,7 @@
 mod batches;
 mod bounded;
 mod derivatives;
+mod exact;
 mod extremes;
 mod laws;
 mod oracle;

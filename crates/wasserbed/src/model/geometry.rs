@@ -39,9 +39,9 @@ impl Geometry {
         scale: 1.0,
     };
 
-    /// Clouds of `points` points in `dim` dimensions, with the solver's defaults and a scale of 1.
+    /// Clouds of `points` points in `dim` dimensions, with training's defaults and a scale of 1.
     pub fn new(points: usize, dim: usize) -> Self {
-        let Settings { ground, p, reg, .. } = Settings::default();
+        let Settings { ground, p, reg, .. } = Settings::entropic(0.1);
         Self {
             points,
             dim,
