@@ -67,8 +67,11 @@ def on_true_distances(graph: nx.Graph, left_out: set[str]) -> wasserbed.Model:
     return wasserbed.train_pairs([(a, b, lengths[a][b]) for a, b in pairs])
 
 
-def summary(ratios: list[float]) -> str:
-    return f"{median(ratios):.2f} ({min(ratios):.2f} to {max(ratios):.2f})"
+def summary(ratios: list[float], splits: int) -> str:
+    parts = [f"{median(ratios):.2f} ({min(ratios):.2f} to {max(ratios):.2f})"] if ratios else []
+    if len(ratios) < splits:
+        parts.append(f"{splits - len(ratios)} of {splits} refused")
+    return "; ".join(parts)
 
 
 def main() -> None:
@@ -91,10 +94,15 @@ def main() -> None:
         for seed in range(args.seeds):
             left_out = choose(graph, round(args.share * len(graph)), random.Random(seed))
             first, best = train_first(graph, left_out), distortion(whole, lengths, left_out)
-            added.append(distortion(wasserbed.add_graph(first, graph), lengths, left_out) / best)
+            try:
+                grown = wasserbed.add_graph(first, graph)
+                added.append(distortion(grown, lengths, left_out) / best)
+            except ValueError as error:
+                if "init" not in str(error):
+                    raise
             moved = wasserbed.train_graph(graph, init=first)
             retrained.append(distortion(moved, lengths, left_out) / best)
-        print_row(nodes, data, summary(added), summary(retrained))
+        print_row(nodes, data, summary(added, args.seeds), summary(retrained, args.seeds))
 
 
 if __name__ == "__main__":

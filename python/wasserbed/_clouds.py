@@ -255,7 +255,7 @@ class Clouds:
         """Writes the model as a safetensors file. A failure leaves the earlier files whole.
 
         The vectors or edges that it was trained on go to a second file, with `.source` before the
-        ending. Adding, `place`, `recommend` and `eval.links` need that file, and nothing else does.
+        ending. Only adding, `place`, `recommend`, `eval.links` and directed paths need that file.
         """
         with writing():
             self._native.save(as_path("path", path))

@@ -40,7 +40,8 @@ def distortion(
         **options: As in `RunOptions`.
 
     Returns:
-        `distortion`, the mean of |W - d| / d; `worst_case`; `map`, for a graph; the number of
+        `distortion`, the mean of |W - d| / d; the best `constant` answer and its
+        `constant_distortion`; `worst_case`; `map`, for a graph; the number of
         `pairs`; and `estimate`, which says that they are a sample.
 
     Example:

@@ -36,7 +36,9 @@ def test_other_tools_get_finite_numbers(model):
         matrix = model.pairwise(zero_diagonal=True)
     assert (matrix[APART] == 2 * matrix[~APART].max()).all()
     by_linkage = fcluster(linkage(squareform(matrix), "average"), 3, "maxclust")
-    by_density = DBSCAN(1.5, min_samples=2, metric="precomputed").fit_predict(model.neighbor_graph())
+    by_density = DBSCAN(1.5, min_samples=2, metric="precomputed").fit_predict(
+        model.neighbor_graph()
+    )
     for found in (by_linkage, by_density):
         assert ((found[:, None] != found) == APART).all()
     assert np.isfinite(model.features(8)).all()

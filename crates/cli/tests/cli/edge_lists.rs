@@ -106,6 +106,7 @@ fn more_rows_are_read_as_the_models_were_or_refused() {
     shell.write("old.csv", colours("count", 5, CLOSER));
     shell.write("unnamed.csv", colours("weight", 6, CLOSER));
     shell.write("opposite.csv", colours("km", 6, FARTHER));
+    shell.write("misnamed.csv", colours("km", 6, CLOSER));
     for kind in ["graph", "pairs"] {
         shell.run(&format!("train {kind} old.csv -o old"), 0);
         for line in [
@@ -126,8 +127,12 @@ fn more_rows_are_read_as_the_models_were_or_refused() {
                 message.contains("\"km\" is a name for lengths"),
                 "{message}"
             );
-            shell.run(&format!("{line} --weights lengths"), 0);
         }
+        shell.run("eval distortion old opposite.csv --weights lengths", 0);
+        shell.run(
+            &format!("add old {kind} misnamed.csv -o new --weights strengths"),
+            0,
+        );
     }
 }
 

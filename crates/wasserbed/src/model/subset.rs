@@ -10,9 +10,6 @@ impl Model {
         let rows = items.iter().map(|item| self.index(item.as_ref()));
         let rows = rows.collect::<Result<Vec<_>>>()?;
         let old_rows = rows.iter().copied().map(Some);
-        // The mean was over other pairs.
-        let mut training = self.training.clone();
-        training.distortion.take_if(|_| rows.len() < self.len());
         Ok(Self {
             counts: self
                 .counts()
@@ -25,7 +22,7 @@ impl Model {
                 .senses
                 .as_ref()
                 .map(|kept| kept.select(old_rows).into()),
-            training,
+            training: self.training.clone(),
             ..self.clouds_alone(&rows)?
         })
     }

@@ -26,6 +26,9 @@ pub struct Training {
     /// The most by which it made an edge, or a listed pair, too long.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub overshoot: Option<f64>,
+    /// The number of items that those were measured on. A subset has fewer.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub scored_items: Option<usize>,
     /// The items that were added last.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub added: Option<Added>,
@@ -174,7 +177,7 @@ impl Training {
     }
 
     pub(super) fn forget_errors(&mut self) {
-        (self.distortion, self.overshoot) = (None, None);
+        (self.distortion, self.overshoot, self.scored_items) = (None, None, None);
     }
 
     /// If the model is a map, its [`TrainOptions::spread`](crate::TrainOptions::spread).

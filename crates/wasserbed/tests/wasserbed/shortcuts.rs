@@ -111,7 +111,15 @@ fn nodes_that_shorten_nothing_are_added_again_and_again() {
         model = add(&model, &tree(nodes)).unwrap().model;
     }
     assert!((distance(&model, 40, 30) / 9.0 - 1.0).abs() < 0.15);
-    add(&model.subset(&numbered(7)).unwrap(), &tree(15)).unwrap();
+}
+
+#[test]
+fn a_subset_is_not_held_to_the_distortion_of_the_whole() {
+    let clique = || (0..12).flat_map(|a| (0..a).map(move |b| (a, b)));
+    let options = brief(|options| (options.points, options.dim) = (Some(1), Some(2)));
+    let whole = fit_distances(&graph_of(112, clique().chain(chain(12..112))), &options).model;
+    let part = whole.subset(&numbered(12)).unwrap();
+    add(&part, &graph_of(13, clique().chain([(0, 12)]))).unwrap();
 }
 
 #[test]

@@ -79,7 +79,8 @@ fn train(options: &TrainOptions, observer: &mut dyn Observer) -> Result<Vec<f32>
 fn a_run_that_is_stopped_inside_steps_resumes_to_the_same_model() {
     let folder = tempfile::tempdir().unwrap();
     let mut options = TrainOptions::default();
-    (options.points, options.epochs) = (Some(16), Some(60));
+    // With a `reg` there are no trials, which a stop would begin again.
+    (options.points, options.epochs, options.reg) = (Some(16), Some(60), Some(0.1));
     let unbroken = train(&options, &mut ()).unwrap();
     options.checkpoint = Some(folder.path().join("run"));
     let resumed = loop {

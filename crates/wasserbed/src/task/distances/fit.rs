@@ -167,6 +167,7 @@ impl Task for Distances<'_> {
         });
         let fit = score::check(measured, input.source, setup);
         model.training.distortion = fit.distortion;
+        model.training.scored_items = fit.distortion.map(|_| model.len());
         model.training.overshoot =
             (fit.distortion).and_then(|_| shortcuts::overshoot(model, input.source).ok());
         trained.report.figures.fit = Some(fit);

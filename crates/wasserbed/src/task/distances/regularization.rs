@@ -20,8 +20,8 @@ const BREVITY: usize = 20;
 const EPOCHS: usize = 20;
 const SAMPLE: std::ops::RangeInclusive<usize> = 128..=2000;
 const SCORED_PAIRS: usize = 1 << 14;
-/// After a trial so brief, a higher `reg` must leave less than this share of the distortion, less
-/// `NEGLIGIBLE`. It learns sooner, and so leads by up to 13% even where it ends behind.
+/// A higher `reg` must leave less than this share of the distortion, less `NEGLIGIBLE`. It learns
+/// sooner, so a small lead in a trial may be lost in the run, and it puts an item farther from itself.
 const CLEARLY_BETTER: f64 = 0.8;
 const NEGLIGIBLE: f64 = 0.002;
 
@@ -82,12 +82,6 @@ pub(super) fn choose(
 /// The best of the trials of the [`candidates`]. `to_beat` gives the distortion that a later one must be
 /// below, from that of the best so far.
 pub(super) fn best(trials: Vec<(f64, Initial)>, to_beat: fn(f64) -> f64, setup: &Setup) -> Initial {
-    if std::env::var("TRIALS").is_ok() {
-        eprintln!(
-            "trials {:.4?}",
-            Vec::from_iter(trials.iter().map(|it| it.0))
-        );
-    }
     let default = trials[0].1.geometry.reg;
     let better =
         |best: (f64, _), next: (f64, _)| if next.0 < to_beat(best.0) { next } else { best };

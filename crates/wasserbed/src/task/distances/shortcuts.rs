@@ -77,6 +77,7 @@ pub(super) fn check(extension: &Extension, seed: u64, run: &Run) -> Result<()> {
         }
     }
     if is_whole
+        && model.training().scored_items <= Some(model.len())
         && let Some(before) = model.training().largest(|fit| fit.distortion)
         && let Ok(after) = distortion::measure(model, source, seed, run)
         && after.distortion > OUTDATED * before + 0.001
