@@ -41,8 +41,8 @@ def distortion(
 
     Returns:
         `distortion`, the mean of |W - d| / d; the best `constant` answer and its
-        `constant_distortion`; `worst_case`; `map`, for a graph; the number of
-        `pairs`; and `estimate`, which says that they are a sample.
+        `constant_distortion`; `worst_case`; `map`, for a graph; the number of `pairs`; and
+        `estimate`, which says that they are a sample.
 
     Example:
         >>> ring = [(node, (node + 1) % 6) for node in range(6)]

@@ -31,6 +31,13 @@ def test_new_rows_keep_their_precomputed_distances(blobs):
     assert np.mean(abs(found / cdist(new, old) - 1)) < 0.1
 
 
+def test_a_row_that_fits_no_metric_is_still_transformed(blobs):
+    old = blobs[0][:30]
+    embedding = CloudEmbedding(4, metric="precomputed", epochs=20).fit(cdist(old, old))
+    with pytest.warns(UserWarning, match="the fit"):
+        assert np.isfinite(embedding.transform(np.full((1, 30), 0.01))).all()
+
+
 def test_results_repeat(blobs):
     old, new = blobs[0][:40], blobs[0][40:50]
     embedding = CloudEmbedding(points=3, dim=2, epochs=5, random_state=4)

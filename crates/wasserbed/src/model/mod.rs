@@ -196,11 +196,12 @@ impl Model {
         (self.derived.copies).get_or_init(|| Copies::new(self.points(), self.geometry.numbers()))
     }
 
-    /// Of the [distinct](Copies::distinct) clouds. `None` unless the model is in the plane.
+    /// Of the [distinct](Copies::distinct) placed clouds. `None` unless the model has some, in the plane.
     pub(crate) fn grid(&self) -> Option<&Grid> {
         let points = self.points().as_chunks().0;
-        let new = || Grid::new(points, self.geometry.points, self.copies().distinct());
-        (self.geometry.dim == 2 && u32::try_from(points.len()).is_ok())
+        let rows = || (self.copies().distinct()).filter(|&row| self.is_placed(row as usize));
+        let new = || Grid::new(points, self.geometry.points, rows());
+        (self.geometry.dim == 2 && u32::try_from(points.len()).is_ok() && rows().next().is_some())
             .then(|| self.derived.grid.get_or_init(new))
     }
 

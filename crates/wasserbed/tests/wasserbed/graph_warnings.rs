@@ -3,7 +3,7 @@
 use wasserbed::task::{self, Fit, GraphOptions};
 use wasserbed::{Graph, Ground, PairTable, TrainOptions, Weights};
 
-use crate::support::{Recorder, brief, fit_distances, graph_of, numbered, vectors};
+use crate::support::{Recorder, brief, distance, fit_distances, graph_of, numbered, vectors};
 
 fn weighted_ring(length: impl Fn(u32) -> f64) -> Graph {
     let edges = (0..60).map(|node| (node, (node + 1) % 60, length(node)));
@@ -156,14 +156,19 @@ fn adding_edges_without_weights_to_a_weighted_model_is_a_warning() {
 }
 
 #[test]
-fn a_node_without_edges_on_a_map_is_unplaced() {
-    let graph = graph_of(31, (0..30).map(|node| (node, (node + 1) % 30)));
+fn nodes_without_edges_on_a_map_are_unplaced_and_near_nothing() {
+    let graph = graph_of(32, (0..30).map(|node| (node, (node + 1) % 30)));
     let task = GraphOptions {
         fit: Some(Fit::Map),
         budget: None,
     };
     let mut told = Recorder::default();
-    let trained = task::train_graph(&graph, &task, &brief(|_| ()), &mut told);
-    assert_eq!(trained.unwrap().model.unplaced(), ["30"]);
-    assert!(told.warnings.len() == 1 && told.warnings[0].ends_with("unplaced: 1, such as \"30\""));
+    let model = task::train_graph(&graph, &task, &brief(|_| ()), &mut told)
+        .unwrap()
+        .model;
+    assert_eq!(model.unplaced(), ["30", "31"]);
+    assert!(told.warnings.len() == 1 && told.warnings[0].contains("unplaced: 2, such as \"30\""));
+    assert!(distance(&model, 30, 31) > 0.999 && distance(&model, 30, 0) > 0.999);
+    let alone = model.subset(&["30", "31"]).unwrap();
+    assert!(alone.neighbors(model.cloud(0), 1).unwrap().is_empty());
 }

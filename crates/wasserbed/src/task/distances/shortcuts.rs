@@ -92,7 +92,8 @@ pub(super) fn check(extension: &Extension, seed: u64, run: &Run) -> Result<()> {
 }
 
 /// A graph's edges between old nodes, and paths between two that lead only through new ones. A table
-/// need not be a metric, so its paths have just one new item, and start at the nearest old one.
+/// need not be a metric, so its paths have just one new item, and start at the nearest old one. An item
+/// that is listed with most old ones has none: it only asks for the best compromise.
 fn paths_between_old(extension: &Extension) -> Vec<Path> {
     let adjacency = &extension.input.adjacency;
     let is_graph = matches!(extension.input.source, Source::Graph(_));
@@ -112,7 +113,8 @@ fn paths_between_old(extension: &Extension) -> Vec<Path> {
     let mut entries = vec![Vec::new(); adjacency.node_count()];
     while let Some(Reverse((bits, item, entry))) = frontier.pop() {
         let own = &mut entries[item as usize];
-        if own.len() == most || own.contains(&entry) {
+        let is_dense = !is_graph && adjacency.degree(item) > (extension.model.len() / 2).max(2);
+        if own.len() == most || own.contains(&entry) || is_dense {
             continue;
         }
         own.push(entry);

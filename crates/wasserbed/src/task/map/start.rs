@@ -1,5 +1,6 @@
 //! The clouds that training starts from: those of a new map, or of new items on an old one.
 
+use rand::Rng;
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 use wasserbed_map::{Cloud, Item, Map, Point};
@@ -7,6 +8,7 @@ use wasserbed_map::{Cloud, Item, Map, Point};
 use super::mapping::{Mapping, in_context};
 use super::novelty::outliers;
 use super::samples::Samples;
+use crate::base::fingerprint::Fingerprint;
 use crate::base::random;
 use crate::model::Places;
 use crate::train::Setup;
@@ -14,6 +16,8 @@ use crate::{Error, Model, Result, warn_about};
 
 /// Keeps the points at a site from coinciding.
 const JITTER: f32 = 0.1;
+/// Unplaced items are scattered over a square this wide, off the map, so that no two are near.
+const OFF_THE_MAP: f32 = 65_536.0;
 const ITEMS_AT_ONCE: usize = 1 << 13;
 
 /// An input, ready to be mapped. A row of the model that is neither an item nor a copy is unplaced.
@@ -151,6 +155,13 @@ impl Start {
             keep,
         )?;
 
+        // A new vector's cloud must not depend on its label, which may be only its place in a batch.
+        if setup.base.is_none_or(|base| base.task() != Some("vectors")) {
+            for row in (0..count).filter(|&row| described[row].1.is_empty()) {
+                scatter(&mut points[row * size..][..size], &labels[frozen + row]);
+            }
+        }
+
         let mut places = setup
             .base
             .map_or_else(|| Places::new(size), |base| Places::clone(&base.places()));
@@ -208,6 +219,16 @@ impl Start {
             clouds.copy_within(original..original + size, row as usize * size);
         }
         clouds
+    }
+}
+
+/// Moves an unplaced cloud away from the map, to a spot that its label decides.
+fn scatter(cloud: &mut [Point], label: &str) {
+    let digest = Fingerprint::default().add(label.as_bytes()).checksum();
+    let mut random = random::stream(0, "unplaced", [digest.into(), 0]);
+    let shift = [(); 2].map(|()| OFF_THE_MAP * random.random::<f32>());
+    for point in cloud {
+        *point = [0, 1].map(|axis| point[axis] - shift[axis]);
     }
 }
 
