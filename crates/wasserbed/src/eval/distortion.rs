@@ -34,6 +34,11 @@ pub fn distortion(
         source.tell(run);
         warn_of_left_out(model, source, run)?;
         let mut score = measure(model, source, options.seed, run)?;
+        if let count @ 1.. = score.unjoined {
+            run.warn(format!(
+                "pairs that are infinitely far apart in the model, left out: {count}"
+            ));
+        }
         if let Source::Graph(graph) = source {
             score.map = mean_average_precision(model, graph, options.seed, run)?;
         }

@@ -49,7 +49,9 @@ pub fn similarity(
             let cause = format!("the score of {} and {} is {score}", quote(a), quote(b));
             return Err(Error::data(cause).with("every score must be finite"));
         }
-        if let Some((a, b)) = find_word(model, a).zip(find_word(model, b)) {
+        if let Some((a, b)) = find_word(model, a).zip(find_word(model, b))
+            && model.paths(a as u32)?.joins(b as u32)
+        {
             rows.push((a as u32, b as u32));
             scores.push(*score);
         }

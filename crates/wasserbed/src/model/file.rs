@@ -51,12 +51,13 @@ impl Model {
         Self::read(&TensorFile::map(path.as_ref())?, Some(path.as_ref()))
     }
 
-    /// A model of just the given items, which reads and checks no other cloud of the file. A directed
-    /// model comes whole, since its paths lead through the others.
+    /// A model of just the given items, which reads and checks no other cloud of the file. A graph
+    /// comes whole if its paths need the others: if it is directed, or of format 1 or 2.
     pub fn load_items(path: impl AsRef<Path>, items: &[&str]) -> Result<Self> {
         let file = TensorFile::map(path.as_ref())?;
         let (labels, geometry, training) = read_heading(&file)?;
-        if training.kinds().is_some_and(|kinds| kinds.directed) {
+        let is_directed = training.kinds().is_some_and(|kinds| kinds.directed);
+        if is_directed || (file.format < 3 && training.relations().is_some()) {
             return Self::read(&file, Some(path.as_ref()));
         }
         let mut rows = items

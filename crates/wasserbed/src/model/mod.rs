@@ -46,8 +46,8 @@ pub(crate) use source::SourceData;
 pub use source::SourceInfo;
 use tensors::Floats;
 pub use training::{
-    Added, Fit, Metric, Recipe, RelationSettings, RunSettings, TaskSettings, Tokens, Training,
-    VectorsSettings, Weights, WordsOptions, WordsSettings,
+    Added, Fit, Metric, Overshoot, Recipe, RelationSettings, RunSettings, TaskSettings, Tokens,
+    Training, VectorsSettings, Weights, WordsOptions, WordsSettings,
 };
 pub(crate) use vectors::{KeptVectors, Scaling};
 
@@ -184,7 +184,16 @@ impl Model {
 
     /// The row of an item, or an error that suggests near spellings.
     pub fn index(&self, label: &str) -> Result<usize> {
-        self.labels.row(label)
+        let of_kinds = self
+            .kinds()
+            .into_iter()
+            .flat_map(|it| [0, 1].map(|side| it.label(side, label)));
+        self.labels.row(label).map_err(|error| {
+            match Vec::from_iter(of_kinds.filter(|it| self.labels.find(it).is_some())) {
+                known if known.is_empty() => error,
+                known => Error::unknown_item(label, known),
+            }
+        })
     }
 
     /// Every cloud, `[items, points, dim]`.

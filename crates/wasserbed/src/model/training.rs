@@ -23,9 +23,9 @@ pub struct Training {
     /// What a fit to distances reached.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub distortion: Option<f64>,
-    /// The most by which it made an edge, or a listed pair, too long.
+    /// How much too long it made the edges, or the listed pairs.
     #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub overshoot: Option<f64>,
+    pub overshoot: Option<Overshoot>,
     /// The number of items that those were measured on. A subset has fewer.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub scored_items: Option<usize>,
@@ -34,13 +34,22 @@ pub struct Training {
     pub added: Option<Added>,
 }
 
+/// W − d, in the input's units, and at least 0.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Overshoot {
+    /// Nine in ten have no more.
+    pub usual: f64,
+    /// The largest.
+    pub most: f64,
+}
+
 /// The record of added items.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(untagged)]
 pub enum Added {
     /// In the record of the run that added them: how many they were.
     Items(usize),
-    /// In the record of the model that they joined: that run, with the largest errors of any addition.
+    /// In the record of the model that they joined: that run, with the largest distortion of any addition.
     By(Box<Training>),
 }
 
@@ -167,13 +176,13 @@ impl Training {
         training
     }
 
-    /// The larger of an error of this fit and that of the items that were added, if this fit has it.
-    pub(crate) fn largest(&self, error: impl Fn(&Self) -> Option<f64>) -> Option<f64> {
+    /// The larger of this fit's distortion, if it has one, and that of the items that were added.
+    pub(crate) fn largest_distortion(&self) -> Option<f64> {
         let added = match &self.added {
-            Some(Added::By(added)) => error(added),
+            Some(Added::By(added)) => added.distortion,
             _ => None,
         };
-        Some(error(self)?.max(added.unwrap_or(0.0)))
+        Some(self.distortion?.max(added.unwrap_or(0.0)))
     }
 
     pub(super) fn forget_errors(&mut self) {

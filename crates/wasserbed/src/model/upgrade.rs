@@ -13,7 +13,7 @@ use serde_json::{Map, Value};
 use super::senses::{Senses, Use, widen};
 use super::source::{KeptSource, SourceData};
 use super::tensors::TensorFile;
-use super::{KeptLinks, KeptVectors, Lists, Model};
+use super::{Condensation, Fit, KeptLinks, KeptVectors, Lists, Model};
 use crate::Result;
 
 /// Gives `model` the vectors, senses or links that its old `file` has.
@@ -29,13 +29,28 @@ pub(super) fn read_task_data(file: &TensorFile, model: &mut Model) -> Result<()>
         Some("graph" | "pairs") => source.links = links(bytes, model),
         _ => {}
     }
+    let components = (source.links.as_ref()).and_then(|links| components(links, model));
+    model.components = components.map(Into::into);
     model.source = KeptSource::Inside(source.into());
     Ok(())
 }
 
+/// Those of a graph's fit of distances, if it has several. A subset has lost links, and so paths.
+fn components(kept: &KeptLinks, model: &Model) -> Option<Vec<u32>> {
+    let is_of_paths = model.task() == Some("graph") && Fit::of(model) == Fit::Distances;
+    (is_of_paths && model.is_source(0).is_none() && has_degrees(&kept.links, model))
+        .then(|| Condensation::new(model.len(), &Vec::from_iter(kept.links.pairs())).0)
+        .filter(|all| all.iter().any(|&it| it != all[0]))
+}
+
+fn has_degrees(links: &Lists, model: &Model) -> bool {
+    let degrees = (0..model.len()).map(|row| links.get(row).len() as u64);
+    degrees.eq(model.counts().unwrap_or_default().iter().copied())
+}
+
 /// The settings of an old checkpoint as they are recorded today. `None` if its recipe is gone: the
-/// penalty on a cloud's width, a map whose places were not tested, or a fit of words or vectors that
-/// another has replaced.
+/// penalty on a cloud's width, a map whose places were not tested, paths that ignored directions, or a fit
+/// of words or vectors that another has replaced.
 pub(crate) fn checkpoint_settings(mut settings: Map<String, Value>) -> Option<Map<String, Value>> {
     let compactness = settings.remove("compactness");
     settings.entry("bounded").or_insert(false.into());
@@ -43,7 +58,9 @@ pub(crate) fn checkpoint_settings(mut settings: Map<String, Value>) -> Option<Ma
     let is_words = get("task") == "words" && get("recipe") == "default";
     let is_adding = !get("added").is_null();
     let is_plane_fit = get("dim").as_u64() <= Some(2) && !is_adding;
+    let is_of_paths = get("task") == "graph" && get("fit") == "distances";
     let is_replaced = !get("spread").is_null()
+        || (is_of_paths && get("kinds")["directed"] == true)
         || match is_words {
             true => is_plane_fit || is_adding || get("bounded") == true,
             false => is_plane_fit && get("task") == "vectors",
@@ -159,10 +176,8 @@ fn links(bytes: Reader, model: &Model) -> Option<KeptLinks> {
     let offsets = [vec![0], bytes.many(items)?].concat();
     let links = Lists::new(offsets, bytes.many(bytes.0.len() / 4)?, items)?;
     // A table's listed non-links are among them, and only the degrees show whether it had any.
-    let degrees = (0..items).map(|row| links.get(row).len() as u64);
-    let has_degrees = degrees.eq(model.counts().unwrap_or_default().iter().copied());
     Some(KeptLinks {
-        is_mixed: model.task() == Some("pairs") && !has_degrees,
+        is_mixed: model.task() == Some("pairs") && !has_degrees(&links, model),
         links,
         non_links: None,
     })

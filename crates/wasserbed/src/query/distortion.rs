@@ -24,6 +24,8 @@ pub struct Distortion {
     pub map: Option<f64>,
     /// The number of pairs measured.
     pub pairs: u64,
+    /// The pairs that were left out, since the model has no path between their items.
+    pub unjoined: u64,
     /// Whether those are a fresh random sample, and not all pairs.
     pub estimate: bool,
 }
@@ -43,6 +45,7 @@ struct Ratios {
     least: f64,
     most: f64,
     count: u64,
+    unjoined: u64,
     truths: Histogram,
 }
 
@@ -58,12 +61,18 @@ impl Ratios {
             .filter_map(|(a, b, truth)| Some((rows[a as usize].zip(rows[b as usize])?, truth)));
         let (pairs, truths): (Vec<_>, Vec<_>) = known.unzip();
         let distances = model.solve(&mut model.geometry().solver()?, &pairs)?;
+        let all = model
+            .with_fixed_distances(&pairs, distances)?
+            .into_iter()
+            .zip(truths);
+        let (distances, truths): (Vec<_>, Vec<_>) = all.filter(|pair| pair.0.is_finite()).unzip();
         let ratios = || distances.iter().zip(&truths).map(|(w, d)| w / d);
         Ok((!pairs.is_empty()).then(|| Self {
             error: ratios().map(|ratio| (ratio - 1.0).abs()).sum(),
             least: ratios().fold(f64::INFINITY, f64::min),
             most: ratios().fold(0.0, f64::max),
-            count: pairs.len() as u64,
+            count: truths.len() as u64,
+            unjoined: (pairs.len() - truths.len()) as u64,
             truths: Histogram::new(&truths),
         }))
     }
@@ -79,6 +88,7 @@ impl Ratios {
             least: self.least.min(other.least),
             most: self.most.max(other.most),
             count: self.count + other.count,
+            unjoined: self.unjoined + other.unjoined,
             truths: self.truths.join(other.truths),
         }
     }
@@ -95,7 +105,7 @@ pub(crate) fn measure(model: &Model, source: Source, seed: u64, run: &Run) -> Re
             (total_of(&chunks, || (), of, run)?, false)
         }
     };
-    let Some(all) = all else {
+    let Some(all) = all.filter(|all| all.count > 0) else {
         let cause = "no two items of the model have a distance above 0 in the input";
         return Err(Error::data(cause).with("check that both use the same labels"));
     };
@@ -110,6 +120,7 @@ pub(crate) fn measure(model: &Model, source: Source, seed: u64, run: &Run) -> Re
         worst_case: Some(all.most / all.least).filter(|ratio| ratio.is_finite()),
         map: None,
         pairs: all.count,
+        unjoined: all.unjoined,
         estimate,
     })
 }

@@ -142,6 +142,38 @@ fn added_nodes_have_their_paths_and_no_others() {
 }
 
 #[test]
+fn a_chain_grows_at_either_end() {
+    let graph = digraph(chain(0..9));
+    let edges = Vec::from_iter(graph.edges().skip(1));
+    let inner = graph.subgraph(&edges, (1..9).chain(10..18)).unwrap();
+    let old = fit_distances(&inner, &TrainOptions::default()).model;
+    let grown = task::add_graph(
+        &old,
+        &digraph(chain(0..10)),
+        &TrainOptions::default(),
+        &mut (),
+    );
+    let grown = grown.unwrap().model;
+    for hops in 1..10 {
+        for found in [distance(&grown, 0, hops), distance(&grown, 9 - hops, 9)] {
+            assert!(
+                (found / f64::from(hops) - 1.0).abs() < 0.1,
+                "{found} for {hops}"
+            );
+        }
+    }
+    let picture = grown.plot(&["2", "4"], &Default::default()).unwrap();
+    assert!(picture.svg().contains("target:4") && !picture.svg().contains("source:4"));
+    assert!(
+        grown
+            .index("2")
+            .unwrap_err()
+            .to_string()
+            .contains("source:2")
+    );
+}
+
+#[test]
 fn a_fragment_has_whole_nodes() {
     let options = GenerateOptions {
         nodes: 4,

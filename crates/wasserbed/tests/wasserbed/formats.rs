@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use wasserbed::task::{self, GraphOptions, Text, VectorsOptions, WordsOptions};
 use wasserbed::{Graph, Model, PairTable, PlotOptions, Result, TrainOptions, VectorTable, Weights};
 
-use crate::support::brief;
+use crate::support::{brief, chain, digraph};
 
 const TOWNS: [&str; 4] = ["Aachen", "Bonn", "Köln", "Trier"];
 
@@ -135,6 +135,33 @@ fn format_2_keeps_its_bound_its_senses_and_its_links() {
             .map(|near| near.item),
     );
     assert_eq!(unseen, ["film:5", "film:3", "film:4"]);
+}
+
+#[test]
+fn format_2_gains_its_components_from_its_links() {
+    let [whole, two] = [
+        open("pieces-2"),
+        Model::load_items(path("pieces-2"), &["a", "x"]).unwrap(),
+    ];
+    assert!((whole.distance("a", "c").unwrap() - 2.0).abs() < 0.1);
+    assert!(
+        whole.distance("a", "x").unwrap().is_infinite()
+            && two.distance("a", "x").unwrap().is_infinite()
+    );
+}
+
+#[test]
+fn paths_that_ignored_directions_are_neither_resumed_nor_added_to() {
+    let (graph, (options, _copy)) = (digraph(chain(0..5)), resuming("run-directed-2", 20));
+    let resumed = task::train_graph(&graph, &GraphOptions::default(), &options, &mut ());
+    assert!(resumed.unwrap_err().cause.contains("no longer has"));
+    let added = task::add_graph(
+        &open("run-directed-2"),
+        &digraph(chain(0..6)),
+        &brief(|_| ()),
+        &mut (),
+    );
+    assert!(added.unwrap_err().cause.contains("directions"));
 }
 
 /// Options that resume a copy of a checkpoint, which lasts as long as the file that is returned.

@@ -1,7 +1,7 @@
 //! Items that no path joins have no distance.
 
 use wasserbed::task::{self, GraphOptions};
-use wasserbed::{Ground, Model, PairTable, PlotOptions, TrainOptions};
+use wasserbed::{GraphOrPairs, Ground, Model, PairTable, PlotOptions, TrainOptions, eval};
 
 use crate::support::{
     Recorder, brief, chain, distance, distortion, fit_distances, graph_of, nearest, numbered,
@@ -82,6 +82,20 @@ fn added_nodes_join_their_own_component_or_make_a_new_one() {
         assert_eq!(nearest(&grown.model, "10"), ["6", "5", "4"]);
         assert_eq!(nearest(&grown.model, "11"), ["12"]);
     }
+}
+
+#[test]
+fn a_score_leaves_out_what_the_model_has_no_distance_for() {
+    let (model, mut recorder) = (
+        fit_distances(&graph_of(10, edges()), &brief(|_| ())).model,
+        Recorder::default(),
+    );
+    let input = GraphOrPairs::Graph(graph_of(10, chain(0..10)));
+    let score = eval::distortion(&model, &input, &Default::default(), &mut recorder).unwrap();
+    assert!((score.pairs, score.unjoined) == (10, 35) && score.distortion < 0.03);
+    assert!(recorder.warnings[0].ends_with("left out: 35"));
+    let rated = [("0", "1", 3.0), ("0", "3", 2.0), ("0", "5", 1.0)];
+    assert_eq!(eval::similarity(&model, &rated).unwrap().found, 2);
 }
 
 #[test]

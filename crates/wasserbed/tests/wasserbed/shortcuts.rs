@@ -1,7 +1,7 @@
 //! Adding is refused where the old clouds would have to move.
 
 use wasserbed::task;
-use wasserbed::{Graph, Model, PairTable, Result, TrainOptions, Trained, Weights};
+use wasserbed::{Geometry, Graph, Model, PairTable, Result, TrainOptions, Trained, Weights};
 use wasserbed_studies::generate::{self, Family, GenerateOptions};
 
 use crate::support::{brief, chain, digraph, distance, fit_distances, graph_of, numbered};
@@ -52,11 +52,40 @@ fn a_short_cut_is_refused_however_it_is_given() {
         assert_refused(add(&model, &roads(count, new)), cause);
         assert_refused(add(&model, &roads(count, &[&old, new].concat())), cause);
     }
-    let rows = PairTable::new(numbered(21), [(0, 20, 10.0), (19, 20, 10.0)]).unwrap();
+    // These shorten too little to be refused at once, but do not fit.
+    let edges = [(0, 20, 70.0), (19, 20, 70.0)];
+    let graph = Graph::new(numbered(21), edges, Weights::Lengths).unwrap();
+    let table = PairTable::new(
+        numbered(22),
+        [(0, 20, 10.0), (20, 21, 10.0), (21, 19, 10.0)],
+    )
+    .unwrap();
+    let options = TrainOptions::default();
     assert_refused(
-        task::add_pairs(&model, &rows, &brief(|_| ()), &mut ()),
-        "path of 20 from",
+        task::add_graph(&model, &graph, &options, &mut ()),
+        "beside the old clouds",
     );
+    assert_refused(
+        task::add_pairs(&model, &table, &options, &mut ()),
+        "comes out at",
+    );
+}
+
+#[test]
+fn one_badly_fitted_edge_excuses_no_short_cut() {
+    // On a line, a path fits exactly and the edge that closes it into a ring does not.
+    let ring = graph_of(40, chain(0..40).chain([(0, 39)]));
+    let on_a_line = Vec::from_iter((0..40).map(|at| at as f32));
+    let model = fit_distances(
+        &ring,
+        &brief(|options| (options.points, options.dim) = (Some(1), Some(1))),
+    );
+    let model = model
+        .model
+        .with_clouds(on_a_line, Geometry::new(1, 1))
+        .unwrap();
+    assert_refused(add(&model, &graph_of(41, [(5, 40), (12, 40)])), "path of 2");
+    add(&model, &graph_of(41, [(0, 40), (39, 40)])).unwrap();
 }
 
 #[test]

@@ -3,6 +3,7 @@ use std::ops::Range;
 
 use rand::seq::SliceRandom;
 
+use crate::Kinds;
 use crate::base::memory::prefetch;
 use crate::base::random::Random;
 
@@ -47,11 +48,15 @@ impl Adjacency {
         }
     }
 
-    /// Pairs up the nodes that have the same of `ids`, and makes paths follow the edges' directions.
-    pub fn set_twins<'a>(&mut self, ids: impl Iterator<Item = Option<&'a str>>) {
+    /// If the `kinds` are two roles, pairs up the `labels` of each node, and makes paths follow directions.
+    pub fn set_roles<'a>(&mut self, kinds: Option<&Kinds>, labels: impl Iterator<Item = &'a str>) {
+        let Some(kinds) = kinds.filter(|kinds| kinds.directed) else {
+            return;
+        };
         let mut first = foldhash::HashMap::default();
         self.twins = vec![None; self.node_count()];
-        for (node, id) in (0..).zip(ids) {
+        for (node, label) in (0..).zip(labels) {
+            let id = kinds.split(label).map_or(label, |it| it.1);
             if let Some(twin) = first.insert(id, node) {
                 (self.twins[node as usize], self.twins[twin as usize]) = (Some(twin), Some(node));
             }

@@ -168,10 +168,14 @@ mod tests {
         }
         (0..truth.len()).for_each(|node| truth[node][node] = 0.0);
         let mut adjacency = Adjacency::new(truth.len(), &edges);
-        if is_directed {
-            let ids = Vec::from_iter((0..2 * NODES).map(|node| (node % NODES).to_string()));
-            adjacency.set_twins(ids.iter().map(|id| Some(&**id)));
-        }
+        let kinds = crate::Kinds {
+            names: ["source", "target"].map(Into::into),
+            directed: is_directed,
+        };
+        let labels = Vec::from_iter(
+            (0..2 * NODES).map(|at| kinds.label(at / NODES, &(at % NODES).to_string())),
+        );
+        adjacency.set_roles(Some(&kinds), labels.iter().map(String::as_str));
         (adjacency, truth)
     }
 

@@ -118,10 +118,7 @@ impl Graph {
     }
 
     pub(super) fn set_kinds(&mut self, kinds: Option<Kinds>) {
-        if let Some(kinds) = kinds.as_ref().filter(|kinds| kinds.directed) {
-            let ids = (self.items.labels.iter()).map(|label| Some(kinds.split(label)?.1));
-            self.adjacency.set_twins(ids);
-        }
+        (self.adjacency).set_roles(kinds.as_ref(), self.items.labels.iter().map(String::as_str));
         self.items.kinds = kinds;
     }
 

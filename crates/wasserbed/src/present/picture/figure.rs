@@ -25,6 +25,15 @@ const MOST_DOTS: usize = 40_000;
 impl Plotter<'_> {
     pub fn plot_items(mut self, items: &[&str]) -> Result<Picture> {
         check_count("items", items.len())?;
+        // As in a distance, a directed model's first node is a source, and the others are targets.
+        let (model, is_text) = (self.model, self.options.text);
+        let row = |at: usize| model.index_in_role(items[at], at.min(1)).ok();
+        let label = |at| {
+            row(at)
+                .filter(|_| !is_text)
+                .map_or(items[at], |row| &model.labels()[row])
+        };
+        let items = &Vec::from_iter((0..items.len()).map(label));
         let layers = self.layers(items)?;
         let mut tags = layers.iter().flat_map(|layer| &layer.tags);
         let mut caption = String::from(match tags.any(|tag| !tag.lines.is_empty()) {

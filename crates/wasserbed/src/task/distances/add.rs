@@ -4,9 +4,10 @@ use super::connectivity::Connectivity;
 use super::extension::Extension;
 use super::input::Input;
 use super::problem::{Problem, Start, default_epochs};
+use super::refusals::Judge;
 use super::scales::Scales;
 use super::targets::Target;
-use super::{score, shortcuts};
+use super::{packing, score};
 use crate::input::graph::Source;
 use crate::model::Fit;
 use crate::task::related;
@@ -16,6 +17,7 @@ use crate::{Model, Result, Trained};
 pub(in crate::task) struct AddDistances<'a> {
     extension: Extension<'a>,
     connectivity: Connectivity,
+    judge: Judge,
     /// For each new item, the row of the known one that is fewest hops away.
     nearest: Vec<Option<usize>>,
     /// The pairs that have a new item.
@@ -40,18 +42,20 @@ impl<'a> AddDistances<'a> {
         let unjoined = nearest.iter().filter(|row| row.is_none()).count();
         related::check_joined(can_fit, unjoined, setup)?;
         let connectivity = Connectivity::grown(&extension)?;
-        shortcuts::check(&extension, seed, setup.run)?;
 
         let pairs = extension.targets(seed, setup.run)?;
         // The sampler's copy and the score's, and the graph with the links that the model keeps.
         let bytes = 4 * size_of_val(&pairs[..]) + 40 * input.adjacency.arc_count();
         setup.check_memory(mapping.labels.len(), model.geometry(), bytes as f64)?;
+        let judge = Judge::new(&extension)?;
+        judge.check_input(&extension, seed, setup.run)?;
         let distances = pairs.iter().map(|pair| f64::from(pair.distance) * unit);
         let scales = Scales::of(input.near, distances);
         Ok(Self {
             problem: Problem::listed(pairs.clone(), unit, scales, seed),
             extension,
             connectivity,
+            judge,
             nearest,
             pairs,
         })
@@ -93,18 +97,30 @@ impl Task for AddDistances<'_> {
             distortion: has_ratios.then_some(distortion),
             ..FitScore::default()
         });
-        drop((self.problem, self.pairs));
+        drop(self.problem);
+        // A run that the user has cut short, or a stop, says nothing about the old clouds.
+        let usual = default_epochs(self.extension.mapping.new.len());
+        if measured.is_ok()
+            && setup.options.epochs.is_none_or(|epochs| epochs >= usual)
+            && let Err(error) = (self.judge).check_fit(&self.extension, &trained.model, &self.pairs)
+            && !error.is_interrupted()
+        {
+            return Err(error);
+        }
+        let Extension { input, mapping, .. } = &self.extension;
+        packing::join_unfitted(
+            &mut trained.model,
+            &input.adjacency,
+            &mapping.rows,
+            model.len(),
+        )?;
         let fit = score::check(measured, source, setup);
         trained.report.figures.fit = Some(fit);
-
-        // The next addition judges the model by these.
-        let overshoot =
-            (fit.distortion).and_then(|_| shortcuts::overshoot(&trained.model, source).ok());
-        let largest =
-            |own: Option<f64>, old: Option<f64>| own.into_iter().chain(old).reduce(f64::max);
-        let (record, old) = (&mut trained.model.training, model.training());
-        record.distortion = largest(fit.distortion, old.largest(|fit| fit.distortion));
-        record.overshoot = largest(overshoot, old.largest(|fit| fit.overshoot));
+        let distortions = fit
+            .distortion
+            .into_iter()
+            .chain(model.training().largest_distortion());
+        trained.model.training.distortion = distortions.reduce(f64::max);
         Ok(())
     }
 }

@@ -6,7 +6,7 @@ use foldhash::{HashMap, HashSet};
 
 use super::extension::Extension;
 use super::input::Input;
-use super::shortcuts;
+use super::refusals;
 use crate::base::stop;
 use crate::input::graph::{Components, Source};
 use crate::model::{Condensation, SourceData};
@@ -101,10 +101,10 @@ impl Connectivity {
         }
         let after = Condensation::new(numbers.len(), &arcs);
         if let Some(ends) = new_path(&node_of[..model.len()], starts, &before, &after)? {
-            let [a, b] = shortcuts::names(model, ends);
+            let [a, b] = refusals::names(model, ends);
             let cause =
                 format!("the input joins {a} to {b}, between which the model has no distance");
-            return Err(shortcuts::refusal(cause, input.source));
+            return Err(refusals::refusal(cause, input.source));
         }
         let components = Vec::from_iter(node_of.iter().map(|&node| after.0[node as usize]));
         let is_needed =

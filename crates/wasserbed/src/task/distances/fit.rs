@@ -5,7 +5,7 @@ use super::input::Input;
 use super::problem::{Initial, MOST_TYPICAL, Problem, Start, default_epochs};
 use super::sampled::SampledPaths;
 use super::targets::Target;
-use super::{budget, landmarks, packing, regularization, score, shortcuts};
+use super::{budget, landmarks, packing, refusals, regularization, score};
 use crate::input::graph::Source;
 use crate::model::Fit;
 use crate::query::distortion;
@@ -158,6 +158,12 @@ impl Task for Distances<'_> {
     fn finish(self, first: Initial, trained: &mut Trained, setup: &Setup) -> Result<()> {
         drop((self.problem, first.points));
         let (input, model, run) = (self.input, &mut trained.model, setup.run);
+        packing::join_unfitted(
+            model,
+            &input.adjacency,
+            &Vec::from_iter(input.adjacency.nodes()),
+            0,
+        )?;
         packing::separate(model, &input.components, input.near, run)?;
         let measured = distortion::measure(model, input.source, setup.options.seed, run);
         let measured = measured.map(|measured| FitScore {
@@ -168,8 +174,10 @@ impl Task for Distances<'_> {
         let fit = score::check(measured, input.source, setup);
         model.training.distortion = fit.distortion;
         model.training.scored_items = fit.distortion.map(|_| model.len());
-        model.training.overshoot =
-            (fit.distortion).and_then(|_| shortcuts::overshoot(model, input.source).ok());
+        if fit.distortion.is_some() {
+            let (edges, count) = (input.source.rows(), input.adjacency.arc_count() / 2);
+            model.training.overshoot = refusals::overshoot(model, edges, count).unwrap_or(None);
+        }
         trained.report.figures.fit = Some(fit);
         trained.report.figures.candidates = first.candidates;
         Ok(())

@@ -12,6 +12,7 @@ mod landmarks;
 mod near;
 mod packing;
 mod problem;
+mod refusals;
 mod regularization;
 mod sampled;
 mod scales;

@@ -1,12 +1,33 @@
-//! The loss has no pair across components, and leaves them overlapping. Translating each changes no
-//! distance within it, and keeps them apart in pictures and features.
+//! Where the loss leaves clouds free: it has no pair across components, and none for some roles.
 
-use crate::input::graph::Components;
+use crate::input::graph::{Adjacency, Components};
 use crate::{Ground, Model, Result, Run};
+
+/// A node's role that has no edge takes the cloud of its other role, which is where an edge that is added
+/// later must start or end. `rows` are the nodes' in `model`, whose first `frozen` stay.
+pub(super) fn join_unfitted(
+    model: &mut Model,
+    graph: &Adjacency,
+    rows: &[u32],
+    frozen: usize,
+) -> Result<()> {
+    if !graph.is_directed() {
+        return Ok(());
+    }
+    let (mut points, size) = (model.points().to_vec(), model.geometry().numbers());
+    for node in graph.nodes().filter(|&node| graph.degree(node) == 0) {
+        let row = rows[node as usize] as usize;
+        if let Some(twin) = graph.twin(node).filter(|_| row >= frozen) {
+            points[row * size..][..size].copy_from_slice(model.cloud(rows[twin as usize] as usize));
+        }
+    }
+    *model = model.with_clouds(points, *model.geometry())?;
+    Ok(())
+}
 
 /// Packs the components side by side on the first two axes. Each gets a square whose side is twice
 /// the span of its clouds' centres plus `near` (2 + log₂ items). W is at least the distance between
-/// two centres.
+/// two centres. No distance within a component changes, and pictures and features keep them apart.
 pub(super) fn separate(model: &mut Model, parts: &Components, near: f64, run: &Run) -> Result<()> {
     let (geometry, count) = (*model.geometry(), parts.sizes.len());
     if count == 1 {
