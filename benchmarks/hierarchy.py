@@ -4,14 +4,14 @@
 
 The file has a header, and rows of a node and each of its ancestors. The score is the mean average
 precision of a node's ancestors among all other nodes, as in Nickel and Kiela's reconstruction, at
-32 numbers a node. The Poincaré model gets the best of its settings on that same score, with and
-without their penalty on the norms. Needs gensim and the Python package.
+32 numbers a node, and at our default of 64. The Poincaré model gets the best of its settings on
+that same score, with and without their penalty on the norms. It keeps its ten negatives, since
+with twenty gensim takes many times as long. Needs gensim, scikit-learn and the Python package.
 """
 
 import argparse
 import csv
 import time
-from itertools import product
 from pathlib import Path
 
 import numpy as np
@@ -33,15 +33,15 @@ def precision(distances: Matrix, is_ancestor: NDArray[np.bool_]) -> float:
     return float(np.mean(scores))
 
 
-def ours(edges: Edges, nodes: list[str], **options: object) -> Matrix:
-    model = wasserbed.train_graph(edges, quiet=True, **options)
+def ours(edges: Edges, nodes: list[str], points: int) -> Matrix:
+    model = wasserbed.train_graph(edges, fit="links", directed=True, points=points, quiet=True)
     return model.distances(np.repeat(nodes, len(nodes)), nodes * len(nodes)).reshape(len(nodes), -1)
 
 
-def poincare(edges: Edges, nodes: list[str], negative: int, decay: float) -> list[Matrix]:
-    """The distances after 300 epochs, and those with the penalties that favour general nodes."""
-    model = PoincareModel(edges, size=32, negative=negative, regularization_coeff=decay, seed=0)
-    model.train(epochs=300)
+def poincare(edges: Edges, nodes: list[str], epochs: int, decay: float) -> list[Matrix]:
+    """The distances, and those with the penalties that favour general nodes."""
+    model = PoincareModel(edges, size=32, regularization_coeff=decay, seed=0)
+    model.train(epochs=epochs)
     distances = np.array([model.kv.distances(node, nodes) for node in nodes])
     norms = np.array([model.kv.norm(node) for node in nodes])
     return [distances * (1 + alpha * (norms - norms[:, None])) for alpha in (0, 1, 10, 1000)]
@@ -57,15 +57,15 @@ def main() -> None:
     print_heading("Model", "mAP", "With the best penalty", "Seconds")
     for points in (8, 4):
         began = time.perf_counter()
-        found = ours(edges, nodes, fit="links", directed=True, points=points)
+        found = ours(edges, nodes, points)
         seconds = f"{time.perf_counter() - began:.0f}"
         print_row(f"two clouds of {points}", f"{precision(found, is_ancestor):.3f}", "", seconds)
-    for negative, decay in product((10, 50), (1.0, 0.0)):
+    for epochs, decay in [(300, 1.0), (300, 0.0), (1000, 0.0)]:
         began = time.perf_counter()
-        found = poincare(edges, nodes, negative, decay)
+        variants = poincare(edges, nodes, epochs, decay)
         seconds = f"{time.perf_counter() - began:.0f}"
-        scores = [precision(each, is_ancestor) for each in found]
-        name = f"Poincaré, {negative} negatives, regularisation {decay}"
+        scores = [precision(each, is_ancestor) for each in variants]
+        name = f"Poincaré, {epochs} epochs, regularisation {decay}"
         print_row(name, f"{scores[0]:.3f}", f"{max(scores):.3f}", seconds)
 
 

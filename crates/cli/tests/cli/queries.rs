@@ -193,6 +193,9 @@ fn no_path_is_infinity_as_text_and_null_in_json() {
                 .contains("No path")
         );
         assert_eq!(shell.text("neighbors model a").lines().count(), 3);
+        shell.write("far.txt", to);
+        let notes = shell.run("neighbors model c --among far.txt", 0).stderr;
+        assert!(String::from_utf8_lossy(&notes).contains("no path leads"));
         shell.write("more.csv", "from,to\nc,new\nnew,x\n");
         assert!(
             shell

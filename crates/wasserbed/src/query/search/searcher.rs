@@ -100,7 +100,14 @@ impl<'m> Searcher<'m> {
         let what = "unplaced items, which have no neighbours";
         warn_about(observer, what, &Vec::from_iter(unplaced));
         Run::start(threads, observer, |run| {
-            self.map_nearest(run, "searching", &queries, n, |near| near)
+            let table = self.map_nearest(run, "searching", &queries, n, |near| near)?;
+            let lone = table.iter().filter(|near| near.is_empty()).count();
+            if lone > 0 && self.model.components().is_some() {
+                run.note(format!(
+                    "items from which no path leads to an answer: {lone}"
+                ));
+            }
+            Ok(table)
         })
     }
 
