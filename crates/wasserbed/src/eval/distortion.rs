@@ -63,7 +63,7 @@ fn warn_of_left_out(model: &Model, source: Source, mut run: &Run) -> Result<()> 
                 ),
                 false => (rows * rows.saturating_sub(1) / 2, u64::MAX),
             };
-            let joined = adjacency.joined_pairs(most)?;
+            let joined = adjacency.joined_pairs(&adjacency.components(), most)?;
             let zeros = graph.edges().filter(|edge| edge.2 == 0.0).count();
             (
                 zeros,

@@ -54,7 +54,7 @@ pub fn split_edges(
 
     // Union-find: a spanning forest stays in training, and any other edge may be held out.
     // A node's two roles count as connected.
-    let first_role = |node: u32| node.min(graph.adjacency().twin(node).unwrap_or(node));
+    let first_role = |node| graph.adjacency().first_role(node);
     let mut parents = Vec::from_iter(graph.adjacency().nodes().map(first_role));
     let (mut train, mut spare): (Vec<_>, Vec<_>) = edges.into_iter().partition(|&(a, b, _)| {
         let (a, b) = (root(&mut parents, a), root(&mut parents, b));

@@ -59,6 +59,23 @@ impl Kinds {
         )
     }
 
+    /// What follows a label's prefix, or all of a label that has none of these.
+    pub(crate) fn id<'a>(&self, label: &'a str) -> &'a str {
+        self.split(label).map_or(label, |it| it.1)
+    }
+
+    /// In a directed graph, the two places in `labels` of each node that has both roles there.
+    pub(crate) fn twins<'a>(
+        &self,
+        labels: impl Iterator<Item = &'a str>,
+    ) -> impl Iterator<Item = (u32, u32)> {
+        let mut first = foldhash::HashMap::default();
+        let places = labels.zip(0..).take_while(|_| self.directed);
+        places.filter_map(move |(label, place)| {
+            Some((first.insert(self.split(label)?.1, place)?, place))
+        })
+    }
+
     /// The same node in its other role.
     pub(crate) fn twin(&self, label: &str) -> Option<String> {
         let (side, id) = self.split(label).filter(|_| self.directed)?;
@@ -72,24 +89,27 @@ impl Model {
         self.training().kinds()
     }
 
+    /// Its kinds, if they are the two roles of a directed graph's nodes.
+    pub(crate) fn roles(&self) -> Option<&Kinds> {
+        self.kinds().filter(|kinds| kinds.directed)
+    }
+
     /// [`Self::index`], where an id will do for a label if only one kind has it. A node of a
     /// directed graph is taken as a source.
     pub(crate) fn index_or_id(&self, item: &str) -> Result<usize> {
         let Some(kinds) = self.kinds().filter(|_| self.labels().find(item).is_none()) else {
             return self.index(item);
         };
-        let labels = [0, 1].map(|side| kinds.label(side, item));
-        match labels.each_ref().map(|label| self.labels().find(label)) {
-            [Some(_), Some(_)] if !kinds.directed => Err(Error::unknown_item(item, labels.into())),
-            [Some(row), _] | [_, Some(row)] => Ok(row),
-            [None, None] => self.index(item),
+        match [0, 1].map(|side| self.labels().find(&kinds.label(side, item))) {
+            [Some(row), None] | [None, Some(row)] => Ok(row),
+            [Some(source), Some(_)] if kinds.directed => Ok(source),
+            _ => self.index(item),
         }
     }
 
     /// [`Self::index`], where a directed model's node stands for its source (0) or its target (1).
     pub(crate) fn index_in_role(&self, item: &str, role: usize) -> Result<usize> {
-        let kinds = self.kinds().filter(|kinds| kinds.directed);
-        let by_id = || self.labels().find(&kinds?.label(role, item));
+        let by_id = || self.labels().find(&self.roles()?.label(role, item));
         (self.labels().find(item).or_else(by_id)).map_or_else(|| self.index(item), Ok)
     }
 

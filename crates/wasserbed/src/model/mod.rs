@@ -38,7 +38,7 @@ pub use kinds::Kinds;
 pub use labels::Labels;
 pub(crate) use links::KeptLinks;
 pub(crate) use lists::Lists;
-pub(crate) use paths::Paths;
+pub(crate) use paths::{Paths, are_several};
 pub(crate) use places::{Place, Places};
 pub(crate) use senses::Senses;
 use source::KeptSource;

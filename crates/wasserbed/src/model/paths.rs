@@ -6,6 +6,11 @@ use foldhash::HashSet;
 use super::{Condensation, Model};
 use crate::Result;
 
+/// Whether the items with these `components` are in more than one.
+pub(crate) fn are_several(components: &[u32]) -> bool {
+    components.iter().any(|&it| it != components[0])
+}
+
 /// The paths between one row and the others.
 #[derive(Default)]
 pub(crate) struct Paths<'a> {
@@ -55,13 +60,12 @@ impl Model {
 
     /// In a directed model, whether a row is a source.
     pub(crate) fn is_source(&self, row: u32) -> Option<bool> {
-        let kinds = self.kinds().filter(|kinds| kinds.directed)?;
-        Some(kinds.is_first(&self.labels()[row as usize]))
+        Some(self.roles()?.is_first(&self.labels()[row as usize]))
     }
 
     /// Whether a path may lead from one component to another.
     pub(crate) fn has_one_way_paths(&self) -> bool {
-        self.components.is_some() && self.is_source(0).is_some() && self.task() == Some("graph")
+        self.components.is_some() && self.roles().is_some() && self.task() == Some("graph")
     }
 
     /// Fails if that needs a source file that is missing.
@@ -70,7 +74,7 @@ impl Model {
             return Ok(None);
         };
         match self.source() {
-            Err(_) if components.iter().all(|&it| it == components[0]) => Ok(None),
+            Err(_) if !are_several(components) => Ok(None),
             source => Ok(source?.condensation.as_deref()),
         }
     }

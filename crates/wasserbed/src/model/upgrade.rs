@@ -13,7 +13,7 @@ use serde_json::{Map, Value};
 use super::senses::{Senses, Use, widen};
 use super::source::{KeptSource, SourceData};
 use super::tensors::TensorFile;
-use super::{Condensation, Fit, KeptLinks, KeptVectors, Lists, Model};
+use super::{Condensation, Fit, KeptLinks, KeptVectors, Lists, Model, are_several};
 use crate::Result;
 
 /// Gives `model` the vectors, senses or links that its old `file` has.
@@ -38,9 +38,9 @@ pub(super) fn read_task_data(file: &TensorFile, model: &mut Model) -> Result<()>
 /// Those of a graph's fit of distances, if it has several. A subset has lost links, and so paths.
 fn components(kept: &KeptLinks, model: &Model) -> Option<Vec<u32>> {
     let is_of_paths = model.task() == Some("graph") && Fit::of(model) == Fit::Distances;
-    (is_of_paths && model.is_source(0).is_none() && has_degrees(&kept.links, model))
+    (is_of_paths && model.roles().is_none() && has_degrees(&kept.links, model))
         .then(|| Condensation::new(model.len(), &Vec::from_iter(kept.links.pairs())).0)
-        .filter(|all| all.iter().any(|&it| it != all[0]))
+        .filter(|all| are_several(all))
 }
 
 fn has_degrees(links: &Lists, model: &Model) -> bool {

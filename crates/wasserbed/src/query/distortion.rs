@@ -77,11 +77,6 @@ impl Ratios {
         }))
     }
 
-    /// Of all `parts`, in order.
-    fn total(parts: impl IntoIterator<Item = Option<Self>>) -> Option<Self> {
-        parts.into_iter().flatten().reduce(Self::join)
-    }
-
     fn join(self, other: Self) -> Self {
         Self {
             error: self.error + other.error,
@@ -135,7 +130,7 @@ fn path_ratios(
 ) -> Result<(Option<Ratios>, bool)> {
     let (adjacency, affordable) = (graph.adjacency(), affordable_pairs(model) as u64);
     let (components, finder) = (adjacency.components(), || PathFinder::new(adjacency));
-    let estimate = adjacency.joined_pairs(affordable)? > affordable;
+    let estimate = adjacency.joined_pairs(&components, affordable)? > affordable;
     let mut sources = Vec::from_iter(adjacency.nodes());
     sources.retain(|&node| rows[node as usize].is_some() && adjacency.leads_onward(node));
     // Each pair from a chosen source is kept with this chance, which makes the sample uniform.
@@ -177,7 +172,8 @@ fn total_of<T: Sync, S>(
         let done = (index * PARTS_AT_ONCE) as f64 / parts.len() as f64;
         run.progress("measuring distortion", done)?;
         let found = chunk.par_iter().map_init(&scratch, &ratios);
-        all = Ratios::total([all].into_iter().chain(found.collect::<Result<Vec<_>>>()?));
+        let found = found.collect::<Result<Vec<_>>>()?.into_iter().flatten();
+        all = all.into_iter().chain(found).reduce(Ratios::join);
     }
     Ok(all)
 }

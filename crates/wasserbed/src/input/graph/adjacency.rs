@@ -53,13 +53,9 @@ impl Adjacency {
         let Some(kinds) = kinds.filter(|kinds| kinds.directed) else {
             return;
         };
-        let mut first = foldhash::HashMap::default();
         self.twins = vec![None; self.node_count()];
-        for (node, label) in (0..).zip(labels) {
-            let id = kinds.split(label).map_or(label, |it| it.1);
-            if let Some(twin) = first.insert(id, node) {
-                (self.twins[node as usize], self.twins[twin as usize]) = (Some(twin), Some(node));
-            }
+        for (a, b) in kinds.twins(labels) {
+            (self.twins[a as usize], self.twins[b as usize]) = (Some(b), Some(a));
         }
     }
 
@@ -69,6 +65,11 @@ impl Adjacency {
 
     pub fn twin(&self, node: u32) -> Option<u32> {
         self.twins.get(node as usize).copied().flatten()
+    }
+
+    /// The lower of a node and its twin, which stands for both.
+    pub fn first_role(&self, node: u32) -> u32 {
+        node.min(self.twin(node).unwrap_or(node))
     }
 
     /// The node whose arcs a path takes once it has come to `node`. So a path from a source comes only

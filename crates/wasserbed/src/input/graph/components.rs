@@ -59,10 +59,11 @@ impl Adjacency {
         Components { of_node, sizes }
     }
 
-    /// The number of pairs that a path joins, or any number above `most` if they are more.
-    pub fn joined_pairs(&self, most: u64) -> Result<u64> {
+    /// The number of pairs that a path joins, or any number above `most` if they are more. `components` are
+    /// [`Self::components`].
+    pub fn joined_pairs(&self, components: &Components, most: u64) -> Result<u64> {
         if !self.is_directed() {
-            return Ok(self.components().pairs());
+            return Ok(components.pairs());
         }
         let (mut finder, mut pairs) = (PathFinder::new(self), 0);
         for node in self.nodes().filter(|&node| self.leads_onward(node)) {

@@ -114,6 +114,11 @@ impl<'a> Source<'a> {
         self.items().kinds.as_ref()
     }
 
+    /// Its kinds, if they are the two roles of a directed graph's nodes.
+    pub fn roles(self) -> Option<&'a Kinds> {
+        self.kinds().filter(|kinds| kinds.directed)
+    }
+
     /// A graph's edges with their lengths, or a table's rows.
     pub fn rows(self) -> impl Iterator<Item = Row> {
         match self {

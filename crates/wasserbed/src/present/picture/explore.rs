@@ -8,6 +8,7 @@ use super::overview::stop_words;
 use super::plotter::Plotter;
 use crate::base::error::option;
 use crate::base::{memory, output};
+use crate::model::are_several;
 use crate::query::meanings::FAMILIAR;
 use crate::{Diagnostic, Error, Observer, Remedy, Result, warn_about};
 
@@ -67,8 +68,8 @@ impl Plotter<'_> {
             .map(|all| Vec::from_iter(rows.iter().map(|&row| all[row])));
         let is_source = |&row: &usize| model.is_source(row as u32);
         let sources = Vec::from_iter(rows.iter().filter_map(is_source));
-        let is_divided = |all: &Vec<u32>| all.iter().any(|&it| it != all[0]);
-        let hides_paths = model.has_one_way_paths() && components.as_ref().is_some_and(is_divided);
+        let hides_paths =
+            model.has_one_way_paths() && components.as_deref().is_some_and(are_several);
         if hides_paths {
             summary += " The page holds no edges, so it has only the distances and neighbours of nodes that reach each other both ways.";
         }

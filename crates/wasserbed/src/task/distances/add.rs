@@ -4,12 +4,11 @@ use super::connectivity::Connectivity;
 use super::extension::Extension;
 use super::input::Input;
 use super::problem::{Problem, Start, default_epochs};
-use super::refusals::Judge;
 use super::scales::Scales;
 use super::targets::Target;
-use super::{packing, score};
+use super::{packing, refusals, score};
 use crate::input::graph::Source;
-use crate::model::Fit;
+use crate::model::{Fit, Overshoot};
 use crate::task::related;
 use crate::train::{FitScore, Identity, Plan, Setup, Task};
 use crate::{Model, Result, Trained};
@@ -17,7 +16,8 @@ use crate::{Model, Result, Trained};
 pub(in crate::task) struct AddDistances<'a> {
     extension: Extension<'a>,
     connectivity: Connectivity,
-    judge: Judge,
+    /// The model's own, by which the new edges are judged.
+    overshoot: Option<Overshoot>,
     /// For each new item, the row of the known one that is fewest hops away.
     nearest: Vec<Option<usize>>,
     /// The pairs that have a new item.
@@ -47,15 +47,14 @@ impl<'a> AddDistances<'a> {
         // The sampler's copy and the score's, and the graph with the links that the model keeps.
         let bytes = 4 * size_of_val(&pairs[..]) + 40 * input.adjacency.arc_count();
         setup.check_memory(mapping.labels.len(), model.geometry(), bytes as f64)?;
-        let judge = Judge::new(&extension)?;
-        judge.check_input(&extension, seed, setup.run)?;
+        let overshoot = refusals::check_input(&extension, seed, setup.run)?;
         let distances = pairs.iter().map(|pair| f64::from(pair.distance) * unit);
         let scales = Scales::of(input.near, distances);
         Ok(Self {
             problem: Problem::listed(pairs.clone(), unit, scales, seed),
             extension,
             connectivity,
-            judge,
+            overshoot,
             nearest,
             pairs,
         })
@@ -102,7 +101,8 @@ impl Task for AddDistances<'_> {
         let usual = default_epochs(self.extension.mapping.new.len());
         if measured.is_ok()
             && setup.options.epochs.is_none_or(|epochs| epochs >= usual)
-            && let Err(error) = (self.judge).check_fit(&self.extension, &trained.model, &self.pairs)
+            && let Err(error) =
+                refusals::check_fit(&self.extension, self.overshoot, &trained.model, &self.pairs)
             && !error.is_interrupted()
         {
             return Err(error);

@@ -9,8 +9,8 @@ use super::input::Input;
 use super::refusals;
 use crate::base::stop;
 use crate::input::graph::{Components, Source};
-use crate::model::{Condensation, SourceData};
-use crate::{Kinds, Model, Result};
+use crate::model::{Condensation, SourceData, are_several};
+use crate::{Model, Result};
 
 pub(super) struct Connectivity {
     /// See [`Model::components`].
@@ -34,14 +34,17 @@ impl Connectivity {
             ..
         } = input;
         if !adjacency.is_directed() {
-            let is_needed = components.sizes.len() > 1 || roles(*source).is_some();
+            let is_needed = components.sizes.len() > 1 || source.roles().is_some();
             return Self {
                 components: is_needed.then(|| components.of_node.clone()),
                 condensation: None,
             };
         }
-        let node = |item: u32| item.min(adjacency.twin(item).unwrap_or(item));
-        let mut arcs = Vec::from_iter(source.rows().map(|(from, to, _)| (from, node(to))));
+        let mut arcs = Vec::from_iter(
+            source
+                .rows()
+                .map(|(from, to, _)| (from, adjacency.first_role(to))),
+        );
         // Each target joins the component of its source.
         arcs.extend(
             adjacency
@@ -74,11 +77,7 @@ impl Connectivity {
             number(
                 match Some(row).filter(|&row| row < model.len()).or_else(twin) {
                     Some(old) => Node::Old(component(old)),
-                    None => Node::New(
-                        roles
-                            .and_then(|it| it.split(label))
-                            .map_or(label, |it| it.1),
-                    ),
+                    None => Node::New(roles.map_or(label, |it| it.id(label))),
                 },
             )
         }));
@@ -90,8 +89,10 @@ impl Connectivity {
         let mut arcs = Vec::from_iter(old_arcs);
         let (known, mut starts) = (HashSet::from_iter(arcs.iter().copied()), Vec::new());
         let before = Condensation::new(numbers.len(), &arcs);
-        for (a, b, _) in extension.rows() {
-            let [a, b] = [a, b].map(|item| node_of[extension.row(item) as usize]);
+        // A table's rows between old items are not fitted.
+        let is_graph = matches!(input.source, Source::Graph(_));
+        for (a, b, _) in extension.rows(|has_new| has_new || is_graph) {
+            let [a, b] = [a, b].map(|row| node_of[row as usize]);
             if a != b && !known.contains(&(a, b)) {
                 let both = [(a, b), (b, a)];
                 let new = &both[..if roles.is_some() { 1 } else { 2 }];
@@ -107,8 +108,7 @@ impl Connectivity {
             return Err(refusals::refusal(cause, input.source));
         }
         let components = Vec::from_iter(node_of.iter().map(|&node| after.0[node as usize]));
-        let is_needed =
-            model.components().is_some() || components.iter().any(|&it| it != components[0]);
+        let is_needed = model.components().is_some() || are_several(&components);
         Ok(Self {
             components: is_needed.then_some(components),
             condensation: roles.map(|_| after.1.into()),
@@ -128,10 +128,6 @@ impl Connectivity {
         });
         model
     }
-}
-
-fn roles(source: Source<'_>) -> Option<&Kinds> {
-    source.kinds().filter(|kinds| kinds.directed)
 }
 
 /// Two old rows that have a path `after` and had none `before`. Any such path has a first new arc, and

@@ -51,11 +51,11 @@ impl Extension<'_> {
         self.known_row(item).is_none()
     }
 
-    /// A graph's edges, or the rows of a table that have a new item.
-    pub fn rows(&self) -> impl Iterator<Item = (u32, u32, f64)> {
-        let is_graph = matches!(self.input.source, Source::Graph(_));
+    /// The input's edges or pairs, between rows of the grown model. `keep` is told whether one has a new item.
+    pub fn rows(&self, keep: impl Fn(bool) -> bool) -> impl Iterator<Item = (u32, u32, f64)> {
         (self.input.source.rows())
-            .filter(move |&(a, b, _)| is_graph || self.is_new(a) || self.is_new(b))
+            .filter(move |&(a, b, _)| keep(self.is_new(a) || self.is_new(b)))
+            .map(|(a, b, length)| (self.row(a), self.row(b), length))
     }
 
     /// Of two rows, in the model's units.
@@ -65,8 +65,7 @@ impl Extension<'_> {
 
     /// Whether the input has the old graph too, and not just the new items' edges.
     pub fn has_old_edges(&self) -> bool {
-        let is_old = |&(a, b, _): &(u32, u32, f64)| !self.is_new(a) && !self.is_new(b);
-        let arcs = 2 * self.input.source.rows().filter(is_old).count();
+        let arcs = 2 * self.rows(|has_new| !has_new).count();
         let total = |degrees: &[u64]| degrees.iter().copied().fold(0, u64::saturating_add);
         let trained_arcs = self.model.counts().map_or(self.model.len() as u64, total);
         arcs as f64 >= LEAST_OLD_EDGES * trained_arcs as f64
@@ -75,8 +74,8 @@ impl Extension<'_> {
     /// Pairs that have a new item.
     pub fn targets(&self, seed: u64, run: &Run) -> Result<Vec<Target>> {
         if let Source::Table(_) = self.input.source {
-            let target = |(a, b, distance)| self.target(self.row(a), self.row(b), distance);
-            return Ok(self.rows().map(target).collect());
+            let target = |(a, b, distance)| self.target(a, b, distance);
+            return Ok(self.rows(|has_new| has_new).map(target).collect());
         }
         let is_whole = self.has_old_edges();
         if !is_whole {

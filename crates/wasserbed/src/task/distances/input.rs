@@ -78,8 +78,11 @@ impl<'a> Input<'a> {
     pub fn held_pairs(&self) -> Result<Option<u64>> {
         Ok(match self.source {
             Source::Table(table) => Some(table.rows().len() as u64),
-            Source::Graph(_) => Some(self.adjacency.joined_pairs(MOST_PAIRS_HELD)?)
-                .filter(|&it| it <= MOST_PAIRS_HELD),
+            Source::Graph(_) => Some(
+                self.adjacency
+                    .joined_pairs(&self.components, MOST_PAIRS_HELD)?,
+            )
+            .filter(|&it| it <= MOST_PAIRS_HELD),
         })
     }
 

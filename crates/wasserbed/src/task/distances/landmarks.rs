@@ -48,10 +48,7 @@ pub(super) fn start(
     let (shape, candidates) = best.map_or((shape, None), |best| (best.geometry, best.candidates));
     let mut first = fit(problem, shape, epochs, setup)?;
     // In a directed graph, a source starts beside a source and a target beside a target.
-    let (labels, roles) = (
-        input.source.labels(),
-        input.source.kinds().filter(|it| it.directed),
-    );
+    let (labels, roles) = (input.source.labels(), input.source.roles());
     let role = |node: u32| usize::from(roles.is_some_and(|it| it.is_first(&labels[node as usize])));
     let by_role = [0, 1].map(|wanted| {
         (input.adjacency).nearest(|node| {

@@ -7,7 +7,7 @@ use super::extension::Extension;
 use super::shortcuts::{self, Path};
 use super::targets::Target;
 use crate::base::error::option;
-use crate::input::graph::{Adjacency, PathFinder, Source};
+use crate::input::graph::{PathFinder, Source};
 use crate::model::Overshoot;
 use crate::query::distortion;
 use crate::{Error, Model, Result, Run};
@@ -43,120 +43,107 @@ pub(super) fn overshoot(
     }))
 }
 
-/// Judges one addition, by the errors that the model had on its own graph.
-pub(super) struct Judge {
-    /// Between the model's rows, if its edges and their lengths are known.
-    old_graph: Option<Adjacency>,
-    overshoot: Option<Overshoot>,
+/// Fails if a graph has a short cut between old nodes, or many small changes. Otherwise gives the model's
+/// overshoot, if that is known.
+pub(super) fn check_input(
+    extension: &Extension,
+    seed: u64,
+    run: &Run,
+) -> Result<Option<Overshoot>> {
+    let (model, source) = (extension.model, extension.input.source);
+    if model.roles().is_some() && model.task() == Some("graph") && !model.has_one_way_paths() {
+        let cause = "the model is from a version that did not follow the edges' directions";
+        return Err(refusal(cause.into(), source));
+    }
+    let old_graph = shortcuts::old_graph(extension)?;
+    let known = match (model.training().overshoot, &old_graph) {
+        (None, Some(old)) => overshoot(model, old.edges(), old.arc_count() / 2)?,
+        (recorded, _) => recorded,
+    };
+    if let Source::Table(_) = source {
+        return Ok(known);
+    }
+    let near = extension.input.near;
+    let Overshoot { usual, most } = known.unwrap_or(Overshoot {
+        usual: near,
+        most: near,
+    });
+    let mut finder = old_graph.as_ref().map(PathFinder::new);
+    for paths in shortcuts::paths_between_old(extension).chunks(MOST_PAIRS) {
+        for (path, found) in too_long(model, paths, usual)? {
+            run.check()?;
+            // A path that the old graph had too is only as wrong as it was.
+            if found > limit(path.2, most)
+                || finder
+                    .as_mut()
+                    .is_some_and(|it| !shortcuts::has_path(it, path))
+            {
+                let ([a, b], [length, found]) = describe(model, path, found);
+                let cause = format!(
+                    "the input has a path of {length} from {a} to {b}, which are {found} apart in the model"
+                );
+                return Err(refusal(cause, source));
+            }
+        }
+    }
+    if extension.has_old_edges()
+        && model.training().scored_items <= Some(model.len())
+        && let Some(before) = model.training().largest_distortion()
+        && let Ok(after) = distortion::measure(model, source, seed, run)
+        && after.distortion > OUTDATED * before + 0.001
+    {
+        let [before, after] = [before, after.distortion].map(|it| number(it, 3));
+        let cause = format!(
+            "the paths between old nodes have changed, so that their distortion is {after} and no longer {before}"
+        );
+        return Err(refusal(cause, source));
+    }
+    Ok(known)
 }
 
-impl Judge {
-    pub fn new(extension: &Extension) -> Result<Self> {
-        let (model, old_graph) = (extension.model, shortcuts::old_graph(extension)?);
-        let overshoot = match (model.training().overshoot, &old_graph) {
-            (None, Some(old)) => overshoot(model, old.edges(), old.arc_count() / 2)?,
-            (recorded, _) => recorded,
-        };
-        Ok(Self {
-            old_graph,
-            overshoot,
-        })
+/// Fails if the new edges, or the new `pairs`, are far worse in the `grown` model than the old ones.
+pub(super) fn check_fit(
+    extension: &Extension,
+    overshoot: Option<Overshoot>,
+    grown: &Model,
+    pairs: &[Target],
+) -> Result<()> {
+    let (model, Extension { input, mapping, .. }) = (extension.model, extension);
+    let is_complete = |&item: &u32| input.adjacency.degree(item) >= model.len().max(3);
+    // Such rows ask for the best compromise, and moving the old clouds would give no better one.
+    if matches!(input.source, Source::Table(_)) && mapping.new.iter().all(is_complete) {
+        return Ok(());
     }
-
-    /// Fails if a graph has a short cut between old nodes, or many small changes.
-    pub fn check_input(&self, extension: &Extension, seed: u64, run: &Run) -> Result<()> {
-        let (model, source) = (extension.model, extension.input.source);
-        if model.is_source(0).is_some()
-            && model.task() == Some("graph")
-            && !model.has_one_way_paths()
-        {
-            let cause = "the model is from a version that did not follow the edges' directions";
-            return Err(refusal(cause.into(), source));
-        }
-        if let Source::Table(_) = source {
-            return Ok(());
-        }
-        let near = extension.input.near;
-        let Overshoot { usual, most } = self.overshoot.unwrap_or(Overshoot {
-            usual: near,
-            most: near,
-        });
-        let mut finder = self.old_graph.as_ref().map(PathFinder::new);
-        for paths in shortcuts::paths_between_old(extension).chunks(MOST_PAIRS) {
-            for (path, found) in too_long(model, paths, usual)? {
-                run.check()?;
-                // A path that the old graph had too is only as wrong as it was.
-                if found > limit(path.2, most)
-                    || finder
-                        .as_mut()
-                        .is_some_and(|it| !shortcuts::has_path(it, path))
-                {
-                    let ([a, b], [length, found]) = describe(model, path, found);
-                    let cause = format!(
-                        "the input has a path of {length} from {a} to {b}, which are {found} apart in the model"
-                    );
-                    return Err(refusal(cause, source));
-                }
-            }
-        }
-        if extension.has_old_edges()
-            && model.training().scored_items <= Some(model.len())
-            && let Some(before) = model.training().largest_distortion()
-            && let Ok(after) = distortion::measure(model, source, seed, run)
-            && after.distortion > OUTDATED * before + 0.001
-        {
-            let [before, after] = [before, after.distortion].map(|it| number(it, 3));
+    // No fit resolves much less than its unit.
+    let unit = model.geometry().scale;
+    if let Some(Overshoot { most, .. }) = overshoot {
+        let edges = Vec::from_iter(extension.rows(|has_new| has_new));
+        if let Some(&(edge, found)) = too_long(grown, &edges, most.max(unit / 4.0))?.first() {
+            let ([a, b], [length, found]) = describe(grown, edge, found);
             let cause = format!(
-                "the paths between old nodes have changed, so that their distortion is {after} and no longer {before}"
+                "{a} is {length} from {b} in the input, but beside the old clouds it comes out at {found}"
             );
-            return Err(refusal(cause, source));
+            return Err(refusal(cause, input.source));
         }
-        Ok(())
     }
-
-    /// Fails if the new edges, or the new `pairs`, are far worse in the `grown` model than the old ones.
-    pub fn check_fit(&self, extension: &Extension, grown: &Model, pairs: &[Target]) -> Result<()> {
-        let (model, Extension { input, mapping, .. }) = (extension.model, extension);
-        let is_complete = |&item: &u32| input.adjacency.degree(item) >= model.len().max(3);
-        // Such rows ask for the best compromise, and moving the old clouds would give no better one.
-        if matches!(input.source, Source::Table(_)) && mapping.new.iter().all(is_complete) {
-            return Ok(());
-        }
-        // No fit resolves much less than its unit.
-        let unit = model.geometry().scale;
-        if let Some(Overshoot { most, .. }) = self.overshoot {
-            let edges = (input.source.rows())
-                .filter(|&(a, b, _)| extension.is_new(a) || extension.is_new(b));
-            let edges = Vec::from_iter(
-                edges.map(|(a, b, length)| (extension.row(a), extension.row(b), length)),
+    let sample = pairs.iter().step_by(pairs.len() / MOST_PAIRS + 1);
+    let sample =
+        Vec::from_iter(sample.map(|it| (it.left, it.right, f64::from(it.distance) * unit)));
+    let errors = (grown
+        .row_distances(&rows_of(&sample))?
+        .into_iter()
+        .zip(&sample))
+    .map(|(w, pair)| (w - pair.2).abs() / pair.2.max(unit));
+    let error = errors.sum::<f64>() / sample.len() as f64;
+    match model.training().distortion {
+        Some(own) if error > POOR.max(WORSE * own) => {
+            let [error, own] = [error, own].map(|it| number(100.0 * it, 2));
+            let cause = format!(
+                "beside the old clouds, the new distances are off by {error}%, where the model's own are off by {own}%"
             );
-            if let Some(&(edge, found)) = too_long(grown, &edges, most.max(unit / 4.0))?.first() {
-                let ([a, b], [length, found]) = describe(grown, edge, found);
-                let cause = format!(
-                    "{a} is {length} from {b} in the input, but beside the old clouds it comes out at {found}"
-                );
-                return Err(refusal(cause, input.source));
-            }
+            Err(refusal(cause, input.source))
         }
-        let sample = pairs.iter().step_by(pairs.len() / MOST_PAIRS + 1);
-        let sample =
-            Vec::from_iter(sample.map(|it| (it.left, it.right, f64::from(it.distance) * unit)));
-        let errors = (grown
-            .row_distances(&rows_of(&sample))?
-            .into_iter()
-            .zip(&sample))
-        .map(|(w, pair)| (w - pair.2).abs() / pair.2.max(unit));
-        let error = errors.sum::<f64>() / sample.len() as f64;
-        match model.training().distortion {
-            Some(own) if error > POOR.max(WORSE * own) => {
-                let [error, own] = [error, own].map(|it| number(100.0 * it, 2));
-                let cause = format!(
-                    "beside the old clouds, the new distances are off by {error}%, where the model's own are off by {own}%"
-                );
-                Err(refusal(cause, input.source))
-            }
-            _ => Ok(()),
-        }
+        _ => Ok(()),
     }
 }
 
@@ -189,15 +176,8 @@ fn describe(model: &Model, (from, to, length): Path, found: f64) -> ([String; 2]
 
 /// The labels of two rows, in quotes and without their roles.
 pub(super) fn names(model: &Model, rows: [u32; 2]) -> [String; 2] {
-    let roles = model.kinds().filter(|kinds| kinds.directed);
     let labels = rows.map(|row| &model.labels()[row as usize]);
-    labels.map(|label| {
-        quote(
-            roles
-                .and_then(|it| it.split(label))
-                .map_or(label, |it| it.1),
-        )
-    })
+    labels.map(|label| quote(model.roles().map_or(label, |it| it.id(label))))
 }
 
 pub(super) fn refusal(cause: String, source: Source) -> Error {

@@ -67,10 +67,7 @@ pub(super) fn old_graph(extension: &Extension) -> Result<Option<Adjacency>> {
         if matches!(source, Source::Table(_)) || !extension.has_old_edges() {
             return Ok(None);
         }
-        let old = source
-            .rows()
-            .filter(|&(a, b, _)| !extension.is_new(a) && !extension.is_new(b));
-        let edges = old.map(|(a, b, length)| (extension.row(a), extension.row(b), length));
+        let edges = extension.rows(|has_new| !has_new);
         graph = Adjacency::simple(model.len(), edges.filter(|&(a, b, _)| graph.joins(a, b)));
     }
     graph.set_roles(model.kinds(), model.labels().iter());

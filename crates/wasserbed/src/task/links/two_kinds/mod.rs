@@ -40,14 +40,7 @@ impl TwoKinds {
     ) -> Result<Adjacency> {
         let kept = base.map(Model::links).transpose()?.flatten();
         let old = kept.into_iter().flat_map(|kept| kept.pairs());
-        let mut nodes = foldhash::HashMap::default();
-        let twins = links
-            .nodes()
-            .filter(|_| self.kinds.directed)
-            .filter_map(|row| {
-                let (_, id) = self.kinds.split(&labels[row as usize])?;
-                Some((nodes.insert(id, row)?, row))
-            });
+        let twins = self.kinds.twins(labels.iter().map(String::as_str));
         let typical = typical_length(links);
         let more = (old.chain(twins)).filter(|&(a, b)| a < b && !links.joins(a, b));
         let all = links.edges().chain(more.map(|(a, b)| (a, b, typical)));
