@@ -19,7 +19,7 @@ from ._errors import DataWarning
 from ._meanings import Meaning, barycenter
 from ._model import Model, load
 from ._native import VERSION as _VERSION
-from ._options import ColumnOptions, PlotOptions, ReadOptions, RunOptions
+from ._options import ColumnOptions, DataOptions, PlotOptions, ReadOptions, RunOptions
 from ._pictures import Explanation, Explorer, Move, Part, Picture, Place
 from ._train import (
     add_graph,
@@ -38,6 +38,7 @@ __version__ = _VERSION
 __all__ = [
     "Adapter",
     "ColumnOptions",
+    "DataOptions",
     "DataWarning",
     "Explanation",
     "Explorer",

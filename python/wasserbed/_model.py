@@ -2,24 +2,25 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from typing import Any, Literal, overload
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from . import _native
-from ._arrays import Path, as_floats, as_labels, as_path, is_path, row_labels
+from ._arrays import Path, as_floats, as_label, as_labels, as_path, is_path, row_labels
 from ._gensim import GensimNames
 from ._meanings import Meanings
 from ._options import Device, Ground
 from ._pictures import Pictures
 from ._progress import Watcher
+from ._regions import Regions
 from ._results import Results
 from ._vectors import labelled_vectors
 
 
-class Model(Pictures, Meanings, Results, GensimNames):
+class Model(Pictures, Meanings, Regions, Results, GensimNames):
     """A cloud of points for each item. It never changes, and threads can share it.
 
     A `train_` function or `load` gives one. The constructor is for clouds that come from elsewhere.
@@ -131,6 +132,16 @@ class Model(Pictures, Meanings, Results, GensimNames):
         """
         rows = [self.index(item) for item in as_labels("labels", labels)]
         return Model._of(self._native.subset(rows))
+
+    def rename_regions(self, names: Mapping[int, str | None]) -> Model:
+        """The same map, which stores your own name for each of these `regions`, by its id.
+
+        None restores a region's usual name.
+        """
+        if not hasattr(names, "items"):
+            raise ValueError("names must be a dict from each region's id to its name")
+        pairs = [(as_label(region), str(name or "")) for region, name in names.items()]
+        return Model._of(self._ask(_native.rename_regions, {}, pairs))
 
     def __repr__(self) -> str:
         return f"<wasserbed.Model of {self._native.describe()}>"

@@ -75,17 +75,10 @@ class ColumnOptions(RunOptions, total=False):
     fill: Literal["mean", "zero"] | None
 
 
-class PlotOptions(ReadOptions, total=False):
-    """How clouds are drawn, beside the `ReadOptions` for `data`.
+class DataOptions(ReadOptions, total=False):
+    """Your own table about the items, beside the `ReadOptions` for it.
 
     Attributes:
-        title: Shown above the picture.
-        bandwidth: The width of the Gaussian kernel, in the units of the points.
-        threshold: The density at the outline, between 0 and 1.
-        side_by_side: Gives each item or class a panel of its own, on shared axes.
-        blob_labels: Labels each blob of an item with up to this many related items. On a map those
-            are its meanings, which by default get three.
-        text: Takes texts to `embed`, not labels.
         data: A DataFrame, a dict of columns or a file, with a row for each item. It is joined by
             the column or index that holds the model's labels, or by order if the model has only row
             numbers. `source` names that column, or is "index", or is "none" to join by order. Only
@@ -95,13 +88,28 @@ class PlotOptions(ReadOptions, total=False):
         show: More columns that may appear; "*" is all.
     """
 
+    data: object
+    color: str | int | None
+    label: str | int | None
+    show: Iterable[str | int] | str | None
+
+
+class PlotOptions(DataOptions, total=False):
+    """How clouds are drawn, beside the `DataOptions`.
+
+    Attributes:
+        title: Shown above the picture.
+        bandwidth: The width of the Gaussian kernel, in the units of the points.
+        threshold: The density at the outline, between 0 and 1.
+        side_by_side: Gives each item or class a panel of its own, on shared axes.
+        blob_labels: Labels each blob of an item with up to this many related items. On a map those
+            are its meanings, which by default get three.
+        text: Takes texts to `embed`, not labels.
+    """
+
     title: str | None
     bandwidth: float | None
     threshold: float | None
     side_by_side: bool | None
     blob_labels: int | None
     text: bool | None
-    data: object
-    color: str | int | None
-    label: str | int | None
-    show: Iterable[str | int] | str | None

@@ -30,12 +30,13 @@ class Results(Clouds):
         """The clouds as a pandas DataFrame.
 
         A map has a row for each place of each item: `item`, `x`, `y`, `share`, `region`,
-        `evidence`, `novelty` and `overflow`. An unplaced item has one row, with NaN for `x` and
-        `y`. Any other model, or a map with `points=True`, has a row for each point: `item`,
-        `point`, and its coordinates `x0`, `x1` and so on.
+        `evidence`, `novelty`, `overflow`, `region_id` and `finest_region_id`; `region` is a name
+        at level 0 of `regions`. An unplaced item has one row, with NaN for `x` and `y`. Any other
+        model, or a map with `points=True`, has a row for each point: `item`, `point`, and its
+        coordinates `x0`, `x1` and so on.
 
-        The columns of `data`, a table as in `PlotOptions`, follow. One whose name is taken gains
-        `_data`.
+        The columns of `data`, a table as in `PlotOptions`, follow, and help to name the regions.
+        One whose name is taken gains `_data`.
 
         Example:
             >>> Model([[[0, 1], [2, 3]]], ["a"]).to_frame()
@@ -43,12 +44,14 @@ class Results(Clouds):
             0    a      0  0.0  1.0
             1    a      1  2.0  3.0
         """
-        pandas = _require("pandas", "to_frame")
+        pandas = require("pandas", "to_frame")
         columns = _stored_columns(pandas, data)
-        options = {"data": data, "show": "*" if data is not None and columns is None else None}
+        options = {"data": data, "show": None if data is None else "*"}
         table = joined(self._native, options | reading)["data"]
-        places = None if points else self._native.places()
+        places = None if points else _native.places(self._native, table)
         frame = pandas.DataFrame(self._point_columns() if places is None else places)
+        if places is not None:
+            frame = frame.astype({"region_id": "Int64", "finest_region_id": "Int64"})
         if table is None:
             return frame
         if columns is None:
@@ -70,11 +73,9 @@ class Results(Clouds):
     @property
     def positions(self) -> NDArray[np.float64]:
         """Where each item's largest meaning on a map is densest, (items, 2); NaN if unplaced."""
-        if (places := self._native.places()) is None:
+        if (positions := _native.positions(self._native)) is None:
             raise ValueError("only a map has positions; train one, or use points")
-        items = np.array(places["item"], dtype=object)
-        is_first = np.append(True, items[1:] != items[:-1])
-        return np.column_stack([places["x"][is_first], places["y"][is_first]])
+        return positions
 
     def export(
         self,
@@ -135,7 +136,7 @@ class Results(Clouds):
         """
         if mode not in ("distance", "connectivity"):
             raise ValueError(f"mode must be one of distance, connectivity, not {mode!r}")
-        sparse = _require("scipy.sparse", "neighbor_graph")
+        sparse = require("scipy.sparse", "neighbor_graph")
         table = self.neighbor_table(n=n, approximate=approximate, threads=threads, quiet=quiet)
         rows = [[(item, 0.0)] * include_self + near for item, near in table.items()]
         position = {label: at for at, label in enumerate(self._labels)}
@@ -158,7 +159,7 @@ def _stored_columns(pandas: Any, data: Any) -> Any:
     return data.to_pandas(ignore_metadata=True) if is_a(data, "pyarrow", "Table") else None
 
 
-def _require(module: str, method: str) -> Any:
+def require(module: str, method: str) -> Any:
     try:
         return import_module(module)
     except ImportError as error:

@@ -9,12 +9,14 @@ use wasserbed::{Error, Model, Result, output};
 const OUTPUTS: [&str; 4] = ["output", "checkpoint", "train", "test"];
 /// The inputs that are read with their source files.
 const MODELS: [&str; 2] = ["model", "init"];
-/// The commands whose `--output` is written with a source file.
+/// The commands whose `--output` is written with a source file, as that of `regions --rename` is.
 const TRAINING: [&str; 2] = ["train", "add"];
 
 /// Refuses a command line on which an output is also an input.
 pub fn check(matches: &ArgMatches) -> Result<()> {
-    let trains = (matches.subcommand_name()).is_some_and(|name| TRAINING.contains(&name));
+    let trains = matches.subcommand().is_some_and(|(name, given)| {
+        TRAINING.contains(&name) || (name == "regions" && given.contains_id("rename"))
+    });
     let mut command = matches;
     while let Some((_, inner)) = command.subcommand() {
         command = inner;

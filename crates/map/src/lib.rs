@@ -5,6 +5,7 @@
 //! | Parts | [`parts`] | vectors, or a graph's nodes | [`Item`]s: neighbours, and any [`Part`]s |
 //! | Layout | `layout` | items | a site for each item, by t-SNE |
 //! | Assignment | `assignment` | items and sites | a site for each point |
+//! | Regions | [`regions`] | positions, and vectors or edges | the parts of the map that differ |
 //!
 //! Each stage needs only the result of the one before, so any can be replaced.
 //!
@@ -29,6 +30,7 @@ mod layout;
 mod params;
 pub mod parts;
 mod plane;
+pub mod regions;
 
 pub use assignment::{Cloud, Map};
 pub use item::{Item, Neighbors, Part};

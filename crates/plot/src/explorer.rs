@@ -3,14 +3,16 @@
 //! The page holds the points and solves transport itself, so any two items can be compared.
 
 mod pack;
+mod reasons;
 
 use serde::Serialize;
 use serde_json::json;
 
 use crate::palette::{COLORS, PLAIN, TEXT_COLORS};
 use crate::text::{escape, visible};
-use crate::{Coloring, Flow, Kernel, Overview, Point, Projection, Region};
+use crate::{Coloring, Flow, Kernel, Overview, Point, Projection};
 use pack::pack;
+pub use reasons::Reasons;
 
 const PAGE: &str = include_str!("explorer/page.html");
 const STYLE: &str = include_str!("explorer/style.css");
@@ -107,6 +109,17 @@ pub struct TextColumn<'a> {
     pub cells: Vec<&'a str>,
 }
 
+/// Two regions, by their indices, and the items that are in both.
+#[derive(Clone, Debug, Serialize)]
+pub struct Bridge {
+    /// The first region.
+    pub a: usize,
+    /// The second.
+    pub b: usize,
+    /// The surest first.
+    pub items: Vec<usize>,
+}
+
 /// An overview, with what the explorer needs to link it to points and to the user's table.
 #[derive(Clone, Debug, Default)]
 pub struct Contents<'a> {
@@ -116,6 +129,12 @@ pub struct Contents<'a> {
     pub places: Vec<u16>,
     /// On a map, the evidence of each spot, from 0 to 1.
     pub evidence: Vec<f32>,
+    /// Those with the most items first.
+    pub bridges: Vec<Bridge>,
+    /// Why each spot is where it is.
+    pub reasons: Option<Reasons>,
+    /// What to say of a map that has no regions.
+    pub no_regions: Option<&'a str>,
     /// For each item, how many earlier ones have the same cloud.
     pub earlier_copies: Vec<u16>,
     /// The user's table.
@@ -141,7 +160,6 @@ impl Page<'_> {
             false => x.to_bits(),
         };
         let shorts = |numbers: &[u16]| pack(numbers.iter().map(|x| x.to_le_bytes()));
-        let level = |regions: &Vec<Region>| json!({ "regions": regions, "of_spots": shorts(&overview.regions_of_spots(regions)) });
         let coloring = |key: &Coloring| json!({ "key": key, "codes": shorts(&key.codes) });
         let spots = overview.spots.iter().flat_map(|spot| spot.at);
         let data = json!({
@@ -175,7 +193,11 @@ impl Page<'_> {
             "place_step": self.place_step,
             "describers": self.describers,
             "commonplace": self.stop_words,
-            "regions": overview.levels.iter().map(level).collect::<Vec<_>>(),
+            "regions": overview.regions,
+            "spot_regions": pack(overview.spots.iter().map(|spot| spot.region.unwrap_or(u16::MAX).to_le_bytes())),
+            "no_regions": contents.no_regions,
+            "bridges": contents.bridges,
+            "reasons": contents.reasons.as_ref().map(Reasons::json),
             "columns": contents.columns,
             "label_column": contents.label_column,
             "colorings": contents.colorings.iter().map(coloring).collect::<Vec<_>>(),

@@ -25,9 +25,9 @@ pub use axis::number;
 pub use chart::{Chart, ChartPanel, Measurement, Series};
 pub use coloring::Coloring;
 pub use density::{Blob, Kernel};
-pub use explorer::{Contents, Metric, Page, Paths, TextColumn};
+pub use explorer::{Bridge, Contents, Metric, Page, Paths, Reasons, TextColumn};
 pub use figure::{Figure, Flow, Layer, Tag};
-pub use overview::{Overview, Region, Spot};
+pub use overview::{Overview, Region, RegionColumn, Spot};
 pub use projection::Projection;
 
 /// A position in the plane.

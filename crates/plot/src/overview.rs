@@ -3,7 +3,7 @@
 mod draw;
 mod regions;
 
-use serde::Serialize;
+pub use regions::{Region, RegionColumn};
 
 use crate::raster::{Raster, Rings};
 use crate::{Coloring, Point, bounds, centroid, quantile};
@@ -27,6 +27,8 @@ pub struct Spot {
     pub is_overflow: bool,
     /// Whether an earlier item has the same cloud. It then adds nothing to the frame or the density.
     pub is_copy: bool,
+    /// The index of its finest region.
+    pub region: Option<u16>,
 }
 
 impl Spot {
@@ -38,22 +40,9 @@ impl Spot {
             share: 1.0,
             is_overflow: false,
             is_copy: false,
+            region: None,
         }
     }
-}
-
-/// The spots in the basin of one mode of the density.
-#[derive(Clone, Debug, Default, Serialize)]
-pub struct Region {
-    /// Empty until the caller sets it.
-    pub name: String,
-    /// The mode.
-    pub at: Point,
-    /// Whether most of it is in no region of the level before.
-    pub(crate) is_apart: bool,
-    /// Indices of the overview's spots.
-    #[serde(skip)]
-    pub spots: Vec<usize>,
 }
 
 /// A first picture of a whole model.
@@ -61,8 +50,8 @@ pub struct Region {
 pub struct Overview {
     /// In the order of their items.
     pub spots: Vec<Spot>,
-    /// The coarsest first, each with its largest region first. A stray spot is in none.
-    pub levels: Vec<Vec<Region>>,
+    /// See [`Self::set_regions`].
+    pub regions: Vec<Region>,
     /// The items that may be labelled, as `(item, text)`, in order of priority.
     pub labels: Vec<(usize, String)>,
     /// Without one, each of the coarsest regions has a colour.
@@ -124,15 +113,6 @@ impl Overview {
         let level =
             |cut| 0.8 * quantile(distinct(&self.spots).filter_map(at_spot), cut).unwrap_or(1.0);
         density.contours(&SHADING_CUTS.map(level))
-    }
-
-    /// For each spot, its region of a level, or [`u16::MAX`].
-    pub fn regions_of_spots(&self, level: &[Region]) -> Vec<u16> {
-        let mut regions = vec![u16::MAX; self.spots.len()];
-        for (region, number) in level.iter().zip(0..) {
-            region.spots.iter().for_each(|&spot| regions[spot] = number);
-        }
-        regions
     }
 }
 

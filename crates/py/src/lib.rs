@@ -9,6 +9,7 @@ mod meanings;
 mod model;
 mod options;
 mod picture;
+mod regions;
 mod table;
 mod team;
 mod train;
@@ -36,6 +37,7 @@ mod _native {
         },
         model::{FeatureMap, Index, Model},
         picture::{Data, Explorer, Picture, export},
+        regions::{bridges, places, positions, region_items, regions, rename_regions},
         team::Team,
         train::{fit_relations, fit_words},
         transport::transport,

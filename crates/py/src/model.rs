@@ -8,7 +8,6 @@ use numpy::{
 };
 use pyo3::prelude::*;
 use pyo3::pybacked::PyBackedStr;
-use pyo3::types::PyDict;
 use serde_json::json;
 use wasserbed::{Geometry, Neighbor, Query, Searcher, warn_about};
 
@@ -195,22 +194,6 @@ impl Model {
     fn subset(&self, py: Python, rows: Vec<usize>) -> PyResult<Self> {
         let items = Vec::from_iter(rows.into_iter().map(|row| &self.0.labels()[row]));
         py.detach(|| self.0.subset(&items)).map(Self).map_err(raise)
-    }
-
-    fn places<'py>(&self, py: Python<'py>) -> PyResult<Option<Bound<'py, PyDict>>> {
-        let Some(places) = watched(py, |_| self.0.place_table())? else {
-            return Ok(None);
-        };
-        let columns = PyDict::new(py);
-        columns.set_item("item", &places.item)?;
-        for (name, numbers) in [("x", &places.x), ("y", &places.y), ("share", &places.share)] {
-            columns.set_item(name, PyArray1::from_slice(py, numbers))?;
-        }
-        columns.set_item("region", Vec::from_iter(places.region()))?;
-        columns.set_item("evidence", PyArray1::from_vec(py, places.evidence))?;
-        columns.set_item("novelty", PyArray1::from_vec(py, places.novelty))?;
-        columns.set_item("overflow", PyArray1::from_vec(py, places.overflow))?;
-        Ok(Some(columns))
     }
 }
 

@@ -38,7 +38,7 @@ enum Classes {
 
 /// A table that is joined to a model.
 #[pyclass(frozen, module = "wasserbed._native")]
-pub struct Data(ItemData);
+pub struct Data(pub ItemData);
 
 #[pymethods]
 impl Data {

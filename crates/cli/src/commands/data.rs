@@ -32,6 +32,14 @@ impl DataArgs {
         self.data.as_deref().into_iter().chain([model]).collect()
     }
 
+    /// [`Self::join`], with all columns if none is named.
+    pub fn join_all(mut self, model: &Model, console: &mut Console) -> Result<Option<ItemData>> {
+        if self.color.is_none() && self.label.is_none() && self.show.is_empty() {
+            self.show.push("*".into());
+        }
+        self.join(model, console)
+    }
+
     pub fn join(self, model: &Model, console: &mut Console) -> Result<Option<ItemData>> {
         let options = DataOptions {
             color: self.color,

@@ -2,6 +2,7 @@
 
 mod add;
 mod answers;
+mod bridges;
 mod compare;
 mod completions;
 mod data;
@@ -23,6 +24,7 @@ mod neighbor_table;
 mod neighbors;
 mod plot;
 mod recommend;
+mod regions;
 mod reproduce_capacity;
 mod reproduce_pictures;
 mod reproduce_words;
@@ -58,7 +60,10 @@ const WIDTH: usize = 100;
 const GROUPS: [(&str, &str); 6] = [
     ("Start here", "demo"),
     ("Make a model", "train add"),
-    ("Ask it", "neighbors recommend meanings distance info"),
+    (
+        "Ask it",
+        "neighbors recommend meanings regions bridges distance info",
+    ),
     ("See it", "plot explain explore export"),
     ("Score and study", "eval split generate compare reproduce"),
     ("Other", "devices completions"),
@@ -97,6 +102,8 @@ pub enum Command {
     Neighbors(neighbors::Args),
     Recommend(recommend::Args),
     Meanings(meanings::Args),
+    Regions(regions::Args),
+    Bridges(bridges::Args),
     Distance(distance::Args),
     Plot(plot::Args),
     Explain(explain::Args),
@@ -156,6 +163,8 @@ impl Command {
             Self::Neighbors(args) => args.run(console),
             Self::Recommend(args) => args.run(console),
             Self::Meanings(args) => args.run(console),
+            Self::Regions(args) => args.run(console),
+            Self::Bridges(args) => args.run(console),
             Self::Explain(args) => args.run(console),
             Self::Plot(args) => args.run(console),
             Self::Explore(args) => args.run(console),

@@ -13,6 +13,8 @@ const WIDTH: f64 = 860.0;
 const PADDING: f64 = 24.0;
 /// For the names of the two coarsest levels.
 const REGION_FONTS: [Font; 2] = [Font::new(13.0, true, INK), Font::new(11.0, false, INK)];
+/// A region of level 1 is named if it has one in this many of the spots.
+const LEAST_NAMED: usize = 250;
 /// Items are labelled on a map of up to this many spots, and on what has no regions.
 const MOST_LABELLED_SPOTS: usize = 300;
 const MOST_LABELS: usize = 150;
@@ -62,12 +64,24 @@ impl Overview {
                 taken.push(free);
             }
         };
-        for (level, font) in self.levels.iter().zip(REGION_FONTS) {
-            for region in level.iter().filter(|region| font.bold || region.is_apart) {
-                put(&region.name, font, region.at, &[-0.7, 0.7, -1.7, 1.7]);
+        for region in &self.regions {
+            let Some(parent) = region.parent else {
+                put(
+                    &region.name,
+                    REGION_FONTS[0],
+                    region.at,
+                    &[-0.7, 0.7, -1.7, 1.7],
+                );
+                continue;
+            };
+            // A large part that its parent's name leaves out is named by its first word.
+            let word = region.name.split(" · ").next().unwrap_or_default();
+            let is_named = self.regions[parent].name.contains(word);
+            if region.level == 1 && !is_named && region.items * LEAST_NAMED >= self.spots.len() {
+                put(word, REGION_FONTS[1], region.at, &[0.0, -0.7, 0.7]);
             }
         }
-        if self.levels.is_empty() || self.spots.len() <= MOST_LABELLED_SPOTS {
+        if self.regions.is_empty() || self.spots.len() <= MOST_LABELLED_SPOTS {
             for (item, text) in self.labels.iter().take(MOST_LABELS) {
                 let from = &self.spots[self.spots.partition_point(|spot| spot.item < *item)..];
                 for spot in from
@@ -96,13 +110,12 @@ impl Overview {
     ) {
         let whole =
             (0.6 * rect.width / (distinct(&self.spots).count() as f64).sqrt()).clamp(2.4, 9.0);
-        let regions = (self.levels.first()).map(|level| self.regions_of_spots(level));
         let mut largest = BTreeMap::new();
-        for (index, spot) in self.spots.iter().enumerate() {
-            let color = match (&self.coloring, &regions) {
-                (Some(coloring), _) => coloring.color(spot.item),
-                (None, Some(regions)) => COLORS.get(usize::from(regions[index])).unwrap_or(&PLAIN),
-                (None, None) => COLORS[0],
+        for spot in &self.spots {
+            let color = match &self.coloring {
+                Some(coloring) => coloring.color(spot.item),
+                None if self.regions.is_empty() => COLORS[0],
+                None => self.color_of(spot.region),
             };
             let (at, quarters) = (pixel(spot.at), (4.0 * spot.share).ceil() as u8);
             let rank = (!spot.is_overflow, quarters);

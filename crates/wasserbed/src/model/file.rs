@@ -11,7 +11,7 @@ use wasserbed_ot::Ground;
 use super::pair::{self, SOURCE};
 use super::source::{KeptSource, Record, SOURCE_OF, SourceData};
 use super::tensors::{self, Bytes, Element, FORMAT, Tensor, TensorFile};
-use super::{Geometry, Labels, Model, Places, Senses, Training, upgrade};
+use super::{Geometry, Labels, Membership, Model, Places, Senses, Training, upgrade};
 use crate::base::error::on;
 use crate::{Error, Result};
 
@@ -144,6 +144,7 @@ impl Model {
         tensors.extend(self.counts().map(|counts| Tensor::flat(COUNTS, counts)));
         tensors.extend(self.components().map(|all| Tensor::flat(COMPONENTS, all)));
         tensors.extend(self.places.iter().flat_map(|places| places.tensors()));
+        tensors.extend(self.membership.iter().flat_map(|it| it.tensors()));
         tensors.extend(self.senses.iter().flat_map(|senses| senses.tensors()));
         tensors::write(writer, &description, tensors)
     }
@@ -172,6 +173,7 @@ impl Model {
             None => KeptSource::Inside(SourceData::read(file, items)?.into()),
         };
         model.places = Places::read(file, items, geometry.points)?.map(Into::into);
+        model.membership = Membership::read(file, model.places.as_deref())?.map(Into::into);
         model.senses = Senses::read(file, items)?.map(Into::into);
         Ok(model)
     }

@@ -13,6 +13,7 @@ mod pair;
 mod paths;
 mod pieces;
 mod places;
+mod regions;
 pub(crate) mod senses;
 mod source;
 pub(crate) mod spelling;
@@ -40,6 +41,7 @@ pub(crate) use links::KeptLinks;
 pub(crate) use lists::Lists;
 pub(crate) use paths::{Paths, are_several};
 pub(crate) use places::{Place, Places};
+pub(crate) use regions::Membership;
 pub(crate) use senses::Senses;
 use source::KeptSource;
 pub(crate) use source::SourceData;
@@ -67,6 +69,8 @@ pub struct Model {
     source: KeptSource,
     /// On a map. Read them through [`Self::places`].
     pub(crate) places: Option<Arc<Places>>,
+    /// On a map, and only beside `places`. Read it through [`Self::membership_or`].
+    membership: Option<Arc<Membership>>,
     /// On a map of words.
     pub(crate) senses: Option<Arc<Senses>>,
     geometry: Geometry,
@@ -81,6 +85,7 @@ struct Derived {
     grid: OnceLock<Grid>,
     width: OnceLock<f32>,
     places: OnceLock<Arc<Places>>,
+    membership: OnceLock<Arc<Membership>>,
 }
 
 /// What a model is, without its items.
@@ -97,7 +102,7 @@ pub struct Info<'a> {
     pub geometry: Geometry,
     /// See [`Model::training`].
     pub training: &'a Training,
-    /// What its file holds: `clouds`, `labels`, and any of `counts`, `components`, `places` and `senses`. A checkpoint,
+    /// What its file holds: `clouds`, `labels`, and any of `counts`, `components`, `places`, `regions` and `senses`. A checkpoint,
     /// or a file of format 1 or 2, also holds its source's `vectors` or `edges`.
     pub holds: Vec<String>,
     /// Its source file, if it has one or would be saved with one.
@@ -136,6 +141,7 @@ impl Model {
             components: None,
             source: KeptSource::Held(Arc::default()),
             places: None,
+            membership: None,
             senses: None,
             geometry,
             training: Training::default(),
@@ -164,9 +170,9 @@ impl Model {
         if !is_same {
             model.training.forget_errors();
         }
-        // Both name the cloud's points.
+        // They rest on the numbers of the cloud's points.
         if geometry.points != self.geometry.points {
-            (model.places, model.senses) = (None, None);
+            (model.places, model.membership, model.senses) = (None, None, None);
         }
         Ok(model)
     }
@@ -305,6 +311,7 @@ impl Model {
             ("counts", self.counts.is_some()),
             ("components", self.components.is_some()),
             ("places", self.places.is_some()),
+            ("regions", self.membership.is_some()),
             ("senses", self.senses.is_some()),
         ];
         let mut holds = Vec::from_iter(parts.iter().filter(|it| it.1).map(|it| it.0.into()));

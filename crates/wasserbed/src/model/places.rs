@@ -86,7 +86,12 @@ impl Places {
 
     /// For each meaning, from 0 to 1: 1 for the only one of an item, and 0 if it was never tested.
     pub fn evidence(&self, row: usize) -> &[f32] {
-        &self.evidence[self.offsets[row] as usize..self.offsets[row + 1] as usize]
+        &self.evidence[self.span(row)]
+    }
+
+    /// Where an item's meanings are among those of all items.
+    pub fn span(&self, row: usize) -> std::ops::Range<usize> {
+        self.offsets[row] as usize..self.offsets[row + 1] as usize
     }
 
     /// How unlike every other item it is in the source space, from 0 to 1.

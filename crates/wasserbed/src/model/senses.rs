@@ -116,6 +116,11 @@ impl Senses {
         self.vectors.mapv(widen)
     }
 
+    /// [`Self::vectors`] of just these rows.
+    pub fn vectors_of(&self, rows: &[usize]) -> Array2<f32> {
+        self.vectors.select(ndarray::Axis(0), rows).mapv(widen)
+    }
+
     /// Sets `context` to the normalised weighted sum of these words' vectors. `false` if that is 0.
     pub fn context(&self, rows: impl Iterator<Item = usize>, context: &mut [f32]) -> bool {
         let (codes, dim) = (

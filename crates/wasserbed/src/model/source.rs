@@ -168,6 +168,11 @@ impl Model {
         (self.source()?.vectors.as_deref()).ok_or_else(|| Error::data(cause))
     }
 
+    /// [`Self::vectors`], or `None` if the model keeps none or lacks its source file.
+    pub(crate) fn vectors_at_hand(&self) -> Result<Option<&KeptVectors>> {
+        Ok((self.source_or_record()?.ok()).and_then(|data| data.vectors.as_deref()))
+    }
+
     /// The links of training. `None` if the model never kept any.
     pub(crate) fn links(&self) -> Result<Option<&KeptLinks>> {
         Ok(self.source()?.links.as_ref())

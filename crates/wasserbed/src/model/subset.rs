@@ -4,26 +4,23 @@ use super::Model;
 use crate::Result;
 
 impl Model {
-    /// A model of just these items, in this order, with the same distances. It keeps their counts,
-    /// components, places, senses and source, and the record of training.
-    pub fn subset(&self, items: &[impl AsRef<str>]) -> Result<Self> {
-        let rows = items.iter().map(|item| self.index(item.as_ref()));
-        let rows = rows.collect::<Result<Vec<_>>>()?;
+    /// [`Self::subset`] for these rows, without regions.
+    pub(crate) fn select(&self, rows: &[usize]) -> Result<Self> {
         let old_rows = rows.iter().copied().map(Some);
         Ok(Self {
             counts: self
                 .counts()
                 .map(|counts| rows.iter().map(|&row| counts[row]).collect()),
             components: (self.components()).map(|all| rows.iter().map(|&row| all[row]).collect()),
-            source: self.source_of_rows(&rows)?,
+            source: self.source_of_rows(rows)?,
             places: (self.geometry.dim == 2 || self.places.is_some())
-                .then(|| self.places().select(&rows).into()),
+                .then(|| self.places().select(rows).into()),
             senses: self
                 .senses
                 .as_ref()
                 .map(|kept| kept.select(old_rows).into()),
             training: self.training.clone(),
-            ..self.clouds_alone(&rows)?
+            ..self.clouds_alone(rows)?
         })
     }
 }

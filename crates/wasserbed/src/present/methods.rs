@@ -2,8 +2,12 @@
 
 use std::path::Path;
 
+use super::data::ItemData;
 use super::export::{self, ExportOptions};
-use super::picture::{Class, Explanation, Explorer, Picture, PlaceTable, PlotOptions, Plotter};
+use super::picture::{
+    Class, Explanation, Explorer, Picture, PlaceTable, PlotOptions, Plotter, positions,
+};
+use super::regions::Regions;
 use crate::{Model, Observer, Result};
 
 impl Model {
@@ -45,9 +49,26 @@ impl Model {
         Explanation::of_texts(self, a, b)
     }
 
+    /// The parts of a map that differ in the source. The columns of `data` help to name them.
+    pub fn regions<'a>(&'a self, data: Option<&'a ItemData>) -> Result<Regions<'a>> {
+        Regions::new(self, data)
+    }
+
     /// `None` unless the model [is a map](Self::is_map).
     pub fn place_table(&self) -> Result<Option<PlaceTable<'_>>> {
-        self.is_map().then(|| PlaceTable::new(self)).transpose()
+        self.place_table_with(None)
+    }
+
+    /// [`Self::place_table`], with the names that [`Self::regions`] gives for `data`.
+    pub fn place_table_with(&self, data: Option<&ItemData>) -> Result<Option<PlaceTable<'_>>> {
+        self.is_map()
+            .then(|| PlaceTable::new(self, data))
+            .transpose()
+    }
+
+    /// On a map, each item's first position in [`Self::place_table`].
+    pub fn positions(&self) -> Result<Option<Vec<[f64; 2]>>> {
+        self.is_map().then(|| positions(self)).transpose()
     }
 
     /// Writes a table or a NumPy archive, as `path` ends in `.csv`, `.tsv`, `.parquet` or `.npz`.

@@ -8,6 +8,7 @@ pub mod device;
 pub(crate) mod distortion;
 pub(crate) mod meanings;
 pub(crate) mod parallel;
+pub(crate) mod regions;
 mod search;
 mod text;
 pub(crate) mod words;

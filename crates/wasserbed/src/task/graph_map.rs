@@ -4,6 +4,7 @@ use super::map::{self, Closeness, Mapping, Start, items_by_walks};
 use super::related;
 use crate::input::graph::{Adjacency, Source};
 use crate::model::Fit;
+use crate::query::regions::Edges;
 use crate::train::{Identity, Plan, Setup, Task};
 use crate::{Model, Result, Trained, Weights};
 
@@ -34,6 +35,14 @@ impl<'a> GraphMap<'a> {
             mapping,
         })
     }
+
+    fn closeness(&self) -> Closeness {
+        match self.source {
+            Source::Graph(graph) if graph.weights() == Weights::Strengths => Closeness::Strengths,
+            _ if self.adjacency.has_lengths() => Closeness::Distances,
+            _ => Closeness::Strengths,
+        }
+    }
 }
 
 impl Task for GraphMap<'_> {
@@ -45,13 +54,8 @@ impl Task for GraphMap<'_> {
     }
 
     fn prepare(&mut self, setup: &Setup) -> Result<Start> {
-        let closeness = match self.source {
-            Source::Graph(graph) if graph.weights() == Weights::Strengths => Closeness::Strengths,
-            _ if self.adjacency.has_lengths() => Closeness::Distances,
-            _ => Closeness::Strengths,
-        };
         let (items, novelty) =
-            items_by_walks(&self.adjacency, closeness, setup.frozen(), setup.run)?;
+            items_by_walks(&self.adjacency, self.closeness(), setup.frozen(), setup.run)?;
         related::check_joined(
             items.iter().any(|item| !item.neighbors.items.is_empty()),
             0,
@@ -74,7 +78,11 @@ impl Task for GraphMap<'_> {
         Ok(plan)
     }
 
-    fn finish(self, start: Start, trained: &mut Trained, _: &Setup) -> Result<()> {
-        start.finish(&mut trained.model)
+    fn finish(self, start: Start, trained: &mut Trained, setup: &Setup) -> Result<()> {
+        let edges = match self.closeness() {
+            Closeness::Distances => Edges::Distances(&self.adjacency),
+            Closeness::Strengths => Edges::Strengths(&self.adjacency),
+        };
+        start.finish(&mut trained.model, Some(edges), setup)
     }
 }

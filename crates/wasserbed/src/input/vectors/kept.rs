@@ -6,6 +6,7 @@ use wasserbed_stats::SparseMatrix;
 use super::Rows;
 use super::normalize::mean_row;
 use crate::model::{KeptVectors, Metric};
+use crate::{Model, Result};
 
 impl Rows {
     /// Dense rows are quantized unless they must be `exact`. If the first rows are a model's `old`
@@ -42,6 +43,12 @@ impl Rows {
             }
             _ => KeptVectors::Dense(table.clone()),
         }
+    }
+
+    /// These rows of a model's vectors, if it has those at hand.
+    pub fn of_items(model: &Model, rows: &[usize]) -> Result<Option<Self>> {
+        let kept = model.vectors_at_hand()?;
+        Ok(kept.and_then(|kept| Self::from_kept(&kept.select(rows), rows.len())))
     }
 
     /// `None` unless all `items` vectors are finite.

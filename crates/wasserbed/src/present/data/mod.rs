@@ -84,7 +84,7 @@ impl ItemData {
     }
 
     /// What an item is shown as, if the table says.
-    pub(super) fn label(&self, item: &str) -> Option<&str> {
+    pub fn label(&self, item: &str) -> Option<&str> {
         let column = (self.columns().iter()).find(|it| Some(it.at) == self.table.label)?;
         Some(&*column.cells[self.row(item)?]).filter(|cell| !cell.is_empty())
     }

@@ -4,6 +4,7 @@ mod column;
 mod joined;
 mod npz;
 mod parquet;
+mod regions;
 mod separated;
 mod table;
 
@@ -14,6 +15,7 @@ use std::rc::Rc;
 use wasserbed_io::quote;
 
 pub use joined::ColumnValues;
+pub use regions::{export_bridge, export_bridges};
 pub use separated::tsv_cell;
 pub use table::TableFormat;
 
@@ -139,7 +141,7 @@ fn write_items(
 
 fn write_places(model: &Model, path: &Path, data: Option<&ItemData>) -> Result<()> {
     let no_map = || Error::option("rows", "can be places only for a map").with(train_map());
-    let places = model.place_table()?.ok_or_else(no_map)?;
+    let places = model.place_table_with(data)?.ok_or_else(no_map)?;
     let columns = vec![
         ("item", Text(Box::new(places.item.iter().copied()))),
         ("x", F64(Box::new(places.x.iter().copied()))),
@@ -149,6 +151,14 @@ fn write_places(model: &Model, path: &Path, data: Option<&ItemData>) -> Result<(
         ("evidence", F32(Box::new(places.evidence.iter().copied()))),
         ("novelty", F32(Box::new(places.novelty.iter().copied()))),
         ("overflow", Bool(Box::new(places.overflow.iter().copied()))),
+        (
+            "region_id",
+            regions::integers(places.region_id.iter().copied()),
+        ),
+        (
+            "finest_region_id",
+            regions::integers(places.finest_region_id.iter().copied()),
+        ),
     ];
     write_joined(path, &places.item, columns, data)
 }

@@ -74,7 +74,7 @@ impl Plotter<'_> {
             summary += " The page holds no edges, so it has only the distances and neighbours of nodes that reach each other both ways.";
         }
         warn_about(&mut self.warnings, "unplaced items, left out", &unplaced);
-        let contents = self.contents(&rows)?;
+        let contents = self.page_contents(&rows)?;
         let join = match self.options.data.as_ref().map(|data| &data.losses[..]) {
             Some(losses @ [_, ..]) => format!(" In the table, {}.", losses.join("; ")),
             _ => String::new(),

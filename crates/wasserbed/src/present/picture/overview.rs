@@ -1,21 +1,21 @@
 //! All of a model's items at their places, for a figure and for the explorer's first screen.
 
+use std::cmp::Reverse;
+
 use wasserbed_io::quote;
-use wasserbed_plot::{Contents, Overview, Point, Spot};
+use wasserbed_plot::{Bridge, Contents, Overview, Region, Spot};
 
 use super::columns;
 use super::drawing::Picture;
-use super::names::name_regions;
 use super::plotter::{HOLLOW, Plotter};
 use crate::base::error::train_map;
 use crate::base::stop;
+use crate::present::regions::Regions;
 use crate::{Diagnostic, Model, Result, warn_about};
 
 /// In a vocabulary of at least [`LEAST_VOCABULARY`] words, this many of the first are stop words.
 const STOP_WORDS: usize = 150;
 const LEAST_VOCABULARY: usize = 2000;
-/// In naming a region, an item weighs its frequency to this power.
-const FREQUENCY_POWER: f64 = 0.2;
 const MOST_LABELS: usize = 1000;
 
 /// How many of the `count` most frequent items are too common to describe anything.
@@ -27,8 +27,14 @@ pub(super) fn stop_words(model: &Model, count: usize) -> usize {
 impl<'a> Plotter<'a> {
     pub fn plot_overview(mut self) -> Result<Picture> {
         let rows = self.shown_rows(self.model.len())?;
-        let overview = self.contents(&rows)?.overview;
-        if !self.model.is_map() {
+        let mut overview = self.contents(&rows)?.overview;
+        let mut caption = self.overview_caption(&overview);
+        if self.model.is_map() {
+            self.add_regions(&mut overview, &rows)?;
+            if overview.regions.is_empty() {
+                caption = format!("{} {caption}", Regions::NONE);
+            }
+        } else {
             let warning = Diagnostic::warning("this model is no map, so its overview says little");
             self.warnings.push(warning.with(train_map()));
         }
@@ -38,7 +44,7 @@ impl<'a> Plotter<'a> {
         let (unplaced, what) = (self.model.unplaced(), "unplaced items, left out");
         warn_about(&mut self.warnings, what, &unplaced);
         let title = self.options.title.as_deref().unwrap_or_default();
-        let svg = overview.draw(title, &self.overview_caption(&overview));
+        let svg = overview.draw(title, &caption);
         Ok(Picture::new(svg, self.warnings))
     }
 
@@ -64,16 +70,73 @@ impl<'a> Plotter<'a> {
         let skipped = stop_words(model, rows.len());
         let labelled = labels.iter().map(|&label| label.into()).enumerate();
         contents.overview.labels = labelled.skip(skipped).take(MOST_LABELS).collect();
-        if model.is_map() {
-            contents.overview.find_regions();
-            let weights = Vec::from_iter((0..rows.len()).map(|item| match model.counts() {
-                _ if item < skipped => 0.0,
-                Some(counts) => (counts[rows[item]] as f64).powf(FREQUENCY_POWER),
-                // Files of vectors tend to begin with their most frequent items.
-                None => ((item + LEAST_VOCABULARY) as f64).powf(-FREQUENCY_POWER),
-            }));
-            name_regions(&mut contents, &labels, &weights);
+        Ok(contents)
+    }
+
+    /// Gives the `overview` of these rows of a map its regions, and returns those with the `(row, place)`
+    /// of each spot.
+    fn add_regions(
+        &self,
+        overview: &mut Overview,
+        rows: &[usize],
+    ) -> Result<(Regions<'a>, Vec<(usize, u16)>)> {
+        let regions = Regions::new(self.model, self.options.data.as_ref())?;
+        let places = self.model.places();
+        let own = |&row: &usize| places.of(row).into_iter().map(move |it| (row, it.number));
+        let spots = Vec::from_iter(rows.iter().flat_map(own));
+        // A page may hold some of the items only.
+        let mut is_shown = vec![false; regions.iter().last().map_or(0, |last| last.id + 1)];
+        for region in spots
+            .iter()
+            .flat_map(|&(row, place)| regions.of_place(row, place))
+        {
+            is_shown[region.id] = true;
         }
+        let shown = Vec::from_iter(regions.iter().filter(|region| is_shown[region.id]));
+        let index = |id: usize| shown.partition_point(|region| region.id < id);
+        for (spot, &(row, place)) in overview.spots.iter_mut().zip(&spots) {
+            spot.region = regions
+                .of_place(row, place)
+                .next()
+                .map(|it| index(it.id) as u16);
+        }
+        let drawn = shown.iter().map(|region| Region {
+            id: region.id,
+            level: region.level,
+            parent: region.parent.map(index),
+            name: region.name.clone(),
+            columns: region.columns.clone(),
+            ..Region::default()
+        });
+        overview.set_regions(drawn.collect());
+        Ok((regions, spots))
+    }
+
+    /// [`Self::contents`], and on a map its regions, their bridges, and why each spot is where it is.
+    pub(super) fn page_contents(&mut self, rows: &[usize]) -> Result<Contents<'a>> {
+        let mut contents = self.contents(rows)?;
+        if !self.model.is_map() {
+            return Ok(contents);
+        }
+        let (regions, spots) = self.add_regions(&mut contents.overview, rows)?;
+        let mut items = vec![None; self.model.len()];
+        (rows.iter().enumerate()).for_each(|(item, &row)| items[row] = Some(item));
+        let index = |id: usize| contents.overview.regions.partition_point(|it| it.id < id);
+        let bridges = regions.bridges().into_iter().map(|bridge| Bridge {
+            a: index(bridge.a.id),
+            b: index(bridge.b.id),
+            items: bridge.items.iter().filter_map(|it| items[it.row]).collect(),
+        });
+        contents.bridges = bridges.filter(|bridge| !bridge.items.is_empty()).collect();
+        contents
+            .bridges
+            .sort_by_key(|bridge| Reverse(bridge.items.len()));
+        contents.reasons = regions.reasons(&spots)?;
+        contents.no_regions = contents
+            .overview
+            .regions
+            .is_empty()
+            .then_some(Regions::NONE);
         Ok(contents)
     }
 
@@ -102,11 +165,9 @@ impl<'a> Plotter<'a> {
             for (place, index) in places.of(row).iter().zip(0..) {
                 (place.points.iter())
                     .for_each(|point| contents.places[item * size + point] = index);
-                let points: Vec<Point> = place.points.iter().map(|&point| cloud[point]).collect();
                 contents.evidence.push(place.evidence);
                 spots.push(Spot {
-                    // The peak, since the mean may lie where the item has no point.
-                    at: self.kernel.peak(&points, &[]),
+                    at: self.position(&cloud, place),
                     share: place.share,
                     is_overflow: place.is_overflow,
                     ..whole

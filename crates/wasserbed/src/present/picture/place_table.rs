@@ -1,6 +1,8 @@
 //! A map's places as the columns of a table.
 
 use super::plotter::{PlotOptions, Plotter};
+use crate::present::data::ItemData;
+use crate::present::regions::Regions;
 use crate::{Model, Result};
 
 /// A row for each place of each item of a map: the dots of its [overview](Model::overview). Items
@@ -23,54 +25,68 @@ pub struct PlaceTable<'a> {
     pub novelty: Vec<f32>,
     /// Whether the place only keeps neighbours, and is no meaning.
     pub overflow: Vec<bool>,
-    /// Indices of `region_names`, or past them.
-    regions: Vec<u16>,
+    /// The id of the place's [region](crate::Region) at level 0. Overflow has none.
+    pub region_id: Vec<Option<usize>>,
+    /// That of its finest region, whose parents are the others that it is in.
+    pub finest_region_id: Vec<Option<usize>>,
+    /// By id.
     region_names: Vec<String>,
 }
 
 impl<'a> PlaceTable<'a> {
-    pub(crate) fn new(map: &'a Model) -> Result<Self> {
-        let (rows, options) = (map.most_frequent(map.len()), PlotOptions::default());
-        let overview = Plotter::new(map, &options)?.contents(&rows)?.overview;
-        let coarsest = overview.levels.first().map_or(&[][..], Vec::as_slice);
-        let regions = overview.regions_of_spots(coarsest);
-        let mut spots = Vec::from_iter(overview.spots.iter().zip(regions));
-        spots.sort_by_key(|(spot, _)| rows[spot.item]);
-        let mut table = Self {
-            region_names: coarsest.iter().map(|region| region.name.clone()).collect(),
-            ..Self::default()
-        };
-        let (mut spots, places) = (spots.into_iter(), map.places());
+    pub(crate) fn new(map: &'a Model, data: Option<&ItemData>) -> Result<Self> {
+        let (options, places) = (PlotOptions::default(), map.places());
+        let (plotter, regions) = (Plotter::new(map, &options)?, Regions::new(map, data)?);
+        let mut table = Self::default();
+        for region in regions.iter() {
+            table.region_names.resize(region.id, String::new());
+            table.region_names.push(region.name.clone());
+        }
         for (row, item) in map.labels().iter().enumerate() {
-            let mut push = |[x, y]: [f64; 2], share, region, evidence, overflow| {
+            let mut push = |[x, y]: [f64; 2], share, evidence, overflow, number| {
+                let ids = || regions.of_place(row, number).map(|region| region.id);
                 table.item.push(item);
                 table.x.push(x);
                 table.y.push(y);
                 table.share.push(share);
-                table.regions.push(region);
                 table.evidence.push(evidence);
                 table.novelty.push(places.novelty(row));
                 table.overflow.push(overflow);
+                table.region_id.push(ids().last());
+                table.finest_region_id.push(ids().next());
             };
             if !map.is_placed(row) {
-                push([f64::NAN; 2], 1.0, u16::MAX, 0.0, false);
+                push([f64::NAN; 2], 1.0, 0.0, false, 0);
             }
-            for (place, (spot, region)) in places.of(row).iter().zip(&mut spots) {
+            let cloud = plotter.cloud(row);
+            for place in places.of(row) {
+                let at = plotter.position(&cloud, &place);
                 push(
-                    spot.at,
+                    at,
                     place.share,
-                    region,
                     place.evidence,
                     place.is_overflow,
+                    place.number,
                 );
             }
+            crate::base::stop::check()?;
         }
         Ok(table)
     }
 
-    /// The name of the coarsest region that each place is in; empty if it is in none.
+    /// The name of the region of each [`Self::region_id`]; empty if there is none.
     pub fn region(&self) -> impl ExactSizeIterator<Item = &str> {
-        let name = |&at: &u16| self.region_names.get(usize::from(at)).map_or("", |it| it);
-        self.regions.iter().map(name)
+        (self.region_id.iter()).map(|id| id.map_or("", |id| &self.region_names[id]))
     }
+}
+
+/// See [`Model::positions`].
+pub(crate) fn positions(map: &Model) -> Result<Vec<[f64; 2]>> {
+    let (options, places) = (PlotOptions::default(), map.places());
+    let plotter = Plotter::new(map, &options)?;
+    let position = |row: usize| match places.of(row).first() {
+        Some(place) => plotter.position(&plotter.cloud(row), place),
+        None => [f64::NAN; 2],
+    };
+    Ok((0..map.len()).map(position).collect())
 }

@@ -2,6 +2,7 @@
 
 use wasserbed_plot::{Kernel, Point, Projection};
 
+use crate::model::Place;
 use crate::present::data::ItemData;
 use crate::{Diagnostic, Error, Geometry, Ground, Model, Result};
 
@@ -79,6 +80,12 @@ impl<'a> Plotter<'a> {
 
     pub fn cloud(&self, row: usize) -> Vec<Point> {
         self.projection.apply(self.model.cloud(row))
+    }
+
+    /// Where a place of `cloud` is drawn: at its peak, since the mean may lie where it has no point.
+    pub(crate) fn position(&self, cloud: &[Point], place: &Place) -> Point {
+        let points = Vec::from_iter(place.points.iter().map(|&point| cloud[point]));
+        self.kernel.peak(&points, &[])
     }
 
     /// The rows of the `count` most frequent items that have a place, of which there must be one.

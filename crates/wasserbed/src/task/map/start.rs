@@ -11,6 +11,7 @@ use super::samples::Samples;
 use crate::base::fingerprint::Fingerprint;
 use crate::base::random;
 use crate::model::Places;
+use crate::query::regions::{self, Edges};
 use crate::train::Setup;
 use crate::{Error, Model, Result, warn_about};
 
@@ -195,9 +196,21 @@ impl Start {
         })
     }
 
+    /// [Settles](Self::settle) the trained `model`, and gives it regions: those of the map that the
+    /// run started from, or else its own.
+    pub fn finish(&self, model: &mut Model, edges: Option<Edges>, setup: &Setup) -> Result<()> {
+        self.settle(model)?;
+        let membership = match &setup.options.init {
+            Some(earlier) => regions::carry_over(earlier, model, setup.run)?,
+            None => regions::find(model, edges, setup.run)?,
+        };
+        model.set_membership(membership);
+        Ok(())
+    }
+
     /// Brings each point of the trained `model` back within its slack of its start, so that no place
     /// falls apart, and gives each copy its original's cloud.
-    pub fn finish(&self, model: &mut Model) -> Result<()> {
+    pub fn settle(&self, model: &mut Model) -> Result<()> {
         let mut points = model.points().as_chunks::<2>().0.to_vec();
         let moved = points.iter_mut().rev().zip(self.points.iter().rev());
         for (point, &start) in moved {

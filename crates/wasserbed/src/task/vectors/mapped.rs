@@ -32,10 +32,12 @@ pub(super) struct Mapped {
     copies: Vec<(u32, u32)>,
     metric: Metric,
     mapping: Mapping,
+    /// Whether only the new clouds are wanted.
+    is_placing: bool,
 }
 
 impl Mapped {
-    pub fn new(input: Input, mapping: Mapping, setup: &Setup) -> Result<Self> {
+    pub fn new(input: Input, mapping: Mapping, is_placing: bool, setup: &Setup) -> Result<Self> {
         let (all, metric, frozen) = (input.labels.len(), input.metric, setup.frozen());
         // A copy to compare, one in the index, the neighbourhoods' means, and the model's.
         let (bytes, searching) = (3.5 * input.rows.bytes(), search_work(input.rows.dim()));
@@ -75,6 +77,7 @@ impl Mapped {
                 .collect(),
             metric,
             mapping,
+            is_placing,
         })
     }
 
@@ -161,7 +164,10 @@ impl Task for Mapped {
         Ok(plan)
     }
 
-    fn finish(self, start: Start, trained: &mut Trained, _: &Setup) -> Result<()> {
-        start.finish(&mut trained.model)
+    fn finish(self, start: Start, trained: &mut Trained, setup: &Setup) -> Result<()> {
+        match self.is_placing {
+            true => start.settle(&mut trained.model),
+            false => start.finish(&mut trained.model, None, setup),
+        }
     }
 }

@@ -119,7 +119,7 @@ fn fit(
     }
     input.warn(map.is_some(), setup);
     match map {
-        Some(map) => drive(Mapped::new(input, map, setup)?, setup),
+        Some(map) => drive(Mapped::new(input, map, is_placing, setup)?, setup),
         None => drive(Neighbors::new(input, geometry, is_placing, setup)?, setup),
     }
 }

@@ -108,10 +108,10 @@ impl Task for AddWords<'_> {
         self,
         (_, placement): Self::Prepared,
         trained: &mut Trained,
-        _: &Setup,
+        setup: &Setup,
     ) -> Result<()> {
         match placement {
-            Placement::Map(start) => start.finish(&mut trained.model),
+            Placement::Map(start) => start.finish(&mut trained.model, None, setup),
             Placement::Ranks(_) => Ok(()),
         }
     }

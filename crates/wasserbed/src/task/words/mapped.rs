@@ -92,8 +92,13 @@ impl Task for Mapped<'_> {
         Ok(plan)
     }
 
-    fn finish(self, (start, _): Self::Prepared, trained: &mut Trained, _: &Setup) -> Result<()> {
-        start.finish(&mut trained.model)
+    fn finish(
+        self,
+        (start, _): Self::Prepared,
+        trained: &mut Trained,
+        setup: &Setup,
+    ) -> Result<()> {
+        start.finish(&mut trained.model, None, setup)
     }
 }
 

@@ -1,0 +1,53 @@
+//! The class that most of a region's items have.
+
+use std::collections::{BTreeMap, HashMap, HashSet};
+
+/// With fewer than two items a value, or more values than this, a column holds no classes.
+const MOST_CLASSES: usize = 1000;
+/// The class must be this many times as common in the region as in the rest of the map.
+const LEAST_RATIO: f64 = 2.0;
+
+pub(super) fn are_classes(cells: &[&str]) -> bool {
+    let filled = || cells.iter().filter(|cell| !cell.is_empty());
+    HashSet::<_>::from_iter(filled()).len() <= (filled().count() / 2).min(MOST_CLASSES)
+}
+
+/// For each region, the class that has most of it, of the column in which that stands out most. A
+/// column is its name and a cell for each item, of which the first `founders` count.
+pub(super) fn main_ones(
+    columns: &[(&str, Vec<&str>)],
+    members: &[Vec<u32>],
+    founders: usize,
+) -> Vec<Option<String>> {
+    let mut best = vec![(0.0, None); members.len()];
+    for (name, cells) in columns {
+        let mut everywhere = HashMap::<_, f64>::new();
+        (cells[..founders].iter()).for_each(|&cell| *everywhere.entry(cell).or_default() += 1.0);
+        for (members, best) in members.iter().zip(&mut best) {
+            let mut counts = BTreeMap::<_, f64>::new();
+            (members.iter())
+                .for_each(|&row| *counts.entry(cells[row as usize]).or_default() += 1.0);
+            for (class, count) in counts.into_iter().filter(|it| !it.0.is_empty()) {
+                let share = count / members.len() as f64;
+                let elsewhere =
+                    (everywhere[class] - count) / (founders - members.len()).max(1) as f64;
+                if share > 0.5 && share >= LEAST_RATIO * elsewhere && share - elsewhere > best.0 {
+                    *best = (share - elsewhere, Some(spelt(name, class)));
+                }
+            }
+        }
+    }
+    best.into_iter().map(|best| best.1).collect()
+}
+
+/// A number or a truth value needs the name of its column.
+fn spelt(column: &str, class: &str) -> String {
+    let is_truth = ["true", "false", "yes", "no"]
+        .iter()
+        .any(|it| class.eq_ignore_ascii_case(it));
+    match column {
+        _ if class.contains(char::is_alphabetic) && !is_truth => class.into(),
+        _ if column.starts_with("column ") => format!("class {class}"),
+        _ => format!("{column} {class}"),
+    }
+}

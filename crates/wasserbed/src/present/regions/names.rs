@@ -1,0 +1,164 @@
+//! The one place where regions are named.
+//!
+//! | The first that there is | Gives |
+//! |---|---|
+//! | A name from the user | that |
+//! | Text, in the labels or a named column | its typical words |
+//! | A vector's columns, with names of their own | those that are highest and lowest |
+//! | Labels that are no ids, or else a named column of such | its typical items |
+//! | A vector's numbered columns | as for other columns |
+//!
+//! Without text, a class that most of the region has comes first. With nothing, it is "region 7".
+
+use std::collections::HashMap;
+
+use wasserbed_io::are_numbered;
+use wasserbed_plot::{Reasons, RegionColumn};
+
+use super::classes::{self, are_classes};
+use super::columns::Columns;
+use super::words::{self, Words};
+use super::{Members, labels};
+use crate::Result;
+use crate::present::data::ItemData;
+
+pub(super) const TERMS_A_NAME: usize = 3;
+
+pub(super) struct Naming<'a> {
+    words: Option<Words>,
+    columns: Option<Columns<'a>>,
+    /// For each region; empty if the items are not to name them.
+    typical: Vec<Vec<&'a str>>,
+    classes: Vec<Option<String>>,
+}
+
+impl<'a> Naming<'a> {
+    pub fn new(map: &Members<'a>, data: Option<&'a ItemData>) -> Result<Self> {
+        let (model, founders) = (map.model, map.stored.founders as usize);
+        let own = Vec::from_iter(model.labels().iter());
+        let (mut others, mut classes) = (Vec::new(), Vec::new());
+        if let Some(data) = data {
+            let rows = Vec::from_iter(own.iter().map(|item| data.row(item)));
+            for (column, _) in data
+                .columns()
+                .iter()
+                .zip(&data.scales)
+                .filter(|it| it.1.is_none())
+            {
+                let cell = |row: &Option<usize>| row.map_or("", |row| &*column.cells[row]);
+                let cells = Vec::from_iter(rows.iter().map(cell));
+                match are_classes(&cells) {
+                    true => classes.push((&*column.name, cells)),
+                    false => others.push(cells),
+                }
+            }
+        }
+        others.insert(0, own);
+        let members = map.among(0..founders);
+        let words =
+            words::text(&others, founders).map(|texts| Words::new(texts, founders, &members));
+        let names = model.training().vectors().map_or(&[][..], |it| &it.columns);
+        let labels = others.iter().find(|cells| !are_ids(&cells[..founders]));
+        let has_own_names = !are_numbered(names);
+        let columns = match has_own_names || (words.is_none() && labels.is_none()) {
+            true => Columns::new(map, names)?,
+            false => None,
+        };
+        let typical = match labels.filter(|_| words.is_none() && columns.is_none()) {
+            Some(labels) => labels::typical(map, labels)?,
+            None => Vec::new(),
+        };
+        Ok(Self {
+            words,
+            columns,
+            typical,
+            classes: classes::main_ones(&classes, &members, founders),
+        })
+    }
+
+    /// One for each region. Only a region and a part of it can have the same.
+    pub fn names(&self, map: &Members) -> Vec<String> {
+        let given = map.stored.given_names();
+        let mut owners =
+            HashMap::<_, _>::from_iter(given.iter().map(|name| name.to_lowercase()).zip(0..));
+        let name = |(id, given): (usize, &&str)| match self.terms(id).join(" · ") {
+            _ if !given.is_empty() => (*given).into(),
+            name if name.is_empty() => format!("region {id}"),
+            name => {
+                let owner = owners.entry(name.to_lowercase()).or_insert(id);
+                if !map.stored.lineage(id).any(|outer| outer == *owner) {
+                    return format!("{name} ({id})");
+                }
+                *owner = id;
+                name
+            }
+        };
+        given.iter().enumerate().map(name).collect()
+    }
+
+    fn terms(&self, id: usize) -> Vec<String> {
+        let words = self.words.iter().flat_map(|words| words.name(id));
+        let mut terms = Vec::from_iter(words.map(String::from));
+        if terms.is_empty() {
+            terms.extend(self.classes[id].clone());
+            terms.extend(self.columns.iter().flat_map(|columns| columns.name(id)));
+            terms.extend(
+                self.typical
+                    .get(id)
+                    .into_iter()
+                    .flatten()
+                    .map(|&it| it.into()),
+            );
+            terms.truncate(TERMS_A_NAME);
+        }
+        terms
+    }
+
+    pub fn columns(&self, id: usize) -> Vec<RegionColumn> {
+        self.columns
+            .iter()
+            .flat_map(|it| it.of_region(id))
+            .collect()
+    }
+
+    /// For each `(row, place)`, the words or the columns that mark its region, or else the next coarser
+    /// one, and which the item has too.
+    pub fn reasons(&self, map: &Members, spots: &[(usize, u16)]) -> Result<Option<Reasons>> {
+        let regions = |&(row, place): &(usize, u16)| {
+            let finest = map.stored.of(&map.places, row, place);
+            finest.into_iter().flat_map(|id| map.stored.lineage(id))
+        };
+        let (mut reasons, kind) = (Reasons::default(), &mut "words");
+        if let Some(words) = &self.words {
+            for spot in spots {
+                reasons.push(regions(spot).flat_map(|id| words.shared(spot.0, id)));
+            }
+        } else if let Some(columns) = &self.columns {
+            *kind = "columns";
+            for spot in spots {
+                let vector = columns.vector(map, spot.0)?;
+                reasons.push(
+                    regions(spot)
+                        .take(1)
+                        .flat_map(|id| columns.shared(&vector, id)),
+                );
+            }
+        } else {
+            return Ok(None);
+        }
+        reasons.kind = kind;
+        Ok(Some(reasons))
+    }
+}
+
+/// Cells that are mostly empty or have digits, and web addresses, make poor names.
+fn are_ids(cells: &[&str]) -> bool {
+    let is_id =
+        |cell: &&&str| cell.is_empty() || cell.contains(char::is_numeric) || cell.contains("://");
+    2 * cells.iter().filter(is_id).count() > cells.len()
+}
+
+/// Whether one of two terms only adds an ending to the other, as "cats" does to "cat".
+pub(super) fn are_variants(a: &str, b: &str) -> bool {
+    a.starts_with(b) || b.starts_with(a)
+}
