@@ -84,4 +84,4 @@ def test_regions_of_one_class_have_names_of_their_own():
     graph = nx.caveman_graph(8, 12)
     model = wasserbed.train_graph(graph, fit="map")
     svg = model.plot(data={"id": list(graph), "kind": ["odd", "even", "even"] * 32}, show="*").svg()
-    assert len(set(re.findall(r">even · around \d+<", svg))) == 8
+    assert len(set(re.findall(r">even(?: · region \d+)?<", svg))) == 8

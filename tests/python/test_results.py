@@ -30,7 +30,9 @@ def test_a_frame_of_points(model, atlas):
 
 def test_a_frame_of_places(atlas):
     frame = atlas.to_frame()
-    assert list(frame) == ["item", "x", "y", "share", "region", "evidence", "novelty", "overflow"]
+    assert " ".join(frame) == (
+        "item x y share region evidence novelty overflow region_id finest_region_id"
+    )
     assert list(frame["item"].unique()) == atlas.labels
     assert_allclose(frame.groupby("item")["share"].sum(), 1, atol=1e-6)
     assert np.isfinite(frame[["x", "y"]]).all(axis=None)

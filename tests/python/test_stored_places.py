@@ -46,9 +46,12 @@ def test_an_unplaced_item_is_marked(path, cli):
 def test_a_frame_and_an_export_have_the_same_places(path, ending, read):
     model, table = wasserbed.load(path), path.with_suffix(f".{ending}")
     frame = model.to_frame()
-    assert list(frame) == ["item", "x", "y", "share", "region", "evidence", "novelty", "overflow"]
+    assert " ".join(frame) == (
+        "item x y share region evidence novelty overflow region_id finest_region_id"
+    )
     assert frame.item[frame.overflow].tolist() == ["bank", "cash"]
-    assert frame.item[frame.x.isna() | (frame.region == "")].tolist() == ["zero"]
+    assert frame.item[frame.x.isna()].tolist() == ["zero"]
+    assert frame.item[frame.region == ""].tolist() == ["bank", "cash", "zero"]
     largest = frame.drop_duplicates("item")
     np.testing.assert_array_equal(largest[["x", "y"]], model.positions)
     np.testing.assert_array_equal(largest.novelty, model.novelty)

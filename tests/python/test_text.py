@@ -66,7 +66,9 @@ def test_parquet_holds_labels_and_points_exactly(tmp_path):
 def test_a_map_exports_its_places(tmp_path, blobs):
     model = wasserbed.train_vectors(blobs[0], points=4, epochs=5)
     places = pd.DataFrame(model._native.places())
-    assert list(places) == ["item", "x", "y", "share", "region", "evidence", "novelty", "overflow"]
+    assert " ".join(places) == (
+        "item x y share region evidence novelty overflow region_id finest_region_id"
+    )
     np.testing.assert_allclose(places.groupby("item").share.sum(), 1)
     model.export(tmp_path / "a.parquet")
     pd.testing.assert_frame_equal(pd.read_parquet(tmp_path / "a.parquet"), places)

@@ -92,7 +92,7 @@ type BridgeRow = (usize, usize, usize, String, String);
 #[pyfunction]
 pub fn bridges(model: &Model, data: Option<&Data>, py: Python) -> PyResult<Vec<BridgeRow>> {
     with_regions(model, data, py, |regions| {
-        let rows = regions.bridges().into_iter();
+        let rows = regions.bridges()?.into_iter();
         Ok(rows
             .map(|it| {
                 (

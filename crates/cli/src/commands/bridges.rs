@@ -34,7 +34,11 @@ impl Args {
             (Some(a), Some(b)) => Some(regions.bridge(regions.find(a)?, regions.find(b)?)?),
             _ => None,
         };
-        let bridges = regions.bridges();
+        let bridges = if items.is_none() {
+            regions.bridges()?
+        } else {
+            Vec::new()
+        };
         match items.as_ref().map_or(bridges.len(), Vec::len) {
             _ if regions.iter().next().is_none() => console.note(Regions::NONE),
             0 => console.note("no item is in two of the regions"),
@@ -56,14 +60,14 @@ impl Args {
             let [a, b] = [it.share_a, it.share_b].map(|share| format!("{:.0}%", 100.0 * share));
             [
                 shown.unwrap_or(it.item).into(),
-                format!("{:.2}", it.evidence),
+                format!("{:.2}", it.sureness),
                 a,
                 b,
             ]
         };
         console.result(&items, || {
             table(
-                ["item", "evidence", "share_a", "share_b"],
+                ["item", "sureness", "share_a", "share_b"],
                 items.iter().map(row),
             )
         })

@@ -18,6 +18,8 @@ pub const WRITERS: &[&str] = &[
     "export graph -o out/t.npz",
     "neighbors graph --all -o out/t.csv",
     "recommend links --all -o out/t.csv",
+    "regions words -o out/t.csv",
+    "bridges words -o out/t.csv",
     "plot words a1 b2 -o out/p.svg",
     "explore words -o out/p.html",
     "explain graph 1 2 -o out/p.svg",

@@ -19,6 +19,7 @@ mod queries;
 mod reading;
 mod recommend;
 #[cfg(unix)]
+mod regions;
 mod saving;
 #[cfg(unix)]
 mod signals;

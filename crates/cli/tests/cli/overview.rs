@@ -145,7 +145,7 @@ fn twenty_classes_have_twenty_colours() {
 fn an_overview_names_its_regions_or_says_that_it_is_no_map() {
     let shell = with_map();
     let svg = picture(&shell, "plot map");
-    assert!(svg.contains(">around river") && svg.contains(">around money"));
+    assert!(svg.contains(">river<") && svg.contains(">money<"));
     shell.run("train graph edges.txt --epochs 1 -o deep", 0);
     assert!(picture(&shell, "plot deep").contains("This model is no map"));
 }

@@ -139,7 +139,7 @@ fn tables_of_places_and_neighbours_go_to_files() {
     for (command, header) in [
         (
             "export map",
-            "item,x,y,share,region,evidence,novelty,overflow\n",
+            "item,x,y,share,region,evidence,novelty,overflow,region_id,finest_region_id\n",
         ),
         ("export map --rows items", "item,point0_0,point0_1,"),
         ("neighbors map --all -n 2", "item,neighbor,distance\n"),

@@ -123,7 +123,11 @@ impl Contrast for Vectors {
 mod tests {
     #[test]
     fn the_gaussian_s_share_is_approximated_closely() {
-        for (p, exact) in [(0.5, 0.6366), (0.1, 0.3422), (0.02, 0.1196)] {
+        for (p, exact) in [
+            (0.5, std::f32::consts::FRAC_2_PI),
+            (0.1, 0.3422),
+            (0.02, 0.1196),
+        ] {
             assert!((super::of_gaussian(p) / exact - 1.0).abs() < 0.025, "{p}");
         }
     }

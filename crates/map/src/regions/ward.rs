@@ -2,7 +2,6 @@
 
 use std::ops::Range;
 
-use ndarray::ArrayView2;
 use wasserbed_stats::squared_distance;
 
 /// A binary tree over `n` leaves. Node `n + i` is the `i`th merge, and the cheapest comes first.
@@ -15,21 +14,16 @@ pub(super) struct Dendrogram {
 }
 
 impl Dendrogram {
-    /// Joining A and B costs |mean A − mean B|² / (1 / weight A + 1 / weight B). There must be a row,
-    /// in standard layout.
-    pub fn new(means: ArrayView2<f32>, weights: &[f32]) -> Self {
+    /// Joining A and B costs |mean A − mean B|² / (1 / weight A + 1 / weight B). There must be a leaf.
+    pub fn new(means: &[Vec<f32>], mut weights: Vec<f32>) -> Self {
         let n = weights.len();
-        let rows = Vec::from_iter((0..n).map(|at| {
-            let row = means.index_axis_move(ndarray::Axis(0), at);
-            row.to_slice().expect("the layout is standard")
-        }));
         let mut costs = vec![f32::INFINITY; n * n];
         for (a, b) in (0..n).flat_map(|a| (0..a).map(move |b| (a, b))) {
             let cost =
-                squared_distance(rows[a], rows[b]) / (weights[a].recip() + weights[b].recip());
+                squared_distance(&means[a], &means[b]) / (weights[a].recip() + weights[b].recip());
             (costs[a * n + b], costs[b * n + a]) = (cost, cost);
         }
-        let (mut weights, mut nodes) = (weights.to_vec(), Vec::from_iter(0..n));
+        let mut nodes = Vec::from_iter(0..n);
         let (mut open, mut merges) = (nodes.clone(), Vec::new());
         let nearest_to = |a: usize, open: &[usize], costs: &[f32]| {
             let others = open.iter().copied().filter(|&b| b != a);
@@ -82,34 +76,28 @@ impl Dendrogram {
         }
     }
 
-    /// The nodes below `node` that are left when the tree is cut into `count` clusters.
-    pub fn cut(&self, node: usize, count: usize) -> Vec<usize> {
+    /// The leaves of each cluster, when the last merges are undone so that there are `count`, at least 2.
+    pub fn clusters(&self, count: usize) -> Vec<Vec<usize>> {
         let n = self.order.len();
-        let (mut left, mut found) = (vec![node], Vec::new());
-        while let Some(node) = left.pop() {
-            match node >= 2 * n - count.min(n) {
-                true => left.extend(self.merges[node - n]),
-                false => found.push(node),
-            }
-        }
-        found
+        let first_undone = 2 * n - count.min(n);
+        let halves = self.merges[first_undone - n..].iter().flatten();
+        let kept = halves.filter(|&&node| node < first_undone);
+        kept.map(|&node| self.order[self.spans[node].clone()].into())
+            .collect()
     }
 }
 
 #[cfg(test)]
 mod tests {
-    use ndarray::array;
-
     use super::Dendrogram;
 
     #[test]
     fn the_cheapest_merge_comes_first_and_weights_count() {
-        let means = array![[0.0], [10.0], [1.0], [13.0]];
-        let tree = Dendrogram::new(means.view(), &[1.0; 4]);
+        let means = [0.0, 10.0, 1.0, 13.0].map(|x| vec![x]);
+        let tree = Dendrogram::new(&means, vec![1.0; 4]);
         assert_eq!(tree.merges, [[0, 2], [1, 3], [4, 5]]);
-        assert_eq!(tree.order, [0, 2, 1, 3]);
-        assert_eq!(tree.cut(6, 3), [3, 1, 4]);
-        let heavy = Dendrogram::new(means.view(), &[100.0, 1.0, 100.0, 1.0]);
+        assert_eq!(tree.clusters(3), [vec![1], vec![3], vec![0, 2]]);
+        let heavy = Dendrogram::new(&means, vec![100.0, 1.0, 100.0, 1.0]);
         assert_eq!(heavy.merges[0], [1, 3]);
     }
 }

@@ -1,6 +1,6 @@
 //! An overview as a figure.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashSet};
 
 use super::{Overview, distinct};
 use crate::Point;
@@ -11,10 +11,11 @@ use crate::text::Font;
 
 const WIDTH: f64 = 860.0;
 const PADDING: f64 = 24.0;
-/// For the names of the two coarsest levels.
+/// For the names of the large regions of level 0, and for the first terms of others.
 const REGION_FONTS: [Font; 2] = [Font::new(13.0, true, INK), Font::new(11.0, false, INK)];
-/// A region of level 1 is named if it has one in this many of the spots.
-const LEAST_NAMED: usize = 250;
+/// A region is large from one in this many spots, at level 0 and at level 1.
+const BOLD_ONE_IN: usize = 200;
+const NAMED_ONE_IN: usize = 250;
 /// Items are labelled on a map of up to this many spots, and on what has no regions.
 const MOST_LABELLED_SPOTS: usize = 300;
 const MOST_LABELS: usize = 150;
@@ -44,19 +45,27 @@ impl Overview {
         }
         self.draw_dots(&mut svg, rect, pixel, 0.85);
         let mut taken: Vec<Rect> = Vec::new();
-        // Writes a name at the first of the `shifts`, in lines downwards, that is free.
+        // Writes a name at the first of the `shifts`, in lines downwards, that is free, or else fewer of its terms.
         let mut put = |text: &str, font: Font, at: Point, shifts: &[f64]| {
-            let text = match text.rsplit_once(" · ") {
-                Some((fewer, _)) if font.width(text) > WIDEST_NAME => fewer,
-                _ => text,
-            };
-            let (text, [x, y]) = (font.shorten(text, WIDEST_NAME), pixel(at));
-            let (width, height) = (font.width(&text) + 8.0, font.line_height() + 1.0);
-            let middle = x.clamp(rect.left + width / 2.0, rect.right() - width / 2.0);
-            let free = (shifts.iter())
-                .map(|shift| Rect::around([middle, y + shift * height], width, height))
-                .find(|free| taken.iter().all(|other| other.overlap(*free) == 0.0));
-            if let Some(free) = free.filter(|_| rect.contains([x, y])) {
+            let ([x, y], height) = (pixel(at), font.line_height() + 1.0);
+            let shorter =
+                std::iter::successors(Some(text), |text| Some(text.rsplit_once(" · ")?.0));
+            let fitting =
+                shorter.filter(|text| !text.contains(" · ") || font.width(text) <= WIDEST_NAME);
+            let mut tried = fitting.flat_map(|text| {
+                let text = font.shorten(text, WIDEST_NAME);
+                let width = font.width(&text) + 8.0;
+                let middle = x.clamp(rect.left + width / 2.0, rect.right() - width / 2.0);
+                shifts.iter().map(move |shift| {
+                    (
+                        text.clone(),
+                        Rect::around([middle, y + shift * height], width, height),
+                    )
+                })
+            });
+            let found =
+                tried.find(|(_, free)| taken.iter().all(|other| other.overlap(*free) == 0.0));
+            if let Some((text, free)) = found.filter(|_| rect.contains([x, y])) {
                 if font.color == INK {
                     svg.rect(free, r#"rx="4" fill="white" fill-opacity="0.8""#);
                 }
@@ -64,21 +73,19 @@ impl Overview {
                 taken.push(free);
             }
         };
-        for region in &self.regions {
-            let Some(parent) = region.parent else {
-                put(
-                    &region.name,
-                    REGION_FONTS[0],
-                    region.at,
-                    &[-0.7, 0.7, -1.7, 1.7],
-                );
-                continue;
-            };
-            // A large part that its parent's name leaves out is named by its first word.
-            let word = region.name.split(" · ").next().unwrap_or_default();
-            let is_named = self.regions[parent].name.contains(word);
-            if region.level == 1 && !is_named && region.items * LEAST_NAMED >= self.spots.len() {
-                put(word, REGION_FONTS[1], region.at, &[0.0, -0.7, 0.7]);
+        let mut named = HashSet::new();
+        for region in self.regions.iter().filter(|region| region.level < 2) {
+            let is_large = |one_in: usize| region.items * one_in >= self.spots.len();
+            let mut terms = region.name.split(" · ");
+            if region.level == 0 && is_large(BOLD_ONE_IN) {
+                put(&region.name, REGION_FONTS[0], region.at, &[-0.6, 0.6]);
+                named.extend(terms);
+            } else if let Some(term) = terms.next().filter(|_| region.level == 0 || is_large(NAMED_ONE_IN))
+                // A region that is called by its number alone has nothing to add.
+                && term != format!("region {}", region.id)
+                && named.insert(term)
+            {
+                put(term, REGION_FONTS[1], region.at, &[-0.6, 0.6]);
             }
         }
         if self.regions.is_empty() || self.spots.len() <= MOST_LABELLED_SPOTS {

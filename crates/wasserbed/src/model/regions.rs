@@ -16,7 +16,8 @@ const FOUNDERS: &str = "region_founders";
 pub(crate) struct Membership {
     /// [`Self::NONE`] at level 0.
     parents: Vec<u16>,
-    /// The finest region of each meaning, in the order of [`Places::span`]. Empty if there is no region.
+    /// The finest region of each meaning, or [`Self::NONE`], in the order of [`Places::span`].
+    /// Empty if there is no region.
     pub of_meanings: Vec<u16>,
     /// A line for each region, which is empty unless the user named it.
     names: String,
@@ -25,12 +26,15 @@ pub(crate) struct Membership {
 }
 
 impl Membership {
-    const NONE: u16 = u16::MAX;
+    pub const NONE: u16 = u16::MAX;
 
-    pub fn new(parents: &[Option<u16>], of_meanings: Vec<u16>, founders: usize) -> Self {
+    pub fn new(parents: &[Option<u16>], of_meanings: &[Option<u16>], founders: usize) -> Self {
         Self {
             parents: parents.iter().map(|it| it.unwrap_or(Self::NONE)).collect(),
-            of_meanings,
+            of_meanings: of_meanings
+                .iter()
+                .map(|it| it.unwrap_or(Self::NONE))
+                .collect(),
             names: "\n".repeat(parents.len()),
             founders: founders as u64,
         }
@@ -49,10 +53,12 @@ impl Membership {
         std::iter::successors(Some(region), |&region| self.parent(region))
     }
 
-    /// The finest region of an item's place. Overflow is in none.
+    /// The finest region of an item's place. Overflow and strays are in none.
     pub fn of(&self, places: &Places, row: usize, place: u16) -> Option<usize> {
         let own = self.of_meanings.get(places.span(row))?;
-        Some((*own.get(usize::from(place))?).into())
+        Some(*own.get(usize::from(place))?)
+            .filter(|&id| id != Self::NONE)
+            .map(usize::from)
     }
 
     /// One for each region, or `""`.
@@ -112,7 +118,10 @@ impl Membership {
         require(PARENTS, is_tree && count < Self::NONE.into())?;
         require(
             OF_MEANINGS,
-            stored.of_meanings.iter().all(|&id| usize::from(id) < count),
+            stored
+                .of_meanings
+                .iter()
+                .all(|&id| id == Self::NONE || usize::from(id) < count),
         )?;
         require(NAMES, stored.given_names().len() == count)?;
         require(FOUNDERS, stored.founders <= places.len() as u64)?;

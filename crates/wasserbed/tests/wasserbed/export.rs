@@ -232,10 +232,7 @@ fn a_place_has_the_name_of_its_region_on_the_overview() {
         model.overview(&Default::default()).unwrap(),
     );
     for (item, region) in places.item.iter().zip(places.region()) {
-        assert!(
-            region.starts_with(&format!("around {}", &item[..3])),
-            "{item}: {region}"
-        );
+        assert_eq!(region, &item[..3]);
         assert!(picture.svg().contains(region));
     }
 }

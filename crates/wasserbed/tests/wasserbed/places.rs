@@ -265,7 +265,9 @@ fn a_table_has_every_place_and_every_unplaced_item() {
         .export(&path, &ExportOptions::default(), &mut ())
         .unwrap();
     let table = std::fs::read_to_string(path).unwrap();
-    assert!(table.starts_with("item,x,y,share,region,evidence,novelty,overflow\n"));
+    assert!(table.starts_with(
+        "item,x,y,share,region,evidence,novelty,overflow,region_id,finest_region_id\n"
+    ));
     let bank = table
         .lines()
         .filter(|line| line.starts_with("bank,"))

@@ -56,8 +56,8 @@ pub fn export_bridge(
     let columns = vec![
         ("item", Text(Box::new(items.iter().map(|it| it.item)))),
         (
-            "evidence",
-            F32(Box::new(items.iter().map(|it| it.evidence))),
+            "sureness",
+            F32(Box::new(items.iter().map(|it| it.sureness))),
         ),
         ("share_a", F64(Box::new(items.iter().map(|it| it.share_a)))),
         ("share_b", F64(Box::new(items.iter().map(|it| it.share_b)))),

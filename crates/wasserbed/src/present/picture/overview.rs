@@ -122,7 +122,7 @@ impl<'a> Plotter<'a> {
         let mut items = vec![None; self.model.len()];
         (rows.iter().enumerate()).for_each(|(item, &row)| items[row] = Some(item));
         let index = |id: usize| contents.overview.regions.partition_point(|it| it.id < id);
-        let bridges = regions.bridges().into_iter().map(|bridge| Bridge {
+        let bridges = regions.bridges()?.into_iter().map(|bridge| Bridge {
             a: index(bridge.a.id),
             b: index(bridge.b.id),
             items: bridge.items.iter().filter_map(|it| items[it.row]).collect(),

@@ -10,23 +10,22 @@ use crate::Result;
 use crate::base::run::Run;
 use crate::query::regions::{item_vectors, sample};
 
-fn tune(name: &str, default: f32) -> f32 {
-    std::env::var(name).map_or(default, |it| it.parse().unwrap())
-}
-/// An item weighs its frequency to this power.
-const FREQUENCY_POWER: f32 = 0.3;
+/// Within a finest region, an item scores frequency^this × exp(−[`SHARPNESS`] d² / mean d²), where d is
+/// its distance from the region's mean.
+const FREQUENCY_POWER: f32 = 0.6;
 /// Files of vectors tend to begin with their most frequent items: by Zipf's law, 1 / (row + this).
 const FIRST_ROWS: f32 = 300.0;
-/// An item covers a finest region by exp(−SHARPNESS d² / mean d² of its members), with d from their mean.
-const SHARPNESS: f32 = 4.0;
+const SHARPNESS: f32 = 2.0;
 /// What is left of a finest region's weight once the name has one of its items.
 const COVERED: f32 = 0.2;
 
 /// For each region, a few of `labels`, which has one for each item.
 pub(super) fn typical<'a>(map: &Members, labels: &[&'a str]) -> Result<Vec<Vec<&'a str>>> {
     let (model, count) = (map.model, map.stored.len());
-    let rows = sample(model, map.stored.founders as usize);
-    if count == 0 || rows.is_empty() {
+    let with_region = |row: usize| Some((row, map.stored.of(&map.places, row, 0)?));
+    let rows = sample(model, map.stored.founders as usize).into_iter();
+    let (rows, finest): (Vec<_>, Vec<_>) = rows.filter_map(with_region).unzip();
+    if rows.is_empty() {
         return Ok(Vec::new());
     }
     let vectors = Run::start(None, &mut (), |run| item_vectors(model, &rows, run))?;
@@ -36,7 +35,6 @@ pub(super) fn typical<'a>(map: &Members, labels: &[&'a str]) -> Result<Vec<Vec<&
             .to_slice()
             .expect("the layout is standard")
     };
-    let finest = Vec::from_iter(rows.iter().map(|&row| map.finest(row).next().unwrap_or(0)));
     let (mut sums, mut sizes) = (
         vec![Array1::<f32>::zeros(vectors.ncols()); count],
         vec![0.0; count],
@@ -60,8 +58,8 @@ pub(super) fn typical<'a>(map: &Members, labels: &[&'a str]) -> Result<Vec<Vec<&
     for (at, &row) in rows.iter().enumerate() {
         let frequency =
             (model.counts()).map_or((row as f32 + FIRST_ROWS).recip(), |all| all[row] as f32);
-        let score = frequency.powf(tune("FP", FREQUENCY_POWER))
-            * (-tune("SH", SHARPNESS) * squares[at] / spreads[finest[at]]).exp();
+        let score = frequency.powf(FREQUENCY_POWER)
+            * (-SHARPNESS * squares[at] / spreads[finest[at]]).exp();
         if !labels[row].is_empty() && !stop_words.contains(labels[row]) {
             candidates[finest[at]].push((score, labels[row]));
         }

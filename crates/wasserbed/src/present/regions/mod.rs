@@ -57,8 +57,8 @@ struct Members<'a> {
 impl Members<'_> {
     /// The finest region of each of an item's meanings.
     fn finest(&self, row: usize) -> impl Iterator<Item = usize> {
-        let own = self.stored.of_meanings.get(self.places.span(row));
-        own.into_iter().flatten().map(|&id| id.into())
+        let meanings = 0..self.places.span(row).len() as u16;
+        meanings.filter_map(move |place| self.stored.of(&self.places, row, place))
     }
 
     /// For each region, the indices into `rows` of the items that have a meaning in it.

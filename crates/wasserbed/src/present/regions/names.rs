@@ -53,6 +53,13 @@ impl<'a> Naming<'a> {
                 }
             }
         }
+        if are_ids(&own) {
+            // Such as `liver_12` and `brain_7`.
+            let stems = own
+                .iter()
+                .map(|id| id.trim_end_matches(|it: char| !it.is_alphabetic()));
+            classes.extend(Some(("", Vec::from_iter(stems))).filter(|it| are_classes(&it.1)));
+        }
         others.insert(0, own);
         let members = map.among(0..founders);
         let words =
@@ -87,7 +94,7 @@ impl<'a> Naming<'a> {
             name => {
                 let owner = owners.entry(name.to_lowercase()).or_insert(id);
                 if !map.stored.lineage(id).any(|outer| outer == *owner) {
-                    return format!("{name} ({id})");
+                    return format!("{name} · region {id}");
                 }
                 *owner = id;
                 name

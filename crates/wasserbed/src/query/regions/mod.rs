@@ -82,7 +82,7 @@ pub(crate) fn find(model: &Model, edges: Option<Edges>, run: &Run) -> Result<Mem
         true => Vec::new(),
         false => regions.at(&all, &mut |_| run.check())?,
     };
-    Ok(Membership::new(&regions.parents, of_meanings, model.len()))
+    Ok(Membership::new(&regions.parents, &of_meanings, model.len()))
 }
 
 /// The regions of `earlier`, for a `model` on the same map. An item of both keeps its own, and each
@@ -105,7 +105,7 @@ pub(crate) fn carry_over(earlier: &Model, model: &Model, run: &Run) -> Result<Me
         let nearest = gaps
             .zip(old_places.span(row))
             .min_by(|a, b| a.0.total_cmp(&b.0));
-        nearest.map_or(0, |it| old.of_meanings[it.1])
+        nearest.map_or(Membership::NONE, |it| old.of_meanings[it.1])
     };
     let kept = |row: usize| {
         let span = old_places.span(earlier.labels().find(&model.labels()[row])?);
