@@ -83,5 +83,5 @@ def test_places_are_headed_by_the_chosen_label(club):
 def test_regions_of_one_class_have_names_of_their_own():
     graph = nx.caveman_graph(8, 12)
     model = wasserbed.train_graph(graph, fit="map")
-    svg = model.plot(data={"id": list(graph), "kind": ["odd", "even", "even"] * 32}, show="*").svg()
-    assert len(set(re.findall(r">even(?: · region \d+)?<", svg))) == 8
+    svg = model.plot(data={"id": list(graph), "kind": ["few"] * 24 + ["many"] * 72}, show="*").svg()
+    assert len(set(re.findall(r">few(?: · region \d+)?<", svg))) == 2

@@ -39,6 +39,7 @@ def questions():
         " ".join([openings[own[0]], *(f"{words[it][0]} {random.choice(words[it])}" for it in own)])
         for own in topics
     ]
+    titles = [f"{title} {at}" for at, title in enumerate(titles)]
     table = pd.DataFrame({"id": [f"q{at}" for at in range(len(topics))], "title": titles})
     table["kind"] = [f"Questions on the topic of {list(TOPICS)[own[0]]}" for own in topics]
     model = wasserbed.train_vectors(vectors_of(topics, 0), labels=table.id, metric="euclidean")

@@ -38,7 +38,7 @@ def test_the_model_alone_says_what_is_missing(mapped, blobs, tmp_path):
     mapped.save(tmp_path / "map.safetensors")
     (tmp_path / "map.source.safetensors").unlink()
     alone = wasserbed.load(tmp_path / "map.safetensors")
-    assert alone.info()["holds"] == ["clouds", "labels", "places"]
+    assert alone.info()["holds"] == ["clouds", "labels", "places", "regions"]
     assert alone.neighbors(0) == mapped.neighbors(0)
     for twin in [alone, pickle.loads(pickle.dumps(alone))]:
         with pytest.raises(ValueError, match=r"vectors .* source file"):

@@ -60,18 +60,18 @@ def test_parquet_holds_labels_and_points_exactly(tmp_path):
     frame = pd.read_parquet(tmp_path / "a.parquet").set_index("item")
     assert list(frame.index) == LABELS
     np.testing.assert_array_equal(frame.to_numpy(), points.reshape(5, 6))
-    assert model._native.places() is None
+    assert "point" in model.to_frame()
 
 
 def test_a_map_exports_its_places(tmp_path, blobs):
     model = wasserbed.train_vectors(blobs[0], points=4, epochs=5)
-    places = pd.DataFrame(model._native.places())
+    places = model.to_frame()
     assert " ".join(places) == (
         "item x y share region evidence novelty overflow region_id finest_region_id"
     )
     np.testing.assert_allclose(places.groupby("item").share.sum(), 1)
     model.export(tmp_path / "a.parquet")
-    pd.testing.assert_frame_equal(pd.read_parquet(tmp_path / "a.parquet"), places)
+    pd.testing.assert_frame_equal(pd.read_parquet(tmp_path / "a.parquet"), places, check_dtype=False)
     model.export(tmp_path / "a.csv")
     table = pd.read_csv(tmp_path / "a.csv", dtype={"item": str}, keep_default_na=False)
     pd.testing.assert_frame_equal(table, places, check_dtype=False)

@@ -78,11 +78,19 @@ fn a_wrong_region_or_name_is_refused_with_its_cause() {
             "would both be called",
         ),
         ("regions map --rename twice.csv -o new", "two names"),
-        ("regions map --rename same.csv -o new.csv", "not a table"),
-        ("regions map -o map", "also an input"),
     ] {
         let message = shell.failure(line, 1);
         assert!(message.contains(cause), "{line}: {message}");
     }
+    assert!(
+        shell
+            .failure("regions map --rename same.csv -o new.csv", 2)
+            .contains("not a table")
+    );
+    assert!(
+        shell
+            .failure("regions map -o map", 2)
+            .contains("also an input")
+    );
     assert!(!shell.path("new").exists());
 }

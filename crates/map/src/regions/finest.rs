@@ -37,7 +37,8 @@ pub(super) fn sets<E>(
             }
         }
     }
-    while join_alike(&mut sets, cells, contrast) {}
+    sets.retain(|set| cells.count(set) >= LEAST_ITEMS);
+    while sets.len() > 1 && join_alike(&mut sets, cells, contrast) {}
     Ok(sets)
 }
 
@@ -90,8 +91,7 @@ fn join_alike(sets: &mut Vec<Vec<usize>>, cells: &Cells, contrast: &dyn Contrast
         .filter(|pair| pair.iter().all(|&set| set < count))
     {
         let (both, first) = ([&sets[a][..], &sets[b]].concat(), 0..sets[a].len());
-        let is_too_small = cells.count(&sets[a]).min(cells.count(&sets[b])) < LEAST_ITEMS;
-        if is_too_small || contrast.margins(&both, &[first])[0] <= 0.0 {
+        if contrast.margins(&both, &[first])[0] <= 0.0 {
             (sets[a], sets[b]) = (both, Vec::new());
         }
     }

@@ -6,7 +6,7 @@
 
 use std::ops::Range;
 
-use ndarray::{Array1, Array2, ArrayView2, Axis};
+use ndarray::{Array1, Array2, ArrayView1, ArrayView2, Axis, s};
 
 use super::{Contrast, margin};
 
@@ -20,13 +20,12 @@ const FARTHEST: f32 = 3.0;
 pub(super) struct Vectors {
     /// Each cell's rows.
     cells: Vec<Array2<f32>>,
-    sums: Vec<Array1<f32>>,
 }
 
 impl Vectors {
     /// `cells` has rows of `table`, which is centred.
     pub fn new(table: ArrayView2<f32>, cells: &[Vec<usize>]) -> Self {
-        let length = |row: ndarray::ArrayView1<f32>| row.dot(&row).sqrt();
+        let length = |row: ArrayView1<f32>| row.dot(&row).sqrt();
         let mut lengths = Vec::from_iter(table.rows().into_iter().map(length));
         let rank = lengths.len() * 19 / 20;
         let most = FARTHEST * *lengths.select_nth_unstable_by(rank, f32::total_cmp).1;
@@ -37,9 +36,8 @@ impl Vectors {
             }
             rows
         };
-        let cells = Vec::from_iter(cells.iter().map(clipped));
-        let sums = cells.iter().map(|rows| rows.sum_axis(Axis(0))).collect();
-        Self { cells, sums }
+        let cells = cells.iter().map(clipped).collect();
+        Self { cells }
     }
 
     /// The number of rows in `cells`, and R² and p for each of `parts` of those.
@@ -51,13 +49,16 @@ impl Vectors {
             rows.mean_axis(Axis(0)).expect("there are rows"),
         );
         rows -= &mean;
-        let (mut sums, mut counts) = (vec![Array1::<f32>::zeros(mean.len())], vec![0.0]);
+        // Running sums over the cells, of x, |x|² and 1.
+        let (mut sums, mut squares) = (vec![Array1::<f32>::zeros(mean.len())], vec![0.0]);
+        let mut counts = vec![0];
         for (at, &cell) in cells.iter().enumerate() {
-            let count = self.cells[cell].nrows() as f32;
-            sums.push(&sums[at] + &self.sums[cell] - count * &mean);
-            counts.push(counts[at] + count);
+            counts.push(counts[at] + self.cells[cell].nrows());
+            let own = rows.slice(s![counts[at]..counts[at + 1], ..]);
+            sums.push(&sums[at] + own.sum_axis(Axis(0)));
+            squares.push(own.fold(squares[at], |sum, &x| sum + f64::from(x * x)));
         }
-        let count = |part: &Range<usize>| counts[part.end] - counts[part.start];
+        let count = |part: &Range<usize>| (counts[part.end] - counts[part.start]) as f32;
         let lines = Array2::from_shape_fn((parts.len(), mean.len()), |(at, axis)| {
             (sums[parts[at].end][axis] - sums[parts[at].start][axis]) / count(&parts[at])
         });
@@ -66,15 +67,15 @@ impl Vectors {
             true => lines.dot(&rows.t()).mapv_into(|x| x * x),
             false => lines.dot(&rows.t().dot(&rows)) * &lines,
         };
-        let (variances, total) = (
-            variances.sum_axis(Axis(1)) / n,
-            rows.fold(0.0, |sum, x| sum + x * x) / n,
-        );
-        let explained = |((part, line), variance): ((_, ndarray::ArrayView1<f32>), f32)| {
-            let (p, square) = (count(part) / n, line.dot(&line));
-            let odds = p / (1.0 - p);
-            // The part's own noise lengthens its line by this much.
-            let noise = (total - square * odds) * (1.0 - p) / count(part);
+        let variances = variances.sum_axis(Axis(1)) / n;
+        let explained = |((part, line), variance): ((&Range<usize>, ArrayView1<f32>), f32)| {
+            let (m, square) = (count(part), line.dot(&line));
+            let (p, odds) = (m / n, m / (n - m));
+            // The standard errors of the two means lengthen the line by this much. So one outlier makes no part differ.
+            let own = squares[part.end] - squares[part.start];
+            let others = (squares[cells.len()] - own) as f32 / (n - m) - square * odds * odds;
+            let errors = (own as f32 / m - square) / (m - 1.0) + others / (n - m - 1.0);
+            let noise = (1.0 - p).powi(2) * errors;
             let between = (square - noise).max(0.0).powi(2) * odds;
             let within = (variance - square * square * odds).max(f32::MIN_POSITIVE);
             [between / (between + within), p]
@@ -99,8 +100,8 @@ fn of_gaussian(p: f32) -> f32 {
 
 impl Contrast for Vectors {
     fn means(&self) -> Array2<f32> {
-        Array2::from_shape_fn((self.sums.len(), self.sums[0].len()), |(cell, axis)| {
-            self.sums[cell][axis] / self.cells[cell].nrows() as f32
+        Array2::from_shape_fn((self.cells.len(), self.cells[0].ncols()), |(cell, axis)| {
+            self.cells[cell].column(axis).mean().unwrap_or(0.0)
         })
     }
 

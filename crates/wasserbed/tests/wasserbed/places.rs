@@ -280,7 +280,7 @@ fn a_table_has_every_place_and_every_unplaced_item() {
         "0.375 0.75 0.484375 false",
         "0.125 0 0.484375 true",
     ]));
-    assert!(table.contains("\nzero,,,1,,0,0.5,false\n"), "{table}");
+    assert!(table.contains("\nzero,,,1,,0,0.5,false,,\n"), "{table}");
 }
 
 #[test]

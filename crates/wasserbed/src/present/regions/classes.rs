@@ -2,14 +2,15 @@
 
 use std::collections::{BTreeMap, HashMap, HashSet};
 
-/// With fewer than two items a value, or more values than this, a column holds no classes.
-const MOST_CLASSES: usize = 1000;
+/// A column holds classes if it has two items a value and up to this many values, or else eight a value.
+const FEW_CLASSES: usize = 30;
 /// The class must be this many times as common in the region as in the rest of the map.
 const LEAST_RATIO: f64 = 2.0;
 
 pub(super) fn are_classes(cells: &[&str]) -> bool {
     let filled = || cells.iter().filter(|cell| !cell.is_empty());
-    HashSet::<_>::from_iter(filled()).len() <= (filled().count() / 2).min(MOST_CLASSES)
+    let count = filled().count();
+    HashSet::<_>::from_iter(filled()).len() <= (count / 2).min(FEW_CLASSES).max(count / 8)
 }
 
 /// For each region, the class that has most of it, of the column in which that stands out most. A

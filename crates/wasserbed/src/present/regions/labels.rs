@@ -4,7 +4,7 @@ use ndarray::{Array1, Axis};
 use wasserbed_stats::squared_distance;
 
 use super::Members;
-use super::names::{TERMS_A_NAME, are_variants};
+use super::terms::{TERMS_A_NAME, are_variants};
 use super::words::stop_words;
 use crate::Result;
 use crate::base::run::Run;

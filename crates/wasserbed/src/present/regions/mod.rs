@@ -6,6 +6,7 @@ mod columns;
 mod labels;
 mod names;
 mod renaming;
+mod terms;
 mod words;
 
 use std::sync::Arc;

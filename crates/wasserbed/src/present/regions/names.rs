@@ -17,12 +17,11 @@ use wasserbed_plot::{Reasons, RegionColumn};
 
 use super::classes::{self, are_classes};
 use super::columns::Columns;
+use super::terms::TERMS_A_NAME;
 use super::words::{self, Words};
 use super::{Members, labels};
 use crate::Result;
 use crate::present::data::ItemData;
-
-pub(super) const TERMS_A_NAME: usize = 3;
 
 pub(super) struct Naming<'a> {
     words: Option<Words>,
@@ -163,9 +162,4 @@ fn are_ids(cells: &[&str]) -> bool {
     let is_id =
         |cell: &&&str| cell.is_empty() || cell.contains(char::is_numeric) || cell.contains("://");
     2 * cells.iter().filter(is_id).count() > cells.len()
-}
-
-/// Whether one of two terms only adds an ending to the other, as "cats" does to "cat".
-pub(super) fn are_variants(a: &str, b: &str) -> bool {
-    a.starts_with(b) || b.starts_with(a)
 }

@@ -3,7 +3,7 @@
 use foldhash::{HashMap, HashSet};
 use wasserbed_io::{Cut, Token, has_unspaced_script};
 
-use super::names::{TERMS_A_NAME, are_variants};
+use super::terms::{TERMS_A_NAME, are_variants};
 
 /// Cells are text from this many words on average, and prose if this share of those are stop words.
 const LEAST_WORDS: f64 = 2.5;
