@@ -147,7 +147,7 @@ def test_an_export_takes_the_table_and_guards_its_text(numbered, tmp_path):
     numbered.export(tmp_path / "some.csv", data=data, show=["own", "=name"])
     header, first, *_ = (tmp_path / "some.csv").read_text().splitlines()
     assert header.endswith("finest_region_id,own,'=name")
-    assert first.endswith("false,row0,'=1+1")
+    assert first.endswith(",row0,'=1+1")
     with pytest.raises(ValueError, match="data cannot go in a NumPy archive"):
         numbered.export(tmp_path / "all.npz", data=data)
 

@@ -11,8 +11,8 @@ const ONE_LEVEL: usize = 24;
 /// More are clustered into √items / 4 groups, within these bounds, and a group into [`PARTS`].
 const COARSEST: [usize; 2] = [12, 40];
 const PARTS: usize = 8;
-/// A region with less [`likeness`] to its group leaves it, since the group's name would not cover it.
-const LEAST_LIKENESS: f32 = 0.35;
+/// A region with less [`likeness`] to the rest of its group leaves it, or it would be under their name.
+const LEAST_LIKENESS: f32 = 0.18;
 /// Those that leave are clustered again, this many to a group.
 const LEFT_A_GROUP: usize = 3;
 
@@ -57,8 +57,12 @@ fn groups(cells: &Cells, sets: &[Vec<usize>], count: usize, whole: &Array1<f32>)
     let (mut kept, mut left) = (Vec::new(), Vec::new());
     for cluster in cells.tree(sets).clusters(count) {
         let cluster = Vec::from_iter(cluster.into_iter().map(|set| sets[set].clone()));
-        let mean = cells.mean(&cluster.concat());
-        let is_like = |set: &Vec<usize>| likeness(&cells.mean(set), &mean, whole) >= LEAST_LIKENESS;
+        let all = cluster.concat();
+        let is_like = |set: &Vec<usize>| {
+            let others = Vec::from_iter(all.iter().copied().filter(|cell| !set.contains(cell)));
+            others.is_empty()
+                || likeness(&cells.mean(set), &cells.mean(&others), whole) >= LEAST_LIKENESS
+        };
         let (like, unlike): (Sets, Sets) = cluster.into_iter().partition(is_like);
         kept.extend((!like.is_empty()).then_some(like));
         left.extend(unlike);

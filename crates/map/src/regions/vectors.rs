@@ -109,7 +109,7 @@ impl Contrast for Vectors {
         let (n, explained) = self.explained(cells, parts);
         let margin = |[explained, p]: [f32; 2]| {
             let null = of_gaussian(p);
-            margin(explained, ABOVE_GAUSSIAN * null, 2.0 * (null / n).sqrt())
+            margin(explained, ABOVE_GAUSSIAN * null, 3.0 * (null / n).sqrt())
         };
         explained.into_iter().map(margin).collect()
     }
