@@ -23,6 +23,7 @@ CLICKS = 30
 
 PAINTED = "new Promise((done) => requestAnimationFrame(() => setTimeout(done)))"
 FIRST_PICTURE = f"{PAINTED}.then(() => performance.now())"
+LABEL = "async (item) => (await import('#items')).labels[item]"
 # From the click's own time stamp, to the first paint that has the neighbours.
 TIMER = f"""() => {{
   const list = document.getElementById("neighbors");
@@ -65,7 +66,7 @@ def main() -> None:
             page.goto(file.as_uri())
             loads.append(page.evaluate(FIRST_PICTURE))
             for item in np.random.default_rng(len(loads)).integers(items, size=CLICKS // LOADS):
-                page.fill("#search", page.evaluate(f"labels[{item}]"))
+                page.fill("#search", page.evaluate(LABEL, int(item)))
                 page.evaluate(TIMER)
                 page.locator("#matches .name").first.click()
                 clicks.append(page.evaluate("answered"))

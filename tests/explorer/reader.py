@@ -24,16 +24,22 @@ def drawing(page):
     return page.evaluate("document.getElementById('map').toDataURL()")
 
 
-def dots_in_view(page):
+def inside(page, expression, argument=None):
+    """The value of an expression on the page's own modules."""
+    imports = """const { map } = await import("#map"), { labels } = await import("#items");
+        const { spots, spotAt, spotsOf } = await import("#spots");"""
     settle(page)
-    return page.evaluate("Array.from(map.dots.shown, (spot) => labels[spots.item[spot]])")
+    return page.evaluate(f"async (argument) => {{ {imports} return {expression}; }}", argument)
+
+
+def dots_in_view(page):
+    return inside(page, "Array.from(map.dots.shown, (spot) => labels[spots.item[spot]])")
 
 
 def pixel_of(page, label, place=0):
     """Where a place of an item is in the window."""
-    settle(page)
-    find = "([label, at]) => map.camera.pixel(spotAt(spotsOf(labels.indexOf(label))[at]))"
-    (x, y), box = page.evaluate(find, [label, place]), page.locator("#map").bounding_box()
+    find = f"map.camera.pixel(spotAt(spotsOf(labels.indexOf(argument))[{place}]))"
+    (x, y), box = inside(page, find, label), page.locator("#map").bounding_box()
     return box["x"] + x, box["y"] + y
 
 

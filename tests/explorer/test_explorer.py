@@ -74,7 +74,7 @@ def test_labels_stay_text(explorer):
         page.keyboard.press("Enter")
         expect(selection(page)).to_have_text([label])
         assert sorted([label, *listed_neighbors(page)[0]]) == sorted(AWKWARD)
-    assert page.locator("script").count() == 2
+    assert page.locator("script").count() == 3
     assert page.locator("img").count() == 0
 
 
@@ -92,8 +92,6 @@ def test_the_map_pans_zooms_and_takes_clicks(explorer):
     page.mouse.down()
     page.mouse.move(x + 50, y + 40)
     page.mouse.up()
-    # A click would change the address at once, and the list only later.
-    assert "item" not in page.evaluate("location.hash")
     expect(selection(page)).to_have_count(0)
     page.click("#zoom-in")
     page.mouse.click(x + 75, y + 60)

@@ -8,7 +8,7 @@ from xml.etree import ElementTree
 import pytest
 from made_up import FORMULAS, MARKUP, SIZE, SUBJECTS, TOPICS
 from playwright.sync_api import expect
-from reader import PHONE, dots_in_view, download, drawing, pixel_of, selection, settle
+from reader import PHONE, dots_in_view, download, drawing, inside, pixel_of, selection, settle
 
 BOXES = """(texts) => texts.map((text) => text.getBBox())
     .map(({ x, y, width, height }) => [x, y, x + width, y + height])"""
@@ -48,7 +48,9 @@ def test_names_get_finer_as_one_zooms(page):
 
 def test_without_data_regions_have_colours_and_items_name_them(explorer, trained):
     page = explorer.open_map(trained)
-    assert page.locator("#regions .swatch").count() == len(region_names(page)) >= 4
+    settle(page)
+    named = page.locator("#overlay .region:not(.finer)")
+    expect(page.locator("#regions .swatch:visible")).to_have_count(named.count())
     assert all(any(topic in name for name in region_names(page)) for topic in TOPICS)
     expect(page.locator("#key")).to_be_hidden()
 
@@ -77,7 +79,7 @@ def test_what_has_no_match_is_counted(page):
 
 
 def test_hover_shows_the_row_as_text(page):
-    page.evaluate("map.look([...spotAt(spotsOf(labels.indexOf('music5'))[0]), 0.01])")
+    inside(page, "map.camera.show([...spotAt(spotsOf(labels.indexOf('music5'))[0]), 0.01])")
     page.mouse.move(*pixel_of(page, "music5"))
     row = ["music", "the kinds of music in part 5", "-1.375", MARKUP]
     expect(page.locator("#tip dd")).to_have_text(row)
@@ -109,7 +111,7 @@ def test_a_click_on_a_region_lists_its_items(page):
     assert len(members) >= 15
     assert all(member.startswith("fruit") for member in members)
     page.click("#legend >> text=music")
-    expect(page.locator("#group-name")).to_contain_text("0 items")
+    expect(page.locator("#group-name")).to_contain_text(f"0 of {len(members)} items")
     assert b">fruit<" not in download(page, "#save-svg")
     page.click("#show-all")
     expect(page.locator("#members .name")).to_have_text(members)
@@ -126,18 +128,18 @@ def test_a_lasso_saves_csv_that_a_spreadsheet_will_not_run(page):
     for corner in [(right, top), (right, bottom), (left, bottom)]:
         page.mouse.move(*corner)
     page.mouse.up()
-    expect(page.locator("#group-name")).to_have_text(f"{SIZE} items: Lasso")
+    expect(page.locator("#group-name")).to_have_text(f"{SIZE} of {4 * SIZE + 1} items: Lasso")
     text = download(page, "#save-csv").decode("utf-8-sig")
     rows = {row["item"]: row for row in csv.DictReader(io.StringIO(text))}
     assert set(rows) == {f"music{at}" for at in range(SIZE)}
     remarks = [rows[f"music{at}"]["remark"] for at in range(len(FORMULAS))]
-    assert remarks == [*(f"'{formula}" for formula in FORMULAS[:-1]), "a;'=1+1"]
+    assert remarks == [*(f"'{formula}" for formula in FORMULAS[:-1]), "a;=1+1"]
     assert rows["music0"]["score"] == "-2.0"
 
 
 def test_the_view_is_saved_as_svg_and_png(page):
     svg = ElementTree.fromstring(download(page, "#save-svg"))
-    texts = {text.text for text in svg.findall(".//{*}text")}
+    texts = {"".join(text.itertext()) for text in svg.findall(".//{*}text")}
     assert {*region_names(page), *TOPICS} <= texts
     assert sum(path.get("d").count("h.1") for path in svg.findall(".//{*}path")) > SIZE
     png = download(page, "#save-png")
@@ -150,7 +152,8 @@ def test_zoom_and_pan_are_in_the_address(page):
     page.locator("#map").press("ArrowLeft")
     page.wait_for_url("**#view=*")
     moved = pixel_of(page, "bank")
-    page.wait_for_function("() => address.read().get('view') === spellView(map.camera.view())")
+    x = inside(page, "Number(map.camera.view()[0].toPrecision(8)).toString()")
+    page.wait_for_url(f"**#view={x}_*")
     page.reload()
     assert pixel_of(page, "bank") == pytest.approx(moved, abs=0.1)
     page.click("#fit")

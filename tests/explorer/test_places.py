@@ -12,7 +12,8 @@ from reader import PHONE, cells, download, listed_neighbors, pixel_of, selection
 
 def test_places_and_their_neighbours_are_those_of_meanings(explorer, trained):
     page = explorer.open_map(trained, "--data", trained / "rows.csv", "--show", "*")
-    page.click("#bridges .name >> text=bank")
+    page.click("#bridges button")
+    page.click("#members .name >> text=bank")
     expect(page.locator("#places")).to_have_attribute("aria-busy", "false")
     meanings = explorer.run("meanings", "bank", "-n", "6")[0]["meanings"]
     headings = page.locator("#places h3").all_text_contents()
@@ -58,12 +59,12 @@ def open_planted(explorer, fragment="", copies=0):
 def test_overflow_is_hollow_and_named_so(explorer):
     page = open_planted(explorer, "#item=bank")
     expect(page.locator("#places h2")).to_have_text("2 places, and 1 of overflow")
-    notes = [" (evidence 0.88)", " (evidence 0.75)", " (overflow)"]
-    assert page.locator("#places h3 .faint").all_text_contents() == notes
+    notes = ["evidence 0.88", "evidence 0.75", "overflow"]
+    expect(page.locator("#places .about")).to_contain_text(notes)
     expect(page.locator("#overlay .selected")).to_have_text(["bank 50%", "bank 38%"])
     expect(page.locator("#overlay .tie")).to_have_count(1)
     expect(page.locator("#overlay .overflow")).to_have_count(2)
-    assert page.locator("#bridges .name").all_text_contents() == ["bank"]
+    expect(page.locator("#bridges .count")).to_have_text(["1"])
     assert b" 0 1 0 .01 0" in download(page, "#save-svg")
     page.goto(explorer.html.as_uri() + "#item=cash&item=music0")
     expect(page.locator("#compared")).to_be_visible()
@@ -94,7 +95,7 @@ def test_a_click_inside_a_cloud_or_a_right_click_keeps_the_selection(explorer, t
     x, y = pixel_of(page, "bank")
     page.mouse.click(x + 2, y + 2)
     page.mouse.click(*pixel_of(page, "fruit1"), button="right")
-    assert page.evaluate("address.read().getAll('item')") == ["bank"]
+    assert selection(page).all_text_contents() == ["bank"]
     page.mouse.click(*pixel_of(page, "fruit1"))
     expect(page.locator("#selection")).not_to_contain_text("bank")
 
@@ -117,7 +118,7 @@ def test_on_a_phone_results_are_in_view_and_touch_adds_a_third_item(explorer, tr
 @pytest.mark.parametrize("explorer", [{}, PHONE], indirect=True)
 def test_axe_finds_nothing_serious(explorer, trained):
     page = explorer.open_map(trained, "--data", trained / "rows.csv", "--show", "*")
-    for fragment in ["only=music", "item=bank", "item=bank&item=money0", "region=0-0&color=score"]:
+    for fragment in ["only=music", "item=bank", "item=bank&item=money0", "region=0&color=score"]:
         page.goto(f"{explorer.html.as_uri()}#{fragment}")
         page.fill("#search", "mus" if "money0" in fragment else "")
         violations = Axe().run(page).response["violations"]
@@ -132,8 +133,9 @@ def test_it_works_in_a_notebooks_frame(browser, trained):
         look = 'sandbox="allow-scripts allow-downloads" width="1000" height="600"'
         page.set_content(f'<iframe {look} srcdoc="{source}"></iframe>')
         frame = page.frame_locator("iframe")
-        frame.locator("#legend >> text=music").click()
+        frame.locator("#legend >> text=money").click()
         expect(frame.locator("#show-all")).to_be_visible()
-        frame.locator("#bridges .name >> text=bank").click()
+        frame.locator("#bridges button").first.click()
+        frame.locator("#members .name >> text=bank").click()
         expect(frame.locator("#places h3")).to_have_count(2)
         assert errors == []

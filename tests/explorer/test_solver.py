@@ -8,7 +8,10 @@ import pytest
 from scipy.spatial.distance import cdist
 
 SOLVER = Path(__file__).parents[2] / "crates/plot/src/explorer/transport.js"
-DISTANCE = "([points, metric]) => new Space(points, 16, 2, metric).solve(0, 1).distance"
+DISTANCE = """async ([code, points, metric]) => {
+    const { Space } = await import(`data:text/javascript,${encodeURIComponent(code)}`);
+    return new Space(points, 16, 2, metric).solve(0, 1).distance;
+}"""
 
 
 @pytest.mark.parametrize(
@@ -26,6 +29,6 @@ def test_bounded_clumps(browser, ground, metric, p, reg):
         expected = ot.emd2(masses, masses, cost)
     settings = {"ground": ground, "bounded": True, "p": p, "reg": reg, "scale": 2}
     with browser.new_page(offline=True) as page:
-        page.add_script_tag(path=SOLVER)
-        found = page.evaluate(DISTANCE, [clouds.ravel().tolist(), settings])
+        code = SOLVER.read_text(encoding="utf-8")
+        found = page.evaluate(DISTANCE, [code, clouds.ravel().tolist(), settings])
     assert found == pytest.approx(2 * expected ** (1 / p), rel=1e-6)

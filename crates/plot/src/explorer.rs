@@ -3,6 +3,7 @@
 //! The page holds the points and solves transport itself, so any two items can be compared.
 
 mod pack;
+mod script;
 
 use serde::Serialize;
 use serde_json::json;
@@ -14,28 +15,6 @@ use pack::pack;
 
 const PAGE: &str = include_str!("explorer/page.html");
 const STYLE: &str = include_str!("explorer/style.css");
-const SCRIPT: &str = concat!(
-    include_str!("explorer/vendor/libraries.js"),
-    include_str!("explorer/dom.js"),
-    include_str!("explorer/transport.js"),
-    include_str!("explorer/search.js"),
-    include_str!("explorer/atlas.js"),
-    include_str!("explorer/clouds.js"),
-    include_str!("explorer/camera.js"),
-    include_str!("explorer/dots.js"),
-    include_str!("explorer/overlay.js"),
-    include_str!("explorer/map.js"),
-    include_str!("explorer/address.js"),
-    include_str!("explorer/rows.js"),
-    include_str!("explorer/finder.js"),
-    include_str!("explorer/legend.js"),
-    include_str!("explorer/guide.js"),
-    include_str!("explorer/item.js"),
-    include_str!("explorer/comparison.js"),
-    include_str!("explorer/group.js"),
-    include_str!("explorer/save.js"),
-    include_str!("explorer/app.js"),
-);
 /// Past this many coordinates, those of an unbounded model keep 16 bits of their 24.
 const MOST_EXACT: usize = 4_000_000;
 
@@ -183,8 +162,9 @@ impl Page<'_> {
         });
         // Without a `<`, no label can end the script element or open a comment in it.
         let data = data.to_string().replace('<', "\\u003c");
+        let modules = script::import_map();
         // The page is cut first, so that no text can pose as a placeholder.
-        let fillings = [&*escape(self.title), STYLE, &data, SCRIPT, ""];
+        let fillings = [&*escape(self.title), STYLE, &data, &modules, ""];
         PAGE.split("{{}}")
             .zip(fillings)
             .flat_map(<[&str; 2]>::from)

@@ -1,41 +1,77 @@
-// The address holds the state, and what is shown follows from it: `item` (repeated) or `region`,
-// `color` and `only` (repeated), and `view`.
+// The state, and how it is written after the address's `#`.
 
-/** Browsers limit how often the address may be rewritten. */
-const SETTLING_MS = 300;
+/** @import { Point } from "#math" */
 
-const address = {
-  read: () => new URLSearchParams(location.hash.slice(1)),
+/** @typedef {number[]} View `[x, y, width]`: its middle, and its shorter side. */
 
-  /** Each change is a list of values. */
-  with(changes) {
-    const fields = this.read();
-    for (const [name, values] of Object.entries(changes)) {
-      fields.delete(name);
-      values.forEach((value) => fields.append(name, value));
-    }
-    return fields.toString();
-  },
+/**
+ * Regions are given by their ids.
+ * @typedef {{kind: "region", id: number} | {kind: "bridge", ids: number[]} | {kind: "lasso", polygon: Point[]}
+ *   | {kind: "search", text: string}} Group
+ */
 
-  /** A step that Back undoes. */
-  go(changes) {
-    clearTimeout(this.pending);
-    location.hash = this.with(changes);
-  },
+/**
+ * @typedef {object} State
+ * @property {string[]} items The labels of the selected items.
+ * @property {Group | null} group The items that are listed.
+ * @property {string | null} color A column, "" for the regions, or null for the page's own choice.
+ * @property {string[]} only The categories of that column to show. None shows all.
+ * @property {number[] | null} range `[low, high]`: the values of that column to show.
+ * @property {View | "all" | null} view Null frames the selected items, or else the group, or else the whole map.
+ */
 
-  rewrite(changes) {
-    history.replaceState(null, "", `${location.href.split("#")[0]}#${this.with(changes)}`);
-  },
+const joined = (/** @type {number[]} */ numbers) => numbers.join("_");
 
-  keepView(view) {
-    clearTimeout(this.pending);
-    this.pending = setTimeout(() => this.rewrite({ view: view ? [spellView(view)] : [] }), view ? SETTLING_MS : 0);
-  },
+/** @param {string | null} text */
+function numbersOf(text) {
+  const numbers = text ? text.split("_").map((part) => (part ? Number(part) : NaN)) : [];
+  return numbers.some(Number.isNaN) ? [] : numbers;
+}
 
-  view() {
-    const view = this.read().get("view")?.split("_").map(Number);
-    return view?.length === 3 && view.every((x) => Math.abs(x) < 1e60) && view[2] > 1e-60 ? view : undefined;
-  },
-};
+const isDrawable = (/** @type {number} */ x) => Math.abs(x) < 1e60;
 
-const spellView = (view) => view.map((x) => Number(x.toPrecision(8))).join("_");
+/**
+ * @param {URLSearchParams} fields
+ * @returns {Group | null}
+ */
+function groupOf(fields) {
+  const [ids, corners, text] = [numbersOf(fields.get("bridge")), numbersOf(fields.get("lasso")), fields.get("search")];
+  if (fields.get("region")) return { kind: "region", id: Number(fields.get("region")) };
+  if (ids.length === 2) return { kind: "bridge", ids };
+  if (corners.length >= 6 && corners.length % 2 === 0 && corners.every(isDrawable)) {
+    return { kind: "lasso", polygon: corners.flatMap((x, at) => (at % 2 ? [] : [[x, corners[at + 1]]])) };
+  }
+  return text ? { kind: "search", text } : null;
+}
+
+/**
+ * A field that makes no sense is taken to be missing.
+ * @param {string} text
+ * @returns {State}
+ */
+export function parse(text) {
+  const fields = new URLSearchParams(text), range = numbersOf(fields.get("range")), view = numbersOf(fields.get("view"));
+  const isView = view.length === 3 && view.every(isDrawable) && view[2] > 1e-60;
+  return {
+    items: [...new Set(fields.getAll("item"))],
+    group: groupOf(fields),
+    color: fields.get("color"),
+    only: fields.getAll("only"),
+    range: range.length === 2 ? range : null,
+    view: isView ? view : fields.get("view") === "all" ? "all" : null,
+  };
+}
+
+/** @param {State} state */
+export function spell({ items, group, color, only, range, view }) {
+  const fields = new URLSearchParams(items.map((label) => ["item", label]));
+  if (group?.kind === "region") fields.append("region", String(group.id));
+  if (group?.kind === "bridge") fields.append("bridge", joined(group.ids));
+  if (group?.kind === "lasso") fields.append("lasso", joined(group.polygon.flat()));
+  if (group?.kind === "search") fields.append("search", group.text);
+  if (color !== null) fields.append("color", color);
+  for (const category of only) fields.append("only", category);
+  if (range) fields.append("range", joined(range));
+  if (view) fields.append("view", view === "all" ? view : joined(view.map((x) => Number(x.toPrecision(8)))));
+  return fields.toString();
+}

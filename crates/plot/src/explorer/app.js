@@ -1,68 +1,59 @@
-// Joins the parts, and shows what the address says.
+// Joins the parts: which fields of the state each follows, and in what order.
 
-const map = new MapView({
-  pick: ({ item, region }, isAdding) => (region ? selectRegion(region) : pick(item, isAdding)),
-  lasso: showLasso,
-  move: (view) => address.keepView(view),
-  tip: tipOf,
-});
-
-function selectionRow({ item, color }) {
-  const onclick = () => select(selected.filter((other) => other !== item));
-  const remove = element("button", { className: "remove", ariaLabel: `Remove ${nameOf(item)}`, onclick }, "✕");
-  return element("li", {}, swatch(color), nameButton(item), remove);
-}
-
-async function showAddress() {
-  clearTimeout(address.pending);
-  const fields = address.read(), wanted = [...new Set(fields.getAll("item"))];
-  const missing = wanted.filter((label) => !labels.includes(label));
-  selected = wanted.map((label) => labels.indexOf(label)).filter((item) => item >= 0);
-  const clouds = cloudsOf(selected), names = selected.map((item) => shorten(nameOf(item), 40)).join(", ");
-  document.title = names ? `${names} – ${data.title}` : data.title;
-  const unplaced = data.unplaced.find(([label]) => missing.includes(label));
-  byId("notice").textContent = unplaced ? isUnplaced(unplaced[1]) : missing.length ? `Not in this file: ${visible(missing.join(", "))}` : "";
-  byId("selection").replaceChildren(...clouds.map(selectionRow));
-  byId("plan").hidden = true;
-  byId("panel").scrollTop = 0;
-  showColors();
-  clearGroup();
-  if (fields.has("region")) showRegion(fields.get("region"));
-  map.hover();
-  map.show({ clouds, arrows: [], marked: [] });
-  map.look(address.view());
-  try {
-    if (clouds.length === 2) map.show({ arrows: compare(clouds) });
-    await showItem(clouds[0]);
-  } catch (error) {
-    byId("notice").textContent = error.message;
-    byId("item").hidden = true;
-  }
-}
+import { listBridges } from "#bridge_list";
+import { showComparison } from "#comparison";
+import { data } from "#data";
+import { byId } from "#dom";
+import { download } from "#download";
+import { COLOR_FIELDS } from "#filter";
+import { listenToGroup, showGroup } from "#group";
+import { showItem } from "#item";
+import { keepFocus, listenToKeys } from "#keyboard";
+import { showLegend } from "#legend";
+import { map } from "#map";
+import { scrollToResults, showNotice, showSelection, subject } from "#panel";
+import { viewAsPng, viewAsSvg } from "#picture";
+import { listRegions, showRegionColors } from "#region_list";
+import { closeSearch, listenToSearch } from "#search";
+import { follow, go } from "#state";
 
 const BUTTONS = {
   "zoom-in": () => map.camera.magnify(1.5),
   "zoom-out": () => map.camera.magnify(1 / 1.5),
-  fit() {
-    map.look();
-    address.keepView();
-  },
-  lasso: ({ target }) => (target.ariaPressed = String(target.ariaPressed !== "true")),
-  "save-png": async () => download(await viewAsPng(), "png"),
-  "save-svg": () => download(new Blob([viewAsSvg()], { type: "image/svg+xml" }), "svg"),
-  "save-csv": () => download(new Blob([groupCsv()], { type: "text/csv" }), "csv"),
-  "group-clear"() {
-    address.rewrite({ region: [] });
-    clearGroup();
-  },
-  "show-all": () => recolor({ only: [] }),
+  fit: () => go({ view: null }),
+  whole: () => go({ view: "all" }),
+  lasso: () => map.lasso.turn(!map.lasso.isOn),
+  "save-png": () => viewAsPng().then((blob) => download(blob, subject(), "png"), ({ message }) => showNotice(message)),
+  "save-svg": () => download(viewAsSvg(), subject(), "svg"),
 };
 
-for (const name of ["title", "summary", "caption"]) byId(name).textContent = data[name];
+/** The solver fails on clouds that are too far apart to measure. */
+async function showResults() {
+  try {
+    map.show({ arrows: [] });
+    map.show({ arrows: showComparison() });
+    await showItem();
+  } catch (error) {
+    showNotice(error instanceof Error ? error.message : String(error));
+    byId("item").hidden = true;
+  }
+}
+
+for (const name of /** @type {const} */ (["title", "summary", "caption"])) byId(name).textContent = data[name];
 for (const [id, onclick] of Object.entries(BUTTONS)) byId(id).onclick = onclick;
-byId("color").onchange = ({ target }) => recolor({ color: [target.value], only: [] });
-byId("search").oninput = showMatches;
-byId("search").onkeydown = steerMatches;
-addEventListener("hashchange", showAddress);
-showBridges();
-showAddress();
+listenToSearch();
+listenToGroup();
+listenToKeys();
+listRegions();
+listBridges();
+
+follow(COLOR_FIELDS, showLegend);
+follow(["color"], showRegionColors);
+follow(["items", "group"], showSelection);
+follow(["items", "group", ...COLOR_FIELDS], showGroup);
+follow(["items", "group", ...COLOR_FIELDS], () => map.refresh());
+follow(["items", "group", "view"], () => map.look());
+follow(["items"], showResults);
+follow(["items", "group"], scrollToResults);
+follow(["items", "group", ...COLOR_FIELDS], keepFocus);
+follow(["items", "group"], closeSearch);

@@ -1,40 +1,47 @@
-// Small helpers for the page. Users' text only ever enters it as text nodes.
+// Making elements. Users' text only ever enters the page as text nodes and attribute values.
 
-const byId = (id) => document.getElementById(id);
-const figure = (value) => value.toPrecision(4);
-/** Halves go to the even digit, as in the command's output. */
-const DECIMALS = [0, 1].map((digits) =>
-  new Intl.NumberFormat("en", { minimumFractionDigits: digits, maximumFractionDigits: digits, roundingMode: "halfEven" }));
-const percent = (share, digits = 1) => `${DECIMALS[digits].format(100 * share)}%`;
-const withCommas = (count) => count.toLocaleString("en");
-const range = (count, first = 0) => Array.from({ length: count }, (_, at) => first + at);
-const sum = (list, of) => list.reduce((total, each) => total + of(each), 0);
-const least = (list, of) => list.reduce((best, each) => (of(each) < of(best) ? each : best));
-const clamp = (value, low, high) => Math.min(Math.max(value, low), high);
-const gap = (a, b) => Math.hypot(a[0] - b[0], a[1] - b[1]);
+const SVG = "http://www.w3.org/2000/svg";
 
-function element(tag, properties, ...children) {
+export const byId = (/** @type {string} */ id) => /** @type {HTMLElement} */ (document.getElementById(id));
+
+/**
+ * @template {keyof HTMLElementTagNameMap} Tag
+ * @param {Tag} tag
+ * @param {Partial<HTMLElementTagNameMap[Tag]>} properties
+ * @param {(Node | string)[]} children
+ */
+export function element(tag, properties, ...children) {
   const node = Object.assign(document.createElement(tag), properties);
   node.append(...children);
   return node;
 }
 
-const span = (className, text) => element("span", { className }, element("bdi", {}, text));
-const tableRow = (...cells) => element("tr", {}, ...cells.map((cell) => element("td", {}, cell)));
-
-function swatch(color) {
-  const node = element("span", { className: "swatch" });
-  node.style.setProperty("--color", color);
+/**
+ * Appends an SVG element to `parent`, if there is one.
+ * @param {Element | null} parent
+ * @param {string} tag
+ * @param {Record<string, string | number>} attributes
+ */
+export function shape(parent, tag, attributes, text = "") {
+  const node = document.createElementNS(SVG, tag);
+  for (const [name, value] of Object.entries(attributes)) node.setAttribute(name, String(value));
+  if (text) node.textContent = text;
+  parent?.append(node);
   return node;
 }
 
-/** Spells out the characters that cannot be seen, or that would reorder the text around them. */
-function visible(text) {
-  const spelled = (letter) => ({ "\t": "\\t", "\n": "\\n", "\r": "\\r" })[letter] ?? `\\u{${letter.codePointAt(0).toString(16)}}`;
-  return text.replace(/[\p{Cc}\u202a-\u202e\u2066-\u2069\ufffe\uffff]/gu, spelled);
-}
+/** Text whose direction does not affect what is around it. */
+export const isolated = (/** @type {string} */ text) => element("bdi", {}, text);
 
-function shorten(text, most) {
-  const letters = [...text.slice(0, 2 * most + 2)];
-  return letters.length > most ? letters.slice(0, most - 1).join("") + "…" : text;
+/** @type {(className: string, text: string) => HTMLElement} */
+export const span = (className, text) => element("span", { className }, isolated(text));
+
+/** @param {(Node | string)[]} cells */
+export const tableRow = (...cells) => element("tr", {}, ...cells.map((cell) => element("td", {}, cell)));
+
+/** @param {string} color */
+export function swatch(color) {
+  const node = element("span", { className: "swatch" });
+  node.style.setProperty("--color", color);
+  return node;
 }

@@ -1,12 +1,30 @@
 // The canvas: a dot for each spot, over the shading of their density.
 
-const SHADE = { color: "#5b7c99", opacity: 0.055 };
+import { paint } from "#coloring";
+import { data } from "#data";
+import { filter } from "#filter";
+import { clamp } from "#math";
+import { memberMask } from "#members";
+import { selected } from "#selection";
+import { frameWidth, spots } from "#spots";
 
-class Dots {
+export const SHADE = { color: "#5b7c99", opacity: 0.055 };
+
+export class Dots {
+  /** The spots that are in view and pass the filter. */
+  shown = new Uint32Array(0);
+  pixels = new Float32Array(2 * spots.count);
+  radius = 1;
+  shading = data.shading.map((path) => new Path2D(path));
+
+  /**
+   * @param {HTMLCanvasElement} canvas
+   * @param {import("#camera").Camera} camera
+   */
   constructor(canvas, camera) {
-    Object.assign(this, { canvas, camera, context: canvas.getContext("2d"), shown: new Uint32Array(0) });
-    this.pixels = new Float32Array(2 * spots.count);
-    this.shading = data.shading.map((path) => new Path2D(path));
+    this.canvas = canvas;
+    this.camera = camera;
+    this.context = /** @type {CanvasRenderingContext2D} */ (canvas.getContext("2d"));
   }
 
   /** Takes the paths of the shading to pixels. */
@@ -15,37 +33,41 @@ class Dots {
     return [scale, 0, 0, -scale, ...this.camera.pixel(data.frame[0])];
   }
 
-  /** Finds the spots that are in view and pass the filter. */
-  locate({ isShown }) {
+  #locate() {
     const { pixels, camera: { width, height, transform: { k, x, y } } } = this, shown = new Uint32Array(spots.count);
+    const passes = filter();
     let count = 0;
     for (let spot = 0; spot < spots.count; spot++) {
       const right = (pixels[2 * spot] = x + k * spots.xy[2 * spot]), down = (pixels[2 * spot + 1] = y - k * spots.xy[2 * spot + 1]);
-      if (right >= 0 && down >= 0 && right <= width && down <= height && isShown(spot)) shown[count++] = spot;
+      if (right >= 0 && down >= 0 && right <= width && down <= height && (!passes || passes(spots.item[spot]))) shown[count++] = spot;
     }
     this.shown = shown.subarray(0, count);
     this.radius = clamp(0.27 * Math.sqrt((width * height) / count), 1.1, 5.5);
   }
 
-  /** Calls `draw(x, y, radius, code, opacity, isHollow)` for each dot, the first items last. */
-  each({ codeOf, members, clouds }, draw) {
-    const { pixels, shown } = this, usual = members ? 0.12 : clouds.length ? 0.25 : 0.9;
+  /**
+   * Visits the dots, the first items last.
+   * @param {(x: number, y: number, radius: number, code: number, opacity: number, isHollow: boolean) => void} draw
+   */
+  each(draw) {
+    const { pixels, shown } = this, { codeOf } = paint(), members = memberMask(), hasClouds = selected().length > 0;
+    const usual = members ? 0.12 : hasClouds ? 0.25 : 0.9, ofMembers = hasClouds ? 0.6 : 1;
     for (let at = shown.length - 1; at >= 0; at--) {
       const spot = shown[at], isHollow = spots.isOverflow[spot] > 0;
       const radius = Math.max(isHollow ? 1.6 : 0.55, this.radius * Math.sqrt(spots.share[spot]));
-      const opacity = (members?.[spot] ? 1 : usual) * (spots.share[spot] < 0.3 ? 0.7 : 1);
+      const opacity = (members?.[spot] ? ofMembers : usual) * (spots.share[spot] < 0.3 ? 0.7 : 1);
       draw(pixels[2 * spot], pixels[2 * spot + 1], radius, codeOf(spot), opacity, isHollow);
     }
   }
 
   /** Pixel by pixel, since the canvas's own shapes are too slow for a few hundred thousand. */
-  draw(scene) {
+  draw() {
     const { canvas, context, camera } = this, ratio = Math.min(devicePixelRatio, 2);
     const width = (canvas.width = Math.ceil(camera.width * ratio)), height = (canvas.height = Math.ceil(camera.height * ratio));
     const image = context.createImageData(width, height), bytes = image.data;
-    const channels = [...scene.colors, data.plain].map((color) => [1, 3, 5].map((at) => parseInt(color.slice(at, at + 2), 16)));
-    this.locate(scene);
-    this.each(scene, (right, down, size, code, opacity, isHollow) => {
+    const channels = [...paint().colors, data.plain].map((color) => [1, 3, 5].map((at) => parseInt(color.slice(at, at + 2), 16)));
+    this.#locate();
+    this.each((right, down, size, code, opacity, isHollow) => {
       const x = right * ratio - 0.5, y = down * ratio - 0.5, reach = size * ratio + 0.5;
       const color = channels[Math.min(code, channels.length - 1)];
       for (let row = Math.max(0, Math.ceil(y - reach)); row < Math.min(height, y + reach); row++) {
@@ -64,11 +86,14 @@ class Dots {
     });
     context.putImageData(image, 0, 0);
     Object.assign(context, { globalCompositeOperation: "destination-over", fillStyle: SHADE.color, globalAlpha: SHADE.opacity });
-    context.setTransform(...this.shadingMatrix().map((number) => number * ratio));
+    context.setTransform(new DOMMatrix(this.shadingMatrix().map((number) => number * ratio)));
     for (const path of this.shading) context.fill(path, "evenodd");
   }
 
-  /** The spot that is nearest to a pixel, if any is near. */
+  /**
+   * The spot that is nearest to a pixel, if any is near.
+   * @param {import("#math").Point} pixel
+   */
   spotAt([x, y]) {
     let found, lowest = 9 ** 2;
     for (const spot of this.shown) {

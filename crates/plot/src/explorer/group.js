@@ -1,65 +1,73 @@
-// The items of a region, a lasso or a search, as a list and as CSV.
+// The group's part of the panel.
 
-const MOST_MEMBERS = 200;
+import { csvOf } from "#csv";
+import { byId, element, isolated, span } from "#dom";
+import { download } from "#download";
+import { clearFilter } from "#filter";
+import { itemCount, percent, visible, withCommas } from "#format";
+import { members, shownMembers } from "#members";
+import { regionButton } from "#region_list";
+import { regions } from "#regions";
+import { itemRow } from "#rows";
+import { selected } from "#selection";
+import { go } from "#state";
 
-/** `[item, its share in the group]`, the largest shares first. */
-let group = [];
-/** `{name, has(spot)}`, from which the group is listed again when the legend's filter changes. */
-let chosen;
+/** @import { Members } from "#members" */
 
-function clearGroup() {
-  chosen = undefined;
-  byId("group").hidden = true;
-  map.show({ members: undefined });
+const MOST_ROWS = 200;
+
+/** @type {number[]} */
+let listed = [];
+
+/** @type {(heading: string, ...values: (Node | string)[]) => HTMLElement[]} */
+const fact = (heading, ...values) => (values.length ? [element("dt", {}, heading), element("dd", {}, ...values)] : []);
+
+/** @param {Members} group */
+function factsOf({ region, bridge }) {
+  /** @type {(heading: string, own: number[]) => HTMLElement[]} */
+  const links = (heading, own) => (own.length ? fact(heading, element("ul", {}, ...own.map((each) => element("li", {}, regionButton(each, 2))))) : []);
+  if (bridge) return links("Regions", [bridge.a, bridge.b]);
+  if (region === undefined) return [];
+  const { columns, parent } = regions[region];
+  const named = (/** @type {boolean} */ isHigher) =>
+    columns.filter(({ is_higher }) => is_higher === isHigher).flatMap(({ name }) => [", ", isolated(visible(name))]).slice(1);
+  return [
+    ...fact("Higher", ...named(true)),
+    ...fact("Lower", ...named(false)),
+    ...links("Part of", parent === null ? [] : [parent]),
+    ...links("Parts", regions.flatMap((other, at) => (other.parent === region ? [at] : []))),
+  ];
 }
 
-/** `name` is a level and a number, as in "0-3". */
-function showRegion(name) {
-  const [depth, number] = name.split("-").map(Number), region = levels[depth]?.regions[number];
-  if (region) showGroup(visible(region.name), (spot) => levels[depth].ofSpots[spot] === number);
+export function showGroup() {
+  const group = members(), items = shownMembers(), list = byId("members");
+  byId("group").hidden = !group;
+  if (!group) return list.replaceChildren();
+  const hidden = group.items.length - items.length, facts = factsOf(group);
+  byId("group-name").replaceChildren(hidden ? `${withCommas(items.length)} of ` : "", `${itemCount(group.items.length)}: `, isolated(group.name));
+  byId("group-facts").replaceChildren(...facts);
+  byId("group-facts").hidden = !facts.length;
+  byId("group-filter").hidden = !hidden;
+  byId("group-hidden").textContent = `The filter hides ${withCommas(hidden)}.`;
+
+  const rows = items.slice(0, MOST_ROWS).map((item) => {
+    const row = itemRow(item, group.shares.length ? span("count", group.shares.map(({ of }) => percent(of(item), 0)).join(" · ")) : "");
+    return Object.assign(row, { ariaCurrent: String(selected().includes(item)) });
+  });
+  const more = items.length - rows.length, rest = element("li", { className: "faint" }, `The CSV file also has the other ${withCommas(more)}.`);
+  // Selecting an item changes the rows' buttons, and must leave the reader's place in the list as it was.
+  const isSame = listed === items, { scrollTop } = list, focused = [...list.children].findIndex((row) => row.contains(document.activeElement));
+  list.replaceChildren(...rows, more ? rest : "");
+  list.scrollTop = isSame ? scrollTop : 0;
+  if (isSame) rows[focused]?.querySelector("button")?.focus({ preventScroll: true });
+  listed = items;
 }
 
-function showLasso(polygon) {
-  const [low, high] = boxAround(polygon, 0), isInBox = (at) => at.every((x, axis) => x >= low[axis] && x <= high[axis]);
-  address.rewrite({ region: [] });
-  byId("lasso").ariaPressed = "false";
-  showGroup("Lasso", (spot) => isInBox(spotAt(spot)) && lib.polygonContains(polygon, spotAt(spot)));
-}
-
-function showGroup(name, has) {
-  chosen = { name, has };
-  listGroup();
-  byId("panel").scrollTop = 0;
-}
-
-function listGroup() {
-  if (!chosen) return;
-  const { name, has } = chosen, ownSpots = range(spots.count).filter((spot) => map.scene.isShown(spot) && has(spot));
-  const members = new Uint8Array(spots.count), shares = new Map();
-  for (const spot of ownSpots) {
-    members[spot] = 1;
-    shares.set(spots.item[spot], (shares.get(spots.item[spot]) ?? 0) + spots.share[spot]);
-  }
-  group = [...shares].map(([item, share]) => [item, Number(share.toFixed(4))]).sort((a, b) => b[1] - a[1] || a[0] - b[0]);
-  const rows = group.slice(0, MOST_MEMBERS).map(([item, share]) => itemRow(item, isMap ? span("count", percent(share, 0)) : ""));
-  const more = group.length - rows.length;
-  if (more) rows.push(element("li", { className: "faint" }, `The CSV file also has the other ${withCommas(more)}.`));
-  byId("group-name").replaceChildren(`${withCommas(group.length)} ${group.length === 1 ? "item" : "items"}: `, element("bdi", {}, name));
-  byId("members").replaceChildren(...rows);
-  byId("group").hidden = false;
-  map.show({ members });
-}
-
-/** A spreadsheet runs a cell that begins like a formula, unless it is a plain number. */
-function inert(cell) {
-  return /^[\s\p{Cf}]*[=+\-@＝＋－＠]|^[\t\r\n]/u.test(cell) && !/^[+-]?(\d+\.?\d*|\.\d+)(e[+-]?\d+)?$/i.test(cell) ? `'${cell}` : cell;
-}
-
-function groupCsv() {
-  const header = ["item", "share", ...columns.map(({ name }) => name)];
-  const rows = group.map(([item, share]) => [labels[item], String(share), ...columns.map(({ cells }) => cells[item])]);
-  // Where the list separator is a semicolon or a tab, what follows one begins a cell.
-  const guarded = (cell) => inert(cell).replace(/(?<=[;\t])(?=["\s]*[=+\-@])/g, "'");
-  // The mark tells Excel that this is UTF-8.
-  return `\ufeff${lib.csvFormatRows([header, ...rows].map((row) => row.map(guarded)))}\n`;
+export function listenToGroup() {
+  byId("group-clear").onclick = () => go({ group: null });
+  byId("group-unfilter").onclick = clearFilter;
+  byId("save-csv").onclick = () => {
+    const group = members();
+    if (group) download(new Blob([csvOf(shownMembers(), group.shares)], { type: "text/csv" }), group.name, "csv");
+  };
 }

@@ -1,58 +1,71 @@
-// What colours the dots, and the legend that filters them.
+// The choice of colours, and the legend that filters them: in the panel, and beside a saved picture.
 
-const colorings = data.colorings.map(({ key, codes }) => ({ ...key, codes: unpack(codes, Uint16Array) }));
-const NO_VALUE = "no value";
+import { colorings, currentColoring, entriesOf } from "#coloring";
+import { data } from "#data";
+import { byId, element, isolated, shape, swatch } from "#dom";
+import { clearFilter, filter } from "#filter";
+import { itemCount, shorten } from "#format";
+import { regions } from "#regions";
+import { go, state } from "#state";
 
-/** The one that the address names, or none for the regions. */
-function currentColoring() {
-  const name = address.read().get("color") ?? data.color;
-  return colorings.find((coloring) => coloring.name === name);
+/** @import { Coloring } from "#coloring" */
+
+const choice = /** @type {HTMLSelectElement} */ (byId("color"));
+
+choice.append(new Option(regions.length ? "region" : "nothing", ""), ...colorings.map(({ name }) => new Option(name, name)));
+choice.onchange = () => go({ color: choice.value, only: [], range: null });
+byId("show-all").onclick = clearFilter;
+byId("key").hidden = !colorings.length;
+
+export function showLegend() {
+  const coloring = currentColoring(), list = byId("legend");
+  const rows = !coloring ? [] : coloring.ends ? [scaleRow(coloring.colors, coloring.ends)] : entriesOf(coloring).map(legendRow);
+  const focused = [...list.children].findIndex((row) => row.contains(document.activeElement));
+  choice.value = coloring?.name ?? "";
+  byId("show-all").hidden = !filter();
+  list.replaceChildren(...rows);
+  rows[focused]?.querySelector("button")?.focus();
 }
 
-/** `{name, label, color, count}` for each category that has items. A gap has the name "". */
-function entriesOf({ categories, colors, codes }) {
-  const entries = [...categories, ""].map((name, code) => ({ name, label: name || NO_VALUE, color: colors[code] ?? data.plain, count: 0 }));
-  for (const code of codes) entries[code].count++;
-  return entries.filter(({ count }) => count > 0);
+/**
+ * The first press shows only that category, and later ones add or remove others.
+ * @param {ReturnType<typeof entriesOf>[number]} entry
+ */
+function legendRow({ name, label, color, count }) {
+  const { only } = state, ariaPressed = String(!only.length || only.includes(name));
+  const onclick = () => go({ only: only.includes(name) ? only.filter((other) => other !== name) : [...only, name] });
+  return element("li", {}, element("button", { className: "entry", title: itemCount(count), ariaPressed, onclick }, swatch(color), isolated(label)));
 }
 
-function showColors() {
-  const coloring = currentColoring(), isFiltered = coloring && !coloring.ends;
-  const only = isFiltered ? address.read().getAll("only") : [];
-  const rows = !coloring ? [] : coloring.ends ? [scaleRow(coloring)] : entriesOf(coloring).map((entry) => legendRow(entry, only));
-  const option = (value, text) => element("option", { value, selected: value === (coloring?.name ?? "") }, text);
-  byId("key").hidden = !colorings.length;
-  byId("show-all").hidden = !only.length;
-  byId("color").replaceChildren(option("", levels.length ? "region" : "nothing"), ...colorings.map(({ name }) => option(name, name)));
-  byId("legend").replaceChildren(...rows);
-  showRegions(!coloring);
-
-  const passes = isFiltered ? [...coloring.categories, ""].map((name) => only.includes(name)) : [];
-  const codeOf = coloring ? (spot) => coloring.codes[spots.item[spot]] : (spot) => levels[0]?.ofSpots[spot] ?? 0;
-  const colors = coloring?.colors ?? data.colors.map(([color]) => color);
-  map.show({ colors, codeOf, isShown: only.length ? (spot) => passes[codeOf(spot)] : () => true });
-}
-
-function recolor(changes) {
-  address.rewrite(changes);
-  showColors();
-  listGroup();
-}
-
-/** The first press shows only that category, and later ones add or remove others. */
-function legendRow({ name, label, color, count }, only) {
-  const onclick = () => {
-    const at = [...byId("legend").children].indexOf(row);
-    recolor({ only: only.includes(name) ? only.filter((other) => other !== name) : [...only, name] });
-    byId("legend").children[at].firstChild.focus();
-  };
-  const pressed = { className: "entry", title: `${withCommas(count)} items`, ariaPressed: String(!only.length || only.includes(name)), onclick };
-  const row = element("li", {}, element("button", pressed, swatch(color), element("bdi", {}, label)));
-  return row;
-}
-
-function scaleRow({ colors, ends }) {
+/**
+ * @param {string[]} colors
+ * @param {string[]} ends
+ */
+function scaleRow(colors, ends) {
   const ramp = element("span", { className: "ramp" });
   ramp.style.background = `linear-gradient(to right, ${colors})`;
   return element("li", { className: "scale" }, ends[0], ramp, ends[1]);
+}
+
+/**
+ * Draws into an SVG group, whose origin is at the start of the heading.
+ * @param {Element} key
+ * @param {Coloring} coloring
+ */
+export function drawKey(key, coloring) {
+  const { name, colors, ends } = coloring, { only } = state;
+  /** @type {(text: string, y: number) => void} */
+  const write = (text, y) => shape(key, "text", { x: 20, y }, shorten(text, 20));
+  shape(key, "text", { "font-weight": 700 }, shorten(name, 20));
+  if (ends) {
+    colors.forEach((fill, at) => shape(key, "rect", { y: 12 + 3 * (colors.length - 1 - at), width: 12, height: 3.5, fill }));
+    write(ends[1], 22);
+    write(ends[0], 12 + 3 * colors.length);
+    return;
+  }
+  const shown = entriesOf(coloring).filter(({ name }) => !only.length || only.includes(name));
+  shown.slice(0, data.colors.length).forEach(({ label, color }, at) => {
+    shape(key, "circle", { cx: 6, cy: 16 + 19 * at, r: 6, fill: color });
+    write(label, 20 + 19 * at);
+  });
 }

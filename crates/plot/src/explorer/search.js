@@ -1,85 +1,82 @@
-// Exact nearest items, from lower bounds and few solved pairs.
+// The search box and its list.
 
-/** On a bounded plane, points beyond this distance are taken to be at it. */
-const REACH = 32;
-/** Ties go to the earlier item, so one with more earlier copies than this is never an answer. */
-const MOST_ANSWERS = 16;
-/** Leaves room for rounding. */
-const BOUND_MARGIN = 1 - 1e-5;
+import { byId, element, isolated, span } from "#dom";
+import { LONGEST_CELL } from "#fields";
+import { shorten, visible, withCommas } from "#format";
+import { unplacedNote } from "#items";
+import { matchedCell, matchesOf, spellingsOf, unplacedWith } from "#matches";
+import { itemRow } from "#rows";
+import { openGroup } from "#selection";
 
-/** Searches from one item, or from some of its points. Its methods yield, so that the page stays alive. */
-class Search {
-  constructor(space, query, earlierCopies, isJoined = () => true) {
-    Object.assign(this, { space, query, earlierCopies, isJoined });
-  }
+const MATCHES = 12;
 
-  /** For each item and each of the query's points, a cost that the point's mass cannot get below. */
-  *screen() {
-    const { points, size, dim, count, p, bounded, stretch } = this.space, own = this.query * size * dim;
-    const cost = (square) => {
-      const length = stretch * Math.sqrt(square), kept = bounded ? Math.sin(Math.atan(length)) : length;
-      return Math.min(p === 1 ? kept : kept ** p, 1e38);
-    };
-    const isNear = bounded && dim === 2 ? this.nearness() : undefined;
-    this.floors = new Float32Array(count * size).fill(cost(REACH ** 2));
-    for (let item = 0; item < count; item++) {
-      if (item % 2048 === 0) yield;
-      if (this.earlierCopies[item] > MOST_ANSWERS || (isNear && !isNear(item))) continue;
-      for (let i = 0; i < size; i++) {
-        let lowest = Infinity;
-        for (let at = item * size * dim; at < (item + 1) * size * dim; at += dim) {
-          let square = 0;
-          for (let d = 0; d < dim; d++) {
-            const along = points[own + i * dim + d] - points[at + d];
-            square += along * along;
-          }
-          if (square < lowest) lowest = square;
-        }
-        this.floors[item * size + i] = cost(lowest);
-      }
-    }
-  }
+const finder = byId("finder"), list = byId("matches"), box = /** @type {HTMLInputElement} */ (byId("search"));
 
-  /** A quick test that only items beyond REACH fail: a grid of squares, which wraps around. */
-  nearness() {
-    const { points, size } = this.space, marked = new Uint8Array(1 << 16);
-    const square = (x, y) => ((Math.floor(x / REACH) & 255) << 8) | (Math.floor(y / REACH) & 255);
-    for (let at = 2 * size * this.query; at < 2 * size * (this.query + 1); at += 2) {
-      for (const x of [-REACH, 0, REACH]) for (const y of [-REACH, 0, REACH]) marked[square(points[at] + x, points[at + 1] + y)] = 1;
-    }
-    return (item) => {
-      for (let at = 2 * size * item; at < 2 * size * (item + 1); at += 2) if (marked[square(points[at], points[at + 1])]) return true;
-      return false;
-    };
-  }
+/** @param {string} text */
+function search(text) {
+  if (list.contains(document.activeElement) && text) box.focus();
+  box.value = text;
+  showMatches();
+}
 
-  /** The `n` of the first `pool` items that are nearest to the query's points `from`. */
-  *nearest(n, from = this.space.all, pool = this.space.count) {
-    if (!this.floors) yield* this.screen();
-    const { space, query, floors } = this, { size } = space, bounds = new Float64Array(pool), likeliest = [], best = [];
-    const keep = (list, entry) => {
-      list.push(entry);
-      list.sort((a, b) => a.cost - b.cost || a.item - b.item).splice(n);
-    };
-    const worst = (list) => (list.length < n ? Infinity : list[n - 1].cost);
-    const solve = (item) => keep(best, { item, cost: space.solve(query, item, from).total / from.length });
-    for (let item = 0; item < pool; item++) {
-      let total = this.earlierCopies[item] > MOST_ANSWERS || !this.isJoined(item) ? Infinity : 0;
-      for (let k = 0; k < from.length; k++) total += floors[item * size + from[k]];
-      bounds[item] = (BOUND_MARGIN * total) / from.length;
-      if (item !== query && bounds[item] < worst(likeliest)) keep(likeliest, { item, cost: bounds[item] });
-    }
-    for (const { item } of likeliest) yield solve(item);
-    const settled = new Set([query, ...likeliest.map(({ item }) => item)]), others = [], limit = worst(best);
-    for (let item = 0; item < pool; item++) {
-      if (bounds[item] > limit || bounds[item] === Infinity || settled.has(item)) continue;
-      others.push({ item, cost: BOUND_MARGIN * reduce(space.cost(query, item, from), size) });
-      if (others.length % 64 === 0) yield;
-    }
-    for (const { item, cost } of others.sort((a, b) => a.cost - b.cost)) {
-      if (cost > worst(best)) break;
-      yield solve(item);
-    }
-    return best.map(({ item, cost }) => ({ item, distance: space.length(cost) }));
-  }
+/** @type {(className: string, text: string, onclick: () => void) => HTMLLIElement} */
+const choice = (className, text, onclick) => element("li", {}, element("button", { className, onclick }, text));
+const note = (/** @type {string} */ text) => element("li", { className: "faint" }, isolated(text));
+
+function showMatches() {
+  const text = box.value;
+  list.hidden = !text;
+  if (!text) return list.replaceChildren();
+  const matches = matchesOf(text), notes = unplacedWith(text).slice(0, MATCHES).map((name) => note(unplacedNote(name)));
+  const rows = matches.slice(0, MATCHES).map((item) => {
+    const cell = matchedCell(item, text);
+    return itemRow(item, cell ? span("detail", shorten(visible(cell), LONGEST_CELL)) : "");
+  });
+  const isUnknown = !matches.length && !notes.length;
+  if (matches.length > 1) rows.push(choice("link", `List all ${withCommas(matches.length)}`, () => openGroup({ kind: "search", text })));
+  if (isUnknown) rows.push(...spellingsOf(text).map((other) => choice("entry suggestion", other, () => search(other))));
+  const none = note(rows.length ? "No item matches. Did you mean:" : "No item matches.");
+  list.replaceChildren(...(isUnknown ? [none] : []), ...rows, ...notes);
+  highlight(rows[0]);
+}
+
+/** @param {Element | undefined} row */
+function highlight(row) {
+  for (const other of list.children) other.ariaCurrent = String(other === row);
+  row?.scrollIntoView({ block: "nearest" });
+}
+
+/** @param {KeyboardEvent} event */
+function steer(event) {
+  const current = list.querySelector("[aria-current=true]"), { key, shiftKey } = event;
+  if (event.isComposing || !current || !["Enter", "ArrowDown", "ArrowUp"].includes(key)) return;
+  event.preventDefault();
+  const next = key === "ArrowDown" ? current.nextElementSibling : current.previousElementSibling;
+  if (list.hidden) showMatches();
+  else if (key === "Enter") current.firstChild?.dispatchEvent(new MouseEvent("click", { bubbles: true, shiftKey }));
+  else if (next?.querySelector("button")) highlight(next);
+}
+
+/** @param {EventTarget | null} target */
+function closeUnlessWithin(target) {
+  if (target instanceof Node && !finder.contains(target)) list.hidden = true;
+}
+
+export const closeSearch = () => search("");
+
+export function listenToSearch() {
+  box.oninput = box.onfocus = showMatches;
+  box.onkeydown = steer;
+  list.onclick = ({ target }) => {
+    if (target instanceof Element && target.closest("button:not(.suggestion)")) closeSearch();
+  };
+  finder.onkeydown = (event) => {
+    if (event.key !== "Escape" || event.isComposing || !box.value) return;
+    event.preventDefault();
+    closeSearch();
+    box.focus();
+  };
+  // Safari gives a pressed button no focus, so losing the focus alone must not close the list.
+  addEventListener("focusin", ({ target }) => closeUnlessWithin(target));
+  addEventListener("pointerdown", ({ target }) => closeUnlessWithin(target), { capture: true });
 }

@@ -1,6 +1,10 @@
 // The model's distance, converged in double precision. Each row of a plan sums to 1.
 
-/** The distance between the points at offsets `a` and `b` of `z`, on each ground. */
+/** @typedef {{ground: string, bounded: boolean, p: number, reg: number, scale: number}} Metric */
+/** @typedef {(z: ArrayLike<number>, a: number, b: number, dim: number) => number} Ground The distance between the points at two offsets of `z`. */
+/** @typedef {{from: number, to: number, mass: number, length: number, share: number}} Move */
+
+/** @type {Record<string, Ground>} */
 const GROUNDS = {
   euclidean(z, a, b, dim) {
     let sum = 0;
@@ -30,7 +34,11 @@ const GROUNDS = {
   },
 };
 
-/** `r / sqrt(1 + r²)` of a ground's distance `r`. Beyond 1e9 that is 1, and the square may overflow. */
+/**
+ * `r / sqrt(1 + r²)` of a ground's distance `r`. Beyond 1e9 that is 1, and the square may overflow.
+ * @param {Ground} ground
+ * @returns {Ground}
+ */
 function boundedGround(ground) {
   return (z, a, b, dim) => {
     const r = ground(z, a, b, dim);
@@ -38,12 +46,23 @@ function boundedGround(ground) {
   };
 }
 
-/** Subtracts row minima and then column minima in place. Their means sum to a bound on the mean cost. */
-function reduce(cost, size) {
+/**
+ * Subtracts row minima and then column minima in place. Their means sum to a bound on the mean cost.
+ * @param {Float64Array} cost
+ * @param {number} size
+ */
+export function reduce(cost, size) {
   const rows = cost.length / size;
   return subtractMinima(cost, rows, size, size, 1) + subtractMinima(cost, size, 1, rows, size);
 }
 
+/**
+ * @param {Float64Array} cost
+ * @param {number} lines
+ * @param {number} across
+ * @param {number} length
+ * @param {number} along
+ */
 function subtractMinima(cost, lines, across, length, along) {
   let total = 0;
   for (let line = 0; line < lines; line++) {
@@ -55,7 +74,11 @@ function subtractMinima(cost, lines, across, length, along) {
   return total / lines;
 }
 
-/** Solves a symmetric positive definite system in place, reading only its upper triangle. */
+/**
+ * Solves a symmetric positive definite system in place, reading only its upper triangle.
+ * @param {Float64Array} matrix
+ * @param {Float64Array} rhs
+ */
 function solveSymmetric(matrix, rhs) {
   const size = rhs.length;
   for (let k = 0; k < size; k++) {
@@ -71,7 +94,13 @@ function solveSymmetric(matrix, rhs) {
   }
 }
 
-/** Damped Newton steps on the columns of `logs`, until `plan`, its row-wise softmax, is balanced. */
+/**
+ * Damped Newton steps on the columns of `logs`, until `plan`, its row-wise softmax, is balanced.
+ * @param {Float64Array} logs
+ * @param {Float64Array} plan
+ * @param {number} size
+ * @param {number} tolerance
+ */
 function balance(logs, plan, size, tolerance) {
   const shortfall = new Float64Array(size), hessian = new Float64Array(size * size), due = logs.length / size ** 2;
   for (let step = 0; step < 5000; step++) {
@@ -101,6 +130,11 @@ function balance(logs, plan, size, tolerance) {
   throw new Error("The transport plan did not converge.");
 }
 
+/**
+ * @param {Float64Array} cost
+ * @param {number} size
+ * @param {number} asked
+ */
 function transportPlan(cost, size, asked) {
   const logs = cost.slice(), plan = new Float64Array(cost.length), isSquare = cost.length === size * size;
   reduce(logs, size);
@@ -119,7 +153,11 @@ function transportPlan(cost, size, asked) {
   return plan;
 }
 
-/** The cheapest assignment, by shortest augmenting paths from a spare column. */
+/**
+ * The cheapest assignment, by shortest augmenting paths from a spare column.
+ * @param {Float64Array} cost
+ * @param {number} size
+ */
 function exactPlan(cost, size) {
   const rowPrice = new Float64Array(size), columnPrice = new Float64Array(size + 1);
   const owner = new Int32Array(size + 1).fill(-1), previous = new Int32Array(size);
@@ -154,9 +192,22 @@ function exactPlan(cost, size) {
 }
 
 /** Clouds of `size` points in `dim` coordinates, and the distance between them. */
-class Space {
+export class Space {
+  /**
+   * @param {ArrayLike<number>} points
+   * @param {number} size
+   * @param {number} dim
+   * @param {Metric} metric
+   */
   constructor(points, size, dim, { ground, bounded, p, reg, scale }) {
-    Object.assign(this, { points, size, dim, bounded, p, reg, scale, plainGround: GROUNDS[ground] });
+    this.points = points;
+    this.size = size;
+    this.dim = dim;
+    this.bounded = bounded;
+    this.p = p;
+    this.reg = reg;
+    this.scale = scale;
+    this.plainGround = GROUNDS[ground];
     this.ground = bounded ? boundedGround(this.plainGround) : this.plainGround;
     // No ground's distance is below this many times the Euclidean one.
     this.stretch = ground === "chebyshev" ? dim ** -0.5 : 1;
@@ -165,7 +216,11 @@ class Space {
     this.scratch = new Float64Array(size * size);
   }
 
-  /** From the points `from` of item `a` to all of `b`. Valid until the next call. */
+  /**
+   * From the points `from` of item `a` to all of `b`. Valid until the next call.
+   * @param {number} a
+   * @param {number} b
+   */
   cost(a, b, from = this.all) {
     const { points, size, dim, p, ground, scratch } = this;
     for (let i = 0; i < from.length; i++) {
@@ -178,18 +233,30 @@ class Space {
     return scratch.subarray(0, from.length * size);
   }
 
-  /** A cost for each unit of mass, as a length in the input's units. */
+  /**
+   * A cost for each unit of mass, as a length in the input's units.
+   * @param {number} cost
+   */
   length(cost) {
     return this.scale * cost ** (1 / this.p);
   }
 
+  /**
+   * @param {number} a
+   * @param {number} b
+   */
   solve(a, b, from = this.all) {
     const cost = this.cost(a, b, from), plan = transportPlan(cost, this.size, this.reg);
     const total = plan.reduce((sum, mass, at) => sum + mass * cost[at], 0);
     return { cost, plan, total, distance: this.length(total / from.length) };
   }
 
-  /** The distance, and every move that has any mass. */
+  /**
+   * The distance, and every move that has any mass.
+   * @param {number} a
+   * @param {number} b
+   * @returns {{distance: number, moves: Move[]}}
+   */
   explain(a, b) {
     const { size } = this, { cost, plan, total, distance } = this.solve(a, b);
     const moves = Array.from(plan, (ofPoint, at) => ({

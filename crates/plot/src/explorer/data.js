@@ -1,0 +1,94 @@
+// What explorer.rs writes into the page.
+
+import { byId } from "#dom";
+import { inflateSync } from "#libraries";
+
+/** @import { Point } from "#math" */
+/** @import { Metric } from "#transport" */
+
+/** @typedef {string} Packed An array of numbers, for `unpack`. */
+
+/**
+ * @typedef {object} Region
+ * @property {number} id What the model, the command and the address call it.
+ * @property {number} level 0 is the coarsest.
+ * @property {number | null} parent An index into the regions.
+ * @property {string} name
+ * @property {Point} at
+ * @property {number} items How many have a meaning there.
+ * @property {{name: string, is_higher: boolean}[]} columns The vector's columns that set it apart.
+ */
+
+/**
+ * @typedef {object} Bridge The items that have a meaning in both of two regions, the surest first.
+ * @property {number} a An index into the regions.
+ * @property {number} b
+ * @property {number[]} items
+ */
+
+/**
+ * @typedef {object} ColorKey
+ * @property {string} name
+ * @property {string[]} colors
+ * @property {string[]} categories
+ * @property {string[] | null} ends
+ */
+
+/**
+ * @typedef {object} Data
+ * @property {string} title
+ * @property {string} summary
+ * @property {string} caption
+ * @property {string[]} labels
+ * @property {string[][]} unplaced Each as its label and what it is shown as.
+ * @property {{name: string, cells: string[]}[]} columns
+ * @property {number | null} label_column
+ *
+ * @property {Packed} points
+ * @property {number} size
+ * @property {number} dim
+ * @property {Metric} metric
+ * @property {{components: Packed, sources: Packed, is_partial: boolean} | null} paths
+ * @property {Packed} earlier_copies
+ * @property {number} place_step
+ * @property {number} least_flow
+ * @property {number} describers
+ * @property {number} commonplace
+ *
+ * @property {number[][]} axes
+ * @property {number} bandwidth
+ * @property {number[]} levels
+ * @property {Point[]} frame
+ * @property {string[]} shading
+ * @property {Packed} spots
+ * @property {Packed | null} places
+ * @property {Packed} evidence
+ * @property {Packed} overflow
+ *
+ * @property {{regions: {name: string, at: Point}[], of_spots: Packed}[]} regions
+ *
+ * @property {string[][]} colors Each for a dot and for text.
+ * @property {string} plain
+ * @property {{key: ColorKey, codes: Packed}[]} colorings
+ * @property {string | null} color
+ */
+
+/** @type {Data} */
+export const data = JSON.parse(byId("data").textContent);
+
+/**
+ * The inverse of pack.rs.
+ * @template T
+ * @param {Packed} base64
+ * @param {{BYTES_PER_ELEMENT: number, new (buffer: ArrayBuffer): T}} Numbers
+ */
+export function unpack(base64, Numbers) {
+  const text = atob(base64), packed = new Uint8Array(text.length);
+  for (let at = 0; at < text.length; at++) packed[at] = text.charCodeAt(at);
+  const planes = inflateSync(packed), width = Numbers.BYTES_PER_ELEMENT, count = planes.length / width;
+  const bytes = new Uint8Array(planes.length);
+  for (let byte = 0; byte < width; byte++) {
+    for (let at = 0; at < count; at++) bytes[at * width + byte] = planes[byte * count + at];
+  }
+  return new Numbers(bytes.buffer);
+}

@@ -1,0 +1,32 @@
+// The panel's list of the coarsest regions.
+
+import { currentColoring } from "#coloring";
+import { byId, element, isolated, span, swatch } from "#dom";
+import { withCommas } from "#format";
+import { regionGroup } from "#members";
+import { regionColor, regionName, regions } from "#regions";
+import { openGroup } from "#selection";
+
+/**
+ * A link that opens a region.
+ * @param {number} region
+ * @param {number} [terms] How much of its name to show.
+ */
+export function regionButton(region, terms) {
+  return element("button", { className: "region", onclick: () => openGroup(regionGroup(region)) }, isolated(regionName(region, terms)));
+}
+
+export function listRegions() {
+  const row = (/** @type {number} */ region) => {
+    const look = { className: "entry", onclick: () => openGroup(regionGroup(region)) };
+    const button = element("button", look, swatch(regionColor(region)), isolated(regionName(region)));
+    return element("li", {}, button, span("count", withCommas(regions[region].items)));
+  };
+  byId("regions").append(...regions.flatMap(({ level }, region) => (level ? [] : [row(region)])));
+  byId("guide").hidden = !regions.length;
+}
+
+/** The list is the legend too, while the regions colour the dots. */
+export function showRegionColors() {
+  byId("regions").classList.toggle("plain", currentColoring() !== undefined);
+}
