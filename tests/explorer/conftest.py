@@ -103,3 +103,9 @@ def explorer(browser, tmp_path, request):
     assert problems == []
     fetched = {url for url in requests if not url.startswith(("data:", "blob:"))}
     assert fetched == {explored.html.as_uri()}
+
+
+@pytest.fixture
+def page(explorer, trained):
+    """The map of `trained`, with all of its table."""
+    return explorer.open_map(trained, "--data", trained / "rows.csv", "--show", "*")

@@ -52,3 +52,37 @@ def download(page, button):
     with page.expect_download() as saving:
         page.click(button)
     return saving.value.path().read_bytes()
+
+
+def saved_name(page, button):
+    with page.expect_download() as saving:
+        page.click(button)
+    return saving.value.suggested_filename
+
+
+def members(page):
+    return page.locator("#members .name").all_text_contents()
+
+
+def open_region(page, word):
+    """Opens the first of the coarsest regions that has a word in its name."""
+    page.locator("#regions button", has_text=word).first.click()
+
+
+def list_all(page, text):
+    page.fill("#search", text)
+    page.click("#matches >> text=List all")
+
+
+def draw_lasso(page, left, top, right, bottom):
+    page.click("#lasso")
+    page.mouse.move(left, top)
+    page.mouse.down()
+    for corner in [(right, top), (right, bottom), (left, bottom)]:
+        page.mouse.move(*corner)
+    page.mouse.up()
+
+
+def lasso_around(page, label, reach=60):
+    x, y = pixel_of(page, label)
+    draw_lasso(page, x - reach, y - reach / 2, x + reach, y + reach / 2)

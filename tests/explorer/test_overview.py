@@ -8,15 +8,20 @@ from xml.etree import ElementTree
 import pytest
 from made_up import FORMULAS, MARKUP, SIZE, SUBJECTS, TOPICS
 from playwright.sync_api import expect
-from reader import PHONE, dots_in_view, download, drawing, inside, pixel_of, selection, settle
+from reader import (
+    PHONE,
+    dots_in_view,
+    download,
+    draw_lasso,
+    drawing,
+    inside,
+    pixel_of,
+    selection,
+    settle,
+)
 
 BOXES = """(texts) => texts.map((text) => text.getBBox())
     .map(({ x, y, width, height }) => [x, y, x + width, y + height])"""
-
-
-@pytest.fixture
-def page(explorer, trained):
-    return explorer.open_map(trained, "--data", trained / "rows.csv", "--show", "*")
 
 
 def region_names(page):
@@ -121,13 +126,7 @@ def test_a_lasso_saves_csv_that_a_spreadsheet_will_not_run(page):
     page.click("#legend >> text=music")
     box = page.locator("#map").bounding_box()
     left, top = box["x"] + 3, box["y"] + 3
-    right, bottom = left + box["width"] - 6, top + box["height"] - 6
-    page.click("#lasso")
-    page.mouse.move(left, top)
-    page.mouse.down()
-    for corner in [(right, top), (right, bottom), (left, bottom)]:
-        page.mouse.move(*corner)
-    page.mouse.up()
+    draw_lasso(page, left, top, left + box["width"] - 6, top + box["height"] - 6)
     expect(page.locator("#group-name")).to_have_text(f"{SIZE} of {4 * SIZE + 1} items: Lasso")
     text = download(page, "#save-csv").decode("utf-8-sig")
     rows = {row["item"]: row for row in csv.DictReader(io.StringIO(text))}

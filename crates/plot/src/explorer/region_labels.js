@@ -20,6 +20,8 @@ const LEAST_PURITY = 0.6;
 const SHIFTS = [0, -0.7, 0.7, -1.4, 1.4];
 /** A name would hide so few dots, and goes beside them. */
 const FEW_DOTS = 5;
+/** Square pixels of the view for each finer name, which keeps the map visible between them. */
+const ROOM_A_NAME = 22_000;
 const LONGEST_LINE = 40;
 
 const hasParts = new Set(regions.map(({ parent }) => parent));
@@ -96,7 +98,9 @@ export function labelRegions(labels, dots, zoom) {
   for (const region of main) label(region, termsOf(region).slice(0, 3), look, true);
 
   const finer = present.filter((region) => regions[region].level > depth && regions[region].level <= depth + 2 && !selected().length);
-  for (const region of finer.sort((a, b) => regions[a].level - regions[b].level || owned[b].length - owned[a].length)) {
+  const most = written.size + (labels.camera.width * labels.camera.height) / ROOM_A_NAME;
+  for (const region of finer.sort((a, b) => owned[b].length - owned[a].length)) {
+    if (written.size >= most) break;
     // A part's name says only what those around it have not said.
     const said = lineages[region].flatMap((outer) => written.get(outer) ?? []), terms = termsOf(region).slice(0, 2);
     if (!terms.some((term) => said.includes(term))) label(region, terms, { ...look, kind: "region finer", size: isSmall ? 10 : 12, weight: 400 }, false);

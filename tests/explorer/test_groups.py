@@ -1,0 +1,71 @@
+"""A group's counts, and the files in which it is saved."""
+
+import csv
+import re
+
+from made_up import SIZE
+from playwright.sync_api import expect
+from reader import download, lasso_around, list_all, members, open_region, saved_name
+
+CELLS = ["+1", "-1", "-1.5e3", "-1e999", "-inf", "+x", "=A1", "@a", "'quoted", "-", "a;=1", "a,=1"]
+CELLS += ['say "hi"', "#tag", "%d", "two\nlines", "a\t=1", " =1", " -1", "\N{NO-BREAK SPACE}@a"]
+# With its quotes, which a reader of CSV would drop.
+FIRST_CELL = re.compile(r'(?m)^((?:"[^"]*")+|[^,]*),.*\n')
+
+
+def test_each_count_is_that_of_the_list_that_it_opens(page):
+    rows = page.locator("#regions li, #bridges li").all()
+    assert len(rows) > 4
+    for row in rows:
+        row.locator("button").click()
+        count, name = row.locator(".count").inner_text(), row.locator("button").inner_text()
+        expect(page.locator("#group-name")).to_contain_text(name)
+        assert page.inner_text("#group-name").split()[0] == count
+        assert download(page, "#save-csv").count(b"\n") == 1 + int(count)
+
+
+def test_a_group_says_what_the_filter_hides(page):
+    page.click("#legend >> text=music")
+    page.fill("#search", "photos")
+    page.click("#matches >> text=List all 60")
+    expect(page.locator("#group-name")).to_have_text("15 of 60 items: “photos”")
+    expect(page.locator("#group-filter")).to_contain_text("The filter hides 45.")
+    assert download(page, "#save-csv").count(b"\n") == 1 + len(members(page)) == 16
+    page.click("#group-unfilter")
+    expect(page.locator("#group-name")).to_have_text("60 items: “photos”")
+    expect(page.locator("#group-filter")).to_be_hidden()
+
+
+def test_a_long_list_says_how_many_only_its_file_has(page):
+    list_all(page, "part")
+    rest = 4 * SIZE - 1 - len(members(page))
+    expect(page.locator("#members li").last).to_contain_text(f"the other {rest}.")
+    assert download(page, "#save-csv").count(b"\n") == 4 * SIZE
+
+
+def test_a_file_is_named_after_what_it_holds(page):
+    assert saved_name(page, "#save-png") == "model.png"
+    open_region(page, "fruit")
+    assert saved_name(page, "#save-csv").startswith("model-")
+    assert "fruit" in saved_name(page, "#save-csv")
+    lasso_around(page, "fruit1")
+    assert saved_name(page, "#save-csv") == "model-Lasso.csv"
+    list_all(page, "../photos music")
+    assert saved_name(page, "#save-csv") == "model-photos-music.csv"
+    page.click("#members .name")
+    assert saved_name(page, "#save-svg") == f"model-{members(page)[0]}.svg"
+
+
+def test_cells_are_guarded_and_quoted_as_by_export(explorer):
+    table, exported = (explorer.model.with_name(name) for name in ["rows.csv", "exported.csv"])
+    with table.open("w", newline="", encoding="utf-8") as file:
+        writer = csv.writer(file, quoting=csv.QUOTE_ALL)
+        writer.writerows([("id", "=kind"), *((cell, "all") for cell in CELLS)])
+    page = explorer.open(CELLS, (1, 1), "#search=all", options=["--data", table, "--show", "*"])
+    explorer.run("export", "-o", exported)
+
+    ours = download(page, "#save-csv").decode("utf-8-sig")
+    theirs = exported.read_text(encoding="utf-8-sig")
+    assert ours.startswith("item,'=kind\n'+1,all\n-1,all\n")
+    assert len(FIRST_CELL.findall(ours)) == 1 + len(CELLS)
+    assert FIRST_CELL.findall(ours)[1:] == FIRST_CELL.findall(theirs)[1:]
