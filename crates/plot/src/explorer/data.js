@@ -65,7 +65,11 @@ import { inflateSync } from "#libraries";
  * @property {Packed} evidence
  * @property {Packed} overflow
  *
- * @property {{regions: {name: string, at: Point}[], of_spots: Packed}[]} regions
+ * @property {Region[]} regions Parents come before their children, and the coarsest level first.
+ * @property {Packed} spot_regions
+ * @property {string | null} no_regions What to say of a map that has none.
+ * @property {Bridge[]} bridges Those with the most items first.
+ * @property {{kind: "words" | "columns", terms: string[], of_spots: Packed} | null} reasons
  *
  * @property {string[][]} colors Each for a dot and for text.
  * @property {string} plain
@@ -76,6 +80,15 @@ import { inflateSync } from "#libraries";
 /** @type {Data} */
 export const data = JSON.parse(byId("data").textContent);
 
+/** @param {string} base64 */
+function decode(base64) {
+  // Many times faster, where the browser has it.
+  if ("fromBase64" in Uint8Array) return /** @type {(text: string) => Uint8Array} */ (Uint8Array.fromBase64)(base64);
+  const text = atob(base64), bytes = new Uint8Array(text.length);
+  for (let at = 0; at < text.length; at++) bytes[at] = text.charCodeAt(at);
+  return bytes;
+}
+
 /**
  * The inverse of pack.rs.
  * @template T
@@ -83,9 +96,7 @@ export const data = JSON.parse(byId("data").textContent);
  * @param {{BYTES_PER_ELEMENT: number, new (buffer: ArrayBuffer): T}} Numbers
  */
 export function unpack(base64, Numbers) {
-  const text = atob(base64), packed = new Uint8Array(text.length);
-  for (let at = 0; at < text.length; at++) packed[at] = text.charCodeAt(at);
-  const planes = inflateSync(packed), width = Numbers.BYTES_PER_ELEMENT, count = planes.length / width;
+  const planes = inflateSync(decode(base64)), width = Numbers.BYTES_PER_ELEMENT, count = planes.length / width;
   const bytes = new Uint8Array(planes.length);
   for (let byte = 0; byte < width; byte++) {
     for (let at = 0; at < count; at++) bytes[at * width + byte] = planes[byte * count + at];

@@ -10,6 +10,7 @@ import { map } from "#map";
 import { gap, least } from "#math";
 import { NeighborSearch } from "#neighbors";
 import { areJoined } from "#paths";
+import { reasonsOf } from "#reasons";
 import { OUTSIDE, coarsestOf, finestOf, placeName, regionName, regions } from "#regions";
 import { regionButton } from "#region_list";
 import { itemRow, plainRow } from "#rows";
@@ -49,7 +50,7 @@ function markOf(item, places) {
 }
 
 /**
- * A place's share and its finest region, and below that its coarsest region and its evidence.
+ * A place's share and its finest region, and below that its coarsest region, its evidence and its reasons.
  * @param {Place} place
  */
 function headingOf({ spot, share, isOverflow }) {
@@ -60,7 +61,7 @@ function headingOf({ spot, share, isOverflow }) {
     ...(isOverflow ? ["overflow"] : evidence ? [`evidence ${(evidence / 100).toFixed(2)}`] : []),
   ];
   const heading = element("h3", {}, element("b", {}, percent(share, 0)), " ", name);
-  return [heading, notes.length ? element("p", { className: "about" }, isolated(notes.join("; "))) : ""];
+  return [heading, notes.length ? element("p", { className: "about" }, isolated(notes.join("; "))) : "", reasonsOf(spot)];
 }
 
 export async function showItem() {

@@ -1,6 +1,7 @@
 // The panel's list of the coarsest regions.
 
 import { currentColoring } from "#coloring";
+import { data } from "#data";
 import { byId, element, isolated, span, swatch } from "#dom";
 import { withCommas } from "#format";
 import { regionGroup } from "#members";
@@ -23,7 +24,8 @@ export function listRegions() {
     return element("li", {}, button, span("count", withCommas(regions[region].items)));
   };
   byId("regions").append(...regions.flatMap(({ level }, region) => (level ? [] : [row(region)])));
-  byId("guide").hidden = !regions.length;
+  byId("guide").hidden = byId("region-help").hidden = !regions.length;
+  Object.assign(byId("no-regions"), { hidden: !data.no_regions, textContent: data.no_regions });
 }
 
 /** The list is the legend too, while the regions colour the dots. */

@@ -41,6 +41,7 @@ const MODULES: &[(&str, &str)] = modules![
     "panel",
     "paths",
     "picture",
+    "reasons",
     "region_labels",
     "region_list",
     "regions",
