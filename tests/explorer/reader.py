@@ -66,6 +66,8 @@ def members(page):
 
 def open_region(page, word):
     """Opens the first of the coarsest regions that has a word in its name."""
+    for more in page.locator("#guide .more").all():
+        more.click()
     page.locator("#regions button", has_text=word).first.click()
 
 

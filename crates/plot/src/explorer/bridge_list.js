@@ -2,12 +2,11 @@
 
 import { byId, element, isolated, span } from "#dom";
 import { withCommas } from "#format";
+import { fillLongList } from "#long_list";
 import { map } from "#map";
 import { bridgeGroup } from "#members";
 import { bridgeName, bridges } from "#regions";
 import { openGroup } from "#selection";
-
-const FIRST_ROWS = 12;
 
 /** @param {import("#data").Bridge} bridge */
 function bridgeRow(bridge) {
@@ -17,14 +16,6 @@ function bridgeRow(bridge) {
 }
 
 export function listBridges() {
-  const list = byId("bridges"), more = byId("more-bridges");
-  list.append(...bridges.slice(0, FIRST_ROWS).map(bridgeRow));
+  fillLongList(byId("bridges"), bridges, bridgeRow, "pairs");
   byId("bridging").hidden = !bridges.length;
-  more.hidden = bridges.length <= FIRST_ROWS;
-  more.textContent = `List all ${withCommas(bridges.length)} pairs`;
-  more.onclick = () => {
-    list.append(...bridges.slice(FIRST_ROWS).map(bridgeRow));
-    list.children[FIRST_ROWS].querySelector("button")?.focus();
-    more.hidden = true;
-  };
 }

@@ -11,8 +11,9 @@ import { spotAt, spots } from "#spots";
 /** @import { Labels, Look } from "#labels" */
 
 const MOST_LABELS = 120;
-/** Items are labelled once this few dots are in view, or past the finest regions. */
+/** Items are labelled once this few dots are in view, or past the finest regions and this zoom. */
 const FEW_DOTS = 700;
+const LEAST_ZOOM = 8;
 
 /** @type {(labels: Labels) => Look} */
 const plainLook = ({ isSmall }) => ({ kind: "item", size: isSmall ? 11 : 12, weight: 400, color: "#39424c" });
@@ -59,7 +60,7 @@ export function labelSelection(labels, marked) {
  */
 export function labelItems(labels, { shown }, zoom) {
   const levels = 1 + (regions.at(-1)?.level ?? -1), mask = memberMask();
-  const hasRoom = shown.length <= FEW_DOTS * (labels.camera.side / 800) ** 2 || zoom >= 2 ** levels;
+  const hasRoom = shown.length <= FEW_DOTS * (labels.camera.side / 800) ** 2 || zoom >= Math.max(LEAST_ZOOM, 2 ** levels);
   if (selectedClouds().length || (levels && !hasRoom)) return;
   const wanted = mask ? shown.filter((spot) => mask[spot]) : shown;
   const first = Math.max(0, wanted.findIndex((spot) => spots.item[spot] >= data.commonplace));

@@ -2,11 +2,12 @@
 
 import { shorten } from "#format";
 import { INK, contains } from "#labels";
-import { gap, least, sum } from "#math";
+import { least, sum } from "#math";
 import { members } from "#members";
 import { OUTSIDE, finestOf, lineages, regions, termsOf } from "#regions";
 import { selected } from "#selection";
 
+/** @import { Dots } from "#dots" */
 /** @import { Box, Labels, Look } from "#labels" */
 /** @import { Point } from "#math" */
 /** @typedef {{pixel: Point, lineage: number[]}} Dot */
@@ -15,18 +16,22 @@ import { selected } from "#selection";
 const SAMPLE = 4000;
 /** A region with fewer of those, in proportion, is a stray dot at the view's edge. */
 const LEAST_PRESENCE = 1 / 1500;
-/** Of the dots under a name, at least this share is its region's. */
-const LEAST_PURITY = 0.6;
-const SHIFTS = [0, -0.7, 0.7, -1.4, 1.4];
+/** Of the dots under a name, this share is its region's: the first if any layout has it, or else the second. */
+const PURITIES = [0.9, 0.6];
+const SHIFTS = [0, -0.5, 0.5, -1, 1];
 /** A name would hide so few dots, and goes beside them. */
 const FEW_DOTS = 5;
 /** Square pixels of the view for each finer name, which keeps the map visible between them. */
 const ROOM_A_NAME = 22_000;
-const LONGEST_LINE = 40;
+/** Past so many, the smaller regions of a level are written like finer ones. */
+const MOST_MAIN = 36;
+const LONGEST_LINE = 36;
 
+/** Regions that would share a name are told apart by their ids, as in "scala (34)", and one that has none is "region 34". */
+const withoutId = (/** @type {string} */ term) => term.replace(/ \(\d+\)$|(?<=^region) \d+$/, "");
 const hasParts = new Set(regions.map(({ parent }) => parent));
 
-/** @param {import("#dots").Dots} dots */
+/** @param {Dots} dots */
 function sampleOf({ shown, pixels }) {
   const sample = /** @type {Dot[]} */ ([]);
   for (let at = 0; at < shown.length; at += Math.max(1, shown.length / SAMPLE)) {
@@ -42,8 +47,9 @@ function sampleOf({ shown, pixels }) {
  * @param {boolean} isSmall
  */
 function layoutsOf(terms, isSmall) {
-  const lines = isSmall ? [] : [[terms.join(" · ")], [terms.slice(0, 2).join(" · ")]];
-  return [...lines, terms.slice(0, 2), terms.slice(0, 1)].map((layout) => layout.map((line) => shorten(line, isSmall ? LONGEST_LINE / 2 : LONGEST_LINE)));
+  const lines = [terms, terms.slice(0, 2)].map((own) => own.join(" · ")).filter((line) => !isSmall && line.length <= LONGEST_LINE);
+  const column = terms.slice(0, 2).map((term) => shorten(term, LONGEST_LINE));
+  return [...lines.map((line) => [line]), column, column.slice(0, 1)];
 }
 
 /**
@@ -59,50 +65,119 @@ function anchorOf({ camera }, region, own) {
 }
 
 /**
+ * The share of the dots under a box that are a region's, or 0 if another's is nearest to its middle.
+ * @param {Box} box
+ * @param {number} region
+ * @param {Dot[]} dots
+ */
+function purityOf(box, region, dots) {
+  const isOwn = (/** @type {Dot} */ { lineage }) => lineage[regions[region].level] === region;
+  const [x, y] = [(box.left + box.right) / 2, (box.top + box.bottom) / 2], under = dots.filter(({ pixel }) => contains(box, pixel));
+  if (!isOwn(least(dots, ({ pixel }) => (pixel[0] - x) ** 2 + (pixel[1] - y) ** 2))) return 0;
+  return under.length ? under.filter(isOwn).length / under.length : 1;
+}
+
+/** The regions in view, and where their names fit. */
+class RegionLabels {
+  /** @type {Map<number, string[]>} The terms on the map, by region. */
+  written = new Map();
+
+  /**
+   * @param {Labels} labels
+   * @param {Dots} dots
+   */
+  constructor(labels, dots) {
+    const sample = sampleOf(dots), owned = regions.map(() => /** @type {Point[]} */ ([]));
+    for (const { pixel, lineage } of sample) for (const region of lineage) owned[region].push(pixel);
+    this.labels = labels;
+    this.sample = sample;
+    this.owned = owned;
+    /** Those with the most dots first. */
+    this.present = [...regions.keys()].filter((region) => owned[region].length > LEAST_PRESENCE * sample.length);
+    this.present.sort((a, b) => owned[b].length - owned[a].length);
+  }
+
+  /**
+   * The fullest free layout that lies on the region's own dots.
+   * @param {number} region
+   * @param {string[][]} layouts
+   * @param {Look} look
+   * @param {boolean} isNeeded Whether to settle for one on the anchor, where regions are mixed.
+   */
+  find(region, layouts, look, isNeeded) {
+    const { labels } = this, own = this.owned[region], anchor = anchorOf(labels, region, own);
+    const shifts = own.length > FEW_DOTS ? SHIFTS : SHIFTS.slice(3);
+    const options = layouts.flatMap((lines) => labels.freeBoxes(lines, anchor, look, shifts).map((box) => ({ lines, box })));
+    if (!options.length) return undefined;
+    const [left, right] = [Math.min(...options.map(({ box }) => box.left)), Math.max(...options.map(({ box }) => box.right))];
+    const near = this.sample.filter(({ pixel: [x, y] }) => x >= left && x <= right && Math.abs(y - anchor[1]) < 4 * look.size);
+    const purities = options.map(({ box }) => purityOf(box, region, near));
+    const pure = PURITIES.map((wanted) => purities.findIndex((purity) => purity >= wanted)).find((at) => at >= 0);
+    return pure !== undefined ? options[pure] : isNeeded ? options.findLast(({ box }) => contains(box, anchor)) : undefined;
+  }
+
+  /**
+   * @param {number} region
+   * @param {{lines: string[], box: Box} | undefined} option
+   * @param {Look} look
+   */
+  write(region, option, look) {
+    if (!option) return;
+    this.labels.write(option.lines, option.box, look, { region });
+    this.written.set(region, option.lines.flatMap((line) => line.split(" · ")));
+  }
+
+  /**
+   * Room is kept for each one's first term before any gets more, so that a long name does not crowd out another.
+   * @param {number[]} main
+   * @param {Look} look
+   */
+  writeMain(main, look) {
+    const { taken, isSmall } = this.labels, layouts = main.map((region) => layoutsOf(termsOf(region).slice(0, 3), isSmall));
+    const kept = main.map((region, at) => {
+      const shortest = this.find(region, layouts[at].slice(-1), look, true);
+      if (shortest) taken.push(shortest.box);
+      return shortest;
+    });
+    kept.forEach((shortest, at) => {
+      if (!shortest) return;
+      taken.splice(taken.indexOf(shortest.box), 1);
+      this.write(main[at], this.find(main[at], layouts[at], look, true), look);
+    });
+  }
+
+  /**
+   * @param {number[]} finer
+   * @param {Look} look
+   */
+  writeFiner(finer, look) {
+    const { labels: { camera, isSmall }, written } = this, most = written.size + (camera.width * camera.height) / ROOM_A_NAME;
+    for (const region of finer) {
+      if (written.size >= most) break;
+      // A part's name says only what the regions that it is in have not said, and a number alone says nothing.
+      const said = ["region", ...lineages[region].flatMap((outer) => written.get(outer) ?? [])].map(withoutId);
+      const terms = termsOf(region).filter((term) => !said.includes(withoutId(term))).slice(0, 2);
+      if (terms.length) this.write(region, this.find(region, layoutsOf(terms, isSmall), look, false), look);
+    }
+  }
+}
+
+/**
  * Names the regions of the zoom's level, and then finer ones where there is room.
  * @param {Labels} labels
- * @param {import("#dots").Dots} dots
+ * @param {Dots} dots
  * @param {number} zoom
  */
 export function labelRegions(labels, dots, zoom) {
   const { isSmall } = labels, depth = Math.max(0, Math.floor(Math.log2(zoom * (isSmall ? 0.9 : 1.2))));
-  const sample = regions.length ? sampleOf(dots) : [], owned = regions.map(() => /** @type {Point[]} */ ([]));
-  for (const { pixel, lineage } of sample) for (const region of lineage) owned[region].push(pixel);
-  /** @type {Map<number, string[]>} */
-  const written = new Map();
-
-  /** @type {(region: number, terms: string[], look: Look, isNeeded: boolean) => void} */
-  const label = (region, terms, look, isNeeded) => {
-    const anchor = anchorOf(labels, region, owned[region]), { level } = regions[region];
-    const shifts = owned[region].length > FEW_DOTS ? SHIFTS : SHIFTS.slice(3);
-    const options = layoutsOf(terms, isSmall).flatMap((lines) => labels.freeBoxes(lines, anchor, look, shifts).map((box) => ({ lines, box })));
-    const near = options.length ? sample.filter(({ pixel }) => Math.abs(pixel[1] - anchor[1]) < 4 * look.size) : [];
-    const isOnOwnDots = (/** @type {Box} */ box) => {
-      const under = near.filter(({ pixel }) => contains(box, pixel)), middle = [(box.left + box.right) / 2, (box.top + box.bottom) / 2];
-      const isOwn = (/** @type {Dot} */ { lineage }) => lineage[level] === region;
-      return near.length > 0 && under.filter(isOwn).length >= LEAST_PURITY * under.length && isOwn(least(near, ({ pixel }) => gap(pixel, middle)));
-    };
-    // Where regions are mixed, the shortest name goes on the anchor itself.
-    const option = options.find(({ box }) => isOnOwnDots(box)) ?? (isNeeded ? options.findLast(({ box }) => contains(box, anchor)) : undefined);
-    if (!option) return;
-    labels.write(option.lines, option.box, look, { region });
-    written.set(region, option.lines.flatMap((line) => line.split(" · ")));
-  };
-
-  const present = [...regions.keys()].filter((region) => owned[region].length > LEAST_PRESENCE * sample.length);
-  const { bridge } = members() ?? {}, ends = bridge ? [bridge.a, bridge.b] : [];
-  const isMain = (/** @type {number} */ region) =>
-    ends.includes(lineages[region][0]) ? ends.includes(region) : regions[region].level === depth || (regions[region].level < depth && !hasParts.has(region));
+  const names = new RegionLabels(labels, dots), { present } = names, bridge = members()?.bridge;
+  // An open bridge's regions keep their own names at any zoom.
+  const ends = present.filter((region) => region === bridge?.a || region === bridge?.b);
+  const levelOf = (/** @type {number} */ region) => regions[region].level - (ends.includes(lineages[region][0]) ? 0 : depth);
+  const main = present.filter((region) => levelOf(region) === 0 || (levelOf(region) < 0 && !hasParts.has(region)));
   const look = { kind: "region", size: isSmall ? 11 : 14, weight: 600, color: selected().length ? "#6e7781" : INK };
-  const main = present.filter(isMain).sort((a, b) => Number(ends.includes(b)) - Number(ends.includes(a)) || owned[b].length - owned[a].length);
-  for (const region of main) label(region, termsOf(region).slice(0, 3), look, true);
-
-  const finer = present.filter((region) => regions[region].level > depth && regions[region].level <= depth + 2 && !selected().length);
-  const most = written.size + (labels.camera.width * labels.camera.height) / ROOM_A_NAME;
-  for (const region of finer.sort((a, b) => owned[b].length - owned[a].length)) {
-    if (written.size >= most) break;
-    // A part's name says only what those around it have not said.
-    const said = lineages[region].flatMap((outer) => written.get(outer) ?? []), terms = termsOf(region).slice(0, 2);
-    if (!terms.some((term) => said.includes(term))) label(region, terms, { ...look, kind: "region finer", size: isSmall ? 10 : 12, weight: 400 }, false);
-  }
+  names.writeMain([...new Set([...ends, ...main.slice(0, MOST_MAIN)])], look);
+  if (selected().length) return;
+  const finer = present.filter((region) => [1, 2].includes(levelOf(region)) || main.indexOf(region) >= MOST_MAIN);
+  names.writeFiner(finer, { ...look, kind: "region finer", size: isSmall ? 10 : 12, weight: 400 });
 }

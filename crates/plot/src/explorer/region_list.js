@@ -4,6 +4,7 @@ import { currentColoring } from "#coloring";
 import { data } from "#data";
 import { byId, element, isolated, span, swatch } from "#dom";
 import { withCommas } from "#format";
+import { fillLongList } from "#long_list";
 import { regionGroup } from "#members";
 import { regionColor, regionName, regions } from "#regions";
 import { openGroup } from "#selection";
@@ -23,7 +24,8 @@ export function listRegions() {
     const button = element("button", look, swatch(regionColor(region)), isolated(regionName(region)));
     return element("li", {}, button, span("count", withCommas(regions[region].items)));
   };
-  byId("regions").append(...regions.flatMap(({ level }, region) => (level ? [] : [row(region)])));
+  const coarsest = regions.flatMap(({ level }, region) => (level ? [] : [region]));
+  fillLongList(byId("regions"), coarsest.sort((a, b) => regions[b].items - regions[a].items), row, "regions");
   byId("guide").hidden = byId("region-help").hidden = !regions.length;
   Object.assign(byId("no-regions"), { hidden: !data.no_regions, textContent: data.no_regions });
 }

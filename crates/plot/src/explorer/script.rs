@@ -32,6 +32,7 @@ const MODULES: &[(&str, &str)] = modules![
     "labels",
     "lasso",
     "legend",
+    "long_list",
     "map",
     "matches",
     "math",
