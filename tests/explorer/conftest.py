@@ -62,6 +62,12 @@ class Explored:
         self.run("explore", "-o", self.html)
         return self.page
 
+    def open_trained(self, task, file):
+        wasserbed("train", task, file, "-o", self.model)
+        self.run("explore", "-o", self.html)
+        self.page.goto(self.html.as_uri())
+        return self.page
+
     def open_map(self, trained, *options, fragment=""):
         shutil.copy(trained / "map.safetensors", self.model)
         self.run("explore", "-o", self.html, *options)

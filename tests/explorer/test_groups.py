@@ -3,6 +3,7 @@
 import csv
 import re
 
+import numpy as np
 from made_up import SIZE
 from playwright.sync_api import expect
 from reader import download, lasso_around, list_all, members, open_region, saved_name
@@ -22,6 +23,30 @@ def test_each_count_is_that_of_the_list_that_it_opens(page):
         expect(page.locator("#group-name")).to_contain_text(name)
         assert page.inner_text("#group-name").split()[0] == count
         assert download(page, "#save-csv").count(b"\n") == 1 + int(count)
+
+
+def test_regions_and_bridges_are_those_of_the_commands(explorer, page, trained):
+    table = ["--data", trained / "rows.csv", "--show", "*"]
+    regions, bridges = explorer.run("regions", *table), explorer.run("bridges", *table)
+    for region in regions[0], regions[-1]:
+        page.goto(f"{explorer.html.as_uri()}#region={region['id']}")
+        expect(page.locator("#group-name")).to_have_text(
+            re.compile(f"{region['items']} items?: {re.escape(region['name'])}$")
+        )
+        assert set(members(page)) == set(explorer.run("regions", "--items", str(region["id"])))
+    a, b = (str(bridges[0][end]) for end in "ab")
+    page.click("#bridges button")
+    assert page.url.endswith(f"#bridge={a}_{b}")
+    assert members(page) == [row["item"] for row in explorer.run("bridges", a, b)]
+
+
+def test_one_gaussian_is_said_to_have_no_regions(explorer):
+    vectors = explorer.model.with_name("vectors.npy")
+    np.save(vectors, np.random.default_rng(0).normal(size=(600, 20)))
+    page = explorer.open_trained("vectors", vectors)
+    expect(page.locator("#no-regions")).to_contain_text("no regions")
+    expect(page.locator("#overlay .item").first).to_be_visible()
+    expect(page.locator("#guide:visible, #bridging:visible, #overlay .region")).to_have_count(0)
 
 
 def test_a_group_says_what_the_filter_hides(page):

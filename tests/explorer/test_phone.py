@@ -62,5 +62,6 @@ def test_long_titles_wrap(explorer):
     texts = page.locator(".name, #query").all_text_contents()
     assert len(texts) == 16
     assert set(texts) == set(titles)
+    expect(page.locator("#overlay .selected tspan")).to_have_count(2)
     is_cut = "(all) => all.some((node) => node.scrollWidth > node.clientWidth)"
     assert not page.locator(".name, h2, #panel, #members, #matches").evaluate_all(is_cut)

@@ -43,13 +43,14 @@ def test_a_group_outlasts_a_click_a_reload_and_back(page, kind):
     expect(page.locator("#members .name")).to_have_text(listed)
 
 
-def test_a_click_far_down_a_list_leaves_it_where_it_is(page):
-    list_all(page, "music")
+def test_a_click_far_down_a_list_leaves_it_where_it_is(explorer):
+    page = explorer.open([f"{at} is a title" + " of words" * (at % 12) for at in range(150)])
+    list_all(page, "title")
     row = page.locator("#members .name").nth(90)
     row.scroll_into_view_if_needed()
     before = row.bounding_box()["y"]
     row.click()
-    assert row.bounding_box()["y"] == before
+    assert row.bounding_box()["y"] == pytest.approx(before, abs=1)
     expect(row).to_be_focused()
     expect(selection(page)).to_be_in_viewport()
 

@@ -94,12 +94,23 @@ function decode(base64) {
  * @template T
  * @param {Packed} base64
  * @param {{BYTES_PER_ELEMENT: number, new (buffer: ArrayBuffer): T}} Numbers
+ * @param {number} [length] How many there are, which saves growing a buffer.
  */
-export function unpack(base64, Numbers) {
-  const planes = inflateSync(decode(base64)), width = Numbers.BYTES_PER_ELEMENT, count = planes.length / width;
-  const bytes = new Uint8Array(planes.length);
-  for (let byte = 0; byte < width; byte++) {
-    for (let at = 0; at < count; at++) bytes[at * width + byte] = planes[byte * count + at];
-  }
+export function unpack(base64, Numbers, length) {
+  const width = Numbers.BYTES_PER_ELEMENT, planes = inflateSync(decode(base64), { out: length ? new Uint8Array(length * width) : undefined });
+  const count = planes.length / width, bytes = new Uint8Array(planes.length);
+  // The points are most of a page, and whole words are written faster than their bytes.
+  if (width === 4) interleave(planes, new Int32Array(bytes.buffer));
+  else for (let byte = 0; byte < width; byte++) for (let at = 0; at < count; at++) bytes[at * width + byte] = planes[byte * count + at];
   return new Numbers(bytes.buffer);
+}
+
+/**
+ * @param {Uint8Array} planes
+ * @param {Int32Array} words
+ */
+function interleave(planes, words) {
+  for (let at = 0, count = words.length; at < count; at++) {
+    words[at] = planes[at] | (planes[count + at] << 8) | (planes[2 * count + at] << 16) | (planes[3 * count + at] << 24);
+  }
 }

@@ -21,6 +21,19 @@ export function visible(text) {
 }
 
 /**
+ * Breaks text at spaces into at most `count` lines, of which the last is shortened.
+ * @param {string} text
+ * @param {number} width In letters.
+ * @param {number} count
+ * @returns {string[]}
+ */
+export function wrap(text, width, count) {
+  const end = text.lastIndexOf(" ", width);
+  if (count === 1 || text.length <= width || end < 1) return [shorten(text, width)];
+  return [text.slice(0, end), ...wrap(text.slice(end + 1), width, count - 1)];
+}
+
+/**
  * @param {string} text
  * @param {number} most
  */

@@ -57,8 +57,10 @@ export function showGroup() {
   const more = items.length - rows.length, rest = element("li", { className: "faint" }, `The CSV file also has the other ${withCommas(more)}.`);
   // Selecting an item changes the rows' buttons, and must leave the reader's place in the list as it was.
   const isSame = listed === items, { scrollTop } = list, focused = [...list.children].findIndex((row) => row.contains(document.activeElement));
+  const topOf = () => list.children[focused]?.getBoundingClientRect().top ?? 0, before = topOf();
   list.replaceChildren(...rows, more ? rest : "");
   list.scrollTop = isSame ? scrollTop : 0;
+  if (isSame) list.scrollTop += topOf() - before;
   if (isSame) rows[focused]?.querySelector("button")?.focus({ preventScroll: true });
   listed = items;
 }

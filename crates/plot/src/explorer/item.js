@@ -57,7 +57,7 @@ function headingOf({ spot, share, isOverflow }) {
   const finest = finestOf(spot), evidence = spots.evidence[spot];
   const name = finest !== OUTSIDE ? regionButton(finest) : regions.length ? placeName(spot) : "";
   const notes = [
-    ...(finest === coarsestOf(spot) ? [] : [`in ${regionName(coarsestOf(spot), 2)}`]),
+    ...(finest === OUTSIDE || regionName(finest, 2) === regionName(coarsestOf(spot), 2) ? [] : [`in ${regionName(coarsestOf(spot), 2)}`]),
     ...(isOverflow ? ["overflow"] : evidence ? [`evidence ${(evidence / 100).toFixed(2)}`] : []),
   ];
   const heading = element("h3", {}, element("b", {}, percent(share, 0)), " ", name);

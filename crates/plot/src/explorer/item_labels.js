@@ -2,7 +2,7 @@
 
 import { selectedClouds } from "#clouds";
 import { data } from "#data";
-import { percent, shorten } from "#format";
+import { percent, wrap } from "#format";
 import { nameOf } from "#items";
 import { memberMask } from "#members";
 import { regions } from "#regions";
@@ -26,9 +26,10 @@ const longest = (/** @type {Labels} */ { isSmall }) => (isSmall ? 18 : 30);
  * @param {Look} look
  * @param {number[]} shifts
  */
-function label(labels, { item, at }, look, shifts, text = shorten(nameOf(item), longest(labels))) {
-  const [box] = labels.freeBoxes([text], labels.camera.pixel(at), look, shifts);
-  if (box) labels.write([text], box, look, { item });
+function label(labels, { item, at }, look, shifts, lines = wrap(nameOf(item), longest(labels), 2)) {
+  const clear = shifts.map((shift) => shift + (Math.sign(shift) * (lines.length - 1)) / 2);
+  const [box] = labels.freeBoxes(lines, labels.camera.pixel(at), look, clear);
+  if (box) labels.write(lines, box, look, { item });
 }
 
 /**
@@ -41,9 +42,9 @@ export function labelSelection(labels, marked) {
     for (const [index, { at, share, isOverflow }] of places.entries()) {
       if (isOverflow) break;
       // A long name at every place would cover the map.
-      const name = index && nameOf(item).length > longest(labels) ? "" : shorten(nameOf(item), longest(labels));
-      const text = places.length > 1 ? `${name} ${percent(share, 0)}`.trim() : name;
-      label(labels, { item, at }, { kind: "selected", size: 15, weight: 700, color: textColor }, [-1, 1, -2, 2, -3, 3], text);
+      const lines = index && nameOf(item).length > longest(labels) ? [] : wrap(nameOf(item), longest(labels), 3);
+      if (places.length > 1) lines.push(`${lines.pop() ?? ""} ${percent(share, 0)}`.trim());
+      label(labels, { item, at }, { kind: "selected", size: 15, weight: 700, color: textColor }, [-1, 1, -2, 2, -3, 3], lines);
     }
   }
   for (const [x, y] of selectedClouds().flatMap(({ places }) => places.map(({ at }) => labels.camera.pixel(at)))) {

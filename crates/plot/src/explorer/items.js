@@ -6,7 +6,7 @@ import { Space } from "#transport";
 
 export const { labels, columns, size, dim } = data;
 export const isMap = data.places !== null;
-export const space = new Space(unpack(data.points, Float32Array), size, dim, data.metric);
+export const space = new Space(unpack(data.points, Float32Array, labels.length * size * dim), size, dim, data.metric);
 /** For each item, how many earlier ones have the same cloud. */
 export const earlierCopies = unpack(data.earlier_copies, Uint16Array);
 

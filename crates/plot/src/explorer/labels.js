@@ -13,6 +13,21 @@ export const FONT = "system-ui, sans-serif";
 const LINE_HEIGHT = 1.4;
 
 const ruler = /** @type {CanvasRenderingContext2D} */ (document.createElement("canvas").getContext("2d"));
+/** @type {Map<string, number>} Each frame asks for much the same ones. */
+const widths = new Map();
+
+/**
+ * @param {string} text
+ * @param {string} font Its weight and size.
+ */
+function widthOf(text, font) {
+  const key = `${font} ${text}`, known = widths.get(key);
+  if (known !== undefined) return known;
+  ruler.font = `${font} ${FONT}`;
+  const { width } = ruler.measureText(text);
+  widths.set(key, width);
+  return width;
+}
 
 /** @type {(box: Box, pixel: Point) => boolean} */
 export const contains = (box, [x, y]) => x >= box.left && x <= box.right && y >= box.top && y <= box.bottom;
@@ -45,8 +60,7 @@ export class Labels {
   freeBoxes(lines, pixel, { size, weight }, shifts) {
     const { camera } = this;
     if (!camera.sees(pixel)) return [];
-    ruler.font = `${weight} ${size}px ${FONT}`;
-    const half = Math.max(...lines.map((line) => ruler.measureText(line).width)) / 2 + 3, height = LINE_HEIGHT * size * lines.length;
+    const half = Math.max(...lines.map((line) => widthOf(line, `${weight} ${size}px`))) / 2 + 3, height = LINE_HEIGHT * size * lines.length;
     const x = clamp(pixel[0], half, camera.width - half);
     return shifts
       .map((shift) => pixel[1] + shift * LINE_HEIGHT * size - height / 2)

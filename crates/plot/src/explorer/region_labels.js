@@ -19,12 +19,14 @@ const LEAST_PRESENCE = 1 / 1500;
 /** Of the dots under a name, this share is its region's: the first if any layout has it, or else the second. */
 const PURITIES = [0.9, 0.6];
 const SHIFTS = [0, -0.5, 0.5, -1, 1];
-/** A name would hide so few dots, and goes beside them. */
-const FEW_DOTS = 5;
+/** A name that would hide a larger share of its region's dots goes beside them. */
+const MOST_HIDDEN = 0.8;
 /** Square pixels of the view for each finer name, which keeps the map visible between them. */
 const ROOM_A_NAME = 22_000;
 /** Past so many, the smaller regions of a level are written like finer ones. */
 const MOST_MAIN = 36;
+/** Only so many of the largest finer regions are tried, which bounds the time of a frame. */
+const MOST_TRIES = 120;
 const LONGEST_LINE = 36;
 
 /** Regions that would share a name are told apart by their ids, as in "scala (34)", and one that has none is "region 34". */
@@ -65,16 +67,18 @@ function anchorOf({ camera }, region, own) {
 }
 
 /**
- * The share of the dots under a box that are a region's, or 0 if another's is nearest to its middle.
+ * The share of the dots under a box that are a region's, or 0 if another's is nearest to its middle or it hides the region.
  * @param {Box} box
  * @param {number} region
- * @param {Dot[]} dots
+ * @param {number} count How many dots the region has.
+ * @param {Dot[]} dots Those around the box.
  */
-function purityOf(box, region, dots) {
+function purityOf(box, region, count, dots) {
   const isOwn = (/** @type {Dot} */ { lineage }) => lineage[regions[region].level] === region;
   const [x, y] = [(box.left + box.right) / 2, (box.top + box.bottom) / 2], under = dots.filter(({ pixel }) => contains(box, pixel));
-  if (!isOwn(least(dots, ({ pixel }) => (pixel[0] - x) ** 2 + (pixel[1] - y) ** 2))) return 0;
-  return under.length ? under.filter(isOwn).length / under.length : 1;
+  const own = under.filter(isOwn).length;
+  if (own > MOST_HIDDEN * count || !isOwn(least(dots, ({ pixel }) => (pixel[0] - x) ** 2 + (pixel[1] - y) ** 2))) return 0;
+  return under.length ? own / under.length : 1;
 }
 
 /** The regions in view, and where their names fit. */
@@ -103,15 +107,15 @@ class RegionLabels {
    * @param {string[][]} layouts
    * @param {Look} look
    * @param {boolean} isNeeded Whether to settle for one on the anchor, where regions are mixed.
+   * @param {Point} anchor One of its dots.
    */
-  find(region, layouts, look, isNeeded) {
-    const { labels } = this, own = this.owned[region], anchor = anchorOf(labels, region, own);
-    const shifts = own.length > FEW_DOTS ? SHIFTS : SHIFTS.slice(3);
-    const options = layouts.flatMap((lines) => labels.freeBoxes(lines, anchor, look, shifts).map((box) => ({ lines, box })));
+  find(region, layouts, look, isNeeded, anchor = anchorOf(this.labels, region, this.owned[region])) {
+    const { labels } = this;
+    const options = layouts.flatMap((lines) => labels.freeBoxes(lines, anchor, look, SHIFTS).map((box) => ({ lines, box })));
     if (!options.length) return undefined;
     const [left, right] = [Math.min(...options.map(({ box }) => box.left)), Math.max(...options.map(({ box }) => box.right))];
     const near = this.sample.filter(({ pixel: [x, y] }) => x >= left && x <= right && Math.abs(y - anchor[1]) < 4 * look.size);
-    const purities = options.map(({ box }) => purityOf(box, region, near));
+    const purities = options.map(({ box }) => purityOf(box, region, this.owned[region].length, near));
     const pure = PURITIES.map((wanted) => purities.findIndex((purity) => purity >= wanted)).find((at) => at >= 0);
     return pure !== undefined ? options[pure] : isNeeded ? options.findLast(({ box }) => contains(box, anchor)) : undefined;
   }
@@ -152,12 +156,16 @@ class RegionLabels {
    */
   writeFiner(finer, look) {
     const { labels: { camera, isSmall }, written } = this, most = written.size + (camera.width * camera.height) / ROOM_A_NAME;
-    for (const region of finer) {
+    for (const region of finer.slice(0, MOST_TRIES)) {
       if (written.size >= most) break;
       // A part's name says only what the regions that it is in have not said, and a number alone says nothing.
       const said = ["region", ...lineages[region].flatMap((outer) => written.get(outer) ?? [])].map(withoutId);
       const terms = termsOf(region).filter((term) => !said.includes(withoutId(term))).slice(0, 2);
-      if (terms.length) this.write(region, this.find(region, layoutsOf(terms, isSmall), look, false), look);
+      if (!terms.length) continue;
+      const find = (/** @type {Point | undefined} */ anchor) => this.find(region, layoutsOf(terms, isSmall), look, false, anchor);
+      // A coarser name often has the middle, so the lower and the upper part are tried too.
+      const downwards = this.owned[region].toSorted((a, b) => a[1] - b[1]), outer = Math.floor(downwards.length / 8);
+      this.write(region, find(undefined) ?? find(downwards.at(-1 - outer)) ?? find(downwards[outer]), look);
     }
   }
 }
