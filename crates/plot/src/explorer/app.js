@@ -8,6 +8,7 @@ import { download } from "#download";
 import { COLOR_FIELDS } from "#filter";
 import { listenToGroup, showGroup } from "#group";
 import { showItem } from "#item";
+import { unpackPoints } from "#items";
 import { keepFocus, listenToKeys } from "#keyboard";
 import { showLegend } from "#legend";
 import { map } from "#map";
@@ -17,6 +18,8 @@ import { listRegions, showRegionColors } from "#region_list";
 import { closeSearch, listenToSearch } from "#search";
 import { follow, go } from "#state";
 
+/** After the first picture, and before a reader can have chosen an item. */
+const UNPACKING_DELAY_MS = 200;
 const BUTTONS = {
   "zoom-in": () => map.camera.magnify(1.5),
   "zoom-out": () => map.camera.magnify(1 / 1.5),
@@ -57,3 +60,4 @@ follow(["items"], showResults);
 follow(["items", "group"], scrollToResults);
 follow(["items", "group", ...COLOR_FIELDS], keepFocus);
 follow(["items", "group"], closeSearch);
+requestAnimationFrame(() => setTimeout(unpackPoints, UNPACKING_DELAY_MS));

@@ -1,7 +1,7 @@
 // A selected item as it is drawn: its points, its places, and the density of the static pictures.
 
 import { data } from "#data";
-import { dim, isMap, size, space } from "#items";
+import { dim, isMap, size, space, unpackPoints } from "#items";
 import { contours, polygonContains } from "#libraries";
 import { boxAround, gap, range, sum } from "#math";
 import { selected } from "#selection";
@@ -51,6 +51,7 @@ export const selectedClouds = derived(["items"], () => {
  * @returns {Cloud}
  */
 function cloudOf(item, slot) {
+  unpackPoints();
   /** @type {(axis: number[], point: number) => number} */
   const along = (axis, point) => sum(range(dim), (d) => axis[d] * space.points[(item * size + point) * dim + d]);
   const points = range(size).map((point) => data.axes.map((axis) => along(axis, point)));

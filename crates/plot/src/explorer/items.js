@@ -2,11 +2,15 @@
 
 import { data, unpack } from "#data";
 import { shorten, visible } from "#format";
+import { lazy } from "#lazy";
 import { Space } from "#transport";
 
 export const { labels, columns, size, dim } = data;
 export const isMap = data.places !== null;
-export const space = new Space(unpack(data.points, Float32Array, labels.length * size * dim), size, dim, data.metric);
+const points = new Float32Array(labels.length * size * dim);
+/** Its points are 0 until `unpackPoints`, which making a selected item's cloud calls. They are most of the page. */
+export const space = new Space(points, size, dim, data.metric);
+export const unpackPoints = lazy(() => points.set(unpack(data.points, Float32Array, points.length)));
 /** For each item, how many earlier ones have the same cloud. */
 export const earlierCopies = unpack(data.earlier_copies, Uint16Array);
 

@@ -30,7 +30,7 @@ function widthOf(text, font) {
 }
 
 /** @type {(box: Box, pixel: Point) => boolean} */
-export const contains = (box, [x, y]) => x >= box.left && x <= box.right && y >= box.top && y <= box.bottom;
+export const contains = (box, pixel) => pixel[0] >= box.left && pixel[0] <= box.right && pixel[1] >= box.top && pixel[1] <= box.bottom;
 
 /** @type {(a: Box, b: Box) => boolean} */
 const areApart = (a, b) => a.right < b.left || b.right < a.left || a.bottom <= b.top || b.bottom <= a.top;

@@ -2,6 +2,7 @@
 
 import { data } from "#data";
 import { columns, labels, nameOf } from "#items";
+import { lazy } from "#lazy";
 
 const SUGGESTIONS = 4;
 /** What a sentence puts around a word. A leading full stop, as in ".net", is part of it. */
@@ -9,18 +10,6 @@ const PUNCTUATION = /^[\p{Ps}\p{Pi}"'¿¡]+|[\p{Pe}\p{Pf}\p{Terminal_Punctuation
 
 const fold = (/** @type {string} */ text) => text.normalize("NFKD").replace(/\p{M}/gu, "").toLowerCase();
 const wordsOf = (/** @type {string} */ text) => text.match(/[\p{L}\p{N}]+/gu) ?? [];
-
-/**
- * Made at the first search, so that the page opens sooner.
- * @template T
- * @param {() => T} make
- * @returns {() => T}
- */
-function lazy(make) {
-  /** @type {T | undefined} */
-  let made;
-  return () => (made ??= make());
-}
 
 const names = lazy(() => labels.map((_, item) => fold(nameOf(item))));
 const rows = lazy(() => (columns.length ? labels.map((label, item) => fold([label, ...columns.map(({ cells }) => cells[item])].join(" "))) : names()));

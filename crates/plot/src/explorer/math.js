@@ -7,8 +7,20 @@ export const range = (/** @type {number} */ count, first = 0) => Array.from({ le
 /** @type {<T>(list: T[], of: (each: T) => number) => number} */
 export const sum = (list, of) => list.reduce((total, each) => total + of(each), 0);
 
-/** @type {<T>(list: T[], of: (each: T) => number) => T} */
-export const least = (list, of) => list.reduce((best, each) => (of(each) < of(best) ? each : best));
+/**
+ * The first of a list, which is not empty, that has the least value.
+ * @template T
+ * @param {T[]} list
+ * @param {(each: T) => number} of
+ */
+export function least(list, of) {
+  let best = list[0], lowest = Infinity;
+  for (const each of list) {
+    const value = of(each);
+    if (value < lowest) [best, lowest] = [each, value];
+  }
+  return best;
+}
 
 /** @type {(value: number, low: number, high: number) => number} */
 export const clamp = (value, low, high) => Math.min(Math.max(value, low), high);

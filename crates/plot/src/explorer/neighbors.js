@@ -14,6 +14,9 @@ const BOUND_MARGIN = 1 - 1e-5;
 /** Searches from one item, or from some of its points. Its methods yield, so that the page stays alive. */
 export class NeighborSearch {
   floors = new Float32Array(0);
+  /** The other items have no floors of their own, but `farCost` for each. */
+  isScreened = new Uint8Array(0);
+  farCost = 0;
 
   /**
    * @param {import("#transport").Space} space
@@ -36,10 +39,13 @@ export class NeighborSearch {
       return Math.min(p === 1 ? kept : kept ** p, 1e38);
     };
     const isNear = bounded && dim === 2 ? this.nearness() : undefined;
-    this.floors = new Float32Array(count * size).fill(cost(REACH ** 2));
+    this.floors = new Float32Array(count * size);
+    this.isScreened = new Uint8Array(count);
+    this.farCost = cost(REACH ** 2);
     for (let item = 0; item < count; item++) {
       if (item % 2048 === 0) yield;
       if (this.earlierCopies[item] > MOST_ANSWERS || (isNear && !isNear(item))) continue;
+      this.isScreened[item] = 1;
       for (let i = 0; i < size; i++) {
         let lowest = Infinity;
         for (let at = item * size * dim; at < (item + 1) * size * dim; at += dim) {
@@ -75,7 +81,7 @@ export class NeighborSearch {
    */
   *nearest(n, from = this.space.all, pool = this.space.count) {
     if (!this.floors.length) yield* this.screen();
-    const { space, query, floors } = this, { size } = space, bounds = new Float64Array(pool);
+    const { space, query, floors, isScreened, farCost } = this, { size } = space, bounds = new Float64Array(pool);
     const [likeliest, best] = /** @type {Candidate[][]} */ ([[], []]);
     /** @type {(list: Candidate[], entry: Candidate) => void} */
     const keep = (list, entry) => {
@@ -86,7 +92,8 @@ export class NeighborSearch {
     const solve = (/** @type {number} */ item) => keep(best, { item, cost: space.solve(query, item, from).total / from.length });
     for (let item = 0; item < pool; item++) {
       let total = this.earlierCopies[item] > MOST_ANSWERS || !this.isJoined(item) ? Infinity : 0;
-      for (let k = 0; k < from.length; k++) total += floors[item * size + from[k]];
+      if (!isScreened[item]) total += from.length * farCost;
+      else for (let k = 0; k < from.length; k++) total += floors[item * size + from[k]];
       bounds[item] = (BOUND_MARGIN * total) / from.length;
       if (item !== query && bounds[item] < worst(likeliest)) keep(likeliest, { item, cost: bounds[item] });
     }

@@ -2,7 +2,7 @@
 
 import { shorten } from "#format";
 import { INK, contains } from "#labels";
-import { least, sum } from "#math";
+import { least, range, sum } from "#math";
 import { members } from "#members";
 import { OUTSIDE, finestOf, lineages, regions, termsOf } from "#regions";
 import { selected } from "#selection";
@@ -16,8 +16,9 @@ import { selected } from "#selection";
 const SAMPLE = 4000;
 /** A region with fewer of those, in proportion, is a stray dot at the view's edge. */
 const LEAST_PRESENCE = 1 / 1500;
-/** Of the dots under a name, this share is its region's: the first if any layout has it, or else the second. */
-const PURITIES = [0.9, 0.6];
+/** Of the dots under a name, this share is its region's, or failing that the least. */
+const GOOD_PURITY = 0.9;
+const LEAST_PURITY = 0.6;
 const SHIFTS = [0, -0.5, 0.5, -1, 1];
 /** A name that would hide a larger share of its region's dots goes beside them. */
 const MOST_HIDDEN = 0.8;
@@ -27,6 +28,8 @@ const ROOM_A_NAME = 22_000;
 const MOST_MAIN = 36;
 /** Only so many of the largest finer regions are tried, which bounds the time of a frame. */
 const MOST_TRIES = 120;
+/** The height, in pixels, of the rows into which the sample is sorted. */
+const ROW = 16;
 const LONGEST_LINE = 36;
 
 /** Regions that would share a name are told apart by their ids, as in "scala (34)", and one that has none is "region 34". */
@@ -77,7 +80,7 @@ function purityOf(box, region, count, dots) {
   const isOwn = (/** @type {Dot} */ { lineage }) => lineage[regions[region].level] === region;
   const [x, y] = [(box.left + box.right) / 2, (box.top + box.bottom) / 2], under = dots.filter(({ pixel }) => contains(box, pixel));
   const own = under.filter(isOwn).length;
-  if (own > MOST_HIDDEN * count || !isOwn(least(dots, ({ pixel }) => (pixel[0] - x) ** 2 + (pixel[1] - y) ** 2))) return 0;
+  if (!dots.length || own > MOST_HIDDEN * count || !isOwn(least(dots, ({ pixel }) => (pixel[0] - x) ** 2 + (pixel[1] - y) ** 2))) return 0;
   return under.length ? own / under.length : 1;
 }
 
@@ -92,9 +95,12 @@ class RegionLabels {
    */
   constructor(labels, dots) {
     const sample = sampleOf(dots), owned = regions.map(() => /** @type {Point[]} */ ([]));
-    for (const { pixel, lineage } of sample) for (const region of lineage) owned[region].push(pixel);
+    this.rows = range(Math.ceil(labels.camera.height / ROW) + 1).map(() => /** @type {Dot[]} */ ([]));
+    for (const dot of sample) {
+      this.rows[Math.floor(dot.pixel[1] / ROW)].push(dot);
+      for (const region of dot.lineage) owned[region].push(dot.pixel);
+    }
     this.labels = labels;
-    this.sample = sample;
     this.owned = owned;
     /** Those with the most dots first. */
     this.present = [...regions.keys()].filter((region) => owned[region].length > LEAST_PRESENCE * sample.length);
@@ -112,12 +118,26 @@ class RegionLabels {
   find(region, layouts, look, isNeeded, anchor = anchorOf(this.labels, region, this.owned[region])) {
     const { labels } = this;
     const options = layouts.flatMap((lines) => labels.freeBoxes(lines, anchor, look, SHIFTS).map((box) => ({ lines, box })));
-    if (!options.length) return undefined;
-    const [left, right] = [Math.min(...options.map(({ box }) => box.left)), Math.max(...options.map(({ box }) => box.right))];
-    const near = this.sample.filter(({ pixel: [x, y] }) => x >= left && x <= right && Math.abs(y - anchor[1]) < 4 * look.size);
-    const purities = options.map(({ box }) => purityOf(box, region, this.owned[region].length, near));
-    const pure = PURITIES.map((wanted) => purities.findIndex((purity) => purity >= wanted)).find((at) => at >= 0);
-    return pure !== undefined ? options[pure] : isNeeded ? options.findLast(({ box }) => contains(box, anchor)) : undefined;
+    let fair;
+    for (const option of options) {
+      const purity = purityOf(option.box, region, this.owned[region].length, this.around(option.box, look.size));
+      if (purity >= GOOD_PURITY) return option;
+      if (purity >= LEAST_PURITY) fair ??= option;
+    }
+    return fair ?? (isNeeded ? options.findLast(({ box }) => contains(box, anchor)) : undefined);
+  }
+
+  /**
+   * The dots in a box, and up to `reach` pixels above and below it.
+   * @param {Box} box
+   * @param {number} reach
+   */
+  around({ left, right, top, bottom }, reach) {
+    const near = [];
+    for (const row of this.rows.slice(Math.max(0, Math.floor((top - reach) / ROW)), Math.floor((bottom + reach) / ROW) + 1)) {
+      for (const dot of row) if (dot.pixel[0] >= left && dot.pixel[0] <= right) near.push(dot);
+    }
+    return near;
   }
 
   /**

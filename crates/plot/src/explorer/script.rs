@@ -31,6 +31,7 @@ const MODULES: &[(&str, &str)] = modules![
     "keyboard",
     "labels",
     "lasso",
+    "lazy",
     "legend",
     "long_list",
     "map",
