@@ -62,6 +62,12 @@ class Explored:
         self.run("explore", "-o", self.html)
         return self.page
 
+    def open_trained(self, task, file):
+        wasserbed("train", task, file, "-o", self.model)
+        self.run("explore", "-o", self.html)
+        self.page.goto(self.html.as_uri())
+        return self.page
+
     def open_map(self, trained, *options, fragment=""):
         shutil.copy(trained / "map.safetensors", self.model)
         self.run("explore", "-o", self.html, *options)
@@ -103,3 +109,9 @@ def explorer(browser, tmp_path, request):
     assert problems == []
     fetched = {url for url in requests if not url.startswith(("data:", "blob:"))}
     assert fetched == {explored.html.as_uri()}
+
+
+@pytest.fixture
+def page(explorer, trained):
+    """The map of `trained`, with all of its table."""
+    return explorer.open_map(trained, "--data", trained / "rows.csv", "--show", "*")

@@ -24,16 +24,22 @@ def drawing(page):
     return page.evaluate("document.getElementById('map').toDataURL()")
 
 
-def dots_in_view(page):
+def inside(page, expression, argument=None):
+    """The value of an expression on the page's own modules."""
+    imports = """const { map } = await import("#map"), { labels } = await import("#items");
+        const { spots, spotAt, spotsOf } = await import("#spots");"""
     settle(page)
-    return page.evaluate("Array.from(map.dots.shown, (spot) => labels[spots.item[spot]])")
+    return page.evaluate(f"async (argument) => {{ {imports} return {expression}; }}", argument)
+
+
+def dots_in_view(page):
+    return inside(page, "Array.from(map.dots.shown, (spot) => labels[spots.item[spot]])")
 
 
 def pixel_of(page, label, place=0):
     """Where a place of an item is in the window."""
-    settle(page)
-    find = "([label, at]) => map.camera.pixel(spotAt(spotsOf(labels.indexOf(label))[at]))"
-    (x, y), box = page.evaluate(find, [label, place]), page.locator("#map").bounding_box()
+    find = f"map.camera.pixel(spotAt(spotsOf(labels.indexOf(argument))[{place}]))"
+    (x, y), box = inside(page, find, label), page.locator("#map").bounding_box()
     return box["x"] + x, box["y"] + y
 
 
@@ -46,3 +52,39 @@ def download(page, button):
     with page.expect_download() as saving:
         page.click(button)
     return saving.value.path().read_bytes()
+
+
+def saved_name(page, button):
+    with page.expect_download() as saving:
+        page.click(button)
+    return saving.value.suggested_filename
+
+
+def members(page):
+    return page.locator("#members .name").all_text_contents()
+
+
+def open_region(page, word):
+    """Opens the first of the coarsest regions that has a word in its name."""
+    for more in page.locator("#guide .more").all():
+        more.click()
+    page.locator("#regions button", has_text=word).first.click()
+
+
+def list_all(page, text):
+    page.fill("#search", text)
+    page.click("#matches >> text=List all")
+
+
+def draw_lasso(page, left, top, right, bottom):
+    page.click("#lasso")
+    page.mouse.move(left, top)
+    page.mouse.down()
+    for corner in [(right, top), (right, bottom), (left, bottom)]:
+        page.mouse.move(*corner)
+    page.mouse.up()
+
+
+def lasso_around(page, label, reach=60):
+    x, y = pixel_of(page, label)
+    draw_lasso(page, x - reach, y - reach / 2, x + reach, y + reach / 2)
