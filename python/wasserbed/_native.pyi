@@ -89,7 +89,8 @@ class Picture:
         list[tuple[int, int, float, float, float]],
         Picture,
         list[list[tuple[float, list[int], list[str], float, bool]]],
-        list[tuple[int | None, int | None, float, float]],
+        list[tuple[int | None, int | None, float, float, float]],
+        tuple[int | None, int, bool],
     ]: ...
     def svg(self) -> str: ...
     def png(self) -> bytes: ...

@@ -78,11 +78,13 @@ class Place(NamedTuple):
 
 
 class Part(NamedTuple):
-    """Mass in place `source` of the first item, in place `target` of the second, or in both."""
+    """A place: number `source` of the first item, number `target` of the second, or both."""
 
     source: int | None
     target: int | None
-    mass: float
+    source_mass: float
+    """The share of the first item's points that are there. These sum to 1."""
+    target_mass: float
     share: float
     """Its share of the whole cost."""
 
@@ -99,7 +101,13 @@ class Explanation:
     places: list[list[Place]] = field(default_factory=list, repr=False)
     """On a map, the places of either item."""
     parts: list[Part] = field(default_factory=list, repr=False)
-    """On a map, what the items share and what differs."""
+    """On a map, each place that either item is in, once."""
+    rank: int | None = None
+    """Where the second item comes among the neighbours of the first, from 1, if at all."""
+    items: int = 0
+    """How many of the model's items are placed, which is what the rank is out of."""
+    unrelated: bool = False
+    """Whether they share no place, and neither is in the tenth that is nearest to the other."""
 
     def _repr_svg_(self) -> str:
         return self.picture.svg()
@@ -121,7 +129,9 @@ class Explorer:
             self._native.save(as_path("path", path))
 
     def _repr_html_(self) -> str:
-        frame = 'sandbox="allow-scripts allow-downloads" style="width:100%;height:720px;border:0"'
+        # The pop-ups are the links in the user's columns.
+        allowed = "allow-scripts allow-downloads allow-popups allow-popups-to-escape-sandbox"
+        frame = f'sandbox="{allowed}" style="width:100%;height:720px;border:0"'
         return f'<iframe title="Explorer" {frame} srcdoc="{html.escape(self.html())}"></iframe>'
 
     def __repr__(self) -> str:
@@ -171,7 +181,7 @@ class Pictures(Clouds):
 
     def explain(self, a: object, b: object, **options: Unpack[PlotOptions]) -> Explanation:
         """What moves where, and at what cost, when the cloud of `a` is carried onto that of `b`."""
-        distance, moves, picture, places, parts = _native.Picture.explain(
+        distance, moves, picture, places, parts, ranking = _native.Picture.explain(
             self._native, as_label(a), as_label(b), joined(self._native, options)
         )
         return Explanation(
@@ -180,6 +190,7 @@ class Pictures(Clouds):
             Picture(picture),
             [[Place(*place) for place in own] for own in places],
             [Part(*part) for part in parts],
+            *ranking,
         )
 
     def explore(

@@ -3,7 +3,9 @@
 import re
 
 import networkx as nx
+import numpy as np
 import pandas as pd
+import polars as pl
 import pytest
 
 import wasserbed
@@ -44,8 +46,32 @@ def test_an_explanation_goes_place_by_place(club):
     assert [place.points for place in explanation.places[0]] == [
         list(meaning.points) for meaning in club[0].meanings(2)
     ]
-    own = [part.mass for part in explanation.parts if part.source is not None]
-    assert sum(own) == pytest.approx(1, abs=0.005)
+    first, second = ({at: it.share for at, it in enumerate(own)} for own in explanation.places)
+    parts = explanation.parts
+    assert {it.source: it.source_mass for it in parts if it.source is not None} == first
+    assert {it.target: it.target_mass for it in parts if it.target is not None} == second
+
+
+def test_an_explanation_has_the_rank_of_neighbors(club):
+    names = [neighbor[0] for neighbor in club[0].neighbors(16, 33)]
+    third, last = club[0].explain(16, names[2]), club[0].explain(16, names[-1])
+    assert (third.rank, third.items, third.unrelated) == (3, 34, False)
+    assert (last.rank, last.unrelated) == (33, True)
+
+
+@pytest.mark.parametrize("holder", [list, tuple, np.array])
+@pytest.mark.parametrize("values", [["odd", "third", "it's"], [2, 3, 5]])
+def test_a_cell_with_a_list_has_each_of_its_values(club, tmp_path, holder, values):
+    lists = [
+        [it for it, step in zip(values, [2, 3, 5], strict=True) if at % step] for at in range(34)
+    ]
+    joined = {"id": range(34), "tags": ["|".join(map(str, own)) for own in lists]}
+    expected = club[0].plot(data=joined, color="tags").svg()
+    assert "a slice for each" in expected
+    frame = pd.DataFrame({"id": range(34), "tags": list(map(holder, lists))})
+    pl.DataFrame({"id": range(34), "tags": lists}).write_parquet(tmp_path / "tags.parquet")
+    for data in [frame, pl.DataFrame({"id": range(34), "tags": lists}), tmp_path / "tags.parquet"]:
+        assert club[0].plot(data=data, color="tags").svg() == expected
 
 
 def test_a_png_warns_of_missing_glyphs(club, tmp_path, caplog):

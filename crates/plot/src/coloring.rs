@@ -1,9 +1,8 @@
 //! The colours that one column of a table gives to items.
 
 use std::cmp::Reverse;
-use std::collections::{BTreeMap, HashMap};
-
-use serde::Serialize;
+use std::collections::{BTreeMap, HashMap, HashSet};
+use std::ops::Range;
 
 use crate::palette::{COLORS, PLAIN, ramp};
 use crate::text::visible;
@@ -13,61 +12,86 @@ const SHADES: usize = 48;
 /// This share of the numbers may lie beyond each end of a scale, so that outliers do not set its range.
 const CLIPPED: f64 = 0.01;
 
-/// A colour for each item, and the key to them.
-#[derive(Clone, Debug, Serialize)]
+/// The colours of each item, and the key to them.
+#[derive(Clone, Debug)]
 pub struct Coloring {
     /// The name of its column.
     pub name: String,
+    /// Of the first categories, or the shades of a scale.
     pub(crate) colors: Vec<String>,
-    /// What each colour stands for. Empty for a scale.
+    /// Empty for a scale.
     pub categories: Vec<String>,
-    /// What the first and the last colour of a scale stand for.
-    pub(crate) ends: Option<[String; 2]>,
-    /// For each item an index into `colors`, or one past them if it has no value.
-    #[serde(skip)]
-    pub(crate) codes: Vec<u16>,
+    pub(crate) scale: Option<Scale>,
+    /// Item `i` has the categories or the shade `codes[offsets[i]..offsets[i + 1]]`.
+    pub(crate) offsets: Vec<usize>,
+    pub(crate) codes: Vec<u32>,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Scale {
+    /// What the first and the last shade stand for.
+    pub ends: [String; 2],
+    /// Each item's.
+    pub numbers: Vec<f64>,
+    /// Whether those are seconds since 1970.
+    pub are_dates: bool,
 }
 
 impl Coloring {
-    /// A column with more distinct values is no set of categories.
+    /// A column with one value a cell, and more distinct ones, is no set of categories.
     pub const MOST_CATEGORIES: usize = 1000;
 
     /// From each item's category, or `""`. If there are more than colours, the smallest are grey.
     /// `None` past [`Self::MOST_CATEGORIES`].
     pub fn of_categories(name: &str, cells: &[&str]) -> Option<Self> {
+        let mut seen = HashSet::new();
+        let mut filled = cells.iter().filter(|cell| !cell.is_empty());
+        let has_many = filled.any(|cell| seen.insert(cell) && seen.len() > Self::MOST_CATEGORIES);
+        (!has_many).then(|| Self::of_lists(name, &Vec::from_iter(cells.chunks(1))))
+    }
+
+    /// The same from any number of categories an item, the main one first.
+    pub fn of_lists(name: &str, lists: &[&[impl AsRef<str>]]) -> Self {
         let mut counts = BTreeMap::<&str, usize>::new();
-        for cell in cells.iter().filter(|cell| !cell.is_empty()) {
-            *counts.entry(cell).or_default() += 1;
-            if counts.len() > Self::MOST_CATEGORIES {
-                return None;
-            }
+        let all = lists.iter().copied().flatten().map(AsRef::as_ref);
+        for value in all.filter(|value| !value.is_empty()) {
+            *counts.entry(value).or_default() += 1;
         }
         let mut names: Vec<&str> = counts.keys().copied().collect();
-        names.sort_by_key(|name| (name.parse().unwrap_or(i64::MAX), name.to_lowercase()));
+        names.sort_by_cached_key(|name| (name.parse().unwrap_or(i64::MAX), name.to_lowercase()));
         if names.len() > COLORS.len() {
-            names.sort_by_key(|name| Reverse(counts[name]));
+            names.sort_by_cached_key(|name| Reverse(counts[name]));
         }
-        let codes: HashMap<&str, u16> = names.iter().copied().zip(0..).collect();
-        let code = |cell| codes.get(cell).copied().unwrap_or(names.len() as u16);
-        let color = |at| COLORS.get(at).copied().unwrap_or(PLAIN).into();
-        Some(Self {
+        let numbers: HashMap<&str, u32> = names.iter().copied().zip(0..).collect();
+        let (mut offsets, mut codes, mut last_holder) = (vec![0], vec![], vec![None; names.len()]);
+        for (item, list) in lists.iter().enumerate() {
+            let own = list.iter().filter_map(|value| numbers.get(value.as_ref()));
+            codes.extend(own.filter(|&&it| last_holder[it as usize].replace(item) != Some(item)));
+            offsets.push(codes.len());
+        }
+        Self {
             name: visible(name),
-            colors: (0..names.len()).map(color).collect(),
+            colors: (COLORS.iter().take(names.len()))
+                .map(|&it| it.into())
+                .collect(),
             categories: names.iter().map(|name| visible(name)).collect(),
-            ends: None,
-            codes: cells.iter().map(code).collect(),
-        })
+            scale: None,
+            offsets,
+            codes,
+        }
     }
 
     /// From each item's number. One that is not finite counts as missing.
     pub fn of_numbers(name: &str, numbers: &[f64]) -> Self {
-        Self::of_quantities(name, numbers, |_| None)
+        Self::of_quantities(name, numbers, false, |_| None)
     }
 
-    /// [`Self::of_numbers`], where `spell` may give the text of an item's value, such as a date.
+    /// [`Self::of_numbers`], where `spell` may give the text of an item's value. Dates are seconds
+    /// since 1970.
     pub fn of_quantities(
         name: &str,
         numbers: &[f64],
+        are_dates: bool,
         spell: impl Fn(usize) -> Option<String>,
     ) -> Self {
         let known = || numbers.iter().copied().filter(|x| x.is_finite());
@@ -87,20 +111,26 @@ impl Coloring {
             let plain = || number(value, digits.clamp(4.0, 15.0).round() as usize);
             sign.to_owned() + &visible(&spelt.unwrap_or_else(plain))
         };
-        let code = |&x: &f64| match x.is_finite() {
-            // Halves, since the range itself may overflow.
-            true => (((x / 2.0 - low / 2.0) / (high / 2.0 - low / 2.0) * SHADES as f64) as u16)
-                .min(SHADES as u16 - 1),
-            false => SHADES as u16,
-        };
+        // Halves, since the range itself may overflow.
+        let shade = |x: f64| (x / 2.0 - low / 2.0) / (high / 2.0 - low / 2.0) * SHADES as f64;
+        let (mut offsets, mut codes) = (vec![0], Vec::new());
+        for &x in numbers {
+            codes.extend((x.is_finite()).then(|| (shade(x) as u32).min(SHADES as u32 - 1)));
+            offsets.push(codes.len());
+        }
         Self {
             name: visible(name),
             colors: (0..SHADES)
                 .map(|at| ramp(at as f64 / (SHADES - 1) as f64))
                 .collect(),
             categories: Vec::new(),
-            ends: Some([end(low, whole[0], "≤ "), end(high, whole[1], "≥ ")]),
-            codes: numbers.iter().map(code).collect(),
+            scale: Some(Scale {
+                ends: [end(low, whole[0], "≤ "), end(high, whole[1], "≥ ")],
+                numbers: numbers.into(),
+                are_dates,
+            }),
+            offsets,
+            codes,
         }
     }
 
@@ -109,13 +139,32 @@ impl Coloring {
         self.categories.len().saturating_sub(COLORS.len())
     }
 
-    /// An item's category, if it has one.
+    /// An item's first category, if it has any.
     pub fn category(&self, item: usize) -> Option<&str> {
-        Some(self.categories.get(usize::from(self.codes[item]))?)
+        Some(
+            self.categories
+                .get(*self.codes_of(item).first()? as usize)?,
+        )
     }
 
-    pub(crate) fn color(&self, item: usize) -> &str {
-        (self.colors.get(usize::from(self.codes[item]))).map_or(PLAIN, String::as_str)
+    /// Those of an item's values that have one, or else grey.
+    pub(crate) fn colors_of(&self, item: usize) -> Vec<&str> {
+        let mut codes = self.codes_of(item).to_vec();
+        codes.sort_unstable();
+        let colors = codes
+            .iter()
+            .filter_map(|&code| self.colors.get(code as usize));
+        let mut colors = Vec::from_iter(colors.map(String::as_str));
+        colors.extend(colors.is_empty().then_some(PLAIN));
+        colors
+    }
+
+    pub(crate) fn items(&self) -> Range<usize> {
+        0..self.offsets.len() - 1
+    }
+
+    fn codes_of(&self, item: usize) -> &[u32] {
+        &self.codes[self.offsets[item]..self.offsets[item + 1]]
     }
 }
 
@@ -127,21 +176,34 @@ mod tests {
     fn categories_are_in_natural_order_and_gaps_are_plain() {
         let coloring = Coloring::of_categories("class", &["10", "b", "", "2", "A"]).unwrap();
         assert_eq!(coloring.categories, ["2", "10", "A", "b"]);
-        assert_eq!([coloring.color(3), coloring.color(2)], [COLORS[0], PLAIN]);
+        assert_eq!(
+            [3, 2].map(|it| coloring.colors_of(it)),
+            [[COLORS[0]], [PLAIN]]
+        );
+    }
+
+    #[test]
+    fn an_item_has_the_colour_of_each_of_its_values_once() {
+        let coloring = Coloring::of_lists("tags", &[&["c", "a", "c"], &[], &["b"]]);
+        assert_eq!(coloring.colors_of(0), [COLORS[0], COLORS[2]]);
+        assert_eq!(
+            [0, 1, 2].map(|it| coloring.category(it)),
+            [Some("c"), None, Some("b")]
+        );
     }
 
     #[test]
     fn an_outlier_does_not_set_the_range_of_a_scale() {
         let numbers: Vec<f64> = (0..200).map(f64::from).chain([1e300, f64::NAN]).collect();
         let coloring = Coloring::of_numbers("size", &numbers);
-        assert_eq!(coloring.ends.as_ref().unwrap(), &["≤ 2", "≥ 198"]);
-        let codes = [0, 100, 200, 201].map(|item| coloring.codes[item]);
-        assert_eq!(codes, [0, 24, 47, 48]);
+        assert_eq!(coloring.scale.as_ref().unwrap().ends, ["≤ 2", "≥ 198"]);
+        let codes = [0, 100, 200, 201].map(|item| coloring.codes_of(item));
+        assert_eq!(codes, [&[0][..], &[24], &[47], &[]]);
     }
 
     #[test]
     fn the_ends_of_a_narrow_scale_keep_their_digits() {
-        let ends = Coloring::of_numbers("id", &[100_003.0, 100_119.0]).ends;
-        assert_eq!(ends.unwrap(), ["100003", "100119"]);
+        let scale = Coloring::of_numbers("id", &[100_003.0, 100_119.0]).scale;
+        assert_eq!(scale.unwrap().ends, ["100003", "100119"]);
     }
 }

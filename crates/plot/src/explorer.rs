@@ -2,7 +2,9 @@
 //!
 //! The page holds the points and solves transport itself, so any two items can be compared.
 
+mod colorings;
 mod pack;
+mod paths;
 
 use serde::Serialize;
 use serde_json::json;
@@ -11,6 +13,7 @@ use crate::palette::{COLORS, PLAIN, TEXT_COLORS};
 use crate::text::{escape, visible};
 use crate::{Coloring, Flow, Kernel, Overview, Point, Projection, Region};
 use pack::pack;
+pub use paths::Paths;
 
 const PAGE: &str = include_str!("explorer/page.html");
 const STYLE: &str = include_str!("explorer/style.css");
@@ -54,17 +57,6 @@ pub struct Metric {
     pub bounded: bool,
 }
 
-/// Which items have a distance: those of one component that, if they have roles, are a source and a target.
-#[derive(Clone, Debug)]
-pub struct Paths<'a> {
-    /// Each item's.
-    pub components: &'a [u32],
-    /// Whether each item is a source. Empty unless the graph is directed.
-    pub sources: &'a [bool],
-    /// Whether there are paths between components too, which the page does not hold.
-    pub is_partial: bool,
-}
-
 /// The explorer.
 #[derive(Clone, Debug)]
 pub struct Page<'a> {
@@ -83,15 +75,17 @@ pub struct Page<'a> {
     /// The distance between clouds.
     pub metric: Metric,
     /// `None` if all items have one.
-    pub paths: Option<Paths<'a>>,
+    pub paths: Option<Paths>,
     /// Takes the points to the map.
     pub projection: &'a Projection,
     /// Turns points into regions.
     pub kernel: Kernel,
     /// The first screen, and the user's table.
     pub contents: &'a Contents<'a>,
-    /// Two items have a place in common if they have points this near in it.
-    pub place_step: f64,
+    /// In a table of moves, points count as one if their gap is below this share of the distance.
+    pub coinciding: f64,
+    /// Two items that share no place are unrelated if each has a worse rank than this for the other.
+    pub last_related: usize,
     /// Only this many of the first items describe a place.
     pub describers: usize,
     /// This many of the first items are too common to describe anything.
@@ -142,7 +136,6 @@ impl Page<'_> {
         };
         let shorts = |numbers: &[u16]| pack(numbers.iter().map(|x| x.to_le_bytes()));
         let level = |regions: &Vec<Region>| json!({ "regions": regions, "of_spots": shorts(&overview.regions_of_spots(regions)) });
-        let coloring = |key: &Coloring| json!({ "key": key, "codes": shorts(&key.codes) });
         let spots = overview.spots.iter().flat_map(|spot| spot.at);
         let data = json!({
             "title": visible(self.title),
@@ -153,11 +146,7 @@ impl Page<'_> {
             "size": self.points.len() / (self.labels.len() * axes[0].len()).max(1),
             "dim": axes[0].len(),
             "metric": self.metric,
-            "paths": self.paths.as_ref().map(|paths| json!({
-                "components": pack(paths.components.iter().map(|x| x.to_le_bytes())),
-                "sources": pack(paths.sources.iter().map(|&x| [x.into()])),
-                "is_partial": paths.is_partial,
-            })),
+            "paths": self.paths.as_ref().map(Paths::packed),
             "axes": axes,
             "bandwidth": self.kernel.bandwidth,
             "levels": self.kernel.levels(),
@@ -172,13 +161,14 @@ impl Page<'_> {
             "overflow": pack(overview.spots.iter().map(|spot| [spot.is_overflow.into()])),
             "earlier_copies": shorts(&contents.earlier_copies),
             "unplaced": self.unplaced,
-            "place_step": self.place_step,
+            "coinciding": self.coinciding,
+            "last_related": self.last_related,
             "describers": self.describers,
             "commonplace": self.stop_words,
             "regions": overview.levels.iter().map(level).collect::<Vec<_>>(),
             "columns": contents.columns,
             "label_column": contents.label_column,
-            "colorings": contents.colorings.iter().map(coloring).collect::<Vec<_>>(),
+            "colorings": contents.colorings.iter().map(colorings::packed).collect::<Vec<_>>(),
             "color": overview.coloring.as_ref().map(|key| &key.name),
         });
         // Without a `<`, no label can end the script element or open a comment in it.

@@ -31,15 +31,25 @@ pub(crate) fn draw_coloring(svg: &mut Svg, coloring: &Coloring, opacity: f64) {
     let name = Font::NAME.shorten(&coloring.name, WIDEST_NAME);
     let y = svg.top + 11.0;
     svg.text([MARGIN, y], &name, Font::NAME, Align::Start);
-    let Some([low, high]) = &coloring.ends else {
+    let Some([low, high]) = coloring.scale.as_ref().map(|scale| &scale.ends) else {
         let named = coloring.categories.iter().take(COLORS.len());
         let mut names: Vec<&str> = named.map(String::as_str).collect();
         let rest = match coloring.grey_categories() {
             0 => "no value".into(),
             others => format!("{others} others, or no value"),
         };
-        if (coloring.codes.iter()).any(|&code| usize::from(code) >= names.len()) {
+        let colors = || coloring.items().map(|item| coloring.colors_of(item));
+        if colors().any(|own| own == [PLAIN]) {
             names.push(&rest);
+        }
+        if colors().any(|own| own.len() > 1) {
+            let at = [MARGIN + Font::NAME.width(&name) + 12.0, y];
+            svg.text(
+                at,
+                "A dot has a slice for each of these that its item has.",
+                Font::SMALL,
+                Align::Start,
+            );
         }
         svg.top = y + 11.0;
         return draw(svg, &names, |svg, index, [x, y]| {

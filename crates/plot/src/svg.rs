@@ -1,6 +1,7 @@
 //! A thin writer of SVG elements, in pixels from the top left corner.
 
 use std::collections::BTreeSet;
+use std::f64::consts::TAU;
 
 use crate::Point;
 use crate::palette::Style;
@@ -108,6 +109,30 @@ impl Svg {
             let path: String = pixels.iter().map(|[x, y]| format!("M{x} {y}h.1")).collect();
             self.element(format!(
                 r#"<path d="{path}" stroke="{color}" stroke-opacity="{opacity}" stroke-width="{size:.1}" stroke-linecap="round"/>"#
+            ));
+        }
+    }
+
+    /// [`Self::dots`] with an equal slice for each colour, clockwise from the top.
+    pub fn pies(&mut self, points: &[Point], colors: &[&str], size: f64, opacity: f64) {
+        if let [color] = colors {
+            return self.dots(points, color, size, opacity);
+        }
+        let r = size / 2.0;
+        let rim = |slice: usize| (TAU * slice as f64 / colors.len() as f64).sin_cos();
+        for (slice, color) in colors.iter().enumerate() {
+            let [[x, y], [u, v]] = [rim(slice), rim(slice + 1)].map(|it| [r * it.0, -r * it.1]);
+            let shape = format!(
+                "l{x:.2} {y:.2}a{r:.2} {r:.2} 0 0 1 {:.2} {:.2}z",
+                u - x,
+                v - y
+            );
+            let path: String = points
+                .iter()
+                .map(|[x, y]| format!("M{x} {y}{shape}"))
+                .collect();
+            self.element(format!(
+                r#"<path d="{path}" fill="{color}" fill-opacity="{opacity}"/>"#
             ));
         }
     }

@@ -21,13 +21,14 @@ use crate::watch::watched;
 /// The fields of `Move`, `Place` and `Part` in `_pictures.py`.
 type MoveRow = (usize, usize, f64, f64, f64);
 type PlaceRow<'a> = (f64, Vec<usize>, Vec<&'a str>, f32, bool);
-type PartRow = (Option<usize>, Option<usize>, f64, f64);
+type PartRow = (Option<usize>, Option<usize>, f64, f64, f64);
 type Explained<'a> = (
     f64,
     Vec<MoveRow>,
     Picture,
     Vec<Vec<PlaceRow<'a>>>,
     Vec<PartRow>,
+    (Option<usize>, usize, bool),
 );
 
 #[derive(FromPyObject)]
@@ -199,13 +200,15 @@ impl Picture {
         let places = places
             .map(|own| own.into_iter().map(place).collect())
             .collect();
-        let parts = (plan.parts.iter()).map(|part| (part.from, part.to, part.mass, part.share));
+        let parts =
+            (plan.parts.iter()).map(|it| (it.from, it.to, it.from_mass, it.to_mass, it.share));
         Ok((
             plan.distance,
             moves.collect(),
             picture,
             places,
             parts.collect(),
+            (plan.rank, plan.items, plan.unrelated),
         ))
     }
 

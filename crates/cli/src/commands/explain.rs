@@ -1,6 +1,7 @@
 use std::path::PathBuf;
 
-use wasserbed::{Model, Move, Place, PlaceMass, Result};
+use wasserbed::io::quote;
+use wasserbed::{Explanation, Model, Move, Place, PlaceMass, Result};
 
 use super::plot::LookArgs;
 use crate::args::check_output;
@@ -47,10 +48,11 @@ impl Args {
                 false => format!("{distance} No path joins the two."),
             });
         }
+        let distance = distance + &self.rank_sentences(&explanation);
         if let Some(places) = &explanation.places {
             console.note(format!("{distance} --json also lists every move."));
             let rows = explanation.parts.iter().map(|it| self.part_row(it, places));
-            let header = ["in", "from", "to", "mass", "share", "place"];
+            let header = ["in", "from", "to", "from_mass", "to_mass", "share", "place"];
             return console.result(&explanation, || table(header, rows));
         }
         let name = |side: usize, point: usize| match &explanation.words {
@@ -71,7 +73,21 @@ impl Args {
         console.result(&explanation, || table(header, moves.map(row)))
     }
 
-    fn part_row(&self, part: &PlaceMass, [first, second]: &[Vec<Place>; 2]) -> [String; 6] {
+    fn rank_sentences(&self, explanation: &Explanation) -> String {
+        let Some(rank) = explanation.rank_in_words() else {
+            return String::new();
+        };
+        let (a, b) = (quote(&self.a), quote(&self.b));
+        let verdict = match explanation.unrelated {
+            true => {
+                " In this model they are unrelated: neither is in the tenth that is nearest to the other."
+            }
+            false => "",
+        };
+        format!(" To {a}, {b} is the {rank}.{verdict}")
+    }
+
+    fn part_row(&self, part: &PlaceMass, [first, second]: &[Vec<Place>; 2]) -> [String; 7] {
         let (owner, place) = match (part.from, part.to) {
             (Some(from), Some(_)) => ("both".into(), &first[from]),
             (Some(from), None) => (format!("only {}", self.a), &first[from]),
@@ -82,8 +98,9 @@ impl Args {
             Some(end) => end.to_string(),
             None => String::new(),
         });
-        let [mass, share] = [part.mass, part.share].map(percent);
-        [owner, from, to, mass, share, place.neighbors.join(" · ")]
+        let [first, second, share] = [part.from_mass, part.to_mass, part.share].map(percent);
+        let name = place.neighbors.join(" · ");
+        [owner, from, to, first, second, share, name]
     }
 }
 

@@ -10,6 +10,7 @@ mod every_command;
 mod graphs;
 mod joins;
 mod links;
+mod lists;
 mod meanings;
 #[cfg(target_os = "linux")]
 mod memory_caps;

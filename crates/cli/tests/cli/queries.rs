@@ -74,7 +74,7 @@ fn each_command_writes_its_file() {
             ">second<",
         ),
         ("plot line --classes classes.csv", "classes.svg", ">high<"),
-        ("explain line a c", "plan.svg", "distance 4<"),
+        ("explain line a c", "plan.svg", "distance 4, "),
         ("explore line", "line.html", "3 items"),
         ("export line --features 2", "line.tsv", "feature1\n"),
     ] {

@@ -100,9 +100,11 @@ impl Overview {
         let mut largest = BTreeMap::new();
         for (index, spot) in self.spots.iter().enumerate() {
             let color = match (&self.coloring, &regions) {
-                (Some(coloring), _) => coloring.color(spot.item),
-                (None, Some(regions)) => COLORS.get(usize::from(regions[index])).unwrap_or(&PLAIN),
-                (None, None) => COLORS[0],
+                (Some(coloring), _) => coloring.colors_of(spot.item),
+                (None, Some(regions)) => {
+                    vec![*COLORS.get(usize::from(regions[index])).unwrap_or(&PLAIN)]
+                }
+                (None, None) => vec![COLORS[0]],
             };
             let (at, quarters) = (pixel(spot.at), (4.0 * spot.share).ceil() as u8);
             let rank = (!spot.is_overflow, quarters);
@@ -113,14 +115,14 @@ impl Overview {
         }
         let mut alike = BTreeMap::<_, Vec<Point>>::new();
         for (at, (color, (is_solid, quarters))) in largest {
-            let look = (is_solid, color != PLAIN, quarters, color);
+            let look = (is_solid, color != [PLAIN], quarters, color);
             alike.entry(look).or_default().push(at.map(f64::from));
         }
         for ((is_solid, _, quarters, color), dots) in alike {
             let size = whole * (f64::from(quarters) / 4.0).sqrt();
             match is_solid {
-                true => svg.dots(&dots, color, size, opacity),
-                false => svg.rings(&dots, color, size, opacity),
+                true => svg.pies(&dots, &color, size, opacity),
+                false => svg.rings(&dots, color[0], size, opacity),
             }
         }
     }

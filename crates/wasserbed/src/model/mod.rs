@@ -230,7 +230,7 @@ impl Model {
         })
     }
 
-    /// Places touch if they have points this near: a thirtieth of the width, and on a map at least
+    /// The longest step within an untested place: a thirtieth of the width, and on a map at least
     /// enough to reach from one site to the next.
     pub(crate) fn place_step(&self) -> f32 {
         (self.width() / 30.0).max(if self.is_map() { 24.0 } else { 0.0 })

@@ -3,6 +3,7 @@
 mod adding;
 mod barycenter;
 mod checkpoints;
+mod comparison;
 mod devices;
 mod directed;
 mod distances;

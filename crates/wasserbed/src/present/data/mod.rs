@@ -1,6 +1,7 @@
 //! The user's own columns, joined to a model's items.
 
 mod dates;
+pub(super) mod lists;
 mod scale;
 
 use std::collections::HashMap;
@@ -136,7 +137,9 @@ impl ItemData {
         losses.iter().for_each(|loss| observer.warn(loss));
         let scale =
             |column: &ItemColumn| match Scale::of(column, &table.lines, options.read.decimal) {
-                Err(error) if table.color == Some(column.at) => Err(error.in_file(name)),
+                Err(error) if table.color == Some(column.at) && lists::values(column).is_none() => {
+                    Err(error.in_file(name))
+                }
                 scale => Ok(scale.unwrap_or(None)),
             };
         Ok(Self {

@@ -73,6 +73,10 @@ impl Scale {
         Self { values, unit }
     }
 
+    pub fn is_of_dates(&self) -> bool {
+        matches!(self.unit, Unit::Date { .. })
+    }
+
     /// What the legend says for the value of `row`, unless that is a plain number.
     pub fn spell(&self, column: &ItemColumn, row: usize) -> Option<String> {
         match self.unit {
@@ -174,7 +178,7 @@ impl Cells<'_> {
     }
 }
 
-fn is_gap(cell: &str) -> bool {
+pub(super) fn is_gap(cell: &str) -> bool {
     GAPS.iter().any(|gap| cell.eq_ignore_ascii_case(gap))
 }
 

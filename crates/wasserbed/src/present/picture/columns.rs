@@ -3,7 +3,7 @@
 use wasserbed_io::quote;
 use wasserbed_plot::{Coloring, Contents, TextColumn};
 
-use crate::present::data::ItemData;
+use crate::present::data::{ItemData, lists};
 use crate::{Error, Result};
 
 /// Unless a column is chosen, the first with up to this many categories gives the colours.
@@ -21,15 +21,27 @@ pub(super) fn fill<'a>(
     for (column, scale) in table.columns.iter().zip(&data.scales) {
         let cell = |row: &Option<usize>| row.map_or("", |row| &*column.cells[row]);
         let (name, cells) = (&*column.name, Vec::from_iter(rows.iter().map(cell)));
-        let coloring = match scale {
-            Some(scale) => {
+        let lists = scale.is_none().then(|| lists::values(column)).flatten();
+        let coloring = match (scale, &lists) {
+            (Some(scale), _) => {
                 let value = |row: &Option<usize>| row.map_or(f64::NAN, |row| scale.values[row]);
                 let values = Vec::from_iter(rows.iter().map(value));
-                Some(Coloring::of_quantities(name, &values, |item| {
-                    scale.spell(column, rows[item]?)
-                }))
+                let spell = |item: usize| scale.spell(column, rows[item]?);
+                Some(Coloring::of_quantities(
+                    name,
+                    &values,
+                    scale.is_of_dates(),
+                    spell,
+                ))
             }
-            None => Coloring::of_categories(name, &cells),
+            (None, Some(lists)) => {
+                let list = |row: &Option<usize>| row.map_or(&[][..], |row| &lists[row]);
+                Some(Coloring::of_lists(
+                    name,
+                    &Vec::from_iter(rows.iter().map(list)),
+                ))
+            }
+            (None, None) => Coloring::of_categories(name, &cells),
         };
         let (is_color, is_label) = (
             table.color == Some(column.at),
@@ -46,7 +58,8 @@ pub(super) fn fill<'a>(
         let is_key = table.key.as_ref().is_some_and(|key| key.0 == column.at);
         let is_idle = is_key || cells.iter().all(|cell| cell.is_empty());
         // With fewer than two items a category, a column holds names, not classes.
-        let suits = |it: &Coloring| !is_idle && 2 * it.categories.len() <= matched;
+        let has_classes = |it: &Coloring| lists.is_some() || 2 * it.categories.len() <= matched;
+        let suits = |it: &Coloring| !is_idle && has_classes(it);
         (contents.colorings).extend(coloring.filter(|it| is_color || suits(it)));
         if !is_idle {
             if is_label {

@@ -5,11 +5,12 @@ use wasserbed_ot::reference::Problem;
 
 use super::moves::{self, Move, widen};
 use super::parts::{self, PlaceMass};
+use super::ranks;
 use crate::query::meanings::Describer;
 use crate::{Geometry, Model, Result};
 
 /// Points count as one if their gap is below this share of the distance that is explained.
-const COINCIDING: f64 = 0.02;
+pub(super) const COINCIDING: f64 = 0.02;
 /// A place is described by this many items.
 const DESCRIBERS: usize = 3;
 
@@ -36,6 +37,14 @@ pub struct Explanation<'a> {
     /// The distance: the p-th root of the sum over the moves of mass × lengthᵖ. Where no path joins
     /// the items it is infinite, and between a node's two roles 0; then there are no moves.
     pub distance: f64,
+    /// Where the second item comes among the [neighbours](Model::neighbors) of the first, from 1.
+    /// `None` if it is not among them, and for texts.
+    pub rank: Option<usize>,
+    /// How many of the model's items are placed, which is what the rank is out of.
+    pub items: usize,
+    /// Whether they share no place, and neither is in the tenth of the items, or the ten, that are
+    /// nearest to the other. It is never said of texts.
+    pub unrelated: bool,
     /// Every part of the plan that has any mass, the costliest first.
     pub moves: Vec<Move>,
     /// A summary of the moves: points that coincide, or those of one word of a text, count as the first
@@ -48,20 +57,25 @@ pub struct Explanation<'a> {
     /// On a map, the places of either item.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub places: Option<[Vec<Place<'a>>; 2]>,
-    /// On a map, what the items share and what differs, place by place.
+    /// On a map, each place that either item is in, once.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub parts: Vec<PlaceMass>,
 }
 
 impl<'a> Explanation<'a> {
+    /// The rank in words, such as "3rd nearest of 60,237".
+    pub fn rank_in_words(&self) -> Option<String> {
+        Some(ranks::spell(self.rank?, self.items))
+    }
+
     pub(crate) fn of_items(model: &'a Model, a: &str, b: &str) -> Result<Self> {
         let (geometry, distance) = (model.geometry(), model.distance(a, b)?);
         let [a, b] = model.ends(a, b)?;
         let rows = [model.placed_index(a)?, model.placed_index(b)?];
         if !model.paths(rows[0] as u32)?.joins(rows[1] as u32) {
             return Ok(Self {
-                distance,
-                ..Self::default()
+                unrelated: distance.is_infinite(),
+                ..Self::at(model, distance)
             });
         }
         let [x, y] = rows.map(|row| widen(model.cloud(row)));
@@ -79,15 +93,21 @@ impl<'a> Explanation<'a> {
             let [a, b] = rows.map(|row| places_of(model, row, &describer));
             let own = places.insert([a?, b?]).each_ref();
             let points = own.map(|own| Vec::from_iter(own.iter().map(|place| &place.points[..])));
-            parts = parts::split(model, rows, &points, &moves);
+            parts = parts::split(&points, &moves, geometry.scale);
         }
+        let (plain, rank) = (Self::at(model, distance), model.rank(rows[0], rows[1])?);
+        let is_far = |rank: Option<usize>| rank > Some(ranks::last_related(plain.items));
+        let is_shared = |part: &PlaceMass| part.from.is_some() && part.to.is_some();
         Ok(Self {
-            distance,
+            rank,
+            unrelated: is_far(rank)
+                && !parts.iter().any(is_shared)
+                && is_far(model.rank(rows[1], rows[0])?),
             main_moves: moves::summarize(&moves, |side, at| groups[side][at]),
             moves,
-            words: None,
             places,
             parts,
+            ..plain
         })
     }
 
@@ -107,12 +127,19 @@ impl<'a> Explanation<'a> {
         let moves = moves::solve(model.geometry(), problem, [a, b])?;
         let repeated = |(word, _)| vec![word; points];
         Ok(Self {
-            distance,
             main_moves: moves::summarize(&moves, |_, point| point - point % points),
             moves,
             words: Some(clouds.map(|cloud| cloud.words.into_iter().flat_map(repeated).collect())),
-            ..Self::default()
+            ..Self::at(model, distance)
         })
+    }
+
+    fn at(model: &Model, distance: f64) -> Self {
+        Self {
+            distance,
+            items: model.len() - model.unplaced().len(),
+            ..Self::default()
+        }
     }
 }
 

@@ -2,13 +2,15 @@
 
 use std::path::Path;
 
-use wasserbed_plot::{Metric, Page, Paths};
+use wasserbed_plot::{Metric, Page};
 
+use super::explain::COINCIDING;
 use super::overview::stop_words;
+use super::paths;
 use super::plotter::Plotter;
+use super::ranks::{last_related, with_commas};
 use crate::base::error::option;
 use crate::base::{memory, output};
-use crate::model::are_several;
 use crate::query::meanings::FAMILIAR;
 use crate::{Diagnostic, Error, Observer, Remedy, Result, warn_about};
 
@@ -63,14 +65,8 @@ impl Plotter<'_> {
         if !unplaced.is_empty() {
             summary += &format!(" Unplaced, and not drawn: {}.", with_commas(unplaced.len()));
         }
-        let components = model
-            .components()
-            .map(|all| Vec::from_iter(rows.iter().map(|&row| all[row])));
-        let is_source = |&row: &usize| model.is_source(row as u32);
-        let sources = Vec::from_iter(rows.iter().filter_map(is_source));
-        let hides_paths =
-            model.has_one_way_paths() && components.as_deref().is_some_and(are_several);
-        if hides_paths {
+        let paths = paths::of(model, &rows);
+        if paths.as_ref().is_some_and(|paths| paths.roles.is_some()) {
             summary += " The page holds no edges, so it has only the distances and neighbours of nodes that reach each other both ways.";
         }
         warn_about(&mut self.warnings, "unplaced items, left out", &unplaced);
@@ -94,19 +90,12 @@ impl Plotter<'_> {
                 scale: geometry.scale,
                 bounded: geometry.bounded,
             },
-            paths: components.as_ref().map(|components| Paths {
-                components,
-                sources: &sources,
-                is_partial: hides_paths,
-            }),
+            paths,
             projection: &self.projection,
             kernel: self.kernel,
             contents: &contents,
-            place_step: if model.is_map() {
-                model.place_step().into()
-            } else {
-                0.0
-            },
+            coinciding: COINCIDING,
+            last_related: last_related(rows.len()),
             describers: rows.len().min(if is_words { FAMILIAR } else { usize::MAX }),
             stop_words: stop_words(model, rows.len()),
         };
@@ -120,12 +109,5 @@ impl Plotter<'_> {
             summary,
             warnings: self.warnings,
         })
-    }
-}
-
-fn with_commas(count: usize) -> String {
-    match count {
-        0..1000 => count.to_string(),
-        _ => format!("{},{:03}", with_commas(count / 1000), count % 1000),
     }
 }

@@ -130,6 +130,11 @@ impl Plotter<'_> {
             true => format!("{a} → {b}: distance {}", number(plan.distance, 3)),
             false => format!("{a} → {b}: no path"),
         };
+        let title = match plan.rank_in_words() {
+            Some(_) if plan.unrelated => format!("{title}, unrelated"),
+            Some(rank) => format!("{title}, {rank}"),
+            None => title,
+        };
         let caption = match plan.moves.is_empty() {
             true => "The gap between these clouds is not their distance.",
             false => "A thicker arrow carries more mass; the thinnest are left out.",

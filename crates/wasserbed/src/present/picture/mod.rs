@@ -12,8 +12,10 @@ mod moves;
 mod names;
 mod overview;
 mod parts;
+mod paths;
 mod place_table;
 mod plotter;
+mod ranks;
 
 pub use class::Class;
 pub use drawing::Picture;

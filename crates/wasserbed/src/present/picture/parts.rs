@@ -1,103 +1,86 @@
-//! A plan between two items of a map, place by place. The explorer's comparison.js does the same.
+//! A plan between two items of a map, with one row for each place.
 
 use serde::Serialize;
-use wasserbed_map::squared_distance;
 
 use super::moves::Move;
-use crate::Model;
 
-/// Mass that two items have in one place, or that only one of them has in a place.
+/// In points. One pair of points gives an overlap of at most 1, and two about 1.6 under a map's entropy.
+const LEAST_OVERLAP: f64 = 1.25;
+/// The same where a place is a single point.
+const LEAST_LONE_OVERLAP: f64 = 0.5;
+
+/// A place that one of two items is in, or both.
 #[derive(Clone, Copy, Debug, Serialize)]
 pub struct PlaceMass {
-    /// The place of the first item, from 0, unless the mass is the second's alone.
+    /// Its number among the first item's places, if that is there.
     pub from: Option<usize>,
-    /// The place of the second item, unless the mass is the first's alone.
+    /// Its number among the second item's.
     pub to: Option<usize>,
-    /// The masses of the parts that an item is in sum to 1.
-    pub mass: f64,
+    /// The share of the first item's points that are there. These sum to 1.
+    pub from_mass: f64,
+    /// The same for the second item.
+    pub to_mass: f64,
     /// Its share of the whole cost. A move gives half of its cost to each end.
     pub share: f64,
 }
 
-/// What is shared comes first, then the first item's own, then the second's. Two places that touch
-/// share the smaller of their masses. `places` has the points of each.
-pub(super) fn split(
-    model: &Model,
-    rows: [usize; 2],
-    places: &[Vec<&[usize]>; 2],
+/// The shared places come first, then the first item's own, then the second's. `places` has the
+/// points of each, and `greatest` is the length that no move reaches.
+pub(super) fn split(places: &[Vec<&[usize]>; 2], moves: &[Move], greatest: f64) -> Vec<PlaceMass> {
+    let size: usize = places[0].iter().map(|points| points.len()).sum();
+    let part = |ends: [Option<usize>; 2]| {
+        let [from, to] = [0, 1].map(|side| ends[side].map_or(&[][..], |at| places[side][at]));
+        let ends_here =
+            |it: &Move| u8::from(from.contains(&it.from)) + u8::from(to.contains(&it.to));
+        let cost = |it: &Move| it.share * f64::from(ends_here(it)) / 2.0;
+        PlaceMass {
+            from: ends[0],
+            to: ends[1],
+            from_mass: from.len() as f64 / size as f64,
+            to_mass: to.len() as f64 / size as f64,
+            share: moves.iter().map(cost).sum(),
+        }
+    };
+    let shared = &shared_places(places, moves, size, greatest);
+    let own = |side: usize| {
+        let own = (0..places[side].len()).filter(move |&at| shared.iter().all(|it| it[side] != at));
+        own.map(move |at| [0, 1].map(|end| (end == side).then_some(at)))
+    };
+    let both = shared.iter().map(|ends| ends.map(Some));
+    both.chain(own(0)).chain(own(1)).map(part).collect()
+}
+
+/// The overlap of two places is Σ mass · (1 − length²) over the moves between them, so all overlaps
+/// sum to 1 − distance². Two places are one if theirs is large enough, and a place takes the partner
+/// that it overlaps most.
+fn shared_places(
+    [first, second]: &[Vec<&[usize]>; 2],
     moves: &[Move],
-) -> Vec<PlaceMass> {
-    let [x, y] = rows.map(|row| model.cloud(row).as_chunks::<2>().0);
-    let step = model.place_step();
-    let is_near = |a: usize, b: usize| squared_distance(x[a], y[b]) <= step * step;
-    let [mut first, mut second] = places
-        .each_ref()
-        .map(|own| vec![PlaceCost::default(); own.len()]);
-    let mut shared = Vec::new();
-    for (from, a) in places[0].iter().enumerate() {
-        for (to, b) in places[1].iter().enumerate() {
-            let touch = a.iter().any(|&a| b.iter().any(|&b| is_near(a, b)));
-            let is_between = |each: &&Move| a.contains(&each.from) && b.contains(&each.to);
-            let free = (a.len() - first[from].matched).min(b.len() - second[to].matched);
-            let points = if touch { free } else { 0 };
-            shared.extend((points > 0).then_some((from, to, points)));
-            for (end, size) in [(&mut first[from], a.len()), (&mut second[to], b.len())] {
-                end.matched += points;
-                end.unmatched_mass = (size - end.matched) as f64 / x.len() as f64;
-                for each in moves.iter().filter(is_between) {
-                    end.cost += each.share / 2.0;
-                    if !touch {
-                        end.far_mass += each.mass;
-                        end.far_cost += each.share / 2.0;
-                    }
-                }
+    size: usize,
+    greatest: f64,
+) -> Vec<[usize; 2]> {
+    let mut candidates = Vec::new();
+    for (from, a) in first.iter().enumerate() {
+        for (to, b) in second.iter().enumerate() {
+            let is_between = |it: &&Move| a.contains(&it.from) && b.contains(&it.to);
+            let overlap = |it: &Move| it.mass * (1.0 - (it.length / greatest).powi(2));
+            let overlap: f64 = moves.iter().filter(is_between).map(overlap).sum();
+            let least = match a.len().min(b.len()) {
+                1 => LEAST_LONE_OVERLAP,
+                _ => LEAST_OVERLAP,
+            };
+            if overlap * size as f64 >= least {
+                candidates.push((overlap, [from, to]));
             }
         }
     }
-    let part = |[from, to]: [_; 2], mass, share| PlaceMass {
-        from,
-        to,
-        mass,
-        share,
-    };
-    let mut parts = Vec::new();
-    for (from, to, points) in shared {
-        let of = |end: &PlaceCost| {
-            (end.cost - end.unmatched_cost()) * points as f64 / end.matched as f64
-        };
-        let mass = points as f64 / x.len() as f64;
-        let share = of(&first[from]) + of(&second[to]);
-        parts.push(part([Some(from), Some(to)], mass, share));
-    }
-    for (side, costs) in [first, second].iter().enumerate() {
-        for (place, own) in costs.iter().enumerate() {
-            let ends = [0, 1].map(|end| (end == side).then_some(place));
-            parts.push(part(ends, own.unmatched_mass, own.unmatched_cost()));
+    candidates.sort_by(|a, b| b.0.total_cmp(&a.0));
+    let mut shared: Vec<[usize; 2]> = Vec::new();
+    for (_, [from, to]) in candidates {
+        if shared.iter().all(|it| it[0] != from && it[1] != to) {
+            shared.push([from, to]);
         }
     }
-    parts.retain(|part| part.mass > 0.0);
-    parts
-}
-
-/// One place's half of the cost of its moves.
-#[derive(Clone, Default)]
-struct PlaceCost {
-    /// How many of its points are shared with the other item, and the mass of the rest.
-    matched: usize,
-    unmatched_mass: f64,
-    cost: f64,
-    /// Of the moves to places that it does not touch.
-    far_mass: f64,
-    far_cost: f64,
-}
-
-impl PlaceCost {
-    /// far_cost · min(unmatched_mass / far_mass, 1), or the whole cost if nothing is matched.
-    fn unmatched_cost(&self) -> f64 {
-        match (self.matched, self.unmatched_mass) {
-            (0, _) => self.cost,
-            (_, 0.0) => 0.0,
-            (_, mass) => self.far_cost * (mass / self.far_mass).min(1.0),
-        }
-    }
+    shared.sort_unstable();
+    shared
 }

@@ -6,6 +6,7 @@ mod features;
 mod grid_bounds;
 mod label_list;
 mod query;
+mod rank;
 mod recommend;
 mod searcher;
 mod shortlists;

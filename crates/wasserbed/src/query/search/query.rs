@@ -107,6 +107,21 @@ impl<'a> Resolved<'a> {
         Pairs { x, y, left, right }
     }
 
+    /// The solver's bounds on [`Self::distances`], before the model's scale.
+    pub fn lower_bounds(
+        self,
+        model: &Model,
+        solver: &mut Solver,
+        rows: &[u32],
+    ) -> Result<Vec<f32>> {
+        let (left, mut bounds) = (vec![0; rows.len()], vec![0.0; rows.len()]);
+        let pairs = self.pairs(model, &left, rows);
+        (model.geometry()).in_pieces(solver, pairs, |solver, piece, at| {
+            solver.lower_bounds(piece, &mut bounds[at])
+        })?;
+        Ok(bounds)
+    }
+
     /// From this cloud to those of `rows`.
     pub fn distances(self, model: &Model, solver: &mut Solver, rows: &[u32]) -> Result<Vec<f64>> {
         if let Self::Row(own) = self {

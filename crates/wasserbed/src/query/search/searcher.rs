@@ -147,7 +147,7 @@ impl<'m> Searcher<'m> {
     }
 
     /// Whether a row may be an answer to `query`.
-    fn answers(&self, query: Resolved) -> Result<impl Fn(u32) -> bool> {
+    pub(super) fn answers(&self, query: Resolved) -> Result<impl Fn(u32) -> bool> {
         let paths = query.paths(self.model)?;
         Ok(move |row: u32| {
             !matches!(query, Resolved::Row(own) if own == row)

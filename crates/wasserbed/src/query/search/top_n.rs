@@ -106,11 +106,7 @@ impl<'m, 'q> TopN<'m, 'q> {
     }
 
     fn with_bounds(&mut self, rows: Vec<u32>) -> Result<Vec<(u32, f32)>> {
-        let (left, mut bounds) = (vec![0; rows.len()], vec![0.0; rows.len()]);
-        let pairs = self.query.pairs(self.model, &left, &rows);
-        (self.model.geometry()).in_pieces(&mut self.solver, pairs, |solver, piece, at| {
-            solver.lower_bounds(piece, &mut bounds[at])
-        })?;
+        let bounds = (self.query).lower_bounds(self.model, &mut self.solver, &rows)?;
         Ok(rows.into_iter().zip(bounds).collect())
     }
 
