@@ -33,22 +33,6 @@ def test_places_and_their_neighbours_are_those_of_meanings(explorer, trained):
     expect(page.locator("#overlay .neighbor").nth(11)).to_be_attached()
 
 
-def test_a_comparison_agrees_with_explain(explorer, trained):
-    page = explorer.open_map(trained, fragment="#item=bank&item=money0")
-    expect(page.locator("#compared")).to_be_visible()
-    rows, parts = cells(page, "#parts"), explorer.run("explain", "bank", "money0")["parts"]
-    owners = [row[0].split(":")[0] for row in rows]
-    assert owners[0] == "Both"
-    assert {"Only bank", "Only money0"} <= set(owners)
-    shown = np.array([[float(cell.rstrip("%") or 0) for cell in row[1:]] for row in rows])
-    expected = [
-        [*(part["mass"] * (part[end] is not None) for end in ("from", "to")), part["share"]]
-        for part in parts
-    ]
-    np.testing.assert_allclose(shown, 100 * np.array(expected), atol=0.06)
-    np.testing.assert_allclose(shown.sum(axis=0), 100, atol=0.3)
-
-
 def open_planted(explorer, fragment="", copies=0):
     write_map(explorer.model, copies)
     explorer.run("explore", "-o", explorer.html)

@@ -1,4 +1,4 @@
-"""Holds the explorer's solver, on its own, to POT."""
+"""Holds the explorer's solver, on its own, to POT and to the library."""
 
 from pathlib import Path
 
@@ -6,6 +6,8 @@ import numpy as np
 import ot
 import pytest
 from scipy.spatial.distance import cdist
+
+import wasserbed
 
 SOLVER = Path(__file__).parents[2] / "crates/plot/src/explorer/transport.js"
 DISTANCE = """async ([code, points, metric]) => {
@@ -32,3 +34,16 @@ def test_bounded_clumps(browser, ground, metric, p, reg):
         code = SOLVER.read_text(encoding="utf-8")
         found = page.evaluate(DISTANCE, [code, clouds.ravel().tolist(), settings])
     assert found == pytest.approx(2 * expected ** (1 / p), rel=1e-6)
+
+
+@pytest.mark.parametrize("reg", [0, 0.1])
+@pytest.mark.parametrize("p", [8, 32])
+def test_far_clumps_at_a_high_power_give_the_librarys_distance(browser, p, reg):
+    clouds = 0.3 * np.random.default_rng(0).normal(size=(2, 16, 2))
+    clouds[:, :8] += 8
+    model = wasserbed.Model(clouds, p=p, reg=reg)
+    settings = {"ground": "euclidean", "bounded": False, "p": p, "reg": reg, "scale": 1}
+    with browser.new_page(offline=True) as page:
+        code = SOLVER.read_text(encoding="utf-8")
+        found = page.evaluate(DISTANCE, [code, clouds.ravel().tolist(), settings])
+    assert found == pytest.approx(model.distance(0, 1), rel=1e-4)

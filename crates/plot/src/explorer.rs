@@ -17,7 +17,10 @@ use pack::pack;
 pub use paths::Paths;
 
 const PAGE: &str = include_str!("explorer/page.html");
-const STYLE: &str = include_str!("explorer/style.css");
+const STYLE: &str = concat!(
+    include_str!("explorer/style.css"),
+    include_str!("explorer/columns.css")
+);
 /// Past this many coordinates, those of an unbounded model keep 16 bits of their 24.
 const MOST_EXACT: usize = 4_000_000;
 
@@ -63,6 +66,8 @@ pub struct Page<'a> {
     pub contents: &'a Contents<'a>,
     /// In a table of moves, points count as one if their gap is below this share of the distance.
     pub coinciding: f64,
+    /// In points, the overlap that makes two places one: if either has a single point, and otherwise.
+    pub least_overlaps: [f64; 2],
     /// Two items that share no place are unrelated if each has a worse rank than this for the other.
     pub last_related: usize,
     /// Only this many of the first items describe a place.
@@ -141,6 +146,7 @@ impl Page<'_> {
             "earlier_copies": shorts(&contents.earlier_copies),
             "unplaced": self.unplaced,
             "coinciding": self.coinciding,
+            "least_overlaps": self.least_overlaps,
             "last_related": self.last_related,
             "describers": self.describers,
             "commonplace": self.stop_words,

@@ -27,11 +27,13 @@ import { inflateSync } from "#libraries";
  */
 
 /**
- * @typedef {object} ColorKey
+ * @typedef {object} PackedColoring
  * @property {string} name
  * @property {string[]} colors
  * @property {string[]} categories
- * @property {string[] | null} ends
+ * @property {Packed} counts How many of the codes each item has.
+ * @property {Packed} codes
+ * @property {{ends: string[], are_dates: boolean, numbers: Packed} | null} scale
  */
 
 /**
@@ -48,9 +50,11 @@ import { inflateSync } from "#libraries";
  * @property {number} size
  * @property {number} dim
  * @property {Metric} metric
- * @property {{components: Packed, sources: Packed, is_partial: boolean} | null} paths
+ * @property {{groups: Packed, joined_groups: Packed, twins: Packed, roles: Packed | null} | null} paths
  * @property {Packed} earlier_copies
- * @property {number} place_step
+ * @property {number} coinciding
+ * @property {number[]} least_overlaps
+ * @property {number} last_related
  * @property {number} least_flow
  * @property {number} describers
  * @property {number} commonplace
@@ -69,7 +73,7 @@ import { inflateSync } from "#libraries";
  *
  * @property {string[][]} colors Each for a dot and for text.
  * @property {string} plain
- * @property {{key: ColorKey, codes: Packed}[]} colorings
+ * @property {PackedColoring[]} colorings
  * @property {string | null} color
  */
 

@@ -6,6 +6,7 @@ import { filter } from "#filter";
 import { clamp } from "#math";
 import { memberMask } from "#members";
 import { selected } from "#selection";
+import { sliceAt } from "#slices";
 import { frameWidth, spots } from "#spots";
 
 export const SHADE = { color: "#5b7c99", opacity: 0.055 };
@@ -47,16 +48,16 @@ export class Dots {
 
   /**
    * Visits the dots, the first items last.
-   * @param {(x: number, y: number, radius: number, code: number, opacity: number, isHollow: boolean) => void} draw
+   * @param {(x: number, y: number, radius: number, slices: number[], opacity: number, isHollow: boolean) => void} draw
    */
   each(draw) {
-    const { pixels, shown } = this, { codeOf } = paint(), members = memberMask(), hasClouds = selected().length > 0;
+    const { pixels, shown } = this, { slicesOf } = paint(), members = memberMask(), hasClouds = selected().length > 0;
     const usual = members ? 0.12 : hasClouds ? 0.25 : 0.9, ofMembers = hasClouds ? 0.6 : 1;
     for (let at = shown.length - 1; at >= 0; at--) {
       const spot = shown[at], isHollow = spots.isOverflow[spot] > 0;
       const radius = Math.max(isHollow ? 1.6 : 0.55, this.radius * Math.sqrt(spots.share[spot]));
       const opacity = (members?.[spot] ? ofMembers : usual) * (spots.share[spot] < 0.3 ? 0.7 : 1);
-      draw(pixels[2 * spot], pixels[2 * spot + 1], radius, codeOf(spot), opacity, isHollow);
+      draw(pixels[2 * spot], pixels[2 * spot + 1], radius, slicesOf(spot), opacity, isHollow);
     }
   }
 
@@ -65,11 +66,10 @@ export class Dots {
     const { canvas, context, camera } = this, ratio = Math.min(devicePixelRatio, 2);
     const width = (canvas.width = Math.ceil(camera.width * ratio)), height = (canvas.height = Math.ceil(camera.height * ratio));
     const image = context.createImageData(width, height), bytes = image.data;
-    const channels = [...paint().colors, data.plain].map((color) => [1, 3, 5].map((at) => parseInt(color.slice(at, at + 2), 16)));
+    const channels = paint().colors.map((color) => [1, 3, 5].map((at) => parseInt(color.slice(at, at + 2), 16)));
     this.#locate();
-    this.each((right, down, size, code, opacity, isHollow) => {
+    this.each((right, down, size, slices, opacity, isHollow) => {
       const x = right * ratio - 0.5, y = down * ratio - 0.5, reach = size * ratio + 0.5;
-      const color = channels[Math.min(code, channels.length - 1)];
       for (let row = Math.max(0, Math.ceil(y - reach)); row < Math.min(height, y + reach); row++) {
         for (let column = Math.max(0, Math.ceil(x - reach)); column < Math.min(width, x + reach); column++) {
           const depth = reach - Math.sqrt((column - x) * (column - x) + (row - y) * (row - y));
@@ -77,6 +77,7 @@ export class Dots {
           const at = 4 * (row * width + column);
           // The strongest dot takes the pixel, so a crowd of faint ones stays faint.
           if (cover < 1 || cover < bytes[at + 3] - 1) continue;
+          const color = channels[slices[sliceAt(column - x, row - y, slices.length)]];
           bytes[at] = color[0];
           bytes[at + 1] = color[1];
           bytes[at + 2] = color[2];

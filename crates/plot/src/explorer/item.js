@@ -29,7 +29,7 @@ const SLICE_MS = 30;
  * @param {Generator<unknown, T>} work
  * @param {Cloud} cloud
  */
-async function complete(work, cloud) {
+export async function complete(work, cloud) {
   for (let pause = performance.now() + SLICE_MS; selectedClouds()[0] === cloud; ) {
     const step = work.next();
     if (step.done) return step.value;

@@ -1,21 +1,13 @@
-// Which items have a distance, as in model/paths.rs.
+// Which items have a distance, from the table of paths.rs.
 
 import { data, unpack } from "#data";
-import { labels } from "#items";
 
-/** @typedef {(a: number, b: number) => boolean} PairTest */
+const { paths } = data;
+const [groups, joinedGroups, twins] = paths ? [paths.groups, paths.joined_groups, paths.twins].map((packed) => unpack(packed, Uint32Array)) : [];
+const roles = paths?.roles ? unpack(paths.roles, Uint8Array) : null;
 
-const components = data.paths && unpack(data.paths.components, Uint32Array);
-const sources = data.paths ? unpack(data.paths.sources, Uint8Array) : [];
+/** @type {(a: number, b: number) => boolean} Whether two items are at the distance of their clouds. */
+export const areJoined = (a, b) => !paths || (joinedGroups[a] === groups[b] && twins[a] !== b);
 
-/** @type {PairTest} */
-export const haveOneRole = (a, b) => sources.length > 0 && sources[a] === sources[b];
-
-/** @type {PairTest} */
-export const areTwins = (a, b) => sources.length > 0 && labels[a].replace(/^\w+:/, "") === labels[b].replace(/^\w+:/, "");
-
-/**
- * Whether two items are at the distance of their clouds.
- * @type {PairTest}
- */
-export const areJoined = (a, b) => !components || (components[a] === components[b] && !haveOneRole(a, b) && !areTwins(a, b));
+/** @type {(a: number, b: number) => string} The distance of two that are not. */
+export const fixedDistance = (a, b) => (twins[a] === b ? "0" : roles && roles[a] !== roles[b] ? "not on this page" : "∞ (no path)");

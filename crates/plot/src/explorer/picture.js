@@ -7,6 +7,7 @@ import { SHADE } from "#dots";
 import { FONT } from "#labels";
 import { drawKey } from "#legend";
 import { map } from "#map";
+import { slicePath } from "#slices";
 
 const KEY_WIDTH = 190;
 const PNG_SCALE = 2;
@@ -17,10 +18,10 @@ const PNG_SCALE = 2;
  */
 function drawDots(view) {
   const { colors } = paint();
-  /** @type {Map<string, {opacity: number, stroke: string, size: number, isHollow: boolean}>} */
+  /** @type {Map<string, {opacity: number, slices: number[], size: number, isHollow: boolean}>} */
   const pixels = new Map();
-  map.dots.each((x, y, radius, code, opacity, isHollow) => {
-    const at = `${Math.round(x)} ${Math.round(y)}`, look = { opacity, stroke: colors[code] ?? data.plain, size: Math.round(4 * radius) / 2, isHollow };
+  map.dots.each((x, y, radius, slices, opacity, isHollow) => {
+    const at = `${Math.round(x)} ${Math.round(y)}`, look = { opacity, slices, size: Math.round(4 * radius) / 2, isHollow };
     if (opacity >= (pixels.get(at)?.opacity ?? 0)) pixels.set(at, look);
   });
   /** @type {Map<string, string>} */
@@ -30,7 +31,14 @@ function drawDots(view) {
     paths.set(key, `${paths.get(key) ?? ""}M${at}${look.isHollow ? `m0 ${-radius}a${radius} ${radius} 0 1 0 .01 0` : "h.1"}`);
   }
   const looks = Array.from(paths, ([key, d]) => ({ ...JSON.parse(key), d })).sort((a, b) => a.opacity - b.opacity);
-  for (const { d, opacity, stroke, size, isHollow } of looks) {
+  for (const { d, opacity, slices, size, isHollow } of looks) {
+    const stroke = colors[slices[0]];
+    if (slices.length > 1 && !isHollow) {
+      for (const [at, color] of slices.entries()) {
+        shape(view, "path", { d: d.replaceAll("h.1", slicePath(at, slices.length, size / 2)), fill: colors[color], "fill-opacity": opacity });
+      }
+      continue;
+    }
     shape(view, "path", { d, fill: "none", stroke, "stroke-width": isHollow ? 0.8 : size, "stroke-opacity": opacity, "stroke-linecap": "round" });
   }
 }

@@ -34,17 +34,8 @@ const GROUNDS = {
   },
 };
 
-/**
- * `r / sqrt(1 + r²)` of a ground's distance `r`. Beyond 1e9 that is 1, and the square may overflow.
- * @param {Ground} ground
- * @returns {Ground}
- */
-function boundedGround(ground) {
-  return (z, a, b, dim) => {
-    const r = ground(z, a, b, dim);
-    return r > 1e9 ? 1 : r / Math.sqrt(1 + r * r);
-  };
-}
+/** Beyond 1e9 it is 1, and the square may overflow. */
+const bound = (/** @type {number} */ r) => (r > 1e9 ? 1 : r / Math.sqrt(1 + r * r));
 
 /**
  * Subtracts row minima and then column minima in place. Their means sum to a bound on the mean cost.
@@ -138,9 +129,15 @@ function balance(logs, plan, size, tolerance) {
 function transportPlan(cost, size, asked) {
   const logs = cost.slice(), plan = new Float64Array(cost.length), isSquare = cost.length === size * size;
   reduce(logs, size);
-  const range = logs.reduce((a, b) => Math.max(a, b));
-  // Beyond this, rounding outweighs the entropy, and the exact plan has the same cost to every digit.
-  if (isSquare && !(range / asked <= 1e12)) return exactPlan(cost, size);
+  let range = logs.reduce((a, b) => Math.max(a, b));
+  if (isSquare && !(range / asked <= 1e6)) {
+    const exact = exactPlan(cost, size), used = logs.reduce((most, entry, at) => Math.max(most, exact[at] * entry), 0);
+    // A dearer entry gets no mass, and annealing from above it would round the others away.
+    range = Math.min(range, 2 * size * (used + 100 * asked));
+    // Beyond this, rounding outweighs the entropy, and the exact plan has the same cost to every digit.
+    if (!(range / asked <= 1e12)) return exact;
+    for (let at = 0; at < logs.length; at++) if (logs[at] > range) logs[at] = Infinity;
+  }
   // Part of a cloud has no assignment, so it gets an entropy that is too small to change an order.
   const reg = isSquare ? asked : Math.max(asked, range * 1e-8) || 1;
   const halvings = Math.max(0, Math.ceil(Math.log2(range / reg / 4)));
@@ -208,7 +205,6 @@ export class Space {
     this.reg = reg;
     this.scale = scale;
     this.plainGround = GROUNDS[ground];
-    this.ground = bounded ? boundedGround(this.plainGround) : this.plainGround;
     // No ground's distance is below this many times the Euclidean one.
     this.stretch = ground === "chebyshev" ? dim ** -0.5 : 1;
     this.count = points.length / (size * dim);
@@ -222,15 +218,23 @@ export class Space {
    * @param {number} b
    */
   cost(a, b, from = this.all) {
-    const { points, size, dim, p, ground, scratch } = this;
+    const { points, size, dim, plainGround, scratch } = this;
     for (let i = 0; i < from.length; i++) {
       for (let j = 0; j < size; j++) {
-        const length = ground(points, (a * size + from[i]) * dim, (b * size + j) * dim, dim);
-        const cost = (scratch[i * size + j] = p === 1 ? length : p === 2 ? length * length : length ** p);
+        const cost = (scratch[i * size + j] = this.costOf(plainGround(points, (a * size + from[i]) * dim, (b * size + j) * dim, dim)));
         if (!(cost < Infinity)) throw new Error("These clouds are too far apart to measure.");
       }
     }
     return scratch.subarray(0, from.length * size);
+  }
+
+  /**
+   * The cost of a move between points that are this far apart on the plain ground.
+   * @param {number} apart
+   */
+  costOf(apart) {
+    const length = this.bounded ? bound(apart) : apart;
+    return this.p === 1 ? length : this.p === 2 ? length * length : length ** this.p;
   }
 
   /**

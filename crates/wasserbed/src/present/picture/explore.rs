@@ -6,6 +6,7 @@ use wasserbed_plot::{Metric, Page};
 
 use super::explain::COINCIDING;
 use super::overview::stop_words;
+use super::parts::LEAST_OVERLAPS;
 use super::paths;
 use super::plotter::Plotter;
 use super::ranks::{last_related, with_commas};
@@ -95,6 +96,7 @@ impl Plotter<'_> {
             kernel: self.kernel,
             contents: &contents,
             coinciding: COINCIDING,
+            least_overlaps: LEAST_OVERLAPS,
             last_related: last_related(rows.len()),
             describers: rows.len().min(if is_words { FAMILIAR } else { usize::MAX }),
             stop_words: stop_words(model, rows.len()),

@@ -4,10 +4,9 @@ use serde::Serialize;
 
 use super::moves::Move;
 
-/// In points. One pair of points gives an overlap of at most 1, and two about 1.6 under a map's entropy.
-const LEAST_OVERLAP: f64 = 1.25;
-/// The same where a place is a single point.
-const LEAST_LONE_OVERLAP: f64 = 0.5;
+/// In points, the overlap that makes two places one: if either has a single point, and otherwise. One
+/// pair of points gives at most 1, and two about 1.6 under a map's entropy.
+pub(super) const LEAST_OVERLAPS: [f64; 2] = [0.5, 1.25];
 
 /// A place that one of two items is in, or both.
 #[derive(Clone, Copy, Debug, Serialize)]
@@ -65,10 +64,7 @@ fn shared_places(
             let is_between = |it: &&Move| a.contains(&it.from) && b.contains(&it.to);
             let overlap = |it: &Move| it.mass * (1.0 - (it.length / greatest).powi(2));
             let overlap: f64 = moves.iter().filter(is_between).map(overlap).sum();
-            let least = match a.len().min(b.len()) {
-                1 => LEAST_LONE_OVERLAP,
-                _ => LEAST_OVERLAP,
-            };
+            let least = LEAST_OVERLAPS[usize::from(a.len() > 1 && b.len() > 1)];
             if overlap * size as f64 >= least {
                 candidates.push((overlap, [from, to]));
             }

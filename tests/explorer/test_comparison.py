@@ -1,0 +1,81 @@
+"""A comparison's rows and rank, held to the two items' own places and to `explain`."""
+
+import re
+from collections import Counter
+
+import numpy as np
+import pytest
+from playwright.sync_api import expect
+from reader import cells, inside
+from safetensors.numpy import load_file
+
+PLACE_NAMES = "spotsOf(labels.indexOf(argument)).map((await import('#regions')).placeName)"
+
+
+def compare(explorer, a, b):
+    """The heading and the rows."""
+    page = explorer.page
+    page.goto(f"{explorer.html.as_uri()}#item={a}&item={b}")
+    expect(page.locator("#selection .name")).to_have_text([a, b])
+    expect(page.locator("#rank")).to_have_attribute("aria-busy", "false")
+    return page.text_content("#rank"), cells(page, "#parts")
+
+
+def rank_in(heading):
+    return int(re.sub(r"\D", "", heading.split(" of ")[0]) or 1)
+
+
+def own_shares(model):
+    """Each item's share in each of its places, from the model's file."""
+    tensors = load_file(model)
+    text, ends = tensors["label_bytes"].tobytes(), tensors["label_offsets"].astype(int)
+    return {
+        text[start:end].decode(): np.unique(places, return_counts=True)[1] / len(places)
+        for start, end, places in zip(ends, ends[1:], tensors["point_places"], strict=False)
+    }
+
+
+def test_rows_are_the_places_of_the_two_items_and_those_of_explain(explorer, trained):
+    page = explorer.open_graph(
+        (trained / "edges.csv").read_text(), "--fit", "map", "--spread", "0.7"
+    )
+    shares, seen = own_shares(explorer.model), Counter()
+    divided = sorted(shares, key=lambda item: -len(shares[item]))
+    for a in dict.fromkeys(["bank", *divided[:5], divided[-1]]):
+        near = explorer.run("neighbors", a, "-n", "480")[0]["neighbors"]
+        for rank in [1, 2, 6, 11, 17, 30, 70, 400]:
+            b = near[rank - 1]["item"]
+            (heading, rows), explained = compare(explorer, a, b), explorer.run("explain", a, b)
+            parts = explained["parts"]
+            for column, item, end in [(1, a, "from"), (2, b, "to")]:
+                own = [(row, it) for row, it in zip(rows, parts, strict=True) if row[column]]
+                assert sorted(part[end] for _, part in own) == list(range(len(shares[item])))
+                names = inside(page, PLACE_NAMES, item)
+                for row, part in own:
+                    share = shares[item][part[end]]
+                    assert (row[column], part[f"{end}_mass"]) == (f"{share:.1%}", share)
+                    owner, name = row[0].split(": ", 1)
+                    assert owner == ("Both" if row[1] and row[2] else f"Only {item}")
+                    assert name.startswith(names[part[end]]) or (owner, end) == ("Both", "to")
+            shared = sum(row[0].startswith("Both") for row in rows)
+            assert not shared or explained["distance"] < 0.985
+            assert explained["rank"] == rank
+            assert (heading == "Unrelated") == explained["unrelated"]
+            if not explained["unrelated"]:
+                # Far along, the command's single precision makes ties.
+                assert rank_in(heading) == pytest.approx(rank, abs=0 if shared else 0.05 * rank)
+                assert heading.endswith("earest of 481")
+            seen.update([heading, f"{shared} shared", f"{len(rows)} rows"])
+    wanted = {"Nearest of 481", "2nd nearest of 481", "11th nearest of 481", "Unrelated"}
+    assert {*wanted, "0 shared", "1 shared", "2 shared", "3 rows"} <= set(seen)
+
+
+@pytest.mark.parametrize("settings", [{}, {"ground": "hyperbolic", "reg": 0}])
+def test_ranks_off_a_map_are_exact_and_then_estimated(explorer, settings):
+    explorer.open([f"n{at}" for at in range(9000)], **settings)
+    near = explorer.run("neighbors", "n0", "-n", "9000")[0]["neighbors"]
+    headings = [compare(explorer, "n0", near[rank - 1]["item"])[0] for rank in [3, 421, 800, 8999]]
+    assert headings[:2] == ["3rd nearest of 9,000", "421st nearest of 9,000"]
+    assert headings[2].startswith("About")
+    assert rank_in(headings[2]) == pytest.approx(800, rel=0.05)
+    assert headings[3] == "Unrelated"
