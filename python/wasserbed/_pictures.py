@@ -107,7 +107,8 @@ class Explanation:
     items: int = 0
     """How many of the model's items are placed, which is what the rank is out of."""
     unrelated: bool = False
-    """Whether they share no place, and neither is in the tenth that is nearest to the other."""
+    """Whether they are at the greatest distance, or share no place and neither is in the tenth of
+    the items that is nearest to the other."""
 
     def _repr_svg_(self) -> str:
         return self.picture.svg()

@@ -68,7 +68,9 @@ pub struct Page<'a> {
     pub coinciding: f64,
     /// In points, the overlap that makes two places one: if either has a single point, and otherwise.
     pub least_overlaps: [f64; 2],
-    /// Two items that share no place are unrelated if each has a worse rank than this for the other.
+    /// Two items that are this far apart are unrelated.
+    pub greatest_distance: Option<f64>,
+    /// So are two that share no place, if each has a worse rank than this for the other.
     pub last_related: usize,
     /// Only this many of the first items describe a place.
     pub describers: usize,
@@ -147,6 +149,7 @@ impl Page<'_> {
             "unplaced": self.unplaced,
             "coinciding": self.coinciding,
             "least_overlaps": self.least_overlaps,
+            "greatest_distance": self.greatest_distance,
             "last_related": self.last_related,
             "describers": self.describers,
             "commonplace": self.stop_words,

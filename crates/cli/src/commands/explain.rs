@@ -48,7 +48,7 @@ impl Args {
                 false => format!("{distance} No path joins the two."),
             });
         }
-        let distance = distance + &self.rank_sentences(&explanation);
+        let distance = distance + &self.rank_sentence(&explanation);
         if let Some(places) = &explanation.places {
             console.note(format!("{distance} --json also lists every move."));
             let rows = explanation.parts.iter().map(|it| self.part_row(it, places));
@@ -73,18 +73,13 @@ impl Args {
         console.result(&explanation, || table(header, moves.map(row)))
     }
 
-    fn rank_sentences(&self, explanation: &Explanation) -> String {
-        let Some(rank) = explanation.rank_in_words() else {
-            return String::new();
-        };
+    fn rank_sentence(&self, explanation: &Explanation) -> String {
         let (a, b) = (quote(&self.a), quote(&self.b));
-        let verdict = match explanation.unrelated {
-            true => {
-                " In this model they are unrelated: neither is in the tenth that is nearest to the other."
-            }
-            false => "",
-        };
-        format!(" To {a}, {b} is the {rank}.{verdict}")
+        match explanation.rank_in_words() {
+            Some(_) if explanation.unrelated => " In this model the two are unrelated.".into(),
+            Some(rank) => format!(" To {a}, {b} is the {rank}."),
+            None => String::new(),
+        }
     }
 
     fn part_row(&self, part: &PlaceMass, [first, second]: &[Vec<Place>; 2]) -> [String; 7] {

@@ -157,6 +157,18 @@ fn explain_names_places_and_numbers_its_marks() {
     let row = |start| table.lines().find(|row| row.starts_with(start)).unwrap();
     assert!(row("both").contains("\tmoney") && table.contains("\triver"));
     assert!(row("only bank").contains(" · "));
+    let nearest = &shell.json("neighbors map bank")[0]["neighbors"][2]["item"];
+    let note = shell
+        .run(
+            &format!("explain map bank {}", nearest.as_str().unwrap()),
+            0,
+        )
+        .stderr;
+    assert!(
+        String::from_utf8(note)
+            .unwrap()
+            .contains(&format!("{nearest} is the 3rd nearest of 61."))
+    );
     assert!(picture(&shell, "explain map bank money1").contains(">1: "));
 
     shell.run("train graph edges.txt --epochs 1 -o deep", 0);

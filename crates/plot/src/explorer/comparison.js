@@ -46,7 +46,7 @@ function showPlaces(shared, [first, second]) {
   byId("second").replaceChildren(swatch(second.color), shortName(second, 10));
   byId("parts").replaceChildren(...rows.map(([a, b], at) => {
     const owner = a && b ? ["Both"] : ["Only ", shortName(a ? first : second)];
-    const notes = [names.indexOf(names[at]) < at && "another part of it", (a?.isOverflow || b?.isOverflow) && "overflow"].filter(Boolean);
+    const notes = [names.indexOf(names[at]) < at && "another place there", (a?.isOverflow || b?.isOverflow) && "overflow"].filter(Boolean);
     const place = element("span", {}, element("b", {}, ...owner, ": "), isolated(names[at]), notes.length ? span("faint", ` (${notes.join("; ")})`) : "");
     return tableRow(place, a ? percent(a.share) : "", b ? percent(b.share) : "");
   }));
@@ -90,6 +90,7 @@ export function showComparison() {
   const shared = isMap ? sharedPlaces(plan.moves, clouds) : [];
   if (isMap) showPlaces(shared, clouds);
   showMoves(plan.moves, plan.distance, clouds);
-  showRank(clouds, shared.length > 0).catch(({ message }) => setRank("No rank", [message]));
+  if (plan.distance >= (data.greatest_distance ?? Infinity)) setRank("Unrelated", ["In this model, no two items can be further apart."]);
+  else showRank(clouds, shared.length > 0).catch(({ message }) => setRank("No rank", [message]));
   return arrowsOf(plan.moves, clouds);
 }

@@ -54,6 +54,7 @@ import { inflateSync } from "#libraries";
  * @property {Packed} earlier_copies
  * @property {number} coinciding
  * @property {number[]} least_overlaps
+ * @property {number | null} greatest_distance
  * @property {number} last_related
  * @property {number} least_flow
  * @property {number} describers

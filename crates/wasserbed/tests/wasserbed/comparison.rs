@@ -82,3 +82,11 @@ fn items_are_unrelated_if_neither_is_near_the_other() {
     );
     assert!(figure("n50").svg().contains("distance 50, unrelated<"));
 }
+
+#[test]
+fn a_tie_at_the_greatest_distance_is_no_relation() {
+    let points = (0..3).flat_map(|at| sites([0.0, 1e4 * at as f32], 16));
+    let map = Model::new(["a", "b", "c"], points.collect(), Geometry::MAP).unwrap();
+    let explanation = map.explain("a", "b").unwrap();
+    assert!(explanation.unrelated && explanation.rank <= Some(2));
+}

@@ -42,8 +42,8 @@ pub struct Explanation<'a> {
     pub rank: Option<usize>,
     /// How many of the model's items are placed, which is what the rank is out of.
     pub items: usize,
-    /// Whether they share no place, and neither is in the tenth of the items, or the ten, that are
-    /// nearest to the other. It is never said of texts.
+    /// Whether they are at the greatest distance, or share no place and neither is in the tenth of the
+    /// items, or the ten, that are nearest to the other. It is never said of texts.
     pub unrelated: bool,
     /// Every part of the plan that has any mass, the costliest first.
     pub moves: Vec<Move>,
@@ -98,11 +98,13 @@ impl<'a> Explanation<'a> {
         let (plain, rank) = (Self::at(model, distance), model.rank(rows[0], rows[1])?);
         let is_far = |rank: Option<usize>| rank > Some(ranks::last_related(plain.items));
         let is_shared = |part: &PlaceMass| part.from.is_some() && part.to.is_some();
+        let is_greatest = ranks::greatest_distance(geometry).is_some_and(|it| distance >= it);
         Ok(Self {
             rank,
-            unrelated: is_far(rank)
-                && !parts.iter().any(is_shared)
-                && is_far(model.rank(rows[1], rows[0])?),
+            unrelated: is_greatest
+                || is_far(rank)
+                    && !parts.iter().any(is_shared)
+                    && is_far(model.rank(rows[1], rows[0])?),
             main_moves: moves::summarize(&moves, |side, at| groups[side][at]),
             moves,
             places,

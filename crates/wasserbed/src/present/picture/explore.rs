@@ -9,7 +9,7 @@ use super::overview::stop_words;
 use super::parts::LEAST_OVERLAPS;
 use super::paths;
 use super::plotter::Plotter;
-use super::ranks::{last_related, with_commas};
+use super::ranks::{greatest_distance, last_related, with_commas};
 use crate::base::error::option;
 use crate::base::{memory, output};
 use crate::query::meanings::FAMILIAR;
@@ -97,6 +97,7 @@ impl Plotter<'_> {
             contents: &contents,
             coinciding: COINCIDING,
             least_overlaps: LEAST_OVERLAPS,
+            greatest_distance: greatest_distance(geometry),
             last_related: last_related(rows.len()),
             describers: rows.len().min(if is_words { FAMILIAR } else { usize::MAX }),
             stop_words: stop_words(model, rows.len()),

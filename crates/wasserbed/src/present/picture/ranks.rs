@@ -1,11 +1,17 @@
-//! Ranks and counts in words, and the rank past which items are unrelated.
+//! Ranks and counts in words, and the rank and the distance past which items are unrelated.
 
-use crate::Model;
+use crate::{Geometry, Model};
 
 /// The worst rank among this many items that still shows a relation: a tenth of them, and at least
 /// the neighbours that are listed by default.
 pub(super) fn last_related(items: usize) -> usize {
     (items / 10).max(Model::NEIGHBORS)
+}
+
+/// On a bounded ground, the greatest distance to six digits. Past it a rank says nothing, since single
+/// precision makes most items tie.
+pub(super) fn greatest_distance(geometry: &Geometry) -> Option<f64> {
+    geometry.bounded.then_some(geometry.scale * (1.0 - 1e-6))
 }
 
 /// "3rd nearest of 60,237"
