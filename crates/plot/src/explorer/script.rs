@@ -45,6 +45,7 @@ const MODULES: &[(&str, &str)] = modules![
     "picture",
     "range",
     "rank",
+    "reasons",
     "region_labels",
     "region_list",
     "regions",
