@@ -15,7 +15,7 @@ fn each_spelling_of_a_list_gives_a_colour_for_each_value() {
         });
         shell.write(file, format!("{header}{}", String::from_iter(rows)));
         shell.run(
-            &format!("plot map --data {file} --color tags -o out.svg"),
+            &format!("plot map bank --data {file} --color tags -o out.svg"),
             0,
         );
         String::from_utf8(shell.read("out.svg")).unwrap()
