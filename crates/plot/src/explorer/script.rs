@@ -33,6 +33,7 @@ const MODULES: &[(&str, &str)] = modules![
     "lasso",
     "legend",
     "links",
+    "long_list",
     "map",
     "matches",
     "math",
