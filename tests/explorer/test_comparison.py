@@ -58,7 +58,7 @@ def test_rows_are_the_places_of_the_two_items_and_those_of_explain(explorer, tra
                     assert owner == ("Both" if row[1] and row[2] else f"Only {item}")
                     assert name.startswith(names[part[end]]) or (owner, end) == ("Both", "to")
             shared = sum(row[0].startswith("Both") for row in rows)
-            assert not shared or explained["distance"] < 0.985
+            assert not shared or explained["distance"] < 0.997
             assert explained["rank"] == rank
             assert (heading == "Unrelated") == explained["unrelated"]
             if not explained["unrelated"]:
@@ -79,3 +79,9 @@ def test_ranks_off_a_map_are_exact_and_then_estimated(explorer, settings):
     assert headings[2].startswith("About")
     assert rank_in(headings[2]) == pytest.approx(800, rel=0.05)
     assert headings[3] == "Unrelated"
+
+
+def test_long_names_are_not_repeated(explorer, trained):
+    table = ["--data", trained / "rows.csv", "--label", "title"]
+    page = explorer.open_map(trained, *table, fragment="#item=music0&item=fruit1")
+    expect(page.locator("#parts b")).to_contain_text(["Only the first", "Only the second"])

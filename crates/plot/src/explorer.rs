@@ -68,7 +68,7 @@ pub struct Page<'a> {
     pub contents: &'a Contents<'a>,
     /// In a table of moves, points count as one if their gap is below this share of the distance.
     pub coinciding: f64,
-    /// In points, the overlap that makes two places one: if either has a single point, and otherwise.
+    /// In points, the overlap that makes two places one: side by side, and if either holds the other's middle.
     pub least_overlaps: [f64; 2],
     /// Two items that are this far apart are unrelated.
     pub greatest_distance: Option<f64>,

@@ -3,10 +3,10 @@
 import { selectedClouds } from "#clouds";
 import { data } from "#data";
 import { byId, element, isolated, span, swatch, tableRow } from "#dom";
-import { figure, percent, shorten } from "#format";
+import { figure, percent } from "#format";
 import { complete } from "#item";
 import { isMap, nameOf, size, space } from "#items";
-import { sum } from "#math";
+import { gap, sum } from "#math";
 import { arrowsOf, showMoves } from "#moves";
 import { areJoined, fixedDistance } from "#paths";
 import { rankOf, spellRank } from "#rank";
@@ -14,7 +14,24 @@ import { placeName } from "#regions";
 
 /** @import { Cloud, Place } from "#clouds" */
 
-const shortName = (/** @type {Cloud} */ { item }, most = 24) => isolated(shorten(nameOf(item), most));
+/** Two items are called "the first" and "the second" if either has a longer name. */
+const LONGEST_NAME = 14;
+
+/** @param {Cloud[]} clouds */
+function shortNames(clouds) {
+  const names = clouds.map(({ item }) => nameOf(item));
+  return names.every((name) => name.length <= LONGEST_NAME) ? names : ["the first", "the second"];
+}
+
+/**
+ * The mean of a place's points, and their mean squared distance from it.
+ * @param {Cloud} cloud
+ * @param {Place} place
+ */
+function moments({ points }, { members }) {
+  const middle = [0, 1].map((axis) => sum(members, (at) => points[at][axis]) / members.length);
+  return { middle, variance: sum(members, (at) => gap(points[at], middle) ** 2) / members.length };
+}
 
 /**
  * The pairs of places that are one, by the rule of parts.rs.
@@ -22,14 +39,15 @@ const shortName = (/** @type {Cloud} */ { item }, most = 24) => isolated(shorten
  * @param {Cloud[]} clouds
  */
 function sharedPlaces(moves, [first, second]) {
-  const pairs = first.places.flatMap((a) => second.places.map((b) => {
+  const pairs = first.places.flatMap((a) => second.places.flatMap((b) => {
     const between = moves.filter(({ from, to }) => a.members.includes(from) && b.members.includes(to));
-    return { a, b, overlap: size * sum(between, ({ mass, length }) => mass * (1 - (length / space.scale) ** 2)) };
+    const overlap = size * sum(between, ({ mass, length }) => mass * (1 - (length / space.scale) ** 2));
+    const x = moments(first, a), y = moments(second, b), holdsMiddle = gap(x.middle, y.middle) ** 2 <= 1 + Math.max(x.variance, y.variance);
+    return overlap >= data.least_overlaps[Number(holdsMiddle)] ? [{ a, b, overlap }] : [];
   }));
   const shared = /** @type {Place[][]} */ ([]);
-  for (const { a, b, overlap } of pairs.sort((x, y) => y.overlap - x.overlap)) {
-    const isEnough = overlap >= data.least_overlaps[Number(a.members.length > 1 && b.members.length > 1)];
-    if (isEnough && shared.every((pair) => pair[0] !== a && pair[1] !== b)) shared.push([a, b]);
+  for (const { a, b } of pairs.sort((x, y) => y.overlap - x.overlap)) {
+    if (shared.every((pair) => pair[0] !== a && pair[1] !== b)) shared.push([a, b]);
   }
   return shared.sort((x, y) => x[0].spot - y[0].spot);
 }
@@ -42,10 +60,11 @@ function showPlaces(shared, [first, second]) {
   const ownOf = (/** @type {Cloud} */ { places }) => places.filter((place) => !shared.flat().includes(place));
   const rows = [...shared, ...ownOf(first).map((place) => [place, null]), ...ownOf(second).map((place) => [null, place])];
   const names = rows.map(([a, b]) => placeName(/** @type {Place} */ (a ?? b).spot));
-  byId("first").replaceChildren(swatch(first.color), shortName(first, 10));
-  byId("second").replaceChildren(swatch(second.color), shortName(second, 10));
+  const owners = shortNames([first, second]);
+  byId("first").replaceChildren(swatch(first.color), isolated(owners[0]));
+  byId("second").replaceChildren(swatch(second.color), isolated(owners[1]));
   byId("parts").replaceChildren(...rows.map(([a, b], at) => {
-    const owner = a && b ? ["Both"] : ["Only ", shortName(a ? first : second)];
+    const owner = a && b ? ["Both"] : ["Only ", isolated(owners[a ? 0 : 1])];
     const notes = [names.indexOf(names[at]) < at && "another place there", (a?.isOverflow || b?.isOverflow) && "overflow"].filter(Boolean);
     const place = element("span", {}, element("b", {}, ...owner, ": "), isolated(names[at]), notes.length ? span("faint", ` (${notes.join("; ")})`) : "");
     return tableRow(place, a ? percent(a.share) : "", b ? percent(b.share) : "");
@@ -61,8 +80,9 @@ async function showRank([first, second], isShared) {
   const rank = await complete(rankOf(first.item, second.item), first);
   const isUnrelated = isFar(rank) && !isShared && isFar(await complete(rankOf(second.item, first.item), first));
   if (!rank || selectedClouds()[0] !== first) return;
+  const [own, other] = shortNames([first, second]).map(isolated);
   const reason = isUnrelated ? ["In this model, neither is in the tenth of the items that is nearest to the other."]
-    : ["The rank of ", shortName(second), " among the neighbours of ", shortName(first), "."];
+    : ["The rank of ", other, " among the neighbours of ", own, "."];
   setRank(isUnrelated ? "Unrelated" : spellRank(rank), reason);
 }
 

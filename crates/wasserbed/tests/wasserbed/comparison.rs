@@ -37,13 +37,19 @@ fn one_pair_of_points_joins_no_places() {
     let a = || sites([0.0, 0.0], 16);
     assert_eq!(rows(a(), sites([150.0, 0.0], 16)), apart);
     assert_eq!(rows([0.0; 32].into(), a()), apart);
-    assert_eq!(rows(a(), sites([0.0, 15.0], 16)), apart);
     assert_eq!(
         rows(a(), sites([140.0, 0.0], 16)),
         [(Some(0), Some(0), 16.0, 16.0)]
     );
-    let lone = [sites([0.0, 300.0], 15), sites([0.0, 0.0], 1)].concat();
-    assert_eq!(rows(a(), lone)[0], (Some(0), Some(1), 16.0, 1.0));
+}
+
+#[test]
+fn places_that_lie_on_each_other_are_one_unless_they_never_touch() {
+    let with = |b| rows(sites([0.0, 0.0], 16), b)[0];
+    let and_one = |y| [sites([0.0, y], 15), sites([70.0, 0.0], 1)].concat();
+    assert_eq!(with(and_one(15.0)), (Some(0), Some(0), 16.0, 16.0));
+    assert_eq!(with(and_one(300.0)), (Some(0), Some(1), 16.0, 1.0));
+    assert_eq!(with(sites([0.0, 15.0], 16)), (Some(0), None, 16.0, 0.0));
 }
 
 #[test]

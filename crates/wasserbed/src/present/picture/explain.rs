@@ -93,7 +93,7 @@ impl<'a> Explanation<'a> {
             let [a, b] = rows.map(|row| places_of(model, row, &describer));
             let own = places.insert([a?, b?]).each_ref();
             let points = own.map(|own| Vec::from_iter(own.iter().map(|place| &place.points[..])));
-            parts = parts::split(&points, &moves, geometry.scale);
+            parts = parts::split(model, rows, &points, &moves);
         }
         let (plain, rank) = (Self::at(model, distance), model.rank(rows[0], rows[1])?);
         let is_far = |rank: Option<usize>| rank > Some(ranks::last_related(plain.items));

@@ -1,12 +1,14 @@
 //! A plan between two items of a map, with one row for each place.
 
 use serde::Serialize;
+use wasserbed_map::{Point, squared_distance};
 
 use super::moves::Move;
+use crate::{Geometry, Model};
 
-/// In points, the overlap that makes two places one: if either has a single point, and otherwise. One
-/// pair of points gives at most 1, and two about 1.6 under a map's entropy.
-pub(super) const LEAST_OVERLAPS: [f64; 2] = [0.5, 1.25];
+/// In points, the overlap that makes two places one: if they are side by side, and if either holds the
+/// other's middle. One pair of points gives at most 1, and two about 1.6 under a map's entropy.
+pub(super) const LEAST_OVERLAPS: [f64; 2] = [1.25, 0.1];
 
 /// A place that one of two items is in, or both.
 #[derive(Clone, Copy, Debug, Serialize)]
@@ -24,9 +26,14 @@ pub struct PlaceMass {
 }
 
 /// The shared places come first, then the first item's own, then the second's. `places` has the
-/// points of each, and `greatest` is the length that no move reaches.
-pub(super) fn split(places: &[Vec<&[usize]>; 2], moves: &[Move], greatest: f64) -> Vec<PlaceMass> {
-    let size: usize = places[0].iter().map(|points| points.len()).sum();
+/// points of each.
+pub(super) fn split(
+    model: &Model,
+    rows: [usize; 2],
+    places: &[Vec<&[usize]>; 2],
+    moves: &[Move],
+) -> Vec<PlaceMass> {
+    let size = model.geometry().points;
     let part = |ends: [Option<usize>; 2]| {
         let [from, to] = [0, 1].map(|side| ends[side].map_or(&[][..], |at| places[side][at]));
         let ends_here =
@@ -40,7 +47,7 @@ pub(super) fn split(places: &[Vec<&[usize]>; 2], moves: &[Move], greatest: f64) 
             share: moves.iter().map(cost).sum(),
         }
     };
-    let shared = &shared_places(places, moves, size, greatest);
+    let shared = &shared_places(model, rows, places, moves);
     let own = |side: usize| {
         let own = (0..places[side].len()).filter(move |&at| shared.iter().all(|it| it[side] != at));
         own.map(move |at| [0, 1].map(|end| (end == side).then_some(at)))
@@ -53,19 +60,22 @@ pub(super) fn split(places: &[Vec<&[usize]>; 2], moves: &[Move], greatest: f64) 
 /// sum to 1 − distance². Two places are one if theirs is large enough, and a place takes the partner
 /// that it overlaps most.
 fn shared_places(
+    model: &Model,
+    rows: [usize; 2],
     [first, second]: &[Vec<&[usize]>; 2],
     moves: &[Move],
-    size: usize,
-    greatest: f64,
 ) -> Vec<[usize; 2]> {
+    let Geometry { points, scale, .. } = *model.geometry();
+    let clouds = rows.map(|row| model.cloud(row).as_chunks().0);
     let mut candidates = Vec::new();
     for (from, a) in first.iter().enumerate() {
         for (to, b) in second.iter().enumerate() {
             let is_between = |it: &&Move| a.contains(&it.from) && b.contains(&it.to);
-            let overlap = |it: &Move| it.mass * (1.0 - (it.length / greatest).powi(2));
+            let overlap = |it: &Move| it.mass * (1.0 - (it.length / scale).powi(2));
             let overlap: f64 = moves.iter().filter(is_between).map(overlap).sum();
-            let least = LEAST_OVERLAPS[usize::from(a.len() > 1 && b.len() > 1)];
-            if overlap * size as f64 >= least {
+            let [(x, u), (y, v)] = [moments(clouds[0], a), moments(clouds[1], b)];
+            let holds_middle = squared_distance(x, y) <= 1.0 + u.max(v);
+            if overlap * points as f64 >= LEAST_OVERLAPS[usize::from(holds_middle)] {
                 candidates.push((overlap, [from, to]));
             }
         }
@@ -79,4 +89,13 @@ fn shared_places(
     }
     shared.sort_unstable();
     shared
+}
+
+/// The mean of a place's points, and their mean squared distance from it.
+fn moments(cloud: &[Point], place: &[usize]) -> (Point, f32) {
+    let mean = |of: &dyn Fn(Point) -> f32| {
+        place.iter().map(|&at| of(cloud[at])).sum::<f32>() / place.len() as f32
+    };
+    let middle = [0, 1].map(|axis| mean(&|point| point[axis]));
+    (middle, mean(&|point| squared_distance(point, middle)))
 }
