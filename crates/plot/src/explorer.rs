@@ -2,7 +2,9 @@
 //!
 //! The page holds the points and solves transport itself, so any two items can be compared.
 
+mod colorings;
 mod pack;
+mod paths;
 mod reasons;
 mod script;
 
@@ -13,10 +15,14 @@ use crate::palette::{COLORS, PLAIN, TEXT_COLORS};
 use crate::text::{escape, visible};
 use crate::{Coloring, Flow, Kernel, Overview, Point, Projection};
 use pack::pack;
+pub use paths::Paths;
 pub use reasons::Reasons;
 
 const PAGE: &str = include_str!("explorer/page.html");
-const STYLE: &str = include_str!("explorer/style.css");
+const STYLE: &str = concat!(
+    include_str!("explorer/style.css"),
+    include_str!("explorer/columns.css")
+);
 /// Past this many coordinates, those of an unbounded model keep 16 bits of their 24.
 const MOST_EXACT: usize = 4_000_000;
 
@@ -33,17 +39,6 @@ pub struct Metric {
     pub scale: f64,
     /// Whether a ground distance `r` becomes `r / √(1 + r²)`.
     pub bounded: bool,
-}
-
-/// Which items have a distance: those of one component that, if they have roles, are a source and a target.
-#[derive(Clone, Debug)]
-pub struct Paths<'a> {
-    /// Each item's.
-    pub components: &'a [u32],
-    /// Whether each item is a source. Empty unless the graph is directed.
-    pub sources: &'a [bool],
-    /// Whether there are paths between components too, which the page does not hold.
-    pub is_partial: bool,
 }
 
 /// The explorer.
@@ -64,15 +59,21 @@ pub struct Page<'a> {
     /// The distance between clouds.
     pub metric: Metric,
     /// `None` if all items have one.
-    pub paths: Option<Paths<'a>>,
+    pub paths: Option<Paths>,
     /// Takes the points to the map.
     pub projection: &'a Projection,
     /// Turns points into regions.
     pub kernel: Kernel,
     /// The first screen, and the user's table.
     pub contents: &'a Contents<'a>,
-    /// Two items have a place in common if they have points this near in it.
-    pub place_step: f64,
+    /// In a table of moves, points count as one if their gap is below this share of the distance.
+    pub coinciding: f64,
+    /// In points, the overlap that makes two places one: side by side, and if either holds the other's middle.
+    pub least_overlaps: [f64; 2],
+    /// Two items that are this far apart are unrelated.
+    pub greatest_distance: Option<f64>,
+    /// So are two that share no place, if each has a worse rank than this for the other.
+    pub last_related: usize,
     /// Only this many of the first items describe a place.
     pub describers: usize,
     /// This many of the first items are too common to describe anything.
@@ -139,7 +140,6 @@ impl Page<'_> {
             false => x.to_bits(),
         };
         let shorts = |numbers: &[u16]| pack(numbers.iter().map(|x| x.to_le_bytes()));
-        let coloring = |key: &Coloring| json!({ "key": key, "codes": shorts(&key.codes) });
         let spots = overview.spots.iter().flat_map(|spot| spot.at);
         let data = json!({
             "title": visible(self.title),
@@ -150,11 +150,7 @@ impl Page<'_> {
             "size": self.points.len() / (self.labels.len() * axes[0].len()).max(1),
             "dim": axes[0].len(),
             "metric": self.metric,
-            "paths": self.paths.as_ref().map(|paths| json!({
-                "components": pack(paths.components.iter().map(|x| x.to_le_bytes())),
-                "sources": pack(paths.sources.iter().map(|&x| [x.into()])),
-                "is_partial": paths.is_partial,
-            })),
+            "paths": self.paths.as_ref().map(Paths::packed),
             "axes": axes,
             "bandwidth": self.kernel.bandwidth,
             "levels": self.kernel.levels(),
@@ -169,7 +165,10 @@ impl Page<'_> {
             "overflow": pack(overview.spots.iter().map(|spot| [spot.is_overflow.into()])),
             "earlier_copies": shorts(&contents.earlier_copies),
             "unplaced": self.unplaced,
-            "place_step": self.place_step,
+            "coinciding": self.coinciding,
+            "least_overlaps": self.least_overlaps,
+            "greatest_distance": self.greatest_distance,
+            "last_related": self.last_related,
             "describers": self.describers,
             "commonplace": self.stop_words,
             "regions": overview.regions,
@@ -179,7 +178,7 @@ impl Page<'_> {
             "reasons": contents.reasons.as_ref().map(Reasons::json),
             "columns": contents.columns,
             "label_column": contents.label_column,
-            "colorings": contents.colorings.iter().map(coloring).collect::<Vec<_>>(),
+            "colorings": contents.colorings.iter().map(colorings::packed).collect::<Vec<_>>(),
             "color": overview.coloring.as_ref().map(|key| &key.name),
         });
         // Without a `<`, no label can end the script element or open a comment in it.

@@ -120,9 +120,9 @@ impl Overview {
         let mut largest = BTreeMap::new();
         for spot in &self.spots {
             let color = match &self.coloring {
-                Some(coloring) => coloring.color(spot.item),
-                None if self.regions.is_empty() => COLORS[0],
-                None => self.color_of(spot.region),
+                Some(coloring) => coloring.colors_of(spot.item),
+                None if self.regions.is_empty() => vec![COLORS[0]],
+                None => vec![self.color_of(spot.region)],
             };
             let (at, quarters) = (pixel(spot.at), (4.0 * spot.share).ceil() as u8);
             let rank = (!spot.is_overflow, quarters);
@@ -133,14 +133,14 @@ impl Overview {
         }
         let mut alike = BTreeMap::<_, Vec<Point>>::new();
         for (at, (color, (is_solid, quarters))) in largest {
-            let look = (is_solid, color != PLAIN, quarters, color);
+            let look = (is_solid, color != [PLAIN], quarters, color);
             alike.entry(look).or_default().push(at.map(f64::from));
         }
         for ((is_solid, _, quarters, color), dots) in alike {
             let size = whole * (f64::from(quarters) / 4.0).sqrt();
             match is_solid {
-                true => svg.dots(&dots, color, size, opacity),
-                false => svg.rings(&dots, color, size, opacity),
+                true => svg.pies(&dots, &color, size, opacity),
+                false => svg.rings(&dots, color[0], size, opacity),
             }
         }
     }

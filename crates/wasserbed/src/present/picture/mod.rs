@@ -11,8 +11,10 @@ mod layers;
 mod moves;
 mod overview;
 mod parts;
+mod paths;
 mod place_table;
 mod plotter;
+mod ranks;
 
 pub use class::Class;
 pub use drawing::Picture;
