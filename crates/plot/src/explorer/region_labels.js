@@ -32,8 +32,8 @@ const MOST_TRIES = 120;
 const ROW = 16;
 const LONGEST_LINE = 36;
 
-/** Regions that would share a name are told apart by their ids, as in "scala (34)", and one that has none is "region 34". */
-const withoutId = (/** @type {string} */ term) => term.replace(/ \(\d+\)$|(?<=^region) \d+$/, "");
+/** The term of a region that has no name, or would share another's. */
+const BY_ID = /^region \d+$/;
 const hasParts = new Set(regions.map(({ parent }) => parent));
 
 /** @param {Dots} dots */
@@ -179,8 +179,8 @@ class RegionLabels {
     for (const region of finer.slice(0, MOST_TRIES)) {
       if (written.size >= most) break;
       // A part's name says only what the regions that it is in have not said, and a number alone says nothing.
-      const said = ["region", ...lineages[region].flatMap((outer) => written.get(outer) ?? [])].map(withoutId);
-      const terms = termsOf(region).filter((term) => !said.includes(withoutId(term))).slice(0, 2);
+      const said = lineages[region].flatMap((outer) => written.get(outer) ?? []);
+      const terms = termsOf(region).filter((term) => !said.includes(term) && !BY_ID.test(term)).slice(0, 2);
       if (!terms.length) continue;
       const find = (/** @type {Point | undefined} */ anchor) => this.find(region, layoutsOf(terms, isSmall), look, false, anchor);
       // A coarser name often has the middle, so the lower and the upper part are tried too.
