@@ -34,7 +34,7 @@ def questions():
     topics += [pair for pair, count in BLENDS.items() for _ in range(count)]
     random, words = np.random.default_rng(1), [it.split() for it in TOPICS.values()]
     # Stop words that mark one topic would stand out by any count.
-    openings = ["what about the", "how do you", "why is there", "can I have"]
+    openings = ["what about the", "how could you", "why is there", "may I also have"]
     titles = [
         " ".join([openings[own[0]], *(f"{words[it][0]} {random.choice(words[it])}" for it in own)])
         for own in topics
@@ -128,6 +128,12 @@ def test_a_long_class_is_a_name_as_a_whole_and_other_columns_name_nothing(questi
     model, table = questions
     assert set(model.regions(data=table, color="kind").name) == set(table.kind)
     assert model.regions().name.tolist() == [f"region {id}" for id in range(4)]
+
+
+def test_each_value_of_a_list_can_name_a_region(questions):
+    model, table = questions
+    tags = [[f"also {at % 7}", kind.split()[-1]] for at, kind in enumerate(table.kind)]
+    assert set(model.regions(data={"id": table.id, "tags": tags}).name) == set(TOPICS)
 
 
 def test_measurements_are_named_by_the_columns_that_set_them_apart(tmp_path):

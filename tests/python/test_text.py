@@ -71,7 +71,9 @@ def test_a_map_exports_its_places(tmp_path, blobs):
     )
     np.testing.assert_allclose(places.groupby("item").share.sum(), 1)
     model.export(tmp_path / "a.parquet")
-    pd.testing.assert_frame_equal(pd.read_parquet(tmp_path / "a.parquet"), places, check_dtype=False)
+    pd.testing.assert_frame_equal(
+        pd.read_parquet(tmp_path / "a.parquet"), places, check_dtype=False
+    )
     model.export(tmp_path / "a.csv")
     table = pd.read_csv(tmp_path / "a.csv", dtype={"item": str}, keep_default_na=False)
     pd.testing.assert_frame_equal(table, places, check_dtype=False)

@@ -7,7 +7,7 @@ use super::ward::Dendrogram;
 /// The positions have this share of the source's variance, so that regions hold together on the map.
 const POSITION_WEIGHT: f32 = 0.4;
 /// A cell is outlying past this many times its region's median distance. A disc ends at √2.
-const OUTLYING: f32 = 1.5;
+const OUTLYING: f32 = 2.0;
 /// An outlying cell with less [`likeness`] to its region is in none.
 const LEAST_LIKENESS: f32 = 0.5;
 

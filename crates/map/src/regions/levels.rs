@@ -19,11 +19,13 @@ const LEFT_A_GROUP: usize = 3;
 /// The cells of each of some finest regions.
 type Sets = Vec<Vec<usize>>;
 
-/// Each region's parent, by level and then from the largest, and each cell's finest region.
+/// Each region's parent, by level and then from the largest, and each cell's finest region. Unless a
+/// region `may_leave`, it stays in the cluster that it falls in.
 pub(super) fn nest(
     cells: &Cells,
     sets: Sets,
     items: usize,
+    may_leave: bool,
 ) -> (Vec<Option<u16>>, Vec<Option<u16>>) {
     let (mut parents, mut of_cells) = (Vec::new(), vec![None; cells.all().len()]);
     let mut count = match sets.len() {
@@ -34,7 +36,8 @@ pub(super) fn nest(
     while !open.is_empty() {
         let mut level = Vec::new();
         for (sets, parent) in open.drain(..).filter(|it| it.0.len() > 1) {
-            let groups = groups(cells, &sets, count, &cells.mean(&sets.concat()));
+            let whole = may_leave.then(|| cells.mean(&sets.concat()));
+            let groups = groups(cells, &sets, count, whole.as_ref());
             level.extend(groups.into_iter().map(|group| (group, parent)));
         }
         level.sort_by_cached_key(|it| Reverse(cells.count(&it.0.concat())));
@@ -49,8 +52,13 @@ pub(super) fn nest(
     (parents, of_cells)
 }
 
-/// Ward's `count` clusters of `sets`, and more for those that are unlike theirs as seen from `whole`.
-fn groups(cells: &Cells, sets: &[Vec<usize>], count: usize, whole: &Array1<f32>) -> Vec<Sets> {
+/// Ward's `count` clusters of `sets`, and more for those that are unlike theirs as seen from any `whole`.
+fn groups(
+    cells: &Cells,
+    sets: &[Vec<usize>],
+    count: usize,
+    whole: Option<&Array1<f32>>,
+) -> Vec<Sets> {
     if !(2..sets.len()).contains(&count) {
         return sets.iter().map(|set| vec![set.clone()]).collect();
     }
@@ -60,8 +68,9 @@ fn groups(cells: &Cells, sets: &[Vec<usize>], count: usize, whole: &Array1<f32>)
         let all = cluster.concat();
         let is_like = |set: &Vec<usize>| {
             let others = Vec::from_iter(all.iter().copied().filter(|cell| !set.contains(cell)));
-            others.is_empty()
-                || likeness(&cells.mean(set), &cells.mean(&others), whole) >= LEAST_LIKENESS
+            let is_like =
+                |whole| likeness(&cells.mean(set), &cells.mean(&others), whole) >= LEAST_LIKENESS;
+            others.is_empty() || whole.is_none_or(is_like)
         };
         let (like, unlike): (Sets, Sets) = cluster.into_iter().partition(is_like);
         kept.extend((!like.is_empty()).then_some(like));

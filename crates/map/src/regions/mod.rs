@@ -90,7 +90,9 @@ impl Regions {
             return Ok(Self::default());
         }
         sets.iter_mut().for_each(|set| cells.drop_strays(set));
-        let (parents, of_cells) = levels::nest(&cells, sets, items);
+        // Walks seldom leave a community, so in a graph each is unlike all others.
+        let may_leave = matches!(source, Source::Vectors(_));
+        let (parents, of_cells) = levels::nest(&cells, sets, items, may_leave);
         Ok(Self {
             parents,
             centres,

@@ -24,8 +24,9 @@ const SHIFTS = [0, -0.5, 0.5, -1, 1];
 const MOST_HIDDEN = 0.8;
 /** Square pixels of the view for each finer name, which keeps the map visible between them. */
 const ROOM_A_NAME = 22_000;
-/** Past so many, the smaller regions of a level are written like finer ones. */
+/** Past so many, or below this share of the median size, the regions of a level are written like finer ones. */
 const MOST_MAIN = 36;
+const LEAST_OF_MEDIAN = 1 / 8;
 /** Only so many of the largest finer regions are tried, which bounds the time of a frame. */
 const MOST_TRIES = 120;
 /** The height, in pixels, of the rows into which the sample is sorted. */
@@ -204,8 +205,10 @@ export function labelRegions(labels, dots, zoom) {
   const levelOf = (/** @type {number} */ region) => regions[region].level - (ends.includes(lineages[region][0]) ? 0 : depth);
   const main = present.filter((region) => levelOf(region) === 0 || (levelOf(region) < 0 && !hasParts.has(region)));
   const look = { kind: "region", size: isSmall ? 11 : 14, weight: 600, color: selected().length ? "#6e7781" : INK };
-  names.writeMain([...new Set([...ends, ...main.slice(0, MOST_MAIN)])], look);
+  const median = main.map((region) => regions[region].items).sort((a, b) => a - b)[main.length >> 1];
+  const large = main.filter((region) => regions[region].items >= LEAST_OF_MEDIAN * median).slice(0, MOST_MAIN);
+  names.writeMain([...new Set([...ends, ...large])], look);
   if (selected().length) return;
-  const finer = present.filter((region) => [1, 2].includes(levelOf(region)) || main.indexOf(region) >= MOST_MAIN);
+  const finer = present.filter((region) => [1, 2].includes(levelOf(region)) || (main.includes(region) && !large.includes(region)));
   names.writeFiner(finer, { ...look, kind: "region finer", size: isSmall ? 10 : 12, weight: 400 });
 }

@@ -1,5 +1,6 @@
 //! The class that most of a region's items have.
 
+use std::borrow::Cow;
 use std::collections::{BTreeMap, HashMap, HashSet};
 
 /// A column holds classes if it has two items a value and up to this many values, or else eight a value.
@@ -13,22 +14,31 @@ pub(super) fn are_classes(cells: &[&str]) -> bool {
     HashSet::<_>::from_iter(filled()).len() <= (count / 2).min(FEW_CLASSES).max(count / 8)
 }
 
-/// For each region, the class that has most of it, of the column in which that stands out most. A
-/// column is its name and a cell for each item, of which the first `founders` count.
+/// Each item's classes.
+type Classes<'a> = Vec<Vec<Cow<'a, str>>>;
+
+pub(super) fn one_each<'a>(cells: &[&'a str]) -> Classes<'a> {
+    let own = |&cell: &&'a str| Vec::from_iter((!cell.is_empty()).then_some(cell.into()));
+    cells.iter().map(own).collect()
+}
+
+/// For each region, the class that has most of it, of the column in which that stands out most. Only
+/// the first `founders` items count.
 pub(super) fn main_ones(
-    columns: &[(&str, Vec<&str>)],
+    columns: &[(&str, Classes)],
     members: &[Vec<u32>],
     founders: usize,
 ) -> Vec<Option<String>> {
     let mut best = vec![(0.0, None); members.len()];
     for (name, cells) in columns {
         let mut everywhere = HashMap::<_, f64>::new();
-        (cells[..founders].iter()).for_each(|&cell| *everywhere.entry(cell).or_default() += 1.0);
+        (cells[..founders].iter().flatten())
+            .for_each(|class| *everywhere.entry(class).or_default() += 1.0);
         for (members, best) in members.iter().zip(&mut best) {
             let mut counts = BTreeMap::<_, f64>::new();
-            (members.iter())
-                .for_each(|&row| *counts.entry(cells[row as usize]).or_default() += 1.0);
-            for (class, count) in counts.into_iter().filter(|it| !it.0.is_empty()) {
+            let own = members.iter().flat_map(|&row| &cells[row as usize]);
+            own.for_each(|class| *counts.entry(class).or_default() += 1.0);
+            for (class, count) in counts {
                 let share = count / members.len() as f64;
                 let elsewhere =
                     (everywhere[class] - count) / (founders - members.len()).max(1) as f64;

@@ -60,7 +60,7 @@ pub(super) fn typical<'a>(map: &Members, labels: &[&'a str]) -> Result<Vec<Vec<&
             (model.counts()).map_or((row as f32 + FIRST_ROWS).recip(), |all| all[row] as f32);
         let score = frequency.powf(FREQUENCY_POWER)
             * (-SHARPNESS * squares[at] / spreads[finest[at]]).exp();
-        if !labels[row].is_empty() && !stop_words.contains(labels[row]) {
+        if labels[row].len() > 1 && !stop_words.contains(labels[row]) {
             candidates[finest[at]].push((score, labels[row]));
         }
     }

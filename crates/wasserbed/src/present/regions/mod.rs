@@ -107,7 +107,7 @@ impl<'a> Regions<'a> {
         Ok(Self { map, all, naming })
     }
 
-    /// Those that have an item, by id: the coarsest level first, and in each the largest.
+    /// Those that have an item, by id, and so the coarsest level first.
     pub fn iter(&self) -> impl Iterator<Item = &Region> {
         self.all.iter().filter(|region| region.items > 0)
     }

@@ -21,7 +21,7 @@ use super::terms::TERMS_A_NAME;
 use super::words::{self, Words};
 use super::{Members, labels};
 use crate::Result;
-use crate::present::data::ItemData;
+use crate::present::data::{ItemData, lists};
 
 pub(super) struct Naming<'a> {
     words: Option<Words>,
@@ -46,9 +46,14 @@ impl<'a> Naming<'a> {
             {
                 let cell = |row: &Option<usize>| row.map_or("", |row| &*column.cells[row]);
                 let cells = Vec::from_iter(rows.iter().map(cell));
-                match are_classes(&cells) {
-                    true => classes.push((&*column.name, cells)),
-                    false => others.push(cells),
+                if let Some(values) = lists::values(column) {
+                    let own =
+                        |row: &Option<usize>| row.map_or(Vec::new(), |row| values[row].clone());
+                    classes.push((&*column.name, rows.iter().map(own).collect()));
+                } else if are_classes(&cells) {
+                    classes.push((&column.name, classes::one_each(&cells)));
+                } else {
+                    others.push(cells);
                 }
             }
         }
@@ -57,7 +62,8 @@ impl<'a> Naming<'a> {
             let stems = own
                 .iter()
                 .map(|id| id.trim_end_matches(|it: char| !it.is_alphabetic()));
-            classes.extend(Some(("", Vec::from_iter(stems))).filter(|it| are_classes(&it.1)));
+            let stems = Vec::from_iter(stems);
+            classes.extend(are_classes(&stems).then(|| ("", classes::one_each(&stems))));
         }
         others.insert(0, own);
         let members = map.among(0..founders);

@@ -22,6 +22,10 @@ const COVERED: f64 = 0.3;
 /// A word is left out of a name if its score is below this share of the first's.
 const LEAST_OF_FIRST: f64 = 0.1;
 
+/// NLTK's English list lacks these.
+const MORE_ENGLISH: &str = "also although among another could either even ever every however many may might much \
+    must often perhaps rather shall since still though thus upon us use used uses using via vs whether within without would yet";
+
 fn each_word(text: &str, mut take: impl FnMut(&str)) {
     Cut::Words.tokenize(text, true, |token| match token {
         Token::Word(word) if word.contains(char::is_alphabetic) => take(word),
@@ -44,7 +48,8 @@ pub(super) fn stop_words<'a>(cells: impl Iterator<Item = &'a str>) -> (HashSet<&
         .iter()
         .filter(|&&it| it != "hinglish");
     let lists = languages.map(|language| {
-        let list = HashSet::from_iter(stop_words::get(language).iter().copied());
+        let more = MORE_ENGLISH.split(' ').filter(|_| *language == "en");
+        let list = HashSet::from_iter(stop_words::get(language).iter().copied().chain(more));
         let share = list
             .iter()
             .filter_map(|&word| counts.get(word))
