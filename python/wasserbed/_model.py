@@ -140,7 +140,11 @@ class Model(Pictures, Meanings, Regions, Results, GensimNames):
         """
         if not hasattr(names, "items"):
             raise ValueError("names must be a dict from each region's id to its name")
-        pairs = [(as_label(region), str(name or "")) for region, name in names.items()]
+        if not all(isinstance(name, str | None) for name in dict(names).values()):
+            raise ValueError(
+                "each name must be a text or None; leave out the empty cells of a table"
+            )
+        pairs = [(as_label(region), name or "") for region, name in names.items()]
         return Model._of(self._ask(_native.rename_regions, {}, pairs))
 
     def __repr__(self) -> str:

@@ -20,6 +20,9 @@ from ._signals import writing
 if TYPE_CHECKING:
     from typing_extensions import Unpack
 
+# A wider table is mostly counts, which are slow to read and name nothing.
+MOST_NAMING_COLUMNS = 100
+
 
 class Results(Clouds):
     """The methods of a `Model` whose results go on to other libraries."""
@@ -46,8 +49,8 @@ class Results(Clouds):
         """
         pandas = require("pandas", "to_frame")
         columns = _stored_columns(pandas, data)
-        options = {"data": data, "show": None if data is None else "*"}
-        table = joined(self._native, options | reading)["data"]
+        show = None if points and columns is not None else _naming_columns(data, columns)
+        table = joined(self._native, {"data": data, "show": show, **reading})["data"]
         places = None if points else _native.places(self._native, table)
         frame = pandas.DataFrame(self._point_columns() if places is None else places)
         if places is not None:
@@ -146,6 +149,20 @@ class Results(Clouds):
         values = distances if mode == "distance" else np.ones(len(columns))
         graph = sparse.csr_matrix((values, columns, starts), shape=(len(self), len(self)))
         return graph if mode == "distance" else graph.maximum(graph.T).sorted_indices()
+
+
+def _naming_columns(data: Any, stored: Any) -> list[object] | str | None:
+    """The columns of a table that may name regions. Of one in memory, vectors are left unread."""
+    if stored is None:
+        return None if data is None else "*"
+
+    def may_name(column: Any) -> bool:
+        first = next(iter(column.dropna()), "")
+        is_list = isinstance(first, list | tuple | np.ndarray) and len(first) > 0
+        return not isinstance(first[0] if is_list else first, float | np.floating)
+
+    named = stored.select_dtypes(exclude="floating").iloc[:, :MOST_NAMING_COLUMNS]
+    return [name for name, column in named.items() if may_name(column)]
 
 
 def _stored_columns(pandas: Any, data: Any) -> Any:

@@ -173,3 +173,8 @@ def test_an_index_is_never_joined_to_labels_that_came_from_a_column(blobs):
         assert (rows["own"].astype(float) == rows["item"].astype(int) + 0.5).all()
         with pytest.raises(ValueError, match="by order"):
             model.to_frame(data=part[["own"]])
+
+
+def test_a_cell_that_equals_its_columns_name_is_kept(numbered):
+    cells = ["c", "d"] * 30
+    assert numbered.to_frame(data={"c": cells}).drop_duplicates("item").c.tolist() == cells

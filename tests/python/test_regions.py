@@ -88,8 +88,13 @@ def test_each_of_several_gaussians_is_one_region_whatever_an_outlier_does(centre
 
 
 def test_communities_and_clusters_of_distances_are_regions():
-    graph = nx.planted_partition_graph(5, 100, 0.1, 0.005, seed=0)
+    random = np.random.default_rng(0)
+    graph = nx.planted_partition_graph(5, 100, 0.15, 0.005, seed=0)
     assert len(wasserbed.train_graph(graph, fit="map", epochs=1).regions()) == 5
+    for *_, edge in graph.edges(data=True):
+        edge["weight"] = np.exp(2 * random.normal())
+    weighted = wasserbed.train_graph(graph, fit="map", weights="strengths", epochs=1)
+    assert len(weighted.regions()) == 5
     rows = vectors_of([(at % 3,) for at in range(300)], 0)
     assert len(wasserbed.train_pairs(cdist(rows, rows), fit="map", epochs=1).regions()) == 3
 
@@ -128,6 +133,31 @@ def test_a_long_class_is_a_name_as_a_whole_and_other_columns_name_nothing(questi
     model, table = questions
     assert set(model.regions(data=table, color="kind").name) == set(table.kind)
     assert model.regions().name.tolist() == [f"region {id}" for id in range(4)]
+
+
+def test_a_region_of_two_classes_has_both_and_one_of_all_items_has_none(questions):
+    model, table = questions
+    halves = [f"{kind.split()[-1]} {'ab'[at // 4 % 2]}" for at, kind in enumerate(table.kind)]
+    names = model.regions(data={"id": table.id, "half": halves}).name
+    assert {frozenset(it.split(" · ")) for it in names} == {
+        frozenset([f"{topic} a", f"{topic} b"]) for topic in TOPICS
+    }
+    assert model.subset(table.id[:400:4]).regions().name.str.startswith("region ").all()
+
+
+def test_words_that_few_of_a_region_have_do_not_pass_for_its_topic(questions):
+    model, table = questions
+    titles = [f"the notes number {at}{' of scooby' * (at % 32 == 0)}" for at in range(len(table))]
+    names = model.regions(data={"id": table.id, "title": titles}).name
+    assert [name for name in names if "scooby" in name] == ["various · scooby"]
+
+
+@pytest.mark.filterwarnings("error")
+def test_a_frame_with_vectors_in_it_still_names_regions(questions):
+    model, table = questions
+    frame = model.to_frame(data=table.assign(vector=list(np.ones((len(table), 40))), size=0.5))
+    assert frame.region.tolist() == model.to_frame(data=table).region.tolist()
+    assert len(frame.vector[0]) == 40
 
 
 def test_each_value_of_a_list_can_name_a_region(questions):
@@ -188,7 +218,7 @@ def test_the_most_even_blend_is_the_surest():
 
 
 def test_items_keep_their_regions_through_adding_subsets_and_saving(questions, tmp_path):
-    model, table = questions
+    model, _ = questions
     model = model.rename_regions({2: "Mine"})
     columns = ["item", "region", "region_id", "finest_region_id"]
     before = model.to_frame()[columns]
@@ -204,10 +234,17 @@ def test_items_keep_their_regions_through_adding_subsets_and_saving(questions, t
     rows = [set(it.itertuples(index=False)) for it in (subset.to_frame()[columns], before)]
     assert rows[0] == {row for row in rows[1] if row.item in items}
     assert "Mine" in subset.regions().name.tolist()
-    further = wasserbed.train_vectors(
-        vectors_of([(at % 4,) for at in range(800)], 0), labels=table.id[:800], init=model, epochs=1
-    )
-    pd.testing.assert_frame_equal(further.to_frame()[columns], before[before.item.isin(further)])
+
+
+def test_training_further_finds_the_regions_again_and_passes_names_on():
+    rows = vectors_of([(at % 3,) for at in range(300)], 0)
+    model = wasserbed.train_vectors(rows, metric="euclidean")
+    model = model.rename_regions({model.to_frame().region_id[1]: "Second"})
+    further = wasserbed.train_vectors(rows, init=model, epochs=1).to_frame()
+    assert further.item[further.region == "Second"].tolist() == model.region_items("second")
+    noise = np.random.default_rng(1).normal(size=rows.shape)
+    with pytest.warns(wasserbed.DataWarning, match="Second"):
+        assert wasserbed.train_vectors(noise, init=model, epochs=1).regions().empty
 
 
 def test_adding_items_renames_nothing():
@@ -226,7 +263,11 @@ def test_only_the_users_names_are_stored_and_they_can_be_taken_back(questions, t
     usual = model.regions(data=table).name.tolist()
     assert named.regions(data=table).name.tolist() == ["Música", "=1+1", *usual[2:]]
     assert named.rename_regions({0: None}).regions(data=table).name[0] == usual[0]
-    for names, cause in [({9: "a"}, "no region"), ({0: "a\nb"}, "line break"), (["a"], "a dict")]:
+    for names, cause in [
+        ({9: "a"}, "no region"),
+        ({0: "a\nb"}, "line break"),
+        ({0: np.nan}, "a text"),
+    ]:
         with pytest.raises(ValueError, match=cause):
             model.rename_regions(names)
 

@@ -40,25 +40,30 @@ fn regions_and_their_bridges_are_listed_and_saved() {
 }
 
 #[test]
-fn the_list_of_regions_can_be_edited_to_rename_them() {
+fn only_the_edited_names_of_the_list_are_stored() {
     let shell = with_map();
-    shell.run("regions map -o names.csv", 0);
-    let names = String::from_utf8(shell.read("names.csv")).unwrap();
-    shell.write(
-        "names.csv",
-        names.replace("river", "Rivers & lakes").replace(',', ";"),
-    );
+    let rows = (0..30).map(|node| format!("river{node},wet\nmoney{node},secret\n"));
+    shell.write("rows.csv", format!("id,kind\n{}", String::from_iter(rows)));
+    let list = |line: &str| {
+        shell.run(&format!("regions map -o names.csv{line}"), 0);
+        String::from_utf8(shell.read("names.csv")).unwrap()
+    };
+    let names = list(" --data rows.csv").replacen("wet", "+ve & lakes", 1);
+    shell.write("names.csv", names.replace(',', ";"));
     shell.run("regions map --rename names.csv -o map", 0);
-    assert!(shell.text("bridges map").contains("Rivers & lakes"));
-    shell.run("plot map -o out.svg", 0);
-    assert!(
-        String::from_utf8(shell.read("out.svg"))
-            .unwrap()
-            .contains(">Rivers &amp; lakes<")
-    );
-    // The name that was left as it was is not stored.
     let stored = |text: &[u8]| shell.read("map").windows(text.len()).any(|it| it == text);
-    assert!(stored(b"Rivers & lakes\n") && !stored(b"money\n"));
+    assert!(stored(b"+ve & lakes\n") && !stored(b"secret"));
+    shell.run("plot map -o out.svg", 0);
+    let svg = String::from_utf8(shell.read("out.svg")).unwrap();
+    assert!(svg.contains(">+ve &amp; lakes<"));
+
+    // The apostrophe that guards a name is no part of it, and an empty name restores the usual one.
+    shell.write("names.csv", list("").replacen("'+ve & lakes", "'-ve", 1));
+    shell.run("regions map --rename names.csv -o map", 0);
+    assert!(stored(b"-ve\n") && !stored(b"'-ve"));
+    shell.write("names.csv", "0.0,\n1,\n");
+    shell.run("regions map --rename names.csv -o map", 0);
+    assert!(list("").contains("river") && !stored(b"-ve"));
 }
 
 #[test]
@@ -72,7 +77,7 @@ fn a_wrong_region_or_name_is_refused_with_its_cause() {
         ("regions deep", "only a map has regions"),
         ("bridges map 0 7", "no region \"7\""),
         ("bridges map 0 0", "are the same"),
-        ("regions map --rename unknown.csv -o new", "unknown.csv"),
+        ("regions map --rename unknown.csv -o new", "line 2"),
         (
             "regions map --rename same.csv -o new",
             "would both be called",

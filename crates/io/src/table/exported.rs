@@ -2,8 +2,8 @@
 
 use super::Table;
 
-const HEADER_STARTS: &str =
-    "item,point0_0 item,feature0 item,x,y,share,region item,neighbor,distance item,share";
+const HEADER_STARTS: &str = "item,point0_0 item,feature0 item,x,y,share,region item,neighbor,distance \
+    item,share item,sureness id,level,parent,name";
 /// A list of edges that has such apostrophes. Other programs quote all of a header, or none.
 const EDGE_HEADER: &str = "source,\"target\"";
 

@@ -163,6 +163,7 @@ impl Table {
             if row.is_blank() {
                 self.pass_over(row);
             } else if (self.header.as_ref()).is_some_and(|header| header.same_cells(row))
+                && !(self.has_names() && row.len() == 1)
                 && !((self.has_names() || row.len() < 5) && row.filled().all(is_number))
             {
                 self.repeated_headers += 1;

@@ -142,6 +142,10 @@ impl Model {
         Ok(self.derived.membership.get_or_init(|| found).clone())
     }
 
+    pub(crate) fn stored_membership(&self) -> Option<&Membership> {
+        self.membership.as_deref()
+    }
+
     /// Stores regions, and the places that they are of.
     pub(crate) fn set_membership(&mut self, membership: Membership) {
         (self.places, self.membership) = (Some(self.places()), Some(membership.into()));

@@ -13,7 +13,8 @@ pub(super) fn integers<'a>(cells: impl Iterator<Item = Option<usize>> + 'a) -> C
 }
 
 impl Regions<'_> {
-    /// Writes a row of `id`, `level`, `parent`, `name` and `items` for each.
+    /// Writes a row of `id`, `level`, `parent`, `name` and `items` for each. `old_name` repeats the name, so
+    /// that [`Self::renamed_by`] can tell which were edited.
     pub fn export(&self, path: impl AsRef<Path>) -> Result<()> {
         let mut columns = [
             ("id", integers(self.iter().map(|it| Some(it.id)))),
@@ -21,6 +22,7 @@ impl Regions<'_> {
             ("parent", integers(self.iter().map(|it| it.parent))),
             ("name", Text(Box::new(self.iter().map(|it| &*it.name)))),
             ("items", integers(self.iter().map(|it| Some(it.items)))),
+            ("old_name", Text(Box::new(self.iter().map(|it| &*it.name)))),
         ];
         table::write(path.as_ref(), self.iter().count(), &mut columns)
     }

@@ -1,12 +1,16 @@
-//! The class that most of a region's items have.
+//! The classes that most of a region's items have.
 
 use std::borrow::Cow;
 use std::collections::{BTreeMap, HashMap, HashSet};
 
+use super::terms::TERMS_A_NAME;
+
 /// A column holds classes if it has two items a value and up to this many values, or else eight a value.
 const FEW_CLASSES: usize = 30;
-/// The class must be this many times as common in the region as in the rest of the map.
+/// A class must be this many times as common in the region as in the rest of the map.
 const LEAST_RATIO: f64 = 2.0;
+/// A class is left out if it has less than this share of what the first has.
+const LEAST_OF_FIRST: f64 = 0.3;
 
 pub(super) fn are_classes(cells: &[&str]) -> bool {
     let filled = || cells.iter().filter(|cell| !cell.is_empty());
@@ -22,14 +26,14 @@ pub(super) fn one_each<'a>(cells: &[&'a str]) -> Classes<'a> {
     cells.iter().map(own).collect()
 }
 
-/// For each region, the class that has most of it, of the column in which that stands out most. Only
-/// the first `founders` items count.
+/// For each region, the few classes that stand out in it and have most of it between them, from the
+/// column in which they stand out most. Only the first `founders` items count.
 pub(super) fn main_ones(
     columns: &[(&str, Classes)],
     members: &[Vec<u32>],
     founders: usize,
-) -> Vec<Option<String>> {
-    let mut best = vec![(0.0, None); members.len()];
+) -> Vec<Vec<String>> {
+    let mut best = vec![(0.0, Vec::new()); members.len()];
     for (name, cells) in columns {
         let mut everywhere = HashMap::<_, f64>::new();
         (cells[..founders].iter().flatten())
@@ -38,13 +42,28 @@ pub(super) fn main_ones(
             let mut counts = BTreeMap::<_, f64>::new();
             let own = members.iter().flat_map(|&row| &cells[row as usize]);
             own.for_each(|class| *counts.entry(class).or_default() += 1.0);
-            for (class, count) in counts {
-                let share = count / members.len() as f64;
-                let elsewhere =
-                    (everywhere[class] - count) / (founders - members.len()).max(1) as f64;
-                if share > 0.5 && share >= LEAST_RATIO * elsewhere && share - elsewhere > best.0 {
-                    *best = (share - elsewhere, Some(spelt(name, class)));
-                }
+            // Each class, with its share of the region and of the other items.
+            let shares = counts.into_iter().map(|(class, count)| {
+                let others = (founders - members.len()) as f64;
+                (
+                    class,
+                    count / members.len() as f64,
+                    (everywhere[class] - count) / others,
+                )
+            });
+            let mut shares = Vec::from_iter(shares.filter(|it| it.1 >= LEAST_RATIO * it.2));
+            shares.sort_by(|a, b| b.1.total_cmp(&a.1));
+            let least = LEAST_OF_FIRST * shares.first().map_or(0.0, |first| first.1);
+            shares.retain(|it| it.1 >= least);
+            shares.truncate(TERMS_A_NAME);
+            let (own, elsewhere) = shares
+                .iter()
+                .fold((0.0, 0.0), |sum, it| (sum.0 + it.1, sum.1 + it.2));
+            if own > 0.5 && own - elsewhere > best.0 {
+                *best = (
+                    own - elsewhere,
+                    shares.iter().map(|it| spelt(name, it.0)).collect(),
+                );
             }
         }
     }

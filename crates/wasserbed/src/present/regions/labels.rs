@@ -13,7 +13,7 @@ use crate::query::regions::{item_vectors, sample};
 /// Within a finest region, an item scores frequency^this × exp(−[`SHARPNESS`] d² / mean d²), where d is
 /// its distance from the region's mean.
 const FREQUENCY_POWER: f32 = 0.6;
-/// Files of vectors tend to begin with their most frequent items: by Zipf's law, 1 / (row + this).
+/// Words, and many files of vectors, begin with their most frequent items: by Zipf's law, 1 / (row + this).
 const FIRST_ROWS: f32 = 300.0;
 const SHARPNESS: f32 = 2.0;
 /// What is left of a finest region's weight once the name has one of its items.
@@ -54,10 +54,11 @@ pub(super) fn typical<'a>(map: &Members, labels: &[&'a str]) -> Result<Vec<Vec<&
     (squares.iter().zip(&finest)).for_each(|(square, &id)| spreads[id] += square / sizes[id]);
 
     let (stop_words, _) = stop_words(rows.iter().map(|&row| labels[row]).take(200));
+    // Words are in the order of their first counts, which adding changes.
+    let degrees = model.counts().filter(|_| model.task() != Some("words"));
     let mut candidates = vec![Vec::new(); count];
     for (at, &row) in rows.iter().enumerate() {
-        let frequency =
-            (model.counts()).map_or((row as f32 + FIRST_ROWS).recip(), |all| all[row] as f32);
+        let frequency = degrees.map_or((row as f32 + FIRST_ROWS).recip(), |all| all[row] as f32);
         let score = frequency.powf(FREQUENCY_POWER)
             * (-SHARPNESS * squares[at] / spreads[finest[at]]).exp();
         if labels[row].len() > 1 && !stop_words.contains(labels[row]) {

@@ -78,8 +78,7 @@ impl Members<'_> {
 
 impl<'a> Regions<'a> {
     /// What is said of a map that has no regions.
-    pub const NONE: &'static str =
-        "No part of this map differs from the rest by more than chance, so it has no regions.";
+    pub const NONE: &'static str = "No part of this map differs from the rest by more than chance, so it has no regions. A region needs 8 distinct items or more.";
 
     pub(crate) fn new(model: &'a Model, data: Option<&'a ItemData>) -> Result<Self> {
         if !model.is_map() {
@@ -115,7 +114,7 @@ impl<'a> Regions<'a> {
     /// The region with this id, or else with this name in any letter case.
     pub fn find(&self, region: &str) -> Result<&Region> {
         let (id, name) = (region.trim().parse().ok(), region.trim().to_lowercase());
-        let found = self.iter().find(|it| Some(it.id) == id);
+        let found = self.iter().find(|it| Some(it.id as f64) == id);
         let found = found.or_else(|| self.iter().find(|it| it.name.to_lowercase() == name));
         found.ok_or_else(|| {
             let cause = format!("the map has no region {}", quote(region));

@@ -8,7 +8,7 @@
 //! | Labels that are no ids, or else a named column of such | its typical items |
 //! | A vector's numbered columns | as for other columns |
 //!
-//! Without text, a class that most of the region has comes first. With nothing, it is "region 7".
+//! Without words that cover it, the classes that most of a region has come first. With nothing, it is "region 7".
 
 use std::collections::HashMap;
 
@@ -28,7 +28,7 @@ pub(super) struct Naming<'a> {
     columns: Option<Columns<'a>>,
     /// For each region; empty if the items are not to name them.
     typical: Vec<Vec<&'a str>>,
-    classes: Vec<Option<String>>,
+    classes: Vec<Vec<String>>,
 }
 
 impl<'a> Naming<'a> {
@@ -76,7 +76,9 @@ impl<'a> Naming<'a> {
             true => Columns::new(map, names)?,
             false => None,
         };
-        let typical = match labels.filter(|_| words.is_none() && columns.is_none()) {
+        // A title stands for a region only if it is well known.
+        let is_wanted = columns.is_none() && (words.is_none() || model.counts().is_some());
+        let typical = match labels.filter(|_| is_wanted) {
             Some(labels) => labels::typical(map, labels)?,
             None => Vec::new(),
         };
@@ -109,9 +111,13 @@ impl<'a> Naming<'a> {
     }
 
     fn terms(&self, id: usize) -> Vec<String> {
-        let words = self.words.iter().flat_map(|words| words.name(id));
-        let mut terms = Vec::from_iter(words.map(String::from));
-        if terms.is_empty() {
+        let (words, do_cover) = self
+            .words
+            .as_ref()
+            .map(|it| it.name(id))
+            .unwrap_or_default();
+        let mut terms = Vec::new();
+        if !do_cover {
             terms.extend(self.classes[id].clone());
             terms.extend(self.columns.iter().flat_map(|columns| columns.name(id)));
             terms.extend(
@@ -121,8 +127,12 @@ impl<'a> Naming<'a> {
                     .flatten()
                     .map(|&it| it.into()),
             );
-            terms.truncate(TERMS_A_NAME);
         }
+        if terms.is_empty() {
+            terms.extend((!do_cover && !words.is_empty()).then(|| "various".into()));
+            terms.extend(words.into_iter().map(String::from));
+        }
+        terms.truncate(TERMS_A_NAME);
         terms
     }
 
@@ -163,9 +173,17 @@ impl<'a> Naming<'a> {
     }
 }
 
-/// Cells that are mostly empty or have digits, and web addresses, make poor names.
+/// Cells that are mostly empty, web addresses, or digits with at most one word make poor names.
 fn are_ids(cells: &[&str]) -> bool {
-    let is_id =
-        |cell: &&&str| cell.is_empty() || cell.contains(char::is_numeric) || cell.contains("://");
+    let words = |cell: &str| {
+        cell.split(' ')
+            .filter(|it| it.chars().all(char::is_alphabetic))
+            .count()
+    };
+    let is_id = |cell: &&&str| {
+        cell.is_empty()
+            || cell.contains("://")
+            || (cell.contains(char::is_numeric) && words(cell) < 2)
+    };
     2 * cells.iter().filter(is_id).count() > cells.len()
 }

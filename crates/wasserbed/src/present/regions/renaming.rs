@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 use std::path::Path;
 
-use wasserbed_io::{ReadOptions, quote, read_labels};
+use wasserbed_io::{RegionNames, quote};
 
 use super::Regions;
 use crate::{Error, Model, Observer, Result};
@@ -44,17 +44,22 @@ impl Regions<'_> {
         Ok(model)
     }
 
-    /// [`Self::renamed`] by a table with the columns `id` and `name`. A row that has its region's present
-    /// name changes nothing, so the table may be the list of regions, edited.
+    /// [`Self::renamed`] by a table with the columns `id` and `name`. It may be that of [`Self::export`],
+    /// of which only the edited rows count: the other names may come from a private column.
     pub fn renamed_by(&self, path: &Path, observer: &mut dyn Observer) -> Result<Model> {
-        let mut options = ReadOptions::default();
-        (options.source, options.target) = (Some("id".into()), Some("name".into()));
-        let mut table = read_labels(path, &options)?;
+        let table = RegionNames::read(path)?;
         observer.read(path.display(), &table.description, table.warnings);
-        table
-            .rows
-            .retain(|(id, name)| !self.find(id).is_ok_and(|region| region.name == *name));
-        self.renamed(&table.rows)
-            .map_err(|error| error.in_file(path))
+        let mut names = Vec::new();
+        for (line, id, name) in &table.rows {
+            let region = self.find(id).map_err(|_| {
+                let cause = format!("line {line} has the id {}, which no region has", quote(id));
+                Error::data(cause)
+                    .with("give one from the list of the map's regions")
+                    .in_file(path)
+            })?;
+            names.extend((region.name != *name).then_some((id, name)));
+        }
+        observer.note(format!("regions that are renamed: {}", names.len()));
+        self.renamed(&names).map_err(|error| error.in_file(path))
     }
 }

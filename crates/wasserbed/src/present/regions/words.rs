@@ -22,6 +22,9 @@ const COVERED: f64 = 0.3;
 /// A word is left out of a name if its score is below this share of the first's.
 const LEAST_OF_FIRST: f64 = 0.1;
 
+/// A name covers its region if this share of the texts have one of its words.
+const LEAST_COVERED: f64 = 0.35;
+
 /// NLTK's English list lacks these.
 const MORE_ENGLISH: &str = "also although among another could either even ever every however many may might much \
     must often perhaps rather shall since still though thus upon us use used uses using via vs whether within without would yet";
@@ -86,7 +89,8 @@ pub(super) struct Words {
     of_items: Vec<Vec<u32>>,
     /// For each region, the rank of each word that marks it.
     ranks: Vec<HashMap<u32, usize>>,
-    names: Vec<Vec<u32>>,
+    /// Its name, and the share of its texts that have a word of that.
+    names: Vec<(Vec<u32>, f64)>,
 }
 
 impl Words {
@@ -157,8 +161,8 @@ impl Words {
         marks
     }
 
-    /// A few of `marks` that between them are in most of the texts of `members`.
-    fn covering(&self, marks: &[(u32, f64)], members: &[u32]) -> Vec<u32> {
+    /// A few of `marks` that between them are in many of the texts of `members`, and the share of those.
+    fn covering(&self, marks: &[(u32, f64)], members: &[u32]) -> (Vec<u32>, f64) {
         let texts = members
             .iter()
             .step_by(members.len().div_ceil(MOST_TEXTS).max(1));
@@ -188,11 +192,15 @@ impl Words {
                 .filter(|text| text.0.binary_search(&word).is_ok());
             having.for_each(|text| text.1 *= COVERED);
         }
-        name
+        let covered = texts.iter().filter(|text| text.1 < 1.0).count();
+        (name, covered as f64 / texts.len() as f64)
     }
 
-    pub fn name(&self, id: usize) -> impl Iterator<Item = &str> {
-        self.names[id].iter().map(|&word| &*self.all[word as usize])
+    /// The words of a region's name, and whether they cover it.
+    pub fn name(&self, id: usize) -> (Vec<&str>, bool) {
+        let (words, covered) = &self.names[id];
+        let words = words.iter().map(|&word| &*self.all[word as usize]);
+        (words.collect(), *covered >= LEAST_COVERED)
     }
 
     /// Those of an item's words that mark a region, the most telling first.

@@ -13,7 +13,7 @@ pub(crate) use space::{item_vectors, sample};
 use crate::base::run::Run;
 use crate::input::graph::Adjacency;
 use crate::model::{Membership, Places};
-use crate::{Model, Result};
+use crate::{Model, Result, warn_about};
 
 const STAGE: &str = "finding regions";
 
@@ -62,22 +62,36 @@ fn centres(model: &Model, places: &Places, row: usize) -> impl Iterator<Item = P
 pub(crate) fn find(model: &Model, edges: Option<Edges>, run: &Run) -> Result<Membership> {
     let places = model.places();
     let all = Vec::from_iter((0..model.len()).flat_map(|row| centres(model, &places, row)));
-    let (mut rows, table, weighted) = (sample(model, model.len()), &mut None, &mut None);
-    let source = match edges {
-        _ if rows.is_empty() => return Ok(Membership::default()),
+    let mut rows = sample(model, model.len());
+    let find = |rows: &[usize], source: Source| {
+        let positions = Vec::from_iter(rows.iter().map(|&row| all[places.span(row).start]));
+        Regions::find(&positions, source, model.len(), &mut |done| {
+            run.progress(STAGE, done)
+        })
+    };
+    let regions = match edges {
+        _ if rows.is_empty() => Regions::default(),
         Some(Edges::Strengths(graph)) => {
             rows = Vec::from_iter((0..model.len()).filter(|&row| model.is_placed(row)));
-            Source::Edges(weighted.insert(space::strengths(graph, &rows)))
+            let mut edges = space::strengths(graph, &rows);
+            let mut found = find(&rows, Source::Edges(&edges))?;
+            if graph.has_lengths() {
+                // Weights with a long tail hide the communities that the edges themselves show.
+                edges.iter_mut().for_each(|edge| edge.2 = 1.0);
+                let unweighted = find(&rows, Source::Edges(&edges))?;
+                found = std::cmp::max_by_key(unweighted, found, |it| it.parents.len());
+            }
+            found
         }
-        Some(Edges::Distances(graph)) => {
-            Source::Vectors(table.insert(space::by_landmarks(graph, &rows, run)?).view())
-        }
-        None => Source::Vectors(table.insert(item_vectors(model, &rows, run)?).view()),
+        Some(Edges::Distances(graph)) => find(
+            &rows,
+            Source::Vectors(space::by_landmarks(graph, &rows, run)?.view()),
+        )?,
+        None => find(
+            &rows,
+            Source::Vectors(item_vectors(model, &rows, run)?.view()),
+        )?,
     };
-    let positions = Vec::from_iter(rows.iter().map(|&row| all[places.span(row).start]));
-    let regions = Regions::find(&positions, source, model.len(), &mut |done| {
-        run.progress(STAGE, done)
-    })?;
     let of_meanings = match regions.parents.is_empty() {
         true => Vec::new(),
         false => regions.at(&all, &mut |_| run.check())?,
@@ -85,9 +99,9 @@ pub(crate) fn find(model: &Model, edges: Option<Edges>, run: &Run) -> Result<Mem
     Ok(Membership::new(&regions.parents, &of_meanings, model.len()))
 }
 
-/// The regions of `earlier`, for a `model` on the same map. An item of both keeps its own, and each
-/// meaning of a new one gets that of the nearest old point.
-pub(crate) fn carry_over(earlier: &Model, model: &Model, run: &Run) -> Result<Membership> {
+/// The regions of `earlier`, for a `model` that has more items after those. Each meaning of a new one gets
+/// the region of the nearest old point.
+pub(crate) fn extend(earlier: &Model, model: &Model, run: &Run) -> Result<Membership> {
     let old = earlier.membership_or(|| find(earlier, None, run))?;
     let (old_places, places) = (earlier.places(), model.places());
     if old.len() == 0 {
@@ -107,26 +121,74 @@ pub(crate) fn carry_over(earlier: &Model, model: &Model, run: &Run) -> Result<Me
             .min_by(|a, b| a.0.total_cmp(&b.0));
         nearest.map_or(Membership::NONE, |it| old.of_meanings[it.1])
     };
-    let kept = |row: usize| {
-        let span = old_places.span(earlier.labels().find(&model.labels()[row])?);
-        (span.len() == places.span(row).len()).then(|| old.of_meanings[span].to_vec())
-    };
     let copies = model.copies();
-    let own = |row: usize| {
-        let known = kept(row).or_else(|| {
-            kept(copies.first(row as u32) as usize).filter(|it| it.len() == places.span(row).len())
-        });
-        known.unwrap_or_else(|| centres(model, &places, row).map(at).collect())
+    let own = |row: usize| match copies.first(row as u32) as usize {
+        first if first < earlier.len() && places.span(first).len() == places.span(row).len() => {
+            old.of_meanings[places.span(first)].to_vec()
+        }
+        _ => centres(model, &places, row).map(at).collect(),
     };
-    let founders = earlier.labels().iter().take(old.founders as usize);
-    let is_extension = founders.eq(model.labels().iter().take(old.founders as usize));
     let mut membership = Membership::clone(&old);
-    membership.of_meanings = (0..model.len())
-        .into_par_iter()
-        .flat_map_iter(own)
-        .collect();
-    if !is_extension {
-        membership.founders = model.len() as u64;
-    }
+    (membership.of_meanings).par_extend(
+        (earlier.len()..model.len())
+            .into_par_iter()
+            .flat_map_iter(own),
+    );
     Ok(membership)
+}
+
+/// The regions `found` on `model`, with the names that the user gave to those of `earlier`. A name passes to
+/// the region that has most of its items, if those are most of that region too.
+pub(crate) fn inherit_names(
+    earlier: &Model,
+    model: &Model,
+    found: Membership,
+    run: &Run,
+) -> Membership {
+    let Some(old) = earlier.stored_membership() else {
+        return found;
+    };
+    let (old_places, places) = (earlier.places(), model.places());
+    let lineage = |of: &Membership, places: &Places, row| {
+        Vec::from_iter(
+            of.of(places, row, 0)
+                .into_iter()
+                .flat_map(|id| of.lineage(id)),
+        )
+    };
+    let (mut names, mut lost) = (vec![""; found.len()], Vec::new());
+    for (id, name) in old
+        .given_names()
+        .into_iter()
+        .enumerate()
+        .filter(|it| !it.1.is_empty())
+    {
+        // For each region, how many of the items of both models it has, and how many of those had the name.
+        let (mut counts, mut named) = (vec![[0; 2]; found.len()], 0);
+        for (old_row, label) in earlier.labels().iter().enumerate() {
+            let Some(row) = model.labels().find(label) else {
+                continue;
+            };
+            let had_it = usize::from(lineage(old, &old_places, old_row).contains(&id));
+            named += had_it;
+            for new in lineage(&found, &places, row) {
+                counts[new] = [counts[new][0] + 1, counts[new][1] + had_it];
+            }
+        }
+        let is_heir =
+            |&new: &usize| names[new].is_empty() && 2 * counts[new][1] > counts[new][0].max(named);
+        match (0..found.len())
+            .filter(is_heir)
+            .min_by_key(|&new| counts[new][0] + named - 2 * counts[new][1])
+        {
+            Some(heir) => names[heir] = name,
+            None => lost.push(name),
+        }
+    }
+    warn_about(
+        &mut { run },
+        "your names of regions that the new map no longer has, left out",
+        &lost,
+    );
+    found.with_names(&names)
 }

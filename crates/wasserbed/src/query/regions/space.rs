@@ -16,16 +16,14 @@ const MOST_NUMBERS: usize = 128;
 const LANDMARKS: usize = 48;
 
 /// Up to [`SAMPLE`] of the first `among` rows that have one meaning, and are no copies. They are the
-/// most frequent of words, whose vectors are the surest, and otherwise evenly spaced.
+/// first of words, which are the most frequent and have the surest vectors, and otherwise evenly spaced.
 pub(crate) fn sample(model: &Model, among: usize) -> Vec<usize> {
     let (places, copies) = (model.places(), model.copies());
-    let mut rows = model.most_frequent(model.len());
+    let mut rows = Vec::from_iter((0..among).filter(|&row| model.is_placed(row)));
     // Untested places are no evidence that an item is a mixture.
     let is_whole = |row: usize| places.evidence(row).iter().skip(1).all(|&it| it == 0.0);
     let is_words = model.task() == Some("words");
-    rows.retain(|&row| {
-        row < among && (is_words || is_whole(row)) && copies.first(row as u32) as usize == row
-    });
+    rows.retain(|&row| (is_words || is_whole(row)) && copies.first(row as u32) as usize == row);
     if is_words {
         rows.truncate(SAMPLE);
     }

@@ -196,13 +196,17 @@ impl Start {
         })
     }
 
-    /// [Settles](Self::settle) the trained `model`, and gives it regions: those of the map that the
-    /// run started from, or else its own.
+    /// [Settles](Self::settle) the trained `model`, and gives it regions: those of the map that is
+    /// being added to, or else its own.
     pub fn finish(&self, model: &mut Model, edges: Option<Edges>, setup: &Setup) -> Result<()> {
         self.settle(model)?;
-        let membership = match &setup.options.init {
-            Some(earlier) => regions::carry_over(earlier, model, setup.run)?,
-            None => regions::find(model, edges, setup.run)?,
+        let run = setup.run;
+        let membership = match (setup.base, &setup.options.init) {
+            (Some(base), _) => regions::extend(base, model, run)?,
+            (_, Some(init)) => {
+                regions::inherit_names(init, model, regions::find(model, edges, run)?, run)
+            }
+            _ => regions::find(model, edges, run)?,
         };
         model.set_membership(membership);
         Ok(())
