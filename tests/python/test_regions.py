@@ -149,7 +149,7 @@ def test_words_that_few_of_a_region_have_do_not_pass_for_its_topic(questions):
     model, table = questions
     titles = [f"the notes number {at}{' of scooby' * (at % 32 == 0)}" for at in range(len(table))]
     names = model.regions(data={"id": table.id, "title": titles}).name
-    assert [name for name in names if "scooby" in name] == ["various · scooby"]
+    assert [name for name in names if "scooby" in name] == ["various: scooby"]
 
 
 @pytest.mark.filterwarnings("error")

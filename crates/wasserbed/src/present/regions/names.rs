@@ -129,8 +129,10 @@ impl<'a> Naming<'a> {
             );
         }
         if terms.is_empty() {
-            terms.extend((!do_cover && !words.is_empty()).then(|| "various".into()));
             terms.extend(words.into_iter().map(String::from));
+            if let Some(first) = terms.first_mut().filter(|_| !do_cover) {
+                first.insert_str(0, "various: ");
+            }
         }
         terms.truncate(TERMS_A_NAME);
         terms
