@@ -103,12 +103,13 @@ class Explanation:
     parts: list[Part] = field(default_factory=list, repr=False)
     """On a map, each place that either item is in, once."""
     rank: int | None = None
-    """Where the second item comes among the neighbours of the first, from 1, if at all."""
+    """Where the second item comes among the neighbours of the first, from 1, if at all. At a
+    map's greatest distance it goes by the gap between their closest points."""
     items: int = 0
     """How many of the model's items are placed, which is what the rank is out of."""
     unrelated: bool = False
-    """Whether they are at the greatest distance, or share no place and neither is in the tenth of
-    the items that is nearest to the other."""
+    """Whether the model shows no relation, though it may have missed one: they share no place and
+    no region, and neither is in the third of the items that is nearest to the other."""
 
     def _repr_svg_(self) -> str:
         return self.picture.svg()

@@ -48,16 +48,20 @@ def cells(page, body):
     return [row.locator("td").all_text_contents() for row in rows]
 
 
-def download(page, button):
+def save(page, button):
     with page.expect_download() as saving:
         page.click(button)
-    return saving.value.path().read_bytes()
+    # Chromium silently drops a page's eleventh download within a second.
+    page.wait_for_timeout(150)
+    return saving.value
+
+
+def download(page, button):
+    return save(page, button).path().read_bytes()
 
 
 def saved_name(page, button):
-    with page.expect_download() as saving:
-        page.click(button)
-    return saving.value.suggested_filename
+    return save(page, button).suggested_filename
 
 
 def members(page):

@@ -7,8 +7,10 @@ import numpy as np
 import pytest
 from playwright.sync_api import expect
 from reader import cells, inside
-from safetensors.numpy import load_file
+from safetensors import safe_open
+from safetensors.numpy import load_file, save_file
 
+UNRELATED = "Unrelated on this map"
 PLACE_NAMES = "spotsOf(labels.indexOf(argument)).map((await import('#regions')).placeName)"
 
 
@@ -59,26 +61,58 @@ def test_rows_are_the_places_of_the_two_items_and_those_of_explain(explorer, tra
                     assert name.startswith(names[part[end]]) or (owner, end) == ("Both", "to")
             shared = sum(row[0].startswith("Both") for row in rows)
             assert not shared or explained["distance"] < 0.997
-            assert explained["rank"] == rank
-            assert (heading == "Unrelated") == explained["unrelated"]
+            assert explained["rank"] == rank or explained["distance"] > 0.999999
+            assert (heading == UNRELATED) == explained["unrelated"]
             if not explained["unrelated"]:
                 # Far along, the command's single precision makes ties.
-                assert rank_in(heading) == pytest.approx(rank, abs=0 if shared else 0.05 * rank)
+                slack = 0 if shared else 0.05
+                assert rank_in(heading) == pytest.approx(explained["rank"], rel=slack)
                 assert heading.endswith("earest of 481")
             seen.update([heading, f"{shared} shared", f"{len(rows)} rows"])
-    wanted = {"Nearest of 481", "2nd nearest of 481", "11th nearest of 481", "Unrelated"}
+    wanted = {"Nearest of 481", "2nd nearest of 481", "11th nearest of 481", UNRELATED}
     assert {*wanted, "0 shared", "1 shared", "2 shared", "3 rows"} <= set(seen)
+
+
+@pytest.mark.parametrize("stretch", [1, 1000])
+def test_items_of_one_region_have_a_rank_at_any_distance(explorer, stretch):
+    vectors = explorer.model.with_name("vectors.npy")
+    random = np.random.default_rng(0)
+    np.save(vectors, np.vstack([random.normal(size=(300, 4)), random.normal(30, size=(100, 4))]))
+    explorer.open_trained("vectors", vectors)
+    with safe_open(explorer.model, "numpy") as file:
+        tensors, metadata = load_file(explorer.model), file.metadata()
+    save_file(tensors | {"points": stretch * tensors["points"]}, explorer.model, metadata)
+    explorer.run("explore", "-o", explorer.html)
+    explorer.page.reload()
+    ranks = []
+    for other in map(str, range(1, 300, 15)):
+        explained = explorer.run("explain", "0", other)
+        ranks.append(rank_in(compare(explorer, "0", other)[0]))
+        assert not explained["unrelated"]
+        assert ranks[-1] == pytest.approx(explained["rank"], rel=0.05)
+    assert 250 < max(ranks) < 300
+    assert explorer.run("explain", "0", "350")["unrelated"]
+    assert compare(explorer, "0", "350")[0] == UNRELATED
+
+
+def test_rows_have_the_nearest_items_that_explain_gives(explorer, trained):
+    page = explorer.open_map(trained, fragment="#item=bank&item=music0")
+    first, second = explorer.run("explain", "bank", "music0")["places"]
+    lines = ["near " + " · ".join(place["neighbors"]) for place in first + second]
+    expect(page.locator("#parts .about")).to_have_text(lines)
 
 
 @pytest.mark.parametrize("settings", [{}, {"ground": "hyperbolic", "reg": 0}])
 def test_ranks_off_a_map_are_exact_and_then_estimated(explorer, settings):
     explorer.open([f"n{at}" for at in range(9000)], **settings)
     near = explorer.run("neighbors", "n0", "-n", "9000")[0]["neighbors"]
-    headings = [compare(explorer, "n0", near[rank - 1]["item"])[0] for rank in [3, 421, 800, 8999]]
+    headings = [compare(explorer, "n0", near[rank - 1]["item"])[0] for rank in [3, 421, 800]]
     assert headings[:2] == ["3rd nearest of 9,000", "421st nearest of 9,000"]
     assert headings[2].startswith("About")
     assert rank_in(headings[2]) == pytest.approx(800, rel=0.05)
-    assert headings[3] == "Unrelated"
+    outlier = near[-1]["item"]
+    opposite = explorer.run("neighbors", outlier, "-n", "9000")[0]["neighbors"][-1]["item"]
+    assert compare(explorer, outlier, opposite)[0] == "Unrelated in this model"
 
 
 def test_long_names_are_not_repeated(explorer, trained):

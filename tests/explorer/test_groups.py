@@ -52,13 +52,15 @@ def test_one_gaussian_is_said_to_have_no_regions(explorer):
 def test_a_group_says_what_the_filter_hides(page):
     page.click("#legend >> text=music")
     page.fill("#search", "photos")
-    page.click("#matches >> text=List all 60")
+    page.click("#matches >> text=List all 60 (the filter shows 15)")
+    expect(page.locator("#regions-note:visible, #bridges-note:visible")).to_have_count(2)
     expect(page.locator("#group-name")).to_have_text("15 of 60 items: “photos”")
     expect(page.locator("#group-filter")).to_contain_text("The filter hides 45.")
     assert download(page, "#save-csv").count(b"\n") == 1 + len(members(page)) == 16
     page.click("#group-unfilter")
     expect(page.locator("#group-name")).to_have_text("60 items: “photos”")
     expect(page.locator("#group-filter")).to_be_hidden()
+    expect(page.locator("#regions-note:visible, #bridges-note:visible")).to_have_count(0)
 
 
 def test_a_long_list_says_how_many_only_its_file_has(page):

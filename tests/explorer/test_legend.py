@@ -74,6 +74,21 @@ def test_each_value_of_a_cell_colours_and_filters(explorer, page):
     assert slices == {BLUE: 20, ORANGE: 20}
 
 
+def test_an_item_shows_the_values_of_its_lists(explorer, page):
+    page.goto(f"{explorer.html.as_uri()}#item=n6")
+    values = ["even · third", "Author, 3 · Author, 4", "0.6", row(6)["date"], row(6)["time"]]
+    expect(page.locator("#row dd")).to_have_text([*values, "note 6"])
+
+
+@pytest.mark.parametrize("explorer", [PHONE], indirect=True)
+def test_a_long_legend_leaves_room_on_a_phone(page):
+    page.select_option("#color", "authors")
+    key, panel = (page.locator(part).bounding_box() for part in ["#key", "#panel"])
+    assert key["height"] < 0.7 * panel["height"]
+    page.click("#legend button >> nth=39")
+    assert len(shown(page)) == 4
+
+
 def test_a_dot_has_a_slice_for_each_value(explorer, tmp_path):
     (tmp_path / "rows.csv").write_text("id,tags\nn0,a|b\nn1,b|a\n")
     options = ["--data", tmp_path / "rows.csv", "--color", "tags"]

@@ -124,6 +124,16 @@ def test_a_region_lists_its_columns_and_leads_to_its_parts_and_back(page):
     assert page.url.endswith("#region=8")
 
 
+@pytest.mark.parametrize("explorer", [{}, PHONE], indirect=True)
+def test_names_that_start_alike_are_told_apart(explorer, page):
+    regions, start = inside(page, "(await import('#data')).data.regions"), "low tuft_shape_solidity"
+    for region, last in zip(regions, ["coins", "lakes", "songs"], strict=False):
+        region["name"] = f"{start} · high tuft_area · {last}"
+    rewrite(explorer, regions=regions)
+    assert len(set(names(page, ".region:not(.finer)"))) == 3
+    assert len(set(page.locator("#bridges button").all_text_contents())) == 2
+
+
 def test_overflow_makes_no_item_a_member(page):
     page.goto(page.url + "#region=31")
     expect(page.locator("#group-name")).to_have_text("39 items: music · songs")

@@ -17,6 +17,12 @@ def test_swapped_letters_are_the_first_suggestion(explorer, typed, first):
     expect(page.locator("#matches .suggestion").first).to_have_text(first)
 
 
+def test_a_suggestion_mends_each_word(explorer):
+    page = explorer.open(NAMES)
+    page.fill("#search", "gti alnoe")
+    expect(page.locator("#matches .suggestion").first).to_have_text("git alone")
+
+
 def test_punctuation_counts_only_within_a_word(explorer):
     page, both = explorer.open(NAMES), ["From svn to git", "git or svn, and why"]
     searches = {"svn git?": both, '"git", (svn)': both, "svn/git": both, "bank?": ["bank"]}

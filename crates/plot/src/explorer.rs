@@ -70,9 +70,9 @@ pub struct Page<'a> {
     pub coinciding: f64,
     /// In points, the overlap that makes two places one: side by side, and if either holds the other's middle.
     pub least_overlaps: [f64; 2],
-    /// Two items that are this far apart are unrelated.
+    /// Items that are this far apart are ranked by the gap between their closest points.
     pub greatest_distance: Option<f64>,
-    /// So are two that share no place, if each has a worse rank than this for the other.
+    /// Two items that share no place and no region are unrelated if each has a worse rank than this for the other.
     pub last_related: usize,
     /// Only this many of the first items describe a place.
     pub describers: usize,

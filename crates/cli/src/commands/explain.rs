@@ -75,10 +75,13 @@ impl Args {
 
     fn rank_sentence(&self, explanation: &Explanation) -> String {
         let (a, b) = (quote(&self.a), quote(&self.b));
-        match explanation.rank_in_words() {
-            Some(_) if explanation.unrelated => " In this model the two are unrelated.".into(),
-            Some(rank) => format!(" To {a}, {b} is the {rank}."),
-            None => String::new(),
+        match (
+            explanation.rank_in_words(),
+            explanation.unrelated_in_words(),
+        ) {
+            (_, Some(verdict)) => format!(" The two are {verdict}, which can miss a relation."),
+            (Some(rank), None) => format!(" To {a}, {b} is the {rank}."),
+            (None, None) => String::new(),
         }
     }
 

@@ -1,7 +1,7 @@
 // Joins the parts: which fields of the state each follows, and in what order.
 
 import { listBridges } from "#bridge_list";
-import { showComparison } from "#comparison";
+import { describePlaces, showComparison } from "#comparison";
 import { data } from "#data";
 import { byId } from "#dom";
 import { download } from "#download";
@@ -14,7 +14,7 @@ import { showLegend } from "#legend";
 import { map } from "#map";
 import { scrollToResults, showNotice, showSelection, subject } from "#panel";
 import { viewAsPng, viewAsSvg } from "#picture";
-import { listRegions, showRegionColors } from "#region_list";
+import { listRegions, showCountNotes, showRegionColors } from "#region_list";
 import { closeSearch, listenToSearch } from "#search";
 import { follow, go } from "#state";
 
@@ -36,6 +36,7 @@ async function showResults() {
     map.show({ arrows: [] });
     map.show({ arrows: showComparison() });
     await showItem();
+    await describePlaces();
   } catch (error) {
     showNotice(error instanceof Error ? error.message : String(error));
     byId("item").hidden = true;
@@ -51,6 +52,7 @@ listRegions();
 listBridges();
 
 follow(COLOR_FIELDS, showLegend);
+follow(COLOR_FIELDS, showCountNotes);
 follow(["color"], showRegionColors);
 follow(["items", "group"], showSelection);
 follow(["items", "group", ...COLOR_FIELDS], showGroup);

@@ -1,6 +1,7 @@
 // What colours the dots: one of the user's columns, or the regions.
 
 import { data, unpack } from "#data";
+import { lazy } from "#lazy";
 import { range } from "#math";
 import { OUTSIDE, coarsestOf, regions } from "#regions";
 import { spots } from "#spots";
@@ -22,10 +23,8 @@ import { derived, state } from "#state";
 const NO_VALUE = "no value";
 const PALETTE = data.colors.map(([color]) => color);
 
-/** @type {() => Coloring | undefined} None for the regions. */
-export const currentColoring = derived(["color"], () => {
-  const packed = data.colorings.find(({ name }) => name === (state.color ?? data.color));
-  if (!packed) return undefined;
+/** @type {(packed: import("#data").PackedColoring) => Coloring} */
+function unpacked(packed) {
   const { name, colors, categories, scale } = packed, counts = unpack(packed.counts, Uint32Array), offsets = new Uint32Array(counts.length + 1);
   counts.forEach((count, item) => (offsets[item + 1] = offsets[item] + count));
   return {
@@ -36,7 +35,28 @@ export const currentColoring = derived(["color"], () => {
     codes: unpack(packed.codes, Uint32Array),
     scale: scale && { ends: scale.ends, areDates: scale.are_dates, numbers: unpack(scale.numbers, Float64Array) },
   };
+}
+
+const colorings = new Map(data.colorings.map((packed) => [packed.name, { packed, whole: lazy(() => unpacked(packed)) }]));
+
+/** @type {() => Coloring | undefined} None for the regions. */
+export const currentColoring = derived(["color"], () => {
+  const name = state.color ?? data.color;
+  return name === null ? undefined : colorings.get(name)?.whole();
 });
+
+/**
+ * The values in an item's cell of a column. Only a list has any but the cell itself.
+ * @param {string} column
+ * @param {number} item
+ * @param {string} cell
+ */
+export function valuesIn(column, item, cell) {
+  const coloring = colorings.get(column);
+  if (!cell || !coloring || coloring.packed.scale || coloring.packed.categories.includes(cell)) return [cell];
+  const { categories, offsets, codes } = coloring.whole();
+  return Array.from(codes.subarray(offsets[item], offsets[item + 1]), (code) => categories[code]);
+}
 
 /** The codes of the categories that alone are shown, in the order in which they were chosen. Null if all are shown. */
 export const chosenCodes = derived(["color", "only"], () => {

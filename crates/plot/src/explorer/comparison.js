@@ -3,19 +3,26 @@
 import { selectedClouds } from "#clouds";
 import { data } from "#data";
 import { byId, element, isolated, span, swatch, tableRow } from "#dom";
-import { figure, percent } from "#format";
+import { figure, percent, shorten } from "#format";
 import { complete } from "#item";
-import { isMap, nameOf, size, space } from "#items";
+import { earlierCopies, isMap, nameOf, size, space } from "#items";
 import { gap, sum } from "#math";
 import { arrowsOf, showMoves } from "#moves";
+import { NeighborSearch } from "#neighbors";
 import { areJoined, fixedDistance } from "#paths";
-import { rankOf, spellRank } from "#rank";
-import { placeName } from "#regions";
+import { rankByGap, rankOf, spellRank } from "#rank";
+import { OUTSIDE, coarsestOf, placeName, regions } from "#regions";
+import { meaningsOf } from "#spots";
 
 /** @import { Cloud, Place } from "#clouds" */
 
 /** Two items are called "the first" and "the second" if either has a longer name. */
 const LONGEST_NAME = 14;
+const DESCRIBERS = 3;
+const LONGEST_DESCRIBER = 40;
+
+/** @type {{cloud: Cloud, place: Place, line: HTMLElement}[]} The rows that wait for their nearest items. */
+let undescribed = [];
 
 /** @param {Cloud[]} clouds */
 function shortNames(clouds) {
@@ -67,23 +74,48 @@ function showPlaces(shared, [first, second]) {
     const owner = a && b ? ["Both"] : ["Only ", isolated(owners[a ? 0 : 1])];
     const notes = [names.indexOf(names[at]) < at && "another place there", (a?.isOverflow || b?.isOverflow) && "overflow"].filter(Boolean);
     const place = element("span", {}, element("b", {}, ...owner, ": "), isolated(names[at]), notes.length ? span("faint", ` (${notes.join("; ")})`) : "");
-    return tableRow(place, a ? percent(a.share) : "", b ? percent(b.share) : "");
+    const line = element("p", { className: "about", ariaBusy: "true" });
+    undescribed.push({ cloud: a ? first : second, place: /** @type {Place} */ (a ?? b), line });
+    return tableRow(element("div", {}, place, line), a ? percent(a.share) : "", b ? percent(b.share) : "");
   }));
+}
+
+/** Gives each row its place's nearest items, which tell two places of one region apart. */
+export async function describePlaces() {
+  const [first] = selectedClouds();
+  let search;
+  for (const { cloud: { item }, place, line } of undescribed.splice(0)) {
+    if (search?.query !== item) search = new NeighborSearch(space, item, earlierCopies, (other) => areJoined(item, other));
+    const nearest = await complete(search.nearest(DESCRIBERS, place.members, data.describers), first);
+    if (!nearest) return;
+    line.append(...nearest.flatMap((near, at) => [at ? " · " : "near ", isolated(shorten(nameOf(near.item), LONGEST_DESCRIBER))]));
+    line.ariaBusy = "false";
+  }
+}
+
+/** @param {Cloud[]} clouds */
+function shareRegion(clouds) {
+  const [first, second] = clouds.map(({ item }) => meaningsOf(item).map(coarsestOf));
+  return first.some((region) => region !== OUTSIDE && second.includes(region));
 }
 
 /**
  * @param {Cloud[]} clouds
- * @param {boolean} isShared Whether they have a place in common.
+ * @param {number} distance
+ * @param {boolean} isShared Whether they have a place or a region in common.
  */
-async function showRank([first, second], isShared) {
+async function showRank([first, second], distance, isShared) {
   const isFar = (/** @type {number | undefined} */ rank) => rank !== undefined && rank > data.last_related;
-  const rank = await complete(rankOf(first.item, second.item), first);
-  const isUnrelated = isFar(rank) && !isShared && isFar(await complete(rankOf(second.item, first.item), first));
+  const isByGap = distance >= (data.greatest_distance ?? Infinity), ranking = isByGap ? rankByGap : rankOf;
+  const rank = await complete(ranking(first.item, second.item), first);
+  const isUnrelated = isFar(rank) && !isShared && isFar(await complete(ranking(second.item, first.item), first));
   if (!rank || selectedClouds()[0] !== first) return;
+  if (isUnrelated) {
+    const reason = `${regions.length ? "They share no region, and neither" : "Neither"} is in the third of the items that is nearest to the other.`;
+    return setRank(isMap ? "Unrelated on this map" : "Unrelated in this model", [reason, ` A ${isMap ? "map" : "model"} can miss a relation.`]);
+  }
   const [own, other] = shortNames([first, second]).map(isolated);
-  const reason = isUnrelated ? ["In this model, neither is in the tenth of the items that is nearest to the other."]
-    : ["The rank of ", other, " among the neighbours of ", own, "."];
-  setRank(isUnrelated ? "Unrelated" : spellRank(rank), reason);
+  setRank(spellRank(rank), ["The rank of ", other, " among the neighbours of ", own, isByGap ? ", by the gap between their closest points." : "."]);
 }
 
 /**
@@ -99,6 +131,7 @@ function setRank(heading, reason = []) {
 export function showComparison() {
   const clouds = selectedClouds();
   byId("plan").hidden = true;
+  undescribed = [];
   if (clouds.length !== 2) return [];
   const [a, b] = clouds.map(({ item }) => item), plan = areJoined(a, b) ? space.explain(a, b) : null;
   byId("plan").hidden = false;
@@ -110,7 +143,6 @@ export function showComparison() {
   const shared = isMap ? sharedPlaces(plan.moves, clouds) : [];
   if (isMap) showPlaces(shared, clouds);
   showMoves(plan.moves, plan.distance, clouds);
-  if (plan.distance >= (data.greatest_distance ?? Infinity)) setRank("Unrelated", ["In this model, no two items can be further apart."]);
-  else showRank(clouds, shared.length > 0).catch(({ message }) => setRank("No rank", [message]));
+  showRank(clouds, plan.distance, shared.length > 0 || shareRegion(clouds)).catch(({ message }) => setRank("No rank", [message]));
   return arrowsOf(plan.moves, clouds);
 }

@@ -5,6 +5,8 @@ import { columns, labels, nameOf } from "#items";
 import { lazy } from "#lazy";
 
 const SUGGESTIONS = 4;
+/** Each word takes a pass over the vocabulary. */
+const MOST_MENDED = 3;
 /** What a sentence puts around a word. A leading full stop, as in ".net", is part of it. */
 const PUNCTUATION = /^[\p{Ps}\p{Pi}"'¿¡]+|[\p{Pe}\p{Pf}\p{Terminal_Punctuation}"']+$/gu;
 
@@ -83,17 +85,25 @@ function editDistance(a, b, most) {
 }
 
 /**
- * The text, with its first unknown word replaced by each of the nearest known ones.
- * @param {string} text
+ * The known words that are nearest to an unknown one.
+ * @param {string} unknown
  */
-export function spellingsOf(text) {
-  const wanted = fold(text), unknown = wordsOf(wanted).find((word) => !vocabulary().has(word)), near = [];
-  if (!unknown) return [];
-  const most = unknown.length > 3 ? 2 : 1;
+function nearWords(unknown) {
+  const most = unknown.length > 3 ? 2 : 1, near = [];
   for (const word of vocabulary()) {
     const edits = editDistance(word, unknown, most);
     if (edits <= most) near.push({ word, edits });
   }
-  const replaced = (/** @type {string} */ word) => wanted.replace(/[\p{L}\p{N}]+/gu, (own) => (own === unknown ? word : own));
-  return near.sort((a, b) => a.edits - b.edits).slice(0, SUGGESTIONS).map(({ word }) => replaced(word));
+  return near.sort((a, b) => a.edits - b.edits).slice(0, SUGGESTIONS).map(({ word }) => word);
+}
+
+/**
+ * The text, with its first unknown word replaced by each of the nearest known ones, and the next by their nearest.
+ * @param {string} text
+ */
+export function spellingsOf(text) {
+  const wanted = fold(text), [first, ...later] = new Set(wordsOf(wanted).filter((word) => !vocabulary().has(word)));
+  if (!first) return [];
+  const mended = new Map(later.slice(0, MOST_MENDED - 1).map((word) => [word, nearWords(word)[0]]));
+  return nearWords(first).map((word) => wanted.replace(/[\p{L}\p{N}]+/gu, (own) => (own === first ? word : (mended.get(own) ?? own))));
 }

@@ -70,6 +70,41 @@ export function* rankOf(query, other) {
 }
 
 /**
+ * The squared distance between the closest points of two items.
+ * @param {number} a
+ * @param {number} b
+ */
+function squaredGap(a, b) {
+  const { points } = space, length = size * dim;
+  let lowest = Infinity;
+  for (let x = a * length; x < (a + 1) * length; x += dim) {
+    for (let y = b * length; y < (b + 1) * length; y += dim) {
+      let square = 0;
+      for (let d = 0; d < dim; d++) square += (points[x + d] - points[y + d]) * (points[x + d] - points[y + d]);
+      if (square < lowest) lowest = square;
+    }
+  }
+  return lowest;
+}
+
+/**
+ * `rankOf` for items at the greatest distance, by the rule of ranks.rs.
+ * @param {number} query
+ * @param {number} other
+ */
+export function* rankByGap(query, other) {
+  const limit = squaredGap(query, other);
+  let rank = 1;
+  for (let item = 0; item < labels.length; item++) {
+    if (item % 512 === 0) yield;
+    if (item === query || !areJoined(query, item)) continue;
+    const square = squaredGap(query, item);
+    if (square < limit || (square === limit && item < other)) rank++;
+  }
+  return rank;
+}
+
+/**
  * "3rd nearest of 60,237"
  * @param {number} rank
  */

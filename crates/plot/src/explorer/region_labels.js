@@ -85,10 +85,15 @@ function purityOf(box, region, count, dots) {
   return under.length ? own / under.length : 1;
 }
 
+/** @type {(region: number, term: string) => string} */
+const leadKey = (region, term) => `${regions[region].level} ${shorten(term, LONGEST_LINE)}`;
+
 /** The regions in view, and where their names fit. */
 class RegionLabels {
   /** @type {Map<number, string[]>} The terms on the map, by region. */
   written = new Map();
+  /** @type {Map<string, number>} The region whose name starts with a term, by `leadKey`. */
+  leaders = new Map();
 
   /**
    * @param {Labels} labels
@@ -106,6 +111,19 @@ class RegionLabels {
     /** Those with the most dots first. */
     this.present = [...regions.keys()].filter((region) => owned[region].length > LEAST_PRESENCE * sample.length);
     this.present.sort((a, b) => owned[b].length - owned[a].length);
+  }
+
+  /**
+   * A name may be cut to its first term. If another of its level starts with that, a term that the other lacks goes first.
+   * @param {number} region
+   * @param {string[]} terms
+   */
+  distinct(region, terms) {
+    const rival = this.leaders.get(leadKey(region, terms[0]));
+    if (rival === undefined) return terms;
+    const free = terms.filter((term) => !this.leaders.has(leadKey(region, term)) && !BY_ID.test(term));
+    const lead = free.find((term) => !termsOf(rival).includes(term)) ?? free[0];
+    return lead === undefined ? terms : [lead, ...terms.filter((term) => term !== lead)];
   }
 
   /**
@@ -158,7 +176,14 @@ class RegionLabels {
    * @param {Look} look
    */
   writeMain(main, look) {
-    const { taken, isSmall } = this.labels, layouts = main.map((region) => layoutsOf(termsOf(region).slice(0, 3), isSmall));
+    const { taken, isSmall } = this.labels;
+    const layouts = /** @type {string[][][]} */ ([]);
+    // Those with the fewest terms have the least choice of a first one.
+    for (const region of main.toSorted((a, b) => termsOf(a).length - termsOf(b).length)) {
+      const terms = this.distinct(region, termsOf(region)), key = leadKey(region, terms[0]), all = layoutsOf(terms.slice(0, 3), isSmall);
+      layouts[main.indexOf(region)] = this.leaders.has(key) ? all.slice(0, -1) : all;
+      this.leaders.set(key, region);
+    }
     const kept = main.map((region, at) => {
       const shortest = this.find(region, layouts[at].slice(-1), look, true);
       if (shortest) taken.push(shortest.box);
@@ -181,12 +206,15 @@ class RegionLabels {
       if (written.size >= most) break;
       // A part's name says only what the regions that it is in have not said, and a number alone says nothing.
       const said = lineages[region].flatMap((outer) => written.get(outer) ?? []);
-      const terms = termsOf(region).filter((term) => !said.includes(term) && !BY_ID.test(term)).slice(0, 2);
-      if (!terms.length) continue;
+      const unsaid = termsOf(region).filter((term) => !said.includes(term) && !BY_ID.test(term));
+      if (!unsaid.length) continue;
+      const terms = this.distinct(region, unsaid).slice(0, 2), key = leadKey(region, terms[0]);
+      if (this.leaders.has(key)) continue;
       const find = (/** @type {Point | undefined} */ anchor) => this.find(region, layoutsOf(terms, isSmall), look, false, anchor);
       // A coarser name often has the middle, so the lower and the upper part are tried too.
       const downwards = this.owned[region].toSorted((a, b) => a[1] - b[1]), outer = Math.floor(downwards.length / 8);
       this.write(region, find(undefined) ?? find(downwards.at(-1 - outer)) ?? find(downwards[outer]), look);
+      if (written.has(region)) this.leaders.set(key, region);
     }
   }
 }

@@ -3,6 +3,7 @@
 import { currentColoring } from "#coloring";
 import { data } from "#data";
 import { byId, element, isolated, span, swatch } from "#dom";
+import { filter } from "#filter";
 import { withCommas } from "#format";
 import { fillLongList } from "#long_list";
 import { regionGroup } from "#members";
@@ -28,6 +29,12 @@ export function listRegions() {
   fillLongList(byId("regions"), coarsest.sort((a, b) => regions[b].items - regions[a].items), row, "regions");
   byId("guide").hidden = byId("region-help").hidden = !regions.length;
   Object.assign(byId("no-regions"), { hidden: !data.no_regions, textContent: data.no_regions });
+}
+
+/** The lists of regions and of bridges count all items, and a filter hides the bands. */
+export function showCountNotes() {
+  byId("regions-note").hidden = byId("bridges-note").hidden = !filter();
+  byId("bands-note").hidden = Boolean(filter());
 }
 
 /** The list is the legend too, while the regions colour the dots. */

@@ -22,7 +22,19 @@ export const coarsestOf = (/** @type {number} */ spot) => (finest[spot] === OUTS
 export const isIn = (spot, region) => finest[spot] !== OUTSIDE && lineages[finest[spot]][regions[region].level] === region;
 
 export const termsOf = (/** @type {number} */ region) => visible(regions[region].name).split(" · ");
-export const regionName = (/** @type {number} */ region, terms = Infinity) => termsOf(region).slice(0, terms).join(" · ");
+
+/**
+ * Its first terms, and more of them while another region of its level starts alike.
+ * @param {number} region
+ * @returns {string}
+ */
+export function regionName(region, terms = Infinity) {
+  const own = termsOf(region), start = own.slice(0, terms).join(" · ");
+  const startsAlike = (/** @type {number} */ other) => other !== region && termsOf(other).slice(0, terms).join(" · ") === start;
+  const isShared = terms < own.length && regions.some(({ level }, other) => level === regions[region].level && startsAlike(other));
+  return isShared ? regionName(region, terms + 1) : start;
+}
+
 export const regionColor = (/** @type {number} */ region) => data.colors[lineages[region][0] % data.colors.length][0];
 export const bridgeName = (/** @type {Bridge} */ { a, b }) => `${regionName(a, 2)} ↔ ${regionName(b, 2)}`;
 

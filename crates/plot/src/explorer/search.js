@@ -2,6 +2,7 @@
 
 import { byId, element, isolated, span } from "#dom";
 import { LONGEST_CELL } from "#fields";
+import { filter } from "#filter";
 import { shorten, visible, withCommas } from "#format";
 import { unplacedNote } from "#items";
 import { matchedCell, matchesOf, spellingsOf, unplacedWith } from "#matches";
@@ -33,7 +34,9 @@ function showMatches() {
     return itemRow(item, cell ? span("detail", shorten(visible(cell), LONGEST_CELL)) : "");
   });
   const isUnknown = !matches.length && !notes.length;
-  if (matches.length > 1) rows.push(choice("link", `List all ${withCommas(matches.length)}`, () => openGroup({ kind: "search", text })));
+  const passes = filter(), shown = passes ? matches.filter(passes).length : matches.length;
+  const all = `List all ${withCommas(matches.length)}${shown < matches.length ? ` (the filter shows ${withCommas(shown)})` : ""}`;
+  if (matches.length > 1) rows.push(choice("link", all, () => openGroup({ kind: "search", text })));
   if (isUnknown) rows.push(...spellingsOf(text).map((other) => choice("entry suggestion", other, () => search(other))));
   const none = note(rows.length ? "No item matches. Did you mean:" : "No item matches.");
   list.replaceChildren(...(isUnknown ? [none] : []), ...rows, ...notes);

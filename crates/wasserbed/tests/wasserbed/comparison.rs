@@ -66,7 +66,10 @@ fn the_rank_is_the_position_among_the_neighbours() {
         let neighbors = model.neighbors("n7", items).unwrap();
         for (at, neighbor) in neighbors.iter().enumerate().step_by(items / 40) {
             let explanation = model.explain("n7", neighbor.item).unwrap();
-            assert_eq!((explanation.rank, explanation.items), (Some(at + 1), items));
+            assert_eq!(explanation.items, items);
+            if !model.is_map() || explanation.distance < 0.999_999 {
+                assert_eq!(explanation.rank, Some(at + 1));
+            }
         }
         assert_eq!(model.explain("n7", "n7").unwrap().rank, None);
     }
@@ -78,7 +81,7 @@ fn items_are_unrelated_if_neither_is_near_the_other() {
     let line = (0..199).map(|at| at as f32).chain([1000.0]).collect();
     let model = Model::new(labels, line, Geometry::new(1, 1)).unwrap();
     let is_unrelated = |a, b| model.explain(a, b).unwrap().unrelated;
-    assert!(!is_unrelated("n0", "n20") && is_unrelated("n0", "n21"));
+    assert!(!is_unrelated("n0", "n66") && is_unrelated("n0", "n67"));
     assert!(!is_unrelated("n198", "n199"));
     let figure = |b| model.plot_plan("n0", b, &PlotOptions::default()).unwrap();
     assert!(
@@ -86,13 +89,19 @@ fn items_are_unrelated_if_neither_is_near_the_other() {
             .svg()
             .contains("distance 3, 3rd nearest of 200<")
     );
-    assert!(figure("n50").svg().contains("distance 50, unrelated<"));
+    let far = figure("n90").svg();
+    assert!(far.contains("distance 90, unrelated in this model<"));
 }
 
 #[test]
-fn a_tie_at_the_greatest_distance_is_no_relation() {
-    let points = (0..3).flat_map(|at| sites([0.0, 1e4 * at as f32], 16));
-    let map = Model::new(["a", "b", "c"], points.collect(), Geometry::MAP).unwrap();
-    let explanation = map.explain("a", "b").unwrap();
-    assert!(explanation.unrelated && explanation.rank <= Some(2));
+fn at_the_greatest_distance_the_rank_goes_by_the_gap() {
+    let points = [0.0, 3e5, 2e5, 1e5].map(|y| sites([0.0, y], 16)).concat();
+    let map = Model::new(["a", "b", "c", "d"], points, Geometry::MAP).unwrap();
+    for (other, rank) in [("d", 1), ("c", 2), ("b", 3)] {
+        let explanation = map.explain("a", other).unwrap();
+        assert_eq!(
+            (explanation.rank, explanation.unrelated),
+            (Some(rank), false)
+        );
+    }
 }

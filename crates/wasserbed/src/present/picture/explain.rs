@@ -38,12 +38,14 @@ pub struct Explanation<'a> {
     /// the items it is infinite, and between a node's two roles 0; then there are no moves.
     pub distance: f64,
     /// Where the second item comes among the [neighbours](Model::neighbors) of the first, from 1.
-    /// `None` if it is not among them, and for texts.
+    /// At a map's greatest distance, where most items tie, it goes by the gap between their closest
+    /// points. `None` if it is not among them, and for texts.
     pub rank: Option<usize>,
     /// How many of the model's items are placed, which is what the rank is out of.
     pub items: usize,
-    /// Whether they are at the greatest distance, or share no place and neither is in the tenth of the
-    /// items, or the ten, that are nearest to the other. It is never said of texts.
+    /// Whether the model shows no relation, though it may have missed one: they share no place and no
+    /// region, and neither is in the third of the items, or the ten, that are nearest to the other. It
+    /// is never said of texts.
     pub unrelated: bool,
     /// Every part of the plan that has any mass, the costliest first.
     pub moves: Vec<Move>,
@@ -66,6 +68,14 @@ impl<'a> Explanation<'a> {
     /// The rank in words, such as "3rd nearest of 60,237".
     pub fn rank_in_words(&self) -> Option<String> {
         Some(ranks::spell(self.rank?, self.items))
+    }
+
+    /// "unrelated on this map" or "unrelated in this model", if they are.
+    pub fn unrelated_in_words(&self) -> Option<&'static str> {
+        self.unrelated.then_some(match self.places {
+            Some(_) => "unrelated on this map",
+            None => "unrelated in this model",
+        })
     }
 
     pub(crate) fn of_items(model: &'a Model, a: &str, b: &str) -> Result<Self> {
@@ -95,16 +105,16 @@ impl<'a> Explanation<'a> {
             let points = own.map(|own| Vec::from_iter(own.iter().map(|place| &place.points[..])));
             parts = parts::split(model, rows, &points, &moves);
         }
-        let (plain, rank) = (Self::at(model, distance), model.rank(rows[0], rows[1])?);
+        let plain = Self::at(model, distance);
+        let rank = ranks::rank(model, rows, distance)?;
         let is_far = |rank: Option<usize>| rank > Some(ranks::last_related(plain.items));
         let is_shared = |part: &PlaceMass| part.from.is_some() && part.to.is_some();
-        let is_greatest = ranks::greatest_distance(geometry).is_some_and(|it| distance >= it);
         Ok(Self {
             rank,
-            unrelated: is_greatest
-                || is_far(rank)
-                    && !parts.iter().any(is_shared)
-                    && is_far(model.rank(rows[1], rows[0])?),
+            unrelated: is_far(rank)
+                && !parts.iter().any(is_shared)
+                && is_far(ranks::rank(model, [rows[1], rows[0]], distance)?)
+                && !ranks::share_region(model, rows)?,
             main_moves: moves::summarize(&moves, |side, at| groups[side][at]),
             moves,
             places,

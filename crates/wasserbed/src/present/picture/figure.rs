@@ -131,8 +131,7 @@ impl Plotter<'_> {
             false => format!("{a} → {b}: no path"),
         };
         let title = match plan.rank_in_words() {
-            Some(_) if plan.unrelated => format!("{title}, unrelated"),
-            Some(rank) => format!("{title}, {rank}"),
+            Some(rank) => format!("{title}, {}", plan.unrelated_in_words().unwrap_or(&rank)),
             None => title,
         };
         let caption = match plan.moves.is_empty() {

@@ -1,17 +1,55 @@
-//! Ranks and counts in words, and the rank and the distance past which items are unrelated.
+//! How near two items are, as a rank and in words, and when they are unrelated.
 
-use crate::{Geometry, Model};
+use crate::{Geometry, Model, Result};
 
-/// The worst rank among this many items that still shows a relation: a tenth of them, and at least
+/// The worst rank among this many items that may still show a relation: a third of them, and at least
 /// the neighbours that are listed by default.
 pub(super) fn last_related(items: usize) -> usize {
-    (items / 10).max(Model::NEIGHBORS)
+    (items / 3).max(Model::NEIGHBORS)
 }
 
-/// On a bounded ground, the greatest distance to six digits. Past it a rank says nothing, since single
-/// precision makes most items tie.
+/// On a bounded ground, the greatest distance to six digits. Past it single precision makes most
+/// items tie.
 pub(super) fn greatest_distance(geometry: &Geometry) -> Option<f64> {
     geometry.bounded.then_some(geometry.scale * (1.0 - 1e-6))
+}
+
+/// Where the second row comes among the neighbours of the first. At the greatest distance, items are
+/// ranked by the gap between their closest points.
+pub(super) fn rank(
+    model: &Model,
+    [own, other]: [usize; 2],
+    distance: f64,
+) -> Result<Option<usize>> {
+    if own == other || greatest_distance(model.geometry()).is_none_or(|it| distance < it) {
+        return model.rank(own, other);
+    }
+    let (paths, limit) = (model.paths(own as u32)?, squared_gap(model, own, other));
+    let rivals = (0..model.len())
+        .filter(|&row| row != own && model.is_placed(row) && paths.joins(row as u32));
+    let nearer = rivals.filter(|&row| (squared_gap(model, own, row), row) < (limit, other));
+    Ok(Some(nearer.count() + 1))
+}
+
+fn squared_gap(model: &Model, a: usize, b: usize) -> f64 {
+    let points = |row| model.cloud(row).chunks_exact(model.geometry().dim);
+    let square = |(&x, &y): (&f32, &f32)| (f64::from(x) - f64::from(y)).powi(2);
+    let squares = points(a).flat_map(|x| points(b).map(move |y| x.iter().zip(y).map(square).sum()));
+    squares.fold(f64::INFINITY, f64::min)
+}
+
+/// Whether two rows have meanings in one region of level 0.
+pub(super) fn share_region(model: &Model, rows: [usize; 2]) -> Result<bool> {
+    if !model.is_map() {
+        return Ok(false);
+    }
+    let (membership, places) = (model.membership()?, model.places());
+    let [first, second] = rows.map(|row| {
+        let meanings = 0..places.evidence(row).len() as u16;
+        let finest = meanings.filter_map(|meaning| membership.of(&places, row, meaning));
+        Vec::from_iter(finest.filter_map(|region| membership.lineage(region).last()))
+    });
+    Ok(first.iter().any(|region| second.contains(region)))
 }
 
 /// "3rd nearest of 60,237"
