@@ -81,6 +81,7 @@ def test_items_of_one_region_have_a_rank_at_any_distance(explorer, stretch):
     explorer.open_trained("vectors", vectors)
     with safe_open(explorer.model, "numpy") as file:
         tensors, metadata = load_file(explorer.model), file.metadata()
+    del tensors["checksums"]
     save_file(tensors | {"points": stretch * tensors["points"]}, explorer.model, metadata)
     explorer.run("explore", "-o", explorer.html)
     explorer.page.reload()

@@ -89,8 +89,8 @@ fn items_are_unrelated_if_neither_is_near_the_other() {
             .svg()
             .contains("distance 3, 3rd nearest of 200<")
     );
-    let far = figure("n90").svg();
-    assert!(far.contains("distance 90, unrelated in this model<"));
+    let far = figure("n90");
+    assert!(far.svg().contains("distance 90, unrelated in this model<"));
 }
 
 #[test]
