@@ -21,7 +21,8 @@ export const coarsestOf = (/** @type {number} */ spot) => (finest[spot] === OUTS
 /** @type {(spot: number, region: number) => boolean} */
 export const isIn = (spot, region) => finest[spot] !== OUTSIDE && lineages[finest[spot]][regions[region].level] === region;
 
-export const termsOf = (/** @type {number} */ region) => visible(regions[region].name).split(" · ");
+const knownTerms = /** @type {string[][]} */ (Array.from({ length: regions.length }));
+export const termsOf = (/** @type {number} */ region) => (knownTerms[region] ??= visible(regions[region].name).split(" · "));
 
 /**
  * Its first terms, and more of them while another region of its level starts alike.
