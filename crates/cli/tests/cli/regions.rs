@@ -61,7 +61,7 @@ fn only_the_edited_names_of_the_list_are_stored() {
     shell.write("names.csv", list("").replacen("'+ve & lakes", "'-ve", 1));
     shell.run("regions map --rename names.csv -o map", 0);
     assert!(stored(b"-ve\n") && !stored(b"'-ve"));
-    shell.write("names.csv", "0.0,\n1,\n");
+    shell.write("names.csv", "id,name\n0.0,\n1,\n");
     shell.run("regions map --rename names.csv -o map", 0);
     assert!(list("").contains("river") && !stored(b"-ve"));
 }
@@ -71,7 +71,7 @@ fn a_wrong_region_or_name_is_refused_with_its_cause() {
     let shell = with_map();
     shell.run("train graph edges.txt --epochs 1 -o deep", 0);
     shell.write("unknown.csv", "id,name\n7,Lakes\n");
-    shell.write("same.csv", "id,name\n0,Lakes\n1,lakes\n");
+    shell.write("same.csv", "0,Lakes\n1,lakes\n");
     shell.write("twice.csv", "id,name\n0,Lakes\n0,Seas\n");
     for (line, cause) in [
         ("regions deep", "only a map has regions"),
