@@ -139,14 +139,6 @@ impl Coloring {
         self.categories.len().saturating_sub(COLORS.len())
     }
 
-    /// An item's first category, if it has any.
-    pub fn category(&self, item: usize) -> Option<&str> {
-        Some(
-            self.categories
-                .get(*self.codes_of(item).first()? as usize)?,
-        )
-    }
-
     /// Those of an item's values that have one, or else grey.
     pub(crate) fn colors_of(&self, item: usize) -> Vec<&str> {
         let mut codes = self.codes_of(item).to_vec();
@@ -187,7 +179,10 @@ mod tests {
         let coloring = Coloring::of_lists("tags", &[&["c", "a", "c"], &[], &["b"]]);
         assert_eq!(coloring.colors_of(0), [COLORS[0], COLORS[2]]);
         assert_eq!(
-            [0, 1, 2].map(|it| coloring.category(it)),
+            [0, 1, 2].map(|it| coloring
+                .codes_of(it)
+                .first()
+                .map(|&code| &*coloring.categories[code as usize])),
             [Some("c"), None, Some("b")]
         );
     }

@@ -189,11 +189,8 @@ impl Picture {
         keywords: Keywords,
     ) -> PyResult<Explained<'m>> {
         let (py, options) = (keywords.py(), plot_options(keywords)?);
-        let plan = watched(py, |_| match options.text {
-            true => model.0.explain_text(a, b),
-            false => model.0.explain(a, b),
-        })?;
-        let picture = Self::shown(py, watched(py, |_| model.0.plot_plan(a, b, &options))?)?;
+        let (plan, picture) = watched(py, |_| model.0.explain_and_plot(a, b, &options))?;
+        let picture = Self::shown(py, picture)?;
         let moves = (plan.moves.iter()).map(|it| (it.from, it.to, it.mass, it.length, it.share));
         let place = |it: Place<'m>| (it.share, it.points, it.neighbors, it.evidence, it.overflow);
         let places = plan.places.into_iter().flatten();

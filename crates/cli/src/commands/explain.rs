@@ -29,18 +29,21 @@ pub struct Args {
 impl Args {
     pub fn run(self, console: &mut Console) -> Result<()> {
         let model = Model::load(&self.model)?;
-        let explanation = match self.look.text.text {
-            true => model.explain_text(&self.a, &self.b)?,
-            false => model.explain(&self.a, &self.b)?,
-        };
-        if let Some(output) = &self.output {
+        let (a, b) = (&self.a, &self.b);
+        let explanation = if let Some(output) = &self.output {
             check_output(output, &[&self.model])?;
-            let picture = model.plot_plan(&self.a, &self.b, &self.look.options())?;
+            let (explanation, picture) = model.explain_and_plot(a, b, &self.look.options())?;
             picture.save(output, console)?;
+            explanation
         } else {
+            let explanation = match self.look.text.text {
+                true => model.explain_text(a, b)?,
+                false => model.explain(a, b)?,
+            };
             // For its warnings on unknown words, which a picture gives itself.
-            self.look.text.embed(&model, &[&self.a, &self.b], console)?;
-        }
+            self.look.text.embed(&model, &[a, b], console)?;
+            explanation
+        };
         let distance = format!("The distance is {}.", number(explanation.distance));
         if explanation.moves.is_empty() {
             return console.result(&explanation, || match explanation.distance.is_finite() {

@@ -56,9 +56,15 @@ impl Cells {
         )
     }
 
-    /// Takes from a region the cells that lie outside its bulk, and are unlike it.
-    pub fn drop_strays(&self, set: &mut Vec<usize>) {
-        let (mean, whole) = (self.mean(set), self.mean(&self.all()));
+    /// Takes from each region the cells that lie outside its bulk, and are unlike it.
+    pub fn drop_strays(&self, sets: &mut [Vec<usize>]) {
+        let whole = self.mean(&self.all());
+        sets.iter_mut()
+            .for_each(|set| self.drop_own_strays(set, &whole));
+    }
+
+    fn drop_own_strays(&self, set: &mut Vec<usize>, whole: &Array1<f32>) {
+        let mean = self.mean(set);
         let gap = |cell: usize| {
             (&self.features.slice(s![cell, -2..]) - &mean.slice(s![-2..]))
                 .pow2()
@@ -69,7 +75,7 @@ impl Cells {
         let median = *gaps.select_nth_unstable_by(set.len() / 2, f32::total_cmp).1;
         set.retain(|&cell| {
             gap(cell) <= OUTLYING * median
-                || likeness(&self.mean(&[cell]), &mean, &whole) > LEAST_LIKENESS
+                || likeness(&self.mean(&[cell]), &mean, whole) > LEAST_LIKENESS
         });
     }
 }

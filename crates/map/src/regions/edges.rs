@@ -1,8 +1,7 @@
 //! Whether some nodes keep more of their edges among themselves than any part of a random graph does.
 //!
 //! A part's assortativity is 1 − (weight of its cut) / (that of a random part of its volume). The best
-//! bisection of a random graph with degrees k has 2 P* ⟨√k⟩ / ⟨k⟩, where P* = 0.763 is Parisi's constant
-//! (Dembo, Montanari and Sen, 2017).
+//! bisection of a random graph with degrees k has 2 P* ⟨√k⟩ / ⟨k⟩, where P* = 0.763 is Parisi's constant.
 
 use std::ops::Range;
 

@@ -26,6 +26,7 @@ const FEW_CELLS: usize = 64;
 /// The cells are fitted to this many items, and more vectors would add little but time.
 pub const SAMPLE: usize = 20_000;
 const LEAST_ITEMS: usize = 8;
+
 /// What the items of a map are in the source.
 #[derive(Clone, Copy)]
 pub enum Source<'a> {
@@ -89,7 +90,7 @@ impl Regions {
         if sets.len() < 2 {
             return Ok(Self::default());
         }
-        sets.iter_mut().for_each(|set| cells.drop_strays(set));
+        cells.drop_strays(&mut sets);
         // Walks seldom leave a community, so in a graph each is unlike all others.
         let may_leave = matches!(source, Source::Vectors(_));
         let (parents, of_cells) = levels::nest(&cells, sets, items, may_leave);

@@ -1,5 +1,6 @@
 //! Which region each meaning of a map is in. Of the regions' names, only those that the user gave.
 
+use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use super::tensors::{Tensor, TensorFile};
@@ -59,6 +60,23 @@ impl Membership {
         Some(*own.get(usize::from(place))?)
             .filter(|&id| id != Self::NONE)
             .map(usize::from)
+    }
+
+    /// The regions of an item's place, the finest first.
+    pub fn of_place(&self, places: &Places, row: usize, place: u16) -> impl Iterator<Item = usize> {
+        std::iter::successors(self.of(places, row, place), |&region| self.parent(region))
+    }
+
+    /// The finest region of each of an item's meanings that has one.
+    pub fn finest(&self, places: &Places, row: usize) -> impl Iterator<Item = usize> {
+        let meanings = 0..places.span(row).len() as u16;
+        meanings.filter_map(move |place| self.of(places, row, place))
+    }
+
+    /// The regions of level 0 in which an item has a meaning.
+    pub fn coarsest(&self, places: &Places, row: usize) -> BTreeSet<usize> {
+        let coarsest = |region| self.lineage(region).last();
+        self.finest(places, row).filter_map(coarsest).collect()
     }
 
     /// One for each region, or `""`.

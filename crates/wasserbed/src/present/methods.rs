@@ -23,7 +23,22 @@ impl Model {
 
     /// Draws the clouds of `a` and `b`, with arrows for the moves of [`Self::explain`].
     pub fn plot_plan(&self, a: &str, b: &str, options: &PlotOptions) -> Result<Picture> {
-        Plotter::new(self, options)?.plot_plan(a, b)
+        Ok(self.explain_and_plot(a, b, options)?.1)
+    }
+
+    /// [`Self::plot_plan`] with the explanation that it draws, whose rank takes a pass over all items.
+    pub fn explain_and_plot(
+        &self,
+        a: &str,
+        b: &str,
+        options: &PlotOptions,
+    ) -> Result<(Explanation<'_>, Picture)> {
+        let plan = match options.text {
+            true => self.explain_text(a, b)?,
+            false => self.explain(a, b)?,
+        };
+        let picture = Plotter::new(self, options)?.plot_plan(&plan, a, b)?;
+        Ok((plan, picture))
     }
 
     /// Draws every item at its places, with the regions named and coloured. `options.data` can give

@@ -96,20 +96,17 @@ impl Plotter<'_> {
         self.draw(layers, Vec::new(), String::new(), &caption)
     }
 
-    pub fn plot_plan(mut self, a: &str, b: &str) -> Result<Picture> {
+    pub fn plot_plan(mut self, plan: &Explanation, a: &str, b: &str) -> Result<Picture> {
         if self.options.side_by_side {
             let problem = "cannot show a plan, whose arrows join two clouds; leave it out";
             return Err(Error::option("side_by_side", problem));
         }
-        let (plan, [a, b]) = match self.options.text {
-            true => (Explanation::of_texts(self.model, a, b)?, [a, b]),
-            false => (
-                Explanation::of_items(self.model, a, b)?,
-                self.model.ends(a, b)?,
-            ),
+        let [a, b] = match self.options.text {
+            true => [a, b],
+            false => self.model.ends(a, b)?,
         };
         let mut layers = self.layers(&[a, b])?;
-        number_marks(&plan, &mut layers);
+        number_marks(plan, &mut layers);
         let sources = plan.moves.iter().fold(1, |most, it| most.max(it.from + 1));
         // Far points all cost the same, so between two places the moves are many and thin.
         let mut ends = [0, 1].map(|side| layers[side].points.clone());

@@ -44,12 +44,8 @@ pub(super) fn share_region(model: &Model, rows: [usize; 2]) -> Result<bool> {
         return Ok(false);
     }
     let (membership, places) = (model.membership()?, model.places());
-    let [first, second] = rows.map(|row| {
-        let meanings = 0..places.evidence(row).len() as u16;
-        let finest = meanings.filter_map(|meaning| membership.of(&places, row, meaning));
-        Vec::from_iter(finest.filter_map(|region| membership.lineage(region).last()))
-    });
-    Ok(first.iter().any(|region| second.contains(region)))
+    let [first, second] = rows.map(|row| membership.coarsest(&places, row));
+    Ok(!first.is_disjoint(&second))
 }
 
 /// "3rd nearest of 60,237"

@@ -1,7 +1,7 @@
 //! The pairs of regions that meet, and the items that are in both.
 
 use std::cmp::Reverse;
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 
 use ndarray::{Array2, s};
 use serde::Serialize;
@@ -43,9 +43,7 @@ impl Regions<'_> {
     pub fn bridges(&self) -> Result<Vec<Bridge<'_>>> {
         let (divided, mut pairs) = (Divided::new(&self.map)?, BTreeMap::<_, Vec<_>>::new());
         for (at, &row) in divided.rows.iter().enumerate() {
-            let coarsest =
-                (self.map.finest(row)).filter_map(|id| self.map.stored.lineage(id).last());
-            let ids = Vec::from_iter(BTreeSet::from_iter(coarsest));
+            let ids = Vec::from_iter(self.map.stored.coarsest(&self.map.places, row));
             for (first, &a) in ids.iter().enumerate() {
                 (ids[first + 1..].iter()).for_each(|&b| pairs.entry([a, b]).or_default().push(at));
             }

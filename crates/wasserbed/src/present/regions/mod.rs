@@ -56,17 +56,17 @@ struct Members<'a> {
 }
 
 impl Members<'_> {
-    /// The finest region of each of an item's meanings.
-    fn finest(&self, row: usize) -> impl Iterator<Item = usize> {
-        let meanings = 0..self.places.span(row).len() as u16;
-        meanings.filter_map(move |place| self.stored.of(&self.places, row, place))
+    /// The regions, of all levels, of each of an item's meanings.
+    fn of_item(&self, row: usize) -> impl Iterator<Item = usize> {
+        let finest = self.stored.finest(&self.places, row);
+        finest.flat_map(|id| self.stored.lineage(id))
     }
 
     /// For each region, the indices into `rows` of the items that have a meaning in it.
     fn among(&self, rows: impl Iterator<Item = usize>) -> Vec<Vec<u32>> {
         let mut members = vec![Vec::new(); self.stored.len()];
         for (row, at) in rows.zip(0..) {
-            for id in self.finest(row).flat_map(|id| self.stored.lineage(id)) {
+            for id in self.of_item(row) {
                 if members[id].last() != Some(&at) {
                     members[id].push(at);
                 }
@@ -125,17 +125,13 @@ impl<'a> Regions<'a> {
     /// The items that have a meaning in a region, in the model's order.
     pub fn items(&self, region: &Region) -> Vec<&'a str> {
         let (map, labels) = (&self.map, self.map.model.labels());
-        let is_in = |id: usize| map.stored.lineage(id).any(|id| id == region.id);
-        let rows = (0..labels.len()).filter(|&row| map.finest(row).any(is_in));
+        let rows = (0..labels.len()).filter(|&row| map.of_item(row).any(|id| id == region.id));
         rows.map(|row| &labels[row]).collect()
     }
 
     /// The regions of an item's place, the finest first.
     pub(crate) fn of_place(&self, row: usize, place: u16) -> impl Iterator<Item = &Region> {
-        let finest = self.map.stored.of(&self.map.places, row, place);
-        let ids = finest
-            .into_iter()
-            .flat_map(|id| self.map.stored.lineage(id));
+        let ids = self.map.stored.of_place(&self.map.places, row, place);
         ids.map(|id| &self.all[id])
     }
 

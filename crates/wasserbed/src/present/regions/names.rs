@@ -145,32 +145,26 @@ impl<'a> Naming<'a> {
             .collect()
     }
 
-    /// For each `(row, place)`, the words or the columns that mark its region, or else the next coarser
-    /// one, and which the item has too.
+    /// For each `(row, place)`, what the item has of the words that mark its regions, the finest first, or
+    /// else of the columns that mark the finest.
     pub fn reasons(&self, map: &Members, spots: &[(usize, u16)]) -> Result<Option<Reasons>> {
-        let regions = |&(row, place): &(usize, u16)| {
-            let finest = map.stored.of(&map.places, row, place);
-            finest.into_iter().flat_map(|id| map.stored.lineage(id))
-        };
-        let (mut reasons, kind) = (Reasons::default(), &mut "words");
+        let mut reasons = Reasons::default();
         if let Some(words) = &self.words {
-            for spot in spots {
-                reasons.push(regions(spot).flat_map(|id| words.shared(spot.0, id)));
+            reasons.kind = "words";
+            for &(row, place) in spots {
+                let regions = map.stored.of_place(&map.places, row, place);
+                reasons.push(regions.flat_map(|id| words.shared(row, id)));
             }
         } else if let Some(columns) = &self.columns {
-            *kind = "columns";
-            for spot in spots {
-                let vector = columns.vector(map, spot.0)?;
-                reasons.push(
-                    regions(spot)
-                        .take(1)
-                        .flat_map(|id| columns.shared(&vector, id)),
-                );
+            reasons.kind = "columns";
+            for &(row, place) in spots {
+                let vector = columns.vector(map, row)?;
+                let finest = map.stored.of(&map.places, row, place).into_iter();
+                reasons.push(finest.flat_map(|id| columns.shared(&vector, id)));
             }
         } else {
             return Ok(None);
         }
-        reasons.kind = kind;
         Ok(Some(reasons))
     }
 }

@@ -149,13 +149,6 @@ pub(crate) fn inherit_names(
         return found;
     };
     let (old_places, places) = (earlier.places(), model.places());
-    let lineage = |of: &Membership, places: &Places, row| {
-        Vec::from_iter(
-            of.of(places, row, 0)
-                .into_iter()
-                .flat_map(|id| of.lineage(id)),
-        )
-    };
     let (mut names, mut lost) = (vec![""; found.len()], Vec::new());
     for (id, name) in old
         .given_names()
@@ -169,9 +162,9 @@ pub(crate) fn inherit_names(
             let Some(row) = model.labels().find(label) else {
                 continue;
             };
-            let had_it = usize::from(lineage(old, &old_places, old_row).contains(&id));
+            let had_it = usize::from(old.of_place(&old_places, old_row, 0).any(|it| it == id));
             named += had_it;
-            for new in lineage(&found, &places, row) {
+            for new in found.of_place(&places, row, 0) {
                 counts[new] = [counts[new][0] + 1, counts[new][1] + had_it];
             }
         }

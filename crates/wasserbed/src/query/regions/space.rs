@@ -15,8 +15,8 @@ use crate::{Model, Result};
 const MOST_NUMBERS: usize = 128;
 const LANDMARKS: usize = 48;
 
-/// Up to [`SAMPLE`] of the first `among` rows that have one meaning, and are no copies. They are the
-/// first of words, which are the most frequent and have the surest vectors, and otherwise evenly spaced.
+/// Up to [`SAMPLE`] of the first `among` rows that are no copies. Of words they are the first, which are
+/// the most frequent and have the surest vectors. Other items must have one meaning, and are evenly spaced.
 pub(crate) fn sample(model: &Model, among: usize) -> Vec<usize> {
     let (places, copies) = (model.places(), model.copies());
     let mut rows = Vec::from_iter((0..among).filter(|&row| model.is_placed(row)));
