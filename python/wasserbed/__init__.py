@@ -15,6 +15,7 @@ from typing import TYPE_CHECKING as _TYPE_CHECKING
 from . import eval as eval
 from . import graphs as graphs
 from ._devices import Adapter, devices
+from ._documents import Hit
 from ._errors import DataWarning
 from ._meanings import Meaning, barycenter
 from ._model import Model, load
@@ -22,16 +23,18 @@ from ._native import VERSION as _VERSION
 from ._options import ColumnOptions, DataOptions, PlotOptions, ReadOptions, RunOptions
 from ._pictures import Explanation, Explorer, Move, Part, Picture, Place
 from ._train import (
+    add_documents,
     add_graph,
     add_pairs,
     add_vectors,
     add_words,
+    train_documents,
     train_graph,
     train_pairs,
     train_vectors,
     train_words,
 )
-from ._train_options import TrainOptions, VectorsOptions, WordsOptions
+from ._train_options import DocumentsOptions, TrainOptions, VectorsOptions, WordsOptions
 from ._transport import Transport, transport
 
 __version__ = _VERSION
@@ -40,8 +43,10 @@ __all__ = [
     "ColumnOptions",
     "DataOptions",
     "DataWarning",
+    "DocumentsOptions",
     "Explanation",
     "Explorer",
+    "Hit",
     "Meaning",
     "Model",
     "Move",
@@ -55,6 +60,7 @@ __all__ = [
     "Transport",
     "VectorsOptions",
     "WordsOptions",
+    "add_documents",
     "add_graph",
     "add_pairs",
     "add_vectors",
@@ -62,6 +68,7 @@ __all__ = [
     "barycenter",
     "devices",
     "load",
+    "train_documents",
     "train_graph",
     "train_pairs",
     "train_vectors",

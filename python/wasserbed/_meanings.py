@@ -3,9 +3,9 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property, lru_cache
-from typing import TYPE_CHECKING, TypeAlias
+from typing import TYPE_CHECKING, Any, TypeAlias
 
 import numpy as np
 
@@ -18,7 +18,7 @@ from ._progress import Watcher
 if TYPE_CHECKING:
     from numpy.typing import ArrayLike, NDArray
 
-_Found: TypeAlias = list[tuple[float, list[int], list[str], float]]
+_Found: TypeAlias = list[tuple[float, list[int], list[str], float, tuple[Any, Any, Any]]]
 # How many items' meanings are cached, for `meaning` in a loop over sentences.
 _CACHED = 4096
 
@@ -37,6 +37,12 @@ class Meaning:
     """The words typical of a divided word's use; otherwise the items nearest to those points."""
     evidence: float
     """How sure the source is of it, from 0 to 1: 1 for an only meaning, and 0 if never tested."""
+    members: list[int] = field(default_factory=list, repr=False)
+    """Of a set, the rows of the input that are there, from 0 and the most central first."""
+    member_labels: list[str] = field(default_factory=list, repr=False)
+    """Their labels, which are those of `Model.member_map`."""
+    passages: list[str] = field(default_factory=list, repr=False)
+    """Of a document, the passages that are there, in the same order."""
 
 
 class Meanings(Clouds):
@@ -100,7 +106,8 @@ class Meanings(Clouds):
         """The cloud of a phrase, a sentence or a word, (any number of points, dim).
 
         It holds the clouds of the text's words, with more copies of the rarer ones. A word that the
-        model lacks gets a cloud from its spelling. It is a ValueError if no word gets one.
+        model lacks gets a cloud from its spelling. It is a ValueError if no word gets one. On a
+        map of documents, it holds the clouds of those that `search` finds first.
         """
         points = _native.embed(self._native, _as_text("text", text))
         return points.reshape(-1, self.points.shape[2])
@@ -115,7 +122,8 @@ class Meanings(Clouds):
         """The `barycenter` of some items' clouds, (points, dim).
 
         On a map the space between two places is no nearer to either. There the items share out the
-        points by their weights, and only points that are near each other are averaged.
+        points by their weights, and only points that are near each other are averaged. To compare
+        sets of items, train with `groups` instead.
         """
         points = _native.average(self._native, as_labels("items", items), _weighted(weights))
         return points.reshape(self.points.shape[1:])
@@ -161,6 +169,6 @@ def _as_text(name: str, text: object) -> str:
 
 def _as_meanings(found: _Found) -> list[Meaning]:
     return [
-        Meaning(index, share, list(points), list(neighbors), evidence)
-        for index, (share, points, neighbors, evidence) in enumerate(found)
+        Meaning(index, share, list(points), list(neighbors), evidence, *map(list, members))
+        for index, (share, points, neighbors, evidence, members) in enumerate(found)
     ]

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import json
 from collections.abc import Iterable, Mapping
 from typing import Any, Literal, overload
 
@@ -10,6 +11,8 @@ from numpy.typing import ArrayLike, NDArray
 
 from . import _native
 from ._arrays import Path, as_floats, as_label, as_labels, as_path, is_path, row_labels
+from ._documents import Documents, labelled_texts
+from ._encoders import Encoder
 from ._gensim import GensimNames
 from ._meanings import Meanings
 from ._options import Device, Ground
@@ -17,10 +20,10 @@ from ._pictures import Pictures
 from ._progress import Watcher
 from ._regions import Regions
 from ._results import Results
-from ._vectors import labelled_vectors
+from ._vectors import as_groups, labelled_vectors
 
 
-class Model(Pictures, Meanings, Regions, Results, GensimNames):
+class Model(Pictures, Meanings, Regions, Documents, Results, GensimNames):
     """A cloud of points for each item. It never changes, and threads can share it.
 
     A `train_` function or `load` gives one. The constructor is for clouds that come from elsewhere.
@@ -69,6 +72,7 @@ class Model(Pictures, Meanings, Regions, Results, GensimNames):
         vectors: Any,
         *,
         return_novelty: Literal[False] = False,
+        groups: Any = None,
         fill: Literal["mean", "zero"] | None = None,
         epochs: int | None = None,
         seed: int | None = None,
@@ -82,6 +86,7 @@ class Model(Pictures, Meanings, Regions, Results, GensimNames):
         vectors: Any,
         *,
         return_novelty: Literal[True],
+        groups: Any = None,
         fill: Literal["mean", "zero"] | None = None,
         epochs: int | None = None,
         seed: int | None = None,
@@ -94,6 +99,7 @@ class Model(Pictures, Meanings, Regions, Results, GensimNames):
         vectors: Any,
         *,
         return_novelty: bool = False,
+        groups: Any = None,
         fill: Literal["mean", "zero"] | None = None,
         epochs: int | None = None,
         seed: int | None = None,
@@ -107,6 +113,9 @@ class Model(Pictures, Meanings, Regions, Results, GensimNames):
         does not depend on the other rows. With `return_novelty`, a map gives the clouds and each
         row's `novelty`, (rows,).
 
+        A map of sets gives a cloud for each of `groups`, in the order of their first rows, or else
+        for each row. A map of documents takes what `train_documents` does.
+
         Example:
             >>> from wasserbed import train_vectors
             >>> model = train_vectors([[1, 0], [9, 1], [0, 1], [1, 9]], ["a", "b", "c", "d"])
@@ -114,13 +123,37 @@ class Model(Pictures, Meanings, Regions, Results, GensimNames):
             'd'
         """
         keywords = {"epochs": epochs, "seed": seed, "threads": threads, "device": device}
+        given = {**keywords, "fill": fill, "groups": as_groups(groups)}
         with Watcher(quiet):
-            source = labelled_vectors(vectors)
-            points, novelty = _native.place(self._native, source, {**keywords, "fill": fill})
+            if self.info()["training"].get("task") == "documents":
+                points, novelty = _native.place_documents(
+                    self._native, labelled_texts(vectors), given
+                )
+            else:
+                points, novelty = _native.place(self._native, labelled_vectors(vectors), given)
         clouds = points.reshape(-1, *self.points.shape[1:])
         if return_novelty and len(novelty) != len(clouds):
             raise ValueError("return_novelty is for maps, and this model is none")
         return (clouds, novelty) if return_novelty else clouds
+
+    def member_map(self) -> Model:
+        """The map of all the sets' members, or of all the documents' passages."""
+        return Model._of(_native.member_map(self._native))
+
+    def dot_map(
+        self, *, seed: int | None = None, threads: int | None = None, quiet: bool | None = None
+    ) -> Model:
+        """An ordinary map with one dot for each set or document, near if their clouds are."""
+        with Watcher(quiet):
+            native, report = _native.dot_map(self._native, {"seed": seed, "threads": threads})
+        return Model._of(native, json.loads(report))
+
+    def with_encoder(self, encoder: Any) -> Model:
+        """The same map of documents, with the encoder that it was trained with.
+
+        A file keeps only an encoder's name, so this is for an object, or a folder that has moved.
+        """
+        return Model._of(_native.with_encoder(self._native, Encoder(encoder)), self.report)
 
     def subset(self, labels: Iterable[object]) -> Model:
         """A whole model of only these items, in this order, with the same distances between them.

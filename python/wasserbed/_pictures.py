@@ -75,6 +75,10 @@ class Place(NamedTuple):
     evidence: float
     overflow: bool
     """Whether it only keeps neighbours, and is no meaning."""
+    members: list[int]
+    """As in `Meaning`, but where the two items meet, those nearest to the other come first."""
+    member_labels: list[str]
+    passages: list[str]
 
 
 class Part(NamedTuple):
@@ -190,7 +194,7 @@ class Pictures(Clouds):
             distance,
             [Move(*move) for move in moves],
             Picture(picture),
-            [[Place(*place) for place in own] for own in places],
+            [[Place(*place[:5], *place[5]) for place in own] for own in places],
             [Part(*part) for part in parts],
             *ranking,
         )

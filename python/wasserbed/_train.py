@@ -10,14 +10,16 @@ from typing import TYPE_CHECKING, Any, Literal
 from . import _native
 from ._arrays import Path
 from ._corpus import passages
+from ._documents import labelled_texts
+from ._encoders import Encoder
 from ._model import Model, as_model
 from ._mpi import together
 from ._options import Fit, Metric, Weights
 from ._progress import Watcher, current
 from ._relations import as_trained, relations
 from ._signals import writing
-from ._train_options import TrainOptions, VectorsOptions, WordsOptions
-from ._vectors import labelled_vectors
+from ._train_options import DocumentsOptions, TrainOptions, VectorsOptions, WordsOptions
+from ._vectors import as_groups, labelled_vectors
 
 if TYPE_CHECKING:
     from typing_extensions import Unpack
@@ -114,6 +116,7 @@ def train_vectors(
     vectors: Any,
     labels: Iterable[object] | None = None,
     *,
+    groups: Any = None,
     metric: Metric | None = None,
     standardize: bool | None = None,
     **options: Unpack[VectorsOptions],
@@ -124,6 +127,8 @@ def train_vectors(
         vectors: An array (items, numbers), a path, gensim's KeyedVectors, a sparse matrix,
             {label: vector}, or a DataFrame with columns of numbers or one column of vectors.
         labels: The rows' names. By default they are the input's own, or else row numbers.
+        groups: Makes the items sets of rows, each with a cloud over its members' places. It is each
+            row's set or a list of its sets, or the name of the column that has those.
         metric: What makes two vectors neighbours: "cosine" or "euclidean". By default it is that of
             `init`, or else the cosine for embeddings and sparse rows, and Euclidean for all others.
         standardize: Scales each column to a variance of 1. By default that is done if the columns
@@ -134,8 +139,36 @@ def train_vectors(
         >>> train_vectors([[1, 0], [9, 1], [0, 1], [1, 9]], ["a", "b", "c", "d"]).points.shape
         (4, 16, 2)
     """
-    keywords = {**options, "metric": metric, "standardize": standardize}
+    keywords = {**options, "groups": groups, "metric": metric, "standardize": standardize}
     return _fit_vectors(None, vectors, labels, keywords)
+
+
+def train_documents(
+    texts: Any,
+    encoder: Any = None,
+    *,
+    labels: Iterable[object] | None = None,
+    titles: Iterable[object] | None = None,
+    **options: Unpack[DocumentsOptions],
+) -> Model:
+    """Maps documents. A long one is a set of its passages, and has a place for each topic.
+
+    Args:
+        texts: Strings, {label: text}, a DataFrame, or the path of a table or of a folder of text
+            and Markdown files.
+        encoder: A sentence-transformers model by its name or folder, which needs wasserbed[text],
+            or any object whose `encode` gives a list of texts their vectors. By default a passage's
+            vector comes from term weights, and nothing is downloaded.
+        labels: The documents' names. By default they are the input's own, or else row numbers.
+        titles: One for each, unless the input has its own.
+        **options: `text_column`, `cache` and the rest of `DocumentsOptions`.
+
+    Example:
+        >>> model = train_documents(["Cats purr.", "Cats nap.", "Dogs bark.", "Dogs nap."])
+        >>> [hit.passage for hit in model.search("what can bark?")]
+        ['Dogs bark.']
+    """
+    return _fit_documents(None, texts, encoder, labels, titles, options)
 
 
 def add_graph(
@@ -186,14 +219,34 @@ def add_vectors(
     model: Model | Path,
     vectors: Any,
     labels: Iterable[object] | None = None,
+    *,
+    groups: Any = None,
     **options: Unpack[VectorsOptions],
 ) -> Model:
     """A new model with more vectors from the space that `model` was trained on.
 
     The old clouds stay as they are. Rows without labels are numbered on from the model's length,
-    and a table's columns are found by the names that they had in training.
+    and a table's columns are found by the names that they had in training. A map of sets gains the
+    new sets of `groups`, which is by default the column that it was trained with.
     """
-    return _fit_vectors(as_model("model", model)._native, vectors, labels, options)
+    keywords = {**options, "groups": groups}
+    return _fit_vectors(as_model("model", model)._native, vectors, labels, keywords)
+
+
+def add_documents(
+    model: Model | Path,
+    texts: Any,
+    encoder: Any = None,
+    *,
+    labels: Iterable[object] | None = None,
+    titles: Iterable[object] | None = None,
+    **options: Unpack[DocumentsOptions],
+) -> Model:
+    """A new model with the documents that `model` lacks. The old clouds stay as they are.
+
+    The arguments are those of `train_documents`, and `encoder` is by default as in training.
+    """
+    return _fit_documents(as_model("model", model), texts, encoder, labels, titles, options)
 
 
 @contextmanager
@@ -246,4 +299,26 @@ def _fit_vectors(
 ) -> Model:
     with _run(options) as keywords:
         source = labelled_vectors(vectors, labels)
+        keywords["groups"] = as_groups(keywords["groups"])
         return _finish(_native.fit_vectors(base, source, keywords))
+
+
+def _fit_documents(
+    base: Model | None,
+    texts: Any,
+    encoder: Any,
+    labels: Iterable[object] | None,
+    titles: Iterable[object] | None,
+    options: Mapping[str, Any],
+) -> Model:
+    with _run(options) as keywords:
+        cache = keywords.pop("cache", None)
+        if encoder is None and base is not None and cache is not None:
+            encoder = base.info()["training"].get("encoder") or None
+        if encoder is None and cache is not None:
+            raise ValueError("cache keeps the vectors of an encoder; pass that too")
+        keywords["encoder"] = None if encoder is None else Encoder(encoder, cache)
+        source = labelled_texts(texts, labels, titles)
+        return _finish(
+            _native.fit_documents(None if base is None else base._native, source, keywords)
+        )

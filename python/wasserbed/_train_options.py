@@ -65,6 +65,20 @@ class VectorsOptions(TrainOptions, ColumnOptions, total=False):
     """The options of `train_vectors` and `add_vectors`: `TrainOptions` and `ColumnOptions`."""
 
 
+class DocumentsOptions(TrainOptions, total=False):
+    """The options of `train_documents` and `add_documents`, beside `TrainOptions`.
+
+    Attributes:
+        text_column: The column of a table that holds the text; guessed unless given.
+        title_column: That of the titles, or "none"; guessed unless given.
+        cache: A file in which the encoder's vectors are kept, so that no text is encoded twice.
+    """
+
+    text_column: str | None
+    title_column: str | None
+    cache: Path | None
+
+
 class WordsOptions(TrainOptions, total=False):
     """The options of `train_words` and `add_words`, beside `TrainOptions`.
 

@@ -7,7 +7,17 @@ from typing import Any, TypeAlias
 
 import numpy as np
 
-from ._arrays import as_floats, as_labels, as_numbers, as_path, is_a, is_path, is_sparse
+from ._arrays import (
+    as_floats,
+    as_label,
+    as_labels,
+    as_numbers,
+    as_path,
+    is_a,
+    is_missing,
+    is_path,
+    is_sparse,
+)
 from ._tables import Table, as_table
 
 Vectors: TypeAlias = tuple[Any, list[str] | None, str, bool]
@@ -37,6 +47,31 @@ def labelled_vectors(vectors: Any, labels: Iterable[object] | None = None) -> Ve
     column = str(getattr(labels, "name", None) or "labels") if is_column else ""
     labels = own if labels is None else labels
     return data, None if labels is None else as_labels("labels", labels), column, is_words
+
+
+def as_groups(groups: Any) -> str | list[str] | list[list[str]] | None:
+    """A column's name, each row's set, or the names of each row's sets."""
+    if groups is None or isinstance(groups, str):
+        return groups
+    if (
+        not isinstance(groups, Iterable)
+        or isinstance(groups, Mapping)
+        or hasattr(groups, "columns")
+    ):
+        raise ValueError(f"groups must be a column's name, or each row's set, not {groups!r:.40}")
+    if isinstance(groups, np.ndarray) and groups.ndim > 1 and np.isin(groups, [0, 1]).all():
+        raise ValueError(
+            "groups must name each row's sets; for a table of 0 and 1, use flatnonzero"
+        )
+    plain = getattr(groups, "tolist", None) or getattr(groups, "to_pylist", None)
+    cells = plain() if plain else list(groups)
+    # Tuples of one length are labels, as those of a MultiIndex are.
+    are_keys = len({len(it) if isinstance(it, tuple) else None for it in cells}) == 1
+    several = (list, set, frozenset, np.ndarray, *([] if are_keys else [tuple]))
+    if not any(isinstance(cell, several) for cell in cells):
+        return ["" if is_missing(cell) else as_label(cell) for cell in cells]
+    lists: Any = (cell if isinstance(cell, several) else [cell] for cell in cells)
+    return [sorted({as_label(it) for it in own if not is_missing(it)} - {""}) for own in lists]
 
 
 def _dense(vectors: Any, is_words: bool) -> tuple[Iterable[object] | None, Any]:

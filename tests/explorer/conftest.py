@@ -44,6 +44,11 @@ def trained(tmp_path_factory):
     return folder
 
 
+@pytest.fixture(scope="session")
+def demo(tmp_path_factory):
+    return wasserbed("demo", "-o", tmp_path_factory.mktemp("demo"))
+
+
 class Explored:
     """A model file, and its explorer in a browser tab."""
 
@@ -60,6 +65,11 @@ class Explored:
         file.write_text(edges)
         wasserbed("train", "graph", file, "-o", self.model, *options)
         self.run("explore", "-o", self.html)
+        return self.page
+
+    def open_file(self, file, fragment, *options):
+        wasserbed("map", file, "-o", self.html, "--model", self.model, *options)
+        self.page.goto(self.html.as_uri() + fragment)
         return self.page
 
     def open_trained(self, task, file):

@@ -114,6 +114,23 @@ impl ColumnArgs {
 }
 
 #[derive(Args)]
+#[command(next_help_heading = "Vectors")]
+pub struct GroupArgs {
+    /// The rows that share this column's value are one item, a set; a cell may list several [default: none, or as in training]
+    #[arg(long, value_name = "COLUMN")]
+    group: Option<String>,
+}
+
+impl GroupArgs {
+    /// For vectors that are to join a `model`, if there is one.
+    pub fn apply(&self, read: ReadOptions, model: Option<&Model>) -> ReadOptions {
+        let trained = model.and_then(Model::group_column).map(String::from);
+        let group = self.group.clone().or(trained);
+        ReadOptions { group, ..read }
+    }
+}
+
+#[derive(Args)]
 #[command(next_help_heading = "Kinds of item")]
 pub struct EndsArgs {
     /// The two columns are different kinds of item, labelled as in userId:1 [default: if the header names two kinds that share ids]

@@ -4,7 +4,7 @@ use std::borrow::Cow;
 use std::io::IsTerminal;
 
 use comfy_table::{ColumnConstraint, Table, Width, presets};
-use wasserbed::{Constant, tsv_cell};
+use wasserbed::{Constant, Member, tsv_cell};
 
 /// A longer cell wraps, so that one label cannot push every other row off the screen.
 const WIDEST_CELL: u16 = 40;
@@ -23,6 +23,31 @@ pub fn plain(text: &str) -> Cow<'_, str> {
         false => letter.into(),
     };
     text.chars().map(escape).collect()
+}
+
+/// The start of a text, on one line.
+pub fn excerpt(text: &str) -> String {
+    const LONGEST: usize = 120;
+    let words = text.split_whitespace().take(LONGEST);
+    let line = Vec::from_iter(words).join(" ");
+    match line.char_indices().nth(LONGEST) {
+        Some((end, _)) => format!("{}…", &line[..end]),
+        None => line,
+    }
+}
+
+/// The first `n` members of a place, or its first passage, and how many more there are.
+pub fn members(all: &[Member], n: usize) -> String {
+    let n = if all.iter().any(|it| it.passage.is_some()) {
+        1
+    } else {
+        n
+    };
+    let first = Vec::from_iter(all.iter().take(n).map(|it| excerpt(it.name()))).join(" · ");
+    match all.len().saturating_sub(n) {
+        0 => first,
+        more => format!("{first} (and {more} more)"),
+    }
 }
 
 /// A number to five significant digits, whatever its unit.

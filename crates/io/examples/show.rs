@@ -4,6 +4,7 @@
 //! cargo run --release -p wasserbed-io --example show -- graph edges.csv
 //! ```
 //!
+//! `sets` reads vectors whose sets are in the column `group`.
 //! With `--count` after the file, it reads all of it and prints nothing, for timing.
 
 use std::error::Error;
@@ -12,6 +13,8 @@ use std::io::{Write, stdout};
 use std::path::Path;
 
 use wasserbed_io::{self as io, Cut, Entries, Passages, ReadOptions};
+
+const USAGE: &str = "usage: show graph|pairs|vectors|sets|documents|collection|word-pairs|labels|words FILE [--count]";
 
 fn main() {
     let arguments = Vec::from_iter(std::env::args());
@@ -35,6 +38,18 @@ fn read(kind: &str, path: &Path, show: impl Fn(&dyn Debug)) -> Result<(), Box<dy
         "graph" => show(&io::read_relations(path, options, Entries::Adjacency)?),
         "pairs" => show(&io::read_relations(path, options, Entries::Distances)?),
         "vectors" => show(&io::read_vectors(path, options)?),
+        "sets" => {
+            let group = Some("group".into());
+            show(&io::read_vectors(
+                path,
+                &ReadOptions {
+                    group,
+                    ..options.clone()
+                },
+            )?);
+        }
+        "documents" => show(&io::read_documents(&[path], options)?),
+        "collection" => show(&io::read_collection(&[path], options)?),
         "word-pairs" => show(&io::read_word_pairs(path, options)?),
         "labels" => show(&io::read_labels(path, options)?),
         "words" => {
@@ -45,7 +60,7 @@ fn read(kind: &str, path: &Path, show: impl Fn(&dyn Debug)) -> Result<(), Box<dy
             }
             show(&(corpus.description(), corpus.warnings()));
         }
-        _ => Err("usage: show graph|pairs|vectors|word-pairs|labels|words FILE [--count]")?,
+        _ => Err(USAGE)?,
     }
     Ok(())
 }

@@ -4,11 +4,13 @@ use std::collections::BTreeSet;
 use std::path::Path;
 
 use crate::error::{Error, Result};
+use crate::passages::choose;
 use crate::roles::key::{self, Items, Key};
 use crate::roles::pairs::CLASSES;
 use crate::roles::vectors;
+use crate::source::{Damage, Source, Text};
 use crate::table::number::{Numbers, is_number, is_spreadsheet_error, is_value, parse_with};
-use crate::table::{Row, Table, names};
+use crate::table::{Opened, Row, Table, names};
 use crate::{Column, Diagnostic, ReadOptions, Setting, normal_form};
 
 /// A longer list is a vector, and nothing to show.
@@ -70,9 +72,14 @@ impl ItemRows {
     pub fn read(path: &Path, options: &ReadOptions, wanted: &Wanted) -> Result<Self> {
         let mut options = options.clone();
         options.is_item_table = true;
-        Table::read_file(path, &options, |table, options| {
-            read(table, options, wanted, path)
-        })
+        let open = || match Opened::new(Source::open(path)?, &options, Damage::Refuse)? {
+            Opened::Records(table) => Ok(*table),
+            Opened::Text(text) => open_text(*text, &options),
+        };
+        let read = |table, options: &ReadOptions| read(table, options, wanted, path);
+        open()
+            .and_then(|table| table.read(&options, read))
+            .map_err(|error| error.in_file(path))
     }
 
     /// Takes named columns that are in memory. Errors call them `name`.
@@ -86,6 +93,21 @@ impl ItemRows {
         Table::from_columns(columns)
             .and_then(|table| read(table, &options.for_columns(), wanted, name))
             .map_err(|error| error.in_file(name))
+    }
+}
+
+/// Whether `sample` starts with a header that is a name for text and no more.
+pub(crate) fn is_lone_text(sample: &str) -> bool {
+    let first = sample.lines().next().unwrap_or_default().trim_matches('"');
+    let is_one_name = first.chars().all(|it| it.is_alphanumeric() || it == '_');
+    is_one_name && (choose::is_usual(first) || names::same(first, "title"))
+}
+
+/// Opens CSV or TSV with a row for each item. A lone column of text has no separator to guess.
+pub(crate) fn open_text(mut text: Text, options: &ReadOptions) -> Result<Table> {
+    match is_lone_text(text.sample()?) && options.header != Some(false) {
+        true => Table::of_prose(text, 0, '\t'),
+        false => Table::open(text, options),
     }
 }
 
@@ -175,10 +197,15 @@ pub(crate) fn read_cells(
     let used = keys.iter().map(|key| &key.column).chain(shown);
     table.select(&Vec::from_iter(used.copied().chain([0])), &[]);
     let (mut columns, mut lines) = (vec![Vec::new(); shown.len()], Vec::new());
+    // Where other cells have several lines, one may have a row's separators by chance.
+    let is_text = |cell: &str| cell.contains('\n') && !holds_rows(table, cell);
+    let has_lines = Vec::from_iter((0..table.width).map(|at| table.cells(at).any(is_text)));
     let mut row = Row::default();
     while table.next_row(&mut row)? {
         table.check_width(&row)?;
-        if let Some(at) = row.cells().position(|cell| holds_rows(table, cell)) {
+        let mut cells = row.cells().zip(&has_lines);
+        if let Some(at) = cells.position(|(cell, has_lines)| !has_lines && holds_rows(table, cell))
+        {
             table.label(&row, at)?;
         }
         lines.push(row.line);
@@ -212,7 +239,7 @@ fn holds_rows(table: &Table, cell: &str) -> bool {
     let mut after = cell.split(separator).skip(1);
     ends > 0
         && after.clone().count() == ends * (table.width - 1)
-        && (separator == '\t' || !after.all(|it| it.starts_with(' ')))
+        && (separator == '\t' || !after.all(|it| it.starts_with([' ', '\n'])))
 }
 
 /// In a model of words, a heading is likely to be an item too.

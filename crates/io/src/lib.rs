@@ -1,4 +1,4 @@
-//! Readers for graphs, tables, corpora and vectors, as people really have them.
+//! Readers for graphs, tables, corpora, documents and vectors, as people really have them.
 //!
 //! Every reader takes a path (`-` is standard input) and [`ReadOptions`]. Compression, encoding,
 //! line ends, separator, decimal mark and header are detected, and each result has a
@@ -19,8 +19,11 @@
 
 #![forbid(unsafe_code)]
 
+mod cell_lists;
+mod collection;
 mod diagnostic;
 mod dictionary;
+mod documents;
 mod error;
 mod graph;
 mod item_rows;
@@ -45,7 +48,10 @@ mod tokenize;
 mod vectors;
 mod word_pairs;
 
+pub use cell_lists::{is_gap, lists_in_cells, sets_of_cells};
+pub use collection::{Collection, read_collection};
 pub use diagnostic::{Diagnostic, Severity};
+pub use documents::{Documents, is_document_of, read_documents};
 pub use error::{Error, quote};
 pub use graph::{Edge, Entries, Relations, read_relations};
 pub use item_rows::{ItemColumn, ItemRows, Wanted, parse_number};

@@ -4,7 +4,7 @@ use crate::error::{Error, Result};
 
 /// Bytes in a line, in a quoted cell, and in a word of a corpus.
 pub(crate) const LINE_BYTES: usize = 16 << 20;
-/// Lines in a quoted cell.
+/// Lines in a quoted cell, unless it is of a corpus or each row is an item.
 pub(crate) const CELL_LINES: usize = 1000;
 /// Bytes of a file that is held whole: GraphML, GEXF, GML, a workbook, or zip or Parquet from a pipe.
 pub(crate) const WHOLE_BYTES: usize = 2 << 30;

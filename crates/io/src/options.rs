@@ -19,8 +19,8 @@ pub struct ReadOptions {
     pub header: Option<bool>,
     /// Lines to pass over at the top of the file.
     pub skip_rows: Option<usize>,
-    /// The column of each row's first item, by name or by number from 1. For vectors it is the
-    /// column of labels, and `none` says that there is none.
+    /// The column of each row's first item, by name or by number from 1. For vectors and
+    /// documents it is the column of labels, and `none` says that there is none.
     pub source: Option<String>,
     /// The column of each row's second item, or of its class.
     pub target: Option<String>,
@@ -33,18 +33,26 @@ pub struct ReadOptions {
     /// The column or field of a corpus that holds its text, by name or by number from 1. `none` says
     /// that the file is plain text.
     pub text_column: Option<String>,
+    /// The column of the documents' titles, by name or by number from 1, or `none`.
+    pub title_column: Option<String>,
     /// Ends each passage of a corpus at a line end, as [`Cut::Commas`](crate::Cut::Commas) needs.
     pub whole_lines: bool,
     /// The columns that make a vector, by name or by number from 1. A name may end in `*`.
     pub columns: Vec<String>,
-    /// The columns that a model was trained on. Without `columns`, a table that has them gives those.
+    /// The column that lists the sets which each vector is in, by name or by number from 1.
+    pub group: Option<String>,
+    /// The columns that a model was trained on. Without `columns`, a table that has them gives those. For
+    /// documents they are those of the texts, the titles and the labels, or `""` where there was none.
     pub trained_columns: Vec<String>,
+    /// Columns that will be shown beside the items, with the option that names each. They must exist.
+    pub shown: Vec<(&'static str, String)>,
     /// The vectors are the columns, and not the rows.
     pub transpose: bool,
     /// What a vector's missing values become. Without it they are refused.
     pub fill: Option<Fill>,
-    /// Each row is an item. So a row under the header may start with `#`, as Markdown does, and a
-    /// header that is one cell short, as R's is, leaves out the rows' names.
+    /// Each row is an item. So a row under the header may start with `#`, as Markdown does, a cell
+    /// may have any number of lines, and a header that is one cell short, as R's is, leaves out the
+    /// rows' names.
     pub is_item_table: bool,
 }
 

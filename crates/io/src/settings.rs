@@ -7,12 +7,14 @@ pub(crate) const COLUMNS: Setting = Setting::named("columns");
 pub(crate) const DECIMAL: Setting = Setting::named("decimal");
 pub(crate) const ENCODING: Setting = Setting::named("encoding");
 pub(crate) const FORMAT: Setting = Setting::named("format");
+pub(crate) const GROUP: Setting = Setting::named("group");
 pub(crate) const HEADER: Setting = Setting::named("header");
 pub(crate) const SEPARATOR: Setting = Setting::named("separator");
 pub(crate) const SKIP_ROWS: Setting = Setting::named("skip_rows");
 pub(crate) const SOURCE: Setting = Setting::named("source");
 pub(crate) const TARGET: Setting = Setting::named("target");
 pub(crate) const TEXT_COLUMN: Setting = Setting::named("text_column");
+pub(crate) const TITLE_COLUMN: Setting = Setting::named("title_column");
 pub(crate) const WEIGHT_COLUMN: Setting = Setting::named("weight_column");
 pub(crate) const IGNORE_WEIGHTS: Setting = Setting::word("weights", "ignore");
 

@@ -6,6 +6,7 @@
 //! | Layout | `layout` | items | a site for each item, by t-SNE |
 //! | Assignment | `assignment` | items and sites | a site for each point |
 //! | Regions | [`regions`] | positions, and vectors or edges | the parts of the map that differ |
+//! | Sets | [`sets`] | the positions and the regions of members | the places and the points of a set |
 //!
 //! Each stage needs only the result of the one before, so any can be replaced.
 //!
@@ -31,6 +32,7 @@ mod params;
 pub mod parts;
 mod plane;
 pub mod regions;
+pub mod sets;
 
 pub use assignment::{Cloud, Map};
 pub use item::{Item, Neighbors, Part};

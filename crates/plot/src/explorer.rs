@@ -7,6 +7,7 @@ mod pack;
 mod paths;
 mod reasons;
 mod script;
+mod set_members;
 
 use serde::Serialize;
 use serde_json::json;
@@ -17,6 +18,7 @@ use crate::{Coloring, Flow, Kernel, Overview, Point, Projection};
 use pack::pack;
 pub use paths::Paths;
 pub use reasons::Reasons;
+pub use set_members::SetMembers;
 
 const PAGE: &str = include_str!("explorer/page.html");
 const STYLE: &str = concat!(
@@ -70,6 +72,8 @@ pub struct Page<'a> {
     pub coinciding: f64,
     /// In points, the overlap that makes two places one: side by side, and if either holds the other's middle.
     pub least_overlaps: [f64; 2],
+    /// Whether two places that are in regions are one just if their coarsest is the same.
+    pub meet_by_region: bool,
     /// Items that are this far apart are ranked by the gap between their closest points.
     pub greatest_distance: Option<f64>,
     /// Two items that share no place and no region are unrelated if each has a worse rank than this for the other.
@@ -87,6 +91,8 @@ pub struct TextColumn<'a> {
     pub name: &'a str,
     /// One for each item, or `""`.
     pub cells: Vec<&'a str>,
+    /// Whether line ends and tabs in those are only space, and are not spelt out.
+    pub is_prose: bool,
 }
 
 /// Two regions, by their indices, and the items that are in both.
@@ -113,6 +119,8 @@ pub struct Contents<'a> {
     pub bridges: Vec<Bridge>,
     /// Why each spot is where it is.
     pub reasons: Option<Reasons>,
+    /// On a map of sets or of documents, what is in each spot.
+    pub set_members: Option<SetMembers<'a>>,
     /// What to say of a map that has no regions.
     pub no_regions: Option<&'a str>,
     /// For each item, how many earlier ones have the same cloud.
@@ -176,6 +184,8 @@ impl Page<'_> {
             "no_regions": contents.no_regions,
             "bridges": contents.bridges,
             "reasons": contents.reasons.as_ref().map(Reasons::json),
+            "set_members": contents.set_members.as_ref().map(SetMembers::json),
+            "meet_by_region": self.meet_by_region,
             "columns": contents.columns,
             "label_column": contents.label_column,
             "colorings": contents.colorings.iter().map(colorings::packed).collect::<Vec<_>>(),

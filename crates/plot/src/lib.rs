@@ -25,7 +25,7 @@ pub use axis::number;
 pub use chart::{Chart, ChartPanel, Measurement, Series};
 pub use coloring::Coloring;
 pub use density::{Blob, Kernel};
-pub use explorer::{Bridge, Contents, Metric, Page, Paths, Reasons, TextColumn};
+pub use explorer::{Bridge, Contents, Metric, Page, Paths, Reasons, SetMembers, TextColumn};
 pub use figure::{Figure, Flow, Layer, Tag};
 pub use overview::{Overview, Region, RegionColumn, Spot};
 pub use projection::Projection;

@@ -1,5 +1,6 @@
 //! The library's errors as Python's exceptions, and its advice in Python's spelling.
 
+use std::cell::Cell;
 use std::io;
 
 use pyo3::exceptions::{PyKeyError, PyKeyboardInterrupt, PyOSError, PyValueError};
@@ -8,7 +9,21 @@ use wasserbed::{Error, ErrorKind, Setting, SettingValue};
 
 pyo3::import_exception!(wasserbed._errors, OutOfMemoryError);
 
+thread_local! {
+    static CARRIED: Cell<Option<PyErr>> = const { Cell::new(None) };
+}
+
+/// Passes an exception through the library, as an error for which [`raise`] on this thread gives it back.
+pub fn carry(py: Python, exception: PyErr) -> Error {
+    let error = Error::resources(exception.value(py).to_string());
+    CARRIED.set(Some(exception));
+    error
+}
+
 pub fn raise(error: impl Into<Error>) -> PyErr {
+    if let Some(exception) = CARRIED.take() {
+        return exception;
+    }
     let error = error.into();
     let message = error.worded(&keyword);
     let system = match error.kind {
@@ -32,6 +47,7 @@ pub fn raise(error: impl Into<Error>) -> PyErr {
 pub fn keyword(Setting { name, value, .. }: &Setting) -> String {
     match value {
         _ if *name == "mpi" => "comm".into(),
+        _ if *name == "group" => "groups".into(),
         None => (*name).into(),
         Some(SettingValue::On | SettingValue::Bool(true)) => format!("{name}=True"),
         Some(SettingValue::Bool(false)) => format!("{name}=False"),

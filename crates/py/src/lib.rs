@@ -1,6 +1,8 @@
 //! The native module of the Python package. It converts values and nothing more: the public,
 //! typed layer is in `python/wasserbed`, where `_native.pyi` describes this module.
 
+mod documents;
+mod encoder;
 mod error;
 mod eval;
 mod graphs;
@@ -29,6 +31,7 @@ mod _native {
 
     #[pymodule_export]
     use crate::{
+        documents::{document_text, fit_documents, place_documents, search, with_encoder},
         eval::{correlations, distortion, links, read_word_pairs, similarity},
         graphs::{Comparison, compare, fragment, generate, split},
         input::weight_attribute,
@@ -41,7 +44,7 @@ mod _native {
         team::Team,
         train::{fit_relations, fit_words},
         transport::transport,
-        vectors::{cell_vectors, fit_vectors, place, recall},
+        vectors::{cell_vectors, dot_map, fit_vectors, member_map, place, recall},
     };
 
     #[pymodule_export]
@@ -57,6 +60,7 @@ mod _native {
     fn init(module: &Bound<PyModule>) -> PyResult<()> {
         // The module has its own copy of std, so no other code in the process is affected.
         wasserbed_cli::set_panic_hook();
+        <dyn wasserbed::Encoder>::set_loader(crate::encoder::load);
         // Nothing imports * from here, and `_native.pyi` would have to repeat the list.
         module.delattr("__all__")
     }

@@ -3,14 +3,25 @@
 use numpy::{PyArray1, PyReadonlyArray2, PyUntypedArrayMethods};
 use pyo3::prelude::*;
 use pyo3::pybacked::PyBackedStr;
-use wasserbed::{Meaning, TextCloud};
+use wasserbed::{Meaning, Member, TextCloud};
 
 use crate::model::Model;
 use crate::options::Keywords;
 use crate::watch::watched;
 
-/// The share, the points, the neighbours and the evidence.
-type Found<'m> = (f64, Vec<usize>, Vec<&'m str>, f32);
+/// The rows, the labels and any passages of members.
+pub type Members<'m> = (Vec<u64>, Vec<&'m str>, Vec<&'m str>);
+/// The share, the points, the neighbours, the evidence and the members.
+type Found<'m> = (f64, Vec<usize>, Vec<&'m str>, f32, Members<'m>);
+
+pub fn members<'m>(all: &[Member<'m>]) -> Members<'m> {
+    let (rows, labels) = all.iter().map(|it| (it.row, it.label)).unzip();
+    (
+        rows,
+        labels,
+        all.iter().filter_map(|it| it.passage).collect(),
+    )
+}
 
 #[pyfunction]
 pub fn meanings<'m>(
@@ -21,7 +32,15 @@ pub fn meanings<'m>(
 ) -> PyResult<Vec<Vec<Found<'m>>>> {
     let (n, threads) = (keywords.require("n")?, keywords.take("threads")?);
     let table = watched(py, |watch| model.0.meaning_table(&items, n, threads, watch))?;
-    let tuple = |it: Meaning<'m>| (it.share, it.points, it.neighbors, it.evidence);
+    let tuple = |it: Meaning<'m>| {
+        (
+            it.share,
+            it.points,
+            it.neighbors,
+            it.evidence,
+            members(&it.members),
+        )
+    };
     let tuples = |meanings: Vec<_>| meanings.into_iter().map(tuple).collect();
     Ok(table.into_iter().map(tuples).collect())
 }

@@ -13,6 +13,7 @@ use wasserbed::{
 
 use crate::error::raise;
 use crate::input::Related;
+use crate::meanings::{Members, members};
 use crate::model::Model;
 use crate::options::Keywords;
 use crate::table::FRAME;
@@ -20,7 +21,7 @@ use crate::watch::watched;
 
 /// The fields of `Move`, `Place` and `Part` in `_pictures.py`.
 type MoveRow = (usize, usize, f64, f64, f64);
-type PlaceRow<'a> = (f64, Vec<usize>, Vec<&'a str>, f32, bool);
+type PlaceRow<'a> = (f64, Vec<usize>, Vec<&'a str>, f32, bool, Members<'a>);
 type PartRow = (Option<usize>, Option<usize>, f64, f64, f64);
 type Explained<'a> = (
     f64,
@@ -192,7 +193,16 @@ impl Picture {
         let (plan, picture) = watched(py, |_| model.0.explain_and_plot(a, b, &options))?;
         let picture = Self::shown(py, picture)?;
         let moves = (plan.moves.iter()).map(|it| (it.from, it.to, it.mass, it.length, it.share));
-        let place = |it: Place<'m>| (it.share, it.points, it.neighbors, it.evidence, it.overflow);
+        let place = |it: Place<'m>| {
+            (
+                it.share,
+                it.points,
+                it.neighbors,
+                it.evidence,
+                it.overflow,
+                members(&it.members),
+            )
+        };
         let places = plan.places.into_iter().flatten();
         let places = places
             .map(|own| own.into_iter().map(place).collect())

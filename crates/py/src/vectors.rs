@@ -22,6 +22,14 @@ use crate::watch::watched;
 /// column, and whether the holder is gensim's.
 type Labelled<'py> = (Bound<'py, PyAny>, Option<Vec<String>>, String, bool);
 
+/// What `_vectors.as_groups` gives.
+#[derive(FromPyObject)]
+enum Groups {
+    Column(String),
+    Names(Vec<String>),
+    Lists(Vec<Vec<String>>),
+}
+
 /// Reads `input` for a `model`, if there is one, by the options among `keywords`.
 fn read(
     input: Labelled,
@@ -29,7 +37,17 @@ fn read(
     keywords: &mut Keywords,
 ) -> PyResult<VectorTable> {
     let ((data, labels, label_column, is_words), py) = (input, keywords.py());
+    let groups = keywords.take::<Groups>("groups")?;
+    let is_table = data.extract::<String>().is_ok() || data.hasattr("columns")?;
+    let trained = model
+        .and_then(wasserbed::Model::group_column)
+        .filter(|_| is_table);
     let options = ReadOptions {
+        group: match &groups {
+            Some(Groups::Column(name)) => Some(name.clone()),
+            Some(_) => None,
+            None => trained.map(Into::into),
+        },
         columns: keywords.names("columns")?,
         trained_columns: model.map_or(&[][..], wasserbed::Model::columns).into(),
         transpose: keywords.take("transpose")?.unwrap_or_default(),
@@ -59,6 +77,16 @@ fn read(
     };
     let mut read = read.map_err(raise)?;
     read.is_words |= is_words;
+    let given = match groups {
+        Some(Groups::Names(cells)) => {
+            let own = |name: String| Vec::from_iter((!name.is_empty()).then_some(name));
+            Some(cells.into_iter().map(own).collect())
+        }
+        Some(Groups::Lists(lists)) => Some(lists),
+        _ => None,
+    };
+    // With groups, a repeated label is no fault.
+    read.groups = given.clone().unwrap_or(read.groups);
     if let Some(labels) = labels {
         let (rows, given) = (read.labels.len(), labels.len());
         if rows != given {
@@ -68,7 +96,11 @@ fn read(
         read.set_labels(labels);
         read.label_column = label_column;
     }
-    watched(py, |watch| VectorTable::from_read(name, read, watch))
+    let table = watched(py, |watch| VectorTable::from_read(name, read, watch))?;
+    given
+        .into_iter()
+        .try_fold(table, VectorTable::with_groups)
+        .map_err(raise)
 }
 
 /// The vectors of a table that has each in one cell, row after row, and their length.
@@ -124,6 +156,18 @@ pub fn place<'py>(
         task::place_with_novelty(&model.0, table, &options, watch)
     })?;
     Ok([points, novelty].map(|numbers| PyArray1::from_vec(py, numbers)))
+}
+
+#[pyfunction]
+pub fn member_map(model: &Model) -> PyResult<Model> {
+    model.0.member_map().cloned().map(Model).map_err(raise)
+}
+
+#[pyfunction]
+pub fn dot_map(model: &Model, mut keywords: Keywords, py: Python) -> PyResult<(Model, String)> {
+    let options = train_options(&mut keywords)?;
+    keywords.finish()?;
+    trained(py, |watch| task::dot_map(&model.0, &options, watch))
 }
 
 #[pyfunction]

@@ -32,8 +32,9 @@ pub use base::{memory, output, random};
 pub use input::graph::{Ends, Graph, GraphOrPairs, PairTable, RelationKind, Weighting};
 pub use input::vectors::VectorTable;
 pub use model::{
-    Added, Geometry, Info, Kinds, Labels, Model, Overshoot, RelationSettings, RunSettings,
-    SourceInfo, TaskSettings, Training, VectorsSettings, Weights, WordsSettings,
+    Added, Document, DocumentsSettings, Encoder, EncoderLoader, Geometry, Info, Kinds, Labels,
+    Member, Model, Overshoot, RelationSettings, RunSettings, SetsSettings, SourceInfo,
+    TaskSettings, Training, VectorsSettings, Weights, WordsSettings,
 };
 pub use present::*;
 pub use query::*;

@@ -3,9 +3,10 @@ use std::path::PathBuf;
 use wasserbed::task::{self, Text};
 use wasserbed::{GraphOrPairs, Model, RelationKind, Result, VectorTable, Weighting, Weights};
 
+use super::train_documents::{self, DocumentArgs};
 use super::train_words::{CutArgs, WordsArgs};
 use super::training::Training;
-use crate::args::{ColumnArgs, EndsArgs, ReadArgs, one_of};
+use crate::args::{ColumnArgs, EndsArgs, GroupArgs, ReadArgs, one_of};
 use crate::console::Console;
 
 /// Add new items to a model, and keep its existing clouds fixed
@@ -15,7 +16,7 @@ pub struct Args {
     model: PathBuf,
     /// What the file holds
     kind: Kind,
-    /// New edges or pairs (the whole new graph fits best), text with new words, or new vectors
+    /// New edges or pairs (the whole new graph fits best), text with new words, new vectors, or new documents
     file: PathBuf,
     /// What the number on an edge means [default: as in training]
     #[arg(long, value_parser = one_of::<Weights>(Weights::NAMES))]
@@ -32,6 +33,10 @@ pub struct Args {
     columns: ColumnArgs,
     #[command(flatten)]
     ends: EndsArgs,
+    #[command(flatten)]
+    group: GroupArgs,
+    #[command(flatten)]
+    documents: DocumentArgs,
 }
 
 #[derive(Clone, Copy, clap::ValueEnum)]
@@ -40,6 +45,7 @@ enum Kind {
     Pairs,
     Words,
     Vectors,
+    Documents,
 }
 
 impl Args {
@@ -57,8 +63,23 @@ impl Args {
                 }
                 Kind::Vectors => {
                     let read = self.columns.options(&self.read, Some(&model));
+                    let read = self.group.apply(read, Some(&model));
                     let vectors = VectorTable::read(file, &read, console)?;
                     return task::add_vectors(&model, vectors, options, console);
+                }
+                Kind::Documents => {
+                    let model = match self
+                        .documents
+                        .encoder(Some(&model), &self.training.output)?
+                    {
+                        Some(encoder) => model.with_encoder(encoder)?,
+                        None => model.clone(),
+                    };
+                    let read = self.columns.options(&self.read, Some(&model));
+                    let read = self.documents.options(self.cut.text_column.as_ref(), read);
+                    let documents =
+                        train_documents::read(std::slice::from_ref(file), &read, console)?;
+                    return task::add_documents(&model, documents, options, console);
                 }
             };
             let weights = Weighting::for_model(self.weights, &model);

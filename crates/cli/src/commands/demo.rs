@@ -1,7 +1,8 @@
 use std::path::PathBuf;
 
 use serde_json::json;
-use wasserbed::task::{self, GraphOptions};
+use wasserbed::io::{ReadOptions, read_documents};
+use wasserbed::task::{self, DocumentsOptions, GraphOptions};
 use wasserbed::{Graph, Model, PlotOptions, Result, TrainOptions, output};
 
 use super::demo_map::{self, SHOWN, TITLE};
@@ -12,7 +13,7 @@ use crate::table::{fields, number};
 const CLUB: &str = "Zachary's karate club";
 const MEMBERS: &str = "The instructor (1), a friend (2) and the club's president (34)";
 
-/// Embed Zachary's karate club, and map words that have two meanings; it needs no input
+/// Map some made-up documents, and embed Zachary's karate club; it needs no input
 #[derive(clap::Args)]
 pub struct Args {
     /// The folder for the results
@@ -33,7 +34,12 @@ impl Args {
             ..TrainOptions::default()
         };
         let clouds = task::train_graph(&graph, &GraphOptions::default(), &options, console)?;
-        let words = demo_map::train(&options)?;
+        let file = self.output.join("documents.jsonl");
+        output::write_bytes(&file, demo_map::documents())?;
+        let documents = read_documents(&[&file], &ReadOptions::default())?;
+        let notes =
+            task::train_documents(documents, &DocumentsOptions::default(), &options, &mut ())?
+                .model;
         (options.points, options.dim) = (Some(1), Some(clouds.model.geometry().numbers()));
         let vectors = task::train_graph(&graph, &GraphOptions::default(), &options, &mut ())?;
 
@@ -60,16 +66,17 @@ impl Args {
             CLUB,
         )?;
         let [map, map_picture, map_explorer] =
-            write("words", &words, &SHOWN, look(TITLE, false), TITLE)?;
+            write("documents", &notes, &SHOWN, look(TITLE, true), TITLE)?;
 
         let [ours, theirs] = [&clouds, &vectors].map(|trained| {
             let fit = trained.report.figures.fit;
             fit.and_then(|fit| fit.distortion).unwrap_or_default()
         });
+        let file = file.display().to_string();
         let value = json!({
             "items": graph.node_count(), "edges": graph.edge_count(), "distortion": ours,
             "vector_distortion": theirs, "model": model, "picture": picture, "explorer": explorer,
-            "map": map, "map_picture": map_picture, "map_explorer": map_explorer,
+            "documents": file, "map": map, "map_picture": map_picture, "map_explorer": map_explorer,
         });
         console.result(&value, || {
             let scores = fields([(&clouds, ours), (&vectors, theirs)].map(|(trained, distortion)| {
@@ -77,8 +84,9 @@ impl Args {
             }));
             format!(
                 "Distortion, the mean relative error of a distance:\n{scores}\n{picture} shows three members' clouds.\n\n\
-                 On a map, a word that is in two topics has two places.\n\
-                 Open {map_picture} and {map_explorer} in a browser.\nTry: wasserbed meanings {map} bass"
+                 On a map of {file}, a long document has a place for each of its topics.\n\
+                 Open {map_picture} and {map_explorer} in a browser.\nTry: wasserbed meanings {map} observatory\n\
+                 For your own file: wasserbed map FILE -o map.html"
             )
         })
     }

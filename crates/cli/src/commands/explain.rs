@@ -1,12 +1,15 @@
 use std::path::PathBuf;
 
 use wasserbed::io::quote;
-use wasserbed::{Explanation, Model, Move, Place, PlaceMass, Result};
+use wasserbed::{Explanation, Model, Move, Place, PlaceMass, Regions, Result};
 
 use super::plot::LookArgs;
 use crate::args::check_output;
 use crate::console::Console;
-use crate::table::{number, table};
+use crate::table::{members, number, table};
+
+/// A row names this many members of either set.
+const MEMBERS: usize = 3;
 
 /// Show what moves where, and at what cost, between two items' clouds
 #[derive(clap::Args)]
@@ -54,6 +57,24 @@ impl Args {
         let distance = distance + &self.rank_sentence(&explanation);
         if let Some(places) = &explanation.places {
             console.note(format!("{distance} --json also lists every move."));
+            if places.iter().flatten().any(|it| !it.members.is_empty()) {
+                let regions = model.regions(None)?;
+                let rows = explanation
+                    .parts
+                    .iter()
+                    .map(|it| self.member_row(it, places, &regions));
+                let rows = rows.collect::<Result<Vec<_>>>()?.into_iter();
+                let header = [
+                    "in",
+                    "region",
+                    "from_mass",
+                    "to_mass",
+                    "share",
+                    "from_members",
+                    "to_members",
+                ];
+                return console.result(&explanation, || table(header, rows));
+            }
             let rows = explanation.parts.iter().map(|it| self.part_row(it, places));
             let header = ["in", "from", "to", "from_mass", "to_mass", "share", "place"];
             return console.result(&explanation, || table(header, rows));
@@ -102,6 +123,26 @@ impl Args {
         let [first, second, share] = [part.from_mass, part.to_mass, part.share].map(percent);
         let name = place.neighbors.join(" · ");
         [owner, from, to, first, second, share, name]
+    }
+
+    /// [`Self::part_row`] for two sets or documents.
+    fn member_row(
+        &self,
+        part: &PlaceMass,
+        places: &[Vec<Place>; 2],
+        regions: &Regions,
+    ) -> Result<[String; 7]> {
+        let [owner, _, _, first, second, share, _] = self.part_row(part, places);
+        let (item, place) = part
+            .from
+            .map_or((&self.b, part.to), |at| (&self.a, Some(at)));
+        let region = regions.of_meaning(item, place.unwrap_or(0))?.last();
+        let region = region.map(|it| it.name.clone()).unwrap_or_default();
+        let listed =
+            |end: Option<usize>, own: &[Place]| end.map(|at| members(&own[at].members, MEMBERS));
+        let [from, to] = [listed(part.from, &places[0]), listed(part.to, &places[1])]
+            .map(Option::unwrap_or_default);
+        Ok([owner, region, first, second, share, from, to])
     }
 }
 

@@ -5,9 +5,9 @@ use wasserbed::{Meaning, Model, Result};
 
 use super::text::or_standard_input;
 use crate::console::Console;
-use crate::table::table;
+use crate::table::{members, table};
 
-/// List an item's meanings on a map, with their shares, their evidence and the items that describe them
+/// List an item's meanings on a map, with their shares, their evidence and the items that describe them or their members
 #[derive(clap::Args)]
 pub struct Args {
     /// The map
@@ -63,6 +63,7 @@ impl Args {
             unplaced: meanings.is_empty(),
             meanings,
         }));
+        let lists_members = model.has_members() && model.member_map().is_ok();
         let rows = entries.iter().flat_map(|entry| {
             let rows = entry.meanings.iter().map(|meaning| {
                 [
@@ -70,13 +71,21 @@ impl Args {
                     meaning.index.to_string(),
                     format!("{:.0}%", 100.0 * meaning.share),
                     format!("{:.2}", meaning.evidence),
-                    meaning.neighbors.join(" · "),
+                    match lists_members {
+                        true => members(&meaning.members, self.n),
+                        false => meaning.neighbors.join(" · "),
+                    },
                 ]
             });
             let unplaced = || [entry.item, "unplaced", "", "", ""].map(String::from);
             rows.chain(entry.unplaced.then(unplaced))
         });
-        let heading = ["item", "meaning", "share", "evidence", "neighbors"];
+        let last = if lists_members {
+            "members"
+        } else {
+            "neighbors"
+        };
+        let heading = ["item", "meaning", "share", "evidence", last];
         console.result(&entries, || table(heading, rows))
     }
 }

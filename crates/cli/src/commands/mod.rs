@@ -10,6 +10,7 @@ mod demo;
 mod demo_map;
 mod devices;
 mod distance;
+mod dot_map;
 mod eval_distortion;
 mod eval_links;
 mod eval_neighbors;
@@ -19,6 +20,7 @@ mod explore;
 mod export;
 mod generate;
 mod info;
+mod map;
 mod meanings;
 mod neighbor_table;
 mod neighbors;
@@ -28,9 +30,11 @@ mod regions;
 mod reproduce_capacity;
 mod reproduce_pictures;
 mod reproduce_words;
+mod search;
 mod split;
 mod text;
 mod train;
+mod train_documents;
 mod train_vectors;
 mod train_words;
 mod training;
@@ -58,11 +62,11 @@ pub struct Cli {
 const WIDTH: usize = 100;
 /// The headings of `--help`, and the commands under each.
 const GROUPS: [(&str, &str); 6] = [
-    ("Start here", "demo"),
-    ("Make a model", "train add"),
+    ("Start here", "map demo"),
+    ("Make a model", "train add dot-map"),
     (
         "Ask it",
-        "neighbors recommend meanings regions bridges distance info",
+        "neighbors search recommend meanings regions bridges distance info",
     ),
     ("See it", "plot explain explore export"),
     ("Score and study", "eval split generate compare reproduce"),
@@ -93,13 +97,16 @@ impl Cli {
 
 #[derive(Subcommand)]
 pub enum Command {
+    Map(Box<map::Args>),
     Demo(demo::Args),
     Train(Box<train::Args>),
     Add(Box<add::Args>),
+    DotMap(Box<dot_map::Args>),
     /// Score a model on distances, links, word similarity or neighbours
     #[command(subcommand)]
     Eval(Eval),
     Neighbors(neighbors::Args),
+    Search(search::Args),
     Recommend(recommend::Args),
     Meanings(meanings::Args),
     Regions(regions::Args),
@@ -152,6 +159,9 @@ impl Command {
 
     fn run(self, console: &mut Console) -> Result<()> {
         match self {
+            Self::Map(args) => args.run(console),
+            Self::DotMap(args) => args.run(console),
+            Self::Search(args) => args.run(console),
             Self::Demo(args) => args.run(console),
             Self::Train(args) => args.run(console),
             Self::Add(args) => args.run(console),

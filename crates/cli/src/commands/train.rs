@@ -5,12 +5,12 @@ use wasserbed::task::{self, Fit, GraphOptions};
 use wasserbed::{Error, GraphOrPairs, RelationKind, Result, TrainOptions, Weights};
 
 use super::training::Training;
-use super::{train_vectors, train_words};
+use super::{train_documents, train_vectors, train_words};
 use crate::args::{EndsArgs, ReadArgs, one_of};
 use crate::console::Console;
 use crate::job;
 
-/// Learn a cloud for each item of a graph, a table of distances, a text or a set of vectors
+/// Learn a cloud for each item of a graph, a table of distances, a text, vectors or documents
 #[derive(clap::Args)]
 pub struct Args {
     #[command(subcommand)]
@@ -46,6 +46,7 @@ enum Input {
     },
     Words(train_words::Args),
     Vectors(train_vectors::Args),
+    Documents(train_documents::Args),
     // A fit that was typed in the place of the input's kind.
     #[command(hide = true, aliases = ["map", "distances"], disable_help_flag = true)]
     Links {
@@ -74,6 +75,7 @@ impl Args {
             Input::Pairs { file, args } => args.run(RelationKind::Pairs, &file, None, console),
             Input::Words(args) => args.run(console),
             Input::Vectors(args) => args.run(console),
+            Input::Documents(args) => args.run(console),
             Input::Links { .. } => {
                 let problem = "chooses links, map or distances, as in: wasserbed train graph FILE --fit links -o MODEL";
                 Err(Error::option("fit", problem))

@@ -46,7 +46,7 @@ pub struct CutArgs {
     tokens: Option<Tokens>,
     /// The column or field that holds the text, in CSV, TSV, JSON lines, Parquet or .xlsx; "none" for plain text [default: guessed]
     #[arg(long, value_name = "NAME")]
-    text_column: Option<String>,
+    pub text_column: Option<String>,
 }
 
 impl CutArgs {

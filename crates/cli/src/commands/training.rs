@@ -14,7 +14,7 @@ use crate::table::{constant, fields, number};
 pub struct Training {
     /// Where to save the new model
     #[arg(long, short, value_name = "MODEL")]
-    output: PathBuf,
+    pub output: PathBuf,
     #[command(flatten)]
     train: TrainArgs,
 }

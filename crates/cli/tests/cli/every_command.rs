@@ -12,6 +12,10 @@ pub const WRITERS: &[&str] = &[
     "train pairs pairs.txt -o out/m.safetensors --epochs 5 --points 4",
     "train words text.txt -o out/m.safetensors --epochs 5 --points 4",
     "train vectors vectors.txt -o out/m.safetensors --epochs 5 --points 4",
+    "train vectors members.csv -o out/m.safetensors --group set",
+    "train documents notes.txt -o out/m.safetensors --epochs 2",
+    "map notes.txt -o out/p.html",
+    "dot-map documents -o out/m.safetensors",
     "add small graph ring.txt -o out/m.safetensors --epochs 5",
     "export graph -o out/t.csv",
     "export graph -o out/t.parquet --features 8",
@@ -37,6 +41,7 @@ pub const READERS: &[&str] = &[
     "info graph",
     "distance graph 1 2",
     "meanings words a1",
+    "search documents a1",
     "eval distortion graph ring.txt",
     "eval links links held.txt kept.txt",
     "eval similarity words sets/set.txt",
@@ -57,6 +62,12 @@ pub fn prepared() -> Shell {
         "vectors.txt",
         table(|at| format!("{at} {}.5 {}.5 {}.5\n", at % 7, at % 5, at % 11)),
     );
+    shell.write(
+        "notes.txt",
+        table(|at| format!("On a{} and b{}, with c{at}.\n", at % 7, at % 5)),
+    );
+    let members = table(|at| format!("s{},{}.5,{}.5\n", at % 9, at % 7, at % 11));
+    shell.write("members.csv", format!("set,x,y\n{members}"));
     shell.write("small.txt", "0 1\n1 2\n");
     for folder in ["sets", "out"] {
         std::fs::create_dir(shell.path(folder)).unwrap();
@@ -70,6 +81,7 @@ pub fn prepared() -> Shell {
         "train graph ring.txt -o graph --epochs 2 --points 4",
         "train graph small.txt -o small --epochs 2 --points 4",
         "train graph kept.txt -o links --epochs 2 --points 4 --fit links",
+        "train documents notes.txt -o documents --epochs 2",
         "train words text.txt -o words --epochs 2 --points 4 --dim 2",
     ] {
         shell.run(line, 0);

@@ -11,6 +11,7 @@ mod graphs;
 mod joins;
 mod links;
 mod lists;
+mod map;
 mod meanings;
 #[cfg(target_os = "linux")]
 mod memory_caps;

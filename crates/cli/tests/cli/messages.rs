@@ -22,7 +22,7 @@ fn help_lists_every_command_once_under_a_heading() {
     known.sort_unstable();
     assert_eq!(listed, known);
     assert!(
-        help.contains("Make a model:\n  train  Learn a cloud"),
+        help.contains("Make a model:\n  train    Learn a cloud"),
         "{help}"
     );
     assert!(

@@ -190,12 +190,3 @@ fn a_png_warns_of_missing_glyphs() {
     assert!(warns("\u{4FFF0}", "out.png"));
     assert!(!warns("\u{4FFF0}", "out.svg") && !warns("Ελλάδα", "out.png"));
 }
-
-#[test]
-fn the_demo_ends_on_a_word_with_two_meanings() {
-    let shell = Shell::new();
-    let map = shell.json("demo")["map"].as_str().unwrap().to_owned();
-    let meanings = shell.text(&format!("meanings {map} bass -n 16"));
-    let has = |word| meanings.lines().position(|row| row.contains(word)).unwrap();
-    assert_ne!(has("guitar"), has("salmon"));
-}

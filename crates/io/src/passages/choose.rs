@@ -7,7 +7,7 @@ use crate::settings;
 use crate::table::{Table, names};
 
 /// The first of these that a table has is its text, whatever else it has.
-const PLAIN_NAMES: [&str; 4] = ["text", "content", "contents", "body"];
+pub(crate) const PLAIN_NAMES: [&str; 4] = ["text", "content", "contents", "body"];
 const OTHER_NAMES: &str = "sentence paragraph passage document article abstract review comment \
     message tweet description tokens";
 /// Cells are prose from this many words on average.
@@ -16,7 +16,7 @@ const LEAST_WORDS: usize = 3;
 const SAMPLE_CELLS: usize = 100;
 
 /// Whether `name` is a usual one for a column of text: `body`, `review` or `full_text`.
-pub(super) fn is_usual(name: &str) -> bool {
+pub(crate) fn is_usual(name: &str) -> bool {
     let mut usual = PLAIN_NAMES.into_iter().chain(OTHER_NAMES.split(' '));
     usual.any(|usual| names::same(name, usual)) || (!name.contains(' ') && mentions_text(name))
 }
@@ -25,14 +25,19 @@ fn mentions_text(name: &str) -> bool {
     names::find(&[(0, name)], &PLAIN_NAMES).is_some()
 }
 
-pub(super) fn is_prose<'a>(cells: impl Iterator<Item = &'a str> + Clone) -> bool {
+pub(crate) fn is_prose<'a>(cells: impl Iterator<Item = &'a str> + Clone) -> bool {
+    mean_words(cells) >= LEAST_WORDS as f64
+}
+
+/// The words in a filled cell, on average. A list has none.
+pub(crate) fn mean_words<'a>(cells: impl Iterator<Item = &'a str> + Clone) -> f64 {
     let words = |stretch: &str| match has_unspaced_script(stretch) {
         true => stretch.chars().count().div_ceil(3),
         false => usize::from(stretch.contains(char::is_alphabetic)),
     };
     let texts = sampled(cells.clone()).filter(|cell| matches!(Cell::of(cell), Cell::Text));
     let total: usize = texts.flat_map(str::split_whitespace).map(words).sum();
-    total > 0 && total >= LEAST_WORDS * sampled(cells).count()
+    total as f64 / sampled(cells).count().max(1) as f64
 }
 
 fn sampled<'a>(cells: impl Iterator<Item = &'a str>) -> impl Iterator<Item = &'a str> {
@@ -49,7 +54,7 @@ fn is_nested(table: &Table, column: usize) -> bool {
 }
 
 /// The column that `wanted` names or numbers, or else the one that plainly holds the text.
-pub(super) fn text_column(table: &Table, wanted: Option<&str>) -> Result<usize> {
+pub(crate) fn text_column(table: &Table, wanted: Option<&str>) -> Result<usize> {
     let refuse = |cause, remedy| Err(Error::new(cause).advise(remedy, &[settings::TEXT_COLUMN]));
     let chosen = table.chosen(settings::TEXT_COLUMN, wanted)?;
     if let Some(column) = chosen.or_else(|| guess(table)) {
@@ -60,13 +65,18 @@ pub(super) fn text_column(table: &Table, wanted: Option<&str>) -> Result<usize> 
         let remedy = "name another with {}, or save the text as a field of its own";
         return refuse(format!("{name} holds nested fields, and not text"), remedy);
     }
+    let names = column_names(table);
+    let cause = format!("it is not plain which of the columns {names} holds the text");
+    refuse(cause, "name one with {}")
+}
+
+/// The first columns, as a message lists them.
+pub(crate) fn column_names(table: &Table) -> String {
     let names = (0..table.width.min(20)).map(|column| match table.name(column) {
         "" => (column + 1).to_string(),
         name => quoted(name),
     });
-    let names = Vec::from_iter(names).join(", ");
-    let cause = format!("it is not plain which of the columns {names} holds the text");
-    refuse(cause, "name one with {}")
+    Vec::from_iter(names).join(", ")
 }
 
 fn guess(table: &Table) -> Option<usize> {

@@ -20,7 +20,7 @@ const LONGEST_ROW: usize = 200;
 
 /// Finds the header in `sample` that has the `text_column`, if that is a name, or else one that
 /// plainly is over a column of text. Returns the number of lines above it, and its separator.
-pub(super) fn find(sample: &str, options: &ReadOptions) -> Option<(usize, char)> {
+pub(crate) fn find(sample: &str, options: &ReadOptions) -> Option<(usize, char)> {
     let separators = options.separator.map_or(SEPARATORS.into(), |it| vec![it]);
     let search = |is_header: &dyn Fn(&str, &Row, &[Row]) -> bool| {
         let mut top = sample.lines().take(MOST_TITLES + 1).enumerate();
@@ -67,10 +67,14 @@ fn recurs(name: &str, rows: &[Row]) -> bool {
     rows.iter().any(|row| row.filled().any(|cell| cell == name))
 }
 
+/// Whether `cell` is short enough for a header, and is no number.
+pub(crate) fn may_be_name(cell: &str) -> bool {
+    cell.len() <= LONGEST_NAME && cell.split(' ').count() <= 4 && !is_number(cell)
+}
+
 /// The first rows of `lines` that are not blank, if `names` are names and those rows are as wide.
 fn rows_under(names: &Row, lines: Skip<Lines>, dialect: Dialect) -> Option<Vec<Row>> {
-    let is_short = |name: &str| name.len() <= LONGEST_NAME && name.split(' ').count() <= 4;
-    if names.width() < 2 || !names.cells().all(|name| is_short(name) && !is_number(name)) {
+    if names.width() < 2 || !names.cells().all(may_be_name) {
         return None;
     }
     let (mut rows, mut record) = (Vec::new(), Vec::new());

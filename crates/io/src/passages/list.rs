@@ -3,7 +3,7 @@
 use serde_json::Value;
 
 /// What a cell holds.
-pub(super) enum Cell {
+pub(crate) enum Cell {
     Text,
     /// A list of tokens, or several in a list.
     Sentences(Vec<Vec<String>>),

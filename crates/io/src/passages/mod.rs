@@ -1,9 +1,9 @@
 //! A corpus in any form: plain text, or the column of a table that holds it.
 
-mod choose;
+pub(crate) mod choose;
 mod column;
-mod header;
-mod list;
+pub(crate) mod header;
+pub(crate) mod list;
 mod plain;
 
 use std::path::{Path, PathBuf};

@@ -6,11 +6,11 @@ use indexmap::{IndexMap, IndexSet};
 
 use super::pairs::kinds;
 use crate::error::{Error, Result};
-use crate::settings::{self, COLUMNS, SOURCE, TARGET};
+use crate::settings::{self, COLUMNS, GROUP, SOURCE, TARGET};
 use crate::table::names::is_among;
 use crate::table::number::{is_integer, is_number, is_value, truth};
 use crate::table::{Row, Table, list, names};
-use crate::{ReadOptions, Setting, distinct_labels};
+use crate::{ReadOptions, Setting, SettingValue, distinct_labels};
 
 /// Words for a cell, or a run of columns, that is a whole vector.
 const VECTORS: &str = "embedding embeddings embed vector vectors emb vec features dim latent";
@@ -38,10 +38,13 @@ pub(crate) enum Kind {
     Ids,
     /// Numbers that are about a row, as its class is.
     Notes,
+    /// The names of the sets that a row is in.
+    Sets,
 }
 
 pub(crate) struct VectorRoles {
     pub label: Option<usize>,
+    pub group: Option<usize>,
     /// In the vector's order.
     pub columns: Vec<usize>,
     /// Whether the user or a model chose those.
@@ -80,19 +83,35 @@ impl VectorRoles {
             let choices = [true, false].map(settings::header);
             return Err(Error::at(table.sample[0].line, cause).advise("pass {} or {}", &choices));
         }
-        let kinds = Vec::from_iter((0..table.width).map(|at| kind(table, at, options.transpose)));
+        if options.group.is_some() && options.transpose {
+            let both = [GROUP, Setting::to("transpose", SettingValue::On)];
+            let remedy = "save the table with a row for each vector";
+            return Err(Error::about(&both, "cannot be used together").remedy(remedy));
+        }
+        let group = table.chosen(GROUP, options.group.as_deref())?;
+        let items = count_items(table, group);
+        let kinds = Vec::from_iter((0..table.width).map(|at| match Some(at) == group {
+            true => Kind::Sets,
+            false => kind(table, at, options.transpose, items),
+        }));
         let mut columns = given_columns(table, &kinds, options)?;
+        columns.retain(|&at| Some(at) != group);
         let label = match options.source.as_deref() {
             Some("none") => None,
-            None => label(table, &kinds, &columns)?,
+            None => label(table, &kinds, &columns, items)?,
             name => table.chosen(SOURCE, name)?,
         };
+        if group.is_some() && label == group {
+            let remedy = "take the labels from another";
+            return Err(Error::about(&[SOURCE, GROUP], "name the same column").remedy(remedy));
+        }
         let is_given = !columns.is_empty();
         if !is_given {
             columns = vector(table, &kinds, label, options.transpose)?;
         }
         Ok(Self {
             label,
+            group,
             columns,
             is_given,
             kinds,
@@ -100,22 +119,37 @@ impl VectorRoles {
     }
 }
 
+/// The items in the sample. Rows that differ only in their sets, or in a saved index, are one item.
+fn count_items(table: &Table, group: Option<usize>) -> usize {
+    let Some(group) = group else {
+        return table.sample.len();
+    };
+    let is_index = |at| table.header.is_some() && names::is_index(table.name(at));
+    let own = Vec::from_iter((0..table.width).filter(|&at| at != group && !is_index(at)));
+    let rows = table.sample.iter();
+    HashSet::<_>::from_iter(rows.map(|row| Vec::from_iter(own.iter().map(|&at| row.cell(at)))))
+        .len()
+}
+
+/// What each column holds, in a table that lists no sets.
+pub(crate) fn kinds_of(table: &Table) -> Vec<Kind> {
+    (0..table.width)
+        .map(|at| kind(table, at, false, table.sample.len()))
+        .collect()
+}
+
 fn is_list(cell: &str) -> bool {
     list::is_list(cell) || list::is_bare(cell)
 }
 
-fn is_whole(table: &Table, column: usize) -> bool {
+pub(crate) fn is_whole(table: &Table, column: usize) -> bool {
     let is_whole = |cell: &str| cell.trim_end_matches(".0").parse::<i128>().is_ok();
     table.cells(column).all(|it| is_whole(it) || !is_number(it))
 }
 
-fn distinct(table: &Table, column: usize) -> usize {
-    HashSet::<_>::from_iter(table.cells(column).filter(|it| !it.is_empty())).len()
-}
-
 /// By most of its cells, since a faulty one is to be reported at its row. The name of a column that
 /// is to be an item says nothing.
-fn kind(table: &Table, column: usize, is_item: bool) -> Kind {
+fn kind(table: &Table, column: usize, is_item: bool, items: usize) -> Kind {
     let mut counts = [Kind::Text, Kind::Lists, Kind::Measures].map(|kind| (kind, 0));
     for cell in table.cells(column) {
         match is_value(cell) {
@@ -133,13 +167,15 @@ fn kind(table: &Table, column: usize, is_item: bool) -> Kind {
         Some((Kind::Measures, _)) if is_index && (name != "index" || is_whole(table, column)) => {
             Kind::Ids
         }
-        Some((Kind::Measures, _)) if has_header && !is_item => kind_of_numbers(table, column),
+        Some((Kind::Measures, _)) if has_header && !is_item => {
+            kind_of_numbers(table, column, items)
+        }
         Some((kind, _)) => kind,
     }
 }
 
 /// Whether whole numbers under this column's name are ids. R and Spark name a saved index themselves.
-pub(super) fn is_named_as_ids(table: &Table, column: usize) -> bool {
+pub(crate) fn is_named_as_ids(table: &Table, column: usize) -> bool {
     let (name, words) = (table.name(column), names::words(table.name(column)));
     let has = |other| (0..table.width).any(|at| table.name(at) == other);
     let made_up = [
@@ -153,7 +189,7 @@ pub(super) fn is_named_as_ids(table: &Table, column: usize) -> bool {
         || (made_up.iter()).any(|&(first, second)| name == first && !has(second))
 }
 
-fn kind_of_numbers(table: &Table, column: usize) -> Kind {
+fn kind_of_numbers(table: &Table, column: usize, items: usize) -> Kind {
     let (name, rows) = (table.name(column), table.sample.len());
     let words = names::words(name);
     let [first, last] = [words.first(), words.last()].map(|it| it.map_or("", String::as_str));
@@ -168,7 +204,7 @@ fn kind_of_numbers(table: &Table, column: usize) -> Kind {
         .cells(column)
         .map(|it| it.parse().unwrap_or(usize::MAX));
     let is_range = || match (numbers.clone().min(), numbers.max()) {
-        (Some(least), Some(most @ ..100_000_000)) => most - least + 1 == rows && table.width > 1,
+        (Some(least), Some(most @ ..100_000_000)) => most - least + 1 == items && table.width > 1,
         _ => false,
     };
     let may_be_id =
@@ -177,12 +213,17 @@ fn kind_of_numbers(table: &Table, column: usize) -> Kind {
         Kind::Notes
     } else if !is_whole(table, column) {
         Kind::Measures
-    } else if is_named_as_ids(table, column) && (name != "X" || distinct(table, column) == rows) {
+    } else if is_named_as_ids(table, column)
+        && (name != "X" || table.count_distinct(column) == rows)
+    {
         Kind::Ids
     } else if is_note || (words == ["y"] && lacks_x()) {
         Kind::Notes
     } else if names::is_identifier(name)
-        || (rows > 8 && stem(name).is_none() && may_be_id() && distinct(table, column) == rows)
+        || (rows > 8
+            && stem(name).is_none()
+            && may_be_id()
+            && table.count_distinct(column) == items)
     {
         Kind::Ids
     } else {
@@ -279,16 +320,21 @@ fn given_columns(table: &Table, kinds: &[Kind], options: &ReadOptions) -> Result
 
 /// The best column that tells the rows apart, or most of them. Labels are seen by all who see the model,
 /// so names and ids come before other text, and remarks are never taken.
-fn label(table: &Table, kinds: &[Kind], given: &[usize]) -> Result<Option<usize>> {
+fn label(table: &Table, kinds: &[Kind], given: &[usize], items: usize) -> Result<Option<usize>> {
     let (rows, has_lists) = (table.sample.len(), kinds.contains(&Kind::Lists));
     let separators = [',', table.dialect.separator];
     let holds_rows = |cell: &str| cell.contains('\n') && cell.contains(separators);
     let rank = |at: usize| {
-        let (distinct, name) = (distinct(table, at), table.name(at));
+        let (distinct, name) = (table.count_distinct(at), table.name(at));
         let is_unnamed = names::is_index(name);
         let is_name = names::is_identifier(name) || has_word(table, at, NAMES);
+        // An item may have a row in each of its sets.
+        let may_repeat = kinds.contains(&Kind::Sets)
+            && (is_name || kinds::is_plain(name))
+            && !has_word(table, at, CLASSES)
+            && !has_word(table, at, NOTES);
         let (tier, rank) = match kinds[at] {
-            _ if 2 * distinct <= rows => return None,
+            _ if 2 * distinct <= items && !(may_repeat && distinct > 1) => return None,
             Kind::Text if table.cells(at).any(holds_rows) => return None,
             Kind::Text | Kind::Ids if table.is_index(at) && !is_unnamed => (0, 0),
             Kind::Text if is_name || is_unnamed || kinds::is_plain(name) => (0, 1),
@@ -300,14 +346,18 @@ fn label(table: &Table, kinds: &[Kind], given: &[usize]) -> Result<Option<usize>
             Kind::Ids if distinct == rows => (2, 0),
             _ => return None,
         };
-        Some((tier, distinct < rows, rank, at))
+        Some((2 * distinct <= items, tier, distinct < items, rank, at))
     };
     let free = (0..table.width).filter(|at| kinds[*at] != Kind::Measures && !given.contains(at));
     if let Some((.., column)) = free.filter_map(rank).min() {
         return Ok(Some(column));
     }
     let is_open = (has_lists || table.header.is_none()) && table.width > 1 && !given.contains(&0);
-    if !is_open || !table.cells(0).all(is_integer) || distinct(table, 0) < rows {
+    if !is_open
+        || kinds[0] == Kind::Sets
+        || !table.cells(0).all(is_integer)
+        || table.count_distinct(0) < items
+    {
         return Ok(None);
     }
     let are_fractions =
@@ -337,13 +387,25 @@ fn outweighs(table: &Table, run: &[usize], all: usize) -> bool {
     share >= 0.9 || (is_unbroken && share > 0.5 && (*first == 0 || run.len() > 15 || share >= 0.75))
 }
 
-/// The one cell or run of numbered columns that is a vector, or else every measurement.
-fn vector(
+/// Whether a cell or a run of numbered columns is plainly a vector.
+pub(crate) fn has_vector(table: &Table, kinds: &[Kind]) -> bool {
+    let is_plain = |(_, columns): &Ranked| match columns[..] {
+        [list] => is_vector(table, list),
+        _ => columns.iter().any(|&at| kinds[at] == Kind::Measures),
+    };
+    candidates(table, kinds, None, false).0.iter().any(is_plain)
+}
+
+/// Columns that may be the vector, after their rank.
+type Ranked = (usize, Vec<usize>);
+
+/// The cells and runs of numbered columns that may be the vector, best first, and the measurements.
+fn candidates(
     table: &Table,
     kinds: &[Kind],
     label: Option<usize>,
     are_items: bool,
-) -> Result<Vec<usize>> {
+) -> (Vec<Ranked>, Vec<usize>) {
     let first = usize::from(table.header.is_none() && label > Some(0) && table.counts_rows(0));
     let free = (first..table.width).filter(|&at| Some(at) != label);
     let of_kind = |kind| free.clone().filter(move |&at| kinds[at] == kind);
@@ -378,6 +440,17 @@ fn vector(
     let mut found = Vec::from_iter(lists.filter_map(rank_of_list));
     found.extend(runs.into_values().filter_map(rank_of_run));
     found.sort();
+    (found, measures)
+}
+
+/// The one cell or run of numbered columns that is a vector, or else every measurement.
+fn vector(
+    table: &Table,
+    kinds: &[Kind],
+    label: Option<usize>,
+    are_items: bool,
+) -> Result<Vec<usize>> {
+    let (found, measures) = candidates(table, kinds, label, are_items);
     // Beside documents, a few numbers are about them.
     let most = |at| if has_word(table, at, TEXTS) { 3 } else { 1 };
     let is_document =

@@ -114,10 +114,15 @@ impl Source {
 
     /// The name's ending, before any that stands for compression.
     pub fn extension(&self) -> &str {
-        let (_, endings) = self.name.split_once('.').unwrap_or_default();
-        let is_format = |ending: &&str| !["gz", "bz2", "zst", "zip"].contains(ending);
-        endings.rsplit('.').find(is_format).unwrap_or("")
+        extension(&self.name)
     }
+}
+
+/// The ending of a `name` in lower case, before any that stands for compression.
+pub(crate) fn extension(name: &str) -> &str {
+    let (_, endings) = name.split_once('.').unwrap_or_default();
+    let is_format = |ending: &&str| !["gz", "bz2", "zst", "zip"].contains(ending);
+    endings.rsplit('.').find(is_format).unwrap_or("")
 }
 
 impl Read for Source {

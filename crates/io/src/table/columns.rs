@@ -1,9 +1,11 @@
 //! Which columns hold what.
 
+use std::collections::HashSet;
+
 use super::number::{counts_up, is_number, is_value};
 use super::{Row, Table, list, names};
 use crate::error::{Error, Result, quoted};
-use crate::{Setting, normal_form};
+use crate::{ReadOptions, Setting, normal_form};
 
 impl Table {
     /// The column's name in the header; empty without one.
@@ -41,9 +43,26 @@ impl Table {
         })
     }
 
+    /// The columns that the options say will be shown.
+    pub fn shown(&self, options: &ReadOptions) -> Result<Vec<usize>> {
+        let mut shown = Vec::new();
+        for (option, name) in &options.shown {
+            match name.as_str() {
+                "*" => shown.extend(0..self.width),
+                name => shown.extend(self.chosen(Setting::named(option), Some(name))?),
+            }
+        }
+        Ok(shown)
+    }
+
     /// The sampled cells of `column`.
     pub fn cells(&self, column: usize) -> impl Iterator<Item = &str> + Clone {
         self.sample.iter().map(move |row| row.cell(column))
+    }
+
+    /// How many different cells `column` has in the sample, empty ones apart.
+    pub fn count_distinct(&self, column: usize) -> usize {
+        HashSet::<_>::from_iter(self.cells(column).filter(|it| !it.is_empty())).len()
     }
 
     /// Whether `column` is one of numbers, though some may be missing or mistyped.

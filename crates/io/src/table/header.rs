@@ -23,7 +23,12 @@ impl Table {
             self.drop_titles();
         }
         let first = &self.sample[0];
-        let named = [&options.source, &options.target, &options.weight];
+        let named = [
+            &options.source,
+            &options.target,
+            &options.weight,
+            &options.group,
+        ];
         let mut named = (named.into_iter().flatten()).filter(|name| name.parse::<usize>().is_err());
         let is_named = named.any(|name| first.cells().any(|cell| names::same(cell, name)));
         let is_known = self.has_names() || options.header.unwrap_or(is_named);
@@ -33,7 +38,9 @@ impl Table {
         if is_evident || (is_guessed && !self.comments.undecided.is_empty()) {
             self.take_header(|table| is_evident || is_header(table));
         }
-        if self.sample.is_empty() {
+        if self.sample.is_empty() && self.has_names() {
+            return Err(Error::new("the table has no row with anything in it"));
+        } else if self.sample.is_empty() {
             return Err(Error::new("the file is empty but for its header")
                 .advise("if that row is data, pass {}", &[settings::header(false)]));
         }
@@ -115,6 +122,11 @@ impl Table {
             one_phrase || (numeric && !row.filled().next().is_some_and(is_number))
         };
         let names_ends = |row: &Row| fits(row) && names::usual_ends(row.cells()).is_some();
+        let names_documents = |row: &Row| {
+            row.cells().any(|it| {
+                names::is_among(&it.to_lowercase(), "id text body content abstract summary")
+            })
+        };
 
         let top = || rows.iter().take(MOST_TITLES.min(rows.len() - 1));
         let first_fit = top().take_while(|row| !fits(row)).count();
@@ -123,7 +135,8 @@ impl Table {
         let are_titles = || {
             follows_blank(first_fit)
                 || top().take(first_fit).all(is_prose)
-                || (top().take(first_fit).all(is_sparse) && self.heads_numbers(first_fit))
+                || (top().take(first_fit).all(is_sparse)
+                    && (self.heads_numbers(first_fit) || names_documents(&rows[first_fit])))
         };
         let titles = match top().position(names_ends) {
             Some(header) if header <= first_fit || follows_blank(header) => header,

@@ -57,7 +57,13 @@ impl Table {
             let is_plain = comment.is_none();
             if !is_closed && (is_plain || (may_be_row && !row.cell(0).contains(' '))) {
                 let start = line.to_owned();
-                finish_quoted_cell(text, dialect, start, row, limits::CELL_LINES)?;
+                // An item may be a whole article.
+                let most_lines = if comments.in_item_table {
+                    usize::MAX
+                } else {
+                    limits::CELL_LINES
+                };
+                finish_quoted_cell(text, dialect, start, row, most_lines)?;
             }
             if is_plain || (may_be_row && comments.keeps(row, !self.is_started)) {
                 return Ok(true);

@@ -125,7 +125,7 @@ pub(crate) fn is_integer(cell: &str) -> bool {
 }
 
 /// Whether `cells` count up from `first`.
-pub(super) fn counts_from<'a>(first: usize, cells: impl Iterator<Item = &'a str>) -> bool {
+pub(crate) fn counts_from<'a>(first: usize, cells: impl Iterator<Item = &'a str>) -> bool {
     (cells.zip(first..)).all(|(cell, number)| cell.parse() == Ok(number))
 }
 

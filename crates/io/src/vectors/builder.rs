@@ -13,6 +13,8 @@ pub(super) struct Builder {
     pub dim: usize,
     /// Empty if the rows have none.
     pub labels: Vec<String>,
+    /// See [`Vectors::groups`].
+    pub groups: Vec<Vec<String>>,
     /// See [`Vectors::columns`].
     pub columns: Vec<String>,
     /// Each of a table's columns as a message calls it, and the numbers that it gives.
@@ -185,7 +187,13 @@ impl Builder {
         }
         Self::new(self.dim)?;
         let shape = [self.rows() as usize, self.dim];
-        let vectors = Vectors::new(shape, Values::Dense(self.values), 0, self.labels);
+        let vectors = Vectors::new(
+            shape,
+            Values::Dense(self.values),
+            0,
+            self.labels,
+            self.groups,
+        );
         crate::distinct_labels(&mut self.columns);
         Ok(Vectors {
             remainders: self.remainders,

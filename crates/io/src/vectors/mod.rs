@@ -7,17 +7,14 @@ mod sparse;
 mod table;
 mod word_lines;
 
-use std::borrow::Cow;
 use std::path::Path;
 
-use crate::error::{Error, Result, quoted};
+use crate::error::{Error, Result};
+use crate::label::name_rows;
 use crate::notes::{Notes, count};
-use crate::source::{Damage, Source};
+use crate::source::{Damage, Source, Text};
 use crate::table::{Opened, Table};
-use crate::{
-    Column, Diagnostic, Format, ReadOptions, distinct_labels, matrix_market, normal_form, npy,
-    settings,
-};
+use crate::{Column, Diagnostic, Format, ReadOptions, matrix_market, npy, settings};
 use builder::Builder;
 
 /// Labelled vectors of one size.
@@ -29,6 +26,11 @@ pub struct Vectors {
     pub is_numbered: bool,
     /// The name of their column, unless it has none or is an index with no name.
     pub label_column: String,
+    /// The names of the sets that each row is in, as [`sets_of_cells`](crate::sets_of_cells) gives
+    /// them. Empty without [`ReadOptions::group`].
+    pub groups: Vec<Vec<String>>,
+    /// The name of the column that lists those, if it has one.
+    pub group_column: String,
     /// Whether they came in a format of word vectors.
     pub is_words: bool,
     /// The numbers in each vector.
@@ -91,38 +93,38 @@ impl Vectors {
             (rows, dim) = (dim, rows);
             entries.iter_mut().for_each(|it| *it = (it.1, it.0, it.2));
         }
-        let vectors = Self::new([rows, dim], Values::Sparse(entries), first, Vec::new());
+        let vectors = Self::new(
+            [rows, dim],
+            Values::Sparse(entries),
+            first,
+            Vec::new(),
+            Vec::new(),
+        );
         Ok(vectors.described("sparse matrix", Notes::default()))
     }
 
     /// Names the rows. Those whose label is empty or repeated get one that tells them apart.
+    /// Repeats get no warning if there are [`groups`](Self::groups).
     pub fn set_labels(&mut self, mut labels: Vec<String>) {
-        let (mut unnamed, mut notes) = (0, Notes::default());
-        for (row, label) in labels.iter_mut().enumerate() {
-            if label.is_empty() {
-                (*label, unnamed) = (format!("row {row}"), unnamed + 1);
-            } else if let Cow::Owned(normal) = normal_form(label) {
-                *label = normal;
-            }
-        }
-        notes.warn_of(unnamed, "row", "named by number, having no label");
-        let renamed = distinct_labels(&mut labels);
-        let first = renamed
-            .first()
-            .map_or(String::new(), |&at| quoted(&labels[at]));
-        let fate = format!("renamed for a repeated label, such as {first}");
-        notes.warn_of(renamed.len() as u64, "row", &fate);
-        self.warnings.extend(notes.warnings);
+        (self.warnings).extend(name_rows(&mut labels, !self.groups.is_empty()));
         (self.labels, self.is_numbered) = (labels, false);
     }
 
     /// Without `labels`, the rows are numbered from `first`.
-    fn new([rows, dim]: [usize; 2], values: Values, first: usize, labels: Vec<String>) -> Self {
+    fn new(
+        [rows, dim]: [usize; 2],
+        values: Values,
+        first: usize,
+        labels: Vec<String>,
+        groups: Vec<Vec<String>>,
+    ) -> Self {
         let (count, length) = (count(rows, "vector"), count(dim, "number"));
         let mut vectors = Self {
             labels: Vec::new(),
             is_numbered: true,
             label_column: String::new(),
+            groups,
+            group_column: String::new(),
             is_words: false,
             dim,
             columns: Vec::new(),
@@ -149,8 +151,30 @@ impl Vectors {
 }
 
 fn refuse_columns(options: &ReadOptions) -> Result<()> {
-    let refusal = || Error::about(&[settings::COLUMNS], "is for tables, and this is none");
-    options.columns.is_empty().then_some(()).ok_or_else(refusal)
+    let refusal = |setting| Error::about(&[setting], "is for tables, and this is none");
+    if options.group.is_some() {
+        let remedy = "save the vectors as a table, with a column for the sets";
+        return Err(refusal(settings::GROUP).remedy(remedy));
+    }
+    options
+        .columns
+        .is_empty()
+        .then_some(())
+        .ok_or_else(|| refusal(settings::COLUMNS))
+}
+
+/// Whether the file at `path` shows a format that holds nothing but vectors.
+pub(crate) fn has_own_format(path: &Path, options: &ReadOptions) -> Result<bool> {
+    let source = Source::open(path)?;
+    let head = source.head();
+    if source.is_sparse_matrix() || head.starts_with(npy::MAGIC) || binary::is_evident(head) {
+        return Ok(true);
+    } else if source.table_format().is_some() {
+        return Ok(false);
+    }
+    let mut text = Text::new(source, options, Damage::Count)?;
+    let sample = text.sample()?;
+    Ok(matrix_market::is_evident(sample) || word_lines::is_evident(sample))
 }
 
 /// Reads word2vec text or binary, GloVe, fastText `.vec`, `.npy`, a sparse matrix, or a table of any kind.

@@ -2,16 +2,16 @@
 
 use super::Vectors;
 use super::builder::Builder;
-use crate::ReadOptions;
 use crate::error::{Error, Result};
 use crate::roles::matrix::word_value;
 use crate::roles::vectors::{Kind, VectorRoles};
 use crate::table::number::is_value;
 use crate::table::{Row, Table, is_total, list, names};
+use crate::{ReadOptions, sets_of_cells, settings};
 
 pub(super) fn read(mut table: Table, options: &ReadOptions) -> Result<Vectors> {
     let roles = VectorRoles::of(&mut table, options)?;
-    let (label, taken) = (roles.label, roles.columns);
+    let (label, group, taken) = (roles.label, roles.group, roles.columns);
     let is_list = |at: usize| roles.kinds[at] == Kind::Lists;
     let plain = Vec::from_iter(taken.iter().copied().filter(|&at| !is_list(at)));
     let mut numbers = table.numbers(&plain, options)?;
@@ -27,7 +27,11 @@ pub(super) fn read(mut table: Table, options: &ReadOptions) -> Result<Vectors> {
         vectors.columns = taken.iter().map(|&at| table.name(at).into()).collect();
     }
     let mut is_used = vec![roles.is_given; table.width];
-    (taken.iter().chain(&label)).for_each(|&at| is_used[at] = true);
+    (taken.iter().chain(&label).chain(&group)).for_each(|&at| is_used[at] = true);
+    table
+        .shown(options)?
+        .into_iter()
+        .for_each(|at| is_used[at] = true);
     (0..table.width).for_each(|at| is_used[at] |= table.is_index(at));
     is_used[0] |= table.counts_rows(0);
     let is_filled = |&at: &usize| !table.name(at).is_empty() || roles.kinds[at] != Kind::Empty;
@@ -39,7 +43,8 @@ pub(super) fn read(mut table: Table, options: &ReadOptions) -> Result<Vectors> {
     let is_index =
         label.is_some_and(|at| names::is_index(table.name(at)) && table.header.is_some());
 
-    table.select(label.as_slice(), &taken);
+    table.select(&Vec::from_iter(label.into_iter().chain(group)), &taken);
+    let mut group_cells = Vec::new();
     let (mut row, mut vector, mut totals) = (Row::default(), Vec::new(), 0);
     let mut awaits_total = true;
     let mut after = table.header.as_ref().map_or(0, |header| header.line);
@@ -54,6 +59,7 @@ pub(super) fn read(mut table: Table, options: &ReadOptions) -> Result<Vectors> {
             let is_row = (has_cells || table.width == 1) && line > after;
             if is_row && (table.has_names() || (label.is_none() && is_read)) {
                 vectors.push(label.map(|_| ""), &vec![f32::NAN; vectors.dim], line)?;
+                group_cells.extend(group.map(|_| String::new()));
             } else if has_cells && label.is_none() && !is_read {
                 last_blanks += 1;
             }
@@ -96,6 +102,7 @@ pub(super) fn read(mut table: Table, options: &ReadOptions) -> Result<Vectors> {
             continue;
         }
         vectors.push(label, &vector, row.line)?;
+        group_cells.extend(group.map(|at| group_cell(&table, &row, at)).transpose()?);
         after = row.line;
     }
     // A saved index that only counts the rows names nothing.
@@ -112,12 +119,31 @@ pub(super) fn read(mut table: Table, options: &ReadOptions) -> Result<Vectors> {
         notes.add(format!("{what} from {}", table.column_name(column)));
     }
     notes.add(format!("numbers from {}", table.describe_columns(&taken)));
+    if let Some(column) = group {
+        notes.add(format!("sets from {}", table.column_name(column)));
+        vectors.groups = sets_of_cells(&group_cells);
+    }
     if let Some(unused) = table.describe_unused(&unused) {
         notes.warn(unused);
     }
     let label = label.filter(|_| !is_index && !options.transpose);
     Ok(Vectors {
         label_column: label.map_or("", |at| table.name(at)).into(),
+        group_column: group.map_or("", |at| table.name(at)).into(),
         ..vectors.finish("table of vectors", notes, options)?
     })
+}
+
+/// The cell that lists the sets of `row`.
+fn group_cell(table: &Table, row: &Row, column: usize) -> Result<String> {
+    let cell = row.cell(column);
+    if cell.starts_with("[{") || cell.starts_with("[[") {
+        let cause = format!(
+            "{} holds nested fields, and not names",
+            table.column_name(column)
+        );
+        let remedy = "save the names as a flat list, or name another column with {}";
+        return Err(Error::at(row.line, cause).advise(remedy, &[settings::GROUP]));
+    }
+    Ok(cell.into())
 }

@@ -1,8 +1,10 @@
 //! The readers, through their public entry points.
 
+mod collections;
 mod comments;
 mod compression;
 mod corpora;
+mod documents;
 mod edge_lists;
 mod encodings;
 mod first_rows;
@@ -21,6 +23,7 @@ mod roles;
 mod round_trips;
 mod rounding;
 mod sample_files;
+mod sets;
 mod sides;
 mod support;
 mod text_columns;

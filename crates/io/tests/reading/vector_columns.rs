@@ -230,7 +230,8 @@ fn json_may_have_nan_in_an_unused_key_and_may_map_labels_to_lists() {
 #[test]
 fn what_is_past_a_limit_is_called_so() {
     let long = format!("text,v\n\"{}\",[0.5 1]\n", "a long line\n".repeat(1100));
-    assert_refused(read(read_vectors, long), &["line 2", "limit of 1000 lines"]);
+    assert_refused(graph(&long), &["line 2", "limit of 1000 lines"]);
+    assert_eq!(dense(&read(read_vectors, long).unwrap()), [0.5, 1.0]);
     let wide = npy("|u1", false, "(2, 1048577)", vec![1; 2 * 1_048_577]);
     assert_refused(read(read_vectors, &wide), &["1048576"]);
     let options = ReadOptions {

@@ -64,6 +64,7 @@ impl Homes {
         let counts = apportion(
             points,
             &Vec::from_iter(places.iter().map(|place| place.share)),
+            1,
         );
         Self {
             homes: Vec::from_iter(places.iter().zip(counts).map(|(place, points)| Home {
@@ -104,10 +105,10 @@ pub(super) fn densest_site(
     densest.map(|site| site.0)
 }
 
-/// Whole numbers in proportion to `shares` that sum to `points`, and are at least 1.
-fn apportion(points: usize, shares: &[f32]) -> Vec<usize> {
-    let mut counts = vec![1; shares.len()];
-    for _ in shares.len()..points {
+/// Whole numbers in proportion to `shares` that sum to `points`, and are at least `least`.
+pub(crate) fn apportion(points: usize, shares: &[f32], least: usize) -> Vec<usize> {
+    let mut counts = vec![least; shares.len()];
+    for _ in least * shares.len()..points {
         // Webster's rule, which favours neither the large nor the small.
         let quotient = |at: &usize| shares[*at] / (counts[*at] as f32 + 0.5);
         let next = (0..shares.len())

@@ -12,6 +12,7 @@ use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
 use greedy::{Greedy, Objective};
+pub(crate) use homes::apportion;
 use homes::{Homes, densest_site};
 use occupancy::Occupancy;
 use targets::Targets;

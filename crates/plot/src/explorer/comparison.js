@@ -12,6 +12,7 @@ import { NeighborSearch } from "#neighbors";
 import { areJoined, fixedDistance } from "#paths";
 import { rankByGap, rankOf, spellRank } from "#rank";
 import { OUTSIDE, coarsestOf, placeName, regions } from "#regions";
+import { memberLine } from "#set_members";
 import { meaningsOf } from "#spots";
 
 /** @import { Cloud, Place } from "#clouds" */
@@ -50,7 +51,8 @@ function sharedPlaces(moves, [first, second]) {
     const between = moves.filter(({ from, to }) => a.members.includes(from) && b.members.includes(to));
     const overlap = size * sum(between, ({ mass, length }) => mass * (1 - (length / space.scale) ** 2));
     const x = moments(first, a), y = moments(second, b), holdsMiddle = gap(x.middle, y.middle) ** 2 <= 1 + Math.max(x.variance, y.variance);
-    return overlap >= data.least_overlaps[Number(holdsMiddle)] ? [{ a, b, overlap }] : [];
+    const [own, other] = [a.spot, b.spot].map(coarsestOf), isByRegion = data.meet_by_region && own !== OUTSIDE && other !== OUTSIDE;
+    return (isByRegion ? own === other : overlap >= data.least_overlaps[Number(holdsMiddle)]) ? [{ a, b, overlap }] : [];
   }));
   const shared = /** @type {Place[][]} */ ([]);
   for (const { a, b } of pairs.sort((x, y) => y.overlap - x.overlap)) {
@@ -76,7 +78,8 @@ function showPlaces(shared, [first, second]) {
     const place = element("span", {}, element("b", {}, ...owner, ": "), isolated(names[at]), notes.length ? span("faint", ` (${notes.join("; ")})`) : "");
     const line = element("p", { className: "about", ariaBusy: "true" });
     undescribed.push({ cloud: a ? first : second, place: /** @type {Place} */ (a ?? b), line });
-    return tableRow(element("div", {}, place, line), a ? percent(a.share) : "", b ? percent(b.share) : "");
+    const members = [a, b].map((own, side) => (own ? memberLine(own.spot, owners[side]) : ""));
+    return tableRow(element("div", {}, place, ...members, line), a ? percent(a.share) : "", b ? percent(b.share) : "");
   }));
 }
 

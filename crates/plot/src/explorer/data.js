@@ -43,7 +43,7 @@ import { inflateSync } from "#libraries";
  * @property {string} caption
  * @property {string[]} labels
  * @property {string[][]} unplaced Each as its label and what it is shown as.
- * @property {{name: string, cells: string[]}[]} columns
+ * @property {{name: string, cells: string[], is_prose: boolean}[]} columns
  * @property {number | null} label_column
  *
  * @property {Packed} points
@@ -54,6 +54,7 @@ import { inflateSync } from "#libraries";
  * @property {Packed} earlier_copies
  * @property {number} coinciding
  * @property {number[]} least_overlaps
+ * @property {boolean} meet_by_region
  * @property {number | null} greatest_distance
  * @property {number} last_related
  * @property {number} least_flow
@@ -75,6 +76,7 @@ import { inflateSync } from "#libraries";
  * @property {string | null} no_regions What to say of a map that has none.
  * @property {Bridge[]} bridges Those with the most items first.
  * @property {{kind: "words" | "columns", terms: string[], of_spots: Packed} | null} reasons
+ * @property {{are_passages: boolean, names: string[], ends: Packed, counts: Packed} | null} set_members
  *
  * @property {string[][]} colors Each for a dot and for text.
  * @property {string} plain

@@ -20,6 +20,9 @@ export function visible(text) {
   return text.replace(/[\p{Cc}\u202a-\u202e\u2066-\u2069\ufffe\uffff]/gu, spelled);
 }
 
+/** `visible`, for a text whose line ends are only space. */
+export const prose = (/** @type {string} */ text) => visible(text.replace(/\s+/g, " "));
+
 /**
  * Breaks text at spaces into at most `count` lines, of which the last is shortened.
  * @param {string} text

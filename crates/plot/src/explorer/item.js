@@ -14,6 +14,7 @@ import { reasonsOf } from "#reasons";
 import { OUTSIDE, coarsestOf, finestOf, placeName, regionName, regions } from "#regions";
 import { regionButton } from "#region_list";
 import { itemRow, plainRow } from "#rows";
+import { memberList } from "#set_members";
 import { meaningsOf, spotAt, spots, spotsOf } from "#spots";
 
 /** @import { Cloud, Place } from "#clouds" */
@@ -61,7 +62,7 @@ function headingOf({ spot, share, isOverflow }) {
     ...(isOverflow ? ["overflow"] : evidence ? [`evidence ${(evidence / 100).toFixed(2)}`] : []),
   ];
   const heading = element("h3", {}, element("b", {}, percent(share, 0)), " ", name);
-  return [heading, notes.length ? element("p", { className: "about" }, isolated(notes.join("; "))) : "", reasonsOf(spot)];
+  return [heading, notes.length ? element("p", { className: "about" }, isolated(notes.join("; "))) : "", reasonsOf(spot), ...memberList(spot)];
 }
 
 export async function showItem() {

@@ -23,3 +23,15 @@ export function linked(text, most) {
   }
   return [...nodes, shown.slice(done)];
 }
+
+/**
+ * `linked`, with a button that shows the rest of a text that is cut.
+ * @param {string} text
+ * @param {number} most
+ */
+export function expandable(text, most) {
+  if (shorten(text, most) === text) return linked(text, most);
+  const more = element("button", { className: "link rest" }, "Show all");
+  more.onclick = () => more.parentElement?.replaceChildren(...linked(text, Infinity));
+  return [...linked(text, most), more];
+}

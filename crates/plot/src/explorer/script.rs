@@ -54,6 +54,7 @@ const MODULES: &[(&str, &str)] = modules![
     "rows",
     "search",
     "selection",
+    "set_members",
     "slices",
     "spots",
     "state",

@@ -1,4 +1,4 @@
-//! What every other module needs: errors, threads, processes, files and random streams.
+//! What every other module needs: errors, threads, processes, files, random streams and words.
 
 mod cgroup;
 mod choice;
@@ -10,3 +10,4 @@ pub mod random;
 pub(crate) mod run;
 pub(crate) mod stop;
 pub(crate) mod team;
+pub(crate) mod terms;

@@ -67,6 +67,16 @@ impl dyn Observer + '_ {
         }
     }
 
+    /// Reports the share of a stage that is done, and fails if the work should stop.
+    pub(crate) fn advance(&mut self, stage: &str, done: f64) -> Result<()> {
+        let (stage, loss) = (stage.into(), None);
+        self.progress(&Progress { stage, done, loss });
+        match self.should_stop() {
+            true => Err(Error::interrupted(None)),
+            false => Ok(()),
+        }
+    }
+
     /// Reports a [`Diagnostic::note`].
     pub fn note(&mut self, text: impl Into<String>) {
         self.report(Diagnostic::note(text));

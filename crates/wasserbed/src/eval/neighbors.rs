@@ -75,6 +75,10 @@ pub fn neighbors(
             return Err(Error::option(name, "must be at least 1, not 0"));
         }
     }
+    if model.has_members() {
+        let cause = "the model's items are sets or documents, and no vectors of their own";
+        return Err(Error::data(cause));
+    }
     let (labels, row_of) = (table.labels(), |label: &String| model.labels().find(label));
     let known = (0..labels.len()).filter_map(|at| Some((at, row_of(&labels[at])?)));
     let (placed, unplaced): (Vec<_>, Vec<_>) = known.partition(|it| model.is_placed(it.1));

@@ -122,8 +122,16 @@ impl Model {
         more: Map<String, Value>,
         mut tensors: Vec<Tensor<'a>>,
     ) -> io::Result<()> {
+        let mut description = self.description();
+        more.into_iter()
+            .for_each(|(key, value)| description[key] = value);
+        tensors.extend(self.tensors());
+        tensors::write(writer, &description, tensors)
+    }
+
+    pub(super) fn description(&self) -> Value {
         let geometry = self.geometry;
-        let mut description = json!(Description {
+        json!(Description {
             format: FORMAT,
             ground: geometry.ground,
             bounded: geometry.bounded,
@@ -131,22 +139,20 @@ impl Model {
             reg: geometry.reg,
             scale: geometry.scale,
             training: json!(self.training),
-        });
-        more.into_iter()
-            .for_each(|(key, value)| description[key] = value);
-        let (label_bytes, label_offsets) = self.labels.parts();
-        let shape = [self.len(), geometry.points, geometry.dim];
-        tensors.extend([
-            Tensor::new(POINTS, &shape, self.points()),
-            Tensor::flat(LABEL_BYTES, label_bytes),
-            Tensor::flat(LABEL_OFFSETS, label_offsets),
-        ]);
+        })
+    }
+
+    /// All but those of the source.
+    pub(super) fn tensors(&self) -> Vec<Tensor<'_>> {
+        let shape = [self.len(), self.geometry.points, self.geometry.dim];
+        let mut tensors = vec![Tensor::new(POINTS, &shape, self.points())];
+        tensors.extend(self.labels.tensors([LABEL_BYTES, LABEL_OFFSETS]));
         tensors.extend(self.counts().map(|counts| Tensor::flat(COUNTS, counts)));
         tensors.extend(self.components().map(|all| Tensor::flat(COMPONENTS, all)));
         tensors.extend(self.places.iter().flat_map(|places| places.tensors()));
         tensors.extend(self.membership.iter().flat_map(|it| it.tensors()));
         tensors.extend(self.senses.iter().flat_map(|senses| senses.tensors()));
-        tensors::write(writer, &description, tensors)
+        tensors
     }
 
     /// A source file is looked for beside `path`.

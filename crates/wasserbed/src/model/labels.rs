@@ -6,6 +6,7 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 use wasserbed_io::normal_form;
 
 use crate::model::spelling::Spellings;
+use crate::model::tensors::{Tensor, TensorFile};
 use crate::{Error, Result};
 
 /// The names of a model's items, in the order of its rows. Any string is a label.
@@ -55,8 +56,23 @@ impl Labels {
         }
     }
 
-    pub(super) fn parts(&self) -> (&[u8], &[u64]) {
-        (self.text.as_bytes(), &self.offsets)
+    /// The `names` are those of the bytes and of the offsets.
+    pub(super) fn tensors(&self, names: [&'static str; 2]) -> [Tensor<'_>; 2] {
+        [
+            Tensor::flat(names[0], self.text.as_bytes()),
+            Tensor::flat(names[1], &self.offsets),
+        ]
+    }
+
+    pub(super) fn read(file: &TensorFile, names: [&str; 2], count: usize) -> Result<Self> {
+        let offsets = file.vector(names[1], count + 1)?;
+        Self::from_parts(file.bytes::<u8>(names[0], None)?, offsets)
+            .ok_or_else(|| file.invalid(names[0]))
+    }
+
+    /// Those from `first` to `last`, as one text.
+    pub(super) fn joined(&self, first: usize, last: usize) -> Option<&str> {
+        (self.text).get(self.offsets[first] as usize..self.offsets[last + 1] as usize)
     }
 
     /// The number of labels.

@@ -1,10 +1,12 @@
 //! A list of numbers for each item, in compressed sparse row form.
 
+use serde::{Deserialize, Serialize};
+
 use super::tensors::{Tensor, TensorFile};
 use crate::Result;
 
 /// List `i` is `values[offsets[i]..offsets[i + 1]]`.
-#[derive(Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub(crate) struct Lists {
     offsets: Vec<u64>,
     values: Vec<u32>,

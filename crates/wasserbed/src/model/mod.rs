@@ -2,6 +2,8 @@
 
 mod condensation;
 mod copies;
+mod corpus;
+mod encoder;
 mod file;
 mod geometry;
 pub(crate) mod grid;
@@ -15,6 +17,7 @@ mod pieces;
 mod places;
 mod regions;
 pub(crate) mod senses;
+mod sets;
 mod source;
 pub(crate) mod spelling;
 mod subset;
@@ -34,6 +37,9 @@ use wasserbed_ot::{Pairs, Solver};
 
 pub(crate) use condensation::Condensation;
 pub(crate) use copies::Copies;
+pub use corpus::Document;
+pub(crate) use corpus::{Corpus, Postings, Terms, titled};
+pub use encoder::{Encoder, EncoderLoader};
 pub use geometry::Geometry;
 pub use kinds::Kinds;
 pub use labels::Labels;
@@ -43,13 +49,16 @@ pub(crate) use paths::{Paths, are_several};
 pub(crate) use places::{Place, Places};
 pub(crate) use regions::Membership;
 pub(crate) use senses::Senses;
+pub use sets::Member;
+pub(crate) use sets::Sets;
 use source::KeptSource;
 pub(crate) use source::SourceData;
 pub use source::SourceInfo;
 use tensors::Floats;
 pub use training::{
-    Added, Fit, Metric, Overshoot, Recipe, RelationSettings, RunSettings, TaskSettings, Tokens,
-    Training, VectorsSettings, Weights, WordsOptions, WordsSettings,
+    Added, DocumentsSettings, Fit, Metric, Overshoot, Recipe, RelationSettings, RunSettings,
+    SetsSettings, TaskSettings, Tokens, Training, VectorsSettings, Weights, WordsOptions,
+    WordsSettings,
 };
 pub(crate) use vectors::{KeptVectors, Scaling};
 
@@ -73,6 +82,8 @@ pub struct Model {
     membership: Option<Arc<Membership>>,
     /// On a map of words.
     pub(crate) senses: Option<Arc<Senses>>,
+    /// For documents. It is never saved; read it through [`Self::encoder`].
+    pub(crate) encoder: Option<Arc<dyn Encoder>>,
     geometry: Geometry,
     pub(crate) training: Training,
     format: u64,
@@ -143,6 +154,7 @@ impl Model {
             places: None,
             membership: None,
             senses: None,
+            encoder: None,
             geometry,
             training: Training::default(),
             format: tensors::FORMAT,
@@ -343,14 +355,16 @@ impl Model {
         &self.training
     }
 
-    /// What the model was trained on: `graph`, `pairs`, `words` or `vectors`. `None` for clouds from
-    /// elsewhere.
+    /// What the model was trained on: `graph`, `pairs`, `words`, `vectors`, `sets` or `documents`. `None`
+    /// for clouds from elsewhere.
     pub fn task(&self) -> Option<&'static str> {
         match self.training.task.as_ref()? {
             TaskSettings::Graph(_) => Some("graph"),
             TaskSettings::Pairs(_) => Some("pairs"),
             TaskSettings::Words(_) => Some("words"),
             TaskSettings::Vectors(_) => Some("vectors"),
+            TaskSettings::Sets(_) => Some("sets"),
+            TaskSettings::Documents(_) => Some("documents"),
             TaskSettings::Custom { .. } => None,
         }
     }

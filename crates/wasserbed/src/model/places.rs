@@ -2,6 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 use wasserbed_io::quote;
+use wasserbed_map::Point;
 
 use super::Model;
 use super::tensors::{Tensor, TensorFile};
@@ -180,6 +181,20 @@ impl Model {
     pub fn unplaced(&self) -> Vec<&str> {
         let rows = (0..self.len()).filter(|&row| !self.is_placed(row));
         rows.map(|row| &self.labels()[row]).collect()
+    }
+
+    /// The mean of the points of each of an item's meanings. One that has none is at the first point.
+    pub(crate) fn centres(&self, places: &Places, row: usize) -> impl Iterator<Item = Point> {
+        let (cloud, numbers) = (self.cloud(row).as_chunks::<2>().0, places.of_points(row));
+        (0..places.evidence(row).len()).map(move |meaning| {
+            let own = cloud
+                .iter()
+                .zip(numbers)
+                .filter(|it| usize::from(*it.1) == meaning);
+            own.zip(1_u32..).fold(cloud[0], |mean, ((at, _), count)| {
+                [0, 1].map(|axis| mean[axis] + (at[axis] - mean[axis]) / count as f32)
+            })
+        })
     }
 
     pub(crate) fn is_placed(&self, row: usize) -> bool {

@@ -92,6 +92,15 @@ impl Membership {
         }
     }
 
+    /// The same regions, for `founders` other items whose meanings are yet to be listed.
+    pub fn without_items(&self, founders: usize) -> Self {
+        Self {
+            of_meanings: Vec::new(),
+            founders: founders as u64,
+            ..self.clone()
+        }
+    }
+
     /// For a model of these rows.
     pub fn select(&self, places: &Places, rows: &[usize]) -> Self {
         let own = rows

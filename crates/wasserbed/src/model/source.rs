@@ -7,13 +7,13 @@ use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 use serde::{Deserialize, Serialize};
 
 use super::tensors::{Tensor, TensorFile};
-use super::{Condensation, KeptLinks, KeptVectors, Model, Scaling};
+use super::{Condensation, Corpus, KeptLinks, KeptVectors, Model, Scaling, Sets};
 use crate::{Error, ErrorKind, Result};
 
 /// The key under which a source file's description has the pair's digest.
 pub(super) const SOURCE_OF: &str = "source_of";
 
-/// The rows that adding, placing, recommending, scoring links and directed paths need. A new part is a field, and a
+/// The rows that adding, placing, recommending, scoring links, directed paths and listing members need. A new part is a field, and a
 /// line in each method.
 #[derive(Debug, Default)]
 pub(crate) struct SourceData {
@@ -22,6 +22,9 @@ pub(crate) struct SourceData {
     pub links: Option<KeptLinks>,
     /// Of the model's [components](Model::components), and only beside `links`.
     pub condensation: Option<Arc<Condensation>>,
+    pub sets: Option<Arc<Sets>>,
+    /// Only beside `sets`, whose members are its passages.
+    pub corpus: Option<Arc<Corpus>>,
 }
 
 impl SourceData {
@@ -30,6 +33,13 @@ impl SourceData {
         let parts = [
             self.vectors.as_ref().map(|_| "vectors"),
             self.links.as_ref().map(|_| "edges"),
+            (self.sets.as_ref()).map(|_| {
+                if self.corpus.is_some() {
+                    "texts"
+                } else {
+                    "members"
+                }
+            }),
         ];
         parts.into_iter().flatten().map(Into::into).collect()
     }
@@ -40,12 +50,17 @@ impl SourceData {
         tensors.extend(self.scaling.iter().flat_map(|scaling| scaling.tensors()));
         tensors.extend(self.links.iter().flat_map(KeptLinks::tensors));
         tensors.extend(self.condensation.iter().flat_map(|it| it.tensors()));
+        tensors.extend(self.sets.iter().flat_map(|sets| sets.tensors()));
+        tensors.extend(self.corpus.iter().flat_map(|corpus| corpus.tensors()));
         tensors
     }
 
     pub(super) fn read(file: &TensorFile, items: usize) -> Result<Self> {
-        let vectors = KeptVectors::read(file, items)?;
+        let (vectors, sets) = (KeptVectors::read(file, items)?, Sets::read(file, items)?);
+        let corpus = (sets.as_ref()).map(|sets| Corpus::read(file, sets));
         Ok(Self {
+            corpus: corpus.transpose()?.flatten().map(Into::into),
+            sets: sets.map(Into::into),
             scaling: Scaling::read(file, vectors.as_ref())?.map(Into::into),
             vectors: vectors.map(Into::into),
             links: KeptLinks::read(file, items)?,
@@ -54,14 +69,19 @@ impl SourceData {
     }
 
     /// Just these of the model's `items` rows.
-    fn select(&self, rows: &[usize], items: usize) -> Self {
-        Self {
+    fn select(&self, rows: &[usize], items: usize) -> Result<Self> {
+        let sets = self.sets.as_ref().map(|sets| sets.select(rows));
+        let (sets, members) = sets.transpose()?.unzip();
+        Ok(Self {
+            sets: sets.map(Into::into),
+            corpus: (self.corpus.as_ref().zip(members))
+                .map(|(all, kept)| all.select(rows, &kept).into()),
             vectors: self.vectors.as_ref().map(|kept| kept.select(rows).into()),
             scaling: self.scaling.clone(),
             links: self.links.as_ref().map(|kept| kept.select(rows, items)),
             // A path may lead through rows that are left out.
             condensation: self.condensation.clone(),
-        }
+        })
     }
 }
 
@@ -126,7 +146,7 @@ impl SourceFile {
 /// A model's source file, in its [`Info`](super::Info).
 #[derive(Clone, Debug, Serialize)]
 pub struct SourceInfo {
-    /// `vectors` or `edges`.
+    /// `vectors`, `edges`, `members` or `texts`.
     pub holds: Vec<String>,
     /// Why the model does not have it, if it does not.
     pub missing: Option<String>,
@@ -213,7 +233,7 @@ impl Model {
 
     pub(super) fn source_of_rows(&self, rows: &[usize]) -> Result<KeptSource> {
         Ok(match self.source_or_record()? {
-            Ok(data) => KeptSource::Held(data.select(rows, self.len()).into()),
+            Ok(data) => KeptSource::Held(data.select(rows, self.len())?.into()),
             Err(Record { holds, .. }) => KeptSource::missing_of_subset(holds.clone()),
         })
     }

@@ -19,6 +19,7 @@ impl Model {
                 .senses
                 .as_ref()
                 .map(|kept| kept.select(old_rows).into()),
+            encoder: self.encoder.clone(),
             training: self.training.clone(),
             ..self.clouds_alone(rows)?
         })

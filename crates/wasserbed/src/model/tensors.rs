@@ -51,20 +51,26 @@ elements!(
 
 /// A tensor to write.
 pub(crate) struct Tensor<'a> {
-    name: &'a str,
+    name: String,
     dtype: Dtype,
     shape: Vec<usize>,
     pub data: &'a [u8],
 }
 
 impl<'a> Tensor<'a> {
-    pub fn new<T: Element>(name: &'a str, shape: &[usize], values: &'a [T]) -> Self {
+    pub fn new<T: Element>(name: &str, shape: &[usize], values: &'a [T]) -> Self {
         Self {
-            name,
+            name: name.into(),
             dtype: T::DTYPE,
             shape: shape.into(),
             data: bytemuck::cast_slice(values),
         }
+    }
+
+    /// The same, as a part of a model within another.
+    pub fn under(mut self, prefix: &str) -> Self {
+        self.name.insert_str(0, prefix);
+        self
     }
 
     pub fn flat<T: Element>(name: &'a str, values: &'a [T]) -> Self {
@@ -91,10 +97,10 @@ pub(crate) fn write(
     mut tensors: Vec<Tensor>,
 ) -> io::Result<()> {
     let description = description.to_string();
-    tensors.sort_by_key(|tensor| tensor.name);
+    tensors.sort_by(|a, b| a.name.cmp(&b.name));
     let mut checksums = vec![crc32fast::hash(description.as_bytes())];
     for tensor in &tensors {
-        checksums.push(heading_checksum(tensor.name, tensor.dtype, &tensor.shape));
+        checksums.push(heading_checksum(&tensor.name, tensor.dtype, &tensor.shape));
         checksums.extend(tensor.data.chunks(BLOCK).map(crc32fast::hash));
     }
     let mut tensors: Vec<Tensor> = tensors;
@@ -112,7 +118,7 @@ pub(crate) fn write(
         let offsets = [end, end + tensor.data.len()];
         let entry =
             json!({ "dtype": tensor.dtype, "shape": tensor.shape, "data_offsets": offsets });
-        header.insert(tensor.name.into(), entry);
+        header.insert(tensor.name.clone(), entry);
         end = offsets[1];
     }
     let mut header = Value::Object(header).to_string().into_bytes();
@@ -176,6 +182,7 @@ impl Floats {
 }
 
 /// Where a tensor lies in its file.
+#[derive(Clone)]
 struct Entry {
     shape: Vec<usize>,
     dtype: Dtype,
@@ -288,6 +295,20 @@ impl TensorFile {
             entry.block_checksums = Some(blocks.collect::<Option<_>>()?);
         }
         (sound && checksums.next().is_none()).then_some(())
+    }
+
+    /// The tensors whose names start with `prefix`, as a file of their own.
+    pub fn under(&self, prefix: &str, description: Value) -> Self {
+        let own = |(name, entry): (&String, &Entry)| {
+            Some((name.strip_prefix(prefix)?.into(), entry.clone()))
+        };
+        Self {
+            path: self.path.clone(),
+            description,
+            format: self.format,
+            bytes: self.bytes.clone(),
+            entries: self.entries.iter().filter_map(own).collect(),
+        }
     }
 
     pub fn has(&self, name: &str) -> bool {

@@ -65,6 +65,10 @@ pub enum TaskSettings {
     Words(WordsSettings),
     /// Vectors.
     Vectors(VectorsSettings),
+    /// Sets of vectors.
+    Sets(SetsSettings),
+    /// Texts, each a set of its passages.
+    Documents(DocumentsSettings),
     /// A [`Task`](crate::train::Task) from outside this crate.
     Custom {
         /// Its name, and any setting that a resumed run must share.
@@ -137,6 +141,36 @@ pub struct VectorsSettings {
     pub spread: Option<f64>,
 }
 
+/// How sets were read.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct SetsSettings {
+    /// The name of the column that gave each row's sets, if it had one.
+    #[serde(skip_serializing_if = "String::is_empty")]
+    pub group: String,
+    /// Those of the members.
+    #[serde(flatten)]
+    pub vectors: VectorsSettings,
+}
+
+/// How documents were read and encoded.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct DocumentsSettings {
+    /// See [`Model::encoder_name`].
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub encoder: Option<String>,
+    /// Those of the texts, the titles and the labels, or `""`. Empty unless the input was a table.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub columns: Vec<String>,
+    /// As in [`VectorsSettings`].
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub own_labels: bool,
+    /// As in [`VectorsSettings`].
+    #[serde(skip_serializing_if = "String::is_empty")]
+    pub label_column: String,
+}
+
 /// What a run's result depends on, beside its task and input. Threads and the device are no part
 /// of it. The fields are those of [`TrainOptions`](crate::TrainOptions).
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -195,6 +229,7 @@ impl Training {
             TaskSettings::Graph(settings) | TaskSettings::Pairs(settings) => settings.spread,
             TaskSettings::Words(settings) => settings.spread,
             TaskSettings::Vectors(settings) => settings.spread,
+            TaskSettings::Sets(_) | TaskSettings::Documents(_) => Some(0.0),
             TaskSettings::Custom { .. } => None,
         }
     }
@@ -214,6 +249,21 @@ impl Training {
     pub fn vectors(&self) -> Option<&VectorsSettings> {
         match self.task.as_ref()? {
             TaskSettings::Vectors(settings) => Some(settings),
+            _ => None,
+        }
+    }
+
+    /// The settings of a model of sets.
+    pub fn sets(&self) -> Option<&SetsSettings> {
+        match self.task.as_ref()? {
+            TaskSettings::Sets(settings) => Some(settings),
+            _ => None,
+        }
+    }
+
+    pub(crate) fn documents(&self) -> Option<&DocumentsSettings> {
+        match self.task.as_ref()? {
+            TaskSettings::Documents(settings) => Some(settings),
             _ => None,
         }
     }
@@ -246,9 +296,19 @@ choice! {
 }
 
 impl Model {
-    /// The names of the columns that its vectors were made of, if they had any.
+    /// The name of the column that gave its members their sets, if one did.
+    pub fn group_column(&self) -> Option<&str> {
+        Some(&*self.training.sets()?.group).filter(|name| !name.is_empty())
+    }
+
+    /// The names of the columns that its vectors or [documents](DocumentsSettings::columns) were made of,
+    /// if they had any.
     pub fn columns(&self) -> &[String] {
-        self.training.vectors().map_or(&[], |it| &it.columns)
+        let of_members = self.training.sets().map(|it| &it.vectors);
+        (self.training.vectors().or(of_members))
+            .map(|it| &it.columns)
+            .or(self.training.documents().map(|it| &it.columns))
+            .map_or(&[], |it| it)
     }
 }
 

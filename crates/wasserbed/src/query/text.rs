@@ -7,7 +7,7 @@ use wasserbed_ot::{Batch, Request, transport};
 use super::barycenter::average;
 use super::words::{no_known_word, tokenize, warn_about};
 use crate::model::spelling;
-use crate::{Error, Model, Observer, Result};
+use crate::{Error, Hit, Model, Observer, Result};
 
 /// A word of frequency f weighs a / (a + f), where this is a (Arora et al. 2017).
 const SMOOTHING: f32 = 5e-4;
@@ -19,6 +19,9 @@ const RELATIVES: usize = 6;
 const CANDIDATES: usize = 64;
 /// It is unknown unless a candidate has this [`spelling::dice`].
 const LEAST_DICE: f32 = 0.2;
+
+/// The cloud of a query is that of this many documents.
+const DOCUMENTS: usize = 5;
 
 /// The cloud of a text.
 #[derive(Clone, Debug, Default)]
@@ -135,10 +138,16 @@ impl Model {
     /// The cloud of a phrase, a sentence or a word. A word that the model lacks gets one from its
     /// spelling, and a text that is a label gets that item's own. Of a long text, only the heaviest
     /// words are kept, for at most 1,024 points.
+    ///
+    /// On a map of documents, it is the clouds of those that a [search](Self::search) finds first.
     pub fn embed(&self, text: &str) -> Result<TextCloud> {
         let room = MOST_POINTS / self.geometry().points;
         let (mut parts, mut cloud) = (Vec::new(), TextCloud::default());
-        for word in weighted_words(self, text) {
+        let words = match self.task() {
+            Some("documents") => best_documents(self, text)?,
+            _ => weighted_words(self, text),
+        };
+        for word in words {
             if parts.len() == room {
                 cloud.excess.push(word.label);
             } else if let Some(row) = self.labels().find(&word.label) {
@@ -155,7 +164,9 @@ impl Model {
         }
         if parts.is_empty() {
             let mut error = no_known_word(self, "text", text);
-            error.cause += ", nor any that is spelt like one";
+            if !self.has_members() {
+                error.cause += ", nor any that is spelt like one";
+            }
             return Err(error);
         }
         cloud.text = text.into();
@@ -174,6 +185,20 @@ struct Word {
     /// Of its first use in the text.
     order: usize,
     weight: f32,
+}
+
+/// The placed documents that match `text` best, with weights of 1, 1/2, 1/3 and so on.
+fn best_documents(model: &Model, text: &str) -> Result<Vec<Word>> {
+    let hits = model
+        .search(text, DOCUMENTS, &mut ())?
+        .into_iter()
+        .filter(|hit| model.is_placed(hit.row));
+    let word = |(order, hit): (usize, Hit)| Word {
+        label: hit.item.into(),
+        order,
+        weight: (order as f32 + 1.0).recip(),
+    };
+    Ok(hits.enumerate().map(word).collect())
 }
 
 /// Each distinct word of a text, the heaviest first. Only a model of words has frequencies; in any

@@ -3,6 +3,7 @@
 
 mod affinity;
 mod distances;
+mod documents;
 mod graph_map;
 mod independent;
 mod links;
@@ -12,7 +13,9 @@ mod relations;
 mod vectors;
 mod words;
 
+pub use documents::{DocumentsOptions, add_documents, place_documents, train_documents};
 pub use relations::{GraphOptions, add_graph, add_pairs, train_graph, train_pairs};
+pub use vectors::sets::dot_map;
 pub use vectors::{VectorsOptions, add_vectors, place, place_with_novelty, train_vectors};
 pub use words::{Text, Words, add_words, train_words};
 

@@ -180,6 +180,15 @@ impl TrainOptions {
         Err(Error::option(name, problem).with("leave it out"))
     }
 
+    /// For work that comes before a run.
+    pub(crate) fn without_checkpoint(&self) -> Self {
+        Self {
+            checkpoint: None,
+            resume: false,
+            ..self.clone()
+        }
+    }
+
     /// Options for adding items to `model`, whose geometry is kept.
     pub(crate) fn extending(&self, model: &Model) -> Result<Self> {
         let conflicts = [

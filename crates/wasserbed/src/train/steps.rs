@@ -23,6 +23,8 @@ pub(super) enum Role<'a> {
 
 /// The time between reports of progress, and between checks for a stop.
 const REPORT_INTERVAL: Duration = Duration::from_millis(50);
+/// In pairs.
+const SMALL_STEP: usize = 16;
 
 struct Loop<'a> {
     start: &'a Model,
@@ -127,7 +129,12 @@ impl Loop<'_> {
             let count = self.at.step - first;
             let step_seconds = began.elapsed().as_secs_f64() / count as f64;
             stretch = ((REPORT_INTERVAL.as_secs_f64() / step_seconds) as u64).clamp(1, 4 * stretch);
-            if !has_advised && 4 * latest.fallbacks > self.config.batching.position(count, 0) {
+            // A run with nothing to train still takes steps, on one group of empty pairs.
+            let is_small = self.config.batching.step_pairs() < SMALL_STEP;
+            if !has_advised
+                && !is_small
+                && 4 * latest.fallbacks > self.config.batching.position(count, 0)
+            {
                 let faster = "a lower {} or a higher {} would be far faster";
                 let note = Diagnostic::note("many pairs need the slow 64-bit solver");
                 self.run

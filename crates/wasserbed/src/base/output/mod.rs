@@ -139,7 +139,7 @@ pub fn is_same_file(a: &Path, b: &Path) -> bool {
 }
 
 /// Which of the `known` extensions `path` has, in any letter case.
-pub(crate) fn extension(path: &Path, known: &[&'static str]) -> Result<&'static str> {
+pub fn extension(path: &Path, known: &[&'static str]) -> Result<&'static str> {
     let given = path.extension().unwrap_or_default();
     known
         .iter()

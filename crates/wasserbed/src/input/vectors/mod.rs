@@ -33,6 +33,9 @@ pub struct VectorTable {
     pub(crate) label_column: String,
     pub(crate) is_words: bool,
     pub(crate) is_sparse: bool,
+    /// For each row, the sets that it is in. Empty if the rows are the items.
+    pub(crate) groups: Vec<Vec<String>>,
+    pub(crate) group_column: String,
 }
 
 impl VectorTable {
@@ -70,6 +73,8 @@ impl VectorTable {
             is_numbered: read.is_numbered,
             label_column: read.label_column,
             is_words: read.is_words,
+            groups: read.groups,
+            group_column: read.group_column,
             ..table
         })
     }
@@ -84,6 +89,8 @@ impl VectorTable {
             label_column: String::new(),
             is_words: false,
             is_sparse: false,
+            groups: Vec::new(),
+            group_column: String::new(),
         }
     }
 
@@ -151,6 +158,42 @@ impl VectorTable {
             ))),
             None => Ok(Self::unchecked(labels, rows)),
         }
+    }
+
+    /// Makes the rows members, and the items their sets: `groups` has the names of each row's.
+    pub fn with_groups(self, groups: Vec<Vec<String>>) -> Result<Self> {
+        let (rows, given) = (self.labels.len(), groups.len());
+        if rows != given {
+            let problem =
+                format!("must give the sets of each of the {rows} rows, but has {given} items");
+            return Err(Error::option("group", problem));
+        }
+        let normal = |names: Vec<String>| {
+            names
+                .iter()
+                .map(|it| wasserbed_io::normal_form(it).into())
+                .collect()
+        };
+        let groups = groups.into_iter().map(normal).collect();
+        Ok(Self { groups, ..self })
+    }
+
+    /// Just these rising rows.
+    pub(crate) fn select(self, rows: &[usize]) -> Self {
+        if rows.len() == self.labels.len() {
+            return self;
+        }
+        Self {
+            labels: rows.iter().map(|&row| self.labels[row].clone()).collect(),
+            rows: self.rows.select(rows),
+            remainders: (self.remainders).map(|all| all.select(ndarray::Axis(0), rows)),
+            ..self
+        }
+    }
+
+    /// Moves the table out, and leaves one with no rows.
+    pub(crate) fn take(&mut self) -> Self {
+        std::mem::replace(self, Self::unchecked(Vec::new(), self.rows.select(&[])))
     }
 
     /// The vectors' labels.

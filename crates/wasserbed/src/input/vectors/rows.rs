@@ -7,6 +7,7 @@ use rayon::iter::Either;
 use wasserbed_stats::SparseMatrix;
 
 use super::View;
+use super::normalize::mean_row;
 use crate::base::fingerprint::Fingerprint;
 use crate::model::Metric;
 
@@ -168,6 +169,25 @@ impl Rows {
             Self::Sparse(_) => Self::Sparse(SparseMatrix::new(Vec::new(), self.dim())),
         };
         none.followed_by(self, rows.iter().copied())
+    }
+
+    /// The mean of each list of rows, none of which is empty.
+    pub fn means_of(&self, lists: impl Iterator<Item = Vec<usize>>) -> Self {
+        let Self::Dense(table) = self else {
+            let mean = |rows: Vec<usize>| {
+                let entries = rows.iter().flat_map(|&row| self.entries(row));
+                entries
+                    .map(|(column, x)| (column, x / rows.len() as f32))
+                    .collect()
+            };
+            return Self::Sparse(SparseMatrix::new(lists.map(mean).collect(), self.dim()));
+        };
+        let mut means = Array2::zeros((0, self.dim()));
+        for rows in lists {
+            let mean = mean_row(table.select(Axis(0), &rows).view()).mapv(|x| x as f32);
+            means.push_row(mean.view()).expect("the sizes agree");
+        }
+        Self::Dense(means)
     }
 
     /// Rows that Euclidean distance ranks as `metric` does these. The origin and the unit are

@@ -3,6 +3,7 @@
 mod dates;
 pub(super) mod lists;
 mod scale;
+mod sets;
 
 use std::collections::HashMap;
 use std::path::Path;
@@ -65,7 +66,7 @@ impl ItemData {
         observer: &mut dyn Observer,
     ) -> Result<Self> {
         Self::join(Path::new(name), model, options, observer, |wanted| {
-            ItemRows::from_columns(name, columns, &options.read, wanted)
+            ItemRows::from_columns(name, columns.clone(), &options.read, wanted)
         })
     }
 
@@ -98,7 +99,31 @@ impl ItemData {
         self.columns().is_empty().then_some(warning)
     }
 
+    /// On a map of sets, the rows may be about their members.
     fn join(
+        name: &Path,
+        model: &Model,
+        options: &DataOptions,
+        observer: &mut dyn Observer,
+        read: impl Fn(&Wanted) -> Result<ItemRows, wasserbed_io::Error>,
+    ) -> Result<Self> {
+        let Some(sets) = model
+            .sets_at_hand()?
+            .filter(|_| model.task() == Some("sets"))
+        else {
+            return Self::join_items(name, model, options, observer, &read);
+        };
+        let (mut said, mut of_members) = (Vec::new(), Vec::new());
+        let joined = Self::join_items(name, model, options, &mut said, &read).or_else(|error| {
+            let joined = Self::join_items(name, &sets.members, options, &mut of_members, &read);
+            said = of_members;
+            (joined.map_err(|_| error)?.lifted_to(model, sets)).map_err(|it| it.in_file(name))
+        })?;
+        said.into_iter().for_each(|it| observer.report(it));
+        Ok(joined)
+    }
+
+    fn join_items(
         name: &Path,
         model: &Model,
         options: &DataOptions,
@@ -115,14 +140,15 @@ impl ItemData {
             None => Some(label),
         };
         let labels = Vec::from_iter(model.labels().iter().filter_map(node).map(normal_form));
+        let (labelling, column) = labelling(model);
         let table = read(&Wanted {
             color: options.color.as_deref(),
             label: options.label.as_deref(),
             show: &options.show,
             items: Items {
                 labels: &Vec::from_iter(labels.iter().map(|label| &**label)),
-                labelling: labelling(model),
-                column: (model.training().vectors()).map_or("", |it| &it.label_column),
+                labelling,
+                column,
                 kinds: kinds.map_or(&[], |kinds| &kinds.names),
                 is_item: &|cell| finder.find(cell).is_some() || !model.rows_named(cell).is_empty(),
             },
@@ -151,12 +177,16 @@ impl ItemData {
     }
 }
 
-fn labelling(model: &Model) -> Labelling {
+/// What the labels are, and the name of the column that they came from.
+fn labelling(model: &Model) -> (Labelling, &str) {
+    let ids = |own: bool| if own { Labelling::Ids } else { Labelling::Rows };
     match &model.training().task {
-        Some(TaskSettings::Vectors(settings)) if settings.own_labels => Labelling::Ids,
-        Some(TaskSettings::Graph(settings)) if !settings.matrix => Labelling::Names,
-        Some(TaskSettings::Words(_)) => Labelling::Names,
-        _ => Labelling::Rows,
+        Some(TaskSettings::Vectors(it)) => (ids(it.own_labels), &it.label_column),
+        Some(TaskSettings::Documents(it)) => (ids(it.own_labels), &it.label_column),
+        Some(TaskSettings::Sets(it)) => (Labelling::Ids, &it.group),
+        Some(TaskSettings::Graph(settings)) if !settings.matrix => (Labelling::Names, ""),
+        Some(TaskSettings::Words(_)) => (Labelling::Names, ""),
+        _ => (Labelling::Rows, ""),
     }
 }
 

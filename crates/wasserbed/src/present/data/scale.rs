@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use wasserbed_io::{ItemColumn, parse_number, quote};
+use wasserbed_io::{ItemColumn, is_gap, parse_number, quote};
 
 use super::dates::{self, Order};
 use crate::{Error, Result};
@@ -11,7 +11,6 @@ use crate::{Error, Result};
 /// their column's name says so or it has none.
 const FEW_CLASSES: usize = 20;
 const MANY_CLASSES: usize = 200;
-const GAPS: [&str; 9] = ["", "na", "n/a", "nan", "nat", "null", "none", "-", "?"];
 const SIGNS: [char; 16] = [
     '%', '‰', '$', '€', '£', '¥', '₹', '₩', '₽', '₺', '₪', '₫', '₱', '₴', '₦', '฿',
 ];
@@ -176,10 +175,6 @@ impl Cells<'_> {
             .values(read, kind)?
             .map(|values| Scale { values, unit }))
     }
-}
-
-pub(super) fn is_gap(cell: &str) -> bool {
-    GAPS.iter().any(|gap| cell.eq_ignore_ascii_case(gap))
 }
 
 /// The unit and the number of `$5`, `-US$ 5`, `$-5`, `($5)`, `5,00 €` or `5%`.

@@ -65,7 +65,12 @@ pub(super) fn fill<'a>(
             if is_label {
                 contents.label_column = Some(contents.columns.len());
             }
-            contents.columns.push(TextColumn { name, cells });
+            let is_prose = false;
+            contents.columns.push(TextColumn {
+                name,
+                cells,
+                is_prose,
+            });
         }
     }
     if table.color.is_none() {

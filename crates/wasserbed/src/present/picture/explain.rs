@@ -7,7 +7,7 @@ use super::moves::{self, Move, widen};
 use super::parts::{self, PlaceMass};
 use super::ranks;
 use crate::query::meanings::Describer;
-use crate::{Geometry, Model, Result};
+use crate::{Geometry, Member, Model, Result};
 
 /// Points count as one if their gap is below this share of the distance that is explained.
 pub(super) const COINCIDING: f64 = 0.02;
@@ -29,6 +29,10 @@ pub struct Place<'a> {
     pub points: Vec<usize>,
     /// The items that describe it.
     pub neighbors: Vec<&'a str>,
+    /// On a map of sets or of documents, the members that are there. If the other item is there too, those
+    /// that are nearest to its points come first, and otherwise the most central.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub members: Vec<Member<'a>>,
 }
 
 /// Why two items are as far apart as they are.
@@ -101,9 +105,20 @@ impl<'a> Explanation<'a> {
         if model.is_map() {
             let describer = Describer::new(model)?;
             let [a, b] = rows.map(|row| places_of(model, row, &describer));
-            let own = places.insert([a?, b?]).each_ref();
-            let points = own.map(|own| Vec::from_iter(own.iter().map(|place| &place.points[..])));
-            parts = parts::split(model, rows, &points, &moves);
+            let own = places.insert([a?, b?]);
+            let points = own
+                .each_ref()
+                .map(|own| Vec::from_iter(own.iter().map(|place| &place.points[..])));
+            parts = parts::split(model, rows, &points, &moves)?;
+            for ends in parts.iter().filter_map(|it| Some([it.from?, it.to?])) {
+                for (side, other) in [(0, 1), (1, 0)] {
+                    let cloud = model.cloud(rows[other]).as_chunks().0;
+                    let points =
+                        Vec::from_iter(own[other][ends[other]].points.iter().map(|&at| cloud[at]));
+                    own[side][ends[side]].members =
+                        model.members_near(rows[side], ends[side] as u16, &points)?;
+                }
+            }
         }
         let plain = Self::at(model, distance);
         let rank = ranks::rank(model, rows, distance)?;
@@ -155,7 +170,11 @@ impl<'a> Explanation<'a> {
     }
 }
 
-fn places_of<'a>(model: &Model, row: usize, describer: &Describer<'a>) -> Result<Vec<Place<'a>>> {
+fn places_of<'a>(
+    model: &'a Model,
+    row: usize,
+    describer: &Describer<'a>,
+) -> Result<Vec<Place<'a>>> {
     let places = model.places().of(row).into_iter().enumerate();
     let described = places.map(|(index, place)| {
         Ok(Place {
@@ -164,6 +183,7 @@ fn places_of<'a>(model: &Model, row: usize, describer: &Describer<'a>) -> Result
             evidence: place.evidence,
             overflow: place.is_overflow,
             neighbors: describer.describe(row, &place, DESCRIBERS)?,
+            members: model.members_in(row, place.number)?,
             points: place.points,
         })
     });

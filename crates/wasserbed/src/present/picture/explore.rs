@@ -97,6 +97,7 @@ impl Plotter<'_> {
             contents: &contents,
             coinciding: COINCIDING,
             least_overlaps: LEAST_OVERLAPS,
+            meet_by_region: model.has_members(),
             greatest_distance: greatest_distance(geometry),
             last_related: last_related(rows.len()),
             describers: rows.len().min(if is_words { FAMILIAR } else { usize::MAX }),

@@ -37,6 +37,9 @@ impl Plotter<'_> {
         let layers = self.layers(items)?;
         let mut tags = layers.iter().flat_map(|layer| &layer.tags);
         let mut caption = String::from(match tags.any(|tag| !tag.lines.is_empty()) {
+            true if self.model.has_members() => {
+                "Each place has its share of the points, and what is there. "
+            }
             true if self.model.is_map() => {
                 "Each meaning has its share of the points, and the items that describe it. "
             }
@@ -151,7 +154,11 @@ impl Plotter<'_> {
         let mut tags = layers.iter().flat_map(|layer| &layer.tags);
         let mut panel_titles = Vec::new();
         if options.side_by_side {
-            panel_titles.extend(layers.iter().map(|layer| layer.name.clone()));
+            panel_titles.extend(
+                layers
+                    .iter()
+                    .map(|layer| self.label(&layer.name).to_owned()),
+            );
         } else if layers.len() > 1 && tags.all(|tag| tag.heading.is_empty()) {
             self.name_layers(&mut layers);
         }

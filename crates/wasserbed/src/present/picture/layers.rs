@@ -3,6 +3,7 @@
 use wasserbed_plot::{Kernel, Layer, Tag};
 
 use super::plotter::Plotter;
+use crate::present::regions::Regions;
 use crate::query::meanings::Describer;
 use crate::{Result, TextCloud};
 
@@ -24,6 +25,10 @@ impl Plotter<'_> {
         let count = (options.blob_labels).unwrap_or(if by_default { DESCRIBERS } else { 0 });
         let describer = (count > 0 && model.is_map()).then(|| Describer::new(model));
         let (describer, mut layers) = (describer.transpose()?, Vec::new());
+        let regions = model
+            .has_members()
+            .then(|| Regions::new(model, options.data.as_ref()))
+            .transpose()?;
         for subject in subjects {
             let row = model.placed_index(subject)?;
             let mut layer = self.layer(&model.labels()[row], &[row]);
@@ -37,17 +42,43 @@ impl Plotter<'_> {
                         1.0 if !is_alone => name.into(),
                         share => format!("{:.0}% {name}", 100.0 * share).trim_end().into(),
                     };
-                    let lines = describer
-                        .as_ref()
-                        .map(|it| it.describe(row, &meaning, count));
-                    let lines = lines.transpose()?.into_iter().flatten().map(String::from);
-                    let (at, lines) = (self.kernel.peak(&points, &[]), lines.collect());
+                    let mut lines = self.member_lines(row, meaning.number, regions.as_ref())?;
+                    if let Some(describer) = describer.as_ref().filter(|_| lines.is_empty()) {
+                        lines.extend(
+                            describer
+                                .describe(row, &meaning, count)?
+                                .into_iter()
+                                .map(String::from),
+                        );
+                    }
+                    lines.truncate(count);
+                    let at = self.kernel.peak(&points, &[]);
                     layer.tags.push(Tag { at, heading, lines });
                 }
             }
             layers.push(layer);
         }
         Ok(layers)
+    }
+
+    /// For a place of a set, the labels of its members if they have their own. For any other, or a document's, the
+    /// terms of its region's name.
+    fn member_lines(
+        &self,
+        row: usize,
+        place: u16,
+        regions: Option<&Regions>,
+    ) -> Result<Vec<String>> {
+        if (self.model.training().sets()).is_some_and(|sets| sets.vectors.own_labels) {
+            let members = self.model.members_in(row, place)?;
+            return Ok(members.iter().map(|it| it.label.into()).collect());
+        }
+        let region = regions.and_then(|regions| regions.of_place(row, place).next());
+        Ok(region
+            .iter()
+            .flat_map(|it| it.name.split(" · "))
+            .map(String::from)
+            .collect())
     }
 
     /// The clouds of these rows, pooled and without tags.

@@ -8,6 +8,7 @@ mod explain;
 mod explore;
 mod figure;
 mod layers;
+mod members;
 mod moves;
 mod overview;
 mod parts;

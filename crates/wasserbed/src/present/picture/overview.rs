@@ -64,7 +64,7 @@ impl<'a> Plotter<'a> {
                 "categories of {column} that share one grey, for lack of colours: {count}"
             ));
         }
-        if contents.label_column.is_some() {
+        if contents.label_column.is_some() || model.has_members() {
             labels.iter_mut().for_each(|item| *item = self.label(item));
         }
         let skipped = stop_words(model, rows.len());
@@ -131,6 +131,7 @@ impl<'a> Plotter<'a> {
         contents
             .bridges
             .sort_by_key(|bridge| Reverse(bridge.items.len()));
+        self.add_members(&mut contents, rows, &spots)?;
         contents.reasons = regions.reasons(&spots)?;
         contents.no_regions = contents
             .overview

@@ -4,7 +4,7 @@ use serde::Serialize;
 use wasserbed_map::{Point, squared_distance};
 
 use super::moves::Move;
-use crate::{Geometry, Model};
+use crate::{Geometry, Model, Result};
 
 /// In points, the overlap that makes two places one: if they are side by side, and if either holds the
 /// other's middle. One pair of points gives at most 1, and two about 1.6 under a map's entropy.
@@ -32,7 +32,7 @@ pub(super) fn split(
     rows: [usize; 2],
     places: &[Vec<&[usize]>; 2],
     moves: &[Move],
-) -> Vec<PlaceMass> {
+) -> Result<Vec<PlaceMass>> {
     let size = model.geometry().points;
     let part = |ends: [Option<usize>; 2]| {
         let [from, to] = [0, 1].map(|side| ends[side].map_or(&[][..], |at| places[side][at]));
@@ -47,26 +47,39 @@ pub(super) fn split(
             share: moves.iter().map(cost).sum(),
         }
     };
-    let shared = &shared_places(model, rows, places, moves);
+    let shared = &shared_places(model, rows, places, moves)?;
     let own = |side: usize| {
         let own = (0..places[side].len()).filter(move |&at| shared.iter().all(|it| it[side] != at));
         own.map(move |at| [0, 1].map(|end| (end == side).then_some(at)))
     };
     let both = shared.iter().map(|ends| ends.map(Some));
-    both.chain(own(0)).chain(own(1)).map(part).collect()
+    Ok(both.chain(own(0)).chain(own(1)).map(part).collect())
 }
 
 /// The overlap of two places is Σ mass · (1 − length²) over the moves between them, so all overlaps
 /// sum to 1 − distance². Two places are one if theirs is large enough, and a place takes the partner
-/// that it overlaps most.
+/// that it overlaps most. The places of sets are made by regions, and so are one if those are.
 fn shared_places(
     model: &Model,
     rows: [usize; 2],
     [first, second]: &[Vec<&[usize]>; 2],
     moves: &[Move],
-) -> Vec<[usize; 2]> {
+) -> Result<Vec<[usize; 2]>> {
     let Geometry { points, scale, .. } = *model.geometry();
     let clouds = rows.map(|row| model.cloud(row).as_chunks().0);
+    let (membership, places) = (
+        model
+            .has_members()
+            .then(|| model.membership())
+            .transpose()?,
+        model.places(),
+    );
+    let region = |side: usize, place: usize| {
+        membership
+            .as_ref()?
+            .of_place(&places, rows[side], place as u16)
+            .last()
+    };
     let mut candidates = Vec::new();
     for (from, a) in first.iter().enumerate() {
         for (to, b) in second.iter().enumerate() {
@@ -75,7 +88,11 @@ fn shared_places(
             let overlap: f64 = moves.iter().filter(is_between).map(overlap).sum();
             let [(x, u), (y, v)] = [moments(clouds[0], a), moments(clouds[1], b)];
             let holds_middle = squared_distance(x, y) <= 1.0 + u.max(v);
-            if overlap * points as f64 >= LEAST_OVERLAPS[usize::from(holds_middle)] {
+            let do_overlap = overlap * points as f64 >= LEAST_OVERLAPS[usize::from(holds_middle)];
+            if region(0, from)
+                .zip(region(1, to))
+                .map_or(do_overlap, |(a, b)| a == b)
+            {
                 candidates.push((overlap, [from, to]));
             }
         }
@@ -88,7 +105,7 @@ fn shared_places(
         }
     }
     shared.sort_unstable();
-    shared
+    Ok(shared)
 }
 
 /// The mean of a place's points, and their mean squared distance from it.

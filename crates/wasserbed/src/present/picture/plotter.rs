@@ -97,7 +97,9 @@ impl<'a> Plotter<'a> {
     /// What an item is shown as.
     pub fn label<'s>(&'s self, item: &'s str) -> &'s str {
         let chosen = self.options.data.as_ref().and_then(|data| data.label(item));
-        chosen.unwrap_or(item)
+        let heading = || self.model.heading(self.model.labels().find(item)?);
+        let heading = || self.model.has_members().then(heading).flatten();
+        chosen.or_else(heading).unwrap_or(item)
     }
 
     pub fn warn(&mut self, text: String) {

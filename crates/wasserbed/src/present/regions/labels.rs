@@ -5,9 +5,9 @@ use wasserbed_stats::squared_distance;
 
 use super::Members;
 use super::terms::{TERMS_A_NAME, are_variants};
-use super::words::stop_words;
 use crate::Result;
 use crate::base::run::Run;
+use crate::base::terms::stop_words;
 use crate::query::regions::{item_vectors, sample};
 
 /// Within a finest region, an item scores frequency^this × exp(−[`SHARPNESS`] d² / mean d²), where d is

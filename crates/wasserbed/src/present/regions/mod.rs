@@ -55,7 +55,15 @@ struct Members<'a> {
     stored: Arc<Membership>,
 }
 
-impl Members<'_> {
+impl<'a> Members<'a> {
+    fn of(model: &'a Model) -> Result<Self> {
+        Ok(Self {
+            model,
+            places: model.places(),
+            stored: model.membership()?,
+        })
+    }
+
     /// The regions, of all levels, of each of an item's meanings.
     fn of_item(&self, row: usize) -> impl Iterator<Item = usize> {
         let finest = self.stored.finest(&self.places, row);
@@ -86,12 +94,7 @@ impl<'a> Regions<'a> {
                 Error::data("only a map has regions, and this model is none").with(train_map()),
             );
         }
-        let (places, stored) = (model.places(), model.membership()?);
-        let map = Members {
-            model,
-            places,
-            stored,
-        };
+        let map = Members::of(model)?;
         let naming = Naming::new(&map, data)?;
         let (names, members) = (naming.names(&map), map.among(0..model.len()));
         let region = |(id, name)| Region {
@@ -127,6 +130,12 @@ impl<'a> Regions<'a> {
         let (map, labels) = (&self.map, self.map.model.labels());
         let rows = (0..labels.len()).filter(|&row| map.of_item(row).any(|id| id == region.id));
         rows.map(|row| &labels[row]).collect()
+    }
+
+    /// The regions of one of an item's [meanings](Model::meanings), the finest first.
+    pub fn of_meaning(&self, item: &str, index: usize) -> Result<impl Iterator<Item = &Region>> {
+        let place = u16::try_from(index).unwrap_or(u16::MAX);
+        Ok(self.of_place(self.map.model.index(item)?, place))
     }
 
     /// The regions of an item's place, the finest first.

@@ -9,6 +9,7 @@
 //! | A vector's numbered columns | as for other columns |
 //!
 //! Without words that cover it, the classes that most of a region has come first. With nothing, it is "region 7".
+//! The regions of sets are named after their members, and those of documents after their passages.
 
 use std::collections::HashMap;
 
@@ -21,6 +22,7 @@ use super::terms::TERMS_A_NAME;
 use super::words::{self, Words};
 use super::{Members, labels};
 use crate::Result;
+use crate::model::Sets;
 use crate::present::data::{ItemData, lists};
 
 pub(super) struct Naming<'a> {
@@ -33,11 +35,15 @@ pub(super) struct Naming<'a> {
 
 impl<'a> Naming<'a> {
     pub fn new(map: &Members<'a>, data: Option<&'a ItemData>) -> Result<Self> {
+        let (items, sets) = (map.model, map.model.sets_at_hand()?);
+        let of_members = sets.map(|sets| Members::of(&sets.members)).transpose()?;
+        let map = of_members.as_ref().unwrap_or(map);
         let (model, founders) = (map.model, map.stored.founders as usize);
         let own = Vec::from_iter(model.labels().iter());
+        let owners = sets.map_or_else(|| (0..own.len()).map(Some).collect(), Sets::owners);
         let (mut others, mut classes) = (Vec::new(), Vec::new());
         if let Some(data) = data {
-            let rows = Vec::from_iter(own.iter().map(|item| data.row(item)));
+            let rows = Vec::from_iter(owners.iter().map(|&it| data.row(&items.labels()[it?])));
             for (column, _) in data
                 .columns()
                 .iter()
@@ -67,8 +73,11 @@ impl<'a> Naming<'a> {
         }
         others.insert(0, own);
         let members = map.among(0..founders);
-        let words =
-            words::text(&others, founders).map(|texts| Words::new(texts, founders, &members));
+        let words = match items.corpus_at_hand()?.zip(sets) {
+            Some((corpus, sets)) => Some(Words::new(&corpus.titled(sets), founders, &members)),
+            None => words::text(&others, founders).map(|it| Words::new(it, founders, &members)),
+        };
+        let words = words.transpose()?;
         let names = model.training().vectors().map_or(&[][..], |it| &it.columns);
         let labels = others.iter().find(|cells| !are_ids(&cells[..founders]));
         let has_own_names = !are_numbered(names);
@@ -149,13 +158,15 @@ impl<'a> Naming<'a> {
     /// else of the columns that mark the finest.
     pub fn reasons(&self, map: &Members, spots: &[(usize, u16)]) -> Result<Option<Reasons>> {
         let mut reasons = Reasons::default();
+        let sets = map.model.sets_at_hand()?;
         if let Some(words) = &self.words {
             reasons.kind = "words";
             for &(row, place) in spots {
+                let texts = sets.map_or_else(|| vec![row], |sets| sets.in_place(row, place, &[]));
                 let regions = map.stored.of_place(&map.places, row, place);
-                reasons.push(regions.flat_map(|id| words.shared(row, id)));
+                reasons.push(regions.flat_map(|id| words.shared(&texts, id)));
             }
-        } else if let Some(columns) = &self.columns {
+        } else if let Some(columns) = self.columns.as_ref().filter(|_| sets.is_none()) {
             reasons.kind = "columns";
             for &(row, place) in spots {
                 let vector = columns.vector(map, row)?;

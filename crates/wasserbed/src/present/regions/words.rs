@@ -1,15 +1,14 @@
 //! The words that are common in a region's texts, and rare in the others.
 
-use foldhash::{HashMap, HashSet};
-use wasserbed_io::{Cut, Token, has_unspaced_script};
+use foldhash::HashMap;
+use wasserbed_io::has_unspaced_script;
 
 use super::terms::{TERMS_A_NAME, are_variants};
+use crate::base::terms::{Bag, Bags, PROSE, content_words, sample, stop_words};
+use crate::{Result, Run};
 
-/// Cells are text from this many words on average, and prose if this share of those are stop words.
+/// Cells are text from this many words on average.
 const LEAST_WORDS: f64 = 2.5;
-const PROSE: f64 = 0.05;
-/// This many cells decide that.
-const SAMPLE: usize = 500;
 /// A word must be this many times as common in its region as elsewhere, with a log-likelihood ratio of
 /// at least [`LEAST_SURPRISE`].
 const LEAST_RATIO: f64 = 3.0;
@@ -22,46 +21,9 @@ const COVERED: f64 = 0.3;
 /// A word is left out of a name if its score is below this share of the first's.
 const LEAST_OF_FIRST: f64 = 0.1;
 
-/// A name covers its region if this share of the texts have one of its words.
+/// A name covers its region if this share of the texts have one of its words. A region that is more of the map
+/// needs as much, since it may be only what was left over.
 const LEAST_COVERED: f64 = 0.35;
-
-/// NLTK's English list lacks these.
-const MORE_ENGLISH: &str = "also although among another could either even ever every however many may might much \
-    must often perhaps rather shall since still though thus upon us use used uses using via vs whether within without would yet";
-
-fn each_word(text: &str, mut take: impl FnMut(&str)) {
-    Cut::Words.tokenize(text, true, |token| match token {
-        Token::Word(word) if word.contains(char::is_alphabetic) => take(word),
-        _ => {}
-    });
-}
-
-fn sample<'a>(cells: &[&'a str]) -> impl Iterator<Item = &'a str> {
-    let sample = cells.iter().step_by(cells.len().div_ceil(SAMPLE).max(1));
-    sample.copied().filter(|cell| !cell.is_empty())
-}
-
-/// The stop words of the language that has most of the words of `cells`, and the share that it has.
-pub(super) fn stop_words<'a>(cells: impl Iterator<Item = &'a str>) -> (HashSet<&'static str>, f64) {
-    let mut counts = HashMap::<String, f64>::default();
-    cells.for_each(|cell| each_word(cell, |word| *counts.entry(word.into()).or_default() += 1.0));
-    let all = counts.values().sum::<f64>().max(1.0);
-    // That list has many ordinary English words.
-    let languages = stop_words::available_languages()
-        .iter()
-        .filter(|&&it| it != "hinglish");
-    let lists = languages.map(|language| {
-        let more = MORE_ENGLISH.split(' ').filter(|_| *language == "en");
-        let list = HashSet::from_iter(stop_words::get(language).iter().copied().chain(more));
-        let share = list
-            .iter()
-            .filter_map(|&word| counts.get(word))
-            .sum::<f64>()
-            / all;
-        (list, share)
-    });
-    lists.max_by(|a, b| a.1.total_cmp(&b.1)).unwrap_or_default()
-}
 
 /// The first of `columns` that is prose in its first `founders` cells, or else the first that is text.
 pub(super) fn text<'c, 'a>(columns: &'c [Vec<&'a str>], founders: usize) -> Option<&'c [&'a str]> {
@@ -89,31 +51,27 @@ pub(super) struct Words {
     of_items: Vec<Vec<u32>>,
     /// For each region, the rank of each word that marks it.
     ranks: Vec<HashMap<u32, usize>>,
-    /// Its name, and the share of its texts that have a word of that.
-    names: Vec<(Vec<u32>, f64)>,
+    /// Its name, and whether that covers it.
+    names: Vec<(Vec<u32>, bool)>,
 }
 
 impl Words {
     /// `members` has the items of each region, among the first `founders`.
-    pub fn new(texts: &[&str], founders: usize, members: &[Vec<u32>]) -> Self {
-        let (stop_words, _) = stop_words(sample(&texts[..founders]));
-        let (mut all, mut numbers) = (Vec::new(), HashMap::<String, u32>::default());
-        let of_item = |text: &&str| {
-            let mut own = Vec::new();
-            each_word(text, |word| match numbers.get(word) {
-                Some(&number) => own.push(number),
-                None if word.len() < 2 || stop_words.contains(word) => {}
-                None => {
-                    own.push(all.len() as u32);
-                    numbers.insert(word.into(), all.len() as u32);
-                    all.push(word.to_owned());
-                }
-            });
-            own.sort_unstable();
-            own.dedup();
-            own
+    pub fn new(
+        texts: &[impl AsRef<str> + Sync],
+        founders: usize,
+        members: &[Vec<u32>],
+    ) -> Result<Self> {
+        let bags = Run::start(None, &mut (), |_| Ok(Bags::new(texts)))?;
+        let is_content = content_words(bags.words.iter().map(String::as_str), &texts[..founders]);
+        let content = |bag: Bag| {
+            let words = bag.into_iter().map(|entry| entry.0);
+            Vec::from_iter(words.filter(|&word| is_content[word as usize]))
         };
-        let of_items = Vec::from_iter(texts.iter().map(of_item));
+        let (all, of_items) = (
+            bags.words,
+            Vec::from_iter(bags.of_texts.into_iter().map(content)),
+        );
         let mut counts = vec![0.0; all.len()];
         (of_items[..founders].iter().flatten()).for_each(|&word| counts[word as usize] += 1.0);
         let mut words = Self {
@@ -124,14 +82,14 @@ impl Words {
         };
         for members in members {
             let marks = words.marks(members, &counts, founders as f64);
-            words
-                .names
-                .push(words.covering(&marks[..CANDIDATES.min(marks.len())], members));
+            let (name, covered) = words.covering(&marks[..CANDIDATES.min(marks.len())], members);
+            let least = LEAST_COVERED.max(members.len() as f64 / founders as f64);
+            words.names.push((name, covered >= least));
             words
                 .ranks
                 .push(marks.iter().map(|mark| mark.0).zip(0..).collect());
         }
-        words
+        Ok(words)
     }
 
     /// `(word, ln lift)` for the words that stand out, by texts × ln lift. The lift is a word's share of
@@ -198,15 +156,14 @@ impl Words {
 
     /// The words of a region's name, and whether they cover it.
     pub fn name(&self, id: usize) -> (Vec<&str>, bool) {
-        let (words, covered) = &self.names[id];
+        let (words, do_cover) = &self.names[id];
         let words = words.iter().map(|&word| &*self.all[word as usize]);
-        (words.collect(), *covered >= LEAST_COVERED)
+        (words.collect(), *do_cover)
     }
 
-    /// Those of an item's words that mark a region, the most telling first.
-    pub fn shared(&self, row: usize, id: usize) -> impl Iterator<Item = &str> {
-        let ranked = self.of_items[row]
-            .iter()
+    /// Those of some items' words that mark a region, the most telling first.
+    pub fn shared(&self, rows: &[usize], id: usize) -> impl Iterator<Item = &str> + use<'_> {
+        let ranked = (rows.iter().flat_map(|&row| &self.of_items[row]))
             .filter_map(|word| Some((self.ranks[id].get(word)?, *word)));
         let mut ranked = Vec::from_iter(ranked);
         ranked.sort_unstable();

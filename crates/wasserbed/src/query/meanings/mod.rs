@@ -13,7 +13,7 @@ use crate::base::error::train_map;
 use crate::base::stop;
 use crate::model::Place;
 use crate::model::senses::WINDOW;
-use crate::{Diagnostic, Error, Model, Observer, Result, Run};
+use crate::{Diagnostic, Error, Member, Model, Observer, Result, Run};
 
 /// A place that the source gives an item. An overflow place is no meaning.
 #[derive(Clone, Debug, PartialEq, Serialize)]
@@ -30,6 +30,10 @@ pub struct Meaning<'a> {
     /// The other items that are nearest to those points alone, nearest first. For a word with several
     /// uses, they are the words most typical of this meaning's contexts.
     pub neighbors: Vec<&'a str>,
+    /// Of a set, the members that are there, and of a document the passages, the most central first. They
+    /// are kept in the source file.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub members: Vec<Member<'a>>,
 }
 
 impl Model {
@@ -73,6 +77,9 @@ impl Model {
         let unplaced = rows.iter().filter(|&&row| !self.is_placed(row));
         let unplaced = Vec::from_iter(unplaced.map(|&row| &self.labels()[row]));
         warn_about(observer, "unplaced items, which have no meaning", &unplaced);
+        if self.has_members() && self.sets_at_hand()?.is_none() {
+            observer.warn("the members are not listed, since the model's source file is missing");
+        }
         let describer = Describer::new(self)?;
         let describe = |row: usize, (index, place): (usize, Place)| {
             Ok(Meaning {
@@ -80,6 +87,7 @@ impl Model {
                 share: place.share,
                 evidence: place.evidence,
                 neighbors: describer.describe(row, &place, n)?,
+                members: self.members_in(row, place.number)?,
                 points: place.points,
             })
         };

@@ -4,6 +4,7 @@ mod space;
 
 use std::sync::Arc;
 
+use ndarray::Array2;
 use rayon::prelude::*;
 use wasserbed_map::regions::{Regions, Source};
 use wasserbed_map::{Point, squared_distance};
@@ -12,7 +13,7 @@ pub(crate) use space::{item_vectors, sample};
 
 use crate::base::run::Run;
 use crate::input::graph::Adjacency;
-use crate::model::{Membership, Places};
+use crate::model::Membership;
 use crate::{Model, Result, warn_about};
 
 const STAGE: &str = "finding regions";
@@ -44,24 +45,25 @@ impl Model {
     }
 }
 
-/// The mean of the points of each of an item's meanings. One that has none is at the first point.
-fn centres(model: &Model, places: &Places, row: usize) -> impl Iterator<Item = Point> {
-    let (cloud, numbers) = (model.cloud(row).as_chunks::<2>().0, places.of_points(row));
-    (0..places.evidence(row).len()).map(move |meaning| {
-        let own = cloud
-            .iter()
-            .zip(numbers)
-            .filter(|it| usize::from(*it.1) == meaning);
-        own.zip(1_u32..).fold(cloud[0], |mean, ((at, _), count)| {
-            [0, 1].map(|axis| mean[axis] + (at[axis] - mean[axis]) / count as f32)
-        })
-    })
-}
-
 /// The regions of a map, tested on its `edges`, or else on its [`item_vectors`].
 pub(crate) fn find(model: &Model, edges: Option<Edges>, run: &Run) -> Result<Membership> {
+    find_by(model, edges, item_vectors, run)
+}
+
+/// The regions of a map of passages. A few broad topics have most of their variance, and would hide all
+/// others from the test, so it is made on their [whitened](space::whitened) vectors.
+pub(crate) fn of_passages(model: &Model, run: &Run) -> Result<Membership> {
+    find_by(model, None, space::whitened, run)
+}
+
+fn find_by(
+    model: &Model,
+    edges: Option<Edges>,
+    vectors: fn(&Model, &[usize], &Run) -> Result<Array2<f32>>,
+    run: &Run,
+) -> Result<Membership> {
     let places = model.places();
-    let all = Vec::from_iter((0..model.len()).flat_map(|row| centres(model, &places, row)));
+    let all = Vec::from_iter((0..model.len()).flat_map(|row| model.centres(&places, row)));
     let mut rows = sample(model, model.len());
     let find = |rows: &[usize], source: Source| {
         let positions = Vec::from_iter(rows.iter().map(|&row| all[places.span(row).start]));
@@ -87,10 +89,7 @@ pub(crate) fn find(model: &Model, edges: Option<Edges>, run: &Run) -> Result<Mem
             &rows,
             Source::Vectors(space::by_landmarks(graph, &rows, run)?.view()),
         )?,
-        None => find(
-            &rows,
-            Source::Vectors(item_vectors(model, &rows, run)?.view()),
-        )?,
+        None => find(&rows, Source::Vectors(vectors(model, &rows, run)?.view()))?,
     };
     let of_meanings = match regions.parents.is_empty() {
         true => Vec::new(),
@@ -115,7 +114,9 @@ pub(crate) fn extend(earlier: &Model, model: &Model, run: &Run) -> Result<Member
         let row = near
             .min_by(|a, b| a.1.total_cmp(&b.1))
             .map_or(0, |near| near.0 as usize);
-        let gaps = centres(earlier, &old_places, row).map(|other| squared_distance(centre, other));
+        let gaps = earlier
+            .centres(&old_places, row)
+            .map(|other| squared_distance(centre, other));
         let nearest = gaps
             .zip(old_places.span(row))
             .min_by(|a, b| a.0.total_cmp(&b.0));
@@ -126,7 +127,7 @@ pub(crate) fn extend(earlier: &Model, model: &Model, run: &Run) -> Result<Member
         first if first < earlier.len() && places.span(first).len() == places.span(row).len() => {
             old.of_meanings[places.span(first)].to_vec()
         }
-        _ => centres(model, &places, row).map(at).collect(),
+        _ => model.centres(&places, row).map(at).collect(),
     };
     let mut membership = Membership::clone(&old);
     (membership.of_meanings).par_extend(

@@ -3,8 +3,8 @@
 use ndarray::{Array2, Axis};
 use rayon::prelude::*;
 use wasserbed_map::regions::SAMPLE;
+use wasserbed_stats::Svd;
 
-use super::centres;
 use crate::base::run::Run;
 use crate::input::graph::{Adjacency, PathFinder};
 use crate::input::vectors::Rows;
@@ -46,10 +46,19 @@ pub(crate) fn item_vectors(model: &Model, rows: &[usize], run: &Run) -> Result<A
     } else {
         let first = rows
             .iter()
-            .filter_map(|&row| centres(model, &places, row).next());
+            .filter_map(|&row| model.centres(&places, row).next());
         Vec::from_iter(first).into()
     };
     Metric::Euclidean.normalize(&mut table, count);
+    Ok(table)
+}
+
+/// The directions of [`item_vectors`] on their first √n principal components, each with the same variance.
+/// With more, any few rows could be told from the rest.
+pub(super) fn whitened(model: &Model, rows: &[usize], run: &Run) -> Result<Array2<f32>> {
+    let (table, rank) = (item_vectors(model, rows, run)?, rows.len().isqrt() + 1);
+    let mut table = Svd::of_dense(table.view(), rank.min(MOST_NUMBERS), &mut |_| run.check())?.left;
+    Metric::Cosine.normalize(&mut table, rows.len());
     Ok(table)
 }
 

@@ -16,6 +16,10 @@ pub(crate) struct Mapping {
     /// As the model records it.
     pub spread: f64,
     pub params: MapParams,
+    /// Of more distinct vectors, a sample of this many is laid out, and the others are placed among those.
+    pub most_laid_out: usize,
+    /// If not, the clouds stay as they start.
+    pub is_trained: bool,
 }
 
 impl Mapping {
@@ -80,6 +84,8 @@ impl Mapping {
             geometry,
             spread,
             params,
+            most_laid_out: usize::MAX,
+            is_trained: true,
         })
     }
 }

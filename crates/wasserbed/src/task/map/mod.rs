@@ -11,5 +11,6 @@ mod walks;
 
 pub(super) use mapping::{Mapping, SPREAD, in_context};
 pub(super) use novelty::novelty;
+pub(super) use samples::Samples;
 pub(super) use start::{Source, Start};
 pub(super) use walks::{Closeness, items_by_walks};

@@ -23,7 +23,7 @@ const WINDOW: usize = 8192;
 
 /// For each placed item, the rows of the model that it is compared with.
 #[derive(Default, Serialize, Deserialize)]
-pub(super) struct Samples {
+pub(crate) struct Samples {
     /// `[items, 1 + NEIGHBORS + NEGATIVES]`, its own row first.
     rows: Vec<u32>,
     /// `[items, 2 + NEGATIVES]`: how many there are of each kind, and the negatives' ranks.

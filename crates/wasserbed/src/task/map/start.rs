@@ -10,7 +10,7 @@ use super::novelty::outliers;
 use super::samples::Samples;
 use crate::base::fingerprint::Fingerprint;
 use crate::base::random;
-use crate::model::Places;
+use crate::model::{Copies, Places};
 use crate::query::regions::{self, Edges};
 use crate::train::Setup;
 use crate::{Error, Model, Result, warn_about};
@@ -48,7 +48,7 @@ pub(crate) struct Start {
     pub(super) samples: Samples,
     copies: Vec<(u32, u32)>,
     /// See [`Map::slack`].
-    pub(super) slack: f32,
+    pub slack: f32,
     /// For each part of each item, the meaning that it is in.
     pub meanings: Vec<u16>,
 }
@@ -103,11 +103,7 @@ impl Start {
             })?,
         };
 
-        let jitter = random::normal(
-            &mut random::stream(setup.options.seed, "start", [0, 0]),
-            2 * size,
-            JITTER,
-        );
+        let jitter = jitter(size, setup);
         let cloud = |at: usize| {
             let (number, item) = (first + at, &items[at]);
             if let Some((points, places, row)) = kept(number) {
@@ -135,7 +131,7 @@ impl Start {
             for cloud in clouds {
                 let row = rows[first + at] as usize - frozen;
                 points[row * size..][..size].copy_from_slice(&cloud.points);
-                if !cloud.evidence.is_empty() {
+                if mapping.is_trained && !cloud.evidence.is_empty() {
                     samples.push(first + at, &items[at].neighbors, &cloud.overlapping, &rows);
                 }
                 let novelty = if cloud.evidence.is_empty() {
@@ -196,6 +192,42 @@ impl Start {
         })
     }
 
+    /// The rows of `labels` after the base, which start at these `points` and have these `places`. With
+    /// `samples` they are trained, and may move by `slack`.
+    pub fn of_clouds(
+        labels: &[String],
+        mut points: Vec<Point>,
+        own: &Places,
+        samples: Option<Samples>,
+        slack: f32,
+        setup: &Setup,
+    ) -> Self {
+        let (size, frozen) = (points.len() / own.len(), setup.frozen());
+        let mut places =
+            (setup.base).map_or_else(|| Places::new(size), |base| Places::clone(&base.places()));
+        let jitter = jitter(size, setup);
+        for (row, cloud) in points.chunks_mut(size).enumerate() {
+            places.push_from(own, row);
+            if own.evidence(row).is_empty() {
+                scatter(cloud, &labels[frozen + row]);
+            } else if samples.is_some() && size > 1 {
+                (cloud.as_flattened_mut().iter_mut().zip(&jitter))
+                    .for_each(|(x, shift)| *x += shift * slack);
+            }
+        }
+        let equal = Copies::new(points.as_flattened(), 2 * size);
+        let copies = (0..own.len() as u32)
+            .map(|row| (frozen as u32 + row, frozen as u32 + equal.first(row)));
+        Self {
+            copies: copies.filter(|(row, first)| row != first).collect(),
+            points,
+            places,
+            samples: samples.unwrap_or_default(),
+            slack,
+            meanings: Vec::new(),
+        }
+    }
+
     /// [Settles](Self::settle) the trained `model`, and gives it regions: those of the map that is
     /// being added to, or else its own.
     pub fn finish(&self, model: &mut Model, edges: Option<Edges>, setup: &Setup) -> Result<()> {
@@ -237,6 +269,12 @@ impl Start {
         }
         clouds
     }
+}
+
+/// The same for every cloud of `size` points.
+fn jitter(size: usize, setup: &Setup) -> Vec<f32> {
+    let random = &mut random::stream(setup.options.seed, "start", [0, 0]);
+    random::normal(random, 2 * size, JITTER)
 }
 
 /// Moves an unplaced cloud away from the map, to a spot that its label decides.

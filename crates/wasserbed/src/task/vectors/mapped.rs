@@ -1,11 +1,13 @@
 //! A map of vectors, and new vectors that are each placed independently.
 
 use ndarray::{Axis, s};
+use rand::seq::SliceRandom;
 use wasserbed_map::parts::{self, Vectors};
 use wasserbed_map::{Item, Neighbors};
 use wasserbed_stats::NeighborIndex;
 
 use super::input::{Input, Origin, search_work};
+use crate::base::random;
 use crate::base::run::Run;
 use crate::input::vectors::{Index, Rows, View};
 use crate::model::Metric;
@@ -27,17 +29,17 @@ pub(super) struct Mapped {
     vectors: Rows,
     /// The model's row of each.
     rows: Vec<u32>,
-    /// The number of first ones that can be neighbours: the base's, or else all.
+    /// The number of first ones that can be neighbours: the base's, or else those that are laid out.
     known: usize,
     copies: Vec<(u32, u32)>,
     metric: Metric,
     mapping: Mapping,
-    /// Whether only the new clouds are wanted.
-    is_placing: bool,
+    /// Whether only the clouds are wanted.
+    skips_regions: bool,
 }
 
 impl Mapped {
-    pub fn new(input: Input, mapping: Mapping, is_placing: bool, setup: &Setup) -> Result<Self> {
+    pub fn new(input: Input, mapping: Mapping, skips_regions: bool, setup: &Setup) -> Result<Self> {
         let (all, metric, frozen) = (input.labels.len(), input.metric, setup.frozen());
         // A copy to compare, one in the index, the neighbourhoods' means, and the model's.
         let (bytes, searching) = (3.5 * input.rows.bytes(), search_work(input.rows.dim()));
@@ -54,8 +56,8 @@ impl Mapped {
             .enumerate()
             .filter(|pair| has_direction[pair.0]);
         let (distinct, copies): (Vec<_>, Vec<_>) = pairs.partition(|(row, first)| row == first);
-        let rows = Vec::from_iter(distinct.iter().map(|pair| pair.0));
-        let known = setup
+        let mut rows = Vec::from_iter(distinct.iter().map(|pair| pair.0));
+        let mut known = setup
             .base
             .map_or(rows.len(), |_| rows.partition_point(|&row| row < frozen));
         if known == 0 {
@@ -63,7 +65,12 @@ impl Mapped {
                 "every vector of the map is all zeros, and has no direction; check the input";
             return Err(Error::data(cause));
         }
-        if rows.len() < all {
+        if setup.base.is_none() && known > mapping.most_laid_out {
+            known = mapping.most_laid_out;
+            rows.shuffle(&mut random::stream(setup.options.seed, "laid out", [0, 0]));
+            rows[known..].sort_unstable();
+        }
+        if rows.len() < all || !rows.is_sorted() {
             vectors = vectors.select(&rows);
         }
         let copies = copies.iter().filter(|copy| copy.0 >= frozen);
@@ -77,7 +84,7 @@ impl Mapped {
                 .collect(),
             metric,
             mapping,
-            is_placing,
+            skips_regions,
         })
     }
 
@@ -88,7 +95,8 @@ impl Mapped {
                 let mut index = dense_index(table.slice(s![..known, ..]), run)?;
                 if !is_adding && known > EXACT_UP_TO {
                     // Near items that follow each other are found in the cache.
-                    let order = Vec::from_iter(index.renumber().into_iter().map(|at| at as usize));
+                    let order = index.renumber().into_iter().map(|at| at as usize);
+                    let order = Vec::from_iter(order.chain(known..self.rows.len()));
                     *table = table.select(Axis(0), &order);
                     self.rows = order.iter().map(|&at| self.rows[at]).collect();
                 }
@@ -130,10 +138,12 @@ impl Mapped {
         let is_new = setup.options.init.is_none();
         Ok(Source {
             rows: std::mem::take(&mut self.rows),
-            core: items.len(),
+            core: known.min(items.len()),
             items,
             novelty,
-            components: is_new.then(|| search::components(table, run)).transpose()?,
+            components: is_new
+                .then(|| search::components(table.slice(s![..known, ..]), run))
+                .transpose()?,
             copies: std::mem::take(&mut self.copies),
         })
     }
@@ -165,7 +175,7 @@ impl Task for Mapped {
     }
 
     fn finish(self, start: Start, trained: &mut Trained, setup: &Setup) -> Result<()> {
-        match self.is_placing {
+        match self.skips_regions {
             true => start.settle(&mut trained.model),
             false => start.finish(&mut trained.model, None, setup),
         }

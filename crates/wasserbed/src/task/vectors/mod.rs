@@ -5,10 +5,14 @@ mod mapped;
 mod metric;
 mod neighbors;
 mod new_labels;
+pub(super) mod sets;
+
+use std::fmt::Display;
 
 use input::Input;
 use mapped::Mapped;
 use neighbors::Neighbors;
+pub(super) use new_labels::numbered;
 
 use super::map::Mapping;
 use crate::model::{Metric, VectorsSettings};
@@ -29,6 +33,9 @@ pub struct VectorsOptions {
 
 /// Learns a cloud for each vector, such that near vectors have near clouds. In the plane, which is the
 /// default, they make a map. The model keeps the vectors, for [`add_vectors`].
+///
+/// If the table has [groups](VectorTable::with_groups), the items are its sets, and each has a cloud over
+/// the places of its members.
 pub fn train_vectors(
     table: VectorTable,
     vectors: &VectorsOptions,
@@ -57,6 +64,9 @@ pub fn add_vectors(
 
 /// A cloud for each vector, `[vectors, points, dim]`, among those of a model that was trained on
 /// vectors. It depends neither on the vector's label nor on the other vectors.
+///
+/// On a map of sets there is one for each group, in the order of their first rows. Without groups, each
+/// row is a set.
 pub fn place(
     model: &Model,
     table: VectorTable,
@@ -73,28 +83,52 @@ pub fn place_with_novelty(
     options: &TrainOptions,
     observer: &mut dyn Observer,
 ) -> Result<(Vec<f32>, Vec<f32>)> {
-    // Every row must count as new, and a warning names it by its label.
-    let taken = model
-        .labels()
-        .iter()
-        .filter(|label| label.starts_with("row "));
-    let padding = " ".repeat(taken.map(str::len).max().unwrap_or(0));
     table.is_numbered = false;
     table.labels = (0..table.labels.len())
-        .map(|row| format!("row {row}{padding}"))
+        .map(unused_label(model, "row"))
         .collect();
+    let unused = unused_label(model, "set");
+    for names in &mut table.groups {
+        *names = names.drain(..).map(&unused).collect();
+    }
+    if table.groups.is_empty() && model.task() == Some("sets") {
+        table.groups = table.labels.iter().map(|it| vec![it.clone()]).collect();
+    }
     let work = |setup: &Setup| fit(table, settings_of(model), true, setup);
-    let grown = with_setup(Some(model), options, observer, work)?.model;
-    let novelty = (grown.places.iter())
-        .flat_map(|places| (model.len()..grown.len()).map(|row| places.novelty(row)));
-    Ok((
-        grown.points()[model.points().len()..].into(),
-        novelty.collect(),
+    Ok(placed_clouds(
+        model,
+        &with_setup(Some(model), options, observer, work)?.model,
     ))
 }
 
+/// Makes labels such as "row 3" that `model` lacks. What is placed must count as new, and a warning names it.
+pub(super) fn unused_label<T: Display>(
+    model: &Model,
+    kind: &'static str,
+) -> impl Fn(T) -> String + use<T> {
+    let taken = model
+        .labels()
+        .iter()
+        .filter(|label| label.starts_with(kind));
+    let padding = " ".repeat(taken.map(str::len).max().unwrap_or(0));
+    move |name| format!("{kind} {name}{padding}")
+}
+
+/// The clouds and the novelty of the items that `grown` has after those of `model`.
+pub(super) fn placed_clouds(model: &Model, grown: &Model) -> (Vec<f32>, Vec<f32>) {
+    let novelty = (grown.places.iter())
+        .flat_map(|places| (model.len()..grown.len()).map(|row| places.novelty(row)));
+    (
+        grown.points()[model.points().len()..].into(),
+        novelty.collect(),
+    )
+}
+
 fn settings_of(model: &Model) -> VectorsSettings {
-    model.training().vectors().cloned().unwrap_or_default()
+    let of_members = model.training().sets().map(|it| &it.vectors);
+    (model.training().vectors().or(of_members))
+        .cloned()
+        .unwrap_or_default()
 }
 
 fn fit(
@@ -103,6 +137,15 @@ fn fit(
     is_placing: bool,
     setup: &Setup,
 ) -> Result<Trained> {
+    if !table.groups.is_empty() || setup.base.is_some_and(|base| base.task() == Some("sets")) {
+        sets::mapping(setup)?;
+        let sets = sets::collect(table, settings, setup)?;
+        if !is_placing {
+            let (count, members) = (sets.labels.len(), sets.rows.len());
+            (setup.run).note(format!("sets to map: {count}; their members: {members}"));
+        }
+        return sets::fit(sets, setup);
+    }
     let map = Mapping::resolve(Geometry::MAP.dim, setup)?;
     let default = Geometry {
         // Sharper plans than the words' keep a cloud's points from merging.

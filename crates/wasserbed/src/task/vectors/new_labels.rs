@@ -12,7 +12,7 @@ use crate::{Model, warn_about};
 const SAME: f32 = 0.05;
 
 /// The next `count` numbers that are no labels of `base`.
-pub(super) fn numbered(base: &Model, count: usize) -> Vec<String> {
+pub(crate) fn numbered(base: &Model, count: usize) -> Vec<String> {
     let numbers = (base.len()..).map(|row| row.to_string());
     let free = numbers.filter(|label| base.labels().find(label).is_none());
     free.take(count).collect()
