@@ -5,6 +5,7 @@ There is no model among them, so a page must train each model that it opens.
 
 import gzip
 import itertools
+import json
 
 import networkx as nx
 import numpy as np
@@ -104,9 +105,30 @@ def texts(random):
     }
 
 
+def collections(random):
+    def note(number):
+        return " ".join(random.choice(TOPICS[number % len(TOPICS)], 12))
+
+    def paper(number):
+        return json.dumps({"id": f"p{number}", "summary": note(number), "field": number % 4})
+
+    def cells(samples):
+        status = ["ill", "well"]
+        rows = [(f"s{it}", status[it % 2], *random.normal(it % 2, size=2)) for it in samples]
+        return csv("sample,status,area,solidity", rows)
+
+    return {
+        "papers.jsonl": table([paper(number)] for number in range(60)),
+        "new-papers.jsonl": table([paper(number)] for number in range(60, 64)),
+        **{f"notes/{number}.md": note(number) for number in range(20)},
+        "cells.csv": cells([1, 2, 3, 4, 5, 6] * 20),
+        "new-cells.csv": cells([7] * 20),
+    }
+
+
 def write_samples(folder):
     random = np.random.default_rng(0)
-    for name, text in (graphs() | vectors(random) | texts(random)).items():
+    for name, text in (graphs() | vectors(random) | texts(random) | collections(random)).items():
         path = folder / name
         path.parent.mkdir(exist_ok=True)
         path.write_bytes(gzip.compress(text.encode()) if name.endswith(".gz") else text.encode())
