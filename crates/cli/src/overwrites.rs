@@ -48,9 +48,7 @@ pub fn check(matches: &ArgMatches) -> Result<()> {
         paths(name).try_for_each(|output| check_one(flag(name), output, &inputs))?;
     }
     let name = if trains { "output" } else { SAVED };
-    if !trains {
-        paths(SAVED).try_for_each(|model| check_apart(model, paths("output")))?;
-    }
+    paths(SAVED).try_for_each(|model| check_apart(model, paths("output")))?;
     let Some(source) = paths(name).find_map(Model::source_path) else {
         return Ok(());
     };

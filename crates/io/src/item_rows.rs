@@ -89,10 +89,9 @@ impl ItemRows {
         options: &ReadOptions,
         wanted: &Wanted,
     ) -> Result<Self> {
-        let name = Path::new(name);
-        Table::from_columns(columns)
-            .and_then(|table| read(table, &options.for_columns(), wanted, name))
-            .map_err(|error| error.in_file(name))
+        Table::read_columns(name, columns, options, |table, options| {
+            read(table, options, wanted, Path::new(name))
+        })
     }
 }
 

@@ -24,8 +24,7 @@ impl WordPairs {
         columns: Vec<(String, Column)>,
         options: &ReadOptions,
     ) -> Result<Self> {
-        let set = Table::from_columns(columns).and_then(|it| read(it, &options.for_columns()));
-        set.map_err(|error| error.in_file(Path::new(name)))
+        Table::read_columns(name, columns, options, read)
     }
 }
 

@@ -50,10 +50,7 @@ impl Documents {
         columns: Vec<(String, Column)>,
         options: &ReadOptions,
     ) -> Result<Self> {
-        Table::from_columns(columns)
-            .and_then(|it| table::read(it, &options.for_columns()))
-            .map(Self::finished)
-            .map_err(|error| error.in_file(Path::new(name)))
+        Table::read_columns(name, columns, options, table::read).map(Self::finished)
     }
 
     /// Takes texts with no titles, and numbers them from 0.

@@ -79,10 +79,8 @@ impl Relations {
         options: &ReadOptions,
         entries: Entries,
     ) -> Result<Self> {
-        Table::from_columns(columns)
-            .and_then(|table| read_table(table, options.format, entries, &options.for_columns()))
-            .map(|relations| relations.with_roles_if(options.sides))
-            .map_err(|error| error.in_file(Path::new(name)))
+        let read = |table, own: &ReadOptions| read_table(table, options.format, entries, own);
+        Ok(Table::read_columns(name, columns, options, read)?.with_roles_if(options.sides))
     }
 }
 

@@ -69,8 +69,17 @@ pub(crate) struct Table {
 }
 
 impl Table {
-    pub fn from_columns(columns: Vec<(String, Column)>) -> Result<Self> {
-        Self::from_records(Box::new(typed::from_columns(columns)?))
+    /// [`Self::read_file`] for columns that are in memory. Errors call them `name`.
+    pub fn read_columns<T>(
+        name: &str,
+        columns: Vec<(String, Column)>,
+        options: &ReadOptions,
+        read: impl FnOnce(Self, &ReadOptions) -> Result<T>,
+    ) -> Result<T> {
+        typed::from_columns(columns)
+            .and_then(|records| Self::from_records(Box::new(records)))
+            .and_then(|table| read(table, &options.for_columns()))
+            .map_err(|error| error.in_file(std::path::Path::new(name)))
     }
 
     fn from_records(records: Box<dyn Records>) -> Result<Self> {

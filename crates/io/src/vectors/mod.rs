@@ -63,9 +63,7 @@ impl Vectors {
         columns: Vec<(String, Column)>,
         options: &ReadOptions,
     ) -> Result<Self> {
-        Table::from_columns(columns)
-            .and_then(|it| table::read(it, &options.for_columns()))
-            .map_err(|error| error.in_file(Path::new(name)))
+        Table::read_columns(name, columns, options, table::read)
     }
 
     /// Takes rows of `dim` numbers, in which NaN is a missing one.

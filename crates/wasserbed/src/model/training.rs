@@ -261,6 +261,11 @@ impl Training {
         }
     }
 
+    /// The settings of a model of vectors, or of the members of one of sets.
+    pub(crate) fn vectors_or_members(&self) -> Option<&VectorsSettings> {
+        self.vectors().or(self.sets().map(|it| &it.vectors))
+    }
+
     pub(crate) fn documents(&self) -> Option<&DocumentsSettings> {
         match self.task.as_ref()? {
             TaskSettings::Documents(settings) => Some(settings),
@@ -304,8 +309,8 @@ impl Model {
     /// The names of the columns that its vectors or [documents](DocumentsSettings::columns) were made of,
     /// if they had any.
     pub fn columns(&self) -> &[String] {
-        let of_members = self.training.sets().map(|it| &it.vectors);
-        (self.training.vectors().or(of_members))
+        self.training
+            .vectors_or_members()
             .map(|it| &it.columns)
             .or(self.training.documents().map(|it| &it.columns))
             .map_or(&[], |it| it)

@@ -6,7 +6,7 @@ use wasserbed_stats::SparseMatrix;
 use super::Rows;
 use super::normalize::mean_row;
 use crate::model::{KeptVectors, Metric};
-use crate::{Model, Result};
+use crate::{Error, Model, Result};
 
 impl Rows {
     /// Dense rows are quantized unless they must be `exact`. If the first rows are a model's `old`
@@ -49,6 +49,12 @@ impl Rows {
     pub fn of_items(model: &Model, rows: &[usize]) -> Result<Option<Self>> {
         let kept = model.vectors_at_hand()?;
         Ok(kept.and_then(|kept| Self::from_kept(&kept.select(rows), rows.len())))
+    }
+
+    /// The vectors that `model` keeps.
+    pub fn of_model(model: &Model) -> Result<Self> {
+        Self::from_kept(model.vectors()?, model.len())
+            .ok_or_else(|| Error::data("a vector that the model keeps is NaN or infinite"))
     }
 
     /// `None` unless all `items` vectors are finite.

@@ -139,12 +139,15 @@ impl<'a> View<'a> {
         }
     }
 
-    /// An index of every row, which is approximate if they are many and dense.
-    pub fn index(self, run: &Run) -> Result<Index<'a>> {
+    /// An index of the first `known` rows, which is approximate if they are many and dense.
+    pub fn index(self, known: usize, run: &Run) -> Result<Index<'a>> {
         let watch = &mut |done| run.progress("indexing", done);
         Ok(match self {
-            Self::Dense(table) => Index::Dense(table, NeighborIndex::new(table, watch)?),
-            Self::Sparse(_) => self.exact_index(self.len()),
+            Self::Dense(table) => Index::Dense(
+                table,
+                NeighborIndex::new(table.slice(s![..known, ..]), watch)?,
+            ),
+            Self::Sparse(_) => self.exact_index(known),
         })
     }
 }

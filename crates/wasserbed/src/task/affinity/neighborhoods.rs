@@ -50,7 +50,7 @@ impl Neighborhoods {
         let is_few = first > 0 && (items - first) * width < INDEX_QUERIES;
         let index = match is_few || found.is_independent() {
             true => vectors.exact_index(among),
-            false => vectors.index(run)?,
+            false => vectors.index(vectors.len(), run)?,
         };
         let order = index.order();
         let moving = order.iter().copied().filter(|&row| row >= first);

@@ -1,8 +1,9 @@
 //! The labels of documents, and the warnings about those that add nothing to a map.
 
 use foldhash::HashSet;
-use wasserbed_io::{Documents, distinct_labels};
+use wasserbed_io::Documents;
 
+use crate::task::vectors::{distinct_from, numbered};
 use crate::{Error, Model, Observer, Result, warn_about};
 
 /// Leaves the `documents` that `base` lacks, under labels that it lacks.
@@ -12,7 +13,7 @@ pub(super) fn keep_new(
     observer: &mut dyn Observer,
 ) -> Result<()> {
     if documents.is_numbered || documents.labels.is_empty() {
-        documents.labels = crate::task::vectors::numbered(base, documents.labels.len());
+        documents.labels = numbered(base, documents.labels.len());
         return Ok(());
     }
     let is_old =
@@ -51,15 +52,12 @@ pub(super) fn keep_new(
             "the model already has every document of the input, so there is nothing to add",
         ));
     }
-    let mut all = Vec::from_iter(base.labels().iter().map(String::from));
-    all.append(&mut documents.labels);
-    let renamed = Vec::from_iter(distinct_labels(&mut all).into_iter().map(|at| &all[at]));
+    let renamed = distinct_from(base, &mut documents.labels);
     warn_about(
         observer,
         "new documents with the label of a different old one, added under another",
         &renamed,
     );
-    documents.labels = all.split_off(base.len());
     Ok(())
 }
 

@@ -1,24 +1,12 @@
 //! The neighbours of vectors, as a map takes them.
 
-use ndarray::{ArrayView2, s};
+use ndarray::ArrayView2;
 use wasserbed_map::{Item, Neighbors, Point};
-use wasserbed_stats::{Neighbor, NeighborIndex};
+use wasserbed_stats::Neighbor;
 
 use crate::Result;
 use crate::base::run::Run;
 use crate::input::vectors::{Index, View};
-
-/// An index of the first `known` rows, which is approximate if they are many and dense.
-pub(crate) fn index<'a>(vectors: View<'a>, known: usize, run: &Run) -> Result<Index<'a>> {
-    let View::Dense(table) = vectors else {
-        return Ok(vectors.exact_index(known));
-    };
-    let watch = &mut |done| run.progress("indexing", done);
-    Ok(Index::Dense(
-        table,
-        NeighborIndex::new(table.slice(s![..known, ..]), watch)?,
-    ))
-}
 
 /// An item for each of `rows`, with those of its neighbours that are nearer than `unrelated`, as a
 /// squared distance.

@@ -53,9 +53,7 @@ impl Input {
             }
             Some(base) => {
                 base.require_task(&["vectors"])?;
-                let old = Rows::from_kept(base.vectors()?, base.len()).ok_or_else(|| {
-                    Error::data("a vector that the model keeps is NaN or infinite")
-                })?;
+                let old = Rows::of_model(base)?;
                 table.align(&settings.columns)?;
                 if old.dim() != table.rows.dim() {
                     let (old, new) = (old.dim(), table.rows.dim());

@@ -12,7 +12,7 @@ use std::fmt::Display;
 use input::Input;
 use mapped::Mapped;
 use neighbors::Neighbors;
-pub(super) use new_labels::numbered;
+pub(super) use new_labels::{distinct_from, numbered};
 
 use super::map::Mapping;
 use crate::model::{Metric, VectorsSettings};
@@ -125,8 +125,9 @@ pub(super) fn placed_clouds(model: &Model, grown: &Model) -> (Vec<f32>, Vec<f32>
 }
 
 fn settings_of(model: &Model) -> VectorsSettings {
-    let of_members = model.training().sets().map(|it| &it.vectors);
-    (model.training().vectors().or(of_members))
+    model
+        .training()
+        .vectors_or_members()
         .cloned()
         .unwrap_or_default()
 }

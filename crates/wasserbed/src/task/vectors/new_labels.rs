@@ -18,6 +18,19 @@ pub(crate) fn numbered(base: &Model, count: usize) -> Vec<String> {
     free.take(count).collect()
 }
 
+/// Renames each of `labels` that `base` or an earlier one has, and returns their new names.
+pub(crate) fn distinct_from(base: &Model, labels: &mut Vec<String>) -> Vec<String> {
+    let mut all = Vec::from_iter(base.labels().iter().map(String::from));
+    all.append(labels);
+    let renamed = Vec::from_iter(
+        distinct_labels(&mut all)
+            .into_iter()
+            .map(|at| all[at].clone()),
+    );
+    *labels = all.split_off(base.len());
+    renamed
+}
+
 /// Renames each of the `new` rows that has the label of a different one among the `old`.
 pub(super) fn tell_apart(
     labels: &mut [String],
@@ -42,19 +55,10 @@ pub(super) fn tell_apart(
         same[given] = (apart <= SAME * SAME * off_centre[row]).then_some(row);
     }
     let others = Vec::from_iter((0..labels.len()).filter(|&at| same[at].is_none()));
-    let all = base
-        .labels()
-        .iter()
-        .chain(others.iter().map(|&at| &*labels[at]));
-    let mut all = Vec::from_iter(all.map(String::from));
-    let renamed = distinct_labels(&mut all);
+    let mut own = Vec::from_iter(others.iter().map(|&at| labels[at].clone()));
     let what = "new vectors with the label of a different old one, added under another";
-    warn_about(
-        &mut run,
-        what,
-        &Vec::from_iter(renamed.iter().map(|&at| &all[at])),
-    );
-    for (&at, label) in others.iter().zip(all.drain(base.len()..)) {
+    warn_about(&mut run, what, &distinct_from(base, &mut own));
+    for (&at, label) in others.iter().zip(own) {
         labels[at] = label;
     }
     let kept = Vec::from_iter(same.iter().flatten().map(|&row| &base.labels()[row]));

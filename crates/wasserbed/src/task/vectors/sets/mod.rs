@@ -14,7 +14,7 @@ use serde::{Deserialize, Deserializer, Serialize, Serializer};
 pub use dots::dot_map;
 pub(super) use groups::collect;
 
-use super::{Input, Mapped};
+use super::{Input, Mapped, distinct_from};
 use crate::base::error::option;
 use crate::model::{Corpus, Lists, Sets, SourceData, TaskSettings, VectorsSettings};
 use crate::query::regions;
@@ -172,10 +172,7 @@ impl SetMap<'_> {
                 table.labels = self.new_rows().map(|row| row.to_string()).collect();
             }
             // A row with an old member's label would otherwise be left out.
-            let mut all = Vec::from_iter(base.labels().iter().map(String::from));
-            all.append(&mut table.labels);
-            wasserbed_io::distinct_labels(&mut all);
-            table.labels = all.split_off(base.len());
+            distinct_from(base, &mut table.labels);
         }
         let setup = &Setup { options, base, run };
         let input = Input::new(table, self.sets.vectors.clone(), setup)?;

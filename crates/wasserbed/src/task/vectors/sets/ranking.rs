@@ -36,8 +36,7 @@ impl Means {
             .vectors()
             .map(|it| it.metric)
             .unwrap_or_default();
-        let vectors = Rows::from_kept(members.vectors()?, members.len())
-            .ok_or_else(|| Error::data("a vector that the model keeps is NaN or infinite"))?;
+        let vectors = Rows::of_model(members)?;
         let own = |&set: &usize| {
             let all = of_sets.get(set).iter().map(|&member| member as usize);
             Vec::from_iter(all.filter(|&member| members.is_placed(member)))
@@ -68,7 +67,7 @@ impl Means {
             None => &points[(set - setup.frozen()) * size..][..size],
         };
         let first = if setup.base.is_some() { self.known } else { 0 };
-        let index = search::index(self.rows.view(), self.known, setup.run)?;
+        let index = self.rows.view().index(self.known, setup.run)?;
         let items = search::items(&index, first..placed.len(), f32::INFINITY, setup.run)?;
         let near = near_clouds(
             &Vec::from_iter(placed.iter().map(cloud)),
@@ -113,6 +112,6 @@ pub(super) fn near_clouds(
     let mut table = Array2::from_shape_vec((clouds.len(), 2 * FREQUENCIES), numbers)
         .expect("each row is whole");
     wasserbed_stats::normalize_rows(&mut table);
-    let index = search::index(View::Dense(table.view()), known, run)?;
+    let index = View::Dense(table.view()).index(known, run)?;
     search::items(&index, first..clouds.len(), f32::INFINITY, run)
 }
