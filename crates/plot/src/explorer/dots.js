@@ -1,9 +1,9 @@
 // The canvas: a dot for each spot, over the shading of their density.
 
-import { paint } from "#coloring";
+import { currentColoring, paint } from "#coloring";
 import { data } from "#data";
 import { filter } from "#filter";
-import { clamp } from "#math";
+import { clamp, range } from "#math";
 import { memberMask } from "#members";
 import { selected } from "#selection";
 import { sliceAt } from "#slices";
@@ -47,17 +47,32 @@ export class Dots {
   }
 
   /**
-   * Visits the dots, the first items last.
-   * @param {(x: number, y: number, radius: number, slices: number[], opacity: number, isHollow: boolean) => void} draw
+   * The dots from the bottom up. Only a scale has more than one layer: its gaps, its shades, and those again for the group.
+   * @returns {ArrayLike<number>[]}
+   */
+  #layers() {
+    if (!currentColoring()?.scale) return [this.shown];
+    const { colors: { length }, slicesOf } = paint(), members = memberMask();
+    const layers = range(2 * length).map(() => /** @type {number[]} */ ([]));
+    // A gap has the last colour.
+    for (const spot of this.shown) layers[((slicesOf(spot)[0] + 1) % length) + (members?.[spot] ? length : 0)].push(spot);
+    return layers;
+  }
+
+  /**
+   * Visits the dots layer by layer, the first items of each last.
+   * @param {(x: number, y: number, radius: number, slices: number[], opacity: number, isHollow: boolean, layer: number) => void} draw
    */
   each(draw) {
-    const { pixels, shown } = this, { slicesOf } = paint(), members = memberMask(), hasClouds = selected().length > 0;
+    const { pixels } = this, { slicesOf } = paint(), members = memberMask(), hasClouds = selected().length > 0;
     const usual = members ? 0.12 : hasClouds ? 0.25 : 0.9, ofMembers = hasClouds ? 0.6 : 1;
-    for (let at = shown.length - 1; at >= 0; at--) {
-      const spot = shown[at], isHollow = spots.isOverflow[spot] > 0;
-      const radius = Math.max(isHollow ? 1.6 : 0.55, this.radius * Math.sqrt(spots.share[spot]));
-      const opacity = (members?.[spot] ? ofMembers : usual) * (spots.share[spot] < 0.3 ? 0.7 : 1);
-      draw(pixels[2 * spot], pixels[2 * spot + 1], radius, slicesOf(spot), opacity, isHollow);
+    for (const [layer, own] of this.#layers().entries()) {
+      for (let at = own.length - 1; at >= 0; at--) {
+        const spot = own[at], isHollow = spots.isOverflow[spot] > 0;
+        const radius = Math.max(isHollow ? 1.6 : 0.55, this.radius * Math.sqrt(spots.share[spot]));
+        const opacity = (members?.[spot] ? ofMembers : usual) * (spots.share[spot] < 0.3 ? 0.7 : 1);
+        draw(pixels[2 * spot], pixels[2 * spot + 1], radius, slicesOf(spot), opacity, isHollow, layer);
+      }
     }
   }
 
@@ -68,20 +83,19 @@ export class Dots {
     const image = context.createImageData(width, height), bytes = image.data;
     const channels = paint().colors.map((color) => [1, 3, 5].map((at) => parseInt(color.slice(at, at + 2), 16)));
     this.#locate();
-    this.each((right, down, size, slices, opacity, isHollow) => {
+    this.each((right, down, size, slices, opacity, isHollow, layer) => {
       const x = right * ratio - 0.5, y = down * ratio - 0.5, reach = size * ratio + 0.5;
       for (let row = Math.max(0, Math.ceil(y - reach)); row < Math.min(height, y + reach); row++) {
         for (let column = Math.max(0, Math.ceil(x - reach)); column < Math.min(width, x + reach); column++) {
           const depth = reach - Math.sqrt((column - x) * (column - x) + (row - y) * (row - y));
           const cover = 255 * opacity * Math.min(1, depth, isHollow ? 1 + 0.8 * ratio - depth : 1);
           const at = 4 * (row * width + column);
-          // The strongest dot takes the pixel, so a crowd of faint ones stays faint.
-          if (cover < 1 || cover < bytes[at + 3] - 1) continue;
-          const color = channels[slices[sliceAt(column - x, row - y, slices.length)]];
-          bytes[at] = color[0];
-          bytes[at + 1] = color[1];
-          bytes[at + 2] = color[2];
-          bytes[at + 3] = cover;
+          // The strongest dot takes the pixel, so a crowd of faint ones stays faint. In an upper layer a weaker one tints it.
+          const isWeaker = cover < bytes[at + 3] - 1;
+          if (cover < 1 || (isWeaker && !layer)) continue;
+          const color = channels[slices[sliceAt(column - x, row - y, slices.length)]], part = isWeaker ? cover / bytes[at + 3] : 1;
+          for (let channel = 0; channel < 3; channel++) bytes[at + channel] += part * (color[channel] - bytes[at + channel]);
+          if (!isWeaker) bytes[at + 3] = cover;
         }
       }
     });

@@ -12,17 +12,22 @@ import { slicePath } from "#slices";
 const KEY_WIDTH = 190;
 const PNG_SCALE = 2;
 
+/** @typedef {{opacity: number, slices: number[], size: number, isHollow: boolean, layer: number}} Look */
+
+/** @type {(a: Look, b: Look) => number} */
+const byHeight = (a, b) => a.layer - b.layer || a.opacity - b.opacity;
+
 /**
  * One dot a pixel and one path a look keep the file small.
  * @param {Element} view
  */
 function drawDots(view) {
   const { colors } = paint();
-  /** @type {Map<string, {opacity: number, slices: number[], size: number, isHollow: boolean}>} */
+  /** @type {Map<string, Look>} */
   const pixels = new Map();
-  map.dots.each((x, y, radius, slices, opacity, isHollow) => {
-    const at = `${Math.round(x)} ${Math.round(y)}`, look = { opacity, slices, size: Math.round(4 * radius) / 2, isHollow };
-    if (opacity >= (pixels.get(at)?.opacity ?? 0)) pixels.set(at, look);
+  map.dots.each((x, y, radius, slices, opacity, isHollow, layer) => {
+    const at = `${Math.round(x)} ${Math.round(y)}`, look = { opacity, slices, size: Math.round(4 * radius) / 2, isHollow, layer };
+    if (byHeight(look, pixels.get(at) ?? look) >= 0) pixels.set(at, look);
   });
   /** @type {Map<string, string>} */
   const paths = new Map();
@@ -30,7 +35,7 @@ function drawDots(view) {
     const key = JSON.stringify(look), radius = look.size / 2;
     paths.set(key, `${paths.get(key) ?? ""}M${at}${look.isHollow ? `m0 ${-radius}a${radius} ${radius} 0 1 0 .01 0` : "h.1"}`);
   }
-  const looks = Array.from(paths, ([key, d]) => ({ ...JSON.parse(key), d })).sort((a, b) => a.opacity - b.opacity);
+  const looks = Array.from(paths, ([key, d]) => ({ ...JSON.parse(key), d })).sort(byHeight);
   for (const { d, opacity, slices, size, isHollow } of looks) {
     const stroke = colors[slices[0]];
     if (slices.length > 1 && !isHollow) {
