@@ -17,11 +17,12 @@ from . import graphs as graphs
 from ._devices import Adapter, devices
 from ._documents import Hit
 from ._errors import DataWarning
+from ._explorer import Explorer
 from ._meanings import Meaning, barycenter
 from ._model import Model, load
 from ._native import VERSION as _VERSION
 from ._options import ColumnOptions, DataOptions, PlotOptions, ReadOptions, RunOptions
-from ._pictures import Explanation, Explorer, Move, Part, Picture, Place
+from ._pictures import Explanation, Move, Part, Picture, Place
 from ._train import (
     add_documents,
     add_graph,

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import html
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any, NamedTuple
@@ -10,6 +9,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 from . import _native
 from ._arrays import Path, as_label, as_labels, as_path, is_path
 from ._clouds import Clouds
+from ._explorer import Explorer, can_be_live
 from ._item_table import joined
 from ._options import PlotOptions, ReadOptions
 from ._progress import Watcher, warn
@@ -119,31 +119,6 @@ class Explanation:
         return self.picture.svg()
 
 
-class Explorer:
-    """A web page for browsing a model, which works offline."""
-
-    def __init__(self, native: _native.Explorer) -> None:
-        self._native = native
-
-    def html(self) -> str:
-        """The whole page."""
-        return self._native.html()
-
-    def save(self, path: Path) -> None:
-        """Writes the page."""
-        with writing():
-            self._native.save(as_path("path", path))
-
-    def _repr_html_(self) -> str:
-        # The pop-ups are the links in the user's columns.
-        allowed = "allow-scripts allow-downloads allow-popups allow-popups-to-escape-sandbox"
-        frame = f'sandbox="{allowed}" style="width:100%;height:720px;border:0"'
-        return f'<iframe title="Explorer" {frame} srcdoc="{html.escape(self.html())}"></iframe>'
-
-    def __repr__(self) -> str:
-        return f"<wasserbed.Explorer: {self._native.summary()}>"
-
-
 class Pictures(Clouds):
     """The methods of a `Model` that draw."""
 
@@ -219,4 +194,9 @@ class Pictures(Clouds):
         look = {"title": title, "bandwidth": bandwidth, "threshold": threshold}
         table = {"data": data, "color": color, "label": label, "show": show, **reading}
         options = joined(self._native, {"max_items": max_items, **look, **table})
-        return Explorer(_native.Explorer(self._native, options))
+        page = _native.Explorer(self._native, options)
+        if can_be_live():
+            from ._widget import LiveExplorer
+
+            return LiveExplorer(self._native, page)
+        return Explorer(self._native, page)

@@ -50,9 +50,10 @@ def _show_warning(text: str) -> None:
 
 
 def _is_watched() -> bool:
-    ipython = sys.modules.get("IPython")
-    in_notebook = ipython is not None and ipython.get_ipython() is not None
-    return in_notebook or (hasattr(sys.stderr, "isatty") and sys.stderr.isatty())
+    ipython, marimo = sys.modules.get("IPython"), sys.modules.get("marimo")
+    in_ipython = ipython is not None and ipython.get_ipython() is not None
+    in_marimo = marimo is not None and marimo.running_in_notebook()
+    return in_ipython or in_marimo or (hasattr(sys.stderr, "isatty") and sys.stderr.isatty())
 
 
 class Watcher:

@@ -94,10 +94,11 @@ def test_the_digit_encoder_recognises_unseen_images(tmp_path):
 
 def test_numpy_is_the_only_import():
     extras = {"gensim", "networkx", "pandas", "polars", "pyarrow", "scipy", "sklearn", "torch"}
-    extras.add("typing_extensions")
+    extras |= {"anywidget", "IPython", "ipywidgets", "marimo", "traitlets", "typing_extensions"}
     code = f"""
 import sys, wasserbed
 wasserbed.train_graph([(1, 2)], epochs=1).neighbors(1)
+wasserbed.Model([[[0, 0]], [[1, 1]]]).explore().html()
 assert not {extras} & set(sys.modules)
 """
     subprocess.run([sys.executable, "-c", code], check=True)

@@ -109,7 +109,7 @@ def test_the_explorer(model, tmp_path):
     explorer.save(tmp_path / "club.html")
     page = (tmp_path / "club.html").read_text(encoding="utf-8")
     assert "The club" in page
-    assert html.escape(page) in explorer._repr_html_()
+    assert html.unescape(explorer._repr_html_().split("'")[1]) == page
 
 
 def test_an_unknown_item_is_a_key_error_with_a_suggestion():

@@ -1,5 +1,6 @@
 """Regions differ in the source, are stored, and have one name everywhere."""
 
+import json
 import pickle
 import re
 
@@ -126,7 +127,7 @@ def test_every_output_has_the_same_names_and_no_stop_word(questions, tmp_path):
     assert pd.read_csv(tmp_path / "places.csv").region.tolist() == frame.region.tolist()
     named = {"data": table, "color": "kind", "label": "title"}
     svg, page = model.plot(**named).svg(), model.explore(**named).html()
-    assert all(f">{name}<" in svg and f'"{name}"' in page for name in regions.name)
+    assert all(f">{name}<" in svg and json.dumps(name) in page for name in regions.name)
 
 
 def test_a_long_class_is_a_name_as_a_whole_and_other_columns_name_nothing(questions):

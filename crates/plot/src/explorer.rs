@@ -2,6 +2,7 @@
 //!
 //! The page holds the points and solves transport itself, so any two items can be compared.
 
+mod ascii;
 mod colorings;
 mod pack;
 mod paths;
@@ -139,7 +140,7 @@ impl Page<'_> {
         !self.metric.bounded && self.points.len() > MOST_EXACT
     }
 
-    /// The page, which loads nothing else.
+    /// The page, which is ASCII and loads nothing else.
     pub fn html(&self) -> String {
         let (contents, axes) = (self.contents, &self.projection.axes);
         let overview = &contents.overview;
@@ -192,10 +193,11 @@ impl Page<'_> {
             "color": overview.coloring.as_ref().map(|key| &key.name),
         });
         // Without a `<`, no label can end the script element or open a comment in it.
-        let data = data.to_string().replace('<', "\\u003c");
-        let modules = script::import_map();
+        let data = ascii::json(&data.to_string()).replace('<', "\\u003c");
+        let modules = ascii::json(&script::import_map());
+        let title = ascii::html(&escape(self.title));
         // The page is cut first, so that no text can pose as a placeholder.
-        let fillings = [&*escape(self.title), STYLE, &data, &modules, ""];
+        let fillings = [&*title, STYLE, &data, &modules, ""];
         PAGE.split("{{}}")
             .zip(fillings)
             .flat_map(<[&str; 2]>::from)

@@ -254,6 +254,10 @@ impl Explorer {
         &self.0.html
     }
 
+    fn labels(&self) -> &[String] {
+        &self.0.labels
+    }
+
     fn summary(&self) -> &str {
         &self.0.summary
     }

@@ -5,9 +5,9 @@
 /** @typedef {number[]} View `[x, y, width]`: its middle, and its shorter side. */
 
 /**
- * Regions are given by their ids.
+ * Regions are given by their ids, and a notebook's selections by their order.
  * @typedef {{kind: "region", id: number} | {kind: "bridge", ids: number[]} | {kind: "lasso", polygon: Point[]}
- *   | {kind: "search", text: string}} Group
+ *   | {kind: "search", text: string} | {kind: "selection", id: number}} Group
  */
 
 /**
@@ -37,6 +37,7 @@ const isDrawable = (/** @type {number} */ x) => Math.abs(x) < 1e60;
 function groupOf(fields) {
   const [ids, corners, text] = [numbersOf(fields.get("bridge")), numbersOf(fields.get("lasso")), fields.get("search")];
   if (fields.get("region")) return { kind: "region", id: Number(fields.get("region")) };
+  if (fields.get("selection")) return { kind: "selection", id: Number(fields.get("selection")) };
   if (ids.length === 2) return { kind: "bridge", ids };
   if (corners.length >= 6 && corners.length % 2 === 0 && corners.every(isDrawable)) {
     return { kind: "lasso", polygon: corners.flatMap((x, at) => (at % 2 ? [] : [[x, corners[at + 1]]])) };
@@ -65,7 +66,7 @@ export function parse(text) {
 /** @param {State} state */
 export function spell({ items, group, color, only, range, view }) {
   const fields = new URLSearchParams(items.map((label) => ["item", label]));
-  if (group?.kind === "region") fields.append("region", String(group.id));
+  if (group?.kind === "region" || group?.kind === "selection") fields.append(group.kind, String(group.id));
   if (group?.kind === "bridge") fields.append("bridge", joined(group.ids));
   if (group?.kind === "lasso") fields.append("lasso", joined(group.polygon.flat()));
   if (group?.kind === "search") fields.append("search", group.text);

@@ -60,6 +60,8 @@ function escape() {
 
 export function listenToKeys() {
   addEventListener("focusin", onFocus);
+  // A step that a notebook makes must not take the focus from its cell.
+  addEventListener("blur", () => (focused = null));
   addEventListener("keydown", (event) => {
     if (event.defaultPrevented || event.isComposing) return;
     if (event.key === "Escape") escape();

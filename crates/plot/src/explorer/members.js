@@ -1,4 +1,4 @@
-// Who is in the group: a region, a bridge, a lasso or a search.
+// Who is in the group: a region, a bridge, a lasso, a search, or a notebook's selection.
 
 import { COLOR_FIELDS, filter } from "#filter";
 import { visible } from "#format";
@@ -29,8 +29,15 @@ export const regionGroup = (region) => ({ kind: "region", id: regions[region].id
 /** @type {(bridge: Bridge) => Group} */
 export const bridgeGroup = ({ a, b }) => ({ kind: "bridge", ids: [regions[a].id, regions[b].id] });
 
+/** @type {number[][]} Too long for the address. The earlier ones are kept for Back. */
+const given = [];
+/** @type {(items: number[]) => Group} */
+export const givenGroup = (items) => ({ kind: "selection", id: given.push(items) - 1 });
+
+/** @type {SpotTest} */
+const isMeaning = (spot) => !spots.isOverflow[spot];
 /** @type {(region: number) => SpotTest} */
-const isMeaningIn = (region) => (spot) => !spots.isOverflow[spot] && isIn(spot, region);
+const isMeaningIn = (region) => (spot) => isMeaning(spot) && isIn(spot, region);
 
 /** @type {(has: SpotTest) => (item: number) => number} */
 const shareOf = (has) => (item) => Number(sum(spotsOf(item).filter(has), (spot) => spots.share[spot]).toFixed(4));
@@ -71,7 +78,9 @@ export const members = derived(["group"], () => {
       });
     }
     case "search":
-      return { name: `“${visible(group.text)}”`, items: matchesOf(group.text), has: (spot) => !spots.isOverflow[spot], shares: [] };
+      return { name: `“${visible(group.text)}”`, items: matchesOf(group.text), has: isMeaning, shares: [] };
+    case "selection":
+      return group.id in given ? { name: "Selection", items: given[group.id], has: isMeaning, shares: [] } : null;
     default:
       return null;
   }

@@ -25,6 +25,7 @@ const MODULES: &[(&str, &str)] = modules![
     "filter",
     "format",
     "group",
+    "host",
     "item",
     "item_labels",
     "items",

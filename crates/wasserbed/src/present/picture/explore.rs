@@ -22,6 +22,8 @@ pub struct Explorer {
     pub html: String,
     /// How many items it holds.
     pub items: usize,
+    /// Their labels, in the page's order.
+    pub labels: Vec<String>,
     /// A sentence that says which items those are.
     pub summary: String,
     /// What it leaves out or changes.
@@ -104,12 +106,14 @@ impl Plotter<'_> {
             stop_words: stop_words(model, rows.len()),
         };
         let html = page.html();
+        let labels = page.labels.iter().map(|&label| label.into()).collect();
         if page.is_rounded() {
             self.warn("to stay small, the page keeps about five digits of each coordinate".into());
         }
         Ok(Explorer {
             html,
             items: rows.len(),
+            labels,
             summary,
             warnings: self.warnings,
         })
