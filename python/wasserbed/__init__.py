@@ -1,7 +1,7 @@
 """Embeddings in which each item is a small cloud of points, compared by Wasserstein distance.
 
 A `train_` function gives a `Model`, which answers queries and draws pictures, and `eval` scores it.
-`transport` is the solver on its own. `wasserbed.torch` and `wasserbed.sklearn` load on first use.
+`transport` is the solver on its own. The modules `torch`, `sklearn` and `scanpy` load on first use.
 
 Example:
     >>> model = train_graph([("a", "b"), ("b", "c"), ("c", "d")], points=8, dim=2)
@@ -78,11 +78,12 @@ __all__ = [
 ]
 
 if _TYPE_CHECKING:
+    from . import scanpy as scanpy
     from . import sklearn as sklearn
     from . import torch as torch
 else:
 
     def __getattr__(name: str) -> object:
-        if name in ("sklearn", "torch"):
+        if name in ("scanpy", "sklearn", "torch"):
             return _import_module(f".{name}", __name__)
         raise AttributeError(f"module {__name__!r} has no attribute {name!r}")

@@ -32,6 +32,10 @@ def is_a(value: object, module: str, name: str) -> bool:
     return kind is not None and isinstance(value, kind)
 
 
+def is_anndata(value: object) -> TypeGuard[Any]:
+    return is_a(value, "anndata", "AnnData")
+
+
 def is_sparse(value: object) -> bool:
     sparse = sys.modules.get("scipy.sparse")
     return sparse is not None and bool(sparse.issparse(value))

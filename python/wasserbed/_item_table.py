@@ -7,11 +7,11 @@ from typing import Any
 
 import numpy as np
 
-from . import _native
-from ._arrays import as_label, as_path, is_a, is_path
+from . import _anndata, _native
+from ._arrays import as_label, as_path, is_a, is_anndata, is_path
 from ._options import ReadOptions
 from ._progress import Watcher
-from ._tables import Table, as_table
+from ._tables import Table, as_table, with_classes
 
 
 def joined(
@@ -24,16 +24,19 @@ def joined(
         if given:
             raise ValueError(f"{min(given)} applies to data, a table of the items; pass that too")
         return rest
-    table = _unwrapped(rest["data"])
-    given |= {it: _column(table, given[it]) for it in ("color", "label", "source") if it in given}
     show = given.get("show", [])
-    show = [show] if isinstance(show, str) or not isinstance(show, Iterable) else show
+    show = [show] if isinstance(show, str) or not isinstance(show, Iterable) else list(show)
+    named = [*show, *(given[it] for it in ("color", "label") if it in given)]
+    table = _unwrapped(rest["data"], named)
+    given |= {it: _column(table, given[it]) for it in ("color", "label", "source") if it in given}
     given["show"] = [_column(table, column) for column in show]
     with Watcher(quiet):
         return rest | {"data": _native.Data(model, table, given)}
 
 
-def _unwrapped(data: Any) -> Table | str:
+def _unwrapped(data: Any, named: list[object]) -> Table | str:
+    if is_anndata(data):
+        return _anndata.table(data, list(map(as_label, named)))
     if isinstance(data, Mapping):
         lists = [it for it in data.values() if not isinstance(it, str | Mapping | int | float)]
         table = Table.of(zip(data, lists, strict=False))
@@ -44,11 +47,13 @@ def _unwrapped(data: Any) -> Table | str:
         if not is_path(data):
             raise ValueError(f"data must be a table, a dict or a path, not a {type(data).__name__}")
         return as_path("data", data)
-    if frame.levels != 1 and (is_a(data, "pandas", "DataFrame") or is_a(data, "pandas", "Series")):
+    if not (is_a(data, "pandas", "DataFrame") or is_a(data, "pandas", "Series")):
+        return frame
+    if frame.levels != 1:
         # A default index is a column too, as in pandas' CSV, and several levels make one label.
         index = list(map(as_label, data.index)) if frame.levels else np.asarray(data.index)
-        return Table([("", index), *frame.columns], frame.levels + 1)
-    return frame
+        frame = Table([("", index), *frame.columns], frame.levels + 1)
+    return with_classes(frame, data if data.ndim == 2 else data.to_frame())
 
 
 def _column(table: Table | str, column: object) -> str:

@@ -73,6 +73,7 @@ class Model(Pictures, Meanings, Regions, Documents, Results, GensimNames):
         *,
         return_novelty: Literal[False] = False,
         groups: Any = None,
+        use_rep: str | None = None,
         fill: Literal["mean", "zero"] | None = None,
         epochs: int | None = None,
         seed: int | None = None,
@@ -87,6 +88,7 @@ class Model(Pictures, Meanings, Regions, Documents, Results, GensimNames):
         *,
         return_novelty: Literal[True],
         groups: Any = None,
+        use_rep: str | None = None,
         fill: Literal["mean", "zero"] | None = None,
         epochs: int | None = None,
         seed: int | None = None,
@@ -100,6 +102,7 @@ class Model(Pictures, Meanings, Regions, Documents, Results, GensimNames):
         *,
         return_novelty: bool = False,
         groups: Any = None,
+        use_rep: str | None = None,
         fill: Literal["mean", "zero"] | None = None,
         epochs: int | None = None,
         seed: int | None = None,
@@ -123,7 +126,7 @@ class Model(Pictures, Meanings, Regions, Documents, Results, GensimNames):
             'd'
         """
         keywords = {"epochs": epochs, "seed": seed, "threads": threads, "device": device}
-        given = {**keywords, "fill": fill, "groups": as_groups(groups)}
+        given = {**keywords, "fill": fill, "use_rep": use_rep, "groups": as_groups(groups)}
         with Watcher(quiet):
             if self.info()["training"].get("task") == "documents":
                 points, novelty = _native.place_documents(

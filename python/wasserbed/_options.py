@@ -10,7 +10,7 @@ Gradient: TypeAlias = Literal["implicit", "unrolled", "plan"]
 Device: TypeAlias = Literal["cpu", "gpu"]
 Fit: TypeAlias = Literal["distances", "links", "map"]
 Weights: TypeAlias = Literal["lengths", "strengths", "ignore"]
-Metric: TypeAlias = Literal["cosine", "euclidean"]
+Metric: TypeAlias = Literal["cosine", "euclidean", "correlation"]
 Callback: TypeAlias = Callable[[int, float], object]
 
 
@@ -66,11 +66,14 @@ class ColumnOptions(RunOptions, total=False):
 
     Attributes:
         columns: The columns that make a vector. A name may end in "*".
+        use_rep: For an AnnData, the key in `obsm` that holds the vectors, or "X". By default it is
+            as in training, or else "X_pca" if there is one.
         transpose: The items are the columns, and not the rows.
         fill: Fills in missing values, with their column's "mean" or with "zero".
     """
 
     columns: Iterable[object] | str | None
+    use_rep: str | None
     transpose: bool | None
     fill: Literal["mean", "zero"] | None
 
@@ -82,7 +85,8 @@ class DataOptions(ReadOptions, total=False):
         data: A DataFrame, a dict of columns or a file, with a row for each item. It is joined by
             the column or index that holds the model's labels, or by order if the model has only row
             numbers. `source` names that column, or is "index", or is "none" to join by order. Only
-            the columns that `color`, `label` and `show` name may appear.
+            the columns that `color`, `label` and `show` name may appear. An AnnData gives its
+            `obs`, and any gene that is named.
         color: The column that colours the items; by default the first of classes that is shown.
         label: The column that is shown in place of their labels.
         show: More columns that may appear; "*" is all.
@@ -105,6 +109,9 @@ class PlotOptions(DataOptions, total=False):
         blob_labels: Labels each blob of an item with up to this many related items. On a map those
             are its meanings, which by default get three.
         text: Takes texts to `embed`, not labels.
+        palette: The colours of the `color` column, or else of the regions or the clouds: a list,
+            {name: colour}, or a matplotlib colormap or its name. What gets none is grey.
+        labels: False writes no names on the picture. Its key stays.
     """
 
     title: str | None
@@ -113,3 +120,5 @@ class PlotOptions(DataOptions, total=False):
     side_by_side: bool | None
     blob_labels: int | None
     text: bool | None
+    palette: object
+    labels: bool | None

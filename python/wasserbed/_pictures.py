@@ -2,21 +2,26 @@
 
 from __future__ import annotations
 
+import json
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple, TypeAlias, TypeVar, overload
 
 from . import _native
-from ._arrays import Path, as_label, as_labels, as_path, is_path
+from ._arrays import Path, as_label, as_labels, as_path, is_a, is_path
 from ._clouds import Clouds
 from ._explorer import Explorer, can_be_live
 from ._item_table import joined
 from ._options import PlotOptions, ReadOptions
+from ._palettes import as_palette
 from ._progress import Watcher, warn
 from ._signals import writing
 
 if TYPE_CHECKING:
     from typing_extensions import Unpack
+
+_Items: TypeAlias = Iterable[object] | str | int | None
+_Axes = TypeVar("_Axes")
 
 
 class Picture:
@@ -41,6 +46,17 @@ class Picture:
             self._native.save(name)
         if name.lower().endswith(".png"):
             self._warn_of_missing_glyphs()
+
+    def draw(self, ax: Any) -> Any:
+        """Draws the picture, without its caption, in matplotlib's axes, and returns those."""
+        if not is_a(ax, "matplotlib.axes", "Axes"):
+            raise ValueError(f"ax must be one of matplotlib's Axes, not a {type(ax).__name__}")
+        if (scene := self._native.scene()) is None:
+            raise ValueError("axes take one panel of a model; give each item axes of its own")
+        from ._matplotlib import draw
+
+        draw(ax, scene[0].reshape(-1, 4), json.loads(scene[1]))
+        return ax
 
     def _warn_of_missing_glyphs(self) -> None:
         if warning := self._native.png_warning():
@@ -122,10 +138,16 @@ class Explanation:
 class Pictures(Clouds):
     """The methods of a `Model` that draw."""
 
+    @overload
     def plot(
-        self, items: Iterable[object] | str | int | None = None, **options: Unpack[PlotOptions]
-    ) -> Picture:
+        self, items: _Items = None, *, ax: None = None, **options: Unpack[PlotOptions]
+    ) -> Picture: ...
+    @overload
+    def plot(self, items: _Items = None, *, ax: _Axes, **options: Unpack[PlotOptions]) -> _Axes: ...
+    def plot(self, items: _Items = None, *, ax: Any = None, **options: Unpack[PlotOptions]) -> Any:
         """Draws the density of each item's cloud or, without `items`, an overview of the model.
+
+        With `ax` it draws in those axes of matplotlib, and returns them in place of a `Picture`.
 
         Example:
             >>> model = Model([[[0, 0], [1, 0]], [[0, 1], [2, 2]]], ["kind", "nice"])
@@ -135,7 +157,13 @@ class Pictures(Clouds):
         if isinstance(items, str) or not isinstance(items, Iterable | None):
             items = [items]
         labels = None if items is None else as_labels("items", items)
-        return Picture(_native.Picture.plot(self._native, labels, joined(self._native, options)))
+        picture = Picture(_native.Picture.plot(self._native, labels, self._look(options)))
+        return picture if ax is None else picture.draw(ax)
+
+    def _look(self, options: Mapping[str, Any]) -> dict[str, Any]:
+        palette = options.get("palette")
+        own = {"palette": None if palette is None else as_palette(palette)}
+        return joined(self._native, options) | own
 
     def plot_classes(
         self, classes: Mapping[Any, Iterable[object]] | Path, **options: Unpack[PlotOptions]
@@ -156,14 +184,14 @@ class Pictures(Clouds):
             ]
         else:
             raise ValueError("classes must be a dict from each class to its items, or a path")
-        look = joined(self._native, options)
+        look = self._look(options)
         with Watcher():
             return Picture(_native.Picture.plot_classes(self._native, given, look))
 
     def explain(self, a: object, b: object, **options: Unpack[PlotOptions]) -> Explanation:
         """What moves where, and at what cost, when the cloud of `a` is carried onto that of `b`."""
         distance, moves, picture, places, parts, ranking = _native.Picture.explain(
-            self._native, as_label(a), as_label(b), joined(self._native, options)
+            self._native, as_label(a), as_label(b), self._look(options)
         )
         return Explanation(
             distance,

@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from . import _native
-from ._arrays import Path, as_path, is_a
+from ._arrays import Path, as_path, is_a, is_anndata
 from ._clouds import Clouds
 from ._item_table import joined
 from ._options import ReadOptions
@@ -48,7 +48,7 @@ class Results(Clouds):
             1    a      1  2.0  3.0
         """
         pandas = require("pandas", "to_frame")
-        columns = _stored_columns(pandas, data)
+        columns = _stored_columns(pandas, data.obs if is_anndata(data) else data)
         show = None if points and columns is not None else _naming_columns(data, columns)
         table = joined(self._native, {"data": data, "show": show, **reading})["data"]
         places = None if points else _native.places(self._native, table)
@@ -75,8 +75,11 @@ class Results(Clouds):
 
     @property
     def positions(self) -> NDArray[np.float64]:
-        """Where each item's largest meaning on a map is densest, (items, 2); NaN if unplaced."""
-        if (positions := _native.positions(self._native)) is None:
+        """The middle of each item's largest meaning on a map, (items, 2); NaN if unplaced.
+
+        The rows follow `labels`, which for vectors is the input's order.
+        """
+        if (positions := _native.positions(self._native, None)) is None:
             raise ValueError("only a map has positions; train one, or use points")
         return positions
 

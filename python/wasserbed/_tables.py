@@ -5,7 +5,7 @@ from __future__ import annotations
 import json
 import re
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 
 import numpy as np
@@ -24,6 +24,8 @@ class Table:
     columns: list[tuple[str, Any]]
     levels: int = 0
     stream: Any = None
+    declared: dict[int, str | list[str]] = field(default_factory=dict)
+    """What the source says of some columns: "labels", "quantities", or their classes in order."""
 
     @classmethod
     def of(cls, columns: Iterable[tuple[object, Any]], levels: int = 0) -> Table:
@@ -69,6 +71,14 @@ def as_table(data: Any) -> Table | None:
     if hasattr(data, "__arrow_c_stream__") and not is_a(data, "pyarrow", "ChunkedArray"):
         return Table([], stream=data)
     return None
+
+
+def with_classes(table: Table, frame: Any) -> Table:
+    """Declares the categoricals of a pandas frame, whose columns are the last of `table`."""
+    for at, dtype in enumerate(frame.dtypes, len(table.columns) - frame.shape[1]):
+        if dtype.name == "category":
+            table.declared[at] = list(map(_text, dtype.categories))
+    return table
 
 
 def _pandas_columns(data: Any) -> list[Any]:

@@ -125,12 +125,13 @@ def train_vectors(
 
     Args:
         vectors: An array (items, numbers), a path, gensim's KeyedVectors, a sparse matrix,
-            {label: vector}, or a DataFrame with columns of numbers or one column of vectors.
+            {label: vector}, an AnnData, or a DataFrame with columns of numbers or one of vectors.
         labels: The rows' names. By default they are the input's own, or else row numbers.
         groups: Makes the items sets of rows, each with a cloud over its members' places. It is each
             row's set or a list of its sets, or the name of the column that has those.
-        metric: What makes two vectors neighbours: "cosine" or "euclidean". By default it is that of
-            `init`, or else the cosine for embeddings and sparse rows, and Euclidean for all others.
+        metric: What makes two vectors neighbours: "cosine", "euclidean" or "correlation". By
+            default it is that of `init`, or else the cosine for embeddings and sparse rows, and
+            Euclidean for all others.
         standardize: Scales each column to a variance of 1. By default that is done if the columns
             have different names and no `metric` is given.
         **options: `columns`, `transpose`, `fill` and the rest of `VectorsOptions`.

@@ -22,6 +22,8 @@ class TrainOptions(RunOptions, total=False):
         bounded: Turns a ground distance r into r / sqrt(1 + r²), as maps do.
         spread: For a map, from 0, the default, to 1. Above 0 an item may take overflow places to
             keep more neighbours, more freely the higher it is.
+        n_neighbors: For a new map, from 2 to 128: how many of its nearest attract an item in the
+            layout. The default is 40.
         p: The cost is the ground distance to this power, at least 1.
         reg: The strength of the entropic regularisation; 0 is exact transport.
         epochs: The number of epochs.
@@ -45,6 +47,7 @@ class TrainOptions(RunOptions, total=False):
     ground: Ground | None
     bounded: bool | None
     spread: float | None
+    n_neighbors: int | None
     p: float | None
     reg: float | None
     epochs: int | None

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Mapping
-from typing import Any, TypeAlias
+from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
 
@@ -14,6 +14,7 @@ from ._arrays import (
     as_numbers,
     as_path,
     is_a,
+    is_anndata,
     is_missing,
     is_path,
     is_sparse,
@@ -23,8 +24,28 @@ from ._tables import Table, as_table
 Vectors: TypeAlias = tuple[Any, list[str] | None, str, bool]
 
 
+class Numbers(NamedTuple):
+    """An array, or a sparse matrix's shape, places and values; and any names of the columns."""
+
+    values: Any
+    names: list[str]
+
+
+def numbers(vectors: Any, names: Iterable[str] = ()) -> Numbers:
+    array: Any = vectors if is_sparse(vectors) else as_numbers("vectors", vectors)
+    if array.ndim != 2 or max(array.shape) >= 2**32:
+        raise ValueError(f"vectors must have the shape (items, numbers), not {array.shape}")
+    if not is_sparse(array):
+        dtype = "f4" if np.can_cast(array.dtype, "f4") else "f8"
+        return Numbers(as_floats("vectors", array, dtype), list(names))
+    entries = array.tocoo()
+    places = np.column_stack([entries.row, entries.col]).astype(np.uint32, order="C")
+    values = as_floats("vectors", entries.data, np.float32)
+    return Numbers((array.shape, places, values), list(names))
+
+
 def labelled_vectors(vectors: Any, labels: Iterable[object] | None = None) -> Vectors:
-    """A path, a `Table`, an array or sparse entries; any labels; their column; whether words."""
+    """A path, an AnnData, a `Table` or `Numbers`; any labels; their column; whether words."""
     own: Iterable[object] | None = None
     is_words = hasattr(getattr(vectors, "wv", vectors), "index_to_key")
     if is_a(vectors, "pandas", "Series") and vectors.index.nlevels > 1 and vectors.dtype != object:
@@ -32,14 +53,10 @@ def labelled_vectors(vectors: Any, labels: Iterable[object] | None = None) -> Ve
         vectors = vectors.unstack().reindex(index=order, columns=vectors.index.unique(-1))
     if is_path(vectors):
         data: Any = as_path("vectors", vectors)
-    elif is_sparse(vectors):
-        if vectors.ndim != 2 or max(vectors.shape) >= 2**32:
-            raise ValueError(f"vectors must have the shape (items, numbers), not {vectors.shape}")
-        entries = vectors.tocoo()
-        places = np.column_stack([entries.row, entries.col]).astype(np.uint32)
-        data = vectors.shape, places, as_floats("vectors", entries.data, np.float32)
+    elif is_anndata(vectors) or isinstance(vectors, Numbers):
+        data = vectors
     elif (data := as_table(vectors)) is None:
-        own, data = _dense(vectors, is_words)
+        own, data = _with_own_labels(vectors, is_words)
     elif data.levels > 1:
         # Several levels make one label.
         data = Table([("", as_labels("the index", vectors.index)), *data.columns], data.levels + 1)
@@ -74,16 +91,13 @@ def as_groups(groups: Any) -> str | list[str] | list[list[str]] | None:
     return [sorted({as_label(it) for it in own if not is_missing(it)} - {""}) for own in lists]
 
 
-def _dense(vectors: Any, is_words: bool) -> tuple[Iterable[object] | None, Any]:
+def _with_own_labels(vectors: Any, is_words: bool) -> tuple[Iterable[object] | None, Numbers]:
     own = None
     if is_words:
         keyed = getattr(vectors, "wv", vectors)
         # gensim may have set aside more rows than it has filled.
         own = [key for key in keyed.index_to_key if key is not None]
         vectors = keyed.vectors[: len(own)]
-    elif isinstance(vectors, Mapping):
+    elif isinstance(vectors, Mapping) and not is_sparse(vectors):
         own, vectors = list(vectors), list(vectors.values())
-    array = as_numbers("vectors", vectors)
-    if array.ndim != 2:
-        raise ValueError(f"vectors must have the shape (items, numbers), not {array.shape}")
-    return own, as_floats("vectors", array, "f4" if np.can_cast(array.dtype, "f4") else "f8")
+    return own, numbers(vectors)

@@ -95,6 +95,7 @@ def test_the_digit_encoder_recognises_unseen_images(tmp_path):
 def test_numpy_is_the_only_import():
     extras = {"gensim", "networkx", "pandas", "polars", "pyarrow", "scipy", "sklearn", "torch"}
     extras |= {"anywidget", "IPython", "ipywidgets", "marimo", "traitlets", "typing_extensions"}
+    extras |= {"anndata", "matplotlib", "scanpy"}
     code = f"""
 import sys, wasserbed
 wasserbed.train_graph([(1, 2)], epochs=1).neighbors(1)

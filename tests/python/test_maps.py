@@ -121,3 +121,14 @@ def test_a_matrix_market_file_without_its_banner_is_no_table(tmp_path):
     (tmp_path / "cut.mtx").write_text((tmp_path / "whole.mtx").read_text().split("\n", 1)[1])
     models = [wasserbed.train_vectors(tmp_path / name) for name in ("whole.mtx", "cut.mtx")]
     assert_array_equal(models[0].points, models[1].points)
+
+
+@pytest.mark.parametrize("share", [0.5, 0.6])
+def test_mixtures_are_found_between_clusters_that_k_means_cuts_up(share):
+    middles = 12 * np.eye(3, 50)[np.arange(1530) % 3]
+    middles[1500:] = share * middles[1500:] + (1 - share) * np.roll(middles[1500:], 1, axis=0)
+    rows = middles + np.random.default_rng(0).normal(size=middles.shape)
+    model = wasserbed.train_vectors(rows, metric="euclidean", epochs=1)
+    is_divided = np.array([len(model.meanings(item)) > 1 for item in model])
+    assert is_divided[1500:].sum() >= 27
+    assert is_divided[:1500].sum() <= 3

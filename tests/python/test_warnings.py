@@ -129,7 +129,7 @@ def test_a_warning_outside_training_points_at_the_caller_too(model):
     with pytest.warns(DataWarning, match="1 pairs without a score") as scored:
         wasserbed.eval.similarity(model, stacked([1, 2, 3, np.nan], "01 02 13 14"))
     with pytest.warns(DataWarning, match="were not used") as transformed:
-        CloudEmbedding(points=2, epochs=1).fit_transform(CELLS)
+        CloudEmbedding(points=2, epochs=1).fit_transform(CELLS.assign(a="some", b="text"))
     assert {warning.filename for warning in [*scored, *transformed]} == {__file__}
 
 

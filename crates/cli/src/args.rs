@@ -92,6 +92,9 @@ pub struct ColumnArgs {
     /// The columns that make a vector, by name or by number from 1; a name may end in *
     #[arg(long, value_name = "A,B,...", value_delimiter = ',')]
     columns: Vec<String>,
+    /// For .h5ad, the key in obsm that holds the vectors, or X [default: X_pca if there is one, else X; or as in training]
+    #[arg(long, value_name = "KEY")]
+    use_rep: Option<String>,
     /// The items are the file's columns, and not its rows
     #[arg(long)]
     transpose: bool,
@@ -106,6 +109,7 @@ impl ColumnArgs {
         ReadOptions {
             columns: self.columns.clone(),
             trained_columns: model.map_or(&[][..], Model::columns).into(),
+            use_rep: self.use_rep.clone(),
             transpose: self.transpose,
             fill: self.fill,
             ..read.options()
@@ -192,6 +196,9 @@ pub struct TrainArgs {
         wasserbed::task::SPREAD
     ))]
     spread: Option<f64>,
+    /// For a new map, from 2 to 128: how many of its nearest attract an item in the layout [default: 40]
+    #[arg(long, value_name = "N")]
+    n_neighbors: Option<usize>,
     /// The cost is the ground distance to this power, at least 1
     #[arg(long, allow_negative_numbers = true)]
     p: Option<f64>,
@@ -244,6 +251,7 @@ impl TrainArgs {
             ground: self.ground,
             bounded: (self.bounded || self.no_bounded).then_some(self.bounded),
             spread: self.spread,
+            n_neighbors: self.n_neighbors,
             p: self.p,
             reg: self.reg,
             iterations: self.iterations,

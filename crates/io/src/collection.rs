@@ -13,7 +13,9 @@ use crate::settings::{COLUMNS, GROUP, TEXT_COLUMN};
 use crate::table::number::is_number;
 use crate::table::{Table, list, names};
 use crate::vectors::has_own_format;
-use crate::{Documents, Format, ReadOptions, Setting, Vectors, read_documents, read_vectors};
+use crate::{
+    AnnDataReader, Documents, Format, ReadOptions, Setting, Vectors, read_documents, read_vectors,
+};
 
 /// Cells are sentences, and not names, from this many words on average.
 const SENTENCE_WORDS: f64 = 5.0;
@@ -45,7 +47,7 @@ pub enum Collection {
 /// Reads documents or vectors, by the first of these that holds:
 ///
 /// 1. A folder, several paths, `text_column` or `title_column`: documents.
-/// 2. `columns`, `group`, `transpose`, a format of vectors, or a table with a vector: vectors.
+/// 2. `columns`, `group`, `transpose`, `use_rep`, a format of vectors, or a table with a vector: vectors.
 /// 3. Plain prose, or a table with a column of sentences or with no measurement: documents.
 /// 4. Vectors of the table's measurements.
 ///
@@ -69,7 +71,8 @@ pub fn read_collection(paths: &[impl AsRef<Path>], options: &ReadOptions) -> Res
 
 fn holds_vectors(path: &Path, options: &ReadOptions) -> Result<bool> {
     let ending = path.extension().and_then(|it| it.to_str()?.parse().ok());
-    if !options.columns.is_empty() || options.group.is_some() || options.transpose {
+    let is_told = options.use_rep.is_some() || options.group.is_some() || options.transpose;
+    if is_told || !options.columns.is_empty() || AnnDataReader::of(path)?.is_some() {
         return Ok(true);
     } else if options
         .format

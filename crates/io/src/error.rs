@@ -49,7 +49,8 @@ impl Error {
         message
     }
 
-    pub(crate) fn new(cause: impl Into<String>) -> Self {
+    /// A fault with no place, whose remedy is in its `cause`.
+    pub fn new(cause: impl Into<String>) -> Self {
         Self {
             cause: cause.into(),
             ..Self::default()

@@ -5,13 +5,13 @@ use std::path::Path;
 
 use crate::error::{Error, Result};
 use crate::passages::choose;
-use crate::roles::key::{self, Items, Key};
+use crate::roles::key::{self, Items, Key, Labelling};
 use crate::roles::pairs::CLASSES;
 use crate::roles::vectors;
 use crate::source::{Damage, Source, Text};
 use crate::table::number::{Numbers, is_number, is_spreadsheet_error, is_value, parse_with};
 use crate::table::{Opened, Row, Table, names};
-use crate::{Column, Diagnostic, ReadOptions, Setting, normal_form};
+use crate::{AnnDataReader, Column, Declared, Diagnostic, ReadOptions, Setting, normal_form};
 
 /// A longer list is a vector, and nothing to show.
 const SHOWN_NUMBERS: usize = 16;
@@ -29,6 +29,13 @@ pub struct Wanted<'a> {
     pub items: Items<'a>,
 }
 
+impl Wanted<'_> {
+    fn names(&self) -> Vec<&str> {
+        let shown = self.show.iter().map(String::as_str);
+        shown.chain(self.color).chain(self.label).collect()
+    }
+}
+
 /// One column of [`ItemRows`].
 #[derive(Clone, Debug)]
 pub struct ItemColumn {
@@ -38,6 +45,8 @@ pub struct ItemColumn {
     pub name: String,
     /// Whether its heading is a usual one for classes, or it has none.
     pub is_named_as_classes: bool,
+    /// What its source says that it holds.
+    pub declared: Option<Declared>,
     /// As written, but a spreadsheet's error is empty.
     pub cells: Vec<String>,
     /// If most cells are numbers, their values with NaN for a gap, or the first that is none.
@@ -70,16 +79,21 @@ pub struct ItemRows {
 impl ItemRows {
     /// Reads a table from a file.
     pub fn read(path: &Path, options: &ReadOptions, wanted: &Wanted) -> Result<Self> {
+        let in_file = |error: Error| error.in_file(path);
+        if let Some(reader) = AnnDataReader::of(path).map_err(in_file)? {
+            let columns = (reader.columns)(path, &wanted.names()).map_err(in_file)?;
+            return Self::from_columns(&path.to_string_lossy(), columns, options, wanted);
+        }
         let mut options = options.clone();
         options.is_item_table = true;
         let open = || match Opened::new(Source::open(path)?, &options, Damage::Refuse)? {
             Opened::Records(table) => Ok(*table),
             Opened::Text(text) => open_text(*text, &options),
         };
-        let read = |table, options: &ReadOptions| read(table, options, wanted, path);
+        let read = |table, options: &ReadOptions| read(table, options, wanted, &[], path);
         open()
             .and_then(|table| table.read(&options, read))
-            .map_err(|error| error.in_file(path))
+            .map_err(in_file)
     }
 
     /// Takes named columns that are in memory. Errors call them `name`.
@@ -89,8 +103,12 @@ impl ItemRows {
         options: &ReadOptions,
         wanted: &Wanted,
     ) -> Result<Self> {
+        let declared = Vec::from_iter(columns.iter().map(|(_, column)| match column {
+            Column::Declared(_, declared) => Some(declared.clone()),
+            _ => None,
+        }));
         Table::read_columns(name, columns, options, |table, options| {
-            read(table, options, wanted, Path::new(name))
+            read(table, options, wanted, &declared, Path::new(name))
         })
     }
 }
@@ -110,9 +128,14 @@ pub(crate) fn open_text(mut text: Text, options: &ReadOptions) -> Result<Table> 
     }
 }
 
-fn read(mut table: Table, options: &ReadOptions, wanted: &Wanted, path: &Path) -> Result<ItemRows> {
-    let (items, asked) = (&wanted.items, wanted.show.iter().map(String::as_str));
-    let asked = Vec::from_iter(asked.chain(wanted.color).chain(wanted.label));
+fn read(
+    mut table: Table,
+    options: &ReadOptions,
+    wanted: &Wanted,
+    declared: &[Option<Declared>],
+    path: &Path,
+) -> Result<ItemRows> {
+    let (items, asked) = (&wanted.items, wanted.names());
     table.settle_header(options, |table| has_header(table, &asked, items.is_item))?;
     let color = chosen(&table, "color", wanted.color)?;
     let label = chosen(&table, "label", wanted.label)?;
@@ -130,10 +153,16 @@ fn read(mut table: Table, options: &ReadOptions, wanted: &Wanted, path: &Path) -
     let unused = table.describe_unused(&Vec::from_iter((0..table.width).filter(is_left)));
     let source = match options.source.as_deref() {
         Some("none") => None,
+        // A model of mere row numbers can be joined by order alone.
+        None => (declared.iter().position(|it| *it == Some(Declared::Labels)))
+            .filter(|_| items.labelling != Labelling::Rows),
         name @ Some("index") if is_index(0) => chosen(&table, "source", name).unwrap_or(Some(0)),
         name => chosen(&table, "source", name)?,
     };
-    let (shown, is_chosen) = (Vec::from_iter(shown), options.source.is_some());
+    let (shown, is_chosen) = (
+        Vec::from_iter(shown),
+        options.source.is_some() || source.is_some(),
+    );
     let mut keys = match is_chosen {
         true => Vec::from_iter(source.map(|at| Key::new(&table, at, items))),
         false => Key::candidates(&table, items),
@@ -146,6 +175,7 @@ fn read(mut table: Table, options: &ReadOptions, wanted: &Wanted, path: &Path) -
         at,
         name: heading(&table, at),
         is_named_as_classes: is_classes(table.name(at)),
+        declared: declared.get(at).cloned().flatten(),
         numbers: numbers(&table, &cells, &lines, options).map(located),
         cells,
     };

@@ -39,6 +39,8 @@ pub struct ReadOptions {
     pub whole_lines: bool,
     /// The columns that make a vector, by name or by number from 1. A name may end in `*`.
     pub columns: Vec<String>,
+    /// For an AnnData, the key in `obsm` that holds the vectors, or `X`.
+    pub use_rep: Option<String>,
     /// The column that lists the sets which each vector is in, by name or by number from 1.
     pub group: Option<String>,
     /// The columns that a model was trained on. Without `columns`, a table that has them gives those. For

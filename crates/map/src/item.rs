@@ -14,7 +14,7 @@ pub struct Neighbors {
 impl Neighbors {
     /// The longest list.
     pub const MOST: usize = 128;
-    /// The layout and the tests for parts look at this many.
+    /// The tests for parts look at this many, and by default so does the layout.
     pub(crate) const NEAR: usize = 40;
     /// A neighbourhood is this many.
     pub(crate) const NEAREST: usize = 10;

@@ -1,5 +1,7 @@
 //! The parameters of a map.
 
+use crate::Neighbors;
+
 /// What decides a map, beside its items. docs/vectors.md has what each default is worth.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct MapParams {
@@ -11,8 +13,8 @@ pub struct MapParams {
     pub price: f32,
     /// For the layout's start.
     pub seed: u64,
-    /// The effective number of neighbours that attract an item in the layout.
-    pub perplexity: f64,
+    /// How many of its nearest attract an item in the layout.
+    pub n_neighbors: usize,
     /// After each step, the layout moves towards the source's first two principal components: this
     /// share of the way, times their share of the variance.
     pub pull: f32,
@@ -27,13 +29,25 @@ pub struct MapParams {
 }
 
 impl MapParams {
+    /// The effective number of an item's [`Self::n_neighbors`], among which the nearer count more.
+    pub fn perplexity(&self) -> f64 {
+        0.75 * self.n_neighbors as f64
+    }
+
     /// The factor on attraction in the layout of this many items, once clusters have formed. Above 1 it
     /// brings more neighbours within a place of each other, but would make a small layout collapse. It
     /// also blurs their order, which one point an item could not mend.
-    pub(crate) fn exaggeration(&self, items: usize) -> f32 {
+    pub(crate) fn exaggeration(&self, items: usize, are_vectors: bool) -> f32 {
+        let thousands = items as f32 / 1000.0;
+        // On a small, sparse graph it would make regions that are not there.
+        let least = if are_vectors {
+            thousands.clamp(1.0, 1.5)
+        } else {
+            1.0
+        };
         match self.points {
             1 => 1.0,
-            _ => (items as f32 / 2000.0).powf(0.25).clamp(1.0, 2.0),
+            _ => (thousands / 2.0).powf(0.25).clamp(least, 2.0),
         }
     }
 }
@@ -45,7 +59,7 @@ impl Default for MapParams {
             spread: 0.0,
             price: 0.04,
             seed: 0,
-            perplexity: 30.0,
+            n_neighbors: Neighbors::NEAR,
             pull: 0.1,
             step: 1.0 / 36.0,
             radius: 1.0 / 22.0,

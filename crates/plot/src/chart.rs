@@ -80,8 +80,8 @@ impl Chart {
         let mut svg = Svg::new("", 2.0 * MARGIN + 8.0 + columns as f64 * column_width);
         legend::draw(&mut svg, &names, |svg, index, [x, y]| {
             let ends = [[x - 13.0, y], [x + 13.0, y]];
-            stroke(svg, &ends, Style(index), dashed[index]);
-            svg.mark([x, y], 3.4, Style(index), false);
+            stroke(svg, &ends, Style::nth(index), dashed[index]);
+            svg.mark([x, y], 3.4, Style::nth(index), false);
         });
 
         for (index, (panel, &[x, y])) in self.panels.iter().zip(&scales).enumerate() {
@@ -103,7 +103,7 @@ impl Chart {
             }
             for series in &panel.series {
                 let entry = names.iter().position(|&name| name == series.name);
-                series.draw(&mut svg, &axes, Style(entry.unwrap_or(0)));
+                series.draw(&mut svg, &axes, Style::nth(entry.unwrap_or(0)));
             }
         }
         let bottom = svg.top + count.div_ceil(columns) as f64 * row_height;
@@ -152,10 +152,10 @@ impl Series {
         let (means, lows, highs) = (trace(|m| m.mean), trace(|m| m.low), trace(|m| m.high));
         match means.len() {
             0 => {}
-            1 => svg.line(&[lows[0], highs[0]], style.color(), 1.2, ""),
+            1 => svg.line(&[lows[0], highs[0]], style.color, 1.2, ""),
             _ => {
                 let band = lows.into_iter().chain(highs.into_iter().rev()).collect();
-                let paint = format!(r#"fill="{}" fill-opacity="0.16""#, style.color());
+                let paint = format!(r#"fill="{}" fill-opacity="0.16""#, style.color);
                 svg.shape(&[band], &paint);
                 stroke(svg, &means, style, self.dashed);
             }
@@ -168,7 +168,7 @@ impl Series {
 
 fn stroke(svg: &mut Svg, points: &[Point], style: Style, dashed: bool) {
     match dashed {
-        true => svg.line(points, style.color(), 1.5, r#"stroke-dasharray="5 3""#),
-        false => svg.line(points, style.color(), 2.0, ""),
+        true => svg.line(points, style.color, 1.5, r#"stroke-dasharray="5 3""#),
+        false => svg.line(points, style.color, 2.0, ""),
     }
 }

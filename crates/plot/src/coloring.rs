@@ -4,9 +4,10 @@ use std::cmp::Reverse;
 use std::collections::{BTreeMap, HashMap, HashSet};
 use std::ops::Range;
 
-use crate::palette::{COLORS, PLAIN, ramp};
+use crate::palette::{COLORS, PLAIN};
 use crate::text::visible;
-use crate::{number, quantile};
+use crate::user_palette::{VIRIDIS, ramp};
+use crate::{Palette, number, quantile};
 
 const SHADES: usize = 48;
 /// This share of the numbers may lie beyond each end of a scale, so that outliers do not set its range.
@@ -21,6 +22,8 @@ pub struct Coloring {
     pub(crate) colors: Vec<String>,
     /// Empty for a scale.
     pub categories: Vec<String>,
+    /// Those in their own order, with any that no item has. A palette follows this.
+    order: Vec<String>,
     pub(crate) scale: Option<Scale>,
     /// Item `i` has the categories or the shade `codes[offsets[i]..offsets[i + 1]]`.
     pub(crate) offsets: Vec<usize>,
@@ -31,6 +34,8 @@ pub struct Coloring {
 pub(crate) struct Scale {
     /// What the first and the last shade stand for.
     pub ends: [String; 2],
+    /// The numbers there.
+    pub range: [f64; 2],
     /// Each item's.
     pub numbers: Vec<f64>,
     /// Whether those are seconds since 1970.
@@ -59,6 +64,7 @@ impl Coloring {
         }
         let mut names: Vec<&str> = counts.keys().copied().collect();
         names.sort_by_cached_key(|name| (name.parse().unwrap_or(i64::MAX), name.to_lowercase()));
+        let order = names.iter().map(|name| visible(name)).collect();
         if names.len() > COLORS.len() {
             names.sort_by_cached_key(|name| Reverse(counts[name]));
         }
@@ -75,6 +81,7 @@ impl Coloring {
                 .map(|&it| it.into())
                 .collect(),
             categories: names.iter().map(|name| visible(name)).collect(),
+            order,
             scale: None,
             offsets,
             codes,
@@ -120,12 +127,12 @@ impl Coloring {
         }
         Self {
             name: visible(name),
-            colors: (0..SHADES)
-                .map(|at| ramp(at as f64 / (SHADES - 1) as f64))
-                .collect(),
+            colors: ramp(&VIRIDIS, SHADES).map(|it| it.to_string()).collect(),
             categories: Vec::new(),
+            order: Vec::new(),
             scale: Some(Scale {
                 ends: [end(low, whole[0], "≤ "), end(high, whole[1], "≥ ")],
+                range: [low, high],
                 numbers: numbers.into(),
                 are_dates,
             }),
@@ -136,7 +143,70 @@ impl Coloring {
 
     /// How many categories have no colour of their own.
     pub fn grey_categories(&self) -> usize {
-        self.categories.len().saturating_sub(COLORS.len())
+        self.categories.len().saturating_sub(self.colors.len())
+    }
+
+    /// Takes the colours of `palette`. Categories that get none go last, and are grey.
+    pub(crate) fn paint(&mut self, palette: &Palette) {
+        if self.scale.is_some() {
+            if let Palette::List(stops) | Palette::Ramp(stops) = palette {
+                self.colors = ramp(stops, SHADES).map(|it| it.to_string()).collect();
+            }
+            return;
+        }
+        let colors = palette.colors(&self.order);
+        let color = |rank: usize| *colors.get(rank)?;
+        let ranks = self.sort_by_rank(|rank| (color(rank).is_none(), rank));
+        self.colors = ranks
+            .into_iter()
+            .filter_map(color)
+            .map(|it| it.to_string())
+            .collect();
+    }
+
+    /// With the categories in this `order`, unless the largest must come first to have colours.
+    #[must_use]
+    pub fn in_order(mut self, order: &[String]) -> Self {
+        self.order = order.iter().map(|name| visible(name)).collect();
+        if self.grey_categories() == 0 {
+            self.sort_by_rank(|rank| rank);
+        }
+        self
+    }
+
+    /// Sorts the categories by a `key` of their ranks in their own order, and gives those.
+    fn sort_by_rank<K: Ord>(&mut self, key: impl Fn(usize) -> K) -> Vec<usize> {
+        let ranks = HashMap::<_, _>::from_iter(self.order.iter().zip(0..));
+        let rank = |name| ranks.get(name).copied().unwrap_or(usize::MAX);
+        let mut sorted = Vec::from_iter(self.categories.iter().map(rank).zip(0..));
+        sorted.sort_by_key(|it| key(it.0));
+        let mut moved = vec![0; sorted.len()];
+        (sorted.iter().zip(0..)).for_each(|(&(_, old), new)| moved[old] = new);
+        (self.codes.iter_mut()).for_each(|code| *code = moved[*code as usize]);
+        self.categories = sorted
+            .iter()
+            .map(|it| self.categories[it.1].clone())
+            .collect();
+        sorted.into_iter().map(|it| it.0).collect()
+    }
+
+    /// Each category that has a colour, and then what grey stands for, if any dot is grey.
+    pub(crate) fn key(&self) -> Vec<(String, &str)> {
+        let colors = self.colors.iter().map(String::as_str);
+        let mut key = Vec::from_iter(self.categories.iter().cloned().zip(colors));
+        let rest = match self.grey_categories() {
+            0 => "no value".into(),
+            others => format!("{others} others, or no value"),
+        };
+        let has_grey = self.items().any(|item| self.colors_of(item) == [PLAIN]);
+        key.extend(has_grey.then_some((rest, PLAIN)));
+        key
+    }
+
+    /// Dots of a higher one are drawn on top, so that a rare high value is not hidden by many zeros.
+    pub(crate) fn height(&self, item: usize) -> u32 {
+        let shade = self.scale.as_ref().and(self.codes_of(item).first());
+        shade.map_or(0, |shade| shade + 1)
     }
 
     /// Those of an item's values that have one, or else grey.

@@ -11,6 +11,8 @@ const MAX_CELLS: f64 = 600.0;
 const MOST_PROBES: usize = 512;
 /// From this many bandwidths away, a point adds nothing to a density.
 const NEGLIGIBLE: f64 = 9.0;
+/// In bandwidths, the reach of a cloud's middle. On a map that holds nearly all of one item's place.
+const MIDDLE: f64 = 4.0;
 /// A larger cloud is shaded from its count in each cell, and probed against this many of its points.
 const MOST_EXACT: usize = 2048;
 
@@ -74,6 +76,16 @@ impl Kernel {
         });
         let best = ranked.max_by(|a, b| a.0.cmp(&b.0).then(a.1.total_cmp(&b.1)));
         best.unwrap_or_default().2
+    }
+
+    /// The mean of the points around the peak of `cloud`. The mean of all may lie where there is none,
+    /// and the peak alone is a point that many clouds share.
+    pub fn middle(&self, cloud: &[Point]) -> Point {
+        let (peak, reach) = (self.peak(cloud, &[]), MIDDLE * self.bandwidth);
+        let near = cloud
+            .iter()
+            .filter(|&&at| squared_distance(at, peak) <= reach * reach);
+        centroid(&Vec::from_iter(near.copied()))
     }
 
     /// The separate parts of the region of `cloud`, the one with most points first.

@@ -5,16 +5,19 @@ mod merge;
 mod panel;
 
 pub use layer::{Flow, Layer, Tag};
+pub(crate) use merge::{flows, marks};
 
 use crate::axis::{Axes, Scale, number, numbers_width};
-use crate::palette::{PLAIN, Style};
+use crate::palette::PLAIN;
+use crate::raster::Rings;
 use crate::svg::{Align, MARGIN, Rect, Svg};
 use crate::text::Font;
-use crate::{Kernel, Overview, Point, bounds, legend};
+use crate::user_palette::or_plain;
+use crate::{Kernel, Overview, Palette, Point, bounds, legend};
 
 const GUTTER: f64 = 14.0;
 /// The opacity of coloured dots behind the layers.
-const FAINT: f64 = 0.4;
+pub(crate) const FAINT: f64 = 0.4;
 
 /// Clouds in the plane, drawn with one kernel and at one scale.
 #[derive(Clone, Debug)]
@@ -27,7 +30,7 @@ pub struct Figure {
     pub kernel: Kernel,
     /// False if the vertical position means nothing, so that it gets no numbers.
     pub vertical_axis: bool,
-    /// The nth layer has the nth colour.
+    /// The nth layer has the nth colour, unless it has its own.
     pub layers: Vec<Layer>,
     /// One for each layer gives it a panel of its own. With none, the layers share one.
     pub panel_titles: Vec<String>,
@@ -40,6 +43,25 @@ pub struct Figure {
 }
 
 impl Figure {
+    /// Colours the dots behind the layers, if they have a coloring, and otherwise the layers.
+    pub fn paint(&mut self, palette: &Palette) {
+        if let Some(overview) = &mut self.colored {
+            return overview.paint(palette);
+        }
+        let colors = palette.colors(&Vec::from_iter(self.layers.iter().map(|it| &it.name)));
+        (self.layers.iter_mut().zip(colors))
+            .for_each(|(it, color)| it.color = Some(or_plain(color)));
+    }
+
+    /// The lowest and the highest corner of what is shown.
+    pub(crate) fn frame(&self, contours: &[Vec<Rings>]) -> [Point; 2] {
+        let outlines = contours.iter().filter_map(|levels| levels.first());
+        let marked = self.layers.iter().filter(|layer| layer.has_marks());
+        let marks = marked.flat_map(|layer| &layer.points);
+        let shown = outlines.flatten().flatten().chain(marks);
+        bounds(shown.chain(&self.backdrop).copied())
+    }
+
     /// The SVG document.
     pub fn draw(&self) -> String {
         let (layers, titles) = (&self.layers, &self.panel_titles);
@@ -50,11 +72,7 @@ impl Figure {
         };
         let panel_width = [640.0, 460.0, 350.0, 280.0][columns - 1];
         let contours = Vec::from_iter(layers.iter().map(|it| it.contours(self.kernel)));
-        let outlines = contours.iter().filter_map(|levels| levels.first());
-        let marked = layers.iter().filter(|layer| layer.has_marks());
-        let marks = marked.flat_map(|layer| &layer.points);
-        let shown = outlines.flatten().flatten().chain(marks);
-        let ([x, y], aspect) = self.scales(shown.chain(&self.backdrop).copied());
+        let ([x, y], aspect) = self.scales(self.frame(&contours));
         let panel_height = (panel_width * aspect).round();
         let y_ticks = if self.vertical_axis {
             y.ticks()
@@ -70,12 +88,12 @@ impl Figure {
         let mut svg = Svg::new(&self.title, width);
         let names: Vec<&str> = layers.iter().map(|layer| &*layer.name).collect();
         legend::draw(&mut svg, &names, |svg, index, center| {
-            let color = Style(index).color();
+            let color = layers[index].style(index).color;
             let paint = format!(
                 r#"rx="7" fill="{color}" fill-opacity="0.22" stroke="{color}" stroke-width="1.4""#
             );
             svg.rect(Rect::around(center, 24.0, 14.0), &paint);
-            svg.mark(center, 3.4, Style(index), false);
+            svg.mark(center, 3.4, layers[index].style(index), false);
         });
         if let Some(coloring) = self.colored.as_ref().and_then(|it| it.coloring.as_ref()) {
             legend::draw_coloring(&mut svg, coloring, FAINT);
@@ -121,9 +139,8 @@ impl Figure {
         svg.finish(description, &caption, bottom)
     }
 
-    /// Scales that show all of `points` with equal units on both axes, and their height over their width.
-    fn scales(&self, points: impl Iterator<Item = Point>) -> ([Scale; 2], f64) {
-        let [low, high] = bounds(points);
+    /// Scales that show a frame with equal units on both axes, and their height over their width.
+    fn scales(&self, [low, high]: [Point; 2]) -> ([Scale; 2], f64) {
         let mut tags = self.layers.iter().flat_map(|layer| &layer.tags);
         let has_lists = tags.any(|tag| tag.lines.len() > 1);
         let size = (high[0] - low[0]).max(high[1] - low[1]);

@@ -1,6 +1,5 @@
 //! Legends, which wrap across the page.
 
-use crate::palette::{COLORS, PLAIN};
 use crate::svg::{Align, MARGIN, Rect, Svg};
 use crate::text::Font;
 use crate::{Coloring, Point};
@@ -32,17 +31,11 @@ pub(crate) fn draw_coloring(svg: &mut Svg, coloring: &Coloring, opacity: f64) {
     let y = svg.top + 11.0;
     svg.text([MARGIN, y], &name, Font::NAME, Align::Start);
     let Some([low, high]) = coloring.scale.as_ref().map(|scale| &scale.ends) else {
-        let named = coloring.categories.iter().take(COLORS.len());
-        let mut names: Vec<&str> = named.map(String::as_str).collect();
-        let rest = match coloring.grey_categories() {
-            0 => "no value".into(),
-            others => format!("{others} others, or no value"),
-        };
-        let colors = || coloring.items().map(|item| coloring.colors_of(item));
-        if colors().any(|own| own == [PLAIN]) {
-            names.push(&rest);
-        }
-        if colors().any(|own| own.len() > 1) {
+        let key = coloring.key();
+        if coloring
+            .items()
+            .any(|item| coloring.colors_of(item).len() > 1)
+        {
             let at = [MARGIN + Font::NAME.width(&name) + 12.0, y];
             svg.text(
                 at,
@@ -52,9 +45,9 @@ pub(crate) fn draw_coloring(svg: &mut Svg, coloring: &Coloring, opacity: f64) {
             );
         }
         svg.top = y + 11.0;
+        let names = Vec::from_iter(key.iter().map(|entry| &*entry.0));
         return draw(svg, &names, |svg, index, [x, y]| {
-            let color = coloring.colors.get(index).map_or(PLAIN, String::as_str);
-            svg.dots(&[[x + 6.0, y]], color, 12.0, opacity);
+            svg.dots(&[[x + 6.0, y]], key[index].1, 12.0, opacity);
         });
     };
     let mut x = MARGIN + Font::NAME.width(&name) + 16.0 + Font::BODY.width(low);

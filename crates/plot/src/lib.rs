@@ -2,7 +2,7 @@
 //!
 //! A [`Projection`] takes clouds to the plane, a [`Kernel`] turns them into densities, and a [`Figure`]
 //! draws those. An [`Overview`] shows all items at once, and a [`Chart`] draws measurements. Each gives
-//! the text of an SVG document. A [`Page`] is the explorer.
+//! the text of an SVG document. A [`Page`] is the explorer, and a [`Scene`] is for another library to draw.
 
 mod axis;
 mod chart;
@@ -18,8 +18,10 @@ mod palette;
 pub mod png;
 mod projection;
 mod raster;
+mod scene;
 mod svg;
 mod text;
+mod user_palette;
 
 pub use axis::number;
 pub use chart::{Chart, ChartPanel, Measurement, Series};
@@ -29,6 +31,8 @@ pub use explorer::{Bridge, Contents, Metric, Page, Paths, Reasons, SetMembers, T
 pub use figure::{Figure, Flow, Layer, Tag};
 pub use overview::{Overview, Region, RegionColumn, Spot};
 pub use projection::Projection;
+pub use scene::Scene;
+pub use user_palette::{Palette, Rgb};
 
 /// A position in the plane.
 pub type Point = [f64; 2];

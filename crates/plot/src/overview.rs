@@ -1,12 +1,17 @@
 //! Every item of a model at its places, and the regions that those form.
 
 mod draw;
+mod names;
 mod regions;
 
+pub(crate) use draw::{OPACITY, SHADE};
+pub(crate) use names::{Name, Prominence};
 pub use regions::{Region, RegionColumn};
 
+use crate::palette::{PLAIN, Style};
 use crate::raster::{Raster, Rings};
-use crate::{Coloring, Point, bounds, centroid, quantile};
+use crate::user_palette::or_plain;
+use crate::{Coloring, Palette, Point, bounds, centroid, quantile};
 
 /// The frame holds the 5% to 95% quantiles of each axis, and what is within this share of their span.
 const FRAME_SLACK: f64 = 0.6;
@@ -56,6 +61,10 @@ pub struct Overview {
     pub labels: Vec<(usize, String)>,
     /// Without one, each of the coarsest regions has a colour.
     pub coloring: Option<Coloring>,
+    /// Leaves out the names of the regions and of the items.
+    pub hides_names: bool,
+    /// Those of the coarsest regions, or of all dots if there is none. Empty for the usual ones.
+    region_colors: Vec<String>,
     /// The lowest and the highest corner of all but the outliers.
     pub(crate) frame: [Point; 2],
 }
@@ -76,6 +85,37 @@ impl Overview {
             spots,
             ..Self::default()
         }
+    }
+
+    /// Gives the coloring, or else the coarsest regions, the colours of `palette`.
+    pub fn paint(&mut self, palette: &Palette) {
+        if let Some(coloring) = &mut self.coloring {
+            return coloring.paint(palette);
+        }
+        let coarsest = self.regions.iter().filter(|region| region.level == 0);
+        let mut names = Vec::from_iter(coarsest.map(|region| &*region.name));
+        names.resize(names.len().max(1), "");
+        self.region_colors = palette.colors(&names).into_iter().map(or_plain).collect();
+    }
+
+    /// Those of a dot, which has a slice for each.
+    pub(crate) fn colors_of(&self, spot: &Spot) -> Vec<&str> {
+        let nth = |at: usize| {
+            self.region_colors
+                .get(at)
+                .map_or(Style::nth(at).color, String::as_str)
+        };
+        match &self.coloring {
+            Some(coloring) => coloring.colors_of(spot.item),
+            None if self.regions.is_empty() => vec![nth(0)],
+            None => vec![self.lineage(spot.region).last().map_or(PLAIN, nth)],
+        }
+    }
+
+    /// Dots are drawn in this order: hollow ones, grey ones, and then by their value on a scale.
+    pub(crate) fn height(&self, spot: &Spot, colors: &[&str]) -> (bool, bool, u32) {
+        let value = self.coloring.as_ref().map_or(0, |it| it.height(spot.item));
+        (!spot.is_overflow, colors != [PLAIN], value)
     }
 
     /// How many spots are too far out to be in the frame.

@@ -16,24 +16,6 @@ pub(crate) const TEXT_COLORS: [&str; 24] = [
 /// For what has no colour of its own.
 pub(crate) const PLAIN: &str = "#c4c8cf";
 
-/// From 0 to 1, close to viridis, without the end that is too faint on white.
-pub(crate) fn ramp(share: f64) -> String {
-    const STOPS: [[f64; 3]; 5] = [
-        [68.0, 1.0, 84.0],
-        [60.0, 79.0, 138.0],
-        [35.0, 138.0, 141.0],
-        [74.0, 193.0, 109.0],
-        [223.0, 217.0, 24.0],
-    ];
-    let along = share * 4.0;
-    let stop = (along as usize).min(3);
-    let [red, green, blue] = [0, 1, 2].map(|channel| {
-        let [from, to] = [stop, stop + 1].map(|stop| STOPS[stop][channel]);
-        (from + (to - from) * (along - stop as f64)) as u8
-    });
-    format!("#{red:02x}{green:02x}{blue:02x}")
-}
-
 pub(crate) const INK: &str = "#1f2328";
 pub(crate) const FAINT_INK: &str = "#59636e";
 pub(crate) const FRAME: &str = "#b7bec6";
@@ -41,15 +23,20 @@ pub(crate) const GRID: &str = "#eceff2";
 
 /// The look of the nth thing in a picture. Shape varies with colour, so grey print stays readable.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) struct Style(pub usize);
+pub(crate) struct Style<'a> {
+    pub index: usize,
+    pub color: &'a str,
+    pub text_color: &'static str,
+}
 
-impl Style {
-    pub fn color(self) -> &'static str {
-        COLORS[self.0 % COLORS.len()]
-    }
-
-    pub fn text_color(self) -> &'static str {
-        TEXT_COLORS[self.0 % TEXT_COLORS.len()]
+impl Style<'_> {
+    pub fn nth(index: usize) -> Self {
+        let at = index % COLORS.len();
+        Self {
+            index,
+            color: COLORS[at],
+            text_color: TEXT_COLORS[at],
+        }
     }
 
     /// The mark as a regular polygon: corners, turn in degrees, and the radius that evens out the areas.
@@ -60,6 +47,6 @@ impl Style {
             Some((4, 45.0, 1.25)),
             Some((4, 0.0, 1.3)),
             Some((3, 90.0, 1.45)),
-        ][self.0 % 5]
+        ][self.index % 5]
     }
 }

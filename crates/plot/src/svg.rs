@@ -159,7 +159,7 @@ impl Svg {
     }
 
     pub fn mark(&mut self, [x, y]: Point, radius: f64, style: Style, is_hollow: bool) {
-        let color = style.color();
+        let color = style.color;
         let paint = match is_hollow {
             true => format!(r#"fill="none" stroke="{color}" stroke-width="1.2""#),
             false => format!(r#"fill="{color}" stroke="white" stroke-width="0.7""#),

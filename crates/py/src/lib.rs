@@ -1,6 +1,7 @@
 //! The native module of the Python package. It converts values and nothing more: the public,
 //! typed layer is in `python/wasserbed`, where `_native.pyi` describes this module.
 
+mod anndata;
 mod documents;
 mod encoder;
 mod error;
@@ -9,6 +10,7 @@ mod graphs;
 mod input;
 mod meanings;
 mod model;
+mod numbers;
 mod options;
 mod picture;
 mod regions;
@@ -44,11 +46,16 @@ mod _native {
         team::Team,
         train::{fit_relations, fit_words},
         transport::transport,
-        vectors::{cell_vectors, dot_map, fit_vectors, member_map, place, recall},
+        vectors::{
+            cell_vectors, dot_map, fit_vectors, member_map, member_rows, place, recall, with_placed,
+        },
     };
 
     #[pymodule_export]
     const DESCRIBERS: usize = wasserbed::Model::DESCRIBERS;
+
+    #[pymodule_export]
+    const MAP_NEIGHBORS: usize = wasserbed::task::MAP_NEIGHBORS;
 
     #[pymodule_export]
     const NEIGHBORS: usize = wasserbed::Model::NEIGHBORS;
@@ -61,6 +68,7 @@ mod _native {
         // The module has its own copy of std, so no other code in the process is affected.
         wasserbed_cli::set_panic_hook();
         <dyn wasserbed::Encoder>::set_loader(crate::encoder::load);
+        crate::anndata::READER.register();
         // Nothing imports * from here, and `_native.pyi` would have to repeat the list.
         module.delattr("__all__")
     }

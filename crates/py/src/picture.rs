@@ -6,9 +6,10 @@ use numpy::PyArray1;
 use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
 use pyo3::types::PyDict;
+use wasserbed::io::{Column, Declared};
 use wasserbed::{
-    Class, ColumnValues, DataOptions, Diagnostic, ExportOptions, ItemData, Observer, Place,
-    PlotOptions,
+    Class, ColumnValues, DataOptions, Diagnostic, ExportOptions, ItemData, Observer, Palette,
+    Place, PlotOptions,
 };
 
 use crate::error::raise;
@@ -58,7 +59,16 @@ impl Data {
                 watched(py, |watch| ItemData::read(&path, &model.0, &options, watch))
             }
             Related::Table(columns) => watched(py, |watch| {
-                ItemData::from_columns(FRAME, columns, &model.0, &options, watch)
+                let is_obs = matches!(
+                    columns.first(),
+                    Some((_, Column::Declared(_, Declared::Labels)))
+                );
+                let name = if is_obs {
+                    "the AnnData's obs, as CSV"
+                } else {
+                    FRAME
+                };
+                ItemData::from_columns(name, columns, &model.0, &options, watch)
             }),
             _ => Err(PyValueError::new_err("data must be a table")),
         };
@@ -124,11 +134,27 @@ fn page_options(keywords: &mut Keywords) -> PyResult<PlotOptions> {
     })
 }
 
+/// From what `_palettes.as_palette` gives: any names, the colours, and whether they are a ramp.
+fn palette((names, colors, is_ramp): (Vec<String>, Vec<String>, bool)) -> PyResult<Palette> {
+    let color = |text: &String| {
+        let problem = format!("has {}, which is no colour", wasserbed::io::quote(text));
+        (text.parse()).map_err(|_| raise(wasserbed::Error::option("palette", problem)))
+    };
+    let colors = colors.iter().map(color).collect::<PyResult<Vec<_>>>()?;
+    Ok(match is_ramp {
+        true => Palette::Ramp(colors),
+        false if names.is_empty() => Palette::List(colors),
+        false => Palette::Named(names.into_iter().zip(colors).collect()),
+    })
+}
+
 fn plot_options(mut keywords: Keywords) -> PyResult<PlotOptions> {
     let mut options = page_options(&mut keywords)?;
     options.blob_labels = keywords.take("blob_labels")?;
     keywords.set("side_by_side", &mut options.side_by_side)?;
     keywords.set("text", &mut options.text)?;
+    options.hides_labels = keywords.take("labels")? == Some(false);
+    options.palette = keywords.take("palette")?.map(palette).transpose()?;
     keywords.finish()?;
     Ok(options)
 }
@@ -221,6 +247,12 @@ impl Picture {
 
     fn svg(&self) -> &str {
         self.0.svg()
+    }
+
+    fn scene<'py>(&self, py: Python<'py>) -> Option<(Bound<'py, PyArray1<f64>>, String)> {
+        let scene = py.detach(|| self.0.scene())?;
+        let dots = PyArray1::from_vec(py, scene.dots.into_flattened());
+        Some((dots, scene.rest.to_string()))
     }
 
     fn png(&self, py: Python) -> PyResult<Vec<u8>> {

@@ -20,12 +20,17 @@ type RegionRow = (
     Vec<String>,
 );
 
+/// Those of the model's items, or of the ones that `grown` has after them.
 #[pyfunction]
 pub fn positions<'py>(
     model: &Model,
+    grown: Option<&Model>,
     py: Python<'py>,
 ) -> PyResult<Option<Bound<'py, PyArray2<f64>>>> {
-    let positions = watched(py, |_| model.0.positions())?;
+    let positions = watched(py, |_| match grown {
+        Some(grown) => model.0.positions_of_added(&grown.0),
+        None => model.0.positions(),
+    })?;
     Ok(positions.map(|all| PyArray2::from_owned_array(py, all.into())))
 }
 

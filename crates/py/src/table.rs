@@ -1,5 +1,6 @@
 //! The columns of a `_tables.Table`.
 
+use std::collections::HashMap;
 use std::sync::Arc;
 
 use arrow_array::builder::{LargeListBuilder, PrimitiveBuilder};
@@ -13,7 +14,7 @@ use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
 use pyo3::pybacked::PyBackedStr;
 use pyo3::types::{PyCapsule, PyList};
-use wasserbed::io::Column;
+use wasserbed::io::{Column, Declared};
 
 /// What errors call a DataFrame. They count its lines as in a CSV file.
 pub const FRAME: &str = "the DataFrame, as CSV";
@@ -24,12 +25,19 @@ pub fn columns(table: &Bound<PyAny>) -> PyResult<Vec<(String, Column)>> {
     }
     let levels = table.getattr_opt("levels")?;
     let levels: usize = levels.map_or(Ok(0), |it| it.extract())?;
+    let declared = table.getattr_opt("declared")?;
+    let declared: HashMap<usize, Bound<PyAny>> =
+        declared.map_or(Ok(HashMap::new()), |it| it.extract())?;
     let column = |(at, (name, cells)): (usize, (String, Bound<PyAny>))| {
         let chunks = vec![array(&cells)?];
-        Ok(match at < levels {
-            true => (name, Column::Index(chunks)),
-            false => (name, Column::Arrow(chunks)),
-        })
+        let column = match declared.get(&at) {
+            Some(it) if it.eq("labels")? => Column::Declared(chunks, Declared::Labels),
+            Some(it) if it.eq("quantities")? => Column::Declared(chunks, Declared::Quantities),
+            Some(classes) => Column::Declared(chunks, Declared::Classes(classes.extract()?)),
+            None if at < levels => Column::Index(chunks),
+            None => Column::Arrow(chunks),
+        };
+        Ok((name, column))
     };
     let columns: Vec<_> = table.getattr("columns")?.extract()?;
     columns.into_iter().enumerate().map(column).collect()

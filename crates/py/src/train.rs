@@ -34,6 +34,7 @@ pub fn train_options(keywords: &mut Keywords) -> PyResult<TrainOptions> {
         ground: keywords.choice("ground")?,
         bounded: keywords.take("bounded")?,
         spread: keywords.take("spread")?,
+        n_neighbors: keywords.take("n_neighbors")?,
         p: keywords.take("p")?,
         reg: keywords.take("reg")?,
         iterations: keywords.take("iterations")?,

@@ -1,18 +1,18 @@
 //! Vectors from a file or from memory, and the calls that take them.
 
-use std::iter::zip;
+use std::iter::{repeat, zip};
 
-use numpy::{PyArray1, PyReadonlyArray1, PyReadonlyArray2, PyUntypedArrayMethods};
+use numpy::PyArray1;
 use pyo3::prelude::*;
-use pyo3::types::PyTuple;
 use serde_json::json;
 use wasserbed::eval::{self, NeighborsOptions};
-use wasserbed::io::{ReadOptions, Values, Vectors, read_vectors};
+use wasserbed::io::{Column, Fill, ReadOptions, Values, Vectors, read_vectors};
 use wasserbed::task::{self, VectorsOptions};
 use wasserbed::{Error, Observer, VectorTable};
 
 use crate::error::raise;
 use crate::model::Model;
+use crate::numbers::Numbers;
 use crate::options::Keywords;
 use crate::table::{FRAME, columns};
 use crate::train::{train_options, trained};
@@ -38,7 +38,7 @@ fn read(
 ) -> PyResult<VectorTable> {
     let ((data, labels, label_column, is_words), py) = (input, keywords.py());
     let groups = keywords.take::<Groups>("groups")?;
-    let is_table = data.extract::<String>().is_ok() || data.hasattr("columns")?;
+    let is_table = data.extract::<Numbers>().is_err();
     let trained = model
         .and_then(wasserbed::Model::group_column)
         .filter(|_| is_table);
@@ -50,32 +50,30 @@ fn read(
         },
         columns: keywords.names("columns")?,
         trained_columns: model.map_or(&[][..], wasserbed::Model::columns).into(),
+        use_rep: keywords.take("use_rep")?,
         transpose: keywords.take("transpose")?.unwrap_or_default(),
         fill: keywords.choice("fill")?,
         ..keywords.read_options()?
     };
     let mut name = "the vectors".to_owned();
-    let read = if let Ok(path) = data.extract::<String>() {
+    let mut read = if let Ok(path) = data.extract::<String>() {
         name = path;
-        Ok(watched(py, |_| Ok(read_vectors(name.as_ref(), &options)?))?)
-    } else if let Ok(array) = data.extract::<PyReadonlyArray2<f32>>() {
-        Vectors::from_dense(array.shape()[1], array.as_slice()?, &options)
-    } else if let Ok(array) = data.extract::<PyReadonlyArray2<f64>>() {
-        Vectors::from_dense(array.shape()[1], array.as_slice()?, &options)
-    } else if data.is_instance_of::<PyTuple>() {
-        let (shape, places, values): (_, PyReadonlyArray2<u32>, PyReadonlyArray1<_>) =
-            data.extract()?;
-        let (places, values) = (places.as_slice()?.as_chunks().0, values.as_slice()?);
-        let entries = zip(places, values).map(|(&[row, column], &value)| (row, column, value));
-        Vectors::from_sparse(shape, entries.collect(), 0, &options)
-    } else {
+        watched(py, |_| Ok(read_vectors(name.as_ref(), &options)?))?
+    } else if data.hasattr("obsm")? {
+        name = "the AnnData".into();
+        crate::anndata::vectors(py, data, &options).map_err(raise)?
+    } else if options.use_rep.is_some() {
+        return Err(raise(Error::option(
+            "use_rep",
+            "is for AnnData, and this is none",
+        )));
+    } else if is_table {
         name = "the DataFrame".into();
         let columns = columns(&data)?;
-        Ok(watched(py, |_| {
-            Ok(Vectors::from_columns(FRAME, columns, &options)?)
-        })?)
+        watched(py, |_| Ok(Vectors::from_columns(FRAME, columns, &options)?))?
+    } else {
+        data.extract::<Numbers>()?.read(&options).map_err(raise)?
     };
-    let mut read = read.map_err(raise)?;
     read.is_words |= is_words;
     let given = match groups {
         Some(Groups::Names(cells)) => {
@@ -103,19 +101,32 @@ fn read(
         .map_err(raise)
 }
 
-/// The vectors of a table that has each in one cell, row after row, and their length.
+/// If a column of the table holds vectors, the numbers of all its columns, row after row, and their
+/// count in a row. An index is left out, and so is text, with a warning.
 #[pyfunction]
 pub fn cell_vectors<'py>(
     table: Bound<'py, PyAny>,
-) -> PyResult<Option<(Bound<'py, PyArray1<f32>>, usize)>> {
-    let (py, columns) = (table.py(), columns(&table)?);
+) -> PyResult<Option<(Bound<'py, PyArray1<f64>>, usize)>> {
+    let (py, mut columns) = (table.py(), columns(&table)?);
+    columns.retain(|column| !matches!(column.1, Column::Index(_)));
+    let options = ReadOptions {
+        columns: vec!["*".into()],
+        source: Some("none".into()),
+        // This leaves NaN, which scikit-learn refuses in its own words.
+        fill: Some(Fill::Mean),
+        ..ReadOptions::default()
+    };
     let found = watched(py, |watch| {
-        let read = Vectors::from_columns(FRAME, columns, &ReadOptions::default())?;
+        let read = Vectors::from_columns(FRAME, columns, &options)?;
         let (Values::Dense(values), []) = (read.values, &read.columns[..]) else {
             return Ok(None);
         };
-        read.warnings.into_iter().for_each(|it| watch.report(it));
-        Ok(Some((values, read.dim)))
+        if !values.iter().any(|value| value.is_nan()) {
+            read.warnings.into_iter().for_each(|it| watch.report(it));
+        }
+        let exact = zip(values, read.remainders.into_iter().chain(repeat(0.0)));
+        let exact = exact.map(|(value, rest)| f64::from(value) + f64::from(rest));
+        Ok(Some((exact.collect(), read.dim)))
     })?;
     Ok(found.map(|(values, dim)| (PyArray1::from_vec(py, values), dim)))
 }
@@ -159,8 +170,24 @@ pub fn place<'py>(
 }
 
 #[pyfunction]
+pub fn with_placed(model: &Model, input: Labelled, mut keywords: Keywords) -> PyResult<Model> {
+    let (py, options) = (keywords.py(), train_options(&mut keywords)?);
+    let table = read(input, Some(&model.0), &mut keywords)?;
+    keywords.finish()?;
+    watched(py, |watch| {
+        task::with_placed(&model.0, table, &options, watch)
+    })
+    .map(Model)
+}
+
+#[pyfunction]
 pub fn member_map(model: &Model) -> PyResult<Model> {
     model.0.member_map().cloned().map(Model).map_err(raise)
+}
+
+#[pyfunction]
+pub fn member_rows(model: &Model) -> PyResult<Vec<u64>> {
+    model.0.member_rows().map(Vec::from).map_err(raise)
 }
 
 #[pyfunction]

@@ -17,7 +17,7 @@ use crate::console::Console;
 /// From a file of texts, vectors or measurements to a web page with its map
 #[derive(clap::Args)]
 pub struct Args {
-    /// A table of any kind, a file of vectors, or a folder of text and Markdown files
+    /// A table of any kind, a file of vectors, .h5ad, or a folder of text and Markdown files
     #[arg(required = true, value_name = "FILE")]
     files: Vec<PathBuf>,
     /// The page to write, ending in .html

@@ -1,7 +1,8 @@
 use std::path::PathBuf;
 
 use serde_json::json;
-use wasserbed::{Class, Model, PlotOptions, Result};
+use wasserbed::io::quote;
+use wasserbed::{Class, Model, Palette, PlotOptions, Result, Rgb};
 
 use super::data::DataArgs;
 use super::text::TextArgs;
@@ -45,6 +46,12 @@ pub struct LookArgs {
     /// A title for the picture
     #[arg(long)]
     title: Option<String>,
+    /// The colours, as in teal,#d95f02, or each with its class, region or item, as in ill=red,well=navy
+    #[arg(long, value_name = "A,B,...", value_parser = palette)]
+    palette: Option<Palette>,
+    /// Write no names on the picture
+    #[arg(long)]
+    no_labels: bool,
     #[command(flatten)]
     kernel: KernelArgs,
 }
@@ -75,8 +82,37 @@ impl LookArgs {
             title: self.title.clone(),
             blob_labels: self.blob_labels,
             text: self.text.text,
+            palette: self.palette.clone(),
+            hides_labels: self.no_labels,
             ..self.kernel.options()
         }
+    }
+}
+
+fn palette(text: &str) -> Result<Palette, String> {
+    let color = |text: &str| {
+        let fault = |_| {
+            format!(
+                "{} is no colour; write a name of CSS, or #1b9e77",
+                quote(text)
+            )
+        };
+        text.trim().parse::<Rgb>().map_err(fault)
+    };
+    let named = |entry: &str| match entry.rsplit_once('=') {
+        Some((name, own)) => Ok((name.trim().into(), color(own)?)),
+        None => Err(String::from("give every colour a name, or none")),
+    };
+    let entries = text.split(',');
+    match text.contains('=') {
+        true => entries
+            .map(named)
+            .collect::<Result<_, _>>()
+            .map(Palette::Named),
+        false => entries
+            .map(color)
+            .collect::<Result<_, _>>()
+            .map(Palette::List),
     }
 }
 

@@ -10,7 +10,7 @@ use crate::console::Console;
 /// Map vectors, or sets of them: each gets 16 points in the plane, at the places of its neighbours or its members
 #[derive(clap::Args)]
 pub struct Args {
-    /// word2vec text or binary, GloVe, fastText .vec, .npy, a sparse matrix, CSV, Parquet, .xlsx or JSON; - is standard input
+    /// word2vec text or binary, GloVe, fastText .vec, .npy, a sparse matrix, CSV, Parquet, .xlsx, JSON or .h5ad; - is standard input
     file: PathBuf,
     #[command(flatten)]
     metric: MetricArgs,

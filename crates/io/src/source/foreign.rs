@@ -4,6 +4,7 @@ use infer::archive;
 
 use crate::error::{Error, Result};
 
+pub(crate) const HDF5: &[u8] = b"\x89HDF\r\n";
 const UNPACK: &str = "unpack it first";
 
 pub(super) fn refuse(head: &[u8]) -> Result<()> {
@@ -27,8 +28,10 @@ pub(super) fn refuse(head: &[u8]) -> Result<()> {
         ("a binary PDF document", "extract its text first")
     } else if starts(b"ARROW1\0") {
         ("a binary Arrow file", "save the table as Parquet or CSV")
-    } else if starts(b"\x89HDF\r\n") {
-        ("a binary HDF5 file", "save the array with numpy.save")
+    } else if starts(HDF5) {
+        let remedy =
+            "an .h5ad file gives only vectors or columns, and must not be compressed or piped";
+        ("a binary HDF5 file", remedy)
     } else if starts(b"\xBA\x16\x4F\x2F") {
         ("a binary fastText model", "use its .vec file")
     } else if starts(b"\x80\x04\x95") || starts(b"\x80\x05\x95") {

@@ -16,6 +16,7 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
 
 pub(crate) use decode::{Damage, NAME_ENCODING};
+pub(crate) use foreign::HDF5;
 pub(crate) use text::{Text, newlines};
 
 use crate::error::{Error, Result};

@@ -23,7 +23,7 @@ use std::collections::{BTreeMap, VecDeque};
 pub(crate) use open::Opened;
 pub use records::is_guarded;
 pub(crate) use split::{Dialect, Row};
-pub use typed::Column;
+pub use typed::{Column, Declared};
 
 use crate::error::{Error, Result};
 use crate::notes::{Notes, count, were};

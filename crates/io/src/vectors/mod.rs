@@ -1,5 +1,6 @@
 //! Vectors that users already have: one file a format, and here the choice between them.
 
+mod anndata;
 mod binary;
 mod builder;
 mod npz;
@@ -15,6 +16,7 @@ use crate::notes::{Notes, count};
 use crate::source::{Damage, Source, Text};
 use crate::table::{Opened, Table};
 use crate::{Column, Diagnostic, Format, ReadOptions, matrix_market, npy, settings};
+pub use anndata::AnnDataReader;
 use builder::Builder;
 
 /// Labelled vectors of one size.
@@ -33,6 +35,8 @@ pub struct Vectors {
     pub group_column: String,
     /// Whether they came in a format of word vectors.
     pub is_words: bool,
+    /// If they came from an AnnData, `X` or their key in `obsm`.
+    pub representation: Option<String>,
     /// The numbers in each vector.
     pub dim: usize,
     /// A distinct name for each of those, or none.
@@ -124,6 +128,7 @@ impl Vectors {
             groups,
             group_column: String::new(),
             is_words: false,
+            representation: None,
             dim,
             columns: Vec::new(),
             values,
@@ -175,7 +180,8 @@ pub(crate) fn has_own_format(path: &Path, options: &ReadOptions) -> Result<bool>
     Ok(matrix_market::is_evident(sample) || word_lines::is_evident(sample))
 }
 
-/// Reads word2vec text or binary, GloVe, fastText `.vec`, `.npy`, a sparse matrix, or a table of any kind.
+/// Reads word2vec text or binary, GloVe, fastText `.vec`, `.npy`, a sparse matrix, or a table of any kind. With an
+/// [`AnnDataReader`] it reads `.h5ad` too.
 pub fn read_vectors(path: &Path, options: &ReadOptions) -> Result<Vectors> {
     let options = ReadOptions {
         is_item_table: true,
@@ -185,6 +191,19 @@ pub fn read_vectors(path: &Path, options: &ReadOptions) -> Result<Vectors> {
 }
 
 fn read(path: &Path, options: &ReadOptions) -> Result<Vectors> {
+    if let Some(reader) = AnnDataReader::of(path)? {
+        // A misspelt column should not cost a whole run.
+        let shown = Vec::from_iter(options.shown.iter().map(|it| it.1.as_str()));
+        if !shown.is_empty() {
+            (reader.columns)(path, &shown)?;
+        }
+        return (reader.vectors)(path, options);
+    } else if options.use_rep.is_some() {
+        return Err(Error::about(
+            &[settings::USE_REP],
+            "is for AnnData, and this is none",
+        ));
+    }
     let source = Source::open(path)?;
     match options.format {
         _ if source.is_sparse_matrix() => return npz::read(source, options),

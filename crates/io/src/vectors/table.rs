@@ -26,7 +26,8 @@ pub(super) fn read(mut table: Table, options: &ReadOptions) -> Result<Vectors> {
     if table.header.is_some() && plain.len() == taken.len() {
         vectors.columns = taken.iter().map(|&at| table.name(at).into()).collect();
     }
-    let mut is_used = vec![roles.is_given; table.width];
+    // Who asks for all columns should hear of those that hold text.
+    let mut is_used = vec![roles.is_given && options.columns != ["*"]; table.width];
     (taken.iter().chain(&label).chain(&group)).for_each(|&at| is_used[at] = true);
     table
         .shown(options)?

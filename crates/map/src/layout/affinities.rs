@@ -3,7 +3,7 @@
 use rayon::prelude::*;
 use wasserbed_stats::group_by_row;
 
-use crate::Neighbors;
+use crate::{MapParams, Neighbors};
 
 /// The sparse, symmetric matrix `P` of t-SNE, not yet normalised.
 pub(super) struct Affinities {
@@ -13,8 +13,17 @@ pub(super) struct Affinities {
 
 impl Affinities {
     /// A row for each of `lists`. `row_of` gives that of a neighbour, if it has one.
-    pub fn of_lists(lists: &[&Neighbors], row_of: &[Option<u32>], perplexity: f64) -> Self {
-        let weights = |list: &&Neighbors| conditional_probabilities(list.squares(), perplexity);
+    pub fn of_lists(lists: &[&Neighbors], row_of: &[Option<u32>], params: &MapParams) -> Self {
+        // Only the first distances are kept, so longer lists go by rank.
+        let by_rank = Vec::from_iter((1..=params.n_neighbors).map(|rank| (rank as f32).sqrt()));
+        let weights = |list: &&Neighbors| {
+            let squares = match params.n_neighbors {
+                ..=Neighbors::NEAR => list.squares(),
+                _ => &by_rank,
+            };
+            let count = list.first(params.n_neighbors).len().min(squares.len());
+            conditional_probabilities(&squares[..count], params.perplexity())
+        };
         let weights: Vec<_> = lists.par_iter().map(weights).collect();
         let listed = lists
             .iter()

@@ -47,7 +47,7 @@ pub(crate) fn lay_out<E>(
     let mut sites = match targets {
         Some((targets, _)) if is_flat(&targets) => targets,
         _ => {
-            let affinities = Affinities::of_lists(&lists, &site_of, params.perplexity);
+            let affinities = Affinities::of_lists(&lists, &site_of, params);
             let pull = (targets.as_ref())
                 .map(|(targets, variance)| (&targets[..], params.pull * variance));
             tsne::embed(&affinities, pull, params, context)?

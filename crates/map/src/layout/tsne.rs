@@ -58,7 +58,7 @@ pub(super) fn embed<E>(
     let weight: f64 = entries.map(|entry| f64::from(entry.1)).sum();
     let (mut pushes, mut motions) = (vec![[0.0; 2]; rows], vec![Motion::default(); own.len()]);
     let mut tree = Tree::new(&points);
-    let late_exaggeration = params.exaggeration(rows);
+    let late_exaggeration = params.exaggeration(rows, pull.is_some());
     for step in 0..EARLY_STEPS + STEPS {
         (context.progress)("laying out", step as f64 / (EARLY_STEPS + STEPS) as f64)?;
         if step % STEPS_A_TREE == 0 {

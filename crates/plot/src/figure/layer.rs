@@ -1,5 +1,8 @@
 //! What a figure shows: clouds, their labels, and flows between them.
 
+use serde::Serialize;
+
+use crate::palette::{INK, Style};
 use crate::raster::Rings;
 use crate::{Kernel, Point};
 
@@ -33,6 +36,8 @@ pub struct Layer {
     pub is_hollow: Vec<bool>,
     /// Labels in the layer's colour.
     pub tags: Vec<Tag>,
+    /// See [`Figure::paint`](super::Figure::paint).
+    pub color: Option<String>,
 }
 
 impl Layer {
@@ -42,12 +47,23 @@ impl Layer {
             name: name.into(),
             is_hollow: vec![false; points.len()],
             points,
-            tags: Vec::new(),
+            ..Self::default()
         }
     }
 
+    /// As the layer of this number.
+    pub(crate) fn style(&self, index: usize) -> Style<'_> {
+        // The user's colour may be too faint for text.
+        let own = |color| Style {
+            index,
+            color,
+            text_color: INK,
+        };
+        self.color.as_deref().map_or(Style::nth(index), own)
+    }
+
     /// The points that are hollow, or the others.
-    pub(super) fn select(&self, is_hollow: bool) -> Vec<Point> {
+    pub(crate) fn select(&self, is_hollow: bool) -> Vec<Point> {
         let points = self.points.iter().zip(&self.is_hollow);
         points
             .filter(|it| *it.1 == is_hollow)
@@ -55,7 +71,7 @@ impl Layer {
             .collect()
     }
 
-    pub(super) fn contours(&self, kernel: Kernel) -> Vec<Rings> {
+    pub(crate) fn contours(&self, kernel: Kernel) -> Vec<Rings> {
         let solid = self.select(false);
         // A density is a mean over the points, and each keeps its mass.
         let threshold = kernel.threshold * (self.points.len() as f64 / solid.len() as f64);
@@ -67,13 +83,13 @@ impl Layer {
     }
 
     /// Whether its points are drawn: too many would hide the shading.
-    pub(super) fn has_marks(&self) -> bool {
+    pub(crate) fn has_marks(&self) -> bool {
         self.points.len() <= 400
     }
 }
 
 /// Mass that moves from one position to another, drawn as an arrow.
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Copy, Debug, Default, Serialize)]
 pub struct Flow {
     /// The tail.
     pub from: Point,

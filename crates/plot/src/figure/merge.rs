@@ -9,7 +9,7 @@ fn coincide(a: Point, b: Point) -> bool {
 }
 
 /// The distinct places among `pixels`, each with its number of points.
-pub(super) fn marks(pixels: &[Point]) -> Vec<(Point, f64)> {
+pub(crate) fn marks(pixels: &[Point]) -> Vec<(Point, f64)> {
     let mut marks: Vec<(Point, f64)> = Vec::new();
     for &at in pixels {
         match marks.iter_mut().find(|(other, _)| coincide(*other, at)) {
@@ -21,7 +21,7 @@ pub(super) fn marks(pixels: &[Point]) -> Vec<(Point, f64)> {
 }
 
 /// One flow for each two places, without those that are too thin to matter. Ends are in pixels.
-pub(super) fn flows(flows: impl Iterator<Item = Flow>) -> Vec<Flow> {
+pub(crate) fn flows(flows: impl Iterator<Item = Flow>) -> Vec<Flow> {
     let mut merged: Vec<Flow> = Vec::new();
     // An entropic plan moves a trace of mass between every two points.
     for flow in flows.filter(|flow| flow.share > 1e-3) {

@@ -29,7 +29,10 @@ pub(super) fn draw(
         rings.map(|ring| thinned(axes.pixels(ring))).collect()
     };
     let stroke = |index: usize, rest: &str| {
-        format!(r#"fill="none" stroke="{}" {rest}"#, Style(index).color())
+        format!(
+            r#"fill="none" stroke="{}" {rest}"#,
+            layers[index].style(index).color
+        )
     };
     let mut placer = Placer::new(axes.rect);
 
@@ -43,7 +46,7 @@ pub(super) fn draw(
     for level in 0..levels {
         let opacity = strength * if level == 0 { 0.14 } else { 0.085 };
         for index in own.clone() {
-            let color = Style(index).color();
+            let color = layers[index].style(index).color;
             let paint = format!(r#"fill="{color}" fill-opacity="{opacity:.3}""#);
             svg.shape(&rings(index, level), &paint);
         }
@@ -73,7 +76,7 @@ pub(super) fn draw(
                 svg.mark(
                     at,
                     radius * count.min(16.0).powf(0.4),
-                    Style(index),
+                    layers[index].style(index),
                     is_hollow,
                 );
             }
@@ -82,7 +85,7 @@ pub(super) fn draw(
     }
     let tags = own.flat_map(|index| layers[index].tags.iter().map(move |tag| (index, tag)));
     placer.avoid(tags.clone().map(|(_, tag)| axes.pixel(tag.at)), 100.0);
-    tags.for_each(|(index, tag)| tag.draw(svg, &mut placer, axes, Style(index)));
+    tags.for_each(|(index, tag)| tag.draw(svg, &mut placer, axes, layers[index].style(index)));
 }
 
 /// A curve without the corners that are too close together to see, which keeps the file small.
@@ -108,9 +111,9 @@ impl Tag {
         let anchor = axes.pixel(self.at);
         let rect = placer.place(anchor, width + 6.0 + padding, height + padding);
 
-        let color = style.text_color();
+        let color = style.text_color;
         svg.line(&[anchor, rect.nearest(anchor)], color, 0.9, "");
-        let border = if boxed { style.color() } else { "none" };
+        let border = if boxed { style.color } else { "none" };
         let fill = r#"rx="4" fill="white" fill-opacity="0.85""#;
         let paint = format!(r#"{fill} stroke="{border}" stroke-width="0.8""#);
         svg.rect(rect, &paint);

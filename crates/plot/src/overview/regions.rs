@@ -3,7 +3,6 @@
 use serde::Serialize;
 
 use super::Overview;
-use crate::palette::{COLORS, PLAIN};
 use crate::{Point, centroid, squared_distance};
 
 /// A name's position is found among this many of its region's spots.
@@ -53,15 +52,8 @@ impl Overview {
         }
     }
 
-    fn lineage(&self, region: Option<u16>) -> impl Iterator<Item = usize> {
+    pub(super) fn lineage(&self, region: Option<u16>) -> impl Iterator<Item = usize> {
         std::iter::successors(region.map(usize::from), |&at| self.regions[at].parent)
-    }
-
-    /// That of the coarsest region that this one is in.
-    pub(super) fn color_of(&self, region: Option<u16>) -> &'static str {
-        self.lineage(region)
-            .last()
-            .map_or(PLAIN, |at| COLORS[at % COLORS.len()])
     }
 }
 

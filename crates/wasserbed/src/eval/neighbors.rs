@@ -101,7 +101,7 @@ pub fn neighbors(
         + (found * model.geometry().numbers() * size_of::<f32>()) as f64;
     let work = format!("comparing the neighbours of {found} vectors");
     memory::require(copies, &work, "give a sample of the vectors".into())?;
-    let vectors = table.clone().into_rows(scaling.as_ref(), None)?;
+    let vectors = table.clone().into_rows(metric, scaling.as_ref(), None)?;
     let rounding = vectors.rounding_note(metric);
     let vectors = if found < total {
         vectors.select(&given)

@@ -179,6 +179,11 @@ impl Model {
         Ok(&self.sets()?.members)
     }
 
+    /// The [`Member::row`] of each item of [`Self::member_map`].
+    pub fn member_rows(&self) -> Result<&[u64]> {
+        Ok(&self.sets()?.rows)
+    }
+
     pub(crate) fn sets(&self) -> Result<&Sets> {
         let cause = "the model was not trained on sets or documents, so its items have no members";
         (self.source()?.sets.as_deref()).ok_or_else(|| Error::data(cause))

@@ -193,6 +193,8 @@ pub struct RunSettings {
     /// See [`TrainOptions::shards`](crate::TrainOptions::shards). `None` unless a team trained it.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub shards: Option<usize>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub n_neighbors: Option<usize>,
 }
 
 impl Training {
@@ -366,6 +368,8 @@ choice! {
         Cosine = "cosine",
         /// A short straight line.
         Euclidean = "euclidean",
+        /// Pearson's: a small angle, once each vector's own mean is taken from its numbers.
+        Correlation = "correlation",
     }
 }
 

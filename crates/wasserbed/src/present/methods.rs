@@ -83,7 +83,16 @@ impl Model {
 
     /// On a map, each item's first position in [`Self::place_table`].
     pub fn positions(&self) -> Result<Option<Vec<[f64; 2]>>> {
-        self.is_map().then(|| positions(self)).transpose()
+        self.is_map().then(|| positions(self, 0, self)).transpose()
+    }
+
+    /// The [positions](Self::positions) of the items that `grown` has after this map's own. None
+    /// depends on the others.
+    pub fn positions_of_added(&self, grown: &Self) -> Result<Option<Vec<[f64; 2]>>> {
+        let are_maps = self.is_map() && grown.is_map();
+        are_maps
+            .then(|| positions(grown, self.len(), self))
+            .transpose()
     }
 
     /// Writes a table or a NumPy archive, as `path` ends in `.csv`, `.tsv`, `.parquet` or `.npz`.

@@ -15,3 +15,4 @@ pub use picture::{
     Class, Explanation, Explorer, Move, Picture, Place, PlaceMass, PlaceTable, PlotOptions,
 };
 pub use regions::{Bridge, BridgingItem, Region, RegionColumn, Regions};
+pub use wasserbed_plot::{Palette, Rgb, Scene};

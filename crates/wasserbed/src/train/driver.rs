@@ -108,9 +108,11 @@ pub(crate) fn drive_keeping<T: Task>(
         task: Some(settings),
         ..Training::default()
     };
-    if setup.options.spread.is_some() && training.spread().is_none() {
+    let for_maps = (setup.options.spread.map(|_| "spread"))
+        .or(setup.options.n_neighbors.map(|_| "n_neighbors"));
+    if let Some(name) = for_maps.filter(|_| training.spread().is_none()) {
         let problem = "is for maps, and this run makes none";
-        return Err(Error::option("spread", problem).with(train_map()));
+        return Err(Error::option(name, problem).with(train_map()));
     }
     require_same_run(&input, &training, setup.options)?;
     let mut checkpoint = checkpoint::<T>(setup.options, &training, &input);
@@ -241,5 +243,6 @@ fn run_settings(plan: &Plan, setup: &Setup) -> RunSettings {
         init: (options.init.as_ref())
             .map(|init| Fingerprint::default().add(init.points()).finish()),
         shards: options.shard_count(),
+        n_neighbors: options.n_neighbors,
     }
 }

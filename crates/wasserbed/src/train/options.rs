@@ -1,6 +1,7 @@
 use std::path::PathBuf;
 use std::time::Duration;
 
+use wasserbed_map::Neighbors;
 use wasserbed_ot::{Accuracy, Gradient, Ground, Settings};
 
 use crate::base::error::{check_range, on, option, use_cpu};
@@ -20,9 +21,11 @@ pub struct TrainOptions {
     pub ground: Option<Ground>,
     /// Whether a ground distance `r` becomes `r / √(1 + r²)`, as on a map.
     pub bounded: Option<bool>,
-    /// For a map, from 0 to 1: how freely an item takes more places to keep more neighbours. At 0
-    /// it has one point.
+    /// For a map, from 0 to 1: how freely an item takes overflow places to keep more neighbours.
     pub spread: Option<f64>,
+    /// For a new map, from 2 to 128: how many of its nearest attract an item in the layout. The
+    /// default is 40.
+    pub n_neighbors: Option<usize>,
     /// The cost is the ground distance to this power.
     pub p: Option<f64>,
     /// The weight λ of the entropy; 0 is exact transport.
@@ -71,6 +74,7 @@ impl TrainOptions {
         self.solver_settings(&geometry).validate()?;
         check_range("epochs", self.epochs, 1..=Self::MOST_EPOCHS)?;
         check_range("spread", self.spread, 0.0..=1.0)?;
+        check_range("n_neighbors", self.n_neighbors, 2..=Neighbors::MOST)?;
         check_range("shards", self.shards, 1..=Self::MOST_SHARDS)?;
         if let Some(rate) = self.rate.filter(|&rate| !(rate.is_finite() && rate > 0.0)) {
             let problem = format!("must be a finite number above 0, not {rate}");

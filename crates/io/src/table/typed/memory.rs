@@ -23,6 +23,19 @@ pub enum Column {
     Arrow(Vec<ArrayRef>),
     /// The same for a level of a pandas index, which names the rows and measures nothing.
     Index(Vec<ArrayRef>),
+    /// The same for a column whose source says what it holds.
+    Declared(Vec<ArrayRef>, Declared),
+}
+
+/// What a column holds, by its source's word, which no guess overrules.
+#[derive(Debug, Clone, PartialEq)]
+pub enum Declared {
+    /// The labels of the items, as an index.
+    Labels,
+    /// These classes, in this order, though they may be numbers.
+    Classes(Vec<String>),
+    /// Quantities, though they may be few and whole.
+    Quantities,
 }
 
 impl Column {
@@ -49,14 +62,17 @@ impl Column {
             Self::Text(cells) => vec![Arc::new(LargeStringArray::from(cells))],
             Self::Integers(cells) => vec![Arc::new(Int64Array::from(cells))],
             Self::Floats(cells) => vec![Arc::new(Float64Array::from(cells))],
-            Self::Arrow(chunks) | Self::Index(chunks) => chunks,
+            Self::Arrow(chunks) | Self::Index(chunks) | Self::Declared(chunks, _) => chunks,
         }
     }
 }
 
 pub(in crate::table) fn open(columns: Vec<(String, Column)>) -> Result<TypedRows> {
     let column = |(name, column): (String, Column)| {
-        let is_index = matches!(column, Column::Index(_));
+        let is_index = matches!(
+            column,
+            Column::Index(_) | Column::Declared(_, Declared::Labels)
+        );
         let chunks = column.into_chunks();
         let heading = Heading {
             name,

@@ -8,8 +8,8 @@ mod schema;
 
 use arrow_array::ArrayRef;
 
-pub use memory::Column;
 pub(super) use memory::open as from_columns;
+pub use memory::{Column, Declared};
 pub(super) use parquet::open as from_parquet;
 
 use super::Row;

@@ -6,8 +6,6 @@
 //! and the two groups must themselves be apart by that measure. Where columns are discrete, a group can
 //! have no scatter, so a second control is how far the members of third groups stray along the line.
 
-use std::ops::Range;
-
 use linfa_linalg::cholesky::InverseC;
 use ndarray::{Array1, Array2, ArrayView1, ArrayView2, Axis, s};
 use rayon::prelude::*;
@@ -15,7 +13,7 @@ use wasserbed_stats::k_means;
 
 use super::{Blend, DEVIATIONS, STAGE, Vectors};
 use crate::parts::{LEAST_SHARE, evidence};
-use crate::{Context, Neighbors};
+use crate::{Context, Item, Neighbors};
 
 /// The groups are found on at most this many rows, and are this many times the root of their number.
 const SAMPLE: usize = 30_000;
@@ -25,6 +23,10 @@ const RUNS: usize = 3;
 /// Its squared distance from the line is at most this many times that of a usual member from its mean.
 /// Something that is like neither group also projects between them.
 const MOST_RESIDUAL: f32 = 2.0;
+/// This share of its nearest are with the two groups. k-means cuts a large cluster into several, so
+/// a group counts as with one of the two if it is within this share of the way between them.
+const LEAST_INSIDE: f32 = 0.8;
+const SAME_CLUSTER: f32 = 0.5;
 /// A group is a blend of two larger ones if it is off the line between them by less than this share
 /// of its length. Mixtures that are many form such a group.
 const OFF_LINE: f32 = 0.25;
@@ -36,12 +38,13 @@ const STRAYS: usize = 2000;
 const SHRINKAGE: f32 = 1.0;
 const ROWS_AT_ONCE: usize = 1 << 13;
 
-/// `(row, blend)` for those of `rows` that pass.
+/// `(row, blend)` for those of `items`, the last rows, that pass.
 pub(super) fn blends<E>(
-    rows: Range<usize>,
+    items: &[Item],
     vectors: Vectors,
     context: &Context<E>,
 ) -> Result<Vec<(usize, Blend)>, E> {
+    let rows = vectors.table.nrows() - items.len()..vectors.table.nrows();
     let step = vectors.known.div_ceil(SAMPLE);
     let sample = vectors.table.slice(s![..vectors.known;step, ..]).to_owned();
     let count = ((GROUPS_A_ROOT * (sample.nrows() as f32).sqrt()) as usize).max(3);
@@ -60,7 +63,14 @@ pub(super) fn blends<E>(
             .table
             .slice(s![first..rows.end.min(first + ROWS_AT_ONCE), ..]);
         blends.par_extend((0..block.nrows()).into_par_iter().filter_map(|at| {
-            let mut passed = Vec::from_iter(runs.iter().filter_map(|run| run.blend(block.row(at))));
+            let near = items[first + at - rows.start]
+                .neighbors
+                .first(Neighbors::NEAREST);
+            let near = || near.iter().map(|&row| vectors.table.row(row as usize));
+            let mut passed = Vec::from_iter(
+                runs.iter()
+                    .filter_map(|run| run.blend(block.row(at), near())),
+            );
             passed.sort_by(|a, b| b.evidence.total_cmp(&a.evidence));
             Some((first + at, passed.into_iter().nth(RUNS / 2)?))
         }));
@@ -142,7 +152,12 @@ impl Groups {
         })
     }
 
-    fn blend(&self, vector: ArrayView1<f32>) -> Option<Blend> {
+    /// `near` are the vector's nearest.
+    fn blend<'a>(
+        &self,
+        vector: ArrayView1<f32>,
+        near: impl Iterator<Item = ArrayView1<'a, f32>>,
+    ) -> Option<Blend> {
         let a = nearest(&self.means, vector);
         let residual = &vector - &self.means.row(a);
         let scores = self.discriminants.dot(&residual);
@@ -158,11 +173,30 @@ impl Groups {
         let (b, share, margin) = passed.max_by(|x, y| x.2.total_cmp(&y.2))?;
         let means: [Array1<f32>; 2] = [a, b].map(|group| self.means.row(group).to_owned());
         let off = residual - share * (&means[1] - &means[0]);
-        (off.dot(&off) <= MOST_RESIDUAL * self.radii[a].max(self.radii[b])).then(|| Blend {
+        let is_near_line = off.dot(&off) <= MOST_RESIDUAL * self.radii[a].max(self.radii[b]);
+        let by_share = if share < 0.5 { [a, b] } else { [b, a] };
+        (is_near_line && self.hold(by_share, near)).then(|| Blend {
             means,
             weights: [1.0 - share, share],
             evidence: evidence(margin),
         })
+    }
+
+    /// Whether most of a vector's `near` ones are with its two groups, and some with that of its larger
+    /// part. An unusual member of a third group can lie between the two, but has its neighbours in its own.
+    fn hold<'a>(
+        &self,
+        [larger, smaller]: [usize; 2],
+        near: impl Iterator<Item = ArrayView1<'a, f32>>,
+    ) -> bool {
+        let reach = SAME_CLUSTER.powi(2) * length(&self.gram, larger, smaller);
+        let is_with = |own: usize, group: usize| length(&self.gram, own, group) <= reach;
+        let groups = Vec::from_iter(near.map(|it| nearest(&self.means, it)));
+        let inside = groups
+            .iter()
+            .filter(|&&it| is_with(larger, it) || is_with(smaller, it));
+        inside.count() as f32 >= LEAST_INSIDE * groups.len() as f32
+            && groups.iter().any(|&it| is_with(larger, it))
     }
 }
 

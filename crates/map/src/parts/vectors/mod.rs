@@ -56,7 +56,7 @@ struct Blend {
 pub fn divide<E>(items: &mut [Item], vectors: Vectors, context: &Context<E>) -> Result<(), E> {
     let rows = vectors.table.nrows() - items.len()..vectors.table.nrows();
     let mut blends = neighborhoods::blends(items, vectors, context)?;
-    blends.extend(groups::blends(rows.clone(), vectors, context)?);
+    blends.extend(groups::blends(items, vectors, context)?);
     blends.par_sort_by(|a, b| a.0.cmp(&b.0).then(b.1.evidence.total_cmp(&a.1.evidence)));
     blends.dedup_by_key(|blend| blend.0);
     let mut queries = Array2::zeros((0, vectors.table.ncols()));

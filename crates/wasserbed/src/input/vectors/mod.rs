@@ -33,6 +33,7 @@ pub struct VectorTable {
     pub(crate) label_column: String,
     pub(crate) is_words: bool,
     pub(crate) is_sparse: bool,
+    pub(crate) representation: Option<String>,
     /// For each row, the sets that it is in. Empty if the rows are the items.
     pub(crate) groups: Vec<Vec<String>>,
     pub(crate) group_column: String,
@@ -73,6 +74,7 @@ impl VectorTable {
             is_numbered: read.is_numbered,
             label_column: read.label_column,
             is_words: read.is_words,
+            representation: read.representation,
             groups: read.groups,
             group_column: read.group_column,
             ..table
@@ -89,6 +91,7 @@ impl VectorTable {
             label_column: String::new(),
             is_words: false,
             is_sparse: false,
+            representation: None,
             groups: Vec::new(),
             group_column: String::new(),
         }

@@ -11,7 +11,7 @@ impl Metric {
     fn centre(self, vectors: ArrayView2<f32>) -> Array1<f64> {
         const DEVIATIONS: f64 = 16.0;
         let mut centre = mean_row(vectors);
-        if self == Self::Cosine {
+        if self != Self::Euclidean {
             return centre;
         }
         for (mean, column) in centre.iter_mut().zip(vectors.columns()) {
@@ -26,7 +26,7 @@ impl Metric {
     /// Changes vectors so that Euclidean distance ranks them as this metric does. The origin and
     /// the unit are fitted on the first `deciding` rows.
     pub(crate) fn normalize(self, vectors: &mut Array2<f32>, deciding: usize) {
-        if self == Self::Cosine {
+        if self != Self::Euclidean {
             normalize_rows(vectors);
         }
         // Centring avoids cancellation in |x|² + |y|² − 2 x·y.

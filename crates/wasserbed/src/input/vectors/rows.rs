@@ -210,10 +210,9 @@ impl Rows {
         let longest = rows[..deciding].iter().map(length).fold(0.0, f64::max);
         let longest = if longest > 0.0 { longest } else { 1.0 };
         for row in &mut rows {
-            let unit = if metric == Metric::Cosine {
-                length(row)
-            } else {
-                longest
+            let unit = match metric {
+                Metric::Euclidean => longest,
+                _ => length(row),
             };
             row.iter_mut()
                 .for_each(|entry| entry.1 = (f64::from(entry.1) / unit) as f32);

@@ -114,11 +114,20 @@ impl ItemData {
             return Self::join_items(name, model, options, observer, &read);
         };
         let (mut said, mut of_members) = (Vec::new(), Vec::new());
-        let joined = Self::join_items(name, model, options, &mut said, &read).or_else(|error| {
-            let joined = Self::join_items(name, &sets.members, options, &mut of_members, &read);
+        let mut joined = Self::join_items(name, model, options, &mut said, &read);
+        // Sets and members may both be numbered, so the rows are about those that they name more of.
+        let matched = joined.as_ref().map_or(0, |it| it.rows.len());
+        if !joined.as_ref().is_ok_and(|it| matched == it.lines().len())
+            && let Ok(members) =
+                Self::join_items(name, &sets.members, options, &mut of_members, &read)
+            && members.rows.len() > matched
+        {
             said = of_members;
-            (joined.map_err(|_| error)?.lifted_to(model, sets)).map_err(|it| it.in_file(name))
-        })?;
+            joined = members
+                .lifted_to(model, sets)
+                .map_err(|it| it.in_file(name));
+        }
+        let joined = joined?;
         said.into_iter().for_each(|it| observer.report(it));
         Ok(joined)
     }

@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use wasserbed_io::{ItemColumn, is_gap, parse_number, quote};
+use wasserbed_io::{Declared, ItemColumn, is_gap, parse_number, quote};
 
 use super::dates::{self, Order};
 use crate::{Error, Result};
@@ -45,6 +45,9 @@ impl Scale {
         lines: &[u64],
         decimal: Option<char>,
     ) -> Result<Option<Self>> {
+        if let Some(Declared::Classes(_)) = column.declared {
+            return Ok(None);
+        }
         let cells = Cells { column, lines };
         let Some(numbers) = &column.numbers else {
             return Ok(cells.dates()?.or(cells.amounts(decimal)?));
@@ -57,7 +60,7 @@ impl Scale {
                 .values(dates::compact_seconds, "date")?
                 .map(Self::of_dates));
         }
-        if cells.are_classes() {
+        if column.declared != Some(Declared::Quantities) && cells.are_classes() {
             return Ok(None);
         }
         let (values, unit) = (numbers.clone()?, Unit::None);
@@ -206,6 +209,7 @@ mod tests {
             at: 0,
             name: "it".into(),
             is_named_as_classes: false,
+            declared: None,
             cells: cells.split('|').map(String::from).collect(),
             numbers: None,
         };

@@ -1,6 +1,6 @@
 //! The user's columns, as the text and the colours of a picture or a page.
 
-use wasserbed_io::quote;
+use wasserbed_io::{Declared, quote};
 use wasserbed_plot::{Coloring, Contents, TextColumn};
 
 use crate::present::data::{ItemData, lists};
@@ -42,6 +42,12 @@ pub(super) fn fill<'a>(
                 ))
             }
             (None, None) => Coloring::of_categories(name, &cells),
+        };
+        let coloring = match &column.declared {
+            Some(Declared::Classes(order)) if lists.is_none() => {
+                coloring.map(|it| it.in_order(order))
+            }
+            _ => coloring,
         };
         let (is_color, is_label) = (
             table.color == Some(column.at),

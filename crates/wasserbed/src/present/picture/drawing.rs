@@ -1,14 +1,26 @@
 //! A finished drawing, as SVG text or PNG bytes.
 
 use std::path::Path;
+use std::sync::Arc;
+
+use wasserbed_plot::{Figure, Overview, Scene};
 
 use crate::base::output;
 use crate::{Diagnostic, Error, Observer, Result};
+
+/// What a picture is of, from which its scene is made if that is asked for.
+#[derive(Debug)]
+pub(super) enum Subject {
+    /// With its title and its caption.
+    Overview(Overview, [String; 2]),
+    Figure(Figure),
+}
 
 /// A finished drawing.
 #[derive(Clone, Debug)]
 pub struct Picture {
     svg: String,
+    subject: Option<Arc<Subject>>,
     /// What it leaves out or distorts.
     pub warnings: Vec<Diagnostic>,
 }
@@ -16,7 +28,33 @@ pub struct Picture {
 impl Picture {
     /// From an SVG document.
     pub fn new(svg: String, warnings: Vec<Diagnostic>) -> Self {
-        Self { svg, warnings }
+        let subject = None;
+        Self {
+            svg,
+            subject,
+            warnings,
+        }
+    }
+
+    pub(super) fn of(subject: Subject, warnings: Vec<Diagnostic>) -> Self {
+        let svg = match &subject {
+            Subject::Overview(overview, [title, caption]) => overview.draw(title, caption),
+            Subject::Figure(figure) => figure.draw(),
+        };
+        let subject = Some(subject.into());
+        Self {
+            svg,
+            subject,
+            warnings,
+        }
+    }
+
+    /// What it shows, for another library to draw. `None` for a chart, and for several panels.
+    pub fn scene(&self) -> Option<Scene> {
+        match self.subject.as_deref()? {
+            Subject::Overview(overview, [title, _]) => Some(overview.scene(title)),
+            Subject::Figure(figure) => (figure.panel_titles.len() < 2).then(|| figure.scene()),
+        }
     }
 
     /// The SVG document, in which labels are text.

@@ -6,7 +6,7 @@ use wasserbed_io::quote;
 use wasserbed_plot::{Figure, Flow, Layer, Point, Tag, number};
 
 use super::class::Class;
-use super::drawing::Picture;
+use super::drawing::{Picture, Subject};
 use super::explain::{Explanation, Place};
 use super::moves::Move;
 use super::plotter::{HOLLOW, Plotter};
@@ -193,7 +193,12 @@ impl Plotter<'_> {
             spots.map(|spot| spot.at).collect()
         };
         let has_overflow = layers.iter().any(|layer| layer.is_hollow.contains(&true));
-        let figure = Figure {
+        let names = Vec::from_iter(layers.iter().map(|layer| &*layer.name));
+        let palette = self.palette(colored.as_ref().and_then(|it| it.coloring.as_ref()), &names)?;
+        if options.hides_labels {
+            layers.iter_mut().for_each(|layer| layer.tags.clear());
+        }
+        let mut figure = Figure {
             title: options.title.clone().unwrap_or(title),
             caption: self.caveats() + if has_overflow { HOLLOW } else { "" } + caption,
             kernel: self.kernel,
@@ -204,7 +209,9 @@ impl Plotter<'_> {
             backdrop,
             colored,
         };
-        Ok(Picture::new(figure.draw(), self.warnings))
+        palette.inspect(|palette| figure.paint(palette));
+        figure.colored.iter().for_each(|it| self.warn_of_grey(it));
+        Ok(Picture::of(Subject::Figure(figure), self.warnings))
     }
 
     /// Puts the name of each layer where it stands out most from the others.

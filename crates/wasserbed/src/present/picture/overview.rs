@@ -3,15 +3,15 @@
 use std::cmp::Reverse;
 
 use wasserbed_io::quote;
-use wasserbed_plot::{Bridge, Contents, Overview, Region, Spot};
+use wasserbed_plot::{Bridge, Coloring, Contents, Overview, Palette, Region, Spot};
 
 use super::columns;
-use super::drawing::Picture;
+use super::drawing::{Picture, Subject};
 use super::plotter::{HOLLOW, Plotter};
 use crate::base::error::train_map;
 use crate::base::stop;
 use crate::present::regions::Regions;
-use crate::{Diagnostic, Model, Result, warn_about};
+use crate::{Diagnostic, Error, Model, Result, warn_about};
 
 /// In a vocabulary of at least [`LEAST_VOCABULARY`] words, this many of the first are stop words.
 const STOP_WORDS: usize = 150;
@@ -43,26 +43,62 @@ impl<'a> Plotter<'a> {
         }
         let (unplaced, what) = (self.model.unplaced(), "unplaced items, left out");
         warn_about(&mut self.warnings, what, &unplaced);
-        let title = self.options.title.as_deref().unwrap_or_default();
-        let svg = overview.draw(title, &caption);
-        Ok(Picture::new(svg, self.warnings))
+        overview.hides_names = self.options.hides_labels;
+        let regions = overview.regions.iter().filter(|region| region.level == 0);
+        let regions = Vec::from_iter(regions.map(|region| &*region.name));
+        if let Some(palette) = self.palette(overview.coloring.as_ref(), &regions)? {
+            overview.paint(palette);
+        }
+        self.warn_of_grey(&overview);
+        let title = self.options.title.clone().unwrap_or_default();
+        let subject = Subject::Overview(overview, [title, caption]);
+        Ok(Picture::of(subject, self.warnings))
     }
 
-    /// For these rows of the model, the most frequent first.
-    pub(super) fn contents(&mut self, rows: &[usize]) -> Result<Contents<'a>> {
-        let model = self.model;
-        let mut contents = self.spots(rows)?;
-        let mut labels = Vec::from_iter(rows.iter().map(|&row| &model.labels()[row]));
-        if let Some(data) = &self.options.data {
-            columns::fill(&mut contents, data, &labels)?;
-        }
-        if let Some(coloring) = &contents.overview.coloring
+    /// The user's palette, if it suits the `coloring`, or else the things of these `names`.
+    pub(super) fn palette(
+        &self,
+        coloring: Option<&Coloring>,
+        names: &[&str],
+    ) -> Result<Option<&'a Palette>> {
+        let categories =
+            coloring.map(|it| Vec::from_iter(it.categories.iter().map(String::as_str)));
+        let names = categories.as_deref().unwrap_or(names);
+        let problem = match (&self.options.palette, names.first()) {
+            (Some(Palette::List(colors) | Palette::Ramp(colors)), _) if colors.is_empty() => {
+                "has no colour".into()
+            }
+            (Some(Palette::Named(_)), None) => {
+                "has names, but no class or region is shown; give a list of colours".into()
+            }
+            (Some(palette), Some(first)) if palette.colors(names).iter().all(Option::is_none) => {
+                format!("names nothing that is shown, such as {}", quote(first))
+            }
+            (palette, _) => return Ok(palette.as_ref()),
+        };
+        Err(Error::option("palette", problem))
+    }
+
+    /// A palette that names some categories leaves the others grey on purpose.
+    pub(super) fn warn_of_grey(&mut self, overview: &Overview) {
+        if let Some(coloring) = &overview.coloring
             && let count @ 1.. = coloring.grey_categories()
+            && !matches!(self.options.palette, Some(Palette::Named(_)))
         {
             let column = quote(&coloring.name);
             self.warn(format!(
                 "categories of {column} that share one grey, for lack of colours: {count}"
             ));
+        }
+    }
+
+    /// For these rows of the model, the most frequent first.
+    pub(super) fn contents(&self, rows: &[usize]) -> Result<Contents<'a>> {
+        let model = self.model;
+        let mut contents = self.spots(rows)?;
+        let mut labels = Vec::from_iter(rows.iter().map(|&row| &model.labels()[row]));
+        if let Some(data) = &self.options.data {
+            columns::fill(&mut contents, data, &labels)?;
         }
         if contents.label_column.is_some() || model.has_members() {
             labels.iter_mut().for_each(|item| *item = self.label(item));
@@ -115,6 +151,7 @@ impl<'a> Plotter<'a> {
     /// [`Self::contents`], and on a map its regions, their bridges, and why each spot is where it is.
     pub(super) fn page_contents(&mut self, rows: &[usize]) -> Result<Contents<'a>> {
         let mut contents = self.contents(rows)?;
+        self.warn_of_grey(&contents.overview);
         if !self.model.is_map() {
             return Ok(contents);
         }

@@ -12,7 +12,7 @@ use crate::{Model, Result};
 pub struct PlaceTable<'a> {
     /// The item's label.
     pub item: Vec<&'a str>,
-    /// Where the place's points are densest, in the coordinates of [`Model::points`]. NaN if the item
+    /// The middle of the place's densest part, in the coordinates of [`Model::points`]. NaN if the item
     /// is unplaced.
     pub x: Vec<f64>,
     /// See [`Self::x`].
@@ -80,13 +80,17 @@ impl<'a> PlaceTable<'a> {
     }
 }
 
-/// See [`Model::positions`].
-pub(crate) fn positions(map: &Model) -> Result<Vec<[f64; 2]>> {
+/// Those of the rows from `first` on. The kernel follows a map's width, so it is that of `base`, which the
+/// other new rows do not change.
+pub(crate) fn positions(map: &Model, first: usize, base: &Model) -> Result<Vec<[f64; 2]>> {
     let (options, places) = (PlotOptions::default(), map.places());
-    let plotter = Plotter::new(map, &options)?;
+    let plotter = Plotter {
+        model: map,
+        ..Plotter::new(base, &options)?
+    };
     let position = |row: usize| match places.of(row).first() {
         Some(place) => plotter.position(&plotter.cloud(row), place),
         None => [f64::NAN; 2],
     };
-    Ok((0..map.len()).map(position).collect())
+    Ok((first..map.len()).map(position).collect())
 }

@@ -1,6 +1,6 @@
 //! The projection and the kernel that all pictures of one model share.
 
-use wasserbed_plot::{Kernel, Point, Projection};
+use wasserbed_plot::{Kernel, Palette, Point, Projection};
 
 use crate::model::Place;
 use crate::present::data::ItemData;
@@ -36,6 +36,10 @@ pub struct PlotOptions {
     pub text: bool,
     /// Colours the dots of an [overview](Model::overview), or those behind the clouds.
     pub data: Option<ItemData>,
+    /// The colours of the data's classes or scale, or else of the regions or the clouds.
+    pub palette: Option<Palette>,
+    /// Writes no names on the picture. Its key stays.
+    pub hides_labels: bool,
 }
 
 /// Makes one picture or page.
@@ -82,10 +86,10 @@ impl<'a> Plotter<'a> {
         self.projection.apply(self.model.cloud(row))
     }
 
-    /// Where a place of `cloud` is drawn: at its peak, since the mean may lie where it has no point.
+    /// Where a place of `cloud` is drawn.
     pub(crate) fn position(&self, cloud: &[Point], place: &Place) -> Point {
         let points = Vec::from_iter(place.points.iter().map(|&point| cloud[point]));
-        self.kernel.peak(&points, &[])
+        self.kernel.middle(&points)
     }
 
     /// The rows of the `count` most frequent items that have a place, of which there must be one.

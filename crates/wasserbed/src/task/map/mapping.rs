@@ -73,12 +73,17 @@ impl Mapping {
             let problem = format!("must match the existing map, which has {spread}");
             return Err(Error::option("spread", problem).with("leave it out"));
         }
-        let geometry = setup.geometry(Geometry::MAP)?;
+        if options.n_neighbors.is_some() && options.init.is_some() {
+            let problem = "shapes the layout of a new map, and this one has its layout";
+            return Err(Error::option("n_neighbors", problem).with("leave it out"));
+        }
+        let (geometry, usual) = (setup.geometry(Geometry::MAP)?, MapParams::default());
         let params = MapParams {
+            n_neighbors: options.n_neighbors.unwrap_or(usual.n_neighbors),
             points: geometry.points,
             spread: spread as f32,
             seed: options.seed,
-            ..MapParams::default()
+            ..usual
         };
         Ok(Self {
             geometry,

@@ -160,7 +160,7 @@ impl Walks {
                     let unit = arcs.last().map_or(1.0, |arc| arc.1.max(f64::MIN_POSITIVE));
                     conditional_probabilities(
                         &Vec::from_iter(arcs.iter().map(|arc| (arc.1 / unit).powi(2) as f32)),
-                        MapParams::default().perplexity,
+                        MapParams::default().perplexity(),
                     )
                 } else {
                     let strengths = arcs.iter().map(|arc| (arcs[0].1 / arc.1) as f32);

@@ -49,7 +49,7 @@ impl Input {
             }
             None => {
                 let scaling = table.scaling(metric, settings.standardize)?.map(Arc::new);
-                (table.into_rows(scaling.as_deref(), None)?, scaling)
+                (table.into_rows(metric, scaling.as_deref(), None)?, scaling)
             }
             Some(base) => {
                 base.require_task(&["vectors"])?;
@@ -62,7 +62,7 @@ impl Input {
                     )));
                 }
                 let (scaling, is_numbered) = (base.source()?.scaling.clone(), table.is_numbered);
-                let new = table.into_rows(scaling.as_deref(), Some(&old))?;
+                let new = table.into_rows(metric, scaling.as_deref(), Some(&old))?;
                 match is_numbered {
                     true => labels = new_labels::numbered(base, labels.len()),
                     false => new_labels::tell_apart(&mut labels, &new, base, &old, setup.run),
@@ -93,7 +93,12 @@ impl Input {
         } else {
             "their clouds mean nothing"
         };
-        let what = format!("vectors that are all zeros have no direction, so {outcome}");
+        let what = match self.metric {
+            Metric::Correlation => {
+                format!("vectors whose numbers are all equal have no correlation, so {outcome}")
+            }
+            _ => format!("vectors that are all zeros have no direction, so {outcome}"),
+        };
         warn_about(
             &mut { run },
             &what,
@@ -103,7 +108,7 @@ impl Input {
 
     /// Whether a row is 0 under the cosine, and so has no neighbours.
     pub fn is_null(&self, row: usize) -> bool {
-        self.metric == Metric::Cosine && self.rows.is_zero(row)
+        self.metric != Metric::Euclidean && self.rows.is_zero(row)
     }
 
     /// Splits off the rows. `spread` is the map's.

@@ -61,8 +61,12 @@ impl Mapped {
             .base
             .map_or(rows.len(), |_| rows.partition_point(|&row| row < frozen));
         if known == 0 {
-            let cause =
-                "every vector of the map is all zeros, and has no direction; check the input";
+            let cause = match metric {
+                Metric::Correlation => {
+                    "the numbers within every vector are equal, so none has a correlation; check the input"
+                }
+                _ => "every vector of the map is all zeros, and has no direction; check the input",
+            };
             return Err(Error::data(cause));
         }
         if setup.base.is_none() && known > mapping.most_laid_out {

@@ -1,7 +1,5 @@
 //! What makes two vectors neighbours, if the user has not said.
 
-use wasserbed_io::are_numbered;
-
 use super::VectorsOptions;
 use crate::model::{Metric, VectorsSettings};
 use crate::{Model, TrainOptions, VectorTable};
@@ -28,11 +26,12 @@ pub(super) fn choose(
         (Some(metric), _) => (metric, false, "as asked"),
         _ if table.is_words => (Metric::Cosine, false, "as these are word vectors"),
         _ if table.is_sparse => (Metric::Cosine, false, "as the rows are sparse"),
-        _ if !are_numbered(&table.columns) => (
+        _ if table.has_named_columns() => (
             Metric::Euclidean,
             true,
             "as the columns have different names",
         ),
+        _ if table.representation.is_some() => (Metric::Euclidean, false, "as Scanpy finds them"),
         _ if table.rows.dim() < EMBEDDING => (
             Metric::Euclidean,
             false,

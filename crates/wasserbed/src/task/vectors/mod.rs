@@ -23,8 +23,8 @@ use crate::{Geometry, Model, Observer, Result, TrainOptions, Trained, VectorTabl
 #[derive(Clone, Debug, Default)]
 pub struct VectorsOptions {
     /// What makes two vectors neighbours. If `None`, that of [`TrainOptions::init`]. Or else it is the
-    /// cosine for word vectors, sparse rows, and 16 or more numbers without different names, and
-    /// Euclidean for all others.
+    /// cosine for word vectors, sparse rows, and 16 or more numbers without different names that are
+    /// not an AnnData's, and Euclidean for all others.
     pub metric: Option<Metric>,
     /// Whether each column is scaled to a variance of 1. If `None`, as in [`TrainOptions::init`], or
     /// else only for columns with different names and no `metric`.
@@ -79,10 +79,21 @@ pub fn place(
 /// [`place`], and each vector's [novelty](Model::novelty). That is empty unless the model is a map.
 pub fn place_with_novelty(
     model: &Model,
-    mut table: VectorTable,
+    table: VectorTable,
     options: &TrainOptions,
     observer: &mut dyn Observer,
 ) -> Result<(Vec<f32>, Vec<f32>)> {
+    let grown = with_placed(model, table, options, observer)?;
+    Ok(placed_clouds(model, &grown))
+}
+
+/// The items of `model`, and then the clouds of [`place`], as for [`Model::positions_of_added`].
+pub fn with_placed(
+    model: &Model,
+    mut table: VectorTable,
+    options: &TrainOptions,
+    observer: &mut dyn Observer,
+) -> Result<Model> {
     table.is_numbered = false;
     table.labels = (0..table.labels.len())
         .map(unused_label(model, "row"))
@@ -95,10 +106,7 @@ pub fn place_with_novelty(
         table.groups = table.labels.iter().map(|it| vec![it.clone()]).collect();
     }
     let work = |setup: &Setup| fit(table, settings_of(model), true, setup);
-    Ok(placed_clouds(
-        model,
-        &with_setup(Some(model), options, observer, work)?.model,
-    ))
+    Ok(with_setup(Some(model), options, observer, work)?.model)
 }
 
 /// Makes labels such as "row 3" that `model` lacks. What is placed must count as new, and a warning names it.

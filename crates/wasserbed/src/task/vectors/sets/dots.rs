@@ -33,7 +33,7 @@ pub fn dot_map(
     with_setup(None, &options, observer, |setup| {
         let mut mapping = Mapping::new(setup)?;
         // Among a few sets, all others would attract alike.
-        mapping.params.perplexity = mapping.params.perplexity.min(rows.len() as f64 / 4.0);
+        mapping.params.n_neighbors = mapping.params.n_neighbors.min(rows.len().div_ceil(3));
         let labels = model.labels().iter().map(String::from).collect();
         drive(
             Dots {
