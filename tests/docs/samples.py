@@ -7,6 +7,7 @@ import gzip
 import itertools
 import json
 
+import anndata
 import networkx as nx
 import numpy as np
 
@@ -126,9 +127,19 @@ def collections(random):
     }
 
 
+def annotated(random):
+    kinds, genes = np.arange(120) % 3, ["CD79A", "CD3E", "LYZ", "NKG7"]
+    obs = {"sample": [f"s{it % 6}" for it in range(120)], "status": ["ill", "well"] * 60}
+    counts = random.poisson(1 + 20 * np.eye(3, 4)[kinds])
+    adata = anndata.AnnData(np.log1p(counts), obs, {"var_names": genes})
+    adata.obsm["X_pca"] = adata.X - adata.X.mean(axis=0)
+    return adata
+
+
 def write_samples(folder):
     random = np.random.default_rng(0)
     for name, text in (graphs() | vectors(random) | texts(random) | collections(random)).items():
         path = folder / name
         path.parent.mkdir(exist_ok=True)
         path.write_bytes(gzip.compress(text.encode()) if name.endswith(".gz") else text.encode())
+    annotated(random).write_h5ad(folder / "cells.h5ad")

@@ -8,6 +8,7 @@ import subprocess
 import sys
 from pathlib import Path
 
+import matplotlib
 import pytest
 from blocks import PAGES, ROOT, read_blocks
 from samples import write_samples
@@ -25,9 +26,14 @@ def pages_with(condition):
 def command(tmp_path_factory):
     """A program named wasserbed: the binary in WASSERBED_BIN, or else the package's command."""
     binary = os.environ.get("WASSERBED_BIN")
-    words = [str(Path(binary).resolve())] if binary else [sys.executable, "-m", "wasserbed"]
+    package = [sys.executable, "-m", "wasserbed"]
+    words = [str(Path(binary).resolve())] if binary else package
     program = tmp_path_factory.mktemp("bin") / "wasserbed"
-    program.write_text(f'#!/bin/sh\nexec {shlex.join(words)} "$@"\n')
+    # Only the package's command reads .h5ad.
+    program.write_text(f"""#!/bin/sh
+case "$*" in *.h5ad*) exec {shlex.join(package)} "$@" ;; esac
+exec {shlex.join(words)} "$@"
+""")
     program.chmod(0o755)
     return program
 
@@ -42,6 +48,7 @@ def has_adapter(command):
 def test_the_page_runs(page, command, has_adapter, tmp_path, monkeypatch):
     write_samples(tmp_path)
     monkeypatch.chdir(tmp_path)
+    matplotlib.use("agg")
     monkeypatch.setenv("PATH", str(command.parent), prepend=os.pathsep)
     use_gpu = has_adapter or "WASSERBED_REQUIRE_ALL" in os.environ
     names, skipped = {}, []
