@@ -5,6 +5,11 @@ from playwright.sync_api import expect
 PHONE = {"viewport": {"width": 390, "height": 760}, "has_touch": True, "is_mobile": True}
 
 
+def address(page):
+    """Playwright's `page.url` learns of a step some time after it."""
+    return page.evaluate("location.href")
+
+
 def selection(page):
     return page.locator("#selection .name")
 

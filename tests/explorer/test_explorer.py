@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 from playwright.sync_api import expect
-from reader import cells, drawing, listed_neighbors, selection
+from reader import address, cells, drawing, listed_neighbors, selection
 
 WORDS = ["scatter", "catalog", "cat", "Café", "dog", *(f"item{i}" for i in range(60))]
 AWKWARD = [
@@ -37,7 +37,7 @@ def test_search_click_compare_and_go_back(explorer):
     page.fill("#search", "dog")
     page.click("#matches .compare")
     expect(selection(page)).to_have_text(["cat", "dog"])
-    assert page.url.endswith("#item=cat&item=dog")
+    assert address(page).endswith("#item=cat&item=dog")
     page.reload()
     page.click("#plan summary")
     expect(page.locator("#moves tr").first).to_be_visible()

@@ -6,7 +6,7 @@ import re
 import numpy as np
 from made_up import SIZE
 from playwright.sync_api import expect
-from reader import download, lasso_around, list_all, members, open_region, saved_name
+from reader import address, download, lasso_around, list_all, members, open_region, saved_name
 
 CELLS = ["+1", "-1", "-1.5e3", "-1e999", "-inf", "+x", "=A1", "@a", "'quoted", "-", "a;=1", "a,=1"]
 CELLS += ['say "hi"', "#tag", "%d", "two\nlines", "a\t=1", " =1", " -1", "\N{NO-BREAK SPACE}@a"]
@@ -36,7 +36,7 @@ def test_regions_and_bridges_are_those_of_the_commands(explorer, page, trained):
         assert set(members(page)) == set(explorer.run("regions", "--items", str(region["id"])))
     a, b = (str(bridges[0][end]) for end in "ab")
     page.click("#bridges button")
-    assert page.url.endswith(f"#bridge={a}_{b}")
+    assert address(page).endswith(f"#bridge={a}_{b}")
     assert members(page) == [row["item"] for row in explorer.run("bridges", a, b)]
 
 

@@ -1,7 +1,7 @@
 """The page without a pointer."""
 
 from playwright.sync_api import expect
-from reader import list_all, members, selection
+from reader import address, list_all, members, selection
 
 
 def test_the_focus_goes_to_an_opened_region_and_comes_back(page):
@@ -16,7 +16,7 @@ def test_the_focus_goes_to_an_opened_region_and_comes_back(page):
 
 
 def test_the_focus_is_kept_when_its_button_goes(page):
-    page.goto(page.url + "#item=bank")
+    page.goto(address(page) + "#item=bank")
     page.locator("#neighbors .name").first.press("Enter")
     expect(selection(page)).not_to_have_text(["bank"])
     expect(selection(page)).to_be_focused()
@@ -44,7 +44,7 @@ def test_a_list_is_one_stop_for_tab_and_arrows_move_within_it(page):
 
 
 def test_escape_clears_one_thing_at_a_time(page):
-    page.goto(page.url + "#item=bank&search=photos&only=music")
+    page.goto(address(page) + "#item=bank&search=photos&only=music")
     page.click("#lasso")
     page.fill("#search", "mus")
     page.keyboard.press("Escape")
@@ -57,5 +57,5 @@ def test_escape_clears_one_thing_at_a_time(page):
         "",
     ]:
         page.keyboard.press("Escape")
-        assert page.url.endswith(f"#{left}")
+        assert address(page).endswith(f"#{left}")
     expect(page.locator("#lasso")).to_have_attribute("aria-pressed", "false")

@@ -10,6 +10,7 @@ from made_up import FORMULAS, MARKUP, SIZE, SUBJECTS, TOPICS
 from playwright.sync_api import expect
 from reader import (
     PHONE,
+    address,
     dots_in_view,
     download,
     draw_lasso,
@@ -99,7 +100,7 @@ def test_search_looks_in_the_text_and_suggests_spellings(explorer, trained):
     expect(page.locator("#matches .detail")).to_have_text(["Zanzibar"])
     page.keyboard.press("Enter")
     expect(selection(page)).to_have_text(["the books of music in part 6"])
-    assert page.url.endswith("#item=music6")
+    assert address(page).endswith("#item=music6")
     page.fill("#search", "photos rivers")
     page.click("#matches >> text=List all 15")
     expect(page.locator("#members .name")).to_have_count(15)

@@ -9,7 +9,7 @@ import numpy as np
 import pytest
 from planted import write_map
 from playwright.sync_api import expect
-from reader import PHONE, download, inside, members, pixel_of, selection, settle
+from reader import PHONE, address, download, inside, members, pixel_of, selection, settle
 
 OUTSIDE = 65535
 COLUMNS = [("<b>Umod", True), ("Slc12a1", True), ("Lrp2", False)]
@@ -99,7 +99,7 @@ def names(page, selector=".region"):
 
 
 def test_a_place_has_its_finest_name_its_evidence_and_its_reasons(page):
-    page.goto(page.url + "#item=bank")
+    page.goto(address(page) + "#item=bank")
     headings = ["50% coins · notes", "38% deltas · shores", "12% music · songs"]
     expect(page.locator("#places h3")).to_have_text(headings)
     notes = ["in money · loans; evidence 0.88", "in rivers · lakes; evidence 0.75", "overflow"]
@@ -107,21 +107,21 @@ def test_a_place_has_its_finest_name_its_evidence_and_its_reasons(page):
     expect(page.locator("#places .reasons")).to_contain_text([": <i>rate, loan", ": shore"])
     expect(page.locator("#places .reasons")).to_have_count(2)
     page.click("#places h3 button")
-    assert page.url.endswith("#region=5")
-    page.goto(page.url + "&item=music1")
+    assert address(page).endswith("#region=5")
+    page.goto(address(page) + "&item=music1")
     expect(page.locator("#places h3")).to_have_text(["100% in no region"])
 
 
 def test_a_region_lists_its_columns_and_leads_to_its_parts_and_back(page):
-    page.goto(page.url + "#region=8")
+    page.goto(address(page) + "#region=8")
     expect(page.locator("#group-facts dt")).to_have_text(["Higher", "Lower", "Parts"])
     facts = ["<b>Umod, Slc12a1", "Lrp2", "deltas · shores"]
     expect(page.locator("#group-facts dd")).to_have_text(facts)
     page.click("#group-facts button")
-    assert page.url.endswith("#region=9")
+    assert address(page).endswith("#region=9")
     expect(page.locator("#group-facts dt")).to_have_text(["Part of"])
     page.click("#group-facts button")
-    assert page.url.endswith("#region=8")
+    assert address(page).endswith("#region=8")
 
 
 @pytest.mark.parametrize("explorer", [{}, PHONE], indirect=True)
@@ -135,7 +135,7 @@ def test_names_that_start_alike_are_told_apart(explorer, page):
 
 
 def test_overflow_makes_no_item_a_member(page):
-    page.goto(page.url + "#region=31")
+    page.goto(address(page) + "#region=31")
     expect(page.locator("#group-name")).to_have_text("39 items: music · songs")
     assert "bank" not in members(page)
 
@@ -145,7 +145,7 @@ def test_a_bridge_lists_its_items_in_their_order_with_both_shares(page):
         ["money · loans ↔ rivers · lakes2", "money · loans ↔ music · songs1"]
     )
     page.click("#bridges button")
-    assert page.url.endswith("#bridge=70_8")
+    assert address(page).endswith("#bridge=70_8")
     assert members(page) == ["music3", "bank"]
     expect(page.locator("#members .count").last).to_have_text("50% · 38%")
     lines = download(page, "#save-csv").decode("utf-8-sig").splitlines()
@@ -163,7 +163,7 @@ def test_bands_are_drawn_saved_and_opened(page):
         return [at.x, at.y];
     }""")
     page.click("#map", position={"x": x, "y": y})
-    assert page.url.endswith("#bridge=70_31")
+    assert address(page).endswith("#bridge=70_31")
     page.mouse.move(0, 0)
     expect(bands).to_have_count(1)
     page.click("#members .name")

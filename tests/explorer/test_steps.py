@@ -4,6 +4,7 @@ import pytest
 from made_up import SIZE
 from playwright.sync_api import expect
 from reader import (
+    address,
     dots_in_view,
     drawing,
     lasso_around,
@@ -23,13 +24,13 @@ GROUPS = {
 
 
 def shown(page):
-    return page.url, page.inner_text("#panel"), drawing(page)
+    return address(page), page.inner_text("#panel"), drawing(page)
 
 
 @pytest.mark.parametrize("kind", GROUPS)
 def test_a_group_outlasts_a_click_a_reload_and_back(page, kind):
     GROUPS[kind](page)
-    assert f"#{kind}=" in page.url
+    assert f"#{kind}=" in address(page)
     listed = members(page)
     page.locator("#members .name").first.click()
     expect(selection(page)).to_have_text(listed[:1])
@@ -58,7 +59,7 @@ def test_a_click_far_down_a_list_leaves_it_where_it_is(explorer):
 def test_a_group_replaces_the_last_in_the_address(page):
     open_region(page, "fruit")
     list_all(page, "photos")
-    assert page.url.endswith("#search=photos")
+    assert address(page).endswith("#search=photos")
 
 
 def test_back_undoes_each_step_and_forward_does_it_again(page):
@@ -70,7 +71,7 @@ def test_back_undoes_each_step_and_forward_does_it_again(page):
         lambda: page.click("#whole"),
         lambda: lasso_around(page, "music0"),
     ]
-    page.goto(page.url + "#")
+    page.goto(address(page) + "#")
     seen = [shown(page)]
     for step in steps:
         step()
@@ -105,7 +106,7 @@ def test_a_region_is_brought_into_view(page):
 
 
 def test_a_button_shows_the_whole_map_and_keeps_the_selection(page):
-    page.goto(page.url + "#item=fruit1")
+    page.goto(address(page) + "#item=fruit1")
     near = dots_in_view(page)
     assert len(set(near)) < 3 * SIZE
     page.click("#whole")
@@ -126,7 +127,7 @@ def test_a_button_shows_the_whole_map_and_keeps_the_selection(page):
     ],
 )
 def test_an_address_that_names_nothing_opens_the_whole_map(page, fragment, notice):
-    page.goto(f"{page.url}#{fragment}")
+    page.goto(f"{address(page)}#{fragment}")
     expect(page.locator("#notice")).to_have_text(notice)
     expect(page.locator("#group")).to_be_hidden()
     assert len(set(dots_in_view(page))) == 4 * SIZE + 1
