@@ -17,8 +17,8 @@ from ._vectors import Numbers, numbers
 def representation(adata: Any, use_rep: str | None = None) -> str:
     """The key of `obsm`, or "X", that holds the vectors."""
     key = use_rep or ("X_pca" if "X_pca" in adata.obsm else "X")
-    keys = [*["X"] * (adata.X is not None), *adata.obsm] if key not in adata.obsm else [key]
-    if key not in keys:
+    if key not in adata.obsm and (key != "X" or adata.X is None):
+        keys = [*adata.obsm] if adata.X is None else ["X", *adata.obsm]
         remedy = f"choose from {', '.join(keys)}" if keys else "it has no X and no obsm"
         raise ValueError(f"the AnnData has no representation {key!r}; {remedy}")
     return key

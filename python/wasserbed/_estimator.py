@@ -37,6 +37,7 @@ class Estimator(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstimator
     _dtypes: Any = np.float32
     _has_cells = False
     _use_rep: str | None = None
+    _variables: list[str] | None = None
     _takes_sparse_distances = False
 
     def _start(self, X: Any, seed: int | None = None) -> Any:
@@ -61,9 +62,13 @@ class Estimator(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstimator
         return self._checked(X, reset=False)
 
     def _checked(self, X: Any, reset: bool, **checks: Any) -> Any:
+        if reset:
+            self._use_rep = representation(X) if is_anndata(X) else None
+            self._variables = list(X.var_names) if self._use_rep == "X" else None
         if is_anndata(X):
-            key = representation(X, None if reset else self._use_rep)
-            X, self._use_rep = matrix(X, key), key if reset else self._use_rep
+            if self._variables not in (None, list(X.var_names)):
+                raise ValueError("var_names must be those that were fitted, in the same order")
+            X = matrix(X, representation(X, self._use_rep))
         refuse_masked("X", X)
         X = X.collect() if is_a(X, "polars", "LazyFrame") else X
         X = X.to_frame() if is_series(X) and np.ndim(next(iter(X), 0)) else X

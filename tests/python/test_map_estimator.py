@@ -87,6 +87,14 @@ def test_the_correlation_ignores_a_rows_offset_and_scale(form):
     assert agreement("cosine") < 0.95
 
 
+def test_nearly_parallel_rows_keep_their_angles(blobs):
+    (old, new), (known, unknown) = (np.split(it, [60]) for it in (blobs[0] + 3000, blobs[1]))
+    reducer = Map(metric="cosine")
+    picture = reducer.fit_transform(old)
+    assert_array_equal(reducer.transform(old), picture)
+    assert KNeighborsClassifier(5).fit(picture, known).score(reducer.transform(new), unknown) > 0.95
+
+
 def test_a_constant_row_has_no_correlation(blobs):
     rows = np.vstack([blobs[0], np.full(5, 0.1)])
     with pytest.warns(wasserbed.DataWarning, match='all equal.*"90"'):

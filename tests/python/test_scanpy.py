@@ -191,6 +191,9 @@ def test_the_estimator_takes_it_too(adata):
     reducer, expected = wasserbed.sklearn.Map().fit(adata), wasserbed.train_vectors(adata)
     assert reducer.model_.labels == expected.labels
     assert_array_equal(reducer.transform(adata[:5]), expected.positions[:5])
+    del adata.obsm["X_pca"]
+    with pytest.raises(ValueError, match="same order"):
+        reducer.fit(adata).transform(adata[:, ::-1])
 
 
 @pytest.mark.parametrize(

@@ -1,7 +1,7 @@
 //! Vectors to and from the form in which a model keeps them.
 
-use ndarray::{Array1, Array2, ArrayView2};
-use wasserbed_stats::SparseMatrix;
+use ndarray::{Array1, Array2, ArrayView2, s};
+use wasserbed_stats::{SparseMatrix, normalize_rows};
 
 use super::Rows;
 use super::normalize::mean_row;
@@ -43,6 +43,20 @@ impl Rows {
             }
             _ => KeptVectors::Dense(table.clone()),
         }
+    }
+
+    /// Whether dense rows mostly lie within a tenth of a radian of one direction, as measurements in
+    /// mixed units do. One byte a number would blur the angles between those.
+    pub fn are_nearly_parallel(&self) -> bool {
+        const SAMPLE: usize = 1000;
+        let Self::Dense(table) = self else {
+            return false;
+        };
+        let mut sample = table
+            .slice(s![..;self.len().div_ceil(SAMPLE), ..])
+            .to_owned();
+        normalize_rows(&mut sample);
+        mean_row(sample.view()).pow2().sum() > 0.99
     }
 
     /// These rows of a model's vectors, if it has those at hand.

@@ -123,7 +123,7 @@ impl Input {
         let mut fingerprint = Fingerprint::default();
         rows.add_to(fingerprint.add_labels(labels.iter().map(String::as_str)));
         // Rounding is by a vector's largest number, which may be far above the gaps between vectors.
-        let exact = spread.is_some() && metric == Metric::Euclidean;
+        let exact = spread.is_some() && (metric == Metric::Euclidean || rows.are_nearly_parallel());
         let earlier = setup.base.and_then(|base| base.vectors().ok());
         let settings = TaskSettings::Vectors(VectorsSettings { spread, ..settings });
         let origin = Origin {
