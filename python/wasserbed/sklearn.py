@@ -92,8 +92,9 @@ class Map(_estimator.Estimator):
 
     def transform(self, X: Any) -> NDArray[np.float64]:
         """The position of each row on the map, which stays as it is, (rows, 2)."""
+        rows, options = self._new_rows(X), self._running()
         # Training orders the points within a place, and hardly moves its middle.
-        rows, options = self._new_rows(X), self._running() | {"epochs": 1}
+        options["epochs"] = 1
         if self.metric != "precomputed":
             with Watcher(options.pop("quiet")):
                 grown = _native.with_placed(self.model_._native, labelled_vectors(rows), options)
