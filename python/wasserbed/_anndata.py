@@ -10,6 +10,7 @@ from typing import Any
 import numpy as np
 
 from ._arrays import as_label, is_missing, is_path, is_sparse
+from ._extras import require
 from ._tables import Table, as_table, with_classes
 from ._vectors import Numbers, numbers
 
@@ -91,10 +92,7 @@ def _opened(holder: Any) -> Iterator[Any]:
     if not is_path(holder):
         yield holder
         return
-    try:
-        import anndata
-    except ImportError as error:
-        raise ImportError("reading .h5ad needs: pip install anndata") from error
+    anndata = require("anndata", "reading .h5ad")
     try:
         adata = anndata.read_h5ad(holder, backed="r")
     except Exception as error:

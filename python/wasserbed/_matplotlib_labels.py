@@ -51,18 +51,18 @@ def _state(artist: Any) -> tuple[Any, ...]:
 class Labels(Artist):
     """Draws nothing. It comes first, and moves, shortens or hides the labels that come later."""
 
+    axes: Any
     zorder = 0
 
     def __init__(self, ax: Any) -> None:
         super().__init__()
-        self._ax = ax
         self._labels: list[_Label] = []
         self.set_in_layout(False)
         ax.add_artist(self)
 
     def add_name(self, text: str, at: list[float], prominence: str) -> None:
         """Later names give way to earlier ones."""
-        *background, opacity = self._ax.get_facecolor()
+        *background, opacity = self.axes.get_facecolor()
         halo = {"boxstyle": "round,pad=0.1", "color": background, "lw": 0, "alpha": 0.55 * opacity}
         self._add(
             text, at, False, bbox=None if prominence == "item" else halo, **_FONTS[prominence]
@@ -76,7 +76,7 @@ class Labels(Artist):
 
     def _add(self, text: str, at: list[float], is_tag: bool, **look: Any) -> None:
         place = {"textcoords": "offset points", "ha": "center", "va": "center", "in_layout": False}
-        artist = as_written(self._ax.annotate(text, at, (0, 0), **place, **look))
+        artist = as_written(self.axes.annotate(text, at, (0, 0), **place, **look))
         self._labels.append(_Label(artist, text, is_tag, _state(artist)))
 
     def draw(self, renderer: Any) -> None:
@@ -88,7 +88,7 @@ class Labels(Artist):
         ]
         for label in self._labels:
             artist = label.artist
-            anchor = self._ax.transData.transform(artist.xy)
+            anchor = self.axes.transData.transform(artist.xy)
             artist.set_visible(True)
             tried, again = itertools.tee(self._candidates(label, said, anchor, renderer))
             found = next((it for it in tried if not it[1].count_overlaps(taken)), None)
@@ -104,7 +104,7 @@ class Labels(Artist):
         self, label: _Label, said: set[str], anchor: Any, renderer: Any
     ) -> Iterator[tuple[str, Bbox]]:
         """Each text and box that the label may have within the axes, the best first."""
-        frame, point = self._ax.bbox, renderer.points_to_pixels(1)
+        frame, point = self.axes.bbox, renderer.points_to_pixels(1)
         terms = [label.whole] if label.is_tag else label.whole.split(" · ")
         for count in range(len(terms), 0, -1) if frame.contains(*anchor) else []:
             line, lines = " · ".join(terms[:count]), "\n".join(terms[:count])

@@ -9,6 +9,7 @@ from typing import Any
 import numpy as np
 
 from ._arrays import as_label, is_a
+from ._extras import require
 
 # A colormap with more colours is a ramp, and not one for classes.
 _MOST_CLASSES = 40
@@ -17,10 +18,7 @@ _MOST_CLASSES = 40
 def as_palette(palette: Any) -> tuple[list[str], list[str], bool]:
     """Any names, the colours in CSS, and whether they are a ramp."""
     if isinstance(palette, str):
-        try:
-            from matplotlib import colormaps
-        except ImportError as error:
-            raise ImportError("a palette by its name needs: pip install matplotlib") from error
+        colormaps = require("matplotlib", "a palette by its name").colormaps
         if palette not in colormaps:
             raise ValueError(f"palette {palette!r} is no colormap; for one colour, give a list")
         palette = colormaps[palette]

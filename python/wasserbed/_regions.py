@@ -8,10 +8,10 @@ from typing import TYPE_CHECKING, Any, overload
 from . import _native
 from ._arrays import as_label
 from ._clouds import Clouds
+from ._extras import require
 from ._item_table import joined
 from ._options import DataOptions
 from ._progress import Watcher
-from ._results import require
 
 if TYPE_CHECKING:
     from typing_extensions import Unpack

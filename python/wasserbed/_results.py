@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
-from importlib import import_module
 from typing import TYPE_CHECKING, Any, Literal
 
 import numpy as np
@@ -12,6 +11,7 @@ from numpy.typing import NDArray
 from . import _native
 from ._arrays import Path, as_path, is_a, is_anndata
 from ._clouds import Clouds
+from ._extras import require
 from ._item_table import joined
 from ._options import ReadOptions
 from ._progress import Watcher
@@ -177,10 +177,3 @@ def _stored_columns(pandas: Any, data: Any) -> Any:
     if is_a(data, "polars", "DataFrame"):
         return pandas.DataFrame(data.to_dict(as_series=False))
     return data.to_pandas(ignore_metadata=True) if is_a(data, "pyarrow", "Table") else None
-
-
-def require(module: str, method: str) -> Any:
-    try:
-        return import_module(module)
-    except ImportError as error:
-        raise ImportError(f"{method} needs: pip install {module.partition('.')[0]}") from error

@@ -75,10 +75,10 @@ def map(
     basis, key = key_added or "X_wasserbed", key_added or "wasserbed"
     mapped = model if groups is None else model.member_map()
     rows = range(len(model)) if groups is None else _native.member_rows(model._native)
-    _write_places(adata, mapped, rows, basis, key)
+    regions = mapped.regions().drop(columns=["higher", "lower"])
+    _write_places(adata, mapped.to_frame(), regions.query("level == 0"), rows, basis, key)
     training = model.info()["training"]
     params = {name: training[name] for name in ("metric", "seed")} | {"use_rep": use_rep}
-    regions = mapped.regions().drop(columns=["higher", "lower"])
     adata.uns[key] = {"params": params, "regions": regions}
     if groups is not None:
         adata.uns[key]["sets"] = model.to_frame()
@@ -94,16 +94,14 @@ def _first_columns(adata: Any, key: str, count: int) -> Any:
     return type(adata)(obs=adata.obs, obsm={key: values[:, :count]})
 
 
-def _write_places(adata: Any, model: Model, rows: Any, basis: str, key: str) -> None:
-    """The model's items are these `rows` of `adata`."""
-    places = model.to_frame()
+def _write_places(adata: Any, places: Any, regions: Any, rows: Any, basis: str, key: str) -> None:
+    """The items of `places` are these `rows` of `adata`."""
     places["row"] = np.asarray(rows)[places["item"].factorize()[0]]
     places = places[~places["overflow"]]
     number = places.groupby("row").cumcount()
     main, second = (
         places[number == nth].set_index("row").reindex(range(adata.n_obs)) for nth in (0, 1)
     )
-    regions = model.regions().query("level == 0")
     for suffix, own in [("", main), ("_second", second)]:
         adata.obsm[basis + suffix] = own[["x", "y"]].to_numpy()
         names = own["region"].astype("category").cat.set_categories(regions["name"].unique())

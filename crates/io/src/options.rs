@@ -176,6 +176,15 @@ impl FromStr for Format {
 }
 
 impl ReadOptions {
+    /// For vectors that come from no AnnData.
+    pub fn refuse_use_rep(&self) -> Result<(), Error> {
+        const USE_REP: Setting = Setting::named("use_rep");
+        match self.use_rep {
+            Some(_) => Err(Error::about(&[USE_REP], "is for AnnData, and this is none")),
+            None => Ok(()),
+        }
+    }
+
     /// For a table in memory, about which nothing needs guessing.
     pub(crate) fn for_columns(&self) -> Self {
         Self {

@@ -15,7 +15,6 @@ pub(crate) const SOURCE: Setting = Setting::named("source");
 pub(crate) const TARGET: Setting = Setting::named("target");
 pub(crate) const TEXT_COLUMN: Setting = Setting::named("text_column");
 pub(crate) const TITLE_COLUMN: Setting = Setting::named("title_column");
-pub(crate) const USE_REP: Setting = Setting::named("use_rep");
 pub(crate) const WEIGHT_COLUMN: Setting = Setting::named("weight_column");
 pub(crate) const IGNORE_WEIGHTS: Setting = Setting::word("weights", "ignore");
 

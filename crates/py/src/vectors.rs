@@ -38,10 +38,10 @@ fn read(
 ) -> PyResult<VectorTable> {
     let ((data, labels, label_column, is_words), py) = (input, keywords.py());
     let groups = keywords.take::<Groups>("groups")?;
-    let is_table = data.extract::<Numbers>().is_err();
+    let numbers = data.extract::<Numbers>().ok();
     let trained = model
         .and_then(wasserbed::Model::group_column)
-        .filter(|_| is_table);
+        .filter(|_| numbers.is_none());
     let options = ReadOptions {
         group: match &groups {
             Some(Groups::Column(name)) => Some(name.clone()),
@@ -62,17 +62,14 @@ fn read(
     } else if data.hasattr("obsm")? {
         name = "the AnnData".into();
         crate::anndata::vectors(py, data, &options).map_err(raise)?
-    } else if options.use_rep.is_some() {
-        return Err(raise(Error::option(
-            "use_rep",
-            "is for AnnData, and this is none",
-        )));
-    } else if is_table {
+    } else if let Err(error) = options.refuse_use_rep() {
+        return Err(raise(error));
+    } else if let Some(numbers) = numbers {
+        numbers.read(&options).map_err(raise)?
+    } else {
         name = "the DataFrame".into();
         let columns = columns(&data)?;
         watched(py, |_| Ok(Vectors::from_columns(FRAME, columns, &options)?))?
-    } else {
-        data.extract::<Numbers>()?.read(&options).map_err(raise)?
     };
     read.is_words |= is_words;
     let given = match groups {

@@ -198,12 +198,8 @@ fn read(path: &Path, options: &ReadOptions) -> Result<Vectors> {
             (reader.columns)(path, &shown)?;
         }
         return (reader.vectors)(path, options);
-    } else if options.use_rep.is_some() {
-        return Err(Error::about(
-            &[settings::USE_REP],
-            "is for AnnData, and this is none",
-        ));
     }
+    options.refuse_use_rep()?;
     let source = Source::open(path)?;
     match options.format {
         _ if source.is_sparse_matrix() => return npz::read(source, options),
