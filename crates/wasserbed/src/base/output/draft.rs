@@ -3,12 +3,11 @@
 use std::fs::{self, File};
 use std::io;
 use std::path::{Path, PathBuf};
+use std::sync::atomic::{AtomicUsize, Ordering::SeqCst};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
 
 use tempfile::NamedTempFile;
-
-const ENDING: &str = ".part";
 
 /// Every draft, and the file of every lock.
 static TEMPORARIES: Mutex<Vec<PathBuf>> = Mutex::new(Vec::new());
@@ -17,9 +16,27 @@ pub(super) fn temporaries() -> MutexGuard<'static, Vec<PathBuf>> {
     TEMPORARIES.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
-/// Whether any thread is in the middle of writing an output.
+static WRITERS: AtomicUsize = AtomicUsize::new(0);
+
+/// Whether any thread is in the middle of writing an output, or of renaming a model's two files.
 pub fn is_writing() -> bool {
-    (temporaries().iter()).any(|path| path.to_string_lossy().ends_with(ENDING))
+    WRITERS.load(SeqCst) > 0
+}
+
+/// Keeps [`is_writing`] true while it lives.
+pub(super) struct Writing(());
+
+impl Writing {
+    pub fn begin() -> Self {
+        WRITERS.fetch_add(1, SeqCst);
+        Self(())
+    }
+}
+
+impl Drop for Writing {
+    fn drop(&mut self) {
+        WRITERS.fetch_sub(1, SeqCst);
+    }
 }
 
 /// Removes locks and what is half written, and calls `exit` before any other file can be begun.
@@ -43,6 +60,7 @@ pub(super) struct Draft {
     file: NamedTempFile,
     /// Dropped after the file.
     _listed: Listed,
+    _writing: Writing,
 }
 
 struct Listed(PathBuf);
@@ -55,6 +73,7 @@ impl Drop for Listed {
 
 impl Draft {
     pub fn new(folder: &Path) -> io::Result<Self> {
+        let _writing = Writing::begin();
         // Unlike `tempfile_in`, this gives the file the permissions of any other new one.
         let create = |path: &Path| {
             let (listed, mut drafts) = (Listed(path.into()), temporaries());
@@ -64,10 +83,14 @@ impl Draft {
             Ok((file?, listed))
         };
         let mut names = tempfile::Builder::new();
-        let made = (names.prefix(".wasserbed-").suffix(ENDING)).make_in(folder, create)?;
+        let made = (names.prefix(".wasserbed-").suffix(".part")).make_in(folder, create)?;
         let ((file, _listed), path) = made.into_parts();
         let file = NamedTempFile::from_parts(file, path);
-        Ok(Self { file, _listed })
+        Ok(Self {
+            file,
+            _listed,
+            _writing,
+        })
     }
 
     pub fn file(&self) -> &File {

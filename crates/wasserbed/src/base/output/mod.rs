@@ -10,7 +10,7 @@ use std::io::{self, BufWriter, ErrorKind, Write};
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use draft::Draft;
+use draft::{Draft, Writing};
 pub use draft::{abandon, is_writing};
 pub(crate) use formula::is_guarded;
 pub use lock::Lock;
@@ -110,9 +110,21 @@ fn sync_folder(file: &Path) {
     let _ = File::open(folder_of(file)).and_then(|folder| folder.sync_all());
 }
 
-/// Locks the folder of `path` while the result lives, so that the renames of two saves do not mix.
-/// Not every system can, and a lock that lasts for seconds is another program's.
-pub(crate) fn take_turn(path: &Path) -> Option<File> {
+/// Held over renames that belong together, so that no other save and no signal comes between them.
+pub(crate) struct Turn {
+    _lock: Option<File>,
+    _writing: Writing,
+}
+
+pub(crate) fn take_turn(path: &Path) -> Turn {
+    Turn {
+        _writing: Writing::begin(),
+        _lock: lock_folder(path),
+    }
+}
+
+/// Not every system can lock a folder, and a lock that lasts for seconds is another program's.
+fn lock_folder(path: &Path) -> Option<File> {
     let folder = File::open(folder_of(&resolve(path))).ok()?;
     for _ in 0..1000 {
         match folder.try_lock() {
@@ -209,4 +221,22 @@ fn folder_of(path: &Path) -> &Path {
     path.parent()
         .filter(|folder| !folder.as_os_str().is_empty())
         .unwrap_or(Path::new("."))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_save_counts_as_writing_until_its_last_rename() {
+        let folder = tempfile::tempdir().unwrap();
+        let path = folder.path().join("model");
+        let staged = stage(&path, |_| Ok(())).unwrap();
+        assert!(is_writing());
+        let turn = take_turn(&path);
+        staged.finish().unwrap();
+        assert!(is_writing());
+        drop(turn);
+        assert!(!is_writing());
+    }
 }
