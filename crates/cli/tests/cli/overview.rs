@@ -153,7 +153,10 @@ fn an_overview_names_its_regions_or_says_that_it_is_no_map() {
 #[test]
 fn explain_names_places_and_numbers_its_marks() {
     let shell = with_map();
-    let table = shell.text("explain map bank money1");
+    // A clique's nodes all tie, so rounding decides which of them lie where `bank` does.
+    let meaning = &shell.json("meanings map bank --context money1,money2")[0]["meanings"][0];
+    let beside = meaning["neighbors"][0].as_str().unwrap();
+    let table = shell.text(&format!("explain map bank {beside}"));
     let row = |start| table.lines().find(|row| row.starts_with(start)).unwrap();
     assert!(row("both").contains("\tmoney") && table.contains("\triver"));
     assert!(row("only bank").contains(" · "));
