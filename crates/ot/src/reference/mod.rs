@@ -4,17 +4,13 @@
 //! These functions trust their input: [`Settings::validate`] and [`crate::transport`] check it.
 
 mod entropic;
-mod fixed;
 mod matrix;
 
 use crate::bound::{bound, bound_derivative};
 use crate::exact::Exact;
 use crate::{Batch, Gradient, Real, Request, Settings};
-use fixed::Steps;
+use entropic::{Entropic, Precision};
 use matrix::{Matrix, dot};
-
-/// The total error of the marginals below which a plan counts as converged.
-const TOLERANCE: f64 = 1e-9;
 
 /// Two clouds.
 #[derive(Clone, Copy, Debug)]
@@ -97,12 +93,12 @@ pub fn divergence(settings: &Settings, problem: Problem, with_gradient: bool) ->
     solution.converged &= within_x.converged() && within_y.converged();
     if with_gradient {
         // The plan minimises OT, so it is the derivative of OT by the cost.
-        (solution.grad_x, solution.grad_y) = across.gradients(&across.plan, 1.0);
+        (solution.grad_x, solution.grad_y) = across.gradients(&across.plan(), 1.0);
         for (gradient, within) in [
             (&mut solution.grad_x, within_x),
             (&mut solution.grad_y, within_y),
         ] {
-            let (first, second) = within.gradients(&within.plan, 0.5);
+            let (first, second) = within.gradients(&within.plan(), 0.5);
             matrix::add_scaled(gradient, -1.0, &first);
             matrix::add_scaled(gradient, -1.0, &second);
         }
@@ -214,11 +210,10 @@ fn power(base: f64, exponent: f64) -> f64 {
     }
 }
 
-/// How a plan was found, with what its derivative needs.
+/// How a plan was found.
 enum Method<'a> {
-    Exact,
-    Converged { log_ratio: Matrix },
-    Fixed(Steps<'a>),
+    Exact { plan: Matrix, total: f64 },
+    Entropic(Box<Entropic<'a>>),
 }
 
 /// A solved problem, on the sorted points of positive mass.
@@ -226,79 +221,62 @@ struct Coupling<'a> {
     settings: &'a Settings,
     x: &'a Measure<'a>,
     y: &'a Measure<'a>,
-    cost: Matrix,
-    plan: Matrix,
     method: Method<'a>,
 }
 
 impl<'a> Coupling<'a> {
     fn new(settings: &'a Settings, x: &'a Measure, y: &'a Measure) -> Option<Self> {
         let cost = cost_matrix(settings, x, y)?;
-        let (a, b, reg) = (&x.masses[..], &y.masses[..], settings.reg);
-        let method = match settings.iterations {
-            _ if reg == 0.0 => Method::Exact,
-            Some(count) => Method::Fixed(Steps::run(&cost, a, b, reg, count)),
-            None if x.points == y.points && a == b => Method::Converged {
-                log_ratio: entropic::solve_symmetric(&cost, a, reg),
-            },
-            None => Method::Converged {
-                log_ratio: entropic::solve(&cost, a, b, reg),
-            },
-        };
-        let masses = |log_ratio: &Matrix| log_ratio.map(|i, j, entry| a[i] * entry.exp() * b[j]);
-        let plan = match &method {
-            Method::Exact => {
-                let mut plan = cost.map(|_, _, _| 0.0);
-                for (i, j, mass) in Exact::default().solve(&cost.entries, a, b) {
-                    plan[i][j] = mass;
-                }
-                plan
+        let (a, b) = (&x.masses[..], &y.masses[..]);
+        let method = if settings.reg == 0.0 {
+            let mut plan = cost.map(|_, _, _| 0.0);
+            for (i, j, mass) in Exact::default().solve(&cost.entries, a, b) {
+                plan[i][j] = mass;
             }
-            Method::Converged { log_ratio } => masses(log_ratio),
-            Method::Fixed(steps) => masses(&steps.log_ratio()),
+            let total = dot(&cost.entries, &plan.entries);
+            Method::Exact { plan, total }
+        } else {
+            let symmetric = x.points == y.points && a == b;
+            let solved = Entropic::solve(cost, (a, b), settings, symmetric, Precision::Double);
+            Method::Entropic(Box::new(solved))
         };
         Some(Self {
             settings,
             x,
             y,
-            cost,
-            plan,
             method,
         })
     }
 
     fn total_cost(&self) -> f64 {
-        dot(&self.cost.entries, &self.plan.entries)
+        match &self.method {
+            Method::Exact { total, .. } => *total,
+            Method::Entropic(solved) => solved.total_cost(),
+        }
     }
 
     /// `<C, P> + reg · KL(P | a × b)`.
     fn objective(&self) -> f64 {
-        let Method::Converged { log_ratio } = &self.method else {
-            return self.total_cost();
-        };
-        // Subtracting the (zero) excess mass keeps this accurate when P is nearly a × b.
-        let terms = log_ratio.map(|i, j, entry| {
-            self.plan[i][j] * entry - self.x.masses[i] * self.y.masses[j] * entry.exp_m1()
-        });
-        self.total_cost() + self.settings.reg * terms.entries.iter().sum::<f64>()
+        match &self.method {
+            Method::Exact { total, .. } => *total,
+            Method::Entropic(solved) => solved.objective(),
+        }
     }
 
     fn converged(&self) -> bool {
-        let sums = self
-            .plan
-            .row_sums()
-            .into_iter()
-            .chain(self.plan.column_sums());
-        let masses = self.x.masses.iter().chain(&self.y.masses);
-        sums.zip(masses)
-            .map(|(sum, mass)| (sum - mass).abs())
-            .sum::<f64>()
-            < TOLERANCE
+        match &self.method {
+            Method::Exact { .. } => true,
+            Method::Entropic(solved) => solved.converged(),
+        }
+    }
+
+    fn plan(&self) -> Matrix {
+        self.cost_gradient(Gradient::Plan)
     }
 
     fn solution(&self, distance: f64) -> Solution {
         let mut plan = vec![0.0; self.x.given * self.y.given];
-        for (row, i) in self.plan.rows().zip(&self.x.places) {
+        for (row, i) in self.plan().rows().zip(&self.x.places) {
             for (&mass, j) in row.iter().zip(&self.y.places) {
                 plan[i * self.y.given + j] = mass;
             }
@@ -314,17 +292,9 @@ impl<'a> Coupling<'a> {
 
     /// `∂<C, P>/∂C`.
     fn cost_gradient(&self, rule: Gradient) -> Matrix {
-        match (&self.method, rule) {
-            (Method::Exact, _) | (_, Gradient::Plan) => self.plan.clone(),
-            (Method::Converged { log_ratio }, _) => {
-                entropic::implicit_gradient(&self.plan, log_ratio)
-            }
-            (Method::Fixed(steps), Gradient::Implicit) => {
-                entropic::implicit_gradient(&self.plan, &steps.log_ratio())
-            }
-            (Method::Fixed(steps), Gradient::Unrolled) => {
-                steps.cost_gradient(&self.plan, &self.cost, self.settings.reg)
-            }
+        match &self.method {
+            Method::Exact { plan, .. } => plan.clone(),
+            Method::Entropic(solved) => solved.cost_gradient(rule),
         }
     }
 

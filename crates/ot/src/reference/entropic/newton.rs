@@ -3,8 +3,8 @@
 //! The state is `L = log(P / (a × b))`. Each change of the potentials is folded into it, since
 //! recomputing `(f + g - C) / reg` would lose the digits that `C / reg` has before the point.
 
-use super::matrix::{Matrix, add_scaled, dot, largest_magnitude, log_sum_exp};
 use crate::exact::Exact;
+use crate::reference::matrix::{Matrix, add_scaled, dot, largest_magnitude, log_sum_exp};
 
 /// The total error of the marginals that the solver aims for.
 const GOAL: f64 = 1e-13;

@@ -1,6 +1,6 @@
 //! A fixed number of Sinkhorn steps, in the log domain, and back-propagation through them.
 
-use super::matrix::{Matrix, add_scaled, log_sum_exp};
+use crate::reference::matrix::{Matrix, add_scaled, log_sum_exp};
 
 /// The steps `u = a / Kv`, `v = b / Kᵀu` from `v = 1`.
 pub(super) struct Steps<'a> {
