@@ -36,6 +36,7 @@ pub mod parallel;
 pub mod reference;
 mod settings;
 mod solver;
+mod stop;
 mod transport;
 
 pub use batch::{Batch, Pairs, Real};
@@ -45,4 +46,5 @@ pub use fast::simd_level;
 pub use ground::Ground;
 pub use settings::{Accuracy, Gradient, Request, Settings, Shape};
 pub use solver::{Solver, Tally};
+pub use stop::stoppable;
 pub use transport::{Transport, transport};

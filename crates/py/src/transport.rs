@@ -47,8 +47,8 @@ pub fn transport<'py>(
             device::transport(part, &request, device, watch)
         });
     }
-    solve::<f64>(arrays, &request, py, |part, _| match device {
-        Device::Cpu => Ok(ot::transport(part, &request)?),
+    solve::<f64>(arrays, &request, py, |part, watch| match device {
+        Device::Cpu => watch.solving(|| ot::transport(part, &request)),
         Device::Gpu => Err(Error::data("x and y must be float32 on a GPU")
             .with("convert them, or use device=\"cpu\"")),
     })

@@ -7,7 +7,7 @@ use std::time::{Duration, Instant};
 use pyo3::call::PyCallArgs;
 use pyo3::exceptions::PyKeyboardInterrupt;
 use pyo3::prelude::*;
-use wasserbed::{Diagnostic, Observer, Progress, Severity};
+use wasserbed::{Diagnostic, Error, Observer, Progress, Severity};
 
 use crate::error::{keyword, raise};
 
@@ -90,12 +90,28 @@ impl Watch {
         self.report(Diagnostic::warning(text));
     }
 
-    fn call(&self, method: &str, args: impl for<'py> PyCallArgs<'py>) {
-        attempt(&self.raised, |py| {
-            let watcher = py.import("wasserbed._progress")?.call_method0("current")?;
-            watcher.call_method1(method, args).map(drop)
-        });
+    /// Does a call of the solver, which shows its progress and can be stopped within a pair.
+    pub fn solving<T>(
+        &self,
+        work: impl FnOnce() -> Result<T, wasserbed::ot::Error>,
+    ) -> wasserbed::Result<T> {
+        let (raised, shown) = (self.raised.clone(), self.shown.clone());
+        let should_stop = move |done: f64| {
+            if is_due(&shown) {
+                call(&raised, "progress", ("solving", done, None::<f64>));
+            }
+            wasserbed::io::should_stop()
+        };
+        Ok(wasserbed::ot::stoppable(should_stop, work)
+            .ok_or_else(|| Error::interrupted(None))??)
     }
+}
+
+fn call(raised: &RefCell<Option<PyErr>>, method: &str, args: impl for<'py> PyCallArgs<'py>) {
+    attempt(raised, |py| {
+        let watcher = py.import("wasserbed._progress")?.call_method0("current")?;
+        watcher.call_method1(method, args).map(drop)
+    });
 }
 
 impl Observer for Watch {
@@ -104,18 +120,26 @@ impl Observer for Watch {
             return self.unheard.push(diagnostic);
         }
         let is_warning = diagnostic.severity == Severity::Warning;
-        self.call("report", (diagnostic.worded(&keyword), is_warning));
+        call(
+            &self.raised,
+            "report",
+            (diagnostic.worded(&keyword), is_warning),
+        );
     }
 
     fn progress(&mut self, progress: &Progress) {
         if is_due(&self.shown) {
             let stage = progress.stage.clone();
-            self.call("progress", (stage, progress.done, progress.loss));
+            call(
+                &self.raised,
+                "progress",
+                (stage, progress.done, progress.loss),
+            );
         }
     }
 
     fn epoch(&mut self, epoch: usize, loss: f64) {
-        self.call("epoch", (epoch, loss));
+        call(&self.raised, "epoch", (epoch, loss));
     }
 
     fn should_stop(&mut self) -> bool {
