@@ -42,16 +42,6 @@ impl Matrix {
         self.entries.chunks_exact_mut(self.width)
     }
 
-    pub fn row_sums(&self) -> Vec<f64> {
-        self.rows().map(|row| row.iter().sum()).collect()
-    }
-
-    pub fn column_sums(&self) -> Vec<f64> {
-        let mut sums = vec![0.0; self.width];
-        self.rows().for_each(|row| add_scaled(&mut sums, 1.0, row));
-        sums
-    }
-
     /// Subtracts row minima, then column minima, and returns what was taken from each.
     pub fn reduce(&mut self) -> (Vec<f64>, Vec<f64>) {
         let by_row: Vec<f64> = self
@@ -94,16 +84,4 @@ pub(super) fn add_scaled(sums: &mut [f64], factor: f64, terms: &[f64]) {
     sums.iter_mut()
         .zip(terms)
         .for_each(|(sum, term)| *sum += factor * term);
-}
-
-pub(super) fn largest_magnitude(values: &[f64]) -> f64 {
-    values
-        .iter()
-        .fold(0.0, |largest, value| value.abs().max(largest))
-}
-
-/// `log(sum(exp(terms)))` without overflow.
-pub(super) fn log_sum_exp(terms: impl Iterator<Item = f64> + Clone) -> f64 {
-    let top = terms.clone().fold(f64::NEG_INFINITY, f64::max);
-    top + terms.map(|term| (term - top).exp()).sum::<f64>().ln()
 }

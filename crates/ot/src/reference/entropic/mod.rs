@@ -1,11 +1,30 @@
 //! The entropic plan of one cost matrix, converged or after a fixed number of steps.
 
-mod fixed;
-mod newton;
+// Loops index several short arrays in step, which iterators would only obscure.
+#![allow(clippy::needless_range_loop)]
 
-use super::matrix::{Matrix, dot};
+mod converge;
+mod costs;
+mod fixed;
+mod gradients;
+mod kernel;
+mod laplacian;
+mod plan;
+mod simd;
+#[cfg(test)]
+mod tests;
+
+use super::matrix::Matrix;
 use crate::{Gradient, Settings};
+use costs::Costs;
 use fixed::Steps;
+pub(super) use gradients::Gradients;
+use plan::Plan;
+use simd::dot;
+
+/// Newton's system has one unknown a column, so a wide problem is transposed. With more rows than
+/// this it must be very wide, as a transposition then costs as much as all of an easy problem.
+const FEW_ROWS: usize = 128;
 
 /// The accuracy that is wanted.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -13,19 +32,46 @@ pub(super) enum Precision {
     /// That of `f32` input: 1e-3 of the distance.
     #[allow(dead_code)]
     Single,
-    /// That of `f64` input: marginals to a total error of 1e-9.
+    /// That of `f64` input: 1e-6 of the distance, and marginals to a total error of 1e-9.
     Double,
+}
+
+/// How far the marginals may be from the masses.
+struct Tolerance {
+    precision: Precision,
+    p: f64,
+}
+
+impl Tolerance {
+    /// The total error that is allowed in any plan.
+    fn most(&self) -> f64 {
+        match self.precision {
+            Precision::Single => 5e-4,
+            Precision::Double => 1e-9,
+        }
+    }
+
+    /// The same for a plan of cost `total`: a unit of misplaced mass costs at most the spread.
+    fn allowed(&self, costs: &Costs, total: f64) -> f64 {
+        let (relative, near_zero) = match self.precision {
+            // Near zero, errors count relative to a thousandth of the largest distance.
+            Precision::Single => (1e-3, costs.largest * 1e-3_f64.powf(self.p)),
+            Precision::Double => (1e-7, 0.0),
+        };
+        let error = relative * self.p * total.abs().max(near_zero) / costs.spread;
+        error.min(self.most()).max(1e-13)
+    }
 }
 
 /// A solved entropic problem.
 pub(super) struct Entropic<'a> {
-    cost: Matrix,
-    a: &'a [f64],
-    b: &'a [f64],
-    reg: f64,
-    log_ratio: Matrix,
-    plan: Matrix,
-    steps: Option<Steps<'a>>,
+    /// The cost as it was given, if the rest is of its transpose.
+    untransposed: Option<Matrix>,
+    costs: Costs,
+    plan: Plan<'a>,
+    steps: Option<Steps>,
+    total: f64,
+    tolerance: Tolerance,
 }
 
 impl<'a> Entropic<'a> {
@@ -36,65 +82,95 @@ impl<'a> Entropic<'a> {
         (a, b): (&'a [f64], &'a [f64]),
         settings: &Settings,
         symmetric: bool,
-        _precision: Precision,
+        precision: Precision,
     ) -> Self {
-        let reg = settings.reg;
-        let steps = (settings.iterations).map(|count| Steps::run(&cost, a, b, reg, count));
-        let log_ratio = match &steps {
-            Some(steps) => steps.log_ratio(),
-            None if symmetric => newton::solve_symmetric(&cost, a, reg),
-            None => newton::solve(&cost, a, b, reg),
+        let Settings { reg, p, .. } = *settings;
+        let tolerance = Tolerance { precision, p };
+        let is_wide = a.len() < b.len() && (a.len() <= FEW_ROWS || 4 * a.len() <= b.len());
+        let (mut costs, (a, b), untransposed) = match is_wide && settings.iterations.is_none() {
+            true => (Costs::new(cost.transposed(), b, a), (b, a), Some(cost)),
+            false => (Costs::new(cost, a, b), (a, b), None),
+        };
+        let (plan, total, steps) = match settings.iterations {
+            Some(count) => {
+                // The way back through the steps multiplies their rounding by the cost over `reg`.
+                let narrow = precision == Precision::Single
+                    && costs.largest < 1e4 * reg
+                    && Plan::suits_f32(&costs, a, b, reg);
+                let (steps, plan) = Steps::run(&costs, (a, b), reg, count, narrow);
+                let total = plan.total_cost(&costs);
+                (plan, total, Some(steps))
+            }
+            None => {
+                let (plan, total) = converge::solve(&mut costs, (a, b), reg, symmetric, &tolerance);
+                (plan, total, None)
+            }
         };
         Self {
-            plan: log_ratio.map(|i, j, entry| a[i] * entry.exp() * b[j]),
-            cost,
-            a,
-            b,
-            reg,
-            log_ratio,
+            untransposed,
+            costs,
+            plan,
             steps,
+            total,
+            tolerance,
         }
     }
 
     /// `C`, as it was given.
     #[allow(dead_code)]
     pub fn cost(&self) -> &Matrix {
-        &self.cost
+        self.untransposed.as_ref().unwrap_or(&self.costs.matrix)
     }
 
     /// `<C, P>`.
     pub fn total_cost(&self) -> f64 {
-        dot(&self.cost.entries, &self.plan.entries)
+        self.total
     }
 
     /// Whether the plan's marginals are the masses, to the precision that was wanted.
     pub fn converged(&self) -> bool {
-        let sums = [self.plan.row_sums(), self.plan.column_sums()].concat();
-        let gaps = sums.iter().zip(self.a.iter().chain(self.b));
-        gaps.map(|(sum, mass)| (sum - mass).abs()).sum::<f64>() < 1e-9
+        self.plan.error <= self.tolerance.allowed(&self.costs, self.total).max(1e-9)
     }
 
     /// `P`.
     pub fn plan(&self) -> Matrix {
-        self.plan.clone()
+        match self.untransposed {
+            Some(_) => self.plan.to_matrix().transposed(),
+            None => self.plan.to_matrix(),
+        }
     }
 
     /// `<C, P> + reg · KL(P | a × b)`, of a converged plan.
     pub fn objective(&self) -> f64 {
-        // Subtracting the (zero) excess mass keeps this accurate when P is nearly a × b.
-        let terms = (self.log_ratio)
-            .map(|i, j, entry| self.plan[i][j] * entry - self.a[i] * self.b[j] * entry.exp_m1());
-        self.total_cost() + self.reg * terms.entries.iter().sum::<f64>()
+        let [by_row, by_column] = gradients::potentials(&self.plan, &self.costs);
+        dot(&by_row, self.plan.a) + dot(&by_column, &self.plan.b)
     }
 
     /// `∂<C, P>/∂C`.
     pub fn cost_gradient(&self, rule: Gradient) -> Matrix {
-        match (rule, &self.steps) {
-            (Gradient::Plan, _) => self.plan(),
-            (Gradient::Unrolled, Some(steps)) => {
-                steps.cost_gradient(&self.plan, &self.cost, self.reg)
-            }
-            _ => newton::implicit_gradient(&self.plan, &self.log_ratio),
+        match rule {
+            Gradient::Plan => self.plan(),
+            _ => self.gradients(rule).cost,
         }
+    }
+
+    /// Of `<C, P>`. The rule that holds the plan constant gives those of the objective.
+    pub fn gradients(&self, rule: Gradient) -> Gradients<'_> {
+        let (plan, costs) = (&self.plan, &self.costs);
+        let gradients = match (rule, &self.steps) {
+            (Gradient::Plan, _) => gradients::dual(plan, costs),
+            (Gradient::Unrolled, Some(steps)) => steps.gradients(plan, costs),
+            _ => gradients::implicit(plan, costs, 0.2 * self.tolerance.most()),
+        };
+        match self.untransposed {
+            Some(_) => gradients.transposed(),
+            None => gradients,
+        }
+    }
+
+    /// Of [`Self::objective`].
+    #[allow(dead_code)]
+    pub fn objective_gradients(&self) -> Gradients<'_> {
+        self.gradients(Gradient::Plan)
     }
 }
