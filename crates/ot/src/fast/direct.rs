@@ -1,4 +1,4 @@
-//! Plans that need no iteration: one point, two points, and exact transport.
+//! Plans that need no iteration: one point, two points, and exact transport that is no matching.
 
 use fearless_simd::prelude::*;
 

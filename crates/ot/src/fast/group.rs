@@ -9,6 +9,7 @@ use super::flat::{self, Backprop, Points};
 use super::hyperbolic::Hyperbolic;
 use super::lanes::{Lanes, vectorized};
 use super::map::{self, Map};
+use super::matching::{self, Matching};
 use super::matrix::Size;
 use super::transpose::{gather, scatter};
 use super::{Engine, bounded, tolerance};
@@ -28,8 +29,9 @@ pub struct Group<V: Lanes> {
     powers: Vec<V>,
     coupling: Coupling<V>,
     hyperbolic: Hyperbolic<V>,
-    /// Made when a job first suits it.
+    /// These two are made when a job first suits them.
     map: Option<Map<V>>,
+    matching: Option<Matching<V>>,
     tape: Tape<V>,
     exact: ExactLanes,
 }
@@ -46,6 +48,7 @@ impl<V: Lanes> Engine for Group<V> {
         let count = job.pairs.left.len();
         let plain = !job.is_weighted() && results.plan.is_empty();
         let is_map = plain && map::suits(&job.settings, self.shape);
+        let is_matching = !job.is_weighted() && matching::suits(&job.settings, self.shape);
         let is_map_distance = plain
             && map::has_cost(&job.settings, self.shape)
             && (job.rule.is_none() && job.settings.iterations.is_none());
@@ -56,6 +59,7 @@ impl<V: Lanes> Engine for Group<V> {
             gather(self.isa, y, &right[first..][..len], &mut self.y);
             let results = results.split_off(len, self.shape);
             match is_map {
+                _ if is_matching => self.solve_matching(job, results),
                 true => self.solve_map(job, results),
                 false if is_map_distance => self.solve_map_distance(job, results),
                 false => self.solve_group(job, first, results),
@@ -74,21 +78,24 @@ impl<V: Lanes> Engine for Group<V> {
                     gather(self.isa, pairs.x, left, &mut self.x);
                 }
                 gather(self.isa, pairs.y, right, &mut self.y);
-                let largest = match map::has_cost(settings, self.shape) {
-                    true => self.measure_map(),
-                    false => self.measure(settings),
-                };
-                let cost = if p == 1.0 && !settings.bounded {
-                    &self.distances
+                let (bound, sound) = if p > 2.0 && matching::suits(settings, self.shape) {
+                    let (largest, distances, matching) = self.measure_matching(settings);
+                    let bound = matching.lower_bound(distances, p);
+                    (bound, tolerance::in_range(bound, largest))
                 } else {
-                    &self.powers
+                    let largest = match map::has_cost(settings, self.shape) {
+                        true => self.measure_map(),
+                        false => self.measure(settings),
+                    };
+                    let cost = if p == 1.0 && !settings.bounded {
+                        &self.distances
+                    } else {
+                        &self.powers
+                    };
+                    let total = self.coupling.reduce(cost).bound;
+                    (total.power(1.0 / p), tolerance::in_range(total, largest))
                 };
-                let total = self.coupling.reduce(cost).bound;
-                let sound = tolerance::in_range(total, largest);
-                let bound = sound.select(
-                    total.power(1.0 / p) * tolerance::BOUND_MARGIN,
-                    total.all(0.0),
-                );
+                let bound = (bound * tolerance::BOUND_MARGIN).zero_where(!sound);
                 bounds.copy_from_slice(&bound.as_slice()[..bounds.len()]);
             }
         })
@@ -111,6 +118,7 @@ impl<V: Lanes> Group<V> {
             coupling: Coupling::new(isa, Size(shape.left, shape.right)),
             hyperbolic: Hyperbolic::new(),
             map: None,
+            matching: None,
             tape: Tape::new(),
             exact: ExactLanes::default(),
         }
@@ -164,6 +172,48 @@ impl<V: Lanes> Group<V> {
         map::costs(Points { x, y, dim: 2 }, &mut self.powers)
     }
 
+    /// The same for a matching, which takes the powers itself: the largest `d`, and all of them.
+    fn measure_matching(&mut self, settings: &Settings) -> (V, &[V], &mut Matching<V>) {
+        let largest = self.measure(&Settings {
+            p: 1.0,
+            ..*settings
+        });
+        let matching =
+            (self.matching).get_or_insert_with(|| Matching::new(self.isa, self.shape.left));
+        match settings.bounded {
+            true => (largest, &self.powers, matching),
+            false => (largest, &self.distances, matching),
+        }
+    }
+
+    fn solve_matching(&mut self, job: &Job, mut results: Results) {
+        vectorized!(self.isa, {
+            let (len, p) = (results.distance.len(), job.settings.p as f32);
+            let (largest, distances, matching) = self.measure_matching(&job.settings);
+            let lanes = largest.is_finite().to_bitmask() & ((1 << len) - 1);
+            let distance = matching.solve(distances, p, lanes);
+            let sound = tolerance::holds(&job.settings, distance, largest);
+            report(distance, sound, sound, &mut results);
+            let matching = self.matching.as_mut().expect("it was just used");
+            if !results.plan.is_empty() {
+                matching.plan(&mut self.coupling.matrix);
+                scatter(self.isa, &self.coupling.matrix, results.plan);
+            }
+            if job.rule.is_some() {
+                matching.differentiate(distance, p, &mut self.coupling.matrix);
+                self.backprop(
+                    &Settings {
+                        p: 1.0,
+                        ..job.settings
+                    },
+                    distance,
+                    distance,
+                    results,
+                );
+            }
+        })
+    }
+
     fn solve_map(&mut self, job: &Job, mut results: Results) {
         vectorized!(self.isa, {
             let map = (self.map).get_or_insert_with(|| Map::new(self.isa, self.shape.left));
@@ -209,10 +259,7 @@ impl<V: Lanes> Group<V> {
     ) -> Solved<V> {
         vectorized!(self.isa, {
             let mut solved = self.couple(job, largest, len, plans);
-            solved.sound &= match job.settings.accuracy {
-                Accuracy::Reported => tolerance::in_range(solved.total, largest),
-                Accuracy::Training => tolerance::in_range(largest, largest),
-            };
+            solved.sound &= tolerance::holds(&job.settings, solved.total, largest);
             solved
         })
     }
@@ -232,9 +279,7 @@ impl<V: Lanes> Group<V> {
             let distance = total.power(1.0 / p);
             report(distance, sound, converged, &mut results);
             if job.rule.is_some() {
-                self.backprop(&job.settings, distance, total);
-                scatter(self.isa, &self.grad_x, results.grad_x);
-                scatter(self.isa, &self.grad_y, results.grad_y);
+                self.backprop(&job.settings, distance, total, results);
             }
         })
     }
@@ -350,7 +395,7 @@ impl<V: Lanes> Group<V> {
 
     /// Turns `∂<C, P>/∂C` into the gradients of the distance.
     #[inline(always)]
-    fn backprop(&mut self, settings: &Settings, distance: V, total: V) {
+    fn backprop(&mut self, settings: &Settings, distance: V, total: V, results: Results) {
         if settings.bounded {
             let (outer, grads) = (
                 tolerance::root_derivative(distance, total),
@@ -384,6 +429,8 @@ impl<V: Lanes> Group<V> {
             Ground::Hyperbolic => self.hyperbolic.backprop(points.dim, back),
             ground => flat::backprop(ground, settings.softness, points, back),
         }
+        scatter(self.isa, &self.grad_x, results.grad_x);
+        scatter(self.isa, &self.grad_y, results.grad_y);
     }
 }
 

@@ -172,6 +172,41 @@ pub trait Lanes: SimdFloat<<Self as Lanes>::Isa, Element = f32> {
         }
     }
 
+    /// [`Self::power`] of each number, by squaring if the exponent is whole.
+    #[inline(always)]
+    fn raise(numbers: &mut [Self], exponent: f32) {
+        let whole = exponent as u32;
+        if whole as f32 != exponent {
+            for number in numbers {
+                *number = number.power(exponent);
+            }
+        } else if whole > 1 {
+            let (eights, rest) = numbers.as_chunks_mut::<8>();
+            for eight in eights {
+                *eight = Self::whole_powers(*eight, whole);
+            }
+            for number in rest {
+                [*number] = Self::whole_powers([*number], whole);
+            }
+        }
+    }
+
+    #[inline(always)]
+    fn whole_powers<const N: usize>(bases: [Self; N], exponent: u32) -> [Self; N] {
+        let mut powers = bases;
+        for bit in (0..exponent.ilog2()).rev() {
+            for at in 0..N {
+                powers[at] *= powers[at];
+            }
+            if exponent >> bit & 1 == 1 {
+                for at in 0..N {
+                    powers[at] *= bases[at];
+                }
+            }
+        }
+        powers
+    }
+
     /// The hyperbolic sine and cosine.
     #[inline(always)]
     fn sinh_cosh(self) -> (Self, Self) {

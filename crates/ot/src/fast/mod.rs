@@ -3,6 +3,7 @@
 // Kernels index several small arrays in step, which iterators would only obscure.
 #![allow(clippy::needless_range_loop)]
 
+mod assignment;
 mod bounded;
 mod converge;
 mod coupling;
@@ -15,6 +16,7 @@ mod implicit;
 mod lanes;
 mod laplacian;
 mod map;
+mod matching;
 mod matrix;
 #[cfg(test)]
 mod tests;
@@ -48,8 +50,8 @@ pub fn engine(settings: &Settings, shape: Shape) -> Option<Box<dyn Engine>> {
         .saturating_mul(4 * dim + 2 * steps + right)
         .saturating_add(10 * left * right);
     let reg_fits = settings.reg == 0.0 || (1e-25..1e25).contains(&settings.reg);
-    (vectors <= MOST_VECTORS && reg_fits && settings.p <= 64.0)
-        .then(|| best(settings.ground, shape))
+    let p_fits = settings.p <= 64.0 || matching::suits(settings, shape);
+    (vectors <= MOST_VECTORS && reg_fits && p_fits).then(|| best(settings.ground, shape))
 }
 
 /// A name for the instructions that are used on this processor. Others may differ in the last digits.

@@ -244,6 +244,57 @@ fn exact_results_match() {
 }
 
 #[test]
+fn matchings_hold_any_power() {
+    // The last has more columns than a word has bits.
+    let shapes = [
+        (1, 1, 3),
+        (2, 2, 2),
+        (3, 3, 2),
+        (16, 16, 2),
+        (21, 21, 3),
+        (32, 32, 2),
+        (70, 70, 2),
+    ];
+    for (shape, ground) in shapes.into_iter().zip(Ground::ALL.into_iter().cycle()) {
+        for (p, spread, bounded) in [
+            (32.0, 1.0, true),
+            (7.5, 3.0, false),
+            (80.0, 1e-2, false),
+            (80.0, 9.0, false),
+        ] {
+            let settings = Settings {
+                ground,
+                p,
+                bounded,
+                ..Settings::default()
+            };
+            // On the other grounds, several plans can be the cheapest.
+            let unique = matches!(ground, Ground::Euclidean | Ground::Hyperbolic);
+            Trial::new(settings, Gradient::Implicit, shape, spread)
+                .check(1e-5, if unique { 1e-2 } else { 2.0 });
+        }
+    }
+}
+
+#[test]
+fn a_matching_may_move_a_point_far_beyond_its_nearest() {
+    for p in [1.0, 32.0, 90.0] {
+        let settings = Settings {
+            p,
+            ..Settings::default()
+        };
+        let mut trial = Trial::new(settings, Gradient::Implicit, (8, 8, 2), 0.1);
+        // Three points of x and five of y are in a second place, so two must cross.
+        for (table, moved) in [(&mut trial.x, 3), (&mut trial.y, 5)] {
+            for cloud in table.chunks_mut(16) {
+                cloud[..2 * moved].iter_mut().for_each(|z| *z += 2.0);
+            }
+        }
+        trial.check(1e-5, if p == 1.0 { 2.0 } else { 1e-2 });
+    }
+}
+
+#[test]
 fn bounded_results_match() {
     let with = |reg, iterations| Settings {
         bounded: true,

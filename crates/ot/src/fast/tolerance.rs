@@ -25,6 +25,15 @@ pub fn in_range<V: Lanes>(total: V, largest: V) -> V::Mask {
     total.simd_gt((largest * 1e-20).max(LEAST_COST)) & largest.simd_lt(LARGEST_COST)
 }
 
+/// The lanes whose result is accurate enough. A training step accepts a total of nearly 0.
+#[inline(always)]
+pub fn holds<V: Lanes>(settings: &Settings, total: V, largest: V) -> V::Mask {
+    match settings.accuracy {
+        Accuracy::Reported => in_range(total, largest),
+        Accuracy::Training => in_range(largest, largest),
+    }
+}
+
 /// `p` times the derivative of `distance = total^(1/p)`, or 0 where the cost has too few digits.
 #[inline(always)]
 pub fn root_derivative<V: Lanes>(distance: V, total: V) -> V {
