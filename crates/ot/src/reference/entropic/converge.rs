@@ -1,11 +1,11 @@
 //! The converged plan: Sinkhorn's steps while they are quick, then Newton's, as `reg` is annealed.
 
-use super::Tolerance;
 use super::costs::{Costs, SHARP};
 use super::kernel::{Kernel, NARROW_ROUNDING};
 use super::laplacian::Laplacian;
 use super::plan::Plan;
 use super::simd::{dot, larger, most, smaller};
+use super::{LEAST_ERROR, Tolerance};
 use crate::exact::Exact;
 use crate::stop;
 
@@ -55,7 +55,7 @@ pub(super) fn solve<'a>(
 struct Solver {
     reg: f64,
     may_narrow: bool,
-    /// Whether each stage is solved to the final goal. Else it may miss a small mass that must go
+    /// Whether each stage is solved in full. Else it may miss a small mass that must go
     /// far, which a colder stage finds only slowly.
     careful: bool,
     laplacian: Laplacian,
@@ -77,7 +77,11 @@ impl Solver {
             temperature *= COOLING;
             stages += 1;
         }
-        let stage_goal = if self.careful { goal } else { STAGE_GOAL };
+        let stage_goal = if self.careful {
+            LEAST_ERROR
+        } else {
+            STAGE_GOAL
+        };
         let goal_at = |stage: u32| if stage == 0 { goal } else { stage_goal };
         let narrow = self.is_narrow(goal_at(stages));
         let kernel = Kernel::new(costs, temperature, vec![0.0; b.len()], narrow);

@@ -72,15 +72,19 @@ pub(super) fn implicit<'a>(plan: &'a Plan, costs: &Costs, tolerance: f64) -> Gra
     Laplacian::default().solve(plan, &leaks, &rhs, tolerance, &mut fit);
     let mean = dot(&fit, &plan.columns);
     (bias.iter_mut().zip(&fit)).for_each(|(bias, fit)| *bias -= fit - mean);
+    rhs.fill(0.0);
     vectorized!(_ => for (i, logs) in cost.rows_mut().enumerate() {
         let mean = mean_log(plan, costs, i, &bias, logs, &mut masses);
-        for (log, mass) in logs.iter_mut().zip(&masses) {
-            *log = mass * (1.0 + (*log - mean));
+        for ((log, mass), residual) in logs.iter_mut().zip(&masses).zip(&mut rhs) {
+            let misfit = mass * (*log - mean);
+            *log = mass + misfit;
+            *residual += misfit;
         }
         alpha[i] -= reg * mean;
     });
-    let mut beta = costs.g.clone();
-    add_scaled(&mut beta, reg, &bias);
+    // The residual sets right the columns that are too light for the tolerance to notice.
+    let beta = (0..size).map(|j| costs.g[j] + reg * (bias[j] - rhs[j] / plan.columns[j]));
+    let beta = Vec::from_iter(beta);
 
     let [f, g] = kernel.potentials(costs);
     let massless = |potential: Vec<f64>, scaling: &'a [f64], fitted: Vec<f64>| -> Massless<'a> {

@@ -26,6 +26,9 @@ use simd::dot;
 /// this it must be very wide, as a transposition then costs as much as all of an easy problem.
 const FEW_ROWS: usize = 128;
 
+/// The least total error of the marginals that is ever asked for.
+const LEAST_ERROR: f64 = 1e-13;
+
 /// The accuracy that is wanted.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Precision {
@@ -59,7 +62,7 @@ impl Tolerance {
             Precision::Double => (1e-7, 0.0),
         };
         let error = relative * self.p * total.abs().max(near_zero) / costs.spread;
-        error.min(self.most()).max(1e-13)
+        error.min(self.most()).max(LEAST_ERROR)
     }
 }
 
