@@ -5,12 +5,14 @@
 
 mod converge;
 mod costs;
+mod factors;
 mod fixed;
 mod gradients;
 mod kernel;
 mod laplacian;
 mod plan;
 mod simd;
+mod sparse;
 #[cfg(test)]
 mod tests;
 

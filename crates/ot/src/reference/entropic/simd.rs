@@ -234,3 +234,14 @@ pub(super) fn smaller(x: f64, y: f64) -> f64 {
 pub(super) fn larger(x: f64, y: f64) -> f64 {
     if x > y { x } else { y }
 }
+
+/// Bit `k` says whether number `k` is above 1.
+#[inline(always)]
+pub(super) fn above_one<S: Simd>(isa: S, values: &[f64; 64]) -> u64 {
+    let mut bits = 0;
+    for at in (0..64).step_by(S::f64s::LEN) {
+        let values = S::f64s::from_slice(isa, &values[at..][..S::f64s::LEN]);
+        bits |= values.simd_gt(1.0).to_bitmask() << at;
+    }
+    bits
+}

@@ -127,6 +127,22 @@ fn large_sharp_plans_have_their_marginals_in_both_precisions() {
 }
 
 #[test]
+fn a_large_sharp_plan_has_its_implicit_gradient() {
+    let case = Case::random(150, 140, 1e-3, None);
+    let change = case.cost.map(|i, j, _| ((i + 3 * j * i) as f64).sin());
+    let expected = slope(2e-6, |step| {
+        let mut moved = case.clone();
+        add_scaled(&mut moved.cost.entries, step, &change.entries);
+        moved.value(Gradient::Implicit)
+    });
+    for (precision, most) in [(Precision::Double, 1e-4), (Precision::Single, 2e-3)] {
+        let gradient = case.solve(precision).cost_gradient(Gradient::Implicit);
+        let found = dot(&gradient.entries, &change.entries);
+        assert!((found - expected).abs() < most, "{found} for {expected}");
+    }
+}
+
+#[test]
 fn a_small_mass_that_must_go_far_is_found() {
     let case = Case {
         cost: Matrix::from_fn(2, 2, |i, j| if i == j { 0.0 } else { 1.0 }),
