@@ -6,6 +6,7 @@
 //! [`Settings::bounded`], `d` goes through [`bound`] before the power.
 //!
 //! - [`transport`] checks its input and solves a batch, in `f32` or `f64`.
+//! - [`Indexed`] does so for pairs that share clouds, and sums their gradients by row.
 //! - [`Solver`] serves inner loops: it reads clouds from tables and reuses its memory.
 //! - [`mod@reference`] is the plain `f64` solver that defines every result.
 //!
@@ -30,6 +31,7 @@ mod error;
 mod exact;
 mod fast;
 mod ground;
+mod indexed;
 mod job;
 mod names;
 pub mod parallel;
@@ -44,6 +46,7 @@ pub use bound::bound;
 pub use error::Error;
 pub use fast::simd_level;
 pub use ground::Ground;
+pub use indexed::{Indexed, Solved, Summed, sum_rows};
 pub use settings::{Accuracy, Gradient, Request, Settings, Shape};
 pub use solver::{Solver, Tally};
 pub use stop::stoppable;

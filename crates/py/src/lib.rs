@@ -7,6 +7,7 @@ mod encoder;
 mod error;
 mod eval;
 mod graphs;
+mod indexed;
 mod input;
 mod meanings;
 mod model;
@@ -36,6 +37,7 @@ mod _native {
         documents::{document_text, fit_documents, place_documents, search, with_encoder},
         eval::{correlations, distortion, links, read_word_pairs, similarity},
         graphs::{Comparison, compare, fragment, generate, split},
+        indexed::{solve_indexed, sum_rows},
         input::weight_attribute,
         meanings::{
             average, barycenter, embed, meaning_index, meanings, most_divided, text_distance,

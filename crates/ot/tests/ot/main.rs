@@ -5,6 +5,7 @@ mod bounded;
 mod derivatives;
 mod exact;
 mod extremes;
+mod indexed;
 mod laws;
 mod oracle;
 mod support;
