@@ -1,7 +1,7 @@
 # /// script
-# dependencies = ["numpy", "POT", "scipy"]
+# dependencies = ["numpy", "POT", "threadpoolctl"]
 # ///
-"""Exact transport beside POT's `emd2`, on one core. Both times include the cost matrix."""
+"""Exact transport of one pair a call, beside POT's `dist` and `emd2`, on one core."""
 
 import time
 from collections.abc import Callable
@@ -9,53 +9,58 @@ from typing import Any
 
 import numpy as np
 import ot
-from scipy.spatial.distance import cdist
+from threadpoolctl import threadpool_limits
 
 import wasserbed
 
-# Points on each side, and whether their masses differ.
-PROBLEMS = [
-    (16, 16, False),
-    (64, 64, True),
-    (784, 784, True),
-    (1000, 999, False),
-    (5000, 10, False),
-    (2000, 2000, True),
-]
-# A batch has about this many entries of cost matrices.
-ENTRIES = 1 << 20
+SIZES = [(n, n) for n in (4, 16, 64, 256, 1000, 2000)] + [(5000, 10)]
+DIMS = [2, 32, 768]
+# The pairs of one timing have about this many entries of cost matrices.
+ENTRIES = 1 << 17
 
 
-def timed(run: Callable[[], Any]) -> tuple[float, Any]:
-    """The least seconds of three runs, and the result."""
+def timed(run: Callable[[], Any], repeats: int = 2) -> tuple[float, Any]:
+    """The least seconds of some runs, and the result."""
     seconds = []
-    for _ in range(3):
+    for _ in range(repeats):
         began = time.process_time()
         result = run()
         seconds.append(time.process_time() - began)
     return min(seconds), result
 
 
-def row(left: int, right: int, is_weighted: bool) -> str:
-    random, pairs = np.random.default_rng(0), max(1, ENTRIES // (left * right))
-    x, y = (random.normal(size=(pairs, points, 2)) for points in (left, right))
+def by_pot(x: Any, y: Any, a: Any, b: Any) -> float:
+    return float(ot.emd2(a, b, ot.dist(x, y, "euclidean"), numItermax=10**9))
+
+
+def race(sizes: tuple[int, int], dim: int, dtype: type, is_weighted: bool) -> tuple[float, float]:
+    """Our seconds a pair, and POT's."""
+    random, count = np.random.default_rng(0), min(200, max(1, ENTRIES // (sizes[0] * sizes[1])))
+    x, y = (random.normal(size=(count, points, dim)).astype(dtype) for points in sizes)
     a, b = (
-        random.dirichlet(np.ones(points), pairs)
-        if is_weighted
-        else np.full((pairs, points), 1 / points)
-        for points in (left, right)
+        random.dirichlet(np.ones(points), count) if is_weighted else [None] * count
+        for points in sizes
     )
-    ours, found = timed(lambda: wasserbed.transport(x, y, a, b, threads=1).distance)
-    theirs, expected = timed(
-        lambda: [ot.emd2(a[k], b[k], cdist(x[k], y[k]), numItermax=10**8) for k in range(pairs)]
-    )
-    if not np.allclose(found, expected, rtol=1e-9, atol=0):
+    pairs = list(zip(x, y, a, b, strict=True))
+    ours, found = timed(lambda: [wasserbed.transport(*pair, threads=1).distance for pair in pairs])
+    if not is_weighted:
+        pairs = [(*pair[:2], *map(ot.unif, sizes)) for pair in pairs]
+    theirs, expected = timed(lambda: [by_pot(*pair) for pair in pairs])
+    if not np.allclose(found, expected, rtol=1e-5 if dtype == np.float32 else 1e-9, atol=0):
         raise SystemExit("error: the solvers disagree")
-    times = " | ".join(f"{1e3 * seconds / pairs:.3g}" for seconds in (ours, theirs))
-    return f"| {left:,} and {right:,} | {'random' if is_weighted else 'equal'} | {times} |"
+    return ours / count, theirs / count
+
+
+def cell(sizes: tuple[int, int], dim: int) -> str:
+    """The worst of both precisions, with equal and with random masses."""
+    cases = [(dtype, masses) for dtype in (np.float32, np.float64) for masses in (False, True)]
+    ours, theirs = min((race(sizes, dim, *case) for case in cases), key=lambda it: it[1] / it[0])
+    return f"{1e3 * ours:.3g} ({theirs / ours:.1f}×)"
 
 
 if __name__ == "__main__":
-    print("| Points | Masses | wasserbed | POT |\n|---|---|--:|--:|")
-    for problem in PROBLEMS:
-        print(row(*problem), flush=True)
+    print(f"| Points | {' | '.join(f'{dim} coordinates' for dim in DIMS)} |\n|---|--:|--:|--:|")
+    with threadpool_limits(1):
+        for sizes in SIZES:
+            cells = " | ".join(cell(sizes, dim) for dim in DIMS)
+            print(f"| {sizes[0]:,} and {sizes[1]:,} | {cells} |", flush=True)

@@ -1,7 +1,8 @@
 """Embeddings in which each item is a small cloud of points, compared by Wasserstein distance.
 
 A `train_` function gives a `Model`, which answers queries and draws pictures, and `eval` scores it.
-`transport` is the solver on its own. The modules `torch`, `sklearn` and `scanpy` load on first use.
+`transport` and `pairwise` are the solver on its own. The modules `torch`, `sklearn` and `scanpy`
+load on first use.
 
 Example:
     >>> model = train_graph([("a", "b"), ("b", "c"), ("c", "d")], points=8, dim=2)
@@ -36,7 +37,7 @@ from ._train import (
     train_words,
 )
 from ._train_options import DocumentsOptions, TrainOptions, VectorsOptions, WordsOptions
-from ._transport import Transport, transport
+from ._transport import Transport, pairwise, transport
 
 __version__ = _VERSION
 __all__ = [
@@ -69,6 +70,7 @@ __all__ = [
     "barycenter",
     "devices",
     "load",
+    "pairwise",
     "train_documents",
     "train_graph",
     "train_pairs",

@@ -12,6 +12,7 @@ from ._tables import Table
 from ._vectors import Vectors as _Vectors
 
 _Keywords: TypeAlias = Mapping[str, Any]
+_Lists: TypeAlias = Mapping[str, Sequence[NDArray[Any]]]
 _Related: TypeAlias = Rows | Matrix | Table | tuple[Table, str] | str
 _Texts: TypeAlias = tuple[str, Any, list[str] | None, list[str] | None]
 _Members: TypeAlias = tuple[list[int], list[str], list[str]]
@@ -146,6 +147,8 @@ def solve_indexed(
 def sum_rows(
     terms: NDArray[Any], rows: NDArray[Any], weights: NDArray[Any], height: int, threads: int
 ) -> NDArray[Any]: ...
+def transport_each(lists: _Lists, dtype: np.dtype[Any], keywords: _Keywords) -> list[Any]: ...
+def pairwise(lists: _Lists, dtype: np.dtype[Any], keywords: _Keywords) -> NDArray[Any]: ...
 def fit_relations(
     base: Model | None, input: _Related, is_graph: bool, keywords: _Keywords
 ) -> tuple[Model, str]: ...

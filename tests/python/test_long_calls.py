@@ -100,10 +100,13 @@ def ctrl_c_during(name):
 def test_the_solver_and_queries_release_the_gil_and_stop_on_ctrl_c():
     clouds = np.random.default_rng(0).normal(size=(3000, 64, 1))
     many = np.tile(clouds[:, :16], (100, 1, 1))
-    # Each call would take minutes.
+    large = np.random.default_rng(0).normal(size=(2, 4000, 2))
+    # Each call would take seconds, or minutes.
     for name, call in [
         ("pairwise", wasserbed.Model(clouds).pairwise),
         ("transport", lambda: wasserbed.transport(many, clouds[0], reg=0.1)),
+        ("transport", lambda: wasserbed.transport(*large)),
+        ("pairwise", lambda: wasserbed.pairwise(clouds)),
     ]:
         with pytest.raises(KeyboardInterrupt), ctrl_c_during(name) as events:
             call()

@@ -9,6 +9,12 @@ const PRECISE_COST: usize = 128;
 pub trait Real: bytemuck::Pod + Default + Into<f64> + Send + Sync {
     #[doc(hidden)]
     fn narrow(value: f64) -> Self;
+
+    /// Whether `value` is finite in this type.
+    #[doc(hidden)]
+    fn holds(value: f64) -> bool {
+        Self::narrow(value).into().is_finite()
+    }
 }
 
 impl Real for f32 {

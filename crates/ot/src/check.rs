@@ -5,23 +5,30 @@ use crate::{Batch, Error, Real, Request, Shape};
 /// How far from 1 the masses of a cloud may sum.
 const MASS_TOLERANCE: f64 = 1e-3;
 
+impl Request {
+    pub(crate) fn validate(&self) -> Result<(), Error> {
+        self.settings.validate()?;
+        if self.threads == Some(0) {
+            return Err(Error::new("threads", "must be at least 1, not 0"));
+        }
+        if self.debias && self.settings.iterations.is_some() {
+            let problem = "cannot be set with debias: the divergence is always converged";
+            return Err(Error::new("iterations", problem));
+        }
+        Ok(())
+    }
+}
+
 impl<T: Real> Batch<'_, T> {
     /// Checks the request, the sizes and the masses, and returns the number of pairs. Without
     /// masses it makes no pass over the points: one that is not finite shows in its distance.
     pub fn count_pairs(&self, request: &Request) -> Result<usize, Error> {
-        request.settings.validate()?;
+        request.validate()?;
         self.shape.validate()?;
-        if request.threads == Some(0) {
-            return Err(Error::new("threads", "must be at least 1, not 0"));
-        }
-        if request.debias && request.settings.iterations.is_some() {
-            let problem = "cannot be set with debias: the divergence is always converged";
-            return Err(Error::new("iterations", problem));
-        }
         let (count, Shape { left, right, .. }) = (pairs(self)?, self.shape);
         for (argument, table, points) in [("a", self.a, left), ("b", self.b, right)] {
             for (cloud, row) in table.unwrap_or_default().chunks(points).enumerate() {
-                masses(argument, cloud, row)?;
+                check_masses(argument, cloud, row, points)?;
             }
         }
         if self.is_weighted() && !request.propagate_nan {
@@ -33,16 +40,39 @@ impl<T: Real> Batch<'_, T> {
     /// Checks that every coordinate is finite.
     pub fn check_points(&self) -> Result<(), Error> {
         let Shape { left, right, dim } = self.shape;
-        for (argument, table, points) in [("x", self.x, left), ("y", self.y, right)] {
-            if let Some(at) = table.iter().position(|&z| !z.into().is_finite()) {
-                let (cloud, point) = (at / dim / points, at / dim % points);
-                let z: f64 = table[at].into();
-                let problem = format!("must be finite, but point {point} of cloud {cloud} has {z}");
-                return Err(Error::new(argument, problem));
-            }
-        }
-        Ok(())
+        check_points("x", 0, self.x, [left, dim])?;
+        check_points("y", 0, self.y, [right, dim])
     }
+}
+
+/// Checks a table of clouds that are numbered from `first`.
+pub(crate) fn check_points<T: Real>(
+    argument: &'static str,
+    first: usize,
+    table: &[T],
+    [points, dim]: [usize; 2],
+) -> Result<(), Error> {
+    let Some(at) = first_failure(table, f64::is_finite) else {
+        return Ok(());
+    };
+    let (cloud, point, z) = (
+        first + at / dim / points,
+        at / dim % points,
+        table[at].into(),
+    );
+    let problem = format!("must be finite, but point {point} of cloud {cloud} has {z}");
+    Err(Error::new(argument, problem))
+}
+
+/// The place of the first number that is not good.
+#[inline(always)]
+pub(crate) fn first_failure<T: Real>(
+    numbers: &[T],
+    is_good: impl Fn(f64) -> bool,
+) -> Option<usize> {
+    // A fold, unlike a search, is vectorised.
+    let all_good = (numbers.iter()).fold(true, |all, &z| all & is_good(z.into()));
+    (!all_good).then(|| numbers.iter().take_while(|&&z| is_good(z.into())).count())
 }
 
 fn pairs<T>(batch: &Batch<T>) -> Result<usize, Error> {
@@ -75,7 +105,19 @@ fn pairs<T>(batch: &Batch<T>) -> Result<usize, Error> {
     Ok(count)
 }
 
-fn masses<T: Real>(argument: &'static str, cloud: usize, masses: &[T]) -> Result<(), Error> {
+pub(crate) fn check_masses<T: Real>(
+    argument: &'static str,
+    cloud: usize,
+    masses: &[T],
+    points: usize,
+) -> Result<(), Error> {
+    if masses.len() != points {
+        let count = masses.len();
+        let problem = format!(
+            "must have one mass for each point, but has {count} for the {points} of cloud {cloud}"
+        );
+        return Err(Error::new(argument, problem));
+    }
     let mut total = 0.0;
     for (point, &mass) in masses.iter().enumerate() {
         let mass: f64 = mass.into();

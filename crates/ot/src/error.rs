@@ -15,4 +15,11 @@ impl Error {
             problem: problem.into(),
         }
     }
+
+    pub(crate) fn overflow(pair: usize) -> Self {
+        let problem = format!(
+            "and y are too far apart: the cost of pair {pair} overflows; scale the points down or lower p"
+        );
+        Self::new("x", problem)
+    }
 }

@@ -7,8 +7,10 @@
 //!
 //! - [`transport`] checks its input and solves a batch, in `f32` or `f64`.
 //! - [`Indexed`] does so for pairs that share clouds, and sums their gradients by row.
+//! - [`pairwise()`] gives all pairs of clouds of any sizes. [`transport_ragged`] takes a list of such
+//!   pairs, and [`transport_costs`] one of cost matrices.
 //! - [`Solver`] serves inner loops: it reads clouds from tables and reuses its memory.
-//! - [`mod@reference`] is the plain `f64` solver that defines every result.
+//! - [`mod@reference`] is the `f64` solver that defines every result.
 //!
 //! ```
 //! use wasserbed_ot::{Batch, Request, Shape, transport};
@@ -34,7 +36,9 @@ mod ground;
 mod indexed;
 mod job;
 mod names;
+mod pairwise;
 pub mod parallel;
+mod ragged;
 pub mod reference;
 mod settings;
 mod solver;
@@ -47,6 +51,8 @@ pub use error::Error;
 pub use fast::simd_level;
 pub use ground::Ground;
 pub use indexed::{Indexed, Solved, Summed, sum_rows};
+pub use pairwise::pairwise;
+pub use ragged::{Cloud, CostMatrix, transport_costs, transport_ragged};
 pub use settings::{Accuracy, Gradient, Request, Settings, Shape};
 pub use solver::{Solver, Tally};
 pub use stop::stoppable;

@@ -114,6 +114,9 @@ pub struct Request {
     pub settings: Settings,
     /// Also gives both gradients, by this rule.
     pub gradient: Option<Gradient>,
+    /// Also gives the gradients by the masses: those of the result at `a / sum(a)` and `b / sum(b)`,
+    /// one-sided for a mass of 0.
+    pub mass_gradient: bool,
     /// Gives the Sinkhorn divergence instead of `W`; every rule gives its true gradient. At a
     /// `reg` of 0 it is `W^p`.
     pub debias: bool,
@@ -124,6 +127,13 @@ pub struct Request {
     pub propagate_nan: bool,
     /// The most threads to use; all cores if absent.
     pub threads: Option<usize>,
+}
+
+impl Request {
+    /// Whether nothing but the distance is wanted.
+    pub(crate) fn is_bare(&self) -> bool {
+        self.gradient.is_none() && !self.mass_gradient && !self.plan
+    }
 }
 
 /// The sizes of the two clouds of a pair.
@@ -139,7 +149,7 @@ pub struct Shape {
 
 impl Shape {
     /// The cost matrix is dense, and the solver holds several of its size.
-    const MOST_ENTRIES: usize = 1 << 26;
+    pub(crate) const MOST_ENTRIES: usize = 1 << 26;
 
     pub(crate) fn validate(&self) -> Result<(), Error> {
         let Self { left, right, dim } = *self;

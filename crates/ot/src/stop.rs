@@ -9,6 +9,7 @@ type Question = Rc<dyn Fn(f64) -> bool>;
 thread_local! {
     static QUESTION: RefCell<Option<Question>> = const { RefCell::new(None) };
     static DONE: Cell<f64> = const { Cell::new(0.0) };
+    static IS_COUNTED: Cell<bool> = const { Cell::new(true) };
 }
 
 /// Does `work`. A solver that it calls passes the share that is done to `should_stop`, often and on
@@ -50,7 +51,17 @@ pub(crate) fn requested() -> bool {
     (QUESTION.with_borrow(Clone::clone)).is_some_and(|ask| ask(DONE.get()))
 }
 
-/// Sets the share that the next question tells of. It never falls, so an inner loop cannot undo it.
+/// Sets the share that the next question tells of.
 pub(crate) fn advance(done: f64) {
-    DONE.set(DONE.get().max(done));
+    if IS_COUNTED.get() {
+        DONE.set(done);
+    }
+}
+
+/// Does a part of a call, whose own tasks say nothing of the whole's progress.
+pub(crate) fn uncounted<T>(work: impl FnOnce() -> T) -> T {
+    let outer = IS_COUNTED.replace(false);
+    let result = work();
+    IS_COUNTED.set(outer);
+    result
 }

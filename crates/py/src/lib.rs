@@ -14,6 +14,7 @@ mod model;
 mod numbers;
 mod options;
 mod picture;
+mod ragged;
 mod regions;
 mod table;
 mod team;
@@ -44,6 +45,7 @@ mod _native {
         },
         model::{FeatureMap, Index, Model},
         picture::{Data, Explorer, Picture, export},
+        ragged::{pairwise, transport_each},
         regions::{bridges, places, positions, region_items, regions, rename_regions},
         team::Team,
         train::{fit_relations, fit_words},

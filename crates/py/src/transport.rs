@@ -11,7 +11,7 @@ use crate::error::raise;
 use crate::options::Keywords;
 use crate::watch::{Watch, watched};
 
-/// The cost entries that the fast path solves between two checks for Ctrl-C: a few tenths of a second.
+/// The cost entries that a GPU solves between two checks for Ctrl-C.
 const ENTRIES_AT_ONCE: usize = 1 << 26;
 
 type Array<'py> = Bound<'py, PyAny>;
@@ -24,6 +24,27 @@ pub fn transport<'py>(
     mut keywords: Keywords<'py>,
     py: Python<'py>,
 ) -> PyResult<[Option<Array<'py>>; 5]> {
+    let request = request(&mut keywords)?;
+    let is_single = arrays[0].is_instance_of::<PyArrayDyn<f32>>();
+    match (keywords.choice("device")?.unwrap_or_default(), is_single) {
+        (Device::Cpu, true) => solve::<f32>(arrays, py, |batch, _, watch| {
+            watch.solving(|| ot::transport(batch, &request))
+        }),
+        (Device::Cpu, false) => solve::<f64>(arrays, py, |batch, _, watch| {
+            watch.solving(|| ot::transport(batch, &request))
+        }),
+        (Device::Gpu, true) => solve(arrays, py, |batch, pairs, watch| {
+            solve_on_gpu(batch, pairs, &request, watch)
+        }),
+        (Device::Gpu, false) => Err(raise(
+            Error::data("x and y must be float32 on a GPU")
+                .with("convert them, or use device=\"cpu\""),
+        )),
+    }
+}
+
+/// The options that every call of the solver takes.
+pub fn request(keywords: &mut Keywords) -> PyResult<Request> {
     let mut request = Request::default();
     let settings = &mut request.settings;
     let reg = keywords.take("reg")?;
@@ -41,24 +62,13 @@ pub fn transport<'py>(
     keywords.set("plan", &mut request.plan)?;
     keywords.set("propagate_nan", &mut request.propagate_nan)?;
     request.threads = keywords.take("threads")?;
-    let device = keywords.choice("device")?.unwrap_or_default();
-    if arrays[0].is_instance_of::<PyArrayDyn<f32>>() {
-        return solve(arrays, &request, py, |part, watch| {
-            device::transport(part, &request, device, watch)
-        });
-    }
-    solve::<f64>(arrays, &request, py, |part, watch| match device {
-        Device::Cpu => watch.solving(|| ot::transport(part, &request)),
-        Device::Gpu => Err(Error::data("x and y must be float32 on a GPU")
-            .with("convert them, or use device=\"cpu\"")),
-    })
+    Ok(request)
 }
 
 fn solve<'py, T: Real + Element>(
     [x, y, a, b]: [Array<'py>; 4],
-    request: &Request,
     py: Python<'py>,
-    solver: impl Fn(Batch<T>, &mut Watch) -> Result<Transport<T>> + Send,
+    solver: impl FnOnce(Batch<T>, usize, &mut Watch) -> Result<Transport<T>> + Send,
 ) -> PyResult<[Option<Array<'py>>; 5]> {
     let borrow = |array: Array<'py>| PyResult::Ok(array.cast::<PyArrayDyn<T>>()?.try_readonly()?);
     let masses = |array: Array<'py>| (!array.is_none()).then(|| borrow(array)).transpose();
@@ -68,9 +78,7 @@ fn solve<'py, T: Real + Element>(
     let mut batch = Batch::new(shape, x.as_slice()?, y.as_slice()?);
     batch.a = a.as_ref().map(|a| a.as_slice()).transpose()?;
     batch.b = b.as_ref().map(|b| b.as_slice()).transpose()?;
-    let solved = watched(py, |watch| {
-        solve_in_parts(batch, pairs.unwrap_or(1), request, watch, solver)
-    })?;
+    let solved = watched(py, |watch| solver(batch, pairs.unwrap_or(1), watch))?;
 
     let matrices = |values: Option<Vec<T>>, rows: usize, columns: usize| {
         let shape = [pairs.unwrap_or(1), rows, columns];
@@ -129,13 +137,13 @@ fn measure(
 }
 
 /// A long batch goes in parts, so that Ctrl-C can end it.
-fn solve_in_parts<T: Real>(
-    batch: Batch<T>,
+fn solve_on_gpu(
+    batch: Batch<f32>,
     pairs: usize,
     request: &Request,
     watch: &mut Watch,
-    solver: impl Fn(Batch<T>, &mut Watch) -> Result<Transport<T>>,
-) -> Result<Transport<T>> {
+) -> Result<Transport<f32>> {
+    let solver = |part, watch: &mut Watch| device::transport(part, request, Device::Gpu, watch);
     // No fewer than will keep many threads busy.
     let most = batch.pairs_worth(ENTRIES_AT_ONCE, request).max(64);
     let mut all = solver(batch.part(0..pairs.min(most)), watch)?;

@@ -1,6 +1,8 @@
 //! The default, exact transport, against answers that are known without a solver.
 
-use wasserbed_ot::{Batch, Request, Shape, transport};
+use rand::{Rng, SeedableRng};
+use rand_chacha::ChaCha8Rng;
+use wasserbed_ot::{Batch, CostMatrix, Request, Shape, transport, transport_costs};
 
 use crate::support::Pair;
 
@@ -61,4 +63,42 @@ fn far_clumps_do_not_round_away_the_costs_within_them() {
     let Pair { mut x, mut y, .. } = Pair::random(1, 21, 30, 1);
     (x[..7].iter_mut().chain(&mut y[..10])).for_each(|z| *z += 1e9);
     check(&x, &y, 2.0);
+}
+
+/// A plan is optimal if there are potentials that no cost is below, and that pay for all of it.
+#[test]
+fn the_gradients_by_the_masses_prove_the_plan_optimal() {
+    let mut random = ChaCha8Rng::seed_from_u64(0);
+    let mut request = Request::default();
+    (request.plan, request.mass_gradient) = (true, true);
+    for round in 0..600 {
+        let [m, n] = [[6, 6], [40, 40], [200, 5], [3, 90]][round % 4]
+            .map(|most| random.random_range(1..=most));
+        // Few distinct costs and masses give many ties, and empty arcs in the basis.
+        let levels = [2, 5, 1000][round % 3];
+        let cost = Vec::from_iter((0..m * n).map(|_| f64::from(random.random_range(-1..levels))));
+        let [a, b] = [m, n].map(|len| {
+            let mass = |at| f64::from(random.random_range(i32::from(at == 0)..levels));
+            let masses = Vec::from_iter((0..len).map(mass));
+            let total: f64 = masses.iter().sum();
+            Vec::from_iter(masses.iter().map(|mass| mass / total))
+        });
+        let problem = CostMatrix {
+            cost: &cost,
+            columns: n,
+            a: Some(&a),
+            b: Some(&b),
+        };
+        let found = transport_costs(&[problem], &request).unwrap().remove(0);
+        let (mut rows, mut columns, mut paid) = (a.clone(), b.clone(), 0.0);
+        for (i, j) in (0..m).flat_map(|i| (0..n).map(move |j| (i, j))) {
+            let (mass, cost) = (found.plan[i * n + j], cost[i * n + j]);
+            (rows[i], columns[j], paid) = (rows[i] - mass, columns[j] - mass, paid + mass * cost);
+            let slack = cost - found.grad_a[i] - found.grad_b[j] - found.distance;
+            assert!(mass >= 0.0 && (mass == 0.0 || slack.abs() < 1e-9));
+            assert!(slack > -1e-9 || a[i] + b[j] == 0.0, "round {round}");
+        }
+        assert!(rows.iter().chain(&columns).all(|rest| rest.abs() < 1e-12));
+        assert!((paid - found.distance).abs() < 1e-9);
+    }
 }

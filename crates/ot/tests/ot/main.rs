@@ -8,4 +8,5 @@ mod extremes;
 mod indexed;
 mod laws;
 mod oracle;
+mod ragged;
 mod support;

@@ -1,0 +1,95 @@
+//! The points of a cloud that have mass.
+
+use std::cmp::Ordering;
+
+use crate::{Batch, Real};
+
+/// A cloud's points of positive mass, sorted so that equal clouds look equal in any order.
+pub(crate) struct Measure<'a, T> {
+    /// The points as given. A side of a cost matrix has no coordinates.
+    cloud: &'a [T],
+    pub dim: usize,
+    /// The weights over their `total`.
+    pub masses: Vec<f64>,
+    pub total: f64,
+    /// Each point's index in the cloud as given, and that cloud's number of points.
+    pub places: Vec<usize>,
+    pub given: usize,
+}
+
+impl<'a, T: Real> Measure<'a, T> {
+    pub fn pair(Batch { shape, x, y, a, b }: Batch<'a, T>) -> [Self; 2] {
+        [Self::new(x, shape.left, a), Self::new(y, shape.right, b)]
+    }
+
+    pub fn new(cloud: &'a [T], given: usize, weights: Option<&[T]>) -> Self {
+        let dim = cloud.len() / given.max(1);
+        let point = |place: usize| &cloud[place * dim..][..dim];
+        let weight = |place: usize| weights.map_or(1.0, |weights| weights[place].into());
+        let mut places = Vec::with_capacity(given);
+        places.extend((0..given).filter(|&place| weight(place) > 0.0));
+        if dim > 0 {
+            places.sort_by(|&first, &second| {
+                compare(point(first), point(second))
+                    .then_with(|| weight(first).total_cmp(&weight(second)))
+            });
+        }
+        let total: f64 = places.iter().map(|&place| weight(place)).sum();
+        Self {
+            cloud,
+            dim,
+            masses: places.iter().map(|&place| weight(place) / total).collect(),
+            total,
+            places,
+            given,
+        }
+    }
+
+    /// A point of the cloud as given.
+    pub fn point(&self, place: usize) -> &'a [T] {
+        &self.cloud[place * self.dim..][..self.dim]
+    }
+
+    /// Some points of the cloud as given, `[places, dim]`.
+    pub fn gather(&self, places: &[usize]) -> Vec<f64> {
+        let mut points = Vec::with_capacity(places.len() * self.dim);
+        for &place in places {
+            points.extend(self.point(place).iter().map(|&z| z.into()));
+        }
+        points
+    }
+
+    /// The points of positive mass.
+    pub fn points(&self) -> Vec<f64> {
+        self.gather(&self.places)
+    }
+
+    /// The places of the points that have no mass.
+    pub fn massless(&self) -> Vec<usize> {
+        let mut is_kept = vec![false; self.given];
+        self.places.iter().for_each(|&place| is_kept[place] = true);
+        (0..self.given).filter(|&place| !is_kept[place]).collect()
+    }
+
+    /// Whether both have the same points, with the same masses.
+    pub fn is_same(&self, other: &Self) -> bool {
+        let mut places = self.places.iter().zip(&other.places);
+        self.masses == other.masses
+            && places.all(|(&i, &j)| compare(self.point(i), other.point(j)).is_eq())
+    }
+
+    /// Puts rows of `width` numbers in their points' places, with zeros for the massless.
+    pub fn scatter(&self, rows: &[f64], width: usize) -> Vec<f64> {
+        let mut all = vec![0.0; self.given * width];
+        for (row, place) in rows.chunks_exact(width).zip(&self.places) {
+            all[place * width..][..width].copy_from_slice(row);
+        }
+        all
+    }
+}
+
+fn compare<T: Real>(first: &[T], second: &[T]) -> Ordering {
+    // Adding 0 makes the two zeros one.
+    let key = |&z: &T| (z.into() + 0.0).to_bits();
+    first.iter().map(key).cmp(second.iter().map(key))
+}
