@@ -10,7 +10,6 @@ use crate::reference::matrix::{Matrix, add_scaled};
 pub(super) type Massless<'a> = Box<dyn Fn(&[f64]) -> f64 + 'a>;
 
 /// Derivatives by the cost and by the masses. Those by the masses are defined up to a constant a side.
-#[allow(dead_code)]
 pub(in crate::reference) struct Gradients<'a> {
     pub cost: Matrix,
     pub a: Vec<f64>,
@@ -18,7 +17,6 @@ pub(in crate::reference) struct Gradients<'a> {
     pub(super) massless: [Massless<'a>; 2],
 }
 
-#[allow(dead_code)]
 impl Gradients<'_> {
     /// The entry of `a` for one more row, with these costs, as its mass rises from 0.
     pub fn massless_row(&self, costs: &[f64]) -> f64 {

@@ -35,7 +35,6 @@ const LEAST_ERROR: f64 = 1e-13;
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Precision {
     /// That of `f32` input: 1e-3 of the distance.
-    #[allow(dead_code)]
     Single,
     /// That of `f64` input: 1e-6 of the distance, and marginals to a total error of 1e-9.
     Double,
@@ -70,8 +69,8 @@ impl Tolerance {
 
 /// A solved entropic problem.
 pub(super) struct Entropic<'a> {
-    /// The cost as it was given, if the rest is of its transpose.
-    untransposed: Option<Matrix>,
+    /// Whether the rest is of the given cost's transpose.
+    transposed: bool,
     costs: Costs,
     plan: Plan<'a>,
     steps: Option<Steps>,
@@ -92,10 +91,12 @@ impl<'a> Entropic<'a> {
         let Settings { reg, p, .. } = *settings;
         let tolerance = Tolerance { precision, p };
         let is_wide = a.len() < b.len() && (a.len() <= FEW_ROWS || 4 * a.len() <= b.len());
-        let (mut costs, (a, b), untransposed) = match is_wide && settings.iterations.is_none() {
-            true => (Costs::new(cost.transposed(), b, a), (b, a), Some(cost)),
-            false => (Costs::new(cost, a, b), (a, b), None),
+        let transposed = is_wide && settings.iterations.is_none();
+        let (cost, a, b) = match transposed {
+            true => ({ cost }.transposed(), b, a),
+            false => (cost, a, b),
         };
+        let mut costs = Costs::new(cost, a, b);
         let (plan, total, steps) = match settings.iterations {
             Some(count) => {
                 // The way back through the steps multiplies their rounding by the cost over `reg`.
@@ -112,19 +113,13 @@ impl<'a> Entropic<'a> {
             }
         };
         Self {
-            untransposed,
+            transposed,
             costs,
             plan,
             steps,
             total,
             tolerance,
         }
-    }
-
-    /// `C`, as it was given.
-    #[allow(dead_code)]
-    pub fn cost(&self) -> &Matrix {
-        self.untransposed.as_ref().unwrap_or(&self.costs.matrix)
     }
 
     /// `<C, P>`.
@@ -138,10 +133,10 @@ impl<'a> Entropic<'a> {
     }
 
     /// `P`.
-    pub fn plan(&self) -> Matrix {
-        match self.untransposed {
-            Some(_) => self.plan.to_matrix().transposed(),
-            None => self.plan.to_matrix(),
+    fn plan(&self) -> Matrix {
+        match self.transposed {
+            true => self.plan.to_matrix().transposed(),
+            false => self.plan.to_matrix(),
         }
     }
 
@@ -167,14 +162,13 @@ impl<'a> Entropic<'a> {
             (Gradient::Unrolled, Some(steps)) => steps.gradients(plan, costs),
             _ => gradients::implicit(plan, costs, 0.2 * self.tolerance.most()),
         };
-        match self.untransposed {
-            Some(_) => gradients.transposed(),
-            None => gradients,
+        match self.transposed {
+            true => gradients.transposed(),
+            false => gradients,
         }
     }
 
     /// Of [`Self::objective`].
-    #[allow(dead_code)]
     pub fn objective_gradients(&self) -> Gradients<'_> {
         self.gradients(Gradient::Plan)
     }
