@@ -45,7 +45,7 @@ impl<'a, T: Real> Indexed<'a, T> {
                     return self.solve_fast(solver, rows, request, results);
                 }
                 for pair in 0..results.distance.len() {
-                    let solution = reference::solve_pair(self.pair(rows, pair), request);
+                    let solution = reference::solve_as_requested(self.pair(rows, pair), request);
                     results.split_off(1, shape).write(solution);
                 }
             },
