@@ -36,12 +36,12 @@ def by_pot(x: Any, y: Any, a: Any, b: Any) -> float:
 def race(sizes: tuple[int, int], dim: int, dtype: type, is_weighted: bool) -> tuple[float, float]:
     """Our seconds a pair, and POT's."""
     random, count = np.random.default_rng(0), min(200, max(1, ENTRIES // (sizes[0] * sizes[1])))
-    x, y = (random.normal(size=(count, points, dim)).astype(dtype) for points in sizes)
+    clouds: list[Any] = [random.normal(size=(count, n, dim)).astype(dtype) for n in sizes]
     a, b = (
         random.dirichlet(np.ones(points), count) if is_weighted else [None] * count
         for points in sizes
     )
-    pairs = list(zip(x, y, a, b, strict=True))
+    pairs = list(zip(*clouds, a, b, strict=True))
     ours, found = timed(lambda: [wasserbed.transport(*pair, threads=1).distance for pair in pairs])
     if not is_weighted:
         pairs = [(*pair[:2], *map(ot.unif, sizes)) for pair in pairs]

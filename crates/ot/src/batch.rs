@@ -2,10 +2,13 @@ use std::ops::Range;
 
 use crate::{Request, Shape};
 
-/// How many times slower the precise path is, roughly.
-const PRECISE_COST: usize = 128;
+/// How many times slower one pair at a time is than the lanes, roughly.
+const PRECISE_COST: usize = 8;
+/// The most work a pair in the lanes, in coordinates of cost entries. Beyond it they gain little,
+/// and a lone pair would pay too much for the idle ones.
+const MOST_LANE_WORK: usize = 40 * 64 * 64;
 
-/// `f32`, which takes the fast path (1e-3 relative), or `f64`, which takes the precise one (1e-6).
+/// `f32`, which is solved to 1e-3 of the distance, or `f64`, which is solved to 1e-6.
 pub trait Real: bytemuck::Pod + Default + Into<f64> + Send + Sync {
     #[doc(hidden)]
     fn narrow(value: f64) -> Self;
@@ -104,10 +107,16 @@ impl<T: Real> Batch<'_, T> {
         (entries / slowness / each.saturating_add(8)).max(1)
     }
 
-    /// Whether `f32` is enough. It is not for the divergence, a small difference of large costs, nor
-    /// for fixed steps or exact transport with masses, which need massless points dropped.
+    /// Whether pairs go side by side in the `f32` lanes. The divergence does not, as it is a small
+    /// difference of large costs, nor do fixed steps or exact transport with masses, which need
+    /// massless points dropped. The number of pairs has no say, so that it cannot change a result.
     pub(crate) fn is_fast(&self, request: &Request) -> bool {
-        let special = request.settings.iterations.is_some() || request.settings.reg == 0.0;
-        size_of::<T>() == size_of::<f32>() && !request.debias && !(self.is_weighted() && special)
+        let (Shape { left, right, dim }, is_exact) = (self.shape, request.settings.reg == 0.0);
+        let work = (left.saturating_mul(right)).saturating_mul(dim + if is_exact { 2 } else { 32 });
+        let special = request.settings.iterations.is_some() || is_exact;
+        size_of::<T>() == size_of::<f32>()
+            && work <= MOST_LANE_WORK
+            && !request.debias
+            && !(self.is_weighted() && special)
     }
 }
