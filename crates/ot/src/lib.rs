@@ -26,6 +26,10 @@
 #[doc = include_str!("../../../docs/solver.md")]
 mod manual {}
 
+#[cfg(doctest)]
+#[doc = include_str!("../../../docs/pairwise.md")]
+mod pairwise_manual {}
+
 mod batch;
 mod bound;
 mod check;
