@@ -6,7 +6,7 @@ use crate::{Request, Shape};
 const PRECISE_COST: usize = 8;
 /// The most work a pair in the lanes, in coordinates of cost entries. Beyond it they gain little,
 /// and a lone pair would pay too much for the idle ones.
-const MOST_LANE_WORK: usize = 40 * 64 * 64;
+const MOST_LANE_WORK: usize = 40 * 48 * 48;
 
 /// `f32`, which is solved to 1e-3 of the distance, or `f64`, which is solved to 1e-6.
 pub trait Real: bytemuck::Pod + Default + Into<f64> + Send + Sync {
@@ -112,7 +112,13 @@ impl<T: Real> Batch<'_, T> {
     /// massless points dropped. The number of pairs has no say, so that it cannot change a result.
     pub(crate) fn is_fast(&self, request: &Request) -> bool {
         let (Shape { left, right, dim }, is_exact) = (self.shape, request.settings.reg == 0.0);
-        let work = (left.saturating_mul(right)).saturating_mul(dim + if is_exact { 2 } else { 32 });
+        // Newton's steps factorise a matrix of `right` × `right`.
+        let (height, steps) = if is_exact || left == 1 {
+            (left, 2)
+        } else {
+            (left.max(right), 32)
+        };
+        let work = (height.saturating_mul(right)).saturating_mul(dim + steps);
         let special = request.settings.iterations.is_some() || is_exact;
         size_of::<T>() == size_of::<f32>()
             && work <= MOST_LANE_WORK

@@ -9,6 +9,7 @@ mod entropic;
 mod matrix;
 pub(crate) mod measure;
 mod pair;
+mod products;
 
 use crate::{Batch, Gradient, Real, Request, Settings, Shape};
 use matrix::{Matrix, dot};

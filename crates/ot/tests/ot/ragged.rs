@@ -102,6 +102,33 @@ fn near_points_far_from_the_mean_keep_their_digits() {
     }
 }
 
+/// Zeros as further coordinates change nothing, but that matrix products then do the work.
+#[test]
+fn matrix_products_give_the_gradients_that_differences_do() {
+    let Pair { x, mut y, .. } = Pair::random(6, 11, 9, 3);
+    y[..3].copy_from_slice(&x[..3]);
+    y[3..6].copy_from_slice(&[x[3] + 1e-11, x[4], x[5]]);
+    let padded = |points: &[f64]| {
+        Vec::from_iter(
+            points
+                .chunks(3)
+                .flat_map(|point| [point, &[0.0; 40]].concat()),
+        )
+    };
+    for (p, bounded) in [(1.0, false), (2.0, true), (3.0, false)] {
+        let (mut settings, rule) = (Settings::entropic(0.2), Some(Gradient::Implicit));
+        (settings.p, settings.bounded) = (p, bounded);
+        let few = reference::solve(&settings, Problem::uniform(&x, &y, 3), rule);
+        let many = reference::solve(
+            &settings,
+            Problem::uniform(&padded(&x), &padded(&y), 43),
+            rule,
+        );
+        assert!(relative_error(&many.grad_x, &padded(&few.grad_x)) < 1e-7);
+        assert!(relative_error(&many.grad_y, &padded(&few.grad_y)) < 1e-7);
+    }
+}
+
 #[test]
 fn a_cost_matrix_gives_what_its_points_do_whatever_constant_it_holds() {
     let [[x, a], [y, b]] = &documents([20, 9].into_iter(), 3)[..] else {
