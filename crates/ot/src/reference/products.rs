@@ -46,7 +46,11 @@ pub(super) fn backprop(
         }
     }
     // The gradient by `x[i]` is the sum of `weights[i][j] · (x[i] - y[j])`.
-    let totals = [weights.row_sums(), weights.column_sums()];
+    let mut totals = [Vec::new(), vec![0.0; width]];
+    for row in weights.rows() {
+        totals[0].push(row.iter().sum());
+        add_scaled(&mut totals[1], 1.0, row);
+    }
     for (side, (sums, totals)) in sums.into_iter().zip(totals).enumerate() {
         let (own, other) = (&centered.points[side], &centered.points[1 - side]);
         let sizes = [totals.len(), other.len() / dim, dim];
