@@ -175,12 +175,13 @@ fn a_cost_matrix_gives_what_its_points_do_whatever_constant_it_holds() {
 
 #[test]
 fn the_gradients_by_the_masses_are_the_rates_of_change() {
-    let Pair { x, y, dim } = Pair::random(4, 4, 5, 2);
+    // The mass over which a new point has its first effect is as small as exp(-cost / reg).
+    let Pair { x, y, dim } = Pair::random(4, 4, 5, 2).map(|z| z / 2.0);
     let masses = [vec![0.3, 0.0, 0.27, 0.43], vec![0.11, 0.2, 0.0, 0.35, 0.34]];
     for (reg, iterations, debias) in [
         (0.0, None, false),
         (0.3, None, false),
-        (1.0, Some(3), false),
+        (0.3, Some(3), false),
         (0.3, None, true),
     ] {
         let mut request = Request::default();
