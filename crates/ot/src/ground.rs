@@ -2,6 +2,7 @@ use std::ops::Add;
 
 use serde::{Deserialize, Serialize};
 
+use crate::Real;
 use crate::names::named;
 
 /// The metric between two points.
@@ -70,15 +71,15 @@ impl Ground {
 }
 
 #[inline(always)]
-pub(crate) fn squared_distance(x: &[f64], y: &[f64]) -> f64 {
+pub(crate) fn squared_distance(x: &[impl Real], y: &[impl Real]) -> f64 {
     reduce_gaps(x, y, |gap| gap * gap, f64::add)
 }
 
 /// Joins `term(x[k] - y[k])` over all `k`, sixteen abreast, which the compiler turns into SIMD.
 #[inline(always)]
 fn reduce_gaps(
-    x: &[f64],
-    y: &[f64],
+    x: &[impl Real],
+    y: &[impl Real],
     term: impl Fn(f64) -> f64,
     join: impl Fn(f64, f64) -> f64,
 ) -> f64 {
@@ -87,8 +88,8 @@ fn reduce_gaps(
     if !x_runs.is_empty() {
         let mut lanes = [0.0; 16];
         for (x, y) in x_runs.iter().zip(y_runs) {
-            for ((lane, x), y) in lanes.iter_mut().zip(x).zip(y) {
-                *lane = join(*lane, term(x - y));
+            for ((lane, &x), &y) in lanes.iter_mut().zip(x).zip(y) {
+                *lane = join(*lane, term(x.into() - y.into()));
             }
         }
         for half in [8, 4, 2, 1] {
@@ -98,8 +99,8 @@ fn reduce_gaps(
         }
         total = lanes[0];
     }
-    for (x, y) in x_rest.iter().zip(y_rest) {
-        total = join(total, term(x - y));
+    for (&x, &y) in x_rest.iter().zip(y_rest) {
+        total = join(total, term(x.into() - y.into()));
     }
     total
 }

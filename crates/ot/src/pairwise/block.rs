@@ -40,47 +40,35 @@ pub enum Block<'a, T> {
         points: Vec<T>,
         masses: Vec<T>,
     },
-    /// The distinct points in the order of their first use, and each cloud with its rows there.
-    /// Words or pixels that many clouds share are then measured once, not once a pair.
-    Shared {
-        points: Vec<f64>,
-        clouds: Vec<(Measure<'a, T>, Vec<u32>)>,
-    },
+    Shared(Box<Shared<'a, T>>),
+}
+
+/// Clouds over one list of points, so that words or pixels that many share are measured once.
+pub struct Shared<'a, T> {
+    /// The distinct points, in the order of their first use.
+    points: Vec<&'a [T]>,
+    rows: cost::Rows,
+    /// Each cloud, with its places in that list; none if it is not finite.
+    clouds: Vec<(Measure<'a, T>, Vec<u32>)>,
 }
 
 impl<'a, T: Real> Block<'a, T> {
-    pub fn new(clouds: &[Cloud<'a, T>], in_lanes: bool) -> Self {
-        if in_lanes {
-            let masses = clouds.iter().filter_map(|cloud| cloud.masses);
-            return Self::Table {
-                size: clouds[0].size(),
-                points: clouds.iter().flat_map(|it| it.points).copied().collect(),
-                masses: masses.flatten().copied().collect(),
-            };
+    pub fn new(clouds: &[Cloud<'a, T>], in_lanes: bool, request: &Request) -> Self {
+        if !in_lanes {
+            return Self::Shared(Box::new(Shared::new(clouds, request)));
         }
-        let (mut points, mut rows) = (Vec::new(), HashMap::<&[u8], u32>::new());
-        let mut list = |cloud: &Cloud<'a, T>| {
-            let measure = Measure::new(cloud.points, cloud.size(), cloud.masses);
-            let row = |&place: &usize| {
-                let (point, next) = (measure.point(place), rows.len() as u32);
-                *rows.entry(bytemuck::cast_slice(point)).or_insert_with(|| {
-                    points.extend(point.iter().map(|&z| z.into()));
-                    next
-                })
-            };
-            let mut rows: Vec<u32> = measure.places.iter().map(row).collect();
-            // A cloud that is not finite has no costs, and so gets NaN.
-            rows.truncate(rows.len() * usize::from(cost::is_usable(&measure.points())));
-            (measure, rows)
-        };
-        let clouds = clouds.iter().map(&mut list).collect();
-        Self::Shared { points, clouds }
+        let masses = clouds.iter().filter_map(|cloud| cloud.masses);
+        Self::Table {
+            size: clouds[0].size(),
+            points: clouds.iter().flat_map(|it| it.points).copied().collect(),
+            masses: masses.flatten().copied().collect(),
+        }
     }
 
     /// Solves each of the first `count` clouds against `y`. A stop leaves some out.
     pub fn solve(&self, count: usize, y: Cloud<T>, request: &Request) -> Vec<Found> {
         match self {
-            Self::Shared { points, clouds } => solve_shared(points, &clouds[..count], y, request),
+            Self::Shared(shared) => shared.solve(count, y, request),
             Self::Table {
                 size,
                 points,
@@ -101,36 +89,63 @@ impl<'a, T: Real> Block<'a, T> {
     }
 }
 
-fn solve_shared<T: Real>(
-    points: &[f64],
-    clouds: &[(Measure<T>, Vec<u32>)],
-    y: Cloud<T>,
-    request: &Request,
-) -> Vec<Found> {
-    let (settings, is_rough) = (&request.settings, reference::is_rough::<T>(request));
-    let y = Measure::new(y.points, y.size(), y.masses);
-    let (own, width) = (y.points(), y.places.len());
-    let used = clouds.iter().flat_map(|(_, rows)| rows).max();
-    let Some(&last) = used.filter(|_| cost::is_usable(&own)) else {
-        return vec![Found::UNDEFINED; clouds.len()];
-    };
-    let points = &points[..(last as usize + 1) * y.dim];
-    let table = cost::costs(settings, [points, &own], y.dim, is_rough);
-    let solve = |(x, rows): &(Measure<T>, Vec<u32>)| {
-        let mut costs = Vec::with_capacity(rows.len() * width);
-        for &row in rows {
-            costs.extend_from_slice(&table[row as usize * width..][..width]);
+impl<'a, T: Real> Shared<'a, T> {
+    fn new(clouds: &[Cloud<'a, T>], request: &Request) -> Self {
+        let (mut points, mut places) = (Vec::new(), HashMap::<&[u8], u32>::new());
+        let mut place = |point: &'a [T]| {
+            *places
+                .entry(bytemuck::cast_slice(point))
+                .or_insert_with(|| {
+                    points.push(point);
+                    points.len() as u32 - 1
+                })
+        };
+        let list = |cloud: &Cloud<'a, T>| {
+            let measure = Measure::new(cloud.points, cloud.size(), cloud.masses);
+            let own = Some(measure.points()).filter(|points| cost::is_usable(points));
+            (measure, own.into_iter().flatten().map(&mut place).collect())
+        };
+        let clouds = clouds.iter().map(list).collect();
+        let rows = cost::Rows::new(
+            &request.settings,
+            &points,
+            reference::is_rough::<T>(request),
+        );
+        Self {
+            points,
+            rows,
+            clouds,
         }
-        let kind = reference::kind(request, || x.is_same(&y));
-        let coupling = Coupling::new(settings, costs, [&x.masses, &y.masses], kind, is_rough);
-        coupling.map_or(Found::UNDEFINED, |coupling| Found {
-            value: match request.debias {
-                true => coupling.objective(),
-                false => cost::root(coupling.total_cost(), settings.p),
-            },
-            converged: coupling.converged(),
-        })
-    };
-    let going = clouds.iter().take_while(|_| !stop::requested());
-    going.map(solve).collect()
+    }
+
+    fn solve(&self, count: usize, y: Cloud<T>, request: &Request) -> Vec<Found> {
+        let (settings, is_rough) = (&request.settings, reference::is_rough::<T>(request));
+        let (clouds, y) = (
+            &self.clouds[..count],
+            Measure::new(y.points, y.size(), y.masses),
+        );
+        let (own, width) = (y.points(), y.places.len());
+        let used = clouds.iter().flat_map(|(_, rows)| rows).max();
+        let Some(&last) = used.filter(|_| cost::is_usable(&own)) else {
+            return vec![Found::UNDEFINED; count];
+        };
+        let table = self.rows.costs(&self.points[..=last as usize], &own);
+        let solve = |(x, rows): &(Measure<T>, Vec<u32>)| {
+            let mut costs = Vec::with_capacity(rows.len() * width);
+            for &row in rows {
+                costs.extend_from_slice(&table[row as usize * width..][..width]);
+            }
+            let kind = reference::kind(request, || x.is_same(&y));
+            let coupling = Coupling::new(settings, costs, [&x.masses, &y.masses], kind, is_rough);
+            coupling.map_or(Found::UNDEFINED, |coupling| Found {
+                value: match request.debias {
+                    true => coupling.objective(),
+                    false => cost::root(coupling.total_cost(), settings.p),
+                },
+                converged: coupling.converged(),
+            })
+        };
+        let going = clouds.iter().take_while(|_| !stop::requested());
+        going.map(solve).collect()
+    }
 }

@@ -52,7 +52,12 @@ pub fn pairwise<'a, T: Real>(
     let work = |kept: &mut Option<(usize, Block<'a, T>)>,
                 (rows, column): (&Range<usize>, usize)| {
         kept.take_if(|(start, _)| *start != rows.start);
-        let new = || (rows.start, Block::new(&clouds[rows.clone()], in_lanes));
+        let new = || {
+            (
+                rows.start,
+                Block::new(&clouds[rows.clone()], in_lanes, request),
+            )
+        };
         let end = if is_symmetric {
             rows.end.min(column + 1)
         } else {
@@ -148,7 +153,7 @@ fn check<T: Real>(
 fn own_costs<T: Real>(clouds: &[Cloud<T>], request: &Request) -> Vec<Found> {
     let mut own = vec![Found::UNDEFINED; if request.debias { clouds.len() } else { 0 }];
     let work = |(): &mut (), (own, &cloud): (&mut Found, &Cloud<T>)| {
-        let found = Block::new(&[cloud], false).solve(1, cloud, request);
+        let found = Block::new(&[cloud], false, request).solve(1, cloud, request);
         *own = *found.first().unwrap_or(own);
     };
     let solve = || parallel::for_each(own.iter_mut().zip(clouds), request.threads, || (), work);

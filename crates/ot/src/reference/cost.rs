@@ -3,68 +3,111 @@
 use fearless_simd::{Level, dispatch};
 
 use super::coupling::Entries;
-use super::products;
+use super::products::{self, Centered};
 use crate::bound::{bound, bound_derivative};
 use crate::check::first_failure;
 use crate::ground::squared_distance;
-use crate::{Ground, Settings};
+use crate::{Ground, Real, Settings};
 
 /// From this many coordinates on, SIMD lanes run along the coordinates instead of the points.
 const MANY_COORDINATES: usize = 24;
-/// The fewest points on each side for which a matrix product repays its copies.
+/// The fewest rows for which a matrix product repays its copies.
 const MANY_POINTS: usize = 8;
 
 /// Whether there are points, and all are finite. The bound would hide one at infinity.
-pub(crate) fn is_usable(points: &[f64]) -> bool {
-    !points.is_empty() && first_failure(points, f64::is_finite).is_none()
+pub(crate) fn is_usable<T: Real>(points: &[&[T]]) -> bool {
+    let is_finite = |point: &&[T]| first_failure(point, f64::is_finite).is_none();
+    !points.is_empty() && dispatch!(Level::new(), _ => points.iter().all(is_finite))
 }
 
-/// `C`, `[x's points, y's points]`, from [usable](is_usable) points. `is_rough` allows an error of 1e-5 of each
-/// Euclidean distance, which takes half the time where there are many coordinates.
-pub(crate) fn costs(
+/// `C`, `[x, y]`, from [usable](is_usable) points.
+pub(crate) fn costs<T: Real>(
     settings: &Settings,
-    [x, y]: [&[f64]; 2],
-    dim: usize,
+    [x, y]: [&[&[T]]; 2],
     is_rough: bool,
 ) -> Vec<f64> {
-    dispatch!(Level::new(), _ => vectorized_costs(settings, [x, y], dim, is_rough))
+    Rows::new(settings, x, is_rough).costs(x, y)
 }
 
-#[inline(always)]
-fn vectorized_costs(settings: &Settings, [x, y]: [&[f64]; 2], dim: usize, rough: bool) -> Vec<f64> {
-    let (ground, width) = (settings.ground, y.len() / dim);
-    let is_many = dim >= MANY_COORDINATES;
-    let is_product = suits_products(ground, [x, y], dim);
-    let mut costs = match (is_product, rough) {
-        (true, true) => products::squares::<f32>(x, y, dim),
-        (true, false) => products::squares::<f64>(x, y, dim),
-        (false, _) => vec![0.0; x.len() / dim * width],
-    };
-    let mut by_coordinate = Vec::with_capacity(if is_many { 0 } else { y.len() });
-    for axis in (0..dim).filter(|_| !is_many) {
-        by_coordinate.extend(y.chunks_exact(dim).map(|point| point[axis]));
+/// The points of a cost matrix's rows, in the form that measures them fastest.
+pub(crate) struct Rows(Settings, Form);
+
+enum Form {
+    Plain(Vec<f64>),
+    Single(Centered<f32>),
+    Double(Centered<f64>),
+}
+
+impl Rows {
+    /// `is_rough` allows an error of 1e-5 of each Euclidean distance, which takes half the time
+    /// where there are many coordinates.
+    pub fn new<T: Real>(settings: &Settings, x: &[&[T]], is_rough: bool) -> Self {
+        let form = match (suits_products(settings, x), is_rough) {
+            (false, _) => Form::Plain(widened(x)),
+            (true, true) => Form::Single(Centered::about_mean(x)),
+            (true, false) => Form::Double(Centered::about_mean(x)),
+        };
+        Self(*settings, form)
     }
-    // Euclidean entries are squares until they are finished.
-    for (row, x) in costs.chunks_exact_mut(width).zip(x.chunks_exact(dim)) {
-        match (ground, is_many) {
-            _ if is_product => {}
-            (Ground::Euclidean, false) => fold(row, x, &by_coordinate, |sum, gap| sum + gap * gap),
-            (Ground::Manhattan, false) => fold(row, x, &by_coordinate, |sum, gap| sum + gap.abs()),
-            (Ground::Chebyshev, false) => {
-                fold(row, x, &by_coordinate, |top, gap| top.max(gap.abs()))
+
+    /// `C`, `[x, y]`, where `x` is the points that were given, or the first of them.
+    pub fn costs<T: Real>(&self, x: &[&[T]], y: &[&[T]]) -> Vec<f64> {
+        let Self(settings, form) = self;
+        let mut costs = match form {
+            Form::Single(rows) => rows.squares([x, y]),
+            Form::Double(rows) => rows.squares([x, y]),
+            Form::Plain(rows) => {
+                let x = &rows[..x.len() * y[0].len()];
+                dispatch!(Level::new(), _ => by_differences(settings.ground, x, y))
             }
-            _ => {
-                for (entry, y) in row.iter_mut().zip(y.chunks_exact(dim)) {
-                    *entry = match ground {
-                        Ground::Euclidean => squared_distance(x, y),
-                        _ => ground.distance(x, y),
-                    };
-                }
+        };
+        dispatch!(Level::new(), _ => for part in costs.chunks_mut(2048) {
+            finish(settings, part);
+        });
+        costs
+    }
+}
+
+fn suits_products<T>(settings: &Settings, x: &[&[T]]) -> bool {
+    settings.ground == Ground::Euclidean && x.len() >= MANY_POINTS && x[0].len() >= MANY_COORDINATES
+}
+
+fn widened<T: Real>(points: &[&[T]]) -> Vec<f64> {
+    let mut all = Vec::with_capacity(points.len() * points.first().map_or(0, |it| it.len()));
+    for point in points {
+        all.extend(point.iter().map(|&z| z.into()));
+    }
+    all
+}
+
+/// The distances, of which Euclidean ones are squared.
+#[inline(always)]
+fn by_differences<T: Real>(ground: Ground, x: &[f64], y: &[&[T]]) -> Vec<f64> {
+    let (width, dim) = (y.len(), y[0].len());
+    let mut costs = vec![0.0; x.len() / dim * width];
+    let rows = costs.chunks_exact_mut(width).zip(x.chunks_exact(dim));
+    if dim >= MANY_COORDINATES || ground == Ground::Hyperbolic {
+        let y = widened(y);
+        for (row, x) in rows {
+            for (entry, y) in row.iter_mut().zip(y.chunks_exact(dim)) {
+                *entry = match ground {
+                    Ground::Euclidean => squared_distance(x, y),
+                    _ => ground.distance(x, y),
+                };
             }
         }
+        return costs;
     }
-    for part in costs.chunks_mut(2048) {
-        finish(settings, part);
+    let mut by_coordinate = Vec::with_capacity(width * dim);
+    for axis in 0..dim {
+        by_coordinate.extend(y.iter().map(|point| point[axis].into()));
+    }
+    for (row, x) in rows {
+        match ground {
+            Ground::Euclidean => fold(row, x, &by_coordinate, |sum, gap| sum + gap * gap),
+            Ground::Manhattan => fold(row, x, &by_coordinate, |sum, gap| sum + gap.abs()),
+            _ => fold(row, x, &by_coordinate, |top, gap| top.max(gap.abs())),
+        }
     }
     costs
 }
@@ -78,7 +121,7 @@ fn fold(row: &mut [f64], x: &[f64], by_coordinate: &[f64], add: impl Fn(f64, f64
     }
 }
 
-/// Applies the bound and the power.
+/// Applies the bound and the power to distances, of which Euclidean ones are squared.
 #[inline(always)]
 fn finish(settings: &Settings, row: &mut [f64]) {
     let mut exponent = settings.p;
@@ -120,10 +163,9 @@ fn power(base: f64, exponent: f64) -> f64 {
 }
 
 /// The gradients of `outer · <grads, C>` by `x` and by `y`.
-pub(super) fn backprop(
+pub(super) fn backprop<T: Real>(
     settings: &Settings,
-    [x, y]: [&[f64]; 2],
-    dim: usize,
+    points: [&[&[T]]; 2],
     grads: &Entries,
     outer: f64,
 ) -> [Vec<f64>; 2] {
@@ -134,12 +176,13 @@ pub(super) fn backprop(
         (true, true) => outer * p * power(bound(r), p - 1.0) * bound_derivative(r),
         (true, false) => outer * p * power(r, p - 1.0),
     };
+    let (dim, [x, y]) = (points[0][0].len(), points.map(widened));
     let (mut grad_x, mut grad_y) = (vec![0.0; x.len()], vec![0.0; y.len()]);
     let rest;
     let grads = match grads {
-        Entries::Dense(dense) if suits_products(ground, [x, y], dim) => {
+        Entries::Dense(dense) if suits_products(settings, points[0]) => {
             let sums = [&mut grad_x[..], &mut grad_y];
-            rest = Entries::Sparse(products::backprop([x, y], dense, by_distance, sums));
+            rest = Entries::Sparse(products::backprop(points, dense, by_distance, sums));
             &rest
         }
         _ => grads,
@@ -154,10 +197,4 @@ pub(super) fn backprop(
         }
     }));
     [grad_x, grad_y]
-}
-
-fn suits_products(ground: Ground, [x, y]: [&[f64]; 2], dim: usize) -> bool {
-    ground == Ground::Euclidean
-        && dim >= MANY_COORDINATES
-        && x.len().min(y.len()) >= MANY_POINTS * dim
 }

@@ -50,18 +50,9 @@ impl<'a, T: Real> Measure<'a, T> {
         &self.cloud[place * self.dim..][..self.dim]
     }
 
-    /// Some points of the cloud as given, `[places, dim]`.
-    pub fn gather(&self, places: &[usize]) -> Vec<f64> {
-        let mut points = Vec::with_capacity(places.len() * self.dim);
-        for &place in places {
-            points.extend(self.point(place).iter().map(|&z| z.into()));
-        }
-        points
-    }
-
     /// The points of positive mass.
-    pub fn points(&self) -> Vec<f64> {
-        self.gather(&self.places)
+    pub fn points(&self) -> Vec<&'a [T]> {
+        self.places.iter().map(|&place| self.point(place)).collect()
     }
 
     /// The places of the points that have no mass.

@@ -83,7 +83,7 @@ pub fn lower_bound(settings: &Settings, problem: Problem) -> f64 {
     let mut cost = Matrix {
         height,
         width,
-        entries: cost::costs(settings, [&points[0], &points[1]], problem.dim, false),
+        entries: cost::costs(settings, [&points[0], &points[1]], false),
     };
     let (by_row, by_column) = cost.reduce();
     (dot(&by_row, &x.masses) + dot(&by_column, &y.masses)).powf(1.0 / settings.p)
@@ -103,7 +103,9 @@ pub(crate) fn solve_as_requested<T: Real>(pair: Batch<T>, request: &Request) -> 
 }
 
 /// Whether the accuracy of `f32` will do. The divergence is a small difference of large costs, and
-/// exact transport gains nothing by less.
+/// the gradients by the masses hang on entries below its tolerance. Exact transport gains nothing by it.
 pub(crate) fn is_rough<T>(request: &Request) -> bool {
-    size_of::<T>() == size_of::<f32>() && !request.debias && request.settings.reg > 0.0
+    size_of::<T>() == size_of::<f32>()
+        && !(request.debias || request.mass_gradient)
+        && request.settings.reg > 0.0
 }

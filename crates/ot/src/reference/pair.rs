@@ -80,7 +80,7 @@ fn solve_measures<T: Real>(
             sides.map(|at| &measures[at]),
         );
         // A plan is more sensitive to its costs than their total is.
-        let costs = cost::costs(&settings, clouds, dim, is_rough && request.is_bare());
+        let costs = cost::costs(&settings, clouds, is_rough && request.is_bare());
         let kind = kind(request, || x.is_same(y));
         let coupling = Coupling::new(&settings, costs, [&x.masses, &y.masses], kind, is_rough)?;
         Some((sides, coupling))
@@ -110,13 +110,15 @@ fn solve_measures<T: Real>(
     if let Some(rule) = request.gradient {
         // The plan minimises OT, so it is the derivative of OT by the cost.
         let rule = if request.debias { Gradient::Plan } else { rule };
-        let mut sums = points.each_ref().map(|points| vec![0.0; points.len()]);
+        let mut sums = points
+            .each_ref()
+            .map(|points| vec![0.0; points.len() * dim]);
         for ((sides, coupling), weight) in &terms {
             let (clouds, grads) = (
                 sides.map(|at| &points[at][..]),
                 coupling.cost_gradient(rule),
             );
-            let found = cost::backprop(&settings, clouds, dim, &grads, *weight);
+            let found = cost::backprop(&settings, clouds, &grads, *weight);
             for (&at, found) in sides.iter().zip(found) {
                 add_scaled(&mut sums[at], 1.0, &found);
             }
@@ -130,8 +132,8 @@ fn solve_measures<T: Real>(
             let gradients = coupling.mass_gradients(rule);
             for (side, &at) in sides.iter().enumerate() {
                 let costs = |place: usize| {
-                    let point = measures[at].gather(&[place]);
-                    cost::costs(&settings, [&point, &points[sides[1 - side]]], dim, false)
+                    let point = [measures[at].point(place)];
+                    cost::costs(&settings, [&point, &points[sides[1 - side]]], false)
                 };
                 let found = by_masses(&gradients, side, &measures[at], costs);
                 add_scaled(&mut sums[at], *weight, &found);

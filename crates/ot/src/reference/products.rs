@@ -1,45 +1,97 @@
 //! Euclidean distances and their gradients in many coordinates, by matrix products.
 //!
 //! `|x - y|² = |x|² + |y|² - 2 <x, y>` loses digits where two points are far nearer to each other than
-//! to the origin. So the origin is the mean of `y`, and such pairs go by their differences.
+//! to the origin. So the origin is put amid the points of `x`, and such pairs go by their differences.
+
+use fearless_simd::{Level, dispatch};
 
 use super::matrix::{Matrix, add_scaled};
 use crate::Real;
 use crate::ground::squared_distance;
 
-/// `|x[i] - y[j]|²`, with the products in the precision of `T`.
-#[inline(always)]
-pub(super) fn squares<T: Gemm>(x: &[f64], y: &[f64], dim: usize) -> Vec<f64> {
-    let mut squares = Centered::<T>::new(x, y, dim).squares();
-    for (row, x) in squares
-        .chunks_exact_mut(y.len() / dim)
-        .zip(x.chunks_exact(dim))
-    {
-        // A fold, unlike a search, is vectorised.
-        if row.iter().fold(false, |any, &square| any | (square == 0.0)) {
-            for (square, y) in row.iter_mut().zip(y.chunks_exact(dim)) {
-                if *square == 0.0 {
+/// The origin is the mean of about this many points.
+const SAMPLE: usize = 16;
+
+/// Points less an origin, and their squared norms.
+pub(super) struct Centered<G> {
+    origin: Vec<f64>,
+    points: Vec<G>,
+    norms: Vec<f64>,
+}
+
+impl<G: Gemm> Centered<G> {
+    pub fn about_mean<T: Real>(points: &[&[T]]) -> Self {
+        let sample = points.iter().step_by(points.len().div_ceil(SAMPLE));
+        let (share, mut mean) = (1.0 / sample.len() as f64, vec![0.0; points[0].len()]);
+        for point in sample {
+            (mean.iter_mut().zip(*point)).for_each(|(mean, &z)| *mean += share * z.into());
+        }
+        Self::about(mean, points)
+    }
+
+    fn about<T: Real>(origin: Vec<f64>, given: &[&[T]]) -> Self {
+        let mut points = Vec::with_capacity(given.len() * origin.len());
+        let mut norms = Vec::with_capacity(given.len());
+        dispatch!(Level::new(), _ => for point in given {
+            let (norm, start) = (squared_distance(point, &origin), points.len());
+            points.extend(point.iter().zip(&origin).map(|(&z, mean)| G::narrow(z.into() - mean)));
+            // A point whose norm overflows is trusted with no other, and must not spoil a sum.
+            if !norm.is_finite() {
+                points[start..].fill(G::default());
+            }
+            norms.push(norm);
+        });
+        Self {
+            origin,
+            points,
+            norms,
+        }
+    }
+
+    /// `|x[i] - y[j]|²`, where `x` is the points that were given, or the first of them.
+    pub fn squares<T: Real>(&self, [x, y]: [&[&[T]]; 2]) -> Vec<f64> {
+        let mut squares = self.sound_squares(x.len(), &Self::about(self.origin.clone(), y));
+        dispatch!(Level::new(), _ => for (row, x) in squares.chunks_exact_mut(y.len()).zip(x) {
+            if row.contains(&0.0) {
+                for (square, y) in row.iter_mut().zip(y).filter(|(square, _)| **square == 0.0) {
                     *square = squared_distance(x, y);
                 }
             }
-        }
+        });
+        squares
     }
-    squares
+
+    /// The squared distances of the first `count` points, or 0 where too few digits are left.
+    fn sound_squares(&self, count: usize, others: &Self) -> Vec<f64> {
+        let (dim, width) = (self.origin.len(), others.norms.len());
+        let factors = [&self.points[..count * dim], &others.points];
+        let mut squares = G::product([count, dim, width], factors, [false, true]);
+        let rows = squares.chunks_exact_mut(width).zip(&self.norms);
+        dispatch!(Level::new(), _ => for (row, x_norm) in rows {
+            for (entry, y_norm) in row.iter_mut().zip(&others.norms) {
+                let square = x_norm + y_norm - 2.0 * *entry;
+                let least = G::TRUSTED * (x_norm + y_norm) + G::TINY;
+                let is_sound = (square > least) & (square < f64::INFINITY);
+                *entry = if is_sound { square } else { 0.0 };
+            }
+        });
+        squares
+    }
 }
 
 /// Sets `sums` to the gradients of `sum(grads[i][j] · f(r[i][j]))` by `x` and by `y`, given `f'`.
 /// Returns the entries that it leaves out, as their points are too near.
-pub(super) fn backprop(
-    [x, y]: [&[f64]; 2],
+pub(super) fn backprop<T: Real>(
+    [x, y]: [&[&[T]]; 2],
     grads: &Matrix,
     derivative: impl Fn(f64) -> f64,
     sums: [&mut [f64]; 2],
 ) -> Vec<(usize, usize, f64)> {
-    let (dim, width, mut near) = (x.len() / grads.height, grads.width, Vec::new());
-    let centered = Centered::<f64>::new(x, y, dim);
-    let entries = centered.squares();
-    let mut weights = Matrix { entries, ..*grads };
-    for (at, (weight, &grad)) in weights.entries.iter_mut().zip(&grads.entries).enumerate() {
+    let (dim, width, mut near) = (x[0].len(), y.len(), Vec::new());
+    let x = Centered::<f64>::about_mean(x);
+    let y = Centered::about(x.origin.clone(), y);
+    let mut weights = x.sound_squares(grads.height, &y);
+    for (at, (weight, &grad)) in weights.iter_mut().zip(&grads.entries).enumerate() {
         match weight.sqrt() {
             0.0 => near.push((at / width, at % width, grad)),
             r => *weight = grad * derivative(r) / r,
@@ -47,70 +99,21 @@ pub(super) fn backprop(
     }
     // The gradient by `x[i]` is the sum of `weights[i][j] · (x[i] - y[j])`.
     let mut totals = [Vec::new(), vec![0.0; width]];
-    for row in weights.rows() {
+    for row in weights.chunks_exact(width) {
         totals[0].push(row.iter().sum());
         add_scaled(&mut totals[1], 1.0, row);
     }
     for (side, (sums, totals)) in sums.into_iter().zip(totals).enumerate() {
-        let (own, other) = (&centered.points[side], &centered.points[1 - side]);
-        let sizes = [totals.len(), other.len() / dim, dim];
-        let pulls = f64::product(sizes, [&weights.entries, other], [side == 1, false]);
-        for (at, ((sum, z), pull)) in sums.iter_mut().zip(own).zip(pulls).enumerate() {
-            *sum = totals[at / dim] * z - pull;
+        let (own, other) = [(&x, &y), (&y, &x)][side];
+        let sizes = [own.norms.len(), other.norms.len(), dim];
+        let pulls = f64::product(sizes, [&weights, &other.points], [side == 1, false]);
+        (sums.iter_mut().zip(pulls)).for_each(|(sum, pull)| *sum = -pull);
+        for ((sums, point), total) in (sums.chunks_mut(dim).zip(own.points.chunks(dim))).zip(totals)
+        {
+            add_scaled(sums, total, point);
         }
     }
     near
-}
-
-/// Two sets of points less the mean of the second, and their squared norms.
-struct Centered<T> {
-    points: [Vec<T>; 2],
-    norms: [Vec<f64>; 2],
-}
-
-impl<T: Gemm> Centered<T> {
-    #[inline(always)]
-    fn new(x: &[f64], y: &[f64], dim: usize) -> Self {
-        let mut mean = vec![0.0; dim];
-        for point in y.chunks_exact(dim) {
-            add_scaled(&mut mean, dim as f64 / y.len() as f64, point);
-        }
-        let mut points = [vec![T::default(); x.len()], vec![T::default(); y.len()]];
-        let mut norms = [Vec::new(), Vec::new()];
-        for (side, given) in [x, y].into_iter().enumerate() {
-            for (moved, point) in points[side]
-                .chunks_exact_mut(dim)
-                .zip(given.chunks_exact(dim))
-            {
-                let norm = squared_distance(point, &mean);
-                // A point whose norm overflows is trusted with no other, and must not spoil a sum.
-                if norm.is_finite() {
-                    for ((moved, z), mean) in moved.iter_mut().zip(point).zip(&mean) {
-                        *moved = T::narrow(z - mean);
-                    }
-                }
-                norms[side].push(norm);
-            }
-        }
-        Self { points, norms }
-    }
-
-    /// The squared distances, or 0 where too few of their digits are left.
-    #[inline(always)]
-    fn squares(&self) -> Vec<f64> {
-        let ([x, y], [x_norms, y_norms]) = (&self.points, &self.norms);
-        let sizes = [x_norms.len(), x.len() / x_norms.len(), y_norms.len()];
-        let mut squares = T::product(sizes, [x, y], [false, true]);
-        for (row, x_norm) in squares.chunks_exact_mut(y_norms.len()).zip(x_norms) {
-            for (entry, y_norm) in row.iter_mut().zip(y_norms) {
-                let square = x_norm + y_norm - 2.0 * *entry;
-                let least = T::TRUSTED * (x_norm + y_norm) + T::TINY;
-                let is_sound = (square > least) & (square < f64::INFINITY);
-                *entry = if is_sound { square } else { 0.0 };
-            }
-        }
-        squares
-    }
 }
 
 pub(super) trait Gemm: Real {
@@ -129,7 +132,6 @@ macro_rules! gemm {
             const TRUSTED: f64 = $trusted;
             const TINY: f64 = $tiny;
 
-            #[inline(always)]
             fn product(
                 [m, k, n]: [usize; 3],
                 [a, b]: [&[Self]; 2],
