@@ -26,6 +26,16 @@ if TYPE_CHECKING:
 __all__ = ["Comparison", "compare", "fragment", "generate", "split"]
 
 Edges: TypeAlias = list[tuple[Any, ...]]
+Method: TypeAlias = Literal[
+    "clouds-r2",
+    "clouds-r3",
+    "clouds-r4",
+    "clouds-high-p",
+    "euclidean",
+    "hyperbolic",
+    "manhattan",
+    "chebyshev",
+]
 
 
 def generate(
@@ -124,6 +134,7 @@ class Comparison:
 def compare(
     graphs: Mapping[str, Any] | Sequence[Path],
     *,
+    methods: Sequence[Method] | None = None,
     sizes: Sequence[int] | None = None,
     seeds: int | None = None,
     epochs: int | None = None,
@@ -135,6 +146,7 @@ def compare(
 
     Args:
         graphs: {name: graph}, or a list of paths.
+        methods: The geometries to train; all by default.
         sizes: The numbers that a node may take.
         seeds: The runs of each model, with seeds from `seed` upwards.
         epochs: The length of each run.
@@ -148,7 +160,7 @@ def compare(
     if not isinstance(graphs, Mapping):
         raise ValueError("graphs must be a dict from each name to its graph, or a list of paths")
     keywords: dict[str, Any] = {**options, "sizes": sizes, "seeds": seeds, "epochs": epochs}
-    keywords |= {"weights": weights, "checkpoint": checkpoint}
+    keywords |= {"methods": methods, "weights": weights, "checkpoint": checkpoint}
     with nullcontext() if checkpoint is None else writing(), Watcher(keywords.pop("quiet", None)):
         named = [
             (str(name), relations(graph, True, None, keywords)) for name, graph in graphs.items()

@@ -1,3 +1,5 @@
+from typing import get_args
+
 import networkx as nx
 import numpy as np
 import pytest
@@ -71,6 +73,16 @@ def test_a_comparison_carries_on_from_its_checkpoint(karate, tmp_path):
     first = graphs.compare({"club": karate}, seeds=1, **options)
     # A run that was repeated would have other seconds.
     assert graphs.compare({"club": karate}, seeds=2, **options).trials[::2] == first.trials
+
+
+def test_a_comparison_trains_the_methods_that_it_is_given(karate):
+    options = {"sizes": [4], "seeds": 1, "epochs": 1}
+    every = graphs.compare({"club": karate}, methods=get_args(graphs.Method), **options)
+    assert repr(every) == repr(graphs.compare({"club": karate}, **options))
+    (trial,) = graphs.compare({"club": karate}, methods=["clouds-high-p"], **options).trials
+    assert (trial["points"], trial["dim"], trial["p"]) == (2, 2, 64)
+    with pytest.raises(ValueError, match="methods must be one of"):
+        graphs.compare({"club": karate}, methods=["clouds"], **options)
 
 
 def test_most_similar():

@@ -15,7 +15,12 @@ pub(crate) enum Scale {
     Linear(f64, f64),
     /// The ends are logarithms to base 10.
     Log(f64, f64),
+    /// Logarithmic on both sides of a knee, the middle number. Below it is squeezed into [`STRIP`].
+    Bent(f64, f64, f64),
 }
+
+/// The share of a bent axis that lies below its knee.
+pub(crate) const STRIP: f64 = 0.2;
 
 impl Scale {
     /// A logarithmic scale with a little room around the positive `values`.
@@ -32,11 +37,28 @@ impl Scale {
         Scale::Log(low - room, high + room)
     }
 
+    /// This scale, bent just below `least` if what is lower spans a factor of 5 and would take well
+    /// over a [`STRIP`].
+    pub fn bent_below(self, least: f64) -> Scale {
+        let is_crowding = (1.75 * STRIP..0.95).contains(&self.fraction(least));
+        match self {
+            Scale::Log(low, high) if is_crowding && least > 5.0 * 10f64.powf(low) => {
+                let knee = least.log10() - 0.06 * (high - least.log10());
+                Scale::Bent(low, knee, high - 0.06 * (knee - low))
+            }
+            _ => self,
+        }
+    }
+
     /// Where `value` lies, from 0 to 1. What a log scale cannot show lies at 0.
     pub fn fraction(self, value: f64) -> f64 {
         match self {
             Scale::Linear(low, high) => ((value - low) / (high - low)).clamp(0.0, 1.0),
             Scale::Log(low, high) => Scale::Linear(low, high).fraction(value.max(0.0).log10()),
+            Scale::Bent(low, knee, high) => {
+                let (below, above) = (Scale::Log(low, knee), Scale::Log(knee, high));
+                STRIP * below.fraction(value) + (1.0 - STRIP) * above.fraction(value)
+            }
         }
     }
 
@@ -45,6 +67,13 @@ impl Scale {
         match self {
             Scale::Linear(low, high) => linear_ticks(low, high),
             Scale::Log(low, high) => log_ticks(low, high),
+            Scale::Bent(low, knee, high) => {
+                let mut ticks = [log_ticks(low, knee), log_ticks(knee, high)].concat();
+                // From the top down, without those whose numbers would touch.
+                ticks.reverse();
+                ticks.dedup_by(|lower, kept| self.fraction(*kept) - self.fraction(*lower) < 0.06);
+                ticks
+            }
         }
     }
 }

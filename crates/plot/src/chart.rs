@@ -1,7 +1,7 @@
 //! Log-log line charts: a grid of panels that share one legend.
 
-use crate::axis::{Axes, Scale, numbers_width};
-use crate::palette::Style;
+use crate::axis::{Axes, STRIP, Scale, numbers_width};
+use crate::palette::{FRAME, Style};
 use crate::svg::{Align, MARGIN, Rect, Svg};
 use crate::text::Font;
 use crate::{Point, legend};
@@ -45,7 +45,7 @@ pub struct ChartPanel {
 }
 
 /// Panels of lines with bands, up to four in a row. Both axes are logarithmic, and zero is drawn at
-/// the edge.
+/// the edge. Where one line runs far below all others, that part of the panel is squeezed and shaded.
 #[derive(Clone, Debug, Default)]
 pub struct Chart {
     /// Shown at the bottom in small print, unless empty.
@@ -92,6 +92,15 @@ impl Chart {
                 height: PANEL_HEIGHT * zoom,
             };
             let axes = Axes { rect, x, y };
+            if let Scale::Bent(..) = y {
+                let height = STRIP * rect.height;
+                let strip = Rect {
+                    top: rect.bottom() - height,
+                    height,
+                    ..rect
+                };
+                svg.rect(strip, &format!(r#"fill="{FRAME}" fill-opacity="0.35""#));
+            }
             axes.draw(&mut svg, &x_ticks(panel, &axes), &y.ticks(), [true, true]);
             let [x, y] = rect.center();
             let title = Font::NAME.shorten(&panel.title, rect.width);
@@ -107,7 +116,11 @@ impl Chart {
             }
         }
         let bottom = svg.top + count.div_ceil(columns) as f64 * row_height;
-        svg.finish("", &self.caption, bottom)
+        let note = match scales.iter().any(|[_, y]| matches!(y, Scale::Bent(..))) {
+            true => " In a shaded strip, the scale is squeezed.",
+            false => "",
+        };
+        svg.finish("", (self.caption.clone() + note).trim(), bottom)
     }
 }
 
@@ -119,7 +132,17 @@ impl ChartPanel {
     fn scales(&self) -> [Scale; 2] {
         let xs = self.measurements().map(|m| m.x);
         let ys = self.measurements().flat_map(|m| [m.low, m.mean, m.high]);
-        [Scale::log_covering(xs), Scale::log_covering(ys)]
+        let lowest = |series: &Series| series.finite().map(|m| m.low).reduce(f64::min);
+        let mut lows = Vec::from_iter(self.series.iter().filter_map(lowest));
+        lows.sort_by(f64::total_cmp);
+        let y = Scale::log_covering(ys);
+        // Two lines need no help to be told apart.
+        let y = if lows.len() > 2 {
+            y.bent_below(lows[1])
+        } else {
+            y
+        };
+        [Scale::log_covering(xs), y]
     }
 }
 

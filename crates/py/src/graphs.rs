@@ -81,6 +81,10 @@ pub fn compare(
     py: Python,
 ) -> PyResult<Comparison> {
     let (mut options, read) = (CompareOptions::default(), keywords.read_options()?);
+    if let Some(names) = keywords.take::<Vec<String>>("methods")? {
+        let methods = names.iter().map(|name| name.parse());
+        options.methods = methods.collect::<Result<_>>().map_err(raise)?;
+    }
     keywords.set("sizes", &mut options.sizes)?;
     keywords.set("seeds", &mut options.seeds)?;
     keywords.set("seed", &mut options.seed)?;

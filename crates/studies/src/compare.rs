@@ -7,16 +7,17 @@ use std::sync::Mutex;
 use rayon::prelude::*;
 use wasserbed::io::quote;
 use wasserbed::task::{self, GraphOptions};
-use wasserbed::{
-    Error, ErrorKind, Geometry, Graph, Ground, Observer, Progress, Result, Run, TrainOptions,
-};
+use wasserbed::{Error, ErrorKind, Geometry, Graph, Observer, Progress, Result, Run, TrainOptions};
 
 use crate::comparison::{Comparison, Trial};
 use crate::journal::Journal;
+use crate::method::Method;
 
 /// The options of [`compare`].
 #[derive(Clone, Debug)]
 pub struct CompareOptions {
+    /// The geometries to train; all of them by default.
+    pub methods: Vec<Method>,
     /// The numbers that a node may take. A cloud takes the most whole points that fit, and is left
     /// out where fewer than two do.
     pub sizes: Vec<usize>,
@@ -36,6 +37,7 @@ pub struct CompareOptions {
 impl Default for CompareOptions {
     fn default() -> Self {
         Self {
+            methods: Method::ALL.into(),
             sizes: vec![8, 16, 32],
             seeds: 3,
             seed: 0,
@@ -46,23 +48,20 @@ impl Default for CompareOptions {
     }
 }
 
-const CLOUD_DIMS: [usize; 3] = [2, 3, 4];
-const VECTOR_GROUNDS: [Ground; 4] = [
-    Ground::Euclidean,
-    Ground::Hyperbolic,
-    Ground::Manhattan,
-    Ground::Chebyshev,
-];
 const MOST_SEEDS: usize = 1000;
 
 impl CompareOptions {
     /// Checks the options, before any graph is read.
     pub fn validate(&self) -> Result<()> {
-        let most = Geometry::MOST_POINTS * CLOUD_DIMS[0];
+        let most = Geometry::MOST_POINTS * 2;
         let Self { sizes, seeds, .. } = self;
         if sizes.is_empty() || !sizes.iter().all(|size| (1..=most).contains(size)) {
             let problem = format!("must be one or more numbers from 1 to {most}, not {sizes:?}");
             return Err(Error::option("sizes", problem));
+        }
+        if self.models().next().is_none() {
+            let problem = "must name one that has a model at these sizes; a cloud needs two points";
+            return Err(Error::option("methods", problem));
         }
         if !(1..=MOST_SEEDS).contains(seeds) {
             let problem = format!("must be from 1 to {MOST_SEEDS}, not {seeds}");
@@ -76,39 +75,40 @@ impl CompareOptions {
         options.validate()
     }
 
+    /// Each method and size once, in order, with its points and their coordinates.
+    fn models(&self) -> impl Iterator<Item = (Method, usize, (usize, usize))> {
+        let methods = Method::ALL
+            .into_iter()
+            .filter(|method| self.methods.contains(method));
+        methods.flat_map(|method| {
+            let sizes = BTreeSet::from_iter(&self.sizes).into_iter();
+            sizes.filter_map(move |&size| Some((method, size, method.shape(size)?)))
+        })
+    }
+
     /// Every model of one graph, with its distortion yet to be measured.
-    fn trials(&self, graph: &str) -> Vec<Trial> {
-        let clouds = CLOUD_DIMS.map(|dim| (Some(dim), Ground::Euclidean));
-        let vectors = VECTOR_GROUNDS.map(|ground| (None, ground));
-        let mut trials = Vec::new();
-        for (cloud_dim, ground) in clouds.into_iter().chain(vectors) {
-            for &size in BTreeSet::from_iter(&self.sizes) {
-                let (points, dim, space) = match cloud_dim {
-                    Some(dim) if size / dim < 2 => continue,
-                    Some(dim) => (size / dim, dim, format!("clouds in R^{dim}")),
-                    None => (1, size, format!("{ground} vector")),
-                };
-                trials.extend((0..self.seeds as u64).map(|run| Trial {
+    fn trials(&self, graph: &str) -> impl Iterator<Item = Trial> {
+        self.models()
+            .flat_map(move |(method, size, (points, dim))| {
+                (0..self.seeds as u64).map(move |run| Trial {
                     graph: graph.into(),
-                    space: space.clone(),
+                    space: method.space(),
                     size,
                     points,
                     dim,
-                    ground,
+                    ground: method.ground(),
+                    p: method.p(),
                     seed: self.seed.wrapping_add(run),
                     distortion: 0.0,
                     estimate: false,
                     seconds: 0.0,
-                }));
-            }
-        }
-        trials
+                })
+            })
     }
 }
 
-/// Fits each named graph's shortest paths with clouds in R², R³ and R⁴, and with Euclidean,
-/// hyperbolic, Manhattan and Chebyshev vectors. Every run is what [`task::train_graph`] gives for
-/// that shape, ground and seed.
+/// Fits each named graph's shortest paths with each [`Method`]. Every run is what
+/// [`task::train_graph`] gives for that shape, ground, p and seed.
 pub fn compare(
     graphs: &[(String, Graph)],
     options: &CompareOptions,
@@ -131,7 +131,7 @@ pub fn compare(
         report(name, graph, observer);
         let input = graph.fingerprint().finish();
         let job = |trial| Job::new(graph, &input, trial, options.epochs);
-        jobs.extend(options.trials(name).into_iter().map(job));
+        jobs.extend(options.trials(name).map(job));
     }
     let journal = (options.checkpoint.as_ref()).map(|path| Journal::open(path, observer));
     let journal = journal.transpose()?;
@@ -193,7 +193,10 @@ struct Job<'a> {
 impl<'a> Job<'a> {
     /// `input` is the graph's digest.
     fn new(graph: &'a Graph, input: &str, trial: Trial, epochs: Option<usize>) -> Self {
-        let shape = format!("{}x{} {}", trial.points, trial.dim, trial.ground);
+        let mut shape = format!("{}x{} {}", trial.points, trial.dim, trial.ground);
+        if trial.p != 1.0 {
+            shape += &format!(" p={}", trial.p);
+        }
         let length = epochs.map_or("default".into(), |epochs| epochs.to_string());
         let key = format!("{input} {shape} seed={} epochs={length}", trial.seed);
         Self {
@@ -222,6 +225,7 @@ impl<'a> Job<'a> {
             points: Some(trial.points),
             dim: Some(trial.dim),
             ground: Some(trial.ground),
+            p: Some(trial.p),
             seed: trial.seed,
             epochs: self.epochs,
             threads: Some(1),
@@ -249,8 +253,9 @@ impl<'a> Job<'a> {
 
     /// The run's time, roughly, in no unit.
     fn cost(&self) -> f64 {
-        let Trial { points, dim, .. } = self.trial;
-        (self.graph.node_count() as f64).sqrt() * (points * (points + dim) + 16) as f64
+        let Trial { points, dim, p, .. } = self.trial;
+        let entries = points * (points + dim) / if p > 1.0 { 3 } else { 1 };
+        (self.graph.node_count() as f64).sqrt() * (entries + 16) as f64
     }
 }
 

@@ -22,6 +22,10 @@ pub struct Trial {
     pub dim: usize,
     /// The metric between points.
     pub ground: Ground,
+    /// The cost is the ground distance to this power.
+    // Only the score is read back from a journal, whose older lines lack this.
+    #[serde(default)]
+    pub p: f64,
     /// The run's seed.
     pub seed: u64,
     /// The mean of `|W - d| / d`, converged.
@@ -66,7 +70,7 @@ fn table(graph: &[Trial]) -> String {
     let columns = BTreeSet::from_iter(graph.iter().map(|trial| trial.size));
     let line = |name: &str, cell: &dyn Fn(usize) -> String| {
         let cells = String::from_iter(columns.iter().map(|&size| format!("{:>11}", cell(size))));
-        format!("  {name:18}{}\n", cells.trim_end())
+        format!("  {name:23}{}\n", cells.trim_end())
     };
     let mean = |space: &[Trial], size| {
         let runs = sizes(space).find(|runs| runs[0].size == size)?;
@@ -103,10 +107,10 @@ impl Comparison {
             let (graph, space, size) = (tsv_cell(&trial.graph), &trial.space, trial.size);
             let shape = format!("{},{},{}", trial.points, trial.dim, trial.ground);
             let score = format!("{},{}", trial.distortion, trial.estimate);
-            let (seed, seconds) = (trial.seed, trial.seconds);
-            format!("{graph},{space},{size},{shape},{seed},{score},{seconds:.2}\n")
+            let (seed, seconds, p) = (trial.seed, trial.seconds, trial.p);
+            format!("{graph},{space},{size},{shape},{seed},{score},{seconds:.2},{p}\n")
         };
-        let header = "graph,space,size,points,dim,ground,seed,distortion,estimate,seconds\n";
+        let header = "graph,space,size,points,dim,ground,seed,distortion,estimate,seconds,p\n";
         header.to_owned() + &String::from_iter(self.trials.iter().map(row))
     }
 

@@ -5,6 +5,7 @@ mod compare;
 mod comparison;
 pub mod generate;
 mod journal;
+mod method;
 mod pictures;
 mod words;
 
@@ -12,5 +13,6 @@ pub use capacity::{CapacityOptions, capacity};
 pub use compare::{CompareOptions, compare};
 pub use comparison::{Comparison, Trial};
 pub use journal::JOURNAL;
+pub use method::Method;
 pub use pictures::{PicturesOptions, pictures};
 pub use words::{WordSet, WordsResult, WordsStudy, WordsStudyOptions, words};

@@ -3,7 +3,7 @@ use std::path::{Path, PathBuf};
 use serde_json::json;
 use wasserbed::task::Fit;
 use wasserbed::{Graph, Result, Weighting, Weights, output};
-use wasserbed_studies::{self as study, CompareOptions, Comparison};
+use wasserbed_studies::{self as study, CompareOptions, Comparison, Method};
 
 use crate::args::{EndsArgs, ReadArgs, RunArgs, check_output, one_of};
 use crate::console::Console;
@@ -32,6 +32,10 @@ pub struct StudyArgs {
     /// The folder for distortion.csv, distortion.svg and distortion.png; a study carries on from the runs in its runs.jsonl
     #[arg(long, short, value_name = "DIR")]
     output: PathBuf,
+    /// The geometries to train, with commas between [default: all]
+    #[arg(long, value_name = "NAME", value_delimiter = ',', value_parser = one_of::<Method>(Method::NAMES),
+        default_values_t = CompareOptions::default().methods, hide_default_value = true)]
+    methods: Vec<Method>,
     /// Numbers a node, with commas between
     #[arg(long, value_name = "N", value_delimiter = ',', default_values_t = CompareOptions::default().sizes)]
     sizes: Vec<usize>,
@@ -54,6 +58,7 @@ impl StudyArgs {
         study: impl FnOnce(&CompareOptions, &mut Console) -> Result<Comparison>,
     ) -> Result<()> {
         let options = CompareOptions {
+            methods: self.methods.clone(),
             sizes: self.sizes.clone(),
             seeds: self.seeds,
             seed: self.run.seed,

@@ -91,11 +91,16 @@ impl Training {
                 return fields(rows);
             };
             let trials = candidates.iter().map(|tried| {
-                let shape = format!("  {} × {}, {}", tried.points, tried.dim, tried.ground);
+                let shape = format!(
+                    "  {} × {}, {}, {}",
+                    tried.points, tried.dim, tried.ground, tried.p
+                );
                 let score = format!("{} after {} epochs", number(tried.distortion), tried.epochs);
                 (shape, score)
             });
-            fields(rows) + "\nTrials (points × dim, ground), the winner first:\n" + &fields(trials)
+            fields(rows)
+                + "\nTrials (points × dim, ground, p), the winner first:\n"
+                + &fields(trials)
         })
     }
 }

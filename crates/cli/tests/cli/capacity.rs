@@ -21,6 +21,12 @@ fn compare_prints_a_table_and_writes_a_csv_and_a_chart() {
             .failure("compare ring.txt --sizes 0 -o out", 2)
             .contains("--sizes")
     );
+    let chosen = shell.text(&format!(
+        "compare ring.txt --methods clouds-high-p,manhattan {BRIEFLY}"
+    ));
+    assert!(
+        chosen.contains("p = 64") && chosen.contains("manhattan") && !chosen.contains("hyperbolic")
+    );
 }
 
 #[test]
@@ -56,7 +62,7 @@ fn a_study_carries_on_from_the_runs_in_its_folder() {
     let runs = String::from_utf8(shell.read("out/runs.jsonl")).unwrap();
     let (end, _) = runs.match_indices('\n').nth(9).unwrap();
     shell.write("out/runs.jsonl", &runs[..end + 20]);
-    for found in ["10 of the 28 runs", "28 of the 28 runs"] {
+    for found in ["10 of the 32 runs", "32 of the 32 runs"] {
         let resumed = shell.run(&line, 0);
         assert!(String::from_utf8_lossy(&resumed.stderr).contains(found));
         let table = String::from_utf8(resumed.stdout).unwrap();

@@ -55,6 +55,21 @@ fn panels_share_one_legend_and_tick_the_measured_sizes() {
 }
 
 #[test]
+fn a_line_far_below_leaves_the_others_their_scale() {
+    let labels = |lowest: f64| {
+        let lines = [("a", 0.1), ("b", 0.04), ("c", lowest)];
+        let lines = lines.map(|(name, last)| series(name, &[0.3, last]));
+        texts(&chart(vec![lines.into()]).draw()).join(" ")
+    };
+    let (near, far) = (labels(0.03), labels(1e-6));
+    assert!(!near.contains("squeezed") && far.contains("squeezed"));
+    assert!(
+        ["0.05", "0.2"].iter().all(|tick| far.contains(tick)),
+        "{far}"
+    );
+}
+
+#[test]
 fn awkward_values_still_give_a_valid_picture() {
     for means in [
         &[][..],

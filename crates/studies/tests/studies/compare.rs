@@ -1,7 +1,7 @@
 use std::path::Path;
 
 use wasserbed::{Error, ErrorKind, Graph, Observer};
-use wasserbed_studies::{self as study, CompareOptions};
+use wasserbed_studies::{self as study, CompareOptions, Method};
 
 use crate::support::{Recorder, brief, fit_distances, graph_of};
 
@@ -25,15 +25,24 @@ fn every_trial_is_an_ordinary_training_run() {
         .map(|trial| (trial.points, trial.dim))
         .collect();
     assert_eq!(
-        shapes[..6],
-        [(2, 2), (4, 2), (2, 3), (2, 4), (1, 4), (1, 8)]
+        shapes[..8],
+        [
+            (2, 2),
+            (4, 2),
+            (2, 3),
+            (2, 4),
+            (2, 2),
+            (4, 2),
+            (1, 4),
+            (1, 8)
+        ]
     );
-    assert_eq!(shapes.len(), 4 + 4 * 2);
+    assert_eq!(shapes.len(), 6 + 4 * 2);
     for trial in &comparison.trials {
         let alone = brief(|options| {
             (options.points, options.dim, options.ground) =
                 (Some(trial.points), Some(trial.dim), Some(trial.ground));
-            (options.seed, options.epochs) = (trial.seed, Some(2));
+            (options.seed, options.epochs, options.p) = (trial.seed, Some(2), Some(trial.p));
         });
         assert_eq!(
             fit_distances(&graphs[0].1, &alone)
@@ -55,8 +64,34 @@ fn every_trial_is_an_ordinary_training_run() {
             .any(|line| line.contains("R^2") && line.contains(&format!("{mean:.5}"))),
         "{table}"
     );
-    assert_eq!(comparison.csv().lines().count(), 1 + 24);
+    assert_eq!(comparison.csv().lines().count(), 1 + 28);
     assert!(comparison.chart().svg().contains("chebyshev vector"));
+}
+
+#[test]
+fn only_the_chosen_methods_are_trained() {
+    let graphs = [("club".to_string(), Graph::karate_club())];
+    let spaces = |methods: &[Method]| {
+        let options = CompareOptions {
+            methods: methods.into(),
+            sizes: vec![4],
+            seeds: 1,
+            ..small()
+        };
+        let trials = study::compare(&graphs, &options, &mut ())?.trials;
+        Ok::<_, Error>(Vec::from_iter(trials.into_iter().map(|trial| trial.space)))
+    };
+    let chosen = spaces(&[Method::Manhattan, Method::CloudsHighP, Method::Manhattan]);
+    assert_eq!(
+        chosen.unwrap(),
+        ["clouds in R^2 (p = 64)", "manhattan vector"]
+    );
+    for none in [&[][..], &[Method::CloudsR3]] {
+        assert!(matches!(
+            spaces(none).unwrap_err().kind,
+            ErrorKind::Option("methods")
+        ));
+    }
 }
 
 #[test]
@@ -123,7 +158,7 @@ fn a_stopped_comparison_carries_on_from_its_own_runs_alone() {
     assert!(matches!(stopped.kind, ErrorKind::Interrupted(Some(_))));
     let before = saved();
     assert_eq!(scores(1, &saving(&small())), scores(1, &small()));
-    assert!(before > 0 && saved() < before + 24, "no run was reused");
+    assert!(before > 0 && saved() < before + 28, "no run was reused");
 
     for (step, epochs, seed) in [(2, 2, 0), (1, 3, 0), (1, 2, 1)] {
         let mut other = small();

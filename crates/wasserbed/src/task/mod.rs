@@ -13,6 +13,7 @@ mod relations;
 mod vectors;
 mod words;
 
+pub use distances::HIGH_P;
 pub use documents::{DocumentsOptions, add_documents, place_documents, train_documents};
 pub use relations::{GraphOptions, add_graph, add_pairs, train_graph, train_pairs};
 pub use vectors::sets::dot_map;

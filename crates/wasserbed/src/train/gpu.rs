@@ -126,10 +126,14 @@ fn translate(config: StepConfig) -> Result<gpu::Program> {
         optimizer,
         learn_scale,
         moves_right: _,
-        schedule: _,
+        schedule,
         frozen: _,
         seed: _,
     } = config;
+    if schedule.p.is_some() {
+        let problem = "gpu has no solver for the exact transport that a high p needs";
+        return Err(Error::option("device", problem).with(use_cpu()));
+    }
     let shader = loss.shader().ok_or_else(|| {
         let problem = format!("gpu has no shader for the loss {loss:?}");
         Error::option("device", problem).with(use_cpu())

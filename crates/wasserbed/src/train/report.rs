@@ -104,6 +104,8 @@ pub struct Candidate {
     pub dim: usize,
     /// The metric between points.
     pub ground: Ground,
+    /// The cost is the ground distance to this power.
+    pub p: f64,
     /// The best of its trials, on a sample of pairs.
     pub distortion: f64,
     /// The length of its longest trial.

@@ -29,6 +29,8 @@ pub struct Schedule {
     pub smoothing: Anneal,
     /// How far the Chebyshev ground's gradient is spread over nearly largest coordinates.
     pub softness: Anneal,
+    /// The p of the steps, if it is not the model's throughout.
+    pub p: Option<Anneal>,
 }
 
 /// The schedule at one step.
@@ -40,6 +42,7 @@ pub(crate) struct Step {
     pub scale_rate: f32,
     pub smoothing: f32,
     pub softness: f32,
+    pub p: Option<f32>,
 }
 
 impl Schedule {
@@ -54,6 +57,7 @@ impl Schedule {
             decay,
             smoothing: Anneal::default(),
             softness: Anneal::default(),
+            p: None,
         }
     }
 
@@ -72,6 +76,12 @@ impl Schedule {
             scale_rate: (Self::SCALE_TOTAL / steps as f32).clamp(0.01, 0.2) * share,
             smoothing: self.smoothing.at(done),
             softness: self.softness.at(done),
+            p: self.p.map(|p| whole_steps(p, done)),
         }
     }
+}
+
+/// `p` in whole steps below its last value, since a whole power needs no logarithm.
+fn whole_steps(p: Anneal, done: f32) -> f32 {
+    p.1 - (p.1 - p.at(done)).round()
 }

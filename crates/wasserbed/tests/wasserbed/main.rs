@@ -11,6 +11,7 @@ mod errors;
 mod export;
 mod formats;
 mod graph_warnings;
+mod high_p;
 mod large_graphs;
 mod links;
 mod maps;

@@ -1,11 +1,12 @@
 //! The lowest distortion for a size, by successive halving: every likely shape and ground briefly,
 //! then the best few for longer. The main run anneals the winner again, far more slowly.
 
+use super::high_p::{self, HIGH_P};
 use super::problem::{Initial, Problem};
 use super::trials::{SCORED_PAIRS, Trials};
 use crate::base::error::option;
 use crate::train::{Candidate, Setup};
-use crate::{Error, Geometry, Ground, Result, TrainOptions};
+use crate::{Device, Error, Geometry, Ground, Result, TrainOptions};
 
 /// The main run is this many times as long as one without a budget.
 pub(super) const LENGTH: usize = 10;
@@ -36,7 +37,7 @@ pub(crate) fn shapes(budget: usize, options: &TrainOptions) -> Result<Vec<Geomet
     };
     sizes.sort_unstable();
     sizes.dedup();
-    let mut shapes = Vec::new();
+    let (mut shapes, largest) = (Vec::new(), sizes[sizes.len() - 1]);
     for points in sizes {
         let dim = options.dim.unwrap_or((budget / points).max(1));
         let (shape, numbers) = (Geometry::new(points, dim), points * dim);
@@ -51,7 +52,14 @@ pub(crate) fn shapes(budget: usize, options: &TrainOptions) -> Result<Vec<Geomet
             _ => &[Ground::Euclidean, Ground::Chebyshev],
         };
         for &ground in options.ground.as_ref().map_or(likely, std::slice::from_ref) {
-            shapes.push(options.geometry(Geometry { ground, ..shape })?);
+            let shape = options.geometry(Geometry { ground, ..shape })?;
+            shapes.push(high_p::resolve(shape, options));
+            // A high p gains with the number of points, and has no solver on a GPU.
+            let high = high_p::resolve(Geometry { p: HIGH_P, ..shape }, options);
+            let is_free = options.p.is_none() && options.device == Device::Cpu;
+            if is_free && points == largest && high_p::suits(&high) {
+                shapes.push(high);
+            }
         }
     }
     Ok(shapes)
@@ -82,11 +90,16 @@ pub(super) fn search(
         ranking.sort_by(|a, b| a.1.total_cmp(&b.1));
     }
     let (_, mut best) = best.expect("there is always a shape");
-    (setup.run).note(format!("the best trial was {}", best.geometry));
+    let winner = best.geometry;
+    (setup.run).note(match high_p::suits(&winner) {
+        true => format!("the best trial was {winner}, with p {}", winner.p),
+        false => format!("the best trial was {winner}"),
+    });
     let candidate = |(shape, distortion, epochs): (Geometry, f64, usize)| Candidate {
         points: shape.points,
         dim: shape.dim,
         ground: shape.ground,
+        p: shape.p,
         distortion,
         epochs,
     };

@@ -5,7 +5,7 @@ use super::input::Input;
 use super::problem::{Initial, MOST_TYPICAL, Problem, Start, default_epochs};
 use super::sampled::SampledPaths;
 use super::targets::Target;
-use super::{budget, landmarks, packing, refusals, regularization, score};
+use super::{budget, high_p, landmarks, packing, refusals, regularization, score};
 use crate::input::graph::Source;
 use crate::model::Fit;
 use crate::query::distortion;
@@ -37,9 +37,12 @@ impl<'a> Distances<'a> {
                 "{components} components: items in different ones are infinitely far apart"
             ));
         }
-        let (shapes, length) = match budget {
+        let (mut shapes, length) = match budget {
             Some(budget) => (budget::shapes(budget, options)?, budget::LENGTH),
-            None => (vec![setup.geometry(related::default_geometry())?], 1),
+            None => {
+                let shape = setup.geometry(related::default_geometry())?;
+                (vec![high_p::resolve(shape, options)], 1)
+            }
         };
         let held = input.held_pairs()?;
         let bytes = match held {
@@ -53,8 +56,12 @@ impl<'a> Distances<'a> {
         let arcs_a_node = input.adjacency.arc_count() as f64 / items as f64;
         let preparing = f64::from(held.is_none()) * pairs * arcs_a_node * SEARCHING_AN_ARC;
         setup.forecast(&shapes[0], Work { pairs, preparing })?;
+        let problem = problem(&input, held, setup)?;
+        let check = |shape: &Geometry| high_p::check(shape, problem.reach(&problem.scaled(*shape)));
+        check(&shapes[0])?;
+        shapes.retain(|shape| check(shape).is_ok());
         Ok(Self {
-            problem: problem(&input, held, setup)?,
+            problem,
             connectivity: Connectivity::of(&input),
             input,
             budget,

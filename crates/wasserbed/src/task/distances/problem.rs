@@ -2,6 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
+use super::high_p;
 use super::scales::Scales;
 use super::targets::{Rescaled, Target, TargetList};
 use crate::base::random;
@@ -105,17 +106,24 @@ impl Problem<'_> {
     }
 
     /// How far points must move from a random start, in the model's units.
-    fn reach(&self, geometry: &Geometry) -> f32 {
+    pub fn reach(&self, geometry: &Geometry) -> f32 {
         match geometry.ground {
             Ground::Hyperbolic => 1.0,
             _ => (self.scales.far / geometry.scale) as f32,
         }
     }
 
-    pub fn random_points(&self, items: usize, shape: &Geometry, seed: u64, trial: u64) -> Vec<f32> {
+    fn noise(&self, items: usize, shape: &Geometry, seed: u64, trial: u64) -> Vec<f32> {
         let random = &mut random::stream(seed, "start", [trial, 0]);
         let spread = START_SPREAD * self.reach(shape);
         random::normal(random, items * shape.numbers(), spread)
+    }
+
+    pub fn random_points(&self, items: usize, shape: &Geometry, seed: u64, trial: u64) -> Vec<f32> {
+        let mut points = self.noise(items, shape, seed, trial);
+        let centre = high_p::centre(shape, self.reach(shape));
+        (points.iter_mut().zip(centre.iter().cycle())).for_each(|(number, at)| *number += at);
+        points
     }
 
     /// For each item, a cloud close to that of its row in `known`, or a random one if it has no row.
@@ -127,11 +135,15 @@ impl Problem<'_> {
         seed: u64,
     ) -> Vec<f32> {
         let numbers = geometry.numbers();
-        let mut points = self.random_points(rows.len(), geometry, seed, 0);
+        let centre = high_p::centre(geometry, self.reach(geometry));
+        let mut points = self.noise(rows.len(), geometry, seed, 0);
         for (cloud, row) in points.chunks_exact_mut(numbers).zip(rows) {
-            let Some(row) = row else { continue };
-            for (number, beside) in cloud.iter_mut().zip(&known[row * numbers..]) {
-                *number = beside + JITTER * *number;
+            let (beside, share) = match row {
+                Some(row) => (&known[row * numbers..], JITTER),
+                None => (&centre[..], 1.0),
+            };
+            for (number, beside) in cloud.iter_mut().zip(beside) {
+                *number = beside + share * *number;
             }
         }
         points
@@ -215,6 +227,7 @@ impl Problem<'_> {
         (plan.schedule.decay, plan.schedule.smoothing) = (Decay::Cosine, smoothing);
         // With a hard maximum from the start, Chebyshev coordinates stick in local minima.
         plan.schedule.softness = Anneal(factor, LAST_SOFTNESS);
+        plan.schedule.p = high_p::schedule(&geometry, start == Start::Warm);
         let is_curved = geometry.bounded || geometry.ground == Ground::Hyperbolic;
         plan.learn_scale = is_curved && frozen == 0;
         if self.is_grouped {

@@ -28,7 +28,8 @@ const NEGLIGIBLE: f64 = 0.002;
 /// `shape` at each `reg` to choose from. A run that is resumed has chosen.
 pub(super) fn candidates(shape: Geometry, setup: &Setup) -> Result<Vec<Geometry>> {
     let options = setup.options;
-    let regs = if options.reg.is_some() || options.init.is_some() || shape.points == 1 {
+    let is_set = options.reg.is_some() || options.init.is_some() || shape.reg == 0.0;
+    let regs = if is_set || shape.points == 1 {
         vec![shape.reg]
     } else if let Some(reg) = options.resumed_reg()? {
         vec![reg]

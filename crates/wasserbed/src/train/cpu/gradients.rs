@@ -6,7 +6,7 @@ use std::time::Instant;
 
 use multiversion::multiversion;
 use rayon::prelude::*;
-use wasserbed_ot::{Pairs, Solver, Tally};
+use wasserbed_ot::{Pairs, Settings, Solver, Tally};
 
 use super::sums::{RowSums, Shard, Slots};
 use super::update::Partitions;
@@ -26,6 +26,8 @@ pub(super) struct Gradients {
 /// A thread's scratch memory.
 struct Worker {
     solver: Solver,
+    /// The [`Step::p`] that the solver was made for.
+    p: Option<f32>,
     batch: Batch,
     distances: Vec<f32>,
     losses: Vec<f32>,
@@ -40,6 +42,7 @@ impl Gradients {
         let worker = |_| {
             Ok(Mutex::new(Worker {
                 solver: Solver::new(config.settings, config.geometry.shape())?,
+                p: None,
                 batch: Batch::default(),
                 distances: Vec::new(),
                 losses: Vec::new(),
@@ -99,6 +102,13 @@ impl Worker {
         step: &Step,
         shard: &mut Shard,
     ) -> Result<()> {
+        if let Some(p) = step.p.filter(|_| self.p != step.p) {
+            let settings = Settings {
+                p: p.into(),
+                ..config.settings
+            };
+            (self.solver, self.p) = (Solver::new(settings, config.geometry.shape())?, step.p);
+        }
         let Self {
             solver,
             batch,
