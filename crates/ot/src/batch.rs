@@ -114,11 +114,11 @@ impl<T: Real> Batch<'_, T> {
         let (Shape { left, right, dim }, is_exact) = (self.shape, request.settings.reg == 0.0);
         // Newton's steps factorise a matrix of `right` × `right`.
         let (height, steps) = if is_exact || left == 1 {
-            (left, 2)
+            (left, 0)
         } else {
-            (left.max(right), 32)
+            (left.max(right), 24)
         };
-        let work = (height.saturating_mul(right)).saturating_mul(dim + steps);
+        let work = (height.saturating_mul(right)).saturating_mul(2 * dim + steps);
         let special = request.settings.iterations.is_some() || is_exact;
         size_of::<T>() == size_of::<f32>()
             && work <= MOST_LANE_WORK

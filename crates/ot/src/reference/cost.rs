@@ -1,23 +1,24 @@
 //! The cost matrix of two sets of points, and the way back from it to the points.
 
-use fearless_simd::{Level, dispatch};
-
 use super::coupling::Entries;
+use super::matrix::Matrix;
 use super::products::{self, Centered};
+use super::simd::{self, vectorized};
 use crate::bound::{bound, bound_derivative};
 use crate::check::first_failure;
-use crate::ground::squared_distance;
 use crate::{Ground, Real, Settings};
 
 /// From this many coordinates on, SIMD lanes run along the coordinates instead of the points.
 const MANY_COORDINATES: usize = 24;
-/// The fewest rows for which a matrix product repays its copies.
-const MANY_POINTS: usize = 8;
+/// With fewer, this many points of `y` are measured abreast.
+const ABREAST: usize = 16;
+/// A gradient of this many entries repays the copies that matrix products need.
+const MANY_ENTRIES: usize = 96;
 
 /// Whether there are points, and all are finite. The bound would hide one at infinity.
 pub(crate) fn is_usable<T: Real>(points: &[&[T]]) -> bool {
     let is_finite = |point: &&[T]| first_failure(point, f64::is_finite).is_none();
-    !points.is_empty() && dispatch!(Level::new(), _ => points.iter().all(is_finite))
+    !points.is_empty() && vectorized!(_ => points.iter().all(is_finite))
 }
 
 /// `C`, `[x, y]`, from [usable](is_usable) points.
@@ -26,6 +27,18 @@ pub(crate) fn costs<T: Real>(
     [x, y]: [&[&[T]]; 2],
     is_rough: bool,
 ) -> Vec<f64> {
+    // Only the rows' points are copied whole, so they should be the fewer.
+    if suits_products(settings, x) && x.len() > 2 * y.len() {
+        let entries = costs(settings, [y, x], is_rough);
+        let (height, width) = (y.len(), x.len());
+        return Matrix {
+            height,
+            width,
+            entries,
+        }
+        .transposed()
+        .entries;
+    }
     Rows::new(settings, x, is_rough).costs(x, y)
 }
 
@@ -39,7 +52,7 @@ enum Form {
 }
 
 impl Rows {
-    /// `is_rough` allows an error of 1e-5 of each Euclidean distance, which takes half the time
+    /// `is_rough`, for `f32` points, allows an error of 1e-5 of each Euclidean distance, which takes half the time
     /// where there are many coordinates.
     pub fn new<T: Real>(settings: &Settings, x: &[&[T]], is_rough: bool) -> Self {
         let form = match (suits_products(settings, x), is_rough) {
@@ -58,10 +71,10 @@ impl Rows {
             Form::Double(rows) => rows.squares([x, y]),
             Form::Plain(rows) => {
                 let x = &rows[..x.len() * y[0].len()];
-                dispatch!(Level::new(), _ => by_differences(settings.ground, x, y))
+                vectorized!(_ => by_differences(settings.ground, x, y))
             }
         };
-        dispatch!(Level::new(), _ => for part in costs.chunks_mut(2048) {
+        vectorized!(_ => for part in costs.chunks_mut(2048) {
             finish(settings, part);
         });
         costs
@@ -69,7 +82,7 @@ impl Rows {
 }
 
 fn suits_products<T>(settings: &Settings, x: &[&[T]]) -> bool {
-    settings.ground == Ground::Euclidean && x.len() >= MANY_POINTS && x[0].len() >= MANY_COORDINATES
+    settings.ground == Ground::Euclidean && x.first().is_some_and(|x| x.len() >= MANY_COORDINATES)
 }
 
 fn widened<T: Real>(points: &[&[T]]) -> Vec<f64> {
@@ -80,7 +93,7 @@ fn widened<T: Real>(points: &[&[T]]) -> Vec<f64> {
     all
 }
 
-/// The distances, of which Euclidean ones are squared.
+/// The distances, of which Euclidean ones are squared. Those must have few coordinates.
 #[inline(always)]
 fn by_differences<T: Real>(ground: Ground, x: &[f64], y: &[&[T]]) -> Vec<f64> {
     let (width, dim) = (y.len(), y[0].len());
@@ -90,33 +103,47 @@ fn by_differences<T: Real>(ground: Ground, x: &[f64], y: &[&[T]]) -> Vec<f64> {
         let y = widened(y);
         for (row, x) in rows {
             for (entry, y) in row.iter_mut().zip(y.chunks_exact(dim)) {
-                *entry = match ground {
-                    Ground::Euclidean => squared_distance(x, y),
-                    _ => ground.distance(x, y),
-                };
+                *entry = ground.distance(x, y);
             }
         }
         return costs;
     }
-    let mut by_coordinate = Vec::with_capacity(width * dim);
-    for axis in 0..dim {
-        by_coordinate.extend(y.iter().map(|point| point[axis].into()));
-    }
+    let panels = panels(y);
     for (row, x) in rows {
         match ground {
-            Ground::Euclidean => fold(row, x, &by_coordinate, |sum, gap| sum + gap * gap),
-            Ground::Manhattan => fold(row, x, &by_coordinate, |sum, gap| sum + gap.abs()),
-            _ => fold(row, x, &by_coordinate, |top, gap| top.max(gap.abs())),
+            Ground::Euclidean => fold(row, x, &panels, |sum, gap| sum + gap * gap),
+            Ground::Manhattan => fold(row, x, &panels, |sum, gap| sum + gap.abs()),
+            _ => fold(row, x, &panels, |top, gap| simd::larger(gap.abs(), top)),
         }
     }
     costs
 }
 
+/// A panel is each coordinate in turn of [`ABREAST`] points.
 #[inline(always)]
-fn fold(row: &mut [f64], x: &[f64], by_coordinate: &[f64], add: impl Fn(f64, f64) -> f64) {
-    for (x, y) in x.iter().zip(by_coordinate.chunks_exact(row.len())) {
-        for (entry, y) in row.iter_mut().zip(y) {
-            *entry = add(*entry, x - y);
+fn panels<T: Real>(points: &[&[T]]) -> Vec<[f64; ABREAST]> {
+    let dim = points[0].len();
+    let mut panels = vec![[0.0; ABREAST]; points.len().div_ceil(ABREAST) * dim];
+    for (j, point) in points.iter().enumerate() {
+        for (axis, &z) in panels[j / ABREAST * dim..].iter_mut().zip(*point) {
+            axis[j % ABREAST] = z.into();
+        }
+    }
+    panels
+}
+
+#[inline(always)]
+fn fold(row: &mut [f64], x: &[f64], panels: &[[f64; ABREAST]], add: impl Fn(f64, f64) -> f64) {
+    for (entries, panel) in row.chunks_mut(ABREAST).zip(panels.chunks_exact(x.len())) {
+        let mut sums = [0.0; ABREAST];
+        for (x, y) in x.iter().zip(panel) {
+            for (sum, y) in sums.iter_mut().zip(y) {
+                *sum = add(*sum, x - y);
+            }
+        }
+        match entries.first_chunk_mut() {
+            Some(entries) => *entries = sums,
+            None => entries.copy_from_slice(&sums[..entries.len()]),
         }
     }
 }
@@ -176,18 +203,30 @@ pub(super) fn backprop<T: Real>(
         (true, true) => outer * p * power(bound(r), p - 1.0) * bound_derivative(r),
         (true, false) => outer * p * power(r, p - 1.0),
     };
-    let (dim, [x, y]) = (points[0][0].len(), points.map(widened));
-    let (mut grad_x, mut grad_y) = (vec![0.0; x.len()], vec![0.0; y.len()]);
-    let rest;
+    let dim = points[0][0].len();
+    let [mut grad_x, mut grad_y] = points.map(|points| vec![0.0; points.len() * dim]);
+    // Turns a row of squared distances into the weights of the points' differences.
+    let weigh = |squares: &mut [f64], grads: &[f64]| {
+        vectorized!(_ => match (settings.bounded, p) {
+            (false, 1.0) => weigh_by(squares, grads, |square| outer / square.sqrt()),
+            (false, 2.0) => weigh_by(squares, grads, |_| 2.0 * outer),
+            _ => weigh_by(squares, grads, |square| by_distance(square.sqrt()) / square.sqrt()),
+        })
+    };
     let grads = match grads {
-        Entries::Dense(dense) if suits_products(settings, points[0]) => {
+        Entries::Dense(dense)
+            if ground == Ground::Euclidean && dense.entries.len() >= MANY_ENTRIES =>
+        {
             let sums = [&mut grad_x[..], &mut grad_y];
-            rest = Entries::Sparse(products::backprop(points, dense, by_distance, sums));
-            &rest
+            &Entries::Sparse(products::backprop(points, dense, weigh, sums))
         }
         _ => grads,
     };
-    dispatch!(Level::new(), _ => grads.for_each(#[inline(always)] |i, j, grad| {
+    if matches!(grads, Entries::Sparse(entries) if entries.is_empty()) {
+        return [grad_x, grad_y];
+    }
+    let [x, y] = points.map(widened);
+    vectorized!(_ => grads.for_each(#[inline(always)] |i, j, grad| {
         let (x, y) = (&x[i * dim..][..dim], &y[j * dim..][..dim]);
         let r = ground.distance(x, y);
         let weight = grad * by_distance(r);
@@ -197,4 +236,62 @@ pub(super) fn backprop<T: Real>(
         }
     }));
     [grad_x, grad_y]
+}
+
+/// Replaces each square by its `grad · factor(square)`, or by 0 where that has no value.
+#[inline(always)]
+fn weigh_by(squares: &mut [f64], grads: &[f64], factor: impl Fn(f64) -> f64) {
+    for (square, grad) in squares.iter_mut().zip(grads) {
+        let (weight, has_value) = (grad * factor(*square), (*square > 0.0) & square.is_finite());
+        *square = if has_value { weight } else { 0.0 };
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// The sizes leave tiles, panels and blocks partly filled.
+    #[test]
+    fn every_form_agrees_with_one_entry_at_a_time() {
+        let shapes = [
+            (5, 37, 3),
+            (37, 9, 17),
+            (10, 11, 43),
+            (50, 3, 24),
+            (2, 90, 771),
+        ];
+        for ((m, n, dim), p) in shapes
+            .into_iter()
+            .flat_map(|it| [(it, 1.0), (it, 2.0), (it, 2.5)])
+        {
+            let numbers = Vec::from_iter((0..(m + n) * dim).map(|k| ((k * k) as f32).sin()));
+            let points = Vec::from_iter(numbers.chunks(dim));
+            // One point is in both clouds.
+            let (x, y) = (&points[..m], &points[m - 1..][..n]);
+            let settings = Settings {
+                p,
+                ..Settings::default()
+            };
+            let expected = Matrix::from_fn(m, n, |i, j| {
+                let [x, y] = [x[i], y[j]].map(|point| widened(&[point]));
+                Ground::Euclidean.distance(&x, &y).powf(p)
+            });
+            for (is_rough, most) in [(false, 1e-12), (true, 3e-5)] {
+                let found = costs(&settings, [x, y], is_rough);
+                assert_eq!(found.len(), m * n);
+                for (found, expected) in found.iter().zip(&expected.entries) {
+                    assert!((found - expected).abs() <= most * expected, "{m} {n} {dim}");
+                }
+            }
+            let dense = Entries::Dense(expected.map(|i, j, _| ((i + 2 * j) as f64).cos()));
+            let mut sparse = Vec::new();
+            dense.for_each(|i, j, grad| sparse.push((i, j, grad)));
+            let [found, expected] = [dense, Entries::Sparse(sparse)]
+                .map(|grads| backprop(&settings, [x, y], &grads, 0.7).concat());
+            for (found, expected) in found.iter().zip(&expected) {
+                assert!((found - expected).abs() < 1e-9, "{m} {n} {dim} {p}");
+            }
+        }
+    }
 }

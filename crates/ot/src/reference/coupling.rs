@@ -161,24 +161,30 @@ impl<'a> Coupling<'a> {
         }
     }
 
-    /// `∂<C, P>/∂C`. By [`Gradient::Plan`] it is the plan, which is also `∂OT/∂C`.
-    pub(super) fn cost_gradient(&self, rule: Gradient) -> Entries {
-        match &self.0 {
-            Method::Exact { plan, .. } => Entries::Sparse(plan.clone()),
-            Method::Entropic(solved) => Entries::Dense(solved.cost_gradient(rule)),
-        }
+    pub(super) fn plan(&self) -> Entries {
+        self.gradients(Gradient::Plan, false).0
     }
 
-    /// Those of `<C, P>` by a `rule`, or else those of `OT`.
-    pub(super) fn mass_gradients(&self, rule: Option<Gradient>) -> MassGradients<'_> {
-        match (&self.0, rule) {
-            (Method::Exact { potentials, .. }, _) => MassGradients::Exact(potentials.clone()),
-            (Method::Entropic(solved), Some(rule)) => {
-                MassGradients::Entropic(solved.gradients(rule))
+    /// Those of `<C, P>` by the cost and, if wanted, by the masses. By [`Gradient::Plan`] they are
+    /// those of `OT`.
+    pub(super) fn gradients(
+        &self,
+        rule: Gradient,
+        by_masses: bool,
+    ) -> (Entries, Option<MassGradients<'_>>) {
+        match &self.0 {
+            Method::Exact {
+                plan, potentials, ..
+            } => (
+                Entries::Sparse(plan.clone()),
+                by_masses.then(|| MassGradients::Exact(potentials.clone())),
+            ),
+            Method::Entropic(solved) if by_masses => {
+                let mut gradients = solved.gradients(rule);
+                let by_cost = Entries::Dense(std::mem::take(&mut gradients.cost));
+                (by_cost, Some(MassGradients::Entropic(gradients)))
             }
-            (Method::Entropic(solved), None) => {
-                MassGradients::Entropic(solved.objective_gradients())
-            }
+            Method::Entropic(solved) => (Entries::Dense(solved.cost_gradient(rule)), None),
         }
     }
 }

@@ -1,7 +1,7 @@
 use std::ops::{Index, IndexMut};
 
 /// A dense matrix, row by row.
-#[derive(Clone)]
+#[derive(Clone, Default)]
 pub(super) struct Matrix {
     pub height: usize,
     pub width: usize,
@@ -73,13 +73,7 @@ impl IndexMut<usize> for Matrix {
     }
 }
 
-pub(super) fn dot(left: &[f64], right: &[f64]) -> f64 {
-    left.iter()
-        .zip(right)
-        .map(|(left, right)| left * right)
-        .sum()
-}
-
+#[inline(always)]
 pub(super) fn add_scaled(sums: &mut [f64], factor: f64, terms: &[f64]) {
     sums.iter_mut()
         .zip(terms)

@@ -26,14 +26,20 @@ impl<'a, T: Real> Measure<'a, T> {
         let dim = cloud.len() / given.max(1);
         let point = |place: usize| &cloud[place * dim..][..dim];
         let weight = |place: usize| weights.map_or(1.0, |weights| weights[place].into());
-        let mut places = Vec::with_capacity(given);
-        places.extend((0..given).filter(|&place| weight(place) > 0.0));
+        // The first coordinate nearly always decides, and is quickest to compare when at hand.
+        let mut order = Vec::with_capacity(given);
+        let kept = (0..given).filter(|&place| weight(place) > 0.0);
+        order.extend(kept.map(|place| (point(place).first().map_or(0, key), place)));
         if dim > 0 {
-            places.sort_by(|&first, &second| {
-                compare(point(first), point(second))
-                    .then_with(|| weight(first).total_cmp(&weight(second)))
-            });
+            order.sort_unstable();
+            for tied in order.chunk_by_mut(|first, second| first.0 == second.0) {
+                tied.sort_by(|&(_, first), &(_, second)| {
+                    compare(point(first), point(second))
+                        .then_with(|| weight(first).total_cmp(&weight(second)))
+                });
+            }
         }
+        let places = Vec::from_iter(order.into_iter().map(|(_, place)| place));
         let total: f64 = places.iter().map(|&place| weight(place)).sum();
         Self {
             cloud,
@@ -79,8 +85,11 @@ impl<'a, T: Real> Measure<'a, T> {
     }
 }
 
-fn compare<T: Real>(first: &[T], second: &[T]) -> Ordering {
+fn key<T: Real>(&z: &T) -> u64 {
     // Adding 0 makes the two zeros one.
-    let key = |&z: &T| (z.into() + 0.0).to_bits();
+    (z.into() + 0.0).to_bits()
+}
+
+fn compare<T: Real>(first: &[T], second: &[T]) -> Ordering {
     first.iter().map(key).cmp(second.iter().map(key))
 }

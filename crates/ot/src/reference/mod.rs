@@ -10,13 +10,15 @@ mod matrix;
 pub(crate) mod measure;
 mod pair;
 mod products;
+mod simd;
 
 use crate::{Batch, Gradient, Real, Request, Settings, Shape};
-use matrix::{Matrix, dot};
+use matrix::Matrix;
 use measure::Measure;
 pub use pair::Solution;
 use pair::solve_clouds;
 pub(crate) use pair::{kind, solve_matrix};
+use simd::dot;
 
 /// Two clouds.
 #[derive(Clone, Copy, Debug)]

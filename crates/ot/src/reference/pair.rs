@@ -2,10 +2,11 @@
 
 use super::cost;
 use super::coupling::{Coupling, Entries, Kind, MassGradients};
-use super::matrix::{add_scaled, dot};
+use super::matrix::add_scaled;
 use super::measure::Measure;
+use super::simd::dot;
 use crate::check::first_failure;
-use crate::{Batch, Gradient, Real, Request, Settings};
+use crate::{Batch, Gradient, Ground, Real, Request, Settings};
 
 /// What the solver found. What was not asked for is empty, and every number is NaN if a cost is not
 /// finite.
@@ -70,7 +71,10 @@ fn solve_measures<T: Real>(
     let mut settings = request.settings;
     settings.iterations = settings.iterations.filter(|_| !request.debias);
     let (dim, points) = (measures[0].dim, measures.each_ref().map(Measure::points));
-    if !points.iter().all(|points| cost::is_usable(points)) {
+    // A straight distance shows a point that is not finite, which spares a pass over the points.
+    let is_plain = settings.ground == Ground::Euclidean && !settings.bounded;
+    let is_usable = |points: &Vec<_>| (is_plain && !points.is_empty()) || cost::is_usable(points);
+    if !points.iter().all(is_usable) {
         return None;
     }
     // The result is a sum of terms, each a plan between two of the clouds.
@@ -88,7 +92,7 @@ fn solve_measures<T: Real>(
     let across = couple([0, 1])?;
     let mut solution = Solution::default();
     if request.plan {
-        solution.plan = scatter(&across.1.cost_gradient(Gradient::Plan), measures);
+        solution.plan = scatter(&across.1.plan(), measures);
     }
     let terms = if request.debias {
         let terms = vec![
@@ -107,40 +111,42 @@ fn solve_measures<T: Real>(
     };
     solution.converged = terms.iter().all(|((_, coupling), _)| coupling.converged());
 
-    if let Some(rule) = request.gradient {
-        // The plan minimises OT, so it is the derivative of OT by the cost.
-        let rule = if request.debias { Gradient::Plan } else { rule };
-        let mut sums = points
-            .each_ref()
-            .map(|points| vec![0.0; points.len() * dim]);
-        for ((sides, coupling), weight) in &terms {
-            let (clouds, grads) = (
-                sides.map(|at| &points[at][..]),
-                coupling.cost_gradient(rule),
-            );
-            let found = cost::backprop(&settings, clouds, &grads, *weight);
+    let by_points = request.gradient.is_some();
+    if !by_points && !request.mass_gradient {
+        return Some(solution);
+    }
+    // The plan minimises OT, so it is the derivative of OT by the cost.
+    let rule = match request.debias {
+        true => Gradient::Plan,
+        false => request.gradient.unwrap_or(Gradient::Unrolled),
+    };
+    let zeros = |is_wanted: bool, len: usize| vec![0.0; usize::from(is_wanted) * len];
+    let mut point_sums = [0, 1].map(|at| zeros(by_points, points[at].len() * dim));
+    let mut mass_sums = [0, 1].map(|at| zeros(request.mass_gradient, measures[at].given));
+    for ((sides, coupling), weight) in &terms {
+        let (by_cost, by_mass) = coupling.gradients(rule, request.mass_gradient);
+        if by_points {
+            let clouds = sides.map(|at| &points[at][..]);
+            let found = cost::backprop(&settings, clouds, &by_cost, *weight);
             for (&at, found) in sides.iter().zip(found) {
-                add_scaled(&mut sums[at], 1.0, &found);
+                add_scaled(&mut point_sums[at], 1.0, &found);
             }
         }
-        [solution.grad_x, solution.grad_y] = [0, 1].map(|at| measures[at].scatter(&sums[at], dim));
-    }
-    if request.mass_gradient {
-        let rule = (!request.debias).then(|| request.gradient.unwrap_or(Gradient::Unrolled));
-        let mut sums = measures.each_ref().map(|cloud| vec![0.0; cloud.given]);
-        for ((sides, coupling), weight) in &terms {
-            let gradients = coupling.mass_gradients(rule);
-            for (side, &at) in sides.iter().enumerate() {
-                let costs = |place: usize| {
-                    let point = [measures[at].point(place)];
-                    cost::costs(&settings, [&point, &points[sides[1 - side]]], false)
-                };
-                let found = by_masses(&gradients, side, &measures[at], costs);
-                add_scaled(&mut sums[at], *weight, &found);
-            }
+        let Some(by_mass) = by_mass else { continue };
+        for (side, &at) in sides.iter().enumerate() {
+            let costs = |place: usize| {
+                let point = [measures[at].point(place)];
+                cost::costs(&settings, [&point, &points[sides[1 - side]]], false)
+            };
+            let found = by_masses(&by_mass, side, &measures[at], costs);
+            add_scaled(&mut mass_sums[at], *weight, &found);
         }
-        [solution.grad_a, solution.grad_b] = sums;
     }
+    if by_points {
+        [solution.grad_x, solution.grad_y] =
+            [0, 1].map(|at| measures[at].scatter(&point_sums[at], dim));
+    }
+    [solution.grad_a, solution.grad_b] = mass_sums;
     Some(solution)
 }
 
@@ -173,16 +179,23 @@ pub(crate) fn solve_matrix<T: Real>(
     else {
         return Solution::undefined([m, n], 0, request);
     };
-    let matrix = |rule| scatter(&coupling.cost_gradient(rule), &measures);
     let mut solution = Solution {
         distance: coupling.total_cost() + least,
         converged: coupling.converged(),
-        plan: (request.plan.then_some(Gradient::Plan)).map_or(Vec::new(), matrix),
-        grad_cost: request.gradient.map(matrix).unwrap_or_default(),
         ..Solution::default()
     };
-    if request.mass_gradient {
-        let gradients = coupling.mass_gradients(request.gradient.or(Some(Gradient::Unrolled)));
+    if request.plan {
+        solution.plan = scatter(&coupling.plan(), &measures);
+    }
+    if request.gradient.is_none() && !request.mass_gradient {
+        return solution;
+    }
+    let rule = request.gradient.unwrap_or(Gradient::Unrolled);
+    let (by_cost, by_mass) = coupling.gradients(rule, request.mass_gradient);
+    if request.gradient.is_some() {
+        solution.grad_cost = scatter(&by_cost, &measures);
+    }
+    if let Some(gradients) = by_mass {
         let entry = |i: usize, j: usize| cost[i * n + j].into() - least;
         let row = |i: usize| y.places.iter().map(|&j| entry(i, j)).collect();
         let column = |j: usize| x.places.iter().map(|&i| entry(i, j)).collect();

@@ -4,9 +4,9 @@ use super::costs::{Costs, SHARP};
 use super::kernel::{Kernel, NARROW_ROUNDING};
 use super::laplacian::Laplacian;
 use super::plan::Plan;
-use super::simd::{dot, larger, most, smaller};
 use super::{LEAST_ERROR, Tolerance};
 use crate::exact::Exact;
+use crate::reference::simd::{dot, larger, most, smaller};
 use crate::stop;
 
 /// Each annealing stage divides the temperature by this.

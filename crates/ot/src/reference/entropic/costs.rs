@@ -1,7 +1,7 @@
 //! A cost matrix, less the potentials `f` of its rows and `g` of its columns.
 
-use super::simd::{dot, larger, least, most, smaller, vectorized};
 use crate::reference::matrix::Matrix;
+use crate::reference::simd::{dot, larger, least, most, smaller, vectorized};
 
 /// Below this spread over `reg`, the kernel is too near 1 to keep the digits of the potentials.
 pub(super) const FLAT: f64 = 1e-3;
@@ -33,7 +33,8 @@ impl Costs {
         vectorized!(_ => for ((row, f), a) in matrix.rows().zip(&mut f).zip(a) {
             let (low, high) = (least(row), most(row));
             for (g, cost) in g.iter_mut().zip(row) {
-                *g = smaller(*g, cost - low);
+                // A plain comparison would become a masked store, which is slow on AMD's cores.
+                *g = g.min(cost - low);
             }
             *f = low;
             spread = larger(spread, high - low);

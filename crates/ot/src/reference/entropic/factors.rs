@@ -1,8 +1,8 @@
 //! A dense factorisation of a plan's Laplacian, which no conditioning defeats.
 
 use super::plan::Plan;
-use super::simd::{Entry, combine, dot, padded, sum, vectorized};
 use crate::reference::matrix::add_scaled;
+use crate::reference::simd::{Entry, combine, dot, padded, sum, vectorized};
 use crate::stop;
 
 #[derive(Default)]

@@ -6,8 +6,8 @@ use super::costs::Costs;
 use super::gradients::{Gradients, Massless, kernel_line};
 use super::kernel::Kernel;
 use super::plan::Plan;
-use super::simd::{combine, dot, padded, sum, vectorized};
 use crate::reference::matrix::add_scaled;
+use crate::reference::simd::{combine, dot, padded, sum, vectorized};
 use crate::stop;
 
 /// The steps `u = a / Kw`, `w = b / Kᵀu`, from scalings of 1 on the kernel `exp(-C / reg)`.

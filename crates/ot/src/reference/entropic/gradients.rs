@@ -3,8 +3,8 @@
 use super::costs::{Costs, FLAT};
 use super::laplacian::Laplacian;
 use super::plan::Plan;
-use super::simd::{dot, most, norm, sum, vectorized};
 use crate::reference::matrix::{Matrix, add_scaled};
+use crate::reference::simd::{dot, most, norm, sum, vectorized};
 
 /// The gradient by the mass of a point that has none, from its costs to the other cloud.
 pub(super) type Massless<'a> = Box<dyn Fn(&[f64]) -> f64 + 'a>;

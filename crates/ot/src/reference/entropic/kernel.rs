@@ -6,7 +6,7 @@ use bytemuck::{cast_slice, cast_slice_mut};
 use fearless_simd::Simd;
 
 use super::costs::Costs;
-use super::simd::{self, Entry, most, padded, vectorized};
+use crate::reference::simd::{self, Entry, most, padded, vectorized};
 
 /// A sweep over `f32` entries is right to well within this share.
 pub(super) const NARROW_ROUNDING: f64 = 1e-6;

@@ -3,9 +3,9 @@
 
 use super::factors::Factors;
 use super::plan::Plan;
-use super::simd::{dot, larger, norm, vectorized};
 use super::sparse::Sparse;
 use crate::reference::matrix::add_scaled;
+use crate::reference::simd::{dot, larger, norm, vectorized};
 use crate::stop;
 
 /// A smaller system that once needed factors is quickest with fresh ones.

@@ -11,18 +11,17 @@ mod gradients;
 mod kernel;
 mod laplacian;
 mod plan;
-mod simd;
 mod sparse;
 #[cfg(test)]
 mod tests;
 
 use super::matrix::Matrix;
+use super::simd::dot;
 use crate::{Gradient, Settings};
 use costs::Costs;
 use fixed::Steps;
 pub(super) use gradients::Gradients;
 use plan::Plan;
-use simd::dot;
 
 /// Newton's system has one unknown a column, so a wide problem is transposed. With more rows than
 /// this it must be very wide, as a transposition then costs as much as all of an easy problem.
@@ -166,10 +165,5 @@ impl<'a> Entropic<'a> {
             true => gradients.transposed(),
             false => gradients,
         }
-    }
-
-    /// Of [`Self::objective`].
-    pub fn objective_gradients(&self) -> Gradients<'_> {
-        self.gradients(Gradient::Plan)
     }
 }

@@ -2,8 +2,8 @@
 
 use super::costs::{Costs, FLAT, SHARP};
 use super::kernel::Kernel;
-use super::simd::{dot, least, norm, sum, vectorized};
 use crate::reference::matrix::Matrix;
+use crate::reference::simd::{dot, least, norm, sum, vectorized};
 
 /// Lighter columns are given this mass, which leaves room to scale them.
 const LEAST_MASS: f64 = 1e-100;

@@ -1,7 +1,7 @@
 //! The entries of a sharp plan that count in its Laplacian, which are few.
 
 use super::plan::Plan;
-use super::simd::{above_one, fold, vectorized};
+use crate::reference::simd::{above_one, fold, vectorized};
 
 /// Narrower plans are quicker in full.
 const LEAST_WIDTH: usize = 48;

@@ -1,9 +1,9 @@
 use rand::{Rng, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 
-use super::simd::{dot, norm};
 use super::{Entropic, Precision};
 use crate::reference::matrix::{Matrix, add_scaled};
+use crate::reference::simd::{dot, norm};
 use crate::{Gradient, Settings};
 
 #[derive(Clone)]

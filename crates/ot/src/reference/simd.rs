@@ -1,5 +1,8 @@
 //! The inner loops, in either precision, at the processor's best SIMD level.
 
+// Kernels index several small arrays in step, which iterators would only obscure.
+#![allow(clippy::needless_range_loop)]
+
 use std::f64::consts::{LN_2, LOG2_E};
 
 use fearless_simd::SimdFloatElement;
@@ -15,7 +18,7 @@ macro_rules! vectorized {
 }
 pub(super) use vectorized;
 
-/// A number in a kernel.
+/// A number in a kernel or a matrix product.
 pub(super) trait Entry: Real + SimdFloatElement<Bits: From<u8>> {
     /// The bits of the mantissa.
     const DIGITS: u32;
@@ -125,6 +128,67 @@ pub(super) fn sweep<const R: usize, T: Entry, S: Simd>(
         sum.store_slice(&mut sums[at..at + lanes]);
         at += lanes;
     }
+}
+
+/// The product of each of `left` with each of `right`. All are whole vectors, of one length.
+#[inline(always)]
+pub(super) fn dots<const R: usize, const C: usize, T: Entry, S: Simd>(
+    isa: S,
+    mut left: [&[T]; R],
+    mut right: [&[T]; C],
+) -> [[f64; C]; R] {
+    let (lanes, len) = (T::Native::<S>::LEN, left[0].len());
+    // This spares the loop its bounds checks.
+    for r in 0..R {
+        left[r] = &left[r][..len];
+    }
+    for c in 0..C {
+        right[c] = &right[c][..len];
+    }
+    let zero = T::Native::<S>::splat(isa, T::default());
+    let mut sums = [[zero; C]; R];
+    while right[0].len() >= lanes {
+        let mut held = [zero; C];
+        for c in 0..C {
+            held[c] = T::Native::<S>::from_slice(isa, &right[c][..lanes]);
+            right[c] = &right[c][lanes..];
+        }
+        for r in 0..R {
+            let factor = T::Native::<S>::from_slice(isa, &left[r][..lanes]);
+            left[r] = &left[r][lanes..];
+            for c in 0..C {
+                sums[r][c] = factor.mul_add(held[c], sums[r][c]);
+            }
+        }
+    }
+    let mut totals = [[0.0; C]; R];
+    for r in 0..R {
+        for c in 0..C {
+            totals[r][c] = sums[r][c].reduce_sum().into();
+        }
+    }
+    totals
+}
+
+/// Of whole vectors.
+#[inline(always)]
+pub(super) fn squared_norm<T: Entry, S: Simd>(isa: S, values: &[T]) -> f64 {
+    let lanes = T::Native::<S>::LEN;
+    let mut sums = [T::Native::<S>::splat(isa, T::default()); 4];
+    let runs = values.chunks_exact(4 * lanes);
+    for values in runs.remainder().chunks_exact(lanes) {
+        let values = T::Native::<S>::from_slice(isa, values);
+        sums[0] = values.mul_add(values, sums[0]);
+    }
+    for run in runs {
+        for k in 0..4 {
+            let values = T::Native::<S>::from_slice(isa, &run[k * lanes..][..lanes]);
+            sums[k] = values.mul_add(values, sums[k]);
+        }
+    }
+    ((sums[0] + sums[1]) + (sums[2] + sums[3]))
+        .reduce_sum()
+        .into()
 }
 
 /// Adds `factor · table[start..]` to `sums`, which is whole vectors, for each `(factor, start)`.
