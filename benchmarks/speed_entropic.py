@@ -45,7 +45,7 @@ SHARES = [1, 0.1, 0.01, 0.001]
 TOLERANCES = {"float32": 1e-3, "float64": 1e-6}
 THRESHOLDS = [10 ** (-step / 2) for step in range(2, 23)]
 # POT is stopped at this many times our time.
-PATIENCE = 20
+PATIENCE = 10
 
 
 @dataclass
