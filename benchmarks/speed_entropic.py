@@ -5,6 +5,7 @@
 
 POT's time is that of its fastest method, at the loosest threshold that gives the distances to our
 tolerance: 1e-3 in float32, 1e-6 in float64. It may use float64 where float32 underflows.
+A slow method is stopped by a timer that Windows lacks.
 """
 
 import argparse
@@ -92,7 +93,7 @@ class Problem:
                 ot.sinkhorn2(a, b, cost, self.reg, method, numItermax=10**8, stopThr=threshold)
                 for a, b, cost in zip(self.a, self.b, self.costs(), strict=True)
             ]
-        return np.asarray(totals, dtype=float) ** (1 / self.p)
+        return np.asarray(np.power(totals, 1 / self.p))
 
 
 def timed(run: Callable[[], Array]) -> float:

@@ -37,7 +37,7 @@ impl Kernel {
             bias,
             shift: vec![0.0; height],
             narrow,
-            buffer: vec![0.0; height * stride + LINE],
+            buffer: Vec::new(),
             stride,
             scratch: RefCell::new(vec![0.0; 2 * stride + LINE]),
         };
@@ -62,6 +62,10 @@ impl Kernel {
     fn compute_as<T: Entry, S: Simd>(&mut self, isa: S, costs: &Costs) {
         let (width, stride) = (self.bias.len(), padded::<T>(self.bias.len()));
         self.stride = stride;
+        let room = (self.shift.len() * stride * size_of::<T>()).div_ceil(size_of::<f64>()) + LINE;
+        if self.buffer.len() < room {
+            self.buffer = vec![0.0; room];
+        }
         let logs = &mut aligned_mut::<f64>(self.scratch.get_mut())[..stride];
         logs.fill(f64::NEG_INFINITY);
         let entries = &mut aligned_mut::<T>(&mut self.buffer)[..self.shift.len() * stride];
