@@ -94,7 +94,11 @@ fn solve_measures<T: Real>(
     if request.plan {
         solution.plan = scatter(&across.1.plan(), measures);
     }
-    let terms = if request.debias {
+    let terms = if request.debias && settings.reg == 0.0 {
+        // Each cloud is 0 from itself, whatever its masses.
+        solution.distance = across.1.total_cost();
+        vec![(across, 1.0)]
+    } else if request.debias {
         let terms = vec![
             (across, 1.0),
             (couple([0, 0])?, -0.5),

@@ -183,6 +183,7 @@ fn the_gradients_by_the_masses_are_the_rates_of_change() {
         (0.3, None, false),
         (0.3, Some(3), false),
         (0.3, None, true),
+        (0.0, None, true),
     ] {
         let mut request = Request::default();
         (request.settings.reg, request.settings.iterations) = (reg, iterations);
