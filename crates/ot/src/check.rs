@@ -20,23 +20,6 @@ impl Request {
 }
 
 impl<T: Real> Batch<'_, T> {
-    /// Checks the request, the sizes and the masses, and returns the number of pairs. Without
-    /// masses it makes no pass over the points: one that is not finite shows in its distance.
-    pub fn count_pairs(&self, request: &Request) -> Result<usize, Error> {
-        request.validate()?;
-        self.shape.validate()?;
-        let (count, Shape { left, right, .. }) = (pairs(self)?, self.shape);
-        for (argument, table, points) in [("a", self.a, left), ("b", self.b, right)] {
-            for (cloud, row) in table.unwrap_or_default().chunks(points).enumerate() {
-                check_masses(argument, cloud, row, points)?;
-            }
-        }
-        if self.is_weighted() && !request.propagate_nan {
-            self.check_points()?;
-        }
-        Ok(count)
-    }
-
     /// Checks that every coordinate is finite.
     pub fn check_points(&self) -> Result<(), Error> {
         let Shape { left, right, dim } = self.shape;
@@ -73,36 +56,6 @@ pub(crate) fn first_failure<T: Real>(
     // A fold, unlike a search, is vectorised.
     let all_good = (numbers.iter()).fold(true, |all, &z| all & is_good(z.into()));
     (!all_good).then(|| numbers.iter().take_while(|&&z| is_good(z.into())).count())
-}
-
-fn pairs<T>(batch: &Batch<T>) -> Result<usize, Error> {
-    let Shape { left, right, dim } = batch.shape;
-    let tables = [
-        ("x", Some(batch.x), left * dim),
-        ("y", Some(batch.y), right * dim),
-        ("a", batch.a, left),
-        ("b", batch.b, right),
-    ];
-    let (mut count, mut counted) = (1, "x");
-    for (argument, table, len) in tables {
-        let Some(numbers) = table.map(<[T]>::len) else {
-            continue;
-        };
-        if numbers % len != 0 {
-            let problem = format!("must hold {len} numbers for each cloud, but has {numbers}");
-            return Err(Error::new(argument, problem));
-        }
-        match numbers / len {
-            1 => {}
-            clouds if count == 1 || clouds == count => (count, counted) = (clouds, argument),
-            clouds => {
-                let problem =
-                    format!("must have one cloud or as many as {counted} ({count}), not {clouds}");
-                return Err(Error::new(argument, problem));
-            }
-        }
-    }
-    Ok(count)
 }
 
 pub(crate) fn check_masses<T: Real>(

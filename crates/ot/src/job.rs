@@ -1,6 +1,6 @@
 //! The input and output of one call to a solver.
 
-use crate::reference::{self, Solution};
+use crate::reference::Solution;
 use crate::{Batch, Gradient, Pairs, Real, Request, Settings, Shape};
 
 /// Whether a pair was solved.
@@ -39,8 +39,8 @@ impl<'a> Job<'a> {
         self.masses.iter().any(Option::is_some)
     }
 
-    /// Solves one of the pairs in `f64`.
-    pub fn solve_precisely(&self, shape: Shape, pair: usize) -> Solution {
+    /// One of the pairs, as the `f64` solver takes it.
+    pub fn pair(&self, shape: Shape, pair: usize) -> (Batch<'a, f32>, Request) {
         let row = |(table, rows): (&'a [f32], &[u32]), len: usize| {
             &table[rows[pair] as usize * len..][..len]
         };
@@ -50,16 +50,21 @@ impl<'a> Job<'a> {
         batch.b = self.masses[1].map(|b| row(b, shape.right));
         let mut request = Request::default();
         (request.settings, request.gradient) = (self.settings, self.rule);
-        reference::solve_pair(batch, &request)
+        (batch, request)
     }
 }
 
 /// Where results go, pair after pair. What is not wanted is empty.
+#[derive(Default)]
 pub struct Results<'a, T = f32> {
     pub distance: &'a mut [T],
     pub outcome: &'a mut [Outcome],
     pub grad_x: &'a mut [T],
     pub grad_y: &'a mut [T],
+    /// An engine takes these two only with masses, a `reg`, and a rule that goes through the
+    /// converged plan.
+    pub grad_a: &'a mut [T],
+    pub grad_b: &'a mut [T],
     pub plan: &'a mut [T],
 }
 
@@ -76,6 +81,8 @@ impl<T: Real> Results<'_, T> {
             outcome: first(&mut self.outcome, pairs),
             grad_x: first(&mut self.grad_x, pairs * x_len),
             grad_y: first(&mut self.grad_y, pairs * y_len),
+            grad_a: first(&mut self.grad_a, pairs * shape.left),
+            grad_b: first(&mut self.grad_b, pairs * shape.right),
             plan: first(&mut self.plan, pairs * shape.left * shape.right),
         }
     }
@@ -90,6 +97,8 @@ impl<T: Real> Results<'_, T> {
         for (out, found) in [
             (&mut *self.grad_x, solution.grad_x),
             (&mut *self.grad_y, solution.grad_y),
+            (&mut *self.grad_a, solution.grad_a),
+            (&mut *self.grad_b, solution.grad_b),
             (&mut *self.plan, solution.plan),
         ] {
             for (out, found) in out.iter_mut().zip(found) {
@@ -104,6 +113,8 @@ impl<T: Real> Results<'_, T> {
             outcome: self.outcome,
             grad_x: self.grad_x,
             grad_y: self.grad_y,
+            grad_a: self.grad_a,
+            grad_b: self.grad_b,
             plan: self.plan,
         }
     }

@@ -2,7 +2,7 @@ use std::ops::AddAssign;
 
 use crate::fast::{self, Engine};
 use crate::job::{Job, Outcome, Results};
-use crate::{Error, Gradient, Pairs, Settings, Shape};
+use crate::{Error, Gradient, Pairs, Settings, Shape, reference};
 
 /// Counts of the pairs of a call that `f32` did not solve to the tolerance.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -101,7 +101,7 @@ impl Solver {
             outcome: &mut outcomes,
             grad_x,
             grad_y,
-            plan: &mut [],
+            ..Results::default()
         };
         let tally = self.solve(&job, results);
         self.outcomes = outcomes;
@@ -121,7 +121,10 @@ impl Solver {
             let mut place = results.split_off(1, self.shape);
             if place.outcome[0] == Outcome::Unsolved {
                 tally.fallbacks += 1;
-                place.write(job.solve_precisely(self.shape, passed + skipped));
+                let (pair, mut request) = job.pair(self.shape, passed + skipped);
+                request.plan = !place.plan.is_empty();
+                request.mass_gradient = !place.grad_a.is_empty();
+                place.write(reference::solve_as_requested(pair, &request));
             }
             tally.unconverged += usize::from(missed(&place.outcome[0]));
             passed += skipped + 1;

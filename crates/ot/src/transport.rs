@@ -30,11 +30,27 @@ impl<T: Real> Transport<T> {
     }
 }
 
+impl<T: Real> Batch<'_, T> {
+    /// Checks all that [`transport`] does before it solves, and returns the number of pairs.
+    pub fn count_pairs(&self, request: &Request) -> Result<usize, Error> {
+        refuse_mass_gradient(request)?;
+        Indexed::from(*self).count_pairs(request)
+    }
+}
+
+fn refuse_mass_gradient(request: &Request) -> Result<(), Error> {
+    let problem = "has no place in these results; use Indexed::from(batch).solve(request)";
+    match request.mass_gradient {
+        true => Err(Error::new("mass_gradient", problem)),
+        false => Ok(()),
+    }
+}
+
 /// Solves every pair of a batch.
 ///
 /// Threads last for the call alone, and the results do not depend on their number.
 pub fn transport<T: Real>(batch: Batch<T>, request: &Request) -> Result<Transport<T>, Error> {
-    batch.count_pairs(request)?;
+    refuse_mass_gradient(request)?;
     let solved = Indexed::from(batch).solve(request)?;
     let [grad_x, grad_y, _, _] = solved.gradients;
     Ok(Transport {

@@ -13,6 +13,7 @@ use wasserbed::{Error, Result};
 
 use crate::error::raise;
 use crate::options::Keywords;
+use crate::transport::request;
 use crate::watch::watched;
 
 type Array<'py> = Bound<'py, PyAny>;
@@ -27,7 +28,8 @@ pub fn solve_indexed<'py>(
     weights: Array<'py>,
     mut keywords: Keywords<'py>,
 ) -> PyResult<Vec<Array<'py>>> {
-    let request = request(&mut keywords)?;
+    let mut request = request(&mut keywords)?;
+    keywords.set("mass_gradient", &mut request.mass_gradient)?;
     match tables[0].is_instance_of::<PyArrayDyn<f32>>() {
         true => solve::<f32>(keywords.py(), tables, rows, weights, &request),
         false => solve::<f64>(keywords.py(), tables, rows, weights, &request),
@@ -63,22 +65,6 @@ pub fn sum_rows<'py>(
 
 fn borrow<'py, T: Element>(array: &Array<'py>) -> PyResult<PyReadonlyArrayDyn<'py, T>> {
     Ok(array.cast::<PyArrayDyn<T>>()?.try_readonly()?)
-}
-
-fn request(keywords: &mut Keywords) -> PyResult<Request> {
-    let mut request = Request::default();
-    let settings = &mut request.settings;
-    keywords.set("reg", &mut settings.reg)?;
-    keywords.set("p", &mut settings.p)?;
-    settings.ground = keywords.choice("ground")?.unwrap_or(settings.ground);
-    keywords.set("bounded", &mut settings.bounded)?;
-    settings.iterations = keywords.take("iterations")?;
-    request.gradient = keywords.choice("gradient")?;
-    keywords.set("debias", &mut request.debias)?;
-    keywords.set("plan", &mut request.plan)?;
-    request.threads = keywords.take("threads")?;
-    request.propagate_nan = true;
-    Ok(request)
 }
 
 fn solve<'py, T: Real + Element>(

@@ -36,7 +36,16 @@ impl<V: Lanes> Coupling<V> {
     /// Finds `K`, `u` and `v` for a cost that has been reduced to `range`. The rows are exact, and
     /// the result is the total error of the columns: at most `tolerance`, if all goes well.
     /// Unless all masses are `even`, Sinkhorn is slow, and every stage takes Newton's steps.
-    pub fn converge(&mut self, cost: &[V], range: V, reg: V, tolerance: V, even: bool) -> V {
+    /// `by_masses` prepares for the masses' gradients.
+    pub fn converge(
+        &mut self,
+        cost: &[V],
+        range: V,
+        reg: V,
+        tolerance: V,
+        even: bool,
+        by_masses: bool,
+    ) -> V {
         vectorized!(self.isa, {
             let (mut temperature, mut halvings, mut most) = (reg, reg.all(0.0), 0);
             loop {
@@ -49,6 +58,9 @@ impl<V: Lanes> Coupling<V> {
                 most += 1;
             }
             self.exponentiate(cost, temperature);
+            if by_masses {
+                self.part_massless();
+            }
             let never = reg.all(f32::INFINITY);
             let mut penalty = reg.all(0.0);
             for left in (1..=most).rev() {

@@ -2,6 +2,8 @@
 
 use std::f32::consts::LOG2_E;
 
+use fearless_simd::prelude::*;
+
 use super::lanes::{Lanes, SEED, vectorized};
 use super::laplacian::Laplacian;
 use super::matrix::{Size, by_size};
@@ -28,6 +30,8 @@ pub struct Coupling<V: Lanes> {
     /// The masses of the rows and of the columns, each summing to 1.
     pub a: Vec<V>,
     pub b: Vec<V>,
+    /// What `a` and `b` summed to as given.
+    pub totals: [V; 2],
     /// `1 / sqrt(a)` and `1 / b`, which [`Self::set_masses`] keeps in step.
     pub inverse_root_a: Vec<V>,
     pub inverse_b: Vec<V>,
@@ -56,6 +60,7 @@ impl<V: Lanes> Coupling<V> {
             size,
             a: filled(1.0 / m as f32, m),
             b: filled(1.0 / n as f32, n),
+            totals: [V::splat(isa, 1.0); 2],
             inverse_root_a: filled((m as f32).sqrt(), m),
             inverse_b: filled(n as f32, n),
             matrix: filled(0.0, m * n),
@@ -74,15 +79,16 @@ impl<V: Lanes> Coupling<V> {
     /// Scales the masses in `a` and `b` to sum to 1, and raises those too small to divide by.
     #[inline(always)]
     pub fn set_masses(&mut self) {
-        for (masses, inverses) in [
-            (&mut self.a, &mut self.inverse_root_a),
-            (&mut self.b, &mut self.inverse_b),
+        for (side, masses, inverses) in [
+            (0, &mut self.a, &mut self.inverse_root_a),
+            (1, &mut self.b, &mut self.inverse_b),
         ] {
-            let least = ROUNDING / 4.0 / masses.len() as f32;
+            let least = least_mass(masses.len());
             let mut total = masses[0].all(0.0);
             for &mass in &*masses {
                 total += mass;
             }
+            self.totals[side] = total;
             for (mass, inverse) in masses.iter_mut().zip(inverses) {
                 *mass = (*mass / total).max(least);
                 *inverse = mass.recip();
@@ -179,6 +185,20 @@ impl<V: Lanes> Coupling<V> {
         })
     }
 
+    /// Keeps massless points from trading among themselves, so that each one's share of the plan
+    /// shows where a little mass would go from there.
+    pub fn part_massless(&mut self) {
+        vectorized!(self.isa, {
+            let Size(m, n) = self.size;
+            for (row, a) in self.matrix.chunks_exact_mut(n).zip(&self.a) {
+                for (entry, b) in row.iter_mut().zip(&self.b) {
+                    let both = a.simd_le(least_mass(m)) & b.simd_le(least_mass(n));
+                    *entry = both.select(a.all(LEAST_EXPONENT.exp2()), *entry);
+                }
+            }
+        })
+    }
+
     /// Turns the kernel into the plan, sums its rows, and returns `<C, P>`.
     pub fn settle(&mut self, cost: &[V]) -> V {
         by_size!(self.size, self.settle_sized(cost))
@@ -205,6 +225,11 @@ impl<V: Lanes> Coupling<V> {
             total
         })
     }
+}
+
+/// What a smaller mass among so many points is raised to.
+pub fn least_mass(points: usize) -> f32 {
+    ROUNDING / 4.0 / points as f32
 }
 
 /// `sum |masses - wanted|`.

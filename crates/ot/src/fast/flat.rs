@@ -102,6 +102,27 @@ pub fn backprop<V: Lanes>(ground: Ground, softness: f32, points: Points<V>, back
     }
 }
 
+/// The same for square `grads` that are 0 off their diagonal.
+pub fn backprop_diagonal<V: Lanes>(
+    ground: Ground,
+    softness: f32,
+    points: Points<V>,
+    back: Backprop<V>,
+) {
+    let (dim, size) = (points.dim, points.x.len() / points.dim);
+    for i in 0..size {
+        let (point, entry) = (i * dim..(i + 1) * dim, i * (size + 1));
+        let (x, y) = (&points.x[point.clone()], &points.y[point.clone()]);
+        let back = Backprop {
+            grads: &back.grads[entry..=entry],
+            distances: &back.distances[entry..=entry],
+            grad_x: &mut back.grad_x[point.clone()],
+            grad_y: &mut back.grad_y[point],
+        };
+        backprop(ground, softness, Points { x, y, dim }, back);
+    }
+}
+
 fn euclidean_backprop<V: Lanes, const K: usize>(points: Points<V>, back: Backprop<V>) {
     vectorized!(points.x[0].token(), {
         let (xs, ys) = (points.x.as_chunks::<K>().0, points.y.as_chunks::<K>().0);

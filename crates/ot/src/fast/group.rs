@@ -2,6 +2,7 @@
 
 use fearless_simd::prelude::*;
 
+use super::aligned::Aligned;
 use super::coupling::{Coupling, marginal_error};
 use super::direct::ExactLanes;
 use super::fixed::Tape;
@@ -130,7 +131,10 @@ impl<V: Lanes> Group<V> {
             for (given, masses) in job.masses.into_iter().zip([a, b]) {
                 match given {
                     Some((table, rows)) => gather(self.isa, table, &rows[first..][..len], masses),
-                    None => masses.fill(V::splat(self.isa, 1.0)),
+                    None => {
+                        let mass = 1.0 / masses.len() as f32;
+                        masses.fill(V::splat(self.isa, mass));
+                    }
                 }
             }
             self.coupling.set_masses();
@@ -189,27 +193,43 @@ impl<V: Lanes> Group<V> {
     fn solve_matching(&mut self, job: &Job, mut results: Results) {
         vectorized!(self.isa, {
             let (len, p) = (results.distance.len(), job.settings.p as f32);
-            let (largest, distances, matching) = self.measure_matching(&job.settings);
-            let lanes = largest.is_finite().to_bitmask() & ((1 << len) - 1);
-            let distance = matching.solve(distances, p, lanes);
+            let largest = self.measure_matching(&job.settings).0;
+            let matching = self.matching.as_mut().expect("it was just made");
+            let distances = if job.settings.bounded {
+                &self.powers
+            } else {
+                &self.distances
+            };
+            let (matrix, potentials) = (&mut self.coupling.matrix, &mut self.coupling.v);
+            let aligned = Aligned::find(&job.settings, distances, p, potentials);
+            let done = aligned.as_ref().map_or(0, |it| it.lanes.to_bitmask());
+            let lanes = largest.is_finite().to_bitmask() & ((1 << len) - 1) & !done;
+            let mut distance = largest;
+            if lanes != 0 {
+                distance = matching.solve(distances, p, lanes);
+            }
+            if let Some(aligned) = &aligned {
+                distance = aligned.lanes.select(aligned.total.power(1.0 / p), distance);
+            }
             let sound = tolerance::holds(&job.settings, distance, largest);
             report(distance, sound, sound, &mut results);
-            let matching = self.matching.as_mut().expect("it was just used");
             if !results.plan.is_empty() {
-                matching.plan(&mut self.coupling.matrix);
-                scatter(self.isa, &self.coupling.matrix, results.plan);
+                matching.plan(matrix);
+                aligned.iter().for_each(|aligned| aligned.write(matrix));
+                scatter(self.isa, matrix, results.plan);
             }
             if job.rule.is_some() {
-                matching.differentiate(distance, p, &mut self.coupling.matrix);
-                self.backprop(
-                    &Settings {
-                        p: 1.0,
-                        ..job.settings
-                    },
-                    distance,
-                    distance,
-                    results,
-                );
+                if lanes != 0 {
+                    matching.differentiate(distance, p, matrix);
+                }
+                if let Some(aligned) = aligned {
+                    aligned.differentiate(distances, distance, p, matrix);
+                }
+                let settings = Settings {
+                    p: 1.0,
+                    ..job.settings
+                };
+                self.backprop(&settings, distance, distance, lanes == 0, results);
             }
         })
     }
@@ -238,7 +258,7 @@ impl<V: Lanes> Group<V> {
             if apart.all_true() {
                 return report(mean.sqrt(), apart, apart, &mut results);
             }
-            let solved = self.couple_soundly(job, largest, results.distance.len(), &mut []);
+            let solved = self.couple_soundly(job, largest, &mut results);
             let distance = apart.select(mean, solved.total).sqrt();
             report(
                 distance,
@@ -250,15 +270,9 @@ impl<V: Lanes> Group<V> {
     }
 
     /// [`Self::couple`], compiled once, with the lanes whose numbers are out of range marked.
-    fn couple_soundly(
-        &mut self,
-        job: &Job,
-        largest: V,
-        len: usize,
-        plans: &mut [f32],
-    ) -> Solved<V> {
+    fn couple_soundly(&mut self, job: &Job, largest: V, results: &mut Results) -> Solved<V> {
         vectorized!(self.isa, {
-            let mut solved = self.couple(job, largest, len, plans);
+            let mut solved = self.couple(job, largest, results);
             solved.sound &= tolerance::holds(&job.settings, solved.total, largest);
             solved
         })
@@ -275,18 +289,26 @@ impl<V: Lanes> Group<V> {
                 total,
                 sound,
                 converged,
-            } = self.couple_soundly(job, largest, len, results.plan);
+            } = self.couple_soundly(job, largest, &mut results);
             let distance = total.power(1.0 / p);
             report(distance, sound, converged, &mut results);
+            if !results.grad_a.is_empty() {
+                let outer = tolerance::root_derivative(distance, total) * (1.0 / p);
+                let [by_a, by_b] = self.coupling.mass_gradients(outer);
+                scatter(self.isa, by_a, results.grad_a);
+                scatter(self.isa, by_b, results.grad_b);
+            }
             if job.rule.is_some() {
-                self.backprop(&job.settings, distance, total, results);
+                self.backprop(&job.settings, distance, total, false, results);
             }
         })
     }
 
-    /// Finds the plans, copies them to `plans` unless that is empty, and leaves `∂<C, P>/∂C`.
+    /// Finds the plans, copies them to `results` if wanted, and leaves `∂<C, P>/∂C`.
     #[inline(always)]
-    fn couple(&mut self, job: &Job, largest: V, len: usize, plans: &mut [f32]) -> Solved<V> {
+    fn couple(&mut self, job: &Job, largest: V, results: &mut Results) -> Solved<V> {
+        let (len, by_masses) = (results.distance.len(), !results.grad_a.is_empty());
+        let plans = &mut *results.plan;
         let Job { settings, rule, .. } = *job;
         let (coupling, Shape { left, right, .. }) = (&mut self.coupling, self.shape);
         let cost = if settings.p == 1.0 && !settings.bounded {
@@ -322,6 +344,9 @@ impl<V: Lanes> Group<V> {
 
         if left == 1 || right == 1 {
             let total = coupling.spread_out(cost);
+            if by_masses {
+                coupling.fit_single(cost);
+            }
             keep(&coupling.matrix);
             direct(total, every)
         } else if let Some(count) = settings.iterations {
@@ -367,35 +392,62 @@ impl<V: Lanes> Group<V> {
             keep(&coupling.matrix);
             direct(total, finite)
         } else {
+            let aligned = even
+                .then(|| Aligned::find(&settings, cost, 1.0, &mut coupling.v))
+                .flatten();
+            if let Some(aligned) = aligned.as_ref().filter(|it| it.lanes.all_true()) {
+                aligned.write(&mut coupling.matrix);
+                keep(&coupling.matrix);
+                return direct(aligned.total, every);
+            }
             // Where cost / reg is beyond `f32`, training raises `reg`. Otherwise the pair goes to
             // `f64`, and an infinite goal keeps its lane from delaying the others.
             let usable = largest.is_finite() & if training { every } else { resolved };
             let reg = reg.max(largest * (1.0 / sharpest));
             let reduction = coupling.reduce(cost);
             let range = usable.select(reduction.range, reg.all(0.0));
-            let goal = tolerance::goal(&settings, reduction.bound, reduction.spread, largest);
+            let mut goal = tolerance::goal(&settings, reduction.bound, reduction.spread, largest);
+            if by_masses {
+                goal = goal.min(tolerance::MASS_GOAL);
+            }
             let error = coupling.converge(
                 cost,
                 range,
                 reg,
                 usable.select(goal, reg.all(f32::INFINITY)),
                 even,
+                by_masses,
             );
-            let total = coupling.settle(cost);
+            let mut total = coupling.settle(cost);
+            let mut sound =
+                usable & tolerance::met(&settings, error, total, reduction.spread, largest);
+            if let Some(aligned) = &aligned {
+                total = aligned.lanes.select(aligned.total, total);
+                sound |= aligned.lanes;
+                aligned.write(&mut coupling.matrix);
+            }
             keep(&coupling.matrix);
             if through_plan {
                 coupling.differentiate(cost, reg);
+                aligned.iter().for_each(|it| it.write(&mut coupling.matrix));
             }
-            direct(
-                total,
-                usable & tolerance::met(&settings, error, total, reduction.spread, largest),
-            )
+            if by_masses {
+                sound &= coupling.fit_masses();
+            }
+            direct(total, sound)
         }
     }
 
     /// Turns `∂<C, P>/∂C` into the gradients of the distance.
     #[inline(always)]
-    fn backprop(&mut self, settings: &Settings, distance: V, total: V, results: Results) {
+    fn backprop(
+        &mut self,
+        settings: &Settings,
+        distance: V,
+        total: V,
+        is_diagonal: bool,
+        results: Results,
+    ) {
         if settings.bounded {
             let (outer, grads) = (
                 tolerance::root_derivative(distance, total),
@@ -427,6 +479,9 @@ impl<V: Lanes> Group<V> {
         };
         match settings.ground {
             Ground::Hyperbolic => self.hyperbolic.backprop(points.dim, back),
+            ground if is_diagonal => {
+                flat::backprop_diagonal(ground, settings.softness, points, back)
+            }
             ground => flat::backprop(ground, settings.softness, points, back),
         }
         scatter(self.isa, &self.grad_x, results.grad_x);

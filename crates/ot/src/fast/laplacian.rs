@@ -128,6 +128,18 @@ impl<V: Lanes> Laplacian<V> {
         }
     }
 
+    /// How many groups the columns, of masses `c`, fall into without their links below `weak`.
+    /// Each group's last column has a pivot that small.
+    #[inline(always)]
+    pub fn components(&self, c: &[V], weak: f32) -> V {
+        let mut count = c[0].all(0.0);
+        for (&inverse, &mass) in self.inverses.iter().zip(c) {
+            let is_linked = (inverse * inverse * (mass * 0.1).min(weak)).simd_le(1.0);
+            count += count.all(1.0).zero_where(is_linked);
+        }
+        count
+    }
+
     /// Replaces the right side by the solution.
     pub fn solve(&self, rhs: &mut [V]) {
         by_size!(self.size, self.solve_sized(rhs))

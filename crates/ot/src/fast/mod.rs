@@ -3,6 +3,7 @@
 // Kernels index several small arrays in step, which iterators would only obscure.
 #![allow(clippy::needless_range_loop)]
 
+mod aligned;
 mod assignment;
 mod bounded;
 mod converge;

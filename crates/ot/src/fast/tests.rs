@@ -134,7 +134,7 @@ impl Trial {
                 outcome: &mut outcome,
                 grad_x: &mut grad_x,
                 grad_y: &mut grad_y,
-                plan: &mut [],
+                ..Results::default()
             },
         );
         let gradients = grad_x.chunks(x_len).zip(grad_y.chunks(y_len));
@@ -148,7 +148,8 @@ impl Trial {
     fn check(&self, value_tolerance: f64, gradient_tolerance: f64) {
         let rows: Vec<u32> = (0..PAIRS as u32).collect();
         let expected = |pair| {
-            let truth = self.job(&rows).solve_precisely(self.shape, pair);
+            let (pair, request) = self.job(&rows).pair(self.shape, pair);
+            let truth = crate::reference::solve_pair(pair, &request);
             (truth.distance, [truth.grad_x, truth.grad_y].concat())
         };
         let expected: Vec<_> = (0..PAIRS).map(expected).collect();
@@ -186,6 +187,26 @@ fn problems(base: Settings) -> impl Iterator<Item = (Settings, (usize, usize, us
         .flat_map(|shape| Ground::ALL.map(|ground| (shape, ground)));
     all.zip([1.0, 2.0, 1.0, 1.5, 1.0].into_iter().cycle())
         .map(move |((shape, ground), p)| (Settings { ground, p, ..base }, shape))
+}
+
+#[test]
+fn results_match_for_clouds_in_and_out_of_order() {
+    for (reg, p) in [(0.0, 1.0), (0.0, 2.0), (0.1, 1.0), (0.4, 2.0)] {
+        let settings = Settings {
+            p,
+            ..Settings::entropic(reg)
+        };
+        for (points, dim) in [(3, 3), (8, 4), (9, 2)] {
+            // Near a shared row of places: the first pairs keep its order, and the last do not.
+            let mut trial = Trial::new(settings, Gradient::Implicit, (points, points, dim), 2.0);
+            for (table, shift) in [(&mut trial.x, 0.0), (&mut trial.y, 0.25)] {
+                for (at, point) in table.chunks_mut(dim).enumerate() {
+                    point[0] += 2.0 * (at % points) as f32 + shift;
+                }
+            }
+            trial.check(1e-3, 1e-2);
+        }
+    }
 }
 
 #[test]

@@ -16,6 +16,8 @@ pub const SHARPEST_VALUE: f32 = 1e6;
 /// Below this, a cost may have lost digits to underflow.
 pub const LEAST_COST: f32 = 1e-14;
 pub const LARGEST_COST: f32 = 1e25;
+/// The masses' gradients depend on a plan's weakest links, so its marginals must be this close.
+pub const MASS_GOAL: f32 = 1e-5;
 /// Keeps a lower bound below a distance that is itself off by its tolerance.
 pub const BOUND_MARGIN: f32 = 0.998;
 

@@ -54,6 +54,8 @@ impl<S: Simd> Engine for Vectors<S> {
                 };
             }
             place.plan.fill(1.0);
+            place.grad_a.fill(0.0);
+            place.grad_b.fill(0.0);
             if job.rule.is_some() {
                 self.backprop(&job.settings, pairs, &mut place);
             }

@@ -4,7 +4,7 @@ use bytemuck::{cast_slice, cast_slice_mut};
 
 use super::Indexed;
 use crate::job::{Job, Results};
-use crate::{Batch, Pairs, Real, Request, Shape, Solver, fast, parallel, reference};
+use crate::{Batch, Gradient, Pairs, Real, Request, Shape, Solver, fast, parallel, reference};
 
 /// The cost entries that a thread takes at a time on the fast path: about 0.2 ms of work, which
 /// is several times what starting a thread costs.
@@ -14,10 +14,24 @@ const CHUNK_ENTRIES: usize = 1 << 16;
 type Rows = [Vec<u32>; 4];
 
 impl<'a, T: Real> Indexed<'a, T> {
+    /// Whether the pairs go side by side in SIMD lanes.
+    fn is_fast(&self, request: &Request) -> bool {
+        // The lanes find the masses' gradients in the course of the implicit one.
+        let is_implicit = matches!(
+            request.gradient,
+            Some(Gradient::Implicit | Gradient::Unrolled)
+        );
+        let has_mass_gradient = is_implicit && self.tables.is_weighted();
+        self.tables.is_fast(request) && (has_mass_gradient || !request.mass_gradient)
+    }
+
     /// How many pairs a thread takes at a time.
     pub(super) fn chunk(&self, request: &Request) -> usize {
-        let is_fast = self.tables.is_fast(request);
-        let lanes = if is_fast { fast::MOST_LANES } else { 1 };
+        let lanes = if self.is_fast(request) {
+            fast::MOST_LANES
+        } else {
+            1
+        };
         (self.tables.pairs_worth(CHUNK_ENTRIES, request)).next_multiple_of(lanes)
     }
 
@@ -33,7 +47,7 @@ impl<'a, T: Real> Indexed<'a, T> {
         });
         let start = || {
             let solver = || Solver::new(request.settings, shape).expect("both were checked");
-            (self.tables.is_fast(request).then(solver), Rows::default())
+            (self.is_fast(request).then(solver), Rows::default())
         };
         parallel::for_each(
             chunks,
@@ -86,6 +100,8 @@ impl<'a, T: Real> Indexed<'a, T> {
             outcome: results.outcome,
             grad_x: cast_slice_mut(results.grad_x),
             grad_y: cast_slice_mut(results.grad_y),
+            grad_a: cast_slice_mut(results.grad_a),
+            grad_b: cast_slice_mut(results.grad_b),
             plan: cast_slice_mut(results.plan),
         };
         solver.solve(&job, results.reborrow());

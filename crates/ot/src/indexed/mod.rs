@@ -5,6 +5,7 @@ mod chunks;
 
 pub use backward::{Summed, sum_rows};
 
+use crate::check::check_masses;
 use crate::job::{Outcome, Results};
 use crate::{Batch, Error, Real, Request, Shape};
 
@@ -89,12 +90,14 @@ impl<'a, T: Real> Indexed<'a, T> {
             fit(gradients, width);
         }
         let mut outcomes = vec![Outcome::Unsolved; count];
-        let [grad_x, grad_y, _, _] = &mut solved.gradients;
+        let [grad_x, grad_y, grad_a, grad_b] = &mut solved.gradients;
         let results = Results {
             distance: &mut solved.distance,
             outcome: &mut outcomes,
             grad_x,
             grad_y,
+            grad_a,
+            grad_b,
             plan: &mut solved.plan,
         };
         self.solve_in_chunks(request, results);
@@ -109,8 +112,11 @@ impl<'a, T: Real> Indexed<'a, T> {
 
     /// The same, or 0 where no gradient is requested.
     fn gradient_widths(&self, request: &Request) -> [usize; 4] {
-        let [x, y, _, _] = self.widths();
-        request.gradient.map_or([0; 4], |_| [x, y, 0, 0])
+        let (widths, is_wanted) = (
+            self.widths(),
+            [request.gradient.is_some(), request.mass_gradient],
+        );
+        std::array::from_fn(|at| usize::from(is_wanted[at / 2]) * widths[at])
     }
 
     fn values(&self) -> [Option<&'a [T]>; 4] {
@@ -136,41 +142,47 @@ impl<'a, T: Real> Indexed<'a, T> {
         }
     }
 
-    /// Checks the request, the tables and the rows.
-    fn count_pairs(&self, request: &Request) -> Result<usize, Error> {
-        let Batch { shape, a, b, .. } = self.tables;
-        shape.validate()?;
-        // The tables of masses are checked apart, as their heights need not agree.
-        let zeros = vec![T::default(); shape.left.max(shape.right) * shape.dim];
-        let (x, y) = (&zeros[..shape.numbers().0], &zeros[..shape.numbers().1]);
-        for (a, b) in [(a, None), (None, b)] {
-            Batch { shape, x, y, a, b }.count_pairs(request)?;
-        }
-        if self.tables.is_weighted() && !request.propagate_nan {
-            self.tables.check_points()?;
-        }
+    /// Checks the request, the tables and the rows, and returns the number of pairs. Unless a mass
+    /// is 0 it makes no pass over the points: one that is not finite shows in its distance.
+    pub fn count_pairs(&self, request: &Request) -> Result<usize, Error> {
+        request.validate()?;
+        self.tables.shape.validate()?;
         let (values, widths, heights) = (self.values(), self.widths(), self.heights());
-        let mut count = None;
+        let mut counted = None;
         for (at, table) in TABLES.into_iter().enumerate() {
-            let (numbers, width, height) =
-                (values[at].map_or(0, <[T]>::len), widths[at], heights[at]);
-            if numbers % width != 0 || u32::try_from(height).is_err() {
+            let (numbers, width) = (values[at].map_or(0, <[T]>::len), widths[at]);
+            if numbers % width != 0 {
                 let problem =
-                    format!("must hold up to 2^32 rows of {width} numbers, not {numbers}");
+                    format!("must hold {width} numbers for each cloud, but has {numbers}");
                 return Err(Error::new(table, problem));
             }
             let pairs = match self.rows[at] {
-                Some(rows) => check_rows(table, rows, height)?,
-                None if height == 1 => continue,
-                None => height,
+                Some(rows) => check_rows(table, rows, heights[at])?,
+                None if heights[at] == 1 => continue,
+                None if u32::try_from(heights[at]).is_ok() => heights[at],
+                None => return Err(Error::new(table, "must have fewer than 2^32 clouds")),
             };
-            let count = *count.get_or_insert(pairs);
+            let (first, count) = *counted.get_or_insert((table, pairs));
             if pairs != count {
-                let problem = format!("must give a row to each of {count} pairs, not {pairs}");
+                let problem =
+                    format!("must have one cloud or as many as {first} ({count}), not {pairs}");
                 return Err(Error::new(table, problem));
             }
         }
-        Ok(count.unwrap_or(1))
+        for at in [2, 3] {
+            for (cloud, row) in values[at]
+                .unwrap_or_default()
+                .chunks(widths[at])
+                .enumerate()
+            {
+                check_masses(TABLES[at], cloud, row, widths[at])?;
+            }
+        }
+        let mut masses = values[2..].iter().flatten().copied().flatten();
+        if !request.propagate_nan && masses.any(|&mass| mass.into() == 0.0) {
+            self.tables.check_points()?;
+        }
+        Ok(counted.map_or(1, |(_, count)| count))
     }
 
     /// A point that is not finite always shows in its distance, which spares a pass over the input.
@@ -185,10 +197,7 @@ impl<'a, T: Real> Indexed<'a, T> {
             return Ok(());
         };
         self.tables.check_points()?;
-        let problem = format!(
-            "and y are too far apart: the cost of pair {pair} overflows; scale the points down or lower p"
-        );
-        Err(Error::new("x", problem))
+        Err(Error::overflow(pair))
     }
 }
 

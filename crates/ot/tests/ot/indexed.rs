@@ -103,10 +103,67 @@ fn rows_and_weights_must_fit() {
     let outside = refused([Some(&[0, 2, 1]), None, None, None]);
     assert_eq!(outside, "x has 2 rows, so a pair cannot have row 2");
     let uneven = refused([None; 4]);
-    assert_eq!(uneven, "y must give a row to each of 2 pairs, not 3");
+    assert_eq!(uneven, "y must have one cloud or as many as x (2), not 3");
     let rows = [Some(&[0, 1, 1][..]), None, None, None];
     let error = Indexed { tables, rows }.backward(&request, &[1.0]);
     assert_eq!(error.unwrap_err().argument, "weights");
     assert!(sum_rows(&[1.0], &[1], &[1.0], 1, None).is_err());
     assert!(sum_rows(&[1.0; 3], &[0, 0], &[1.0; 2], 1, None).is_err());
+}
+
+/// Each pair's gradients by `a` and `b`, end to end, for clouds of `Pair::random`.
+fn mass_gradients<T: Real>(shape: Shape, masses: [&[f64]; 2], settings: Settings) -> Vec<Vec<f64>> {
+    let Shape { left, right, dim } = shape;
+    let Pair { x, y, .. } = Pair::random(2, 19 * left, 19 * right, dim);
+    let [x, y, a, b] = [&x[..], &y, masses[0], masses[1]].map(narrow::<T>);
+    let mut tables = Batch::new(shape, &x, &y);
+    (tables.a, tables.b) = (Some(&a[..]), Some(&b[..]));
+    let request = Request {
+        settings,
+        mass_gradient: true,
+        ..request(1)
+    };
+    assert_eq!(
+        transport(tables, &request).err().unwrap().argument,
+        "mass_gradient"
+    );
+    let [_, _, by_a, by_b] = Indexed::from(tables).solve(&request).unwrap().gradients;
+    let pairs = by_a.chunks(left).zip(by_b.chunks(right));
+    Vec::from_iter(pairs.map(|(a, b)| a.iter().chain(b).map(|&z| z.into()).collect()))
+}
+
+#[test]
+fn the_lanes_find_the_gradients_by_the_masses() {
+    let (even, uneven) = (&[0.25; 4][..], &[0.125, 0.5, 0.0625, 0.3125][..]);
+    let (padded, heavy) = (&[0.5, 0.0, 0.375, 0.125, 0.0][..], &[0.3, 0.7009][..]);
+    let single = &[1.0][..];
+    for masses in [
+        [even, even],
+        [even, uneven],
+        [padded, padded],
+        [heavy, padded],
+        [single, uneven],
+        [padded, single],
+    ] {
+        let shape = Shape {
+            left: masses[0].len(),
+            right: masses[1].len(),
+            dim: 3,
+        };
+        for (reg, p, bounded) in [(0.3, 1.0, false), (0.03, 2.0, false), (0.1, 1.5, true)] {
+            let settings = Settings {
+                p,
+                bounded,
+                ..Settings::entropic(reg)
+            };
+            let expected = mass_gradients::<f64>(shape, masses, settings);
+            for (found, expected) in mass_gradients::<f32>(shape, masses, settings)
+                .iter()
+                .zip(expected)
+            {
+                let error = relative_error(found, &expected);
+                assert!(error < 0.03, "off by {error}: {masses:?}, {settings:?}");
+            }
+        }
+    }
 }
