@@ -1,19 +1,36 @@
-"""The native solver as a PyTorch operator, which `vmap` batches and the compiler leaves whole."""
+"""The native solver as PyTorch operators, which `vmap` batches and the compiler leaves whole.
+
+Their tables `x`, `y`, `a` and `b` are all float32 or all float64, and have as many leading axes,
+which broadcast to the pairs. The solver reads a table by row, so none is copied for each pair.
+"""
 
 from __future__ import annotations
 
 import math
-from dataclasses import dataclass
-from typing import Any, cast
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from typing import Any, TypeAlias
 
 import numpy as np
 import torch
 from torch import Tensor
 from torch.autograd import forward_ad
+from torch.fx.experimental.symbolic_shapes import statically_known_true
 
+from . import _native
+from ._arrays import as_floats
 from ._options import Gradient, Ground
-from ._transport import Transport, transport
 
+Tables: TypeAlias = Sequence[Tensor | None]
+# A tensor of the same type and device, and a shape.
+_Layout: TypeAlias = tuple[Tensor, tuple[int, ...]]
+
+# The axes of a row of each table.
+AXES = 2, 2, 1, 1
+_PROBLEM = "Tensor x, Tensor y, Tensor? a, Tensor? b, float reg, float p, str ground, bool bounded"
+_SCHEMA = (
+    f"{_PROBLEM}, bool debias, SymInt? iterations, str? gradient, SymInt? threads, int learned=2"
+)
 _NO_FORWARD_MODE = (
     "forward mode cannot enter a compiled or exported wasserbed.torch.distance; call it as it is"
 )
@@ -35,131 +52,212 @@ class Settings:
     iterations: int | None = None
     gradient: Gradient | None = None
     threads: int | None = None
+    learned: int = 2
+    """How many tables get a gradient: 0, 2 or 4."""
+
+    def learns(self, tables: Tables) -> list[bool]:
+        count = 0 if self.gradient is None else self.learned
+        return [at < count and table is not None for at, table in enumerate(tables)]
 
 
-def pairs_shape(x: Tensor, y: Tensor, a: Tensor | None, b: Tensor | None) -> tuple[int, ...]:
+def pairs_shape(*tables: Tensor | None) -> tuple[int, ...]:
     """The leading axes of clouds and masses, broadcast."""
-    masses = [mass.shape[:-1] for mass in (a, b) if mass is not None]
-    return tuple(torch.broadcast_shapes(x.shape[:-2], y.shape[:-2], *masses))
-
-
-def solve_flat(
-    x: Tensor, y: Tensor, a: Tensor | None, b: Tensor | None, settings: Settings, plan: bool = False
-) -> tuple[Transport, tuple[int, ...]]:
-    """The results for one axis of pairs, and the leading axes that it stands for."""
-    pairs = pairs_shape(x, y, a, b)
-    (x, a), (y, b) = _nan_into_cloud(x, a), _nan_into_cloud(y, b)
-
-    def flat(tensor: Tensor | None, axes: int) -> Any:
-        if tensor is None:
-            return None
-        leading, inner = tuple(tensor.shape[:-axes]), tensor.shape[-axes:]
-        # The solver shares a single cloud among all pairs.
-        if math.prod(leading) != 1:
-            tensor, leading = tensor.expand(*pairs, *inner), pairs
-        return tensor.reshape(math.prod(leading), *inner)
-
-    threads = torch.get_num_threads() if settings.threads is None else settings.threads
-    options = {**vars(settings), "threads": threads, "plan": plan, "propagate_nan": True}
-    result = transport(flat(x, 2), flat(y, 2), flat(a, 1), flat(b, 1), **options)
-    if settings.iterations is None and np.isfinite(result.distance[~result.converged]).any():
-        raise ValueError("a pair did not converge; raise reg, or scale the points down")
-    return result, pairs
-
-
-def _nan_into_cloud(cloud: Tensor, masses: Tensor | None) -> tuple[Tensor, Tensor | None]:
-    """The solver refuses masses that are not finite, and overlooks a point that has no mass."""
-    if masses is None or masses.shape[-1] != cloud.shape[-2]:
-        return cloud, masses
-    is_finite = masses.isfinite().all(-1) & cloud.isfinite().flatten(-2).all(-1).to(masses.device)
-    if is_finite.all():
-        return cloud, masses
-    cloud = cloud.where(is_finite[..., None, None].to(cloud.device), math.nan)
-    return cloud, masses.where(is_finite[..., None], 1 / masses.shape[-1])
-
-
-def _unflatten(array: Any, pairs: tuple[int, ...], like: Tensor) -> Tensor:
-    if array is None:
-        return like.new_empty(*pairs, 0, 0)
-    return torch.from_numpy(array.reshape(pairs + array.shape[1:])).to(like.device)
-
-
-@torch.library.custom_op("wasserbed::solve", mutates_args=())
-def solve(
-    x: Tensor,
-    y: Tensor,
-    a: Tensor | None,
-    b: Tensor | None,
-    reg: float,
-    p: float,
-    ground: str,
-    bounded: bool,
-    debias: bool,
-    iterations: int | None,
-    gradient: str | None,
-    threads: int | None,
-) -> tuple[Tensor, Tensor, Tensor]:
-    """Each pair's distance and both its gradients, which are empty without a `gradient` rule.
-
-    The tensors are all float32 or all float64, and have as many leading axes, which broadcast.
-    """
-    # PyTorch would drop a bare operator's tangents. Inside a `Function`, forward mode is off.
-    if forward_ad._current_level >= 0 and torch._C._is_fwd_grad_enabled():
-        raise RuntimeError(_NO_FORWARD_MODE)
-    rule = cast("Gradient | None", gradient)
-    settings = Settings(reg, p, cast(Ground, ground), bounded, debias, iterations, rule, threads)
-    result, pairs = solve_flat(x, y, a, b, settings)
-    return (
-        _unflatten(result.distance, pairs, x),
-        _unflatten(result.grad_x, pairs, x),
-        _unflatten(result.grad_y, pairs, y),
+    leading = (z.shape[:-axes] for z, axes in zip(tables, AXES, strict=True) if z is not None)
+    # `distance` has checked them, and `broadcast_shapes` would take a tenth of a small call's time.
+    return tuple(
+        next((size for size in sizes if not statically_known_true(size == 1)), 1)
+        for sizes in zip(*leading, strict=True)
     )
 
 
-@torch.library.custom_op("wasserbed::plan", mutates_args=())
-def converged_plan(
-    x: Tensor,
-    y: Tensor,
-    a: Tensor | None,
-    b: Tensor | None,
-    reg: float,
-    p: float,
-    ground: str,
-    bounded: bool,
-    threads: int | None,
-) -> Tensor:
-    """Each pair's plan, (..., m, n), for tensors as `solve` takes them."""
-    settings = Settings(reg, p, cast(Ground, ground), bounded, threads=threads)
-    result, pairs = solve_flat(x, y, a, b, settings, plan=True)
-    return _unflatten(result.plan, pairs, x)
+def is_forward_mode() -> bool:
+    return forward_ad._current_level >= 0
 
 
-@solve.register_fake
-def _solve_shapes(x: Tensor, y: Tensor, a: Any, b: Any, *settings: Any) -> tuple[Tensor, ...]:
-    pairs, is_bare = pairs_shape(x, y, a, b), Settings(*settings).gradient is None
-    gradients = (z.new_empty(*pairs, *((0, 0) if is_bare else z.shape[-2:])) for z in (x, y))
-    return x.new_empty(pairs), *gradients
+def _array(tensor: Tensor, shape: Sequence[int] = (-1,)) -> Any:
+    array = tensor.numpy(force=True)
+    return as_floats("x", array, array.dtype).reshape(shape)
 
 
-@converged_plan.register_fake
-def _plan_shape(x: Tensor, y: Tensor, a: Any, b: Any, *_: Any) -> Tensor:
-    return x.new_empty(*pairs_shape(x, y, a, b), x.shape[-2], y.shape[-2])
+def _rows(leading: Sequence[int], pairs: Sequence[int]) -> Any:
+    """Each pair's row in a table."""
+    rows = np.arange(math.prod(leading), dtype=np.uint32).reshape(leading)
+    return np.broadcast_to(rows, pairs).ravel()
 
 
-def mapped_axis_first(axes: tuple[int | None, ...], arguments: tuple[Any, ...]) -> list[Any]:
-    """To the solver, the axis of a `vmap` is one more that broadcasts."""
+def _threads(threads: int | None) -> int:
+    return torch.get_num_threads() if threads is None else threads
+
+
+def _solve_native(
+    tables: Tables, settings: Settings, upstream: Tensor | None = None, plan: bool = False
+) -> list[Any]:
+    """The flat results of `_native.solve_indexed`."""
+    pairs = pairs_shape(*tables)
+    arrays: list[Any] = [None] * 4
+    rows: list[Any] = [None] * 4
+    spoiled = np.zeros(pairs, dtype=bool)
+    for at, (table, axes) in enumerate(zip(tables, AXES, strict=True)):
+        if table is None:
+            continue
+        leading, inner = table.shape[:-axes], table.shape[-axes:]
+        arrays[at] = _array(table, (math.prod(leading), *inner))
+        if math.prod(leading) not in (1, spoiled.size):
+            rows[at] = _rows(leading, pairs)
+        # The solver refuses masses that are not finite, and overlooks a point that has no mass.
+        if (tables[2 + at % 2] is not None) and not (finite := np.isfinite(arrays[at])).all():
+            is_finite = finite.reshape(len(finite), -1).all(1, keepdims=True)
+            spoiled |= ~is_finite.reshape(leading)
+            if axes == 1:
+                arrays[at] = np.where(is_finite, arrays[at], 1 / inner[0])
+    learns, spoiled = settings.learns(tables), spoiled.ravel()
+    options = {
+        **vars(settings),
+        "gradient": settings.gradient if any(learns) else None,
+        "mass_gradient": any(learns[2:]),
+        "threads": _threads(settings.threads),
+        "plan": plan,
+        "propagate_nan": True,
+    }
+    if upstream is not None:
+        weights = _array(upstream.expand(pairs))
+        weights = np.where(spoiled & (weights != 0), math.nan, weights)
+        return _native.solve_indexed(arrays, rows, weights, options)
+    results = _native.solve_indexed(arrays, rows, None, options)
+    for result in results if spoiled.any() else ():
+        result.reshape(spoiled.size, -1)[spoiled] = math.nan
+    return results
+
+
+def result_layouts(*given: Any) -> list[_Layout]:
+    """Of the distances and the gradients of `solve`."""
+    tables, pairs = given[:4], pairs_shape(*given[:4])
+    gradients = (
+        (z, (*pairs, *z.shape[-axes:])) if is_learned else (given[0], (*pairs, 0))
+        for z, axes, is_learned in zip(
+            tables, AXES, Settings(*given[4:]).learns(tables), strict=True
+        )
+    )
+    return [(given[0], pairs), *gradients]
+
+
+def _plan_layout(x: Tensor, y: Tensor, a: Any, b: Any, *_: Any) -> list[_Layout]:
+    return [(x, (*pairs_shape(x, y, a, b), x.shape[-2], y.shape[-2]))]
+
+
+def _sum_layouts(upstream: Tensor, *given: Any) -> list[_Layout]:
+    learns = Settings(*given[4:]).learns(given[:4])
     return [
-        (value[None] if axis is None else value.movedim(axis, 0))
+        (z, z.shape) if is_learned else (upstream, (*upstream.shape, 0))
+        for z, is_learned in zip(given[:4], learns, strict=True)
+    ]
+
+
+def _tensors(layouts: list[_Layout], arrays: Sequence[Any] = ()) -> tuple[Tensor, ...]:
+    """Flat arrays as tensors, which without them are left unset."""
+    return tuple(
+        torch.from_numpy(arrays[at].reshape(shape)).to(like.device)
+        if arrays and all(shape)
+        else like.new_empty(shape)
+        for at, (like, shape) in enumerate(layouts)
+    )
+
+
+@torch.library.custom_op(
+    "wasserbed::solve",
+    mutates_args=(),
+    schema=f"({_SCHEMA}) -> (Tensor, Tensor, Tensor, Tensor, Tensor)",
+)
+def solve(*given: Any) -> tuple[Tensor, ...]:
+    """Each pair's distance, and its gradients by the four tables, which are empty if not wanted."""
+    # PyTorch would drop a bare operator's tangents. Inside a `Function`, forward mode is off.
+    if is_forward_mode() and torch._C._is_fwd_grad_enabled():
+        raise RuntimeError(_NO_FORWARD_MODE)
+    *gradients, distances, _ = _solve_native(given[:4], Settings(*given[4:]))
+    return _tensors(result_layouts(*given), [distances, *gradients])
+
+
+@torch.library.custom_op(
+    "wasserbed::plan", mutates_args=(), schema=f"({_PROBLEM}, SymInt? threads) -> Tensor"
+)
+def converged_plan(*given: Any) -> Tensor:
+    """Each pair's plan, (..., m, n)."""
+    settings = replace(Settings(*given[4:-1]), threads=given[-1])
+    return _tensors(_plan_layout(*given), _solve_native(given[:4], settings, plan=True)[-1:])[0]
+
+
+@torch.library.custom_op(
+    "wasserbed::backward",
+    mutates_args=(),
+    schema=f"(Tensor upstream, {_SCHEMA}) -> (Tensor, Tensor, Tensor, Tensor)",
+)
+def solve_backward(upstream: Tensor, *given: Any) -> tuple[Tensor, ...]:
+    """The tables' gradients, from the pairs whose `upstream` is not 0."""
+    sums = _solve_native(given[:4], Settings(*given[4:]), upstream)
+    return _tensors(_sum_layouts(upstream, *given), sums)
+
+
+@torch.library.custom_op(
+    "wasserbed::sum_rows",
+    mutates_args=(),
+    schema="(Tensor upstream, Tensor terms, SymInt[] leading, SymInt? threads) -> Tensor",
+)
+def sum_rows(upstream: Tensor, terms: Tensor, leading: list[int], threads: int | None) -> Tensor:
+    """The same for a table with these leading axes, from the gradients of `solve`."""
+    pairs, inner = upstream.shape, terms.shape[upstream.ndim :]
+    if list(pairs) == leading or not upstream.numel():
+        sums = weighted(upstream, terms).contiguous()
+        if not upstream.all():
+            sums[(upstream == 0).nonzero(as_tuple=True) if pairs else ...] = 0
+        return sums.sum_to_size((*leading, *inner))
+    given = _array(terms), _rows(leading, pairs), _array(upstream)
+    flat = _native.sum_rows(*given, math.prod(leading), _threads(threads))
+    return _tensors([(terms, (*leading, *inner))], [flat])[0]
+
+
+def weighted(upstream: Tensor, terms: Tensor) -> Tensor:
+    """Each pair's terms times its number."""
+    return upstream[(..., *[None] * (terms.ndim - upstream.ndim))].to(terms.device) * terms
+
+
+solve.register_fake(lambda *given: _tensors(result_layouts(*given)))
+converged_plan.register_fake(lambda *given: _tensors(_plan_layout(*given))[0])
+solve_backward.register_fake(lambda *given: _tensors(_sum_layouts(*given)))
+
+
+@sum_rows.register_fake
+def _sum_shape(upstream: Tensor, terms: Tensor, leading: list[int], _: Any) -> Tensor:
+    return terms.new_empty(*leading, *terms.shape[upstream.ndim :])
+
+
+def mapped_axis_first(axes: Sequence[Any], arguments: Sequence[Any], size: int = 1) -> list[Any]:
+    """To the solver, the axis of a `vmap` is one more that broadcasts.
+
+    A tensor without it gets one of `size`, as the gradients along that axis must not be summed.
+    """
+    return [
+        (value.expand(size, *value.shape) if axis is None else value.movedim(axis, 0))
         if isinstance(value, Tensor)
         else value
         for value, axis in zip(arguments, axes, strict=True)
     ]
 
 
-solve.register_vmap(lambda _, axes, *given: (solve(*mapped_axis_first(axes, given)), (0, 0, 0)))
+solve.register_vmap(lambda _, axes, *given: (solve(*mapped_axis_first(axes, given)), (0,) * 5))
 converged_plan.register_vmap(
     lambda _, axes, *given: (converged_plan(*mapped_axis_first(axes, given)), 0)
 )
+
+
+@solve_backward.register_vmap
+def _mapped_backward(info: Any, axes: Any, *given: Any) -> Any:
+    return solve_backward(*mapped_axis_first(axes, given, info.batch_size)), (0,) * 4
+
+
+@sum_rows.register_vmap
+def _mapped_sum(info: Any, axes: Any, *given: Any) -> Any:
+    upstream, terms, leading, threads = mapped_axis_first(axes, given, info.batch_size)
+    return sum_rows(upstream, terms, [info.batch_size, *leading], threads), 0
 
 
 @torch.library.custom_op("wasserbed::refuse_create_graph", mutates_args=())

@@ -6,6 +6,7 @@ A table's clouds, and those that are to be compared with them, take `CloudEmbedd
 
 from __future__ import annotations
 
+import itertools
 import operator
 from collections.abc import Iterable
 from typing import Any, cast, get_args
@@ -35,6 +36,9 @@ _GROUNDS = get_args(Ground)
 # A saved state is these numbers and the ground's place in `_GROUNDS`, so both orders are fixed.
 _SAVED = {"scale": float, "reg": float, "p": float, "bounded": bool}
 _GEOMETRY = (*_SAVED, "ground")
+# A new table's points start this far apart, and this near their places. Training moves two clouds
+# of 32 numbers apart by about 2 in each coordinate, so that most points stay matched.
+_SPACING, _NOISE = 10.0, 0.1
 _OPTIONS = {
     "reg": float,
     "p": float,
@@ -62,11 +66,12 @@ def distance(
     gradient: Gradient | None = None,
     threads: int | None = None,
 ) -> torch.Tensor:
-    """The entropic Wasserstein distance between clouds, differentiable twice in `x` and `y`.
+    """The entropic Wasserstein distance between clouds, differentiable in the clouds and masses.
 
-    Leading axes broadcast, so `distance(x[:, None], y[None])` compares all pairs. The solver runs
-    on the processor, and the result is on the device of `x`. Under autocast it is at least float32.
-    A pair that holds an infinity or a NaN gets NaN as its distance and its gradients.
+    Leading axes broadcast, so `distance(x[:, None], y[None])` compares all pairs, in memory that
+    grows with the clouds and the distances alone. The solver runs on the processor, and the result
+    is on the device of `x`. Under autocast it is at least float32. A pair that holds an infinity or
+    a NaN gets NaN as its distance and, unless its incoming gradient is 0, as its gradients.
 
     This knows no model's `scale`, `reg`, `p`, `ground` or bound: `CloudEmbedding.distance` does.
 
@@ -74,7 +79,8 @@ def distance(
         x: (..., m, k).
         y: (..., n, k).
         reg: The weight of the entropy; 0 is exact transport.
-        a: The masses of x's points, (..., m), which get no gradient.
+        a: The masses of x's points, (..., m), such as a softmax. Their gradient is that of
+            the distance at `a / a.sum()`.
         b: The masses of y's points, (..., n).
         p: As in `wasserbed.transport`, as are `ground`, `bounded`, `debias` and `iterations`.
         gradient: By default the true one: "implicit", or "unrolled" with `iterations`. An
@@ -103,8 +109,6 @@ def distance(
             raise ValueError(
                 f"{name} must be real, of the shape {shape}, not {tuple(tensor.shape)}"
             )
-        if axes == 1:
-            _refuse_learning(name, tensor)
         tensors[name] = tensor, tensor.shape[:-axes]
     try:
         batch = torch.broadcast_shapes(*(leading for _, leading in tensors.values()))
@@ -128,11 +132,6 @@ def distance(
     return distances.to(dtype) if dtype.is_floating_point and not is_autocast else distances
 
 
-def _refuse_learning(name: str, value: torch.Tensor) -> None:
-    if value.requires_grad and torch.is_grad_enabled():
-        raise ValueError(NO_GRADIENT.format(name))
-
-
 def _as_masses(masses: torch.Tensor, precision: torch.dtype) -> torch.Tensor:
     """Rounding to 16 bits can put the sum further from 1 than the solver allows."""
     wide = masses.to(precision)
@@ -147,7 +146,8 @@ def _plain_options(*options: Any) -> list[Any]:
     plain = []
     for (name, kind), value in zip(_OPTIONS.items(), options, strict=True):
         if isinstance(value, torch.Tensor):
-            _refuse_learning(name, value)
+            if value.requires_grad and torch.is_grad_enabled():
+                raise ValueError(NO_GRADIENT.format(name))
             value = constant(name, value).item()
         if value is None:
             value = getattr(Settings, name)
@@ -163,6 +163,10 @@ def _plain_options(*options: Any) -> list[Any]:
 class CloudEmbedding(torch.nn.Module):
     """A learnable cloud for each item, as `torch.nn.Embedding` has a vector for each.
 
+    All clouds start near one grid, so that they agree on which points match. While those stay
+    matched, the default distance is the Euclidean one between the flattened clouds, so an
+    `Embedding`'s learning rate and loss carry over.
+
     Its `state_dict` holds the clouds and all that decides their distances, but not the labels.
 
     Args:
@@ -172,8 +176,11 @@ class CloudEmbedding(torch.nn.Module):
         ground: The metric between points, for `distance` and `to_model`.
         bounded: Turns a ground distance r into r / sqrt(1 + r²).
         p: The power of the ground distance.
-        reg: The weight of the entropy.
-        scale: Multiplies every distance.
+        reg: The weight of the entropy; 0 is exact transport.
+        scale: Multiplies every distance; sqrt(points) by default.
+        padding_idx: A row that starts as zeros, and gets no gradient when it is looked up.
+        sparse: Makes the gradient of rows that are looked up a sparse tensor, for `SparseAdam`.
+        device: Of `weight`, as is `dtype`.
 
     Attributes:
         weight: The clouds, (items, points, dim).
@@ -192,6 +199,8 @@ class CloudEmbedding(torch.nn.Module):
 
     # Also the values of a module that was pickled without them.
     bounded = False
+    sparse = False
+    padding_idx: int | None = None
     _model: Model | None = None
 
     def __init__(
@@ -202,9 +211,13 @@ class CloudEmbedding(torch.nn.Module):
         *,
         ground: Ground = "euclidean",
         bounded: bool = False,
-        p: float = 1,
-        reg: float = 0.1,
-        scale: float = 1,
+        p: float = 2,
+        reg: float = 0,
+        scale: float | None = None,
+        padding_idx: int | None = None,
+        sparse: bool = False,
+        device: torch.device | str | int | None = None,
+        dtype: torch.dtype | None = None,
     ) -> None:
         super().__init__()
         names = items if isinstance(items, Iterable) else range(operator.index(items))
@@ -215,25 +228,60 @@ class CloudEmbedding(torch.nn.Module):
         for name, size in [("items", len(self.labels)), ("points", points), ("dim", dim)]:
             if size < 1:
                 raise ValueError(f"{name} must be at least 1")
-        self.ground, self.p, self.reg, self.scale = ground, p, reg, scale
-        self.bounded = bounded
-        self.weight = torch.nn.Parameter(torch.empty(len(self.labels), points, dim))
+        count = len(self.labels)
+        if padding_idx is not None:
+            if not -count <= operator.index(padding_idx) < count:
+                raise ValueError(f"padding_idx must be one of the {count} rows, not {padding_idx}")
+            self.padding_idx = operator.index(padding_idx) % count
+        if dtype is not None and not dtype.is_floating_point:
+            raise ValueError(f"dtype must be a floating type, not {dtype}")
+        self.ground, self.bounded, self.p, self.reg = ground, bounded, p, reg
+        self.scale, self.sparse = points**0.5 if scale is None else scale, sparse
+        self.weight = torch.nn.Parameter(
+            torch.empty(count, points, dim, device=device, dtype=dtype)
+        )
         self.reset_parameters()
 
+    @torch.no_grad()
     def reset_parameters(self) -> None:
-        """Draws each point at random, about 1 from the origin."""
-        torch.nn.init.normal_(self.weight, std=self.weight.shape[2] ** -0.5)
+        """Draws each cloud near one grid.
+
+        A bounded or hyperbolic ground has no room for that, so there each point is drawn about 1
+        from the origin.
+        """
+        _, points, dim = self.weight.shape
+        if self.bounded or self.ground == "hyperbolic":
+            self.weight.normal_(std=dim**-0.5)
+        else:
+            side = next(side for side in itertools.count(1) if side**dim >= points)
+            places = list(itertools.islice(itertools.product(range(side), repeat=dim), points))
+            grid = self.weight.new_tensor(places)
+            self.weight.normal_(std=_NOISE).add_(grid - grid.mean(0), alpha=_SPACING)
+        if self.padding_idx is not None:
+            self.weight[self.padding_idx] = 0
 
     @classmethod
-    def from_model(cls, model: Model | Path, freeze: bool = False) -> CloudEmbedding:
+    def from_model(
+        cls,
+        model: Model | Path,
+        freeze: bool = False,
+        *,
+        padding_idx: int | None = None,
+        sparse: bool = False,
+        device: torch.device | str | int | None = None,
+        dtype: torch.dtype | None = None,
+    ) -> CloudEmbedding:
         """A copy of a model's clouds, labels and distance, which `freeze` keeps from learning.
 
-        The table keeps the model for `to_model`, also when it is copied or pickled.
+        The table keeps the model for `to_model`, also when it is copied or pickled. The row
+        `padding_idx` keeps its cloud, and `dtype` is float32 by default.
         """
         model = as_model("model", model)
         info = model.info()
-        table = cls(model, info["points"], info["dim"], **{name: info[name] for name in _GEOMETRY})
-        table.weight = torch.nn.Parameter(torch.tensor(model.points), requires_grad=not freeze)
+        options = {name: info[name] for name in ("points", "dim", *_GEOMETRY)}
+        table = cls(model, **options, padding_idx=padding_idx, sparse=sparse, dtype=dtype)
+        weight = torch.tensor(model.points, device=device, dtype=dtype)
+        table.weight = torch.nn.Parameter(weight, requires_grad=not freeze)
         table._model = model
         return table
 
@@ -268,7 +316,9 @@ class CloudEmbedding(torch.nn.Module):
     def forward(self, rows: torch.Tensor) -> torch.Tensor:
         """The clouds of row numbers of any shape, (..., points, dim)."""
         refuse_masked("rows", rows)
-        flat = torch.nn.functional.embedding(torch.as_tensor(rows), self.weight.flatten(1))
+        table = _SparseFlatten.apply(self.weight) if self.sparse else self.weight.flatten(1)
+        rows = torch.as_tensor(rows, device=table.device)
+        flat = torch.nn.functional.embedding(rows, table, self.padding_idx, sparse=self.sparse)
         return torch.unflatten(flat, -1, self.weight.shape[1:])
 
     def distance(
@@ -331,4 +381,28 @@ class CloudEmbedding(torch.nn.Module):
 
     def extra_repr(self) -> str:
         items, points, dim = self.weight.shape
-        return f"{items}, points={points}, dim={dim}, ground={self.ground!r}"
+        text = f"{items}, points={points}, dim={dim}, ground={self.ground!r}"
+        text += "" if self.padding_idx is None else f", padding_idx={self.padding_idx}"
+        return text + ", sparse=True" * self.sparse
+
+
+class _SparseFlatten(torch.autograd.Function):
+    """`flatten(1)`, whose own backward pass takes no sparse gradient."""
+
+    generate_vmap_rule = True
+
+    @staticmethod
+    def forward(weight: torch.Tensor) -> torch.Tensor:
+        return weight.flatten(1)
+
+    @staticmethod
+    def setup_context(ctx: Any, inputs: Any, output: Any) -> None:
+        ctx.shape = inputs[0].shape
+
+    @staticmethod
+    def backward(ctx: Any, gradient: torch.Tensor) -> torch.Tensor:
+        gradient = gradient.coalesce()
+        values = torch.unflatten(gradient.values(), 1, ctx.shape[1:])
+        return torch.sparse_coo_tensor(
+            gradient.indices(), values, ctx.shape, check_invariants=False
+        )

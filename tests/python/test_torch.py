@@ -69,12 +69,6 @@ def test_narrow_types_are_kept(dtype):
     assert_close(*gradients, atol=2e-2, rtol=0)
 
 
-def test_what_has_no_gradient_is_refused():
-    x, y = clouds((2, 2), (2, 2))
-    with pytest.raises(ValueError, match=r"^a cannot be learned"):
-        distance(x, y, a=torch.full((2,), 0.5, requires_grad=True))
-
-
 def test_options_of_other_types():
     x, y = clouds((3, 2), (4, 2))
     found = distance(x, y, torch.tensor(0.5), p=np.float32(2), iterations=np.int64(3), debias=None)
@@ -94,8 +88,11 @@ def test_an_old_pytorch_is_named(monkeypatch):
 def test_bad_shapes():
     with pytest.raises(ValueError, match="broadcast"):
         distance(*clouds((2, 3, 2), (5, 3, 2)))
-    with pytest.raises(ValueError, match=r"^y "):
-        distance(*clouds((3, 2), (2,)))
+    for shapes in [[(3, 2), (2,)], [(3, 2), (2, 3)]]:
+        with pytest.raises(ValueError, match=r"^y "):
+            distance(*clouds(*shapes))
+    with pytest.raises(ValueError, match=r"^b must have a mass for each of 4 points, not 2"):
+        distance(*clouds((3, 2), (4, 2)), b=torch.full((2, 2), 0.5))
 
 
 def test_a_table_starts_from_a_model_learns_and_is_saved(model, tmp_path):
@@ -183,6 +180,54 @@ def test_a_new_table():
     assert CloudEmbedding(["Bern", "Z\u00fcrich"], 4, 2).rows(["Zu\u0308rich"]).tolist() == [1]
 
 
+@pytest.mark.parametrize("shape", [(8, 4), (16, 2), (5, 9), (3, 1), (1, 6)])
+def test_a_new_table_measures_as_its_flattened_clouds_do(shape):
+    torch.manual_seed(0)
+    table, rows = CloudEmbedding(20, *shape), torch.arange(20)
+    flat = table.weight.flatten(1)
+    assert_close(table.distance(rows[:, None], rows), (flat[:, None] - flat).norm(dim=-1))
+    for options in [{"bounded": True}, {"ground": "hyperbolic"}]:
+        assert 0.5 < CloudEmbedding(20, *shape, **options).weight.square().sum(-1).mean() < 2
+
+
+@pytest.mark.parametrize("sparse", [False, True])
+def test_a_padding_row_stays_as_it_is(sparse, model):
+    new = CloudEmbedding(34, 3, 2, padding_idx=-1, sparse=sparse)
+    assert (new.padding_idx, new.weight[33].any()) == (33, False)
+    assert repr(new).endswith("padding_idx=33" + ", sparse=True" * sparse + ")")
+    for table in [new, CloudEmbedding.from_model(model, padding_idx=33, sparse=sparse)]:
+        before = table.weight.detach().clone()
+        optimizer = (torch.optim.SparseAdam if sparse else torch.optim.Adam)(table.parameters())
+        table.distance([[0], [33]], [5, 5, 33]).sum().backward()
+        assert table.weight.grad.is_sparse == sparse
+        optimizer.step()
+        assert (table.weight != before).flatten(1).any(1).nonzero().flatten().tolist() == [0, 5]
+        assert np.array_equal(table.to_model().points, table.weight.detach())
+    assert np.array_equal(before, model.points)
+    with pytest.raises(ValueError, match=r"^padding_idx must be one of the 3 rows"):
+        CloudEmbedding(3, 4, 2, padding_idx=3)
+
+
+def test_a_sparse_gradient_is_the_dense_one():
+    dense, sparse = CloudEmbedding(6, 3, 2), CloudEmbedding(6, 3, 2, sparse=True)
+    sparse.load_state_dict(dense.state_dict())
+    for table in [dense, sparse]:
+        table.distance([[0], [4], [0]], [1, 4]).square().sum().backward()
+    assert_close(sparse.weight.grad.to_dense(), dense.weight.grad)
+
+
+def test_a_table_takes_a_device_and_a_type(model):
+    wide = CloudEmbedding(3, 4, 2, dtype=torch.float64)
+    assert wide.distance(0, 1).dtype == torch.float64
+    assert CloudEmbedding.from_model(model, dtype=torch.bfloat16)(0).dtype == torch.bfloat16
+    assert CloudEmbedding(3, 4, 2, device="meta").distance([[0], [1]], [1, 2, 0]).shape == (2, 3)
+    unset = torch.nn.utils.skip_init(CloudEmbedding, 3, 4, 2, dtype=torch.float64)
+    unset.load_state_dict(wide.state_dict())
+    assert unset.distance(0, 1) == wide.distance(0, 1)
+    with pytest.raises(ValueError, match=r"^dtype must be a floating type"):
+        CloudEmbedding(3, 4, 2, dtype=torch.long)
+
+
 GEOMETRY = {"ground": "hyperbolic", "bounded": True, "p": 2, "reg": 0.3, "scale": 7.1}
 
 
@@ -259,9 +304,9 @@ def test_a_state_of_the_clouds_alone_loads_strictly():
         nested.load_state_dict({})
 
 
-def test_a_module_that_was_pickled_without_a_bound():
+def test_a_module_that_was_pickled_without_newer_options():
     saved = network(scale=3)
-    del saved.table.bounded
+    del saved.table.bounded, saved.table.sparse
     loaded = network(**GEOMETRY)
     loaded.load_state_dict(pickle.loads(pickle.dumps(saved)).state_dict())
     assert loaded.table.distance(0, 1) == saved.table.distance(0, 1)

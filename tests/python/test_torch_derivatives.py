@@ -163,10 +163,10 @@ def test_a_third_derivative_raises_in_autograd():
         functional.jacobian(second, x)
 
 
-@pytest.mark.parametrize("name", ["a", "b", "reg", "p"])
-def test_only_the_clouds_are_differentiated(name):
+@pytest.mark.parametrize("name", ["reg", "p"])
+def test_an_option_is_not_differentiated(name):
     x, y = clouds((3, 2), (3, 2))
-    value = MASSES.clone() if name in "ab" else torch.tensor(1.5, dtype=torch.float64)
+    value = torch.tensor(1.5, dtype=torch.float64)
 
     def apart(value):
         return distance(x, y, **{name: value})
@@ -176,8 +176,6 @@ def test_only_the_clouds_are_differentiated(name):
         lambda: grad(apart)(value),
         lambda: jvp(apart, (value,), (value,)),
     ]
-    if name in "ab":
-        routes.append(lambda: gradient_at(lambda z: vmap(apart)(z).sum(), value[None]))
     for route in routes:
         with pytest.raises(ValueError, match=rf"^{name} cannot be learned"):
             route()

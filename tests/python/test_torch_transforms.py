@@ -43,8 +43,11 @@ def test_opcheck(gradient):
 
 def test_opcheck_of_the_other_operators():
     x, y = (cloud.detach() for cloud in clouds((2, 3, 2), (1, 4, 2)))
+    settings = 0.1, 1.0, "euclidean", False, False, None, "implicit", 1
     for operator, arguments in [
         (torch.ops.wasserbed.plan, (x, y, None, None, 0.1, 1.0, "euclidean", False, 1)),
+        (torch.ops.wasserbed.backward, (torch.ones(2).double(), x, y, None, None, *settings)),
+        (torch.ops.wasserbed.sum_rows, (torch.ones(2).double(), x, [1], 1)),
         (torch.ops.wasserbed.refuse_create_graph, (x,)),
     ]:
         assert set(torch.library.opcheck(operator, arguments).values()) == {"SUCCESS"}
