@@ -92,6 +92,14 @@ def test_the_digit_encoder_recognises_unseen_images(tmp_path):
     assert example["main"](epochs=8, picture=tmp_path / "digits.svg") > 0.9
 
 
+def test_clouds_predict_links_as_well_as_vectors(tmp_path):
+    example = runpy.run_path(str(ROOT / "examples/cora.py"))
+    edges = wasserbed.graphs.generate("small-world", 300, degree=6, rewire=0.05, seed=0)
+    (tmp_path / "edges").write_text("".join(f"{a} {b}\n" for a, b in edges))
+    scores = example["main"](tmp_path / "edges", steps=20, seeds=1)
+    assert scores["clouds"] > max(0.9, scores["vectors"] - 0.02)
+
+
 def test_numpy_is_the_only_import():
     extras = {"gensim", "networkx", "pandas", "polars", "pyarrow", "scipy", "sklearn", "torch"}
     extras |= {"anywidget", "IPython", "ipywidgets", "marimo", "traitlets", "typing_extensions"}
