@@ -97,7 +97,12 @@ fn more_ranks_than_shards_and_fits_that_are_not_shared_give_the_same_model() {
         small_world(),
         brief(|options| (options.epochs, options.shards) = (Some(2), Some(3))),
     );
-    for task in [Fit::Map, Fit::Links, Fit::Distances].map(fit) {
+    let usual = [Fit::Map, Fit::Links, Fit::Distances].map(|kind| (fit(kind), None));
+    for (task, p) in usual.into_iter().chain([(fit(Fit::Distances), Some(32.0))]) {
+        let options = TrainOptions {
+            p,
+            ..options.clone()
+        };
         let train = |_, options: &TrainOptions| task::train_graph(&graph, &task, options, &mut ());
         let runs = [1, 4]
             .into_iter()
