@@ -98,6 +98,7 @@ SETTINGS = [
     {"reg": 0},
     {"reg": 0, "p": 3},
     {"debias": True, "reg": 0.5},
+    {"debias": True, "reg": 0},
     {"iterations": 3},
     {"bounded": True, "p": 2},
     {"ground": "hyperbolic", "p": 1.5},

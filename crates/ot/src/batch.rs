@@ -1,36 +1,12 @@
 use std::ops::Range;
 
-use crate::{Request, Shape};
+use crate::{Real, Request, Shape};
 
 /// How many times slower one pair at a time is than the lanes, roughly.
 const PRECISE_COST: usize = 8;
 /// The most work a pair in the lanes, in coordinates of cost entries. Beyond it they gain little,
 /// and a lone pair would pay too much for the idle ones.
 const MOST_LANE_WORK: usize = 40 * 48 * 48;
-
-/// `f32`, which is solved to 1e-3 of the distance, or `f64`, which is solved to 1e-6.
-pub trait Real: bytemuck::Pod + Default + Into<f64> + Send + Sync {
-    #[doc(hidden)]
-    fn narrow(value: f64) -> Self;
-
-    /// Whether `value` is finite in this type.
-    #[doc(hidden)]
-    fn holds(value: f64) -> bool {
-        Self::narrow(value).into().is_finite()
-    }
-}
-
-impl Real for f32 {
-    fn narrow(value: f64) -> Self {
-        value as f32
-    }
-}
-
-impl Real for f64 {
-    fn narrow(value: f64) -> Self {
-        value
-    }
-}
 
 /// Pair `t` is cloud `left[t]` of table `x` against cloud `right[t]` of table `y`.
 #[derive(Clone, Copy, Debug)]
