@@ -29,6 +29,10 @@ def timed(run: Callable[[], Any], repeats: int = 2) -> tuple[float, Any]:
     return min(seconds), result
 
 
+def by_us(x: Any, y: Any, a: Any, b: Any) -> float:
+    return float(wasserbed.transport(x, y, a, b, threads=1).distance)
+
+
 def by_pot(x: Any, y: Any, a: Any, b: Any) -> float:
     return float(ot.emd2(a, b, ot.dist(x, y, "euclidean"), numItermax=10**9))
 
@@ -42,7 +46,7 @@ def race(sizes: tuple[int, int], dim: int, dtype: type, is_weighted: bool) -> tu
         for points in sizes
     )
     pairs = list(zip(*clouds, a, b, strict=True))
-    ours, found = timed(lambda: [wasserbed.transport(*pair, threads=1).distance for pair in pairs])
+    ours, found = timed(lambda: [by_us(*pair) for pair in pairs])
     if not is_weighted:
         pairs = [(*pair[:2], *map(ot.unif, sizes)) for pair in pairs]
     theirs, expected = timed(lambda: [by_pot(*pair) for pair in pairs])

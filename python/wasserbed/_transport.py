@@ -117,6 +117,9 @@ def transport(
     if isinstance(left, list) or isinstance(right, list):
         return _transport_each({"x": left, "y": right}, a, b, options)
     dtype = precision([left, right])
+    # Rounding the masses to float32 could send a little of them a long way.
+    if dtype == np.float32 and not reg and device == "cpu" and (a is not None or b is not None):
+        return _transport_each({"x": left, "y": right}, a, b, options)
     a = None if a is None else as_floats("a", a, dtype)
     b = None if b is None else as_floats("b", b, dtype)
     arrays = as_floats("x", left, dtype), as_floats("y", right, dtype), a, b

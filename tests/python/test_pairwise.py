@@ -39,6 +39,16 @@ def test_all_pairs_of_documents_are_exact(p, dtype):
     assert_allclose(found, expected[:2, 1:], rtol=1e-6)
 
 
+def test_float32_points_do_not_round_their_masses():
+    x, y = np.float32([[0], [1], [1000]]), np.float32([[0.5], [1001]])
+    a, b, expected = [0.1, 0.2, 0.7], [0.3, 0.7], (0.3 / 16 + 0.7) ** 0.25
+    assert_allclose(pairwise([x, y], masses=[a, b], p=4)[0, 1], expected, rtol=1e-6)
+    assert_allclose(transport(x, y, a, b, p=4).distance, expected, rtol=1e-6)
+    assert_allclose(transport(cost=(x - y.T) ** 4, a=a, b=b).distance, expected**4, rtol=1e-6)
+    tiny = transport(x[:2], x[:1], [1 - 1e-9, 1e-9], reg=0.1, p=4).distance
+    assert_allclose(tiny, 1e-9**0.25, rtol=1e-3)
+
+
 def test_images_share_their_pixels():
     images = load_digits().data[:12]
     masses, pixels = images / images.sum(1, keepdims=True), np.argwhere(np.ones((8, 8)))
@@ -89,6 +99,7 @@ def test_a_cloud_that_is_not_finite_spoils_only_its_own_pairs():
     [
         ({"clouds": WORDS}, "clouds must be a list of clouds"),
         ({"clouds": dict(enumerate(CLOUDS))}, "clouds must be a list, not a mapping"),
+        ({"clouds": pd.DataFrame(WORDS).groupby(0)}, "for _, rows in groups"),
         ({"clouds": [[1, 2], [3]]}, r"item 0 has \(2,\); give points on a line"),
         ({"clouds": [WORDS, WORDS[:0]]}, "cloud 1 is empty"),
         ({"clouds": [WORDS, []]}, "nothing in item 1"),

@@ -1,6 +1,6 @@
 use std::ops::Range;
 
-use crate::{Real, Request, Shape};
+use crate::{Ground, Real, Request, Shape};
 
 /// How many times slower one pair at a time is than the lanes, roughly.
 const PRECISE_COST: usize = 8;
@@ -83,22 +83,33 @@ impl<T: Real> Batch<'_, T> {
         (entries / slowness / each.saturating_add(8)).max(1)
     }
 
-    /// Whether pairs go side by side in the `f32` lanes. The divergence does not, as it is a small
-    /// difference of large costs, nor do fixed steps or exact transport with masses, which need
-    /// massless points dropped. The number of pairs has no say, so that it cannot change a result.
     pub(crate) fn is_fast(&self, request: &Request) -> bool {
-        let (Shape { left, right, dim }, is_exact) = (self.shape, request.settings.reg == 0.0);
+        self.shape.suits_lanes::<T>(self.is_weighted(), request)
+    }
+}
+
+impl Shape {
+    /// Whether pairs go side by side in the `f32` lanes. Their number has no say, so that it cannot
+    /// change a result.
+    pub(crate) fn suits_lanes<T>(self, is_weighted: bool, request: &Request) -> bool {
+        let (Self { left, right, dim }, settings) = (self, &request.settings);
+        let (is_exact, is_fixed) = (settings.reg == 0.0, settings.iterations.is_some());
         // Newton's steps factorise a matrix of `right` × `right`.
-        let (height, steps) = if is_exact || left == 1 {
-            (left, 0)
-        } else {
-            (left.max(right), 24)
+        let (height, steps) = match is_exact || left == 1 {
+            true => (left, 0),
+            false => (left.max(right), 24),
         };
         let work = (height.saturating_mul(right)).saturating_mul(2 * dim + steps);
-        let special = request.settings.iterations.is_some() || is_exact;
+        // The lanes gain far more on these than on a plain distance.
+        let is_laborious = request.gradient.is_some() || is_fixed || settings.bounded;
+        let most = MOST_LANE_WORK * if is_laborious && !is_exact { 8 } else { 1 };
+        // The divergence is a small difference of large costs. Fixed steps and exact transport need
+        // massless points dropped, and the latter more digits than a general power has in `f32`.
+        let needs_digits = request.debias
+            || is_weighted && (is_exact || is_fixed)
+            || is_exact && ![1.0, 2.0].contains(&settings.p) && (left != right || left <= 2);
         size_of::<T>() == size_of::<f32>()
-            && work <= MOST_LANE_WORK
-            && !request.debias
-            && !(self.is_weighted() && special)
+            && (work <= most || settings.ground == Ground::Hyperbolic)
+            && !needs_digits
     }
 }

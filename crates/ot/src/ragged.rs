@@ -2,8 +2,9 @@
 
 use crate::check::{check_masses, check_points, first_failure};
 use crate::reference::coupling::COST_LIMIT;
+use crate::reference::measure::Measure;
 use crate::reference::{self, Solution};
-use crate::{Batch, Error, Ground, Real, Request, Settings, Shape, parallel};
+use crate::{Error, Ground, Real, Request, Settings, Shape, parallel};
 
 /// A cloud of any size.
 #[derive(Clone, Copy, Debug)]
@@ -12,8 +13,9 @@ pub struct Cloud<'a, T> {
     pub points: &'a [T],
     /// Coordinates of a point.
     pub dim: usize,
-    /// One for each point, summing to 1; equal if absent.
-    pub masses: Option<&'a [T]>,
+    /// One for each point, summing to 1; equal if absent. They are `f64` whatever the points are, since
+    /// rounding them could send a little mass a long way.
+    pub masses: Option<&'a [f64]>,
 }
 
 impl<'a, T: Real> Cloud<'a, T> {
@@ -34,7 +36,7 @@ impl<'a, T: Real> Cloud<'a, T> {
 
     /// Its number of points that have mass.
     pub(crate) fn support(&self) -> usize {
-        let has_mass = |&&mass: &&T| mass.into() > 0.0;
+        let has_mass = |&&mass: &&f64| mass > 0.0;
         (self.masses).map_or(self.size(), |masses| masses.iter().filter(has_mass).count())
     }
 
@@ -70,11 +72,13 @@ impl<'a, T: Real> Cloud<'a, T> {
         (self.masses).map_or(Ok(()), |all| check_masses(masses, number, all, self.size()))
     }
 
-    pub(crate) fn against(self, other: Self) -> Batch<'a, T> {
+    pub(crate) fn against(self, other: Self) -> Shape {
         let (left, right, dim) = (self.size(), other.size(), self.dim);
-        let mut pair = Batch::new(Shape { left, right, dim }, self.points, other.points);
-        (pair.a, pair.b) = (self.masses, other.masses);
-        pair
+        Shape { left, right, dim }
+    }
+
+    pub(crate) fn measure(self) -> Measure<'a, T> {
+        Measure::new(self.points, self.size(), self.masses)
     }
 }
 
@@ -86,9 +90,9 @@ pub struct CostMatrix<'a, T> {
     /// Its number of columns.
     pub columns: usize,
     /// The masses of the rows, summing to 1; equal if absent.
-    pub a: Option<&'a [T]>,
+    pub a: Option<&'a [f64]>,
     /// The masses of the columns.
-    pub b: Option<&'a [T]>,
+    pub b: Option<&'a [f64]>,
 }
 
 impl<T: Real> CostMatrix<'_, T> {
@@ -135,9 +139,11 @@ pub fn transport_ragged<T: Real>(
     for (number, [x, y]) in pairs.iter().enumerate() {
         x.check(["x", "a"], number, pairs[0][0].dim, request)?;
         y.check(["y", "b"], number, x.dim, request)?;
-        x.against(*y).shape.validate()?;
+        x.against(*y).validate()?;
     }
-    let solve = |&[x, y]: &[Cloud<T>; 2]| reference::solve_as_requested(x.against(y), request);
+    let is_rough = reference::is_rough::<T>(request);
+    let solve =
+        |pair: &[Cloud<T>; 2]| reference::solve_clouds(pair.map(Cloud::measure), request, is_rough);
     let entries = |[x, y]: &[Cloud<T>; 2]| x.size() * y.size();
     let solved = solve_all(pairs, request, entries, solve);
     let failed = solved.iter().position(|found| !T::holds(found.distance));

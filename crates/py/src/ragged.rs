@@ -17,8 +17,8 @@ use crate::watch::watched;
 
 type Object<'py> = Bound<'py, PyAny>;
 
-/// Lists of aligned arrays in C order, of one floating type, by the argument's name. Clouds and
-/// their masses have as many items.
+/// Lists of aligned arrays in C order, by the argument's name. Masses are `f64`, and all else of one
+/// floating type. Clouds and their masses have as many items.
 #[derive(FromPyObject)]
 pub struct Lists<'py>(HashMap<String, Vec<Object<'py>>>);
 

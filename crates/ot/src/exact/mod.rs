@@ -177,15 +177,15 @@ impl Exact {
             let sizes = sizes.chain(self.tree.column_potentials().iter().map(|v| v.abs()));
             let largest = sizes.fold(0.0, f64::max);
             let tolerance = (2.0 * f64::EPSILON * count as f64 * largest).max(f64::MIN_POSITIVE);
-            for _ in 0..4 * count {
+            for pivots in 1..=4 * count {
                 let Some((row, column)) = self.entering_arc(simd, cost, tolerance) else {
                     return;
                 };
                 let cost = cost[row * self.columns + column].min(cap);
                 self.tree.pivot(simd, row, column, cost);
-            }
-            if stop::requested() {
-                return;
+                if pivots % 256 == 0 && stop::requested() {
+                    return;
+                }
             }
         }
     }

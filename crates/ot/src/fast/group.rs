@@ -274,6 +274,10 @@ impl<V: Lanes> Group<V> {
         vectorized!(self.isa, {
             let mut solved = self.couple(job, largest, results);
             solved.sound &= tolerance::holds(&job.settings, solved.total, largest);
+            if job.is_weighted() {
+                let points = self.shape.left + self.shape.right;
+                solved.sound &= tolerance::outweighs_least_masses(solved.total, largest, points);
+            }
             solved
         })
     }

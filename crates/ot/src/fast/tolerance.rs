@@ -36,6 +36,13 @@ pub fn holds<V: Lanes>(settings: &Settings, total: V, largest: V) -> V::Mask {
     }
 }
 
+/// The lanes raise each mass to about 1e-8. These are the ones where moving that much the longest
+/// way is within a thousandth of the cost.
+#[inline(always)]
+pub fn outweighs_least_masses<V: Lanes>(total: V, largest: V, points: usize) -> V::Mask {
+    total.simd_ge(largest * (1e-5 * points as f32))
+}
+
 /// `p` times the derivative of `distance = total^(1/p)`, or 0 where the cost has too few digits.
 #[inline(always)]
 pub fn root_derivative<V: Lanes>(distance: V, total: V) -> V {

@@ -61,7 +61,7 @@ impl<'a, T: Real> Block<'a, T> {
         Self::Table {
             size: clouds[0].size(),
             points: clouds.iter().flat_map(|it| it.points).copied().collect(),
-            masses: masses.flatten().copied().collect(),
+            masses: masses.flat_map(narrow::<T>).collect(),
         }
     }
 
@@ -77,7 +77,8 @@ impl<'a, T: Real> Block<'a, T> {
                 let (left, right, dim) = (*size, y.size(), y.dim);
                 let shape = Shape { left, right, dim };
                 let mut batch = Batch::new(shape, &points[..count * left * dim], y.points);
-                (batch.a, batch.b) = (masses.get(..count * left), y.masses);
+                let b = y.masses.map(narrow);
+                (batch.a, batch.b) = (masses.get(..count * left), b.as_deref());
                 let mut request = *request;
                 (request.threads, request.propagate_nan) = (Some(1), true);
                 let found = stop::uncounted(|| transport(batch, &request));
@@ -87,6 +88,10 @@ impl<'a, T: Real> Block<'a, T> {
             }
         }
     }
+}
+
+fn narrow<T: Real>(masses: &[f64]) -> Vec<T> {
+    masses.iter().map(|&mass| T::narrow(mass)).collect()
 }
 
 impl<'a, T: Real> Shared<'a, T> {
@@ -101,7 +106,7 @@ impl<'a, T: Real> Shared<'a, T> {
                 })
         };
         let list = |cloud: &Cloud<'a, T>| {
-            let measure = Measure::new(cloud.points, cloud.size(), cloud.masses);
+            let measure = cloud.measure();
             let own = Some(measure.points()).filter(|points| cost::is_usable(points));
             (measure, own.into_iter().flatten().map(&mut place).collect())
         };
@@ -120,10 +125,7 @@ impl<'a, T: Real> Shared<'a, T> {
 
     fn solve(&self, count: usize, y: Cloud<T>, request: &Request) -> Vec<Found> {
         let (settings, is_rough) = (&request.settings, reference::is_rough::<T>(request));
-        let (clouds, y) = (
-            &self.clouds[..count],
-            Measure::new(y.points, y.size(), y.masses),
-        );
+        let (clouds, y) = (&self.clouds[..count], y.measure());
         let (own, width) = (y.points(), y.places.len());
         let used = clouds.iter().flat_map(|(_, rows)| rows).max();
         let Some(&last) = used.filter(|_| cost::is_usable(&own)) else {

@@ -39,8 +39,12 @@ pub fn pairwise<'a, T: Real>(
         let form = |cloud: &Cloud<T>| (cloud.size(), cloud.masses.is_some());
         clouds.iter().all(|cloud| form(cloud) == form(&clouds[0]))
     };
-    let in_lanes =
-        is_alike(clouds) && is_alike(columns) && clouds[0].against(columns[0]).is_fast(request);
+    let is_weighted = clouds[0].masses.or(columns[0].masses).is_some();
+    let in_lanes = is_alike(clouds)
+        && is_alike(columns)
+        && clouds[0]
+            .against(columns[0])
+            .suits_lanes::<T>(is_weighted, request);
     // Fixed steps treat rows and columns differently.
     let is_symmetric = others.is_none() && request.settings.iterations.is_none();
     let own = |clouds| own_costs(clouds, request);

@@ -52,13 +52,16 @@ enum Form {
 }
 
 impl Rows {
-    /// `is_rough`, for `f32` points, allows an error of 1e-5 of each Euclidean distance, which takes half the time
-    /// where there are many coordinates.
+    /// `is_rough`, for `f32` points, allows an error of 1e-5 of each Euclidean distance, which takes
+    /// half the time where there are many coordinates.
     pub fn new<T: Real>(settings: &Settings, x: &[&[T]], is_rough: bool) -> Self {
         let form = match (suits_products(settings, x), is_rough) {
             (false, _) => Form::Plain(widened(x)),
-            (true, true) => Form::Single(Centered::about_mean(x)),
-            (true, false) => Form::Double(Centered::about_mean(x)),
+            // The trial is worth its time only for many points.
+            (true, true) if x.len() < 128 || Centered::<f32>::resolves(x) => {
+                Form::Single(Centered::about_mean(x))
+            }
+            (true, _) => Form::Double(Centered::about_mean(x)),
         };
         Self(*settings, form)
     }

@@ -22,7 +22,7 @@ impl<'a, T: Real> Measure<'a, T> {
         [Self::new(x, shape.left, a), Self::new(y, shape.right, b)]
     }
 
-    pub fn new(cloud: &'a [T], given: usize, weights: Option<&[T]>) -> Self {
+    pub fn new(cloud: &'a [T], given: usize, weights: Option<&[impl Real]>) -> Self {
         let dim = cloud.len() / given.max(1);
         let point = |place: usize| &cloud[place * dim..][..dim];
         let weight = |place: usize| weights.map_or(1.0, |weights| weights[place].into());

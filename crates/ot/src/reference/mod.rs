@@ -16,8 +16,7 @@ use crate::{Batch, Gradient, Real, Request, Settings, Shape};
 use matrix::Matrix;
 use measure::Measure;
 pub use pair::Solution;
-use pair::solve_clouds;
-pub(crate) use pair::{kind, solve_matrix};
+pub(crate) use pair::{kind, solve_clouds, solve_matrix};
 use simd::dot;
 
 /// Two clouds.
@@ -96,12 +95,12 @@ pub fn lower_bound(settings: &Settings, problem: Problem) -> f64 {
 pub fn solve_pair<T: Real>(pair: Batch<T>, request: &Request) -> Solution {
     let mut request = *request;
     request.plan = true;
-    solve_clouds(pair, &request, false)
+    solve_clouds(Measure::pair(pair), &request, false)
 }
 
 /// The same, but with only what is requested, and to the accuracy of `T`.
 pub(crate) fn solve_as_requested<T: Real>(pair: Batch<T>, request: &Request) -> Solution {
-    solve_clouds(pair, request, is_rough::<T>(request))
+    solve_clouds(Measure::pair(pair), request, is_rough::<T>(request))
 }
 
 /// Whether the accuracy of `f32` will do. The divergence is a small difference of large costs, and

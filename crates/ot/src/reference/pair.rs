@@ -6,7 +6,7 @@ use super::matrix::add_scaled;
 use super::measure::Measure;
 use super::simd::dot;
 use crate::check::first_failure;
-use crate::{Batch, Gradient, Ground, Real, Request, Settings};
+use crate::{Gradient, Ground, Real, Request, Settings};
 
 /// What the solver found. What was not asked for is empty, and every number is NaN if a cost is not
 /// finite.
@@ -57,10 +57,14 @@ pub(crate) fn kind(request: &Request, is_same: impl FnOnce() -> bool) -> Kind {
     }
 }
 
-pub(crate) fn solve_clouds<T: Real>(pair: Batch<T>, request: &Request, is_rough: bool) -> Solution {
-    let sizes = [pair.shape.left, pair.shape.right];
-    (solve_measures(&Measure::pair(pair), request, is_rough))
-        .unwrap_or_else(|| Solution::undefined(sizes, pair.shape.dim, request))
+pub(crate) fn solve_clouds<T: Real>(
+    clouds: [Measure<T>; 2],
+    request: &Request,
+    is_rough: bool,
+) -> Solution {
+    let [x, y] = &clouds;
+    (solve_measures(&clouds, request, is_rough))
+        .unwrap_or_else(|| Solution::undefined([x.given, y.given], x.dim, request))
 }
 
 fn solve_measures<T: Real>(
@@ -158,11 +162,11 @@ fn solve_measures<T: Real>(
 pub(crate) fn solve_matrix<T: Real>(
     cost: &[T],
     [m, n]: [usize; 2],
-    [a, b]: [Option<&[T]>; 2],
+    [a, b]: [Option<&[f64]>; 2],
     request: &Request,
     is_rough: bool,
 ) -> Solution {
-    let measures = [Measure::new(&[], m, a), Measure::new(&[], n, b)];
+    let measures = [Measure::<T>::new(&[], m, a), Measure::new(&[], n, b)];
     let [x, y] = &measures;
     let mut entries: Vec<f64> = Vec::with_capacity(x.places.len() * y.places.len());
     for row in x.places.iter().map(|i| &cost[i * n..][..n]) {

@@ -3,6 +3,8 @@
 //! `|x - y|² = |x|² + |y|² - 2 <x, y>` loses digits where two points are far nearer to each other than
 //! to the origin. So the origin is put amid the points of `x`, and such pairs go by their differences.
 
+use std::ops::Range;
+
 use fearless_simd::Simd;
 
 use super::matrix::{Matrix, add_scaled};
@@ -14,6 +16,8 @@ use crate::ground::squared_distance;
 const SAMPLE: usize = 16;
 /// The points of `y` are centred this many bytes at a time, which stay in the second cache.
 const BLOCK: usize = 240 << 10;
+/// The bytes of a point that are taken at a time, so that a tile stays in the first cache.
+const RUN: usize = 3072;
 /// The points of `x` and of `y` whose products are in registers together.
 const TILE: [usize; 2] = [4, 3];
 
@@ -91,6 +95,20 @@ impl<G: Factor> Centered<G> {
         squares
     }
 
+    /// Whether products in this precision keep the digits of most pairs among a sample of the points.
+    /// In tight clusters they do not, and going by differences is slower than a wider precision.
+    pub fn resolves<T: Real>(points: &[&[T]]) -> bool {
+        let sample = Vec::from_iter(
+            points
+                .iter()
+                .step_by(points.len().div_ceil(SAMPLE))
+                .copied(),
+        );
+        let squares = Self::about_mean(&sample).sound_squares(sample.len(), &sample);
+        let lost = squares.iter().filter(|&&square| square == 0.0).count();
+        lost <= sample.len() + squares.len() / 8
+    }
+
     /// The squared distances of the first `count` points, or 0 where too few digits are left.
     fn sound_squares<T: Real>(&self, count: usize, y: &[&[T]]) -> Vec<f64> {
         let mut squares = vec![0.0; count * y.len()];
@@ -109,15 +127,23 @@ impl<G: Factor> Centered<G> {
     /// Those to one block, in rows that are `width` apart.
     #[inline(always)]
     fn against<S: Simd>(&self, isa: S, count: usize, y: &Self, squares: &mut [f64], width: usize) {
-        let len = y.norms.len();
+        let (len, run) = (y.norms.len(), RUN / size_of::<G>());
         for i in (0..count).step_by(TILE[0]) {
-            let (left, height) = (self.tile::<{ TILE[0] }>(i), TILE[0].min(count - i));
-            for j in (0..len).step_by(TILE[1]) {
-                let products = dots(isa, left, y.tile::<{ TILE[1] }>(j));
+            let height = TILE[0].min(count - i);
+            for (k, j) in (0..self.stride)
+                .step_by(run)
+                .flat_map(|k| (0..len).step_by(TILE[1]).map(move |j| (k, j)))
+            {
+                let part = k..self.stride.min(k + run);
+                let products = dots(
+                    isa,
+                    self.tile::<{ TILE[0] }>(i, &part),
+                    y.tile::<{ TILE[1] }>(j, &part),
+                );
                 for (r, products) in products.iter().enumerate() {
                     for (c, &product) in products.iter().enumerate() {
                         if r < height && j + c < len {
-                            squares[(i + r) * width + j + c] = product;
+                            squares[(i + r) * width + j + c] += product;
                         }
                     }
                 }
@@ -133,12 +159,12 @@ impl<G: Factor> Centered<G> {
         }
     }
 
-    /// `N` points from `first` on; the last point stands in for any beyond it.
+    /// A part of `N` points from `first` on; the last point stands in for any beyond it.
     #[inline(always)]
-    fn tile<const N: usize>(&self, first: usize) -> [&[G]; N] {
+    fn tile<const N: usize>(&self, first: usize, part: &Range<usize>) -> [&[G]; N] {
         let mut tile = [self.points(); N];
         for (at, point) in (first..).zip(&mut tile) {
-            *point = &point[at.min(self.norms.len() - 1) * self.stride..][..self.stride];
+            *point = &point[at.min(self.norms.len() - 1) * self.stride..][part.clone()];
         }
         tile
     }

@@ -36,8 +36,8 @@ fn one_pair([x, a]: &[Vec<f64>; 2], [y, b]: &[Vec<f64>; 2], request: &Request) -
 }
 
 fn check_all_pairs<T: Real>(given: &[[Vec<f64>; 2]], request: &Request, tolerance: f64) {
-    let narrowed = Vec::from_iter(given.iter().map(|it| it.each_ref().map(|z| narrow::<T>(z))));
-    let clouds = Vec::from_iter(narrowed.iter().map(|[points, masses]| Cloud {
+    let narrowed = Vec::from_iter(given.iter().map(|it| (narrow::<T>(&it[0]), &it[1])));
+    let clouds = Vec::from_iter(narrowed.iter().map(|(points, masses)| Cloud {
         points,
         dim: points.len() / masses.len(),
         masses: Some(masses),
