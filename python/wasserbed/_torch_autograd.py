@@ -54,6 +54,12 @@ class _Call:
         return [*tables, *vars(self.settings).values()]
 
 
+def _is_mapped() -> bool:
+    """Under `vmap` the shapes are those of one sample, and do not show what all would take."""
+    transforms = torch._C._functorch.get_interpreter_stack() or []
+    return any(it.key() == torch._C._functorch.TransformType.Vmap for it in transforms)
+
+
 def differentiable_distance(
     x: Tensor, y: Tensor, a: Tensor | None, b: Tensor | None, is_compiled: bool, *options: Any
 ) -> Tensor:
@@ -68,7 +74,7 @@ def differentiable_distance(
     if torch.is_grad_enabled() and any(table.requires_grad for table in given):
         numbers = sum(math.prod(shape) for _, shape in result_layouts(*call.operands(tables))[1:])
         allowed = 2 * sum(table.numel() for table in given) + _KEPT_BYTES // x.element_size()
-        if statically_known_true(numbers <= allowed) and not is_forward_mode():
+        if statically_known_true(numbers <= allowed) and not (is_forward_mode() or _is_mapped()):
             kept = _gradients(tables, call)
         else:
             # With copies, a first derivative outlives a step of the optimiser.

@@ -25,7 +25,7 @@ class TrainOptions(RunOptions, total=False):
         n_neighbors: For a new map, from 2 to 128: how many of its nearest attract an item in the
             layout. The default is 40.
         p: The cost is the ground distance to this power, at least 1. For distances, 32 or 64
-            without `reg` has the least distortion.
+            without `reg` usually has the least distortion.
         reg: The strength of the entropic regularisation; 0 is exact transport.
         epochs: The number of epochs.
         rate: The highest learning rate.

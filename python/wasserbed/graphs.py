@@ -134,7 +134,7 @@ class Comparison:
 def compare(
     graphs: Mapping[str, Any] | Sequence[Path],
     *,
-    methods: Sequence[Method] | None = None,
+    methods: Method | Sequence[Method] | None = None,
     sizes: Sequence[int] | None = None,
     seeds: int | None = None,
     epochs: int | None = None,
@@ -160,7 +160,8 @@ def compare(
     if not isinstance(graphs, Mapping):
         raise ValueError("graphs must be a dict from each name to its graph, or a list of paths")
     keywords: dict[str, Any] = {**options, "sizes": sizes, "seeds": seeds, "epochs": epochs}
-    keywords |= {"methods": methods, "weights": weights, "checkpoint": checkpoint}
+    keywords |= {"methods": [methods] if isinstance(methods, str) else methods}
+    keywords |= {"weights": weights, "checkpoint": checkpoint}
     with nullcontext() if checkpoint is None else writing(), Watcher(keywords.pop("quiet", None)):
         named = [
             (str(name), relations(graph, True, None, keywords)) for name, graph in graphs.items()

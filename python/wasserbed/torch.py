@@ -233,7 +233,7 @@ class CloudEmbedding(torch.nn.Module):
             if not -count <= operator.index(padding_idx) < count:
                 raise ValueError(f"padding_idx must be one of the {count} rows, not {padding_idx}")
             self.padding_idx = operator.index(padding_idx) % count
-        if dtype is not None and not dtype.is_floating_point:
+        if not torch.empty(0, dtype=dtype).is_floating_point():
             raise ValueError(f"dtype must be a floating type, not {dtype}")
         self.ground, self.bounded, self.p, self.reg = ground, bounded, p, reg
         self.scale, self.sparse = points**0.5 if scale is None else scale, sparse
@@ -246,11 +246,11 @@ class CloudEmbedding(torch.nn.Module):
     def reset_parameters(self) -> None:
         """Draws each cloud near one grid.
 
-        A bounded or hyperbolic ground has no room for that, so there each point is drawn about 1
-        from the origin.
+        A bounded or hyperbolic ground has no room for that, and 16 bits would round a step away so
+        far out. There each point is drawn about 1 from the origin.
         """
         _, points, dim = self.weight.shape
-        if self.bounded or self.ground == "hyperbolic":
+        if self.bounded or self.ground == "hyperbolic" or self.weight.element_size() < 4:
             self.weight.normal_(std=dim**-0.5)
         else:
             side = next(side for side in itertools.count(1) if side**dim >= points)
@@ -316,7 +316,16 @@ class CloudEmbedding(torch.nn.Module):
     def forward(self, rows: torch.Tensor) -> torch.Tensor:
         """The clouds of row numbers of any shape, (..., points, dim)."""
         refuse_masked("rows", rows)
-        table = _SparseFlatten.apply(self.weight) if self.sparse else self.weight.flatten(1)
+        if self.sparse:
+            return cast(torch.Tensor, self._look_up_sparsely(rows))
+        return self._look_up(rows, self.weight.flatten(1))
+
+    # The compiler would trace the backward pass with a dense gradient.
+    @torch.compiler.disable  # type: ignore[untyped-decorator]
+    def _look_up_sparsely(self, rows: torch.Tensor) -> torch.Tensor:
+        return self._look_up(rows, _SparseFlatten.apply(self.weight))
+
+    def _look_up(self, rows: torch.Tensor, table: torch.Tensor) -> torch.Tensor:
         rows = torch.as_tensor(rows, device=table.device)
         flat = torch.nn.functional.embedding(rows, table, self.padding_idx, sparse=self.sparse)
         return torch.unflatten(flat, -1, self.weight.shape[1:])
@@ -398,6 +407,10 @@ class _SparseFlatten(torch.autograd.Function):
     @staticmethod
     def setup_context(ctx: Any, inputs: Any, output: Any) -> None:
         ctx.shape = inputs[0].shape
+
+    @staticmethod
+    def jvp(ctx: Any, *along: torch.Tensor) -> torch.Tensor:
+        return along[0].flatten(1)
 
     @staticmethod
     def backward(ctx: Any, gradient: torch.Tensor) -> torch.Tensor:

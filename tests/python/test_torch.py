@@ -321,3 +321,20 @@ def test_a_learned_scale_is_loaded_as_a_parameter():
 def test_bfloat16_is_converted():
     x, y = torch.tensor([[[0.0, 0.0]], [[3.0, 4.0]]], dtype=torch.bfloat16)
     assert wasserbed.transport(x, y).distance == pytest.approx(5)
+
+
+def test_a_small_step_moves_a_16_bit_table():
+    weight = CloudEmbedding(100, 16, 2, dtype=torch.bfloat16).weight
+    assert (weight - 0.01 != weight).float().mean() > 0.99
+
+
+def test_a_sparse_table_compiles_and_has_a_forward_mode():
+    table, rows = CloudEmbedding(5, 4, 2, sparse=True, dtype=float), torch.tensor([1, 3])
+    torch.compile(table, backend="eager")(rows).sum().backward()
+    assert table.weight.grad.coalesce().indices().tolist() == [[1, 3]]
+
+    def look_up(weight):
+        return torch.func.functional_call(table, {"weight": weight}, (rows,))
+
+    along = torch.randn_like(table.weight)
+    assert torch.equal(torch.func.jvp(look_up, (table.weight.detach(),), (along,))[1], along[rows])

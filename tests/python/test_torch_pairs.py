@@ -173,3 +173,10 @@ def test_learned_masses_leave_the_clouds_their_second_derivative(either_way):
     (slope,) = torch.autograd.grad(by_logits(x, y, *logits), x, create_graph=True)
     with pytest.raises(RuntimeError, match="involves a or b"):
         slope.square().sum().backward()
+
+
+def test_vmap_keeps_no_gradients_for_each_pair():
+    x, y = (torch.randn(30, 4, 8, requires_grad=True) for _ in "xy")
+    distances = torch.vmap(lambda cloud: distance(cloud, y, reg=0))(x)
+    saved = [z for z in distances.grad_fn.saved_tensors if z is not None]
+    assert 0 < sum(z.numel() for z in saved) < 3 * x.numel()

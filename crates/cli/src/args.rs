@@ -199,7 +199,7 @@ pub struct TrainArgs {
     /// For a new map, from 2 to 128: how many of its nearest attract an item in the layout [default: 40]
     #[arg(long, value_name = "N")]
     n_neighbors: Option<usize>,
-    /// The cost is the ground distance to this power, at least 1; for distances, 32 or 64 without --reg has the least distortion
+    /// The cost is the ground distance to this power, at least 1; for distances, 32 or 64 without --reg usually has the least distortion
     #[arg(long, allow_negative_numbers = true)]
     p: Option<f64>,
     /// The strength of the entropic regularisation; 0 is exact transport
