@@ -246,6 +246,6 @@ impl Factor for f32 {
 }
 
 impl Factor for f64 {
-    const TRUSTED: f64 = 1.0 / 1024.0;
+    const TRUSTED: f64 = 1.0 / 65536.0;
     const TINY: f64 = 1e-280;
 }
