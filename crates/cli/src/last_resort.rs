@@ -3,7 +3,6 @@
 use std::alloc::{GlobalAlloc, Layout, System};
 use std::cell::Cell;
 use std::io::Write;
-use std::sync::Mutex;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 use signal_hook::low_level;
@@ -73,14 +72,14 @@ pub fn set_panic_hook() {
 #[cold]
 fn give_up() {
     thread_local!(static IS_GIVING_UP: Cell<bool> = const { Cell::new(false) });
-    static FIRST: Mutex<()> = Mutex::new(());
 
     let exit = || low_level::exit(1);
     // Removing a file with a very long path takes memory, which leads back here.
     if IS_GIVING_UP.replace(true) {
         exit();
     }
-    let _others_wait = FIRST.lock();
-    let _ = std::io::stderr().write_all(MESSAGE.as_bytes());
+    // Held to the end, so that no other thread's note or failure follows this message.
+    let mut stderr = std::io::stderr().lock();
+    let _ = stderr.write_all(MESSAGE.as_bytes());
     output::abandon(exit);
 }
