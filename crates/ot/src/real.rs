@@ -23,3 +23,7 @@ impl Real for f64 {
         value
     }
 }
+
+pub(crate) fn narrowed<T: Real>(values: &[f64]) -> Vec<T> {
+    values.iter().map(|&value| T::narrow(value)).collect()
+}

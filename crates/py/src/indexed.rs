@@ -3,20 +3,16 @@
 //! All arrays are aligned and in C order, and those of floats are of one type. Clouds are
 //! `[rows, points, dim]`, and masses `[rows, points]`.
 
-use numpy::{
-    Element, PyArray1, PyArrayDyn, PyArrayMethods, PyReadonlyArray1, PyReadonlyArrayDyn,
-    PyUntypedArrayMethods,
-};
+use numpy::{Element, PyArray1, PyArrayDyn, PyReadonlyArray1, PyUntypedArrayMethods};
 use pyo3::prelude::*;
 use wasserbed::ot::{self, Batch, Indexed, Real, Request, Shape};
 use wasserbed::{Error, Result};
 
 use crate::error::raise;
 use crate::options::Keywords;
-use crate::transport::request;
+use crate::transport::{Array, borrow, request};
 use crate::watch::watched;
 
-type Array<'py> = Bound<'py, PyAny>;
 type Rows<'py> = [Option<PyReadonlyArray1<'py, u32>>; 4];
 
 /// The gradients by `x`, `y`, `a` and `b`. With `weights` they are summed by row; without, they are
@@ -61,10 +57,6 @@ pub fn sum_rows<'py>(
         true => sum::<f32>([&terms, &weights], rows.as_slice()?, height, threads),
         false => sum::<f64>([&terms, &weights], rows.as_slice()?, height, threads),
     }
-}
-
-fn borrow<'py, T: Element>(array: &Array<'py>) -> PyResult<PyReadonlyArrayDyn<'py, T>> {
-    Ok(array.cast::<PyArrayDyn<T>>()?.try_readonly()?)
 }
 
 fn solve<'py, T: Real + Element>(

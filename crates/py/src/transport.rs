@@ -1,7 +1,10 @@
 //! The batched solver. Input is read in place, and NumPy takes over the results' memory.
 
 use numpy::ndarray::ArrayD;
-use numpy::{Element, PyArray, PyArray1, PyArrayDyn, PyArrayMethods, PyUntypedArrayMethods};
+use numpy::{
+    Element, PyArray, PyArray1, PyArrayDyn, PyArrayMethods, PyReadonlyArrayDyn,
+    PyUntypedArrayMethods,
+};
 use pyo3::IntoPyObjectExt;
 use pyo3::prelude::*;
 use wasserbed::ot::{self, Batch, Real, Request, Shape, Transport};
@@ -14,7 +17,7 @@ use crate::watch::{Watch, watched};
 /// The cost entries that a GPU solves between two checks for Ctrl-C.
 const ENTRIES_AT_ONCE: usize = 1 << 26;
 
-type Array<'py> = Bound<'py, PyAny>;
+pub type Array<'py> = Bound<'py, PyAny>;
 
 /// Gives the fields of `_transport.Transport`. All four arrays are aligned, in C order, and of one
 /// floating type.
@@ -65,14 +68,17 @@ pub fn request(keywords: &mut Keywords) -> PyResult<Request> {
     Ok(request)
 }
 
+pub fn borrow<'py, T: Element>(array: &Array<'py>) -> PyResult<PyReadonlyArrayDyn<'py, T>> {
+    Ok(array.cast::<PyArrayDyn<T>>()?.try_readonly()?)
+}
+
 fn solve<'py, T: Real + Element>(
     [x, y, a, b]: [Array<'py>; 4],
     py: Python<'py>,
     solver: impl FnOnce(Batch<T>, usize, &mut Watch) -> Result<Transport<T>> + Send,
 ) -> PyResult<[Option<Array<'py>>; 5]> {
-    let borrow = |array: Array<'py>| PyResult::Ok(array.cast::<PyArrayDyn<T>>()?.try_readonly()?);
-    let masses = |array: Array<'py>| (!array.is_none()).then(|| borrow(array)).transpose();
-    let (x, y, a, b) = (borrow(x)?, borrow(y)?, masses(a)?, masses(b)?);
+    let masses = |array: Array<'py>| (!array.is_none()).then(|| borrow::<T>(&array)).transpose();
+    let (x, y, a, b) = (borrow::<T>(&x)?, borrow(&y)?, masses(a)?, masses(b)?);
     let mass_shapes = [&a, &b].map(|masses| masses.as_ref().map(|masses| masses.shape()));
     let (shape, pairs) = measure(x.shape(), y.shape(), mass_shapes).map_err(raise)?;
     let mut batch = Batch::new(shape, x.as_slice()?, y.as_slice()?);

@@ -7,6 +7,7 @@ use std::ops::Range;
 use fearless_simd::{Level, dispatch};
 
 use super::{Indexed, Solved, check_rows};
+use crate::real::narrowed;
 use crate::{Error, Real, Request, parallel, stop};
 
 /// The gradients that each thread holds between two sums.
@@ -58,7 +59,7 @@ impl<T: Real> Indexed<'_, T> {
             }
         }
         Ok(Summed {
-            gradients: sums.map(narrow),
+            gradients: sums.map(|sums| narrowed(&sums)),
             unconverged,
         })
     }
@@ -93,7 +94,7 @@ pub fn sum_rows<T: Real>(
     }
     let mut sums = vec![0.0; terms.len() / count.max(1) * height];
     add_rows(&mut sums, terms, rows, weights, threads);
-    Ok(narrow(sums))
+    Ok(narrowed(&sums))
 }
 
 fn check_weights<T>(weights: &[T], pairs: usize) -> Result<(), Error> {
@@ -105,10 +106,6 @@ fn check_weights<T>(weights: &[T], pairs: usize) -> Result<(), Error> {
         weights.len()
     );
     Err(Error::new("weights", problem))
-}
-
-fn narrow<T: Real>(sums: Vec<f64>) -> Vec<T> {
-    sums.iter().map(|&sum| T::narrow(sum)).collect()
 }
 
 /// Each thread takes a range of rows, and passes over all pairs.

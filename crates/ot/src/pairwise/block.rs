@@ -2,6 +2,7 @@
 
 use foldhash::{HashMap, HashMapExt};
 
+use crate::real::narrowed;
 use crate::reference::coupling::Coupling;
 use crate::reference::measure::Measure;
 use crate::reference::{self, cost};
@@ -61,7 +62,7 @@ impl<'a, T: Real> Block<'a, T> {
         Self::Table {
             size: clouds[0].size(),
             points: clouds.iter().flat_map(|it| it.points).copied().collect(),
-            masses: masses.flat_map(narrow::<T>).collect(),
+            masses: masses.flat_map(narrowed::<T>).collect(),
         }
     }
 
@@ -77,7 +78,7 @@ impl<'a, T: Real> Block<'a, T> {
                 let (left, right, dim) = (*size, y.size(), y.dim);
                 let shape = Shape { left, right, dim };
                 let mut batch = Batch::new(shape, &points[..count * left * dim], y.points);
-                let b = y.masses.map(narrow);
+                let b = y.masses.map(narrowed);
                 (batch.a, batch.b) = (masses.get(..count * left), b.as_deref());
                 let mut request = *request;
                 (request.threads, request.propagate_nan) = (Some(1), true);
@@ -88,10 +89,6 @@ impl<'a, T: Real> Block<'a, T> {
             }
         }
     }
-}
-
-fn narrow<T: Real>(masses: &[f64]) -> Vec<T> {
-    masses.iter().map(|&mass| T::narrow(mass)).collect()
 }
 
 impl<'a, T: Real> Shared<'a, T> {

@@ -1,5 +1,8 @@
 //! One group of pairs, a pair a lane, from clouds to results.
 
+mod maps;
+mod matchings;
+
 use fearless_simd::prelude::*;
 
 use super::aligned::Aligned;
@@ -166,106 +169,6 @@ impl<V: Lanes> Group<V> {
                 *power = distance.power(p);
             }
             largest.power(p)
-        })
-    }
-
-    /// The same for a map, without the distances, which only a gradient needs.
-    fn measure_map(&mut self) -> V {
-        self.powers.resize(self.distances.len(), self.x[0]);
-        let (x, y) = (&self.x[..], &self.y[..]);
-        map::costs(Points { x, y, dim: 2 }, &mut self.powers)
-    }
-
-    /// The same for a matching, which takes the powers itself: the largest `d`, and all of them.
-    fn measure_matching(&mut self, settings: &Settings) -> (V, &[V], &mut Matching<V>) {
-        let largest = self.measure(&Settings {
-            p: 1.0,
-            ..*settings
-        });
-        let matching =
-            (self.matching).get_or_insert_with(|| Matching::new(self.isa, self.shape.left));
-        match settings.bounded {
-            true => (largest, &self.powers, matching),
-            false => (largest, &self.distances, matching),
-        }
-    }
-
-    fn solve_matching(&mut self, job: &Job, mut results: Results) {
-        vectorized!(self.isa, {
-            let (len, p) = (results.distance.len(), job.settings.p as f32);
-            let largest = self.measure_matching(&job.settings).0;
-            let matching = self.matching.as_mut().expect("it was just made");
-            let distances = if job.settings.bounded {
-                &self.powers
-            } else {
-                &self.distances
-            };
-            let (matrix, potentials) = (&mut self.coupling.matrix, &mut self.coupling.v);
-            let aligned = Aligned::find(&job.settings, distances, p, potentials);
-            let done = aligned.as_ref().map_or(0, |it| it.lanes.to_bitmask());
-            let lanes = largest.is_finite().to_bitmask() & ((1 << len) - 1) & !done;
-            let mut distance = largest;
-            if lanes != 0 {
-                distance = matching.solve(distances, p, lanes);
-            }
-            if let Some(aligned) = &aligned {
-                distance = aligned.lanes.select(aligned.total.power(1.0 / p), distance);
-            }
-            let sound = tolerance::holds(&job.settings, distance, largest);
-            report(distance, sound, sound, &mut results);
-            if !results.plan.is_empty() {
-                matching.plan(matrix);
-                aligned.iter().for_each(|aligned| aligned.write(matrix));
-                scatter(self.isa, matrix, results.plan);
-            }
-            if job.rule.is_some() {
-                if lanes != 0 {
-                    matching.differentiate(distance, p, matrix);
-                }
-                if let Some(aligned) = aligned {
-                    aligned.differentiate(distances, distance, p, matrix);
-                }
-                let settings = Settings {
-                    p: 1.0,
-                    ..job.settings
-                };
-                self.backprop(&settings, distance, distance, lanes == 0, results);
-            }
-        })
-    }
-
-    fn solve_map(&mut self, job: &Job, mut results: Results) {
-        vectorized!(self.isa, {
-            let map = (self.map).get_or_insert_with(|| Map::new(self.isa, self.shape.left));
-            let (x, y) = (&self.x[..], &self.y[..]);
-            let gradients = [&mut self.grad_x[..], &mut self.grad_y[..]];
-            let (total, sound) =
-                map.solve(&job.settings, job.rule, Points { x, y, dim: 2 }, gradients);
-            report(total.sqrt(), sound, sound, &mut results);
-            if job.rule.is_some() {
-                scatter(self.isa, &self.grad_x, results.grad_x);
-                scatter(self.isa, &self.grad_y, results.grad_y);
-            }
-        })
-    }
-
-    /// Most pairs of a map are far [`apart`](map::apart), and their cost is the mean of `C`.
-    fn solve_map_distance(&mut self, job: &Job, mut results: Results) {
-        vectorized!(self.isa, {
-            let largest = self.measure_map();
-            let reg = job.settings.reg as f32;
-            let (mean, apart) = map::apart(&self.powers, self.shape.right, reg);
-            if apart.all_true() {
-                return report(mean.sqrt(), apart, apart, &mut results);
-            }
-            let solved = self.couple_soundly(job, largest, &mut results);
-            let distance = apart.select(mean, solved.total).sqrt();
-            report(
-                distance,
-                solved.sound | apart,
-                solved.converged | apart,
-                &mut results,
-            );
         })
     }
 
